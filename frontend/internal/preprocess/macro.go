@@ -1,0 +1,268 @@
+package preprocess
+
+import (
+	"slices"
+	"strings"
+
+	"gocc/frontend/internal/token"
+	"gocc/ir/diag"
+)
+
+type macro struct {
+	name   token.Name
+	pos    diag.Pos
+	params []token.Name // the last is the variable one, if variadic
+	body   []token.Token
+
+	functionLike bool
+	variadic     bool
+	pastes       bool // the body holds ##
+	disabled     bool // its expansion is being rescanned
+	poisoned     bool // not a macro at all, but a name that must not appear
+
+	// builtin, if set, expands the macro in place of a body.
+	builtin builtin
+
+	// id is valid if registered, which waits for the first expansion because
+	// most macros are never used.
+	id         diag.Macro
+	registered bool
+}
+
+// lookup returns what expanding name would use, or nil.
+func (p *Preprocessor) lookup(name token.Name) *macro {
+	if int(name) < len(p.macros) {
+		return p.macros[name]
+	}
+	return nil
+}
+
+func (p *Preprocessor) isDefined(name token.Name) bool {
+	m := p.lookup(name)
+	return m != nil && !m.poisoned
+}
+
+func (p *Preprocessor) setMacro(name token.Name, m *macro) {
+	if missing := int(name) + 1 - len(p.macros); missing > 0 {
+		p.macros = append(p.macros, make([]*macro, missing)...)
+	}
+	p.macros[name] = m
+}
+
+// macroName reads the identifier that a directive is about.
+func (p *Preprocessor) macroName() (token.Token, bool) {
+	tok := p.file.next()
+	switch {
+	case tok.Kind == token.EOF:
+		p.rep.Errorf(tok.Pos, "macro name missing")
+	case tok.Kind != token.Ident:
+		p.rep.Errorf(tok.Pos, "macro name must be an identifier")
+	case tok.Name() == p.names.defined:
+		p.rep.Errorf(tok.Pos, "'defined' cannot be used as a macro name")
+	default:
+		return tok, true
+	}
+	return tok, false
+}
+
+func (p *Preprocessor) define() {
+	name, ok := p.macroName()
+	if !ok {
+		return
+	}
+	m := &macro{name: name.Name(), pos: name.Pos}
+	tok := p.file.next()
+	if tok.Kind == token.LParen && tok.Flags&token.Spaced == 0 {
+		if m.functionLike = true; !p.readParams(m) {
+			return
+		}
+		tok = p.file.next()
+	}
+	p.readBody(m, tok)
+	if !p.checkBody(m) {
+		return
+	}
+	switch old := p.lookup(m.name); {
+	case old == nil:
+	case old.poisoned:
+		p.reportPoisoned(name)
+		return
+	case old.builtin != nil:
+		p.rep.Warnf(m.pos, "builtin-macro-redefined", "redefining builtin macro")
+	case !sameDefinition(old, m):
+		p.rep.Warnf(m.pos, "macro-redefined", "'%s' macro redefined", p.word(name)).
+			Notef(old.pos, "previous definition is here")
+	}
+	p.setMacro(m.name, m)
+	p.printer.defined(m)
+}
+
+func (p *Preprocessor) undef() {
+	name, ok := p.macroName()
+	if !ok {
+		return
+	}
+	p.expectEndOfLine("undef")
+	if m := p.lookup(name.Name()); m != nil {
+		if m.builtin != nil {
+			p.rep.Warnf(name.Pos, "builtin-macro-redefined", "undefining builtin macro")
+		}
+		p.setMacro(m.name, nil)
+	}
+	p.printer.undefined(name)
+}
+
+// readParams reads a parameter list after its opening parenthesis.
+func (p *Preprocessor) readParams(m *macro) bool {
+	for {
+		tok := p.file.next()
+		switch {
+		case tok.Kind == token.RParen && len(m.params) == 0:
+			return true
+		case tok.Kind == token.Ellipsis:
+			m.params = append(m.params, p.names.vaArgs)
+		case tok.Kind != token.Ident:
+			p.rep.Errorf(tok.Pos, "expected a parameter name in macro parameter list")
+			return false
+		case slices.Contains(m.params, tok.Name()):
+			p.rep.Errorf(tok.Pos, "duplicate macro parameter name '%s'", p.word(tok))
+			return false
+		default:
+			m.params = append(m.params, tok.Name())
+			tok = p.file.next()
+		}
+		if tok.Kind == token.Ellipsis {
+			m.variadic = true
+			tok = p.file.next()
+		}
+		if tok.Kind == token.RParen {
+			return true
+		}
+		if tok.Kind != token.Comma || m.variadic {
+			p.rep.Errorf(tok.Pos, "missing ')' in macro parameter list")
+			return false
+		}
+	}
+}
+
+// readBody reads the replacement list that starts with tok.
+func (p *Preprocessor) readBody(m *macro, tok token.Token) {
+	const slabTokens, typicalBody = 4096, 64
+	body := p.bodies
+	if cap(body) < typicalBody {
+		body = make([]token.Token, 0, slabTokens)
+	}
+	for tok.Flags &^= token.Spaced; tok.Kind != token.EOF; tok = p.file.next() {
+		if tok.Kind == token.Ident {
+			if i := slices.Index(m.params, tok.Name()); i >= 0 {
+				tok.Kind, tok.ID = parameter, uint32(i)
+			} else if m.variadic && tok.Name() == p.names.vaOpt {
+				tok.Kind = vaOpt
+			}
+		}
+		body = append(body, tok)
+	}
+	m.body, p.bodies = slices.Clip(body), body[len(body):]
+}
+
+// checkBody enforces the constraints on #, ## and __VA_OPT__ (C23 6.10.5), and
+// links each __VA_OPT__ to its closing parenthesis.
+func (p *Preprocessor) checkBody(m *macro) bool {
+	if !p.checkPasteOperands(m.body) {
+		return false
+	}
+	for i, tok := range m.body {
+		switch tok.Kind {
+		case token.HashHash:
+			m.pastes = true
+		case token.Hash:
+			if m.functionLike && !m.stringifies(i) && !p.cfg.Assembler {
+				p.rep.Errorf(tok.Pos, "'#' is not followed by a macro parameter")
+				return false
+			}
+		case vaOpt:
+			inside, ok := parenthesized(m.body[i+1:])
+			if !ok {
+				p.rep.Errorf(tok.Pos, "__VA_OPT__ must be followed by parentheses")
+				return false
+			}
+			if slices.ContainsFunc(inside, func(t token.Token) bool { return t.Kind == vaOpt }) {
+				p.rep.Errorf(tok.Pos, "__VA_OPT__ cannot be nested within its own replacement tokens")
+				return false
+			}
+			if !p.checkPasteOperands(inside) {
+				return false
+			}
+			m.body[i].ID = uint32(i + 2 + len(inside))
+		}
+	}
+	return true
+}
+
+func (p *Preprocessor) checkPasteOperands(list []token.Token) bool {
+	for _, i := range [...]int{0, len(list) - 1} {
+		if len(list) > 0 && list[i].Kind == token.HashHash {
+			p.rep.Errorf(list[i].Pos, "'##' cannot appear at either end of a macro expansion")
+			return false
+		}
+	}
+	return true
+}
+
+// parenthesized returns what is inside the parentheses that start tokens.
+func parenthesized(tokens []token.Token) ([]token.Token, bool) {
+	depth := 0
+	for i, tok := range tokens {
+		switch {
+		case tok.Kind == token.LParen:
+			depth++
+		case depth == 0:
+			return nil, false
+		case tok.Kind == token.RParen:
+			if depth--; depth == 0 {
+				return tokens[1:i], true
+			}
+		}
+	}
+	return nil, false
+}
+
+// stringifies reports whether the # at body[i] has an operand.
+func (m *macro) stringifies(i int) bool {
+	return i+1 < len(m.body) && (m.body[i+1].Kind == parameter || m.body[i+1].Kind == vaOpt)
+}
+
+// sameDefinition reports whether redefining a as b is benign (C17 6.10.3p2).
+func sameDefinition(a, b *macro) bool {
+	return a.functionLike == b.functionLike && a.variadic == b.variadic && slices.Equal(a.params, b.params) &&
+		slices.EqualFunc(a.body, b.body, func(x, y token.Token) bool {
+			return x.Kind == y.Kind && x.ID == y.ID && x.Flags == y.Flags
+		})
+}
+
+// definition returns the directive that would define m.
+func (p *Preprocessor) definition(m *macro) string {
+	head := "#define " + p.table.String(m.name)
+	if m.functionLike {
+		params := make([]string, len(m.params))
+		for i, name := range m.params {
+			if name != p.names.vaArgs {
+				params[i] = p.table.String(name)
+			}
+		}
+		if m.variadic {
+			params[len(params)-1] += "..."
+		}
+		head += "(" + strings.Join(params, ",") + ")"
+	}
+	body := slices.Clone(m.body)
+	for i, tok := range body {
+		switch tok.Kind {
+		case parameter:
+			body[i].Kind, body[i].ID = token.Ident, uint32(m.params[tok.ID])
+		case vaOpt:
+			body[i].Kind, body[i].ID = token.Ident, uint32(p.names.vaOpt)
+		}
+	}
+	return head + " " + p.spell(body)
+}

@@ -1,0 +1,137 @@
+package frontend
+
+import (
+	_ "embed"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"gocc/frontend/internal/preprocess"
+	"gocc/frontend/internal/token"
+	"gocc/ir/diag"
+)
+
+// Preprocess writes the file with the given name and text to w as -E does.
+func Preprocess(w io.Writer, name, text string, opts *Options, rep *diag.Reporter) error {
+	pp := newPreprocessor(name, text, opts, token.NewTable(opts.language()), rep)
+	if err := pp.Print(w, preprocess.Style{
+		NoLineMarkers: opts.Preprocess.NoLineMarkers,
+		Definitions:   opts.Preprocess.KeepDefinitions,
+		OnlyMacros:    opts.Preprocess.OnlyMacros,
+	}); err != nil {
+		return err
+	}
+	return rep.Err()
+}
+
+func newPreprocessor(name, text string, opts *Options, table *token.Table, rep *diag.Reporter) *preprocess.Preprocessor {
+	o := &opts.Preprocess
+	cfg := preprocess.Config{
+		Language: opts.language(), Assembler: o.Assembler, UnsignedChar: opts.UnsignedChar,
+		EmbedDirs: o.EmbedDirs, OnFile: o.OnFile, OnMissing: o.OnMissing, Now: o.Now, MapPath: o.MapPath,
+	}
+	cfg.Dirs, cfg.FirstAngled = o.searchPath(), len(o.QuoteDirs)
+	if !o.Preprocessed {
+		cfg.Predefined, cfg.CommandLine = opts.predefined(), o.commandLine()
+	}
+	return preprocess.New(name, text, cfg, table, rep)
+}
+
+// searchPath lists the header directories. As in gcc, naming a system
+// directory with -I does not move it, since #include_next relies on the order.
+func (o *PreprocessOptions) searchPath() []preprocess.Dir {
+	var dirs []preprocess.Dir
+	for _, dir := range o.QuoteDirs {
+		dirs = append(dirs, preprocess.Dir{Path: dir})
+	}
+	seen := map[string]bool{}
+	add := func(names []string, system bool) {
+		for _, name := range names {
+			clean := path.Clean(name)
+			isSame := func(other string) bool { return path.Clean(other) == clean }
+			isSystem := slices.ContainsFunc(o.SystemDirs, isSame) || slices.ContainsFunc(o.StandardDirs, isSame)
+			if !seen[clean] && isSystem == system {
+				seen[clean] = true
+				dirs = append(dirs, preprocess.Dir{Path: name, System: system})
+			}
+		}
+	}
+	add(o.IncludeDirs, false)
+	add(o.SystemDirs, true)
+	if o.Headers != nil {
+		dirs = append(dirs, preprocess.Dir{Path: "<gocc>", System: true, FS: o.Headers})
+	}
+	add(o.StandardDirs, true)
+	return dirs
+}
+
+// commandLine returns the directives that -D, -U and -include stand for.
+func (o *PreprocessOptions) commandLine() string {
+	var b strings.Builder
+	for _, m := range o.Macros {
+		text, _, _ := strings.Cut(m.Text, "\n")
+		name, body, hasBody := strings.Cut(text, "=")
+		switch {
+		case m.Undefine:
+			fmt.Fprintf(&b, "#undef %s\n", text)
+		case !hasBody:
+			fmt.Fprintf(&b, "#define %s 1\n", name)
+		case strings.HasSuffix(body, `\`):
+			fmt.Fprintf(&b, "#define %s %s/**/\n", name, body)
+		default:
+			fmt.Fprintf(&b, "#define %s %s\n", name, body)
+		}
+	}
+	for _, name := range o.Includes {
+		fmt.Fprintf(&b, "#include \"%s\"\n", name)
+	}
+	return b.String()
+}
+
+// targetMacros defines the macros that no option changes.
+//
+//go:embed predefined.h
+var targetMacros string
+
+// predefined returns the definitions of the predefined macros.
+func (o *Options) predefined() string {
+	var b strings.Builder
+	define := func(when bool, definitions ...string) {
+		for _, d := range definitions {
+			if when {
+				b.WriteString("#define " + d + "\n")
+			}
+		}
+	}
+	lang, isC := o.language(), !o.Preprocess.Assembler
+	version := map[token.Standard]string{token.C99: "199901L", token.C11: "201112L", token.C17: "201710L", token.C23: "202311L"}
+	define(true, "__STDC__ 1", "__STDC_UTF_16__ 1", "__STDC_UTF_32__ 1",
+		"__STDC_EMBED_NOT_FOUND__ 0", "__STDC_EMBED_FOUND__ 1", "__STDC_EMBED_EMPTY__ 2")
+	define(!o.Freestanding, "__STDC_HOSTED__ 1")
+	define(o.Freestanding, "__STDC_HOSTED__ 0")
+	define(isC && lang.Standard > token.C89, "__STDC_VERSION__ "+version[lang.Standard])
+	define(!isC, "__ASSEMBLER__ 1")
+	if o.Preprocess.NoSystemMacros {
+		return b.String()
+	}
+
+	gnuInline := o.GNU89Inline || lang.Standard == token.C89
+	define(lang.GNU, "linux 1", "unix 1")
+	define(!lang.GNU, "__STRICT_ANSI__ 1")
+	define(gnuInline, "__GNUC_GNU_INLINE__ 1")
+	define(!gnuInline, "__GNUC_STDC_INLINE__ 1")
+	define(o.OptLevel == 0, "__NO_INLINE__ 1")
+	define(o.OptLevel > 0, "__OPTIMIZE__ 1")
+	define(o.OptSize, "__OPTIMIZE_SIZE__ 1")
+	define(o.UnsignedChar, "__CHAR_UNSIGNED__ 1")
+	define(o.FastMath, "__FAST_MATH__ 1", "__FINITE_MATH_ONLY__ 1")
+	define(!o.FastMath, "__FINITE_MATH_ONLY__ 0")
+	define(o.FastMath || o.NoMathErrno, "__NO_MATH_ERRNO__ 1")
+	define(o.PIC, "__PIC__ 2", "__pic__ 2")
+	define(o.PIE, "__PIE__ 2", "__pie__ 2")
+	define(o.StackProtector > 0, [...]string{"", "__SSP__ 1", "__SSP_STRONG__ 2", "__SSP_ALL__ 3"}[o.StackProtector])
+	b.WriteString(targetMacros)
+	return b.String()
+}
