@@ -182,7 +182,7 @@ func TestPrint(t *testing.T) {
 	}{
 		{"a\n#include <a.h>\n\n  b", testConfig(), Style{},
 			"# 1 \"t.c\"\na\n# 1 \"one/a.h\" 1\nfirst\n# 1 \"two/a.h\" 1 3\nsecond\n# 2 \"one/a.h\" 2\n# 3 \"t.c\" 2\n\n  b\n"},
-		{"#define f(x) x\nf(+)+ f(a)b f(1).f(/)/ f(L)'a' f(-)x", testConfig(), bare, "+ + a b 1 ./ / L 'a' -x\n"},
+		{"#define f(x) x\nf(+)+ f(a)b f(1).f(/)/ f(L)'a' f(-)x", testConfig(), bare, "  + + a b 1 ./ / L 'a' -x\n"},
 		{"a _Pragma(\"omp for\") b", testConfig(), bare, "a\n#pragma omp for\n                     b\n"},
 		{"#define f(a,...) #a __VA_ARGS__\n#define B", testConfig(), Style{OnlyMacros: true}, "#define B \n#define f(a,...) #a __VA_ARGS__\n"},
 		{"#define N 1\n# don't\nmov $N,%eax", assembly, bare, "# don't\nmov $1,%eax\n"},
