@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"slices"
 	"strings"
 	"testing"
 )
@@ -101,5 +102,14 @@ func TestErrorLimit(t *testing.T) {
 	out := flushed(t, &r)
 	if n := strings.Count(out, "a.c:1: error: wrong\n"); n != 20 || !r.Stopped() || !strings.Contains(out, "too many errors") {
 		t.Errorf("got\n%s", out)
+	}
+}
+
+func TestNearest(t *testing.T) {
+	names := strings.Fields("mem2reg licm inline instcombine")
+	for name, want := range map[string]string{"mem2rge": "mem2reg", "lcim": "licm", "instcombin": "instcombine", "gvn": "", "x": ""} {
+		if got := Nearest(name, slices.Values(names)); got != want {
+			t.Errorf("Nearest(%q) = %q, want %q", name, got, want)
+		}
 	}
 }
