@@ -1,0 +1,238 @@
+// Package flags parses command lines in the styles of gcc and of LLVM's tools.
+// One [Command] drives the parser, the help text and the manual page, so the
+// three cannot disagree.
+package flags
+
+import (
+	"fmt"
+	"iter"
+	"strconv"
+	"strings"
+
+	"gocc/ir/diag"
+)
+
+// A Command describes a program and its flags.
+type Command struct {
+	Name        string
+	Summary     string // one line, without a full stop
+	Usage       string // what follows the name
+	Description string
+	Sections    []Section
+
+	// AnyDashes lets every flag start with one dash or two, as in LLVM's tools.
+	AnyDashes bool
+	// Operand receives each argument that is not a flag.
+	Operand func(arg string) error
+}
+
+// A Section is a group of flags under one heading.
+type Section struct {
+	Title string
+	Flags []Flag
+}
+
+// A Flag is one entry of a table. One without help is not shown.
+type Flag struct {
+	spellings []spelling
+	help      string
+	set       func(name, value string) error
+}
+
+type spelling struct {
+	name        string
+	form        form
+	placeholder string
+}
+
+// A form says where a flag's value is written.
+type form uint8
+
+const (
+	bare     form = iota // -c
+	joined               // -Wl,ARGS
+	separate             // -o FILE, or joined
+	equals               // --sysroot=DIR, or separate
+	optional             // -g, or joined
+)
+
+// New returns a flag that calls set with the name that was used and the value.
+// The specification lists its spellings, separated by " | ", each of which
+// shows how it is written:
+//
+//	-c            no value
+//	-Wl,<ARGS>    a value joined to the name
+//	-o <FILE>     a value joined to the name, or in the next argument
+//	-std=<NAME>   a value after =, or in the next argument
+//	-O[<LEVEL>]   a joined value that may be empty
+func New(specification, help string, set func(name, value string) error) Flag {
+	f := Flag{help: help, set: set}
+	for text := range strings.SplitSeq(specification, " | ") {
+		name, placeholder, _ := strings.Cut(text, "<")
+		s := spelling{name: name, form: joined, placeholder: strings.TrimRight(placeholder, ">]")}
+		switch last := len(name) - 1; {
+		case placeholder == "":
+			s.form = bare
+		case name[last] == ' ':
+			s.name, s.form = name[:last], separate
+		case name[last] == '=':
+			s.name, s.form = name[:last], equals
+		case name[last] == '[':
+			s.name, s.form = name[:last], optional
+		}
+		f.spellings = append(f.spellings, s)
+	}
+	return f
+}
+
+// Do returns a flag that calls action with its value, and cannot fail.
+func Do(specification, help string, action func(value string)) Flag {
+	return New(specification, help, func(_, value string) error { action(value); return nil })
+}
+
+// Set returns a flag that stores a fixed value.
+func Set[T any](specification, help string, p *T, value T) Flag {
+	return Do(specification, help, func(string) { *p = value })
+}
+
+// String returns a flag that stores its value.
+func String(specification, help string, p *string) Flag {
+	return Do(specification, help, func(value string) { *p = value })
+}
+
+// List returns a flag that appends its value.
+func List(specification, help string, p *[]string) Flag {
+	return Do(specification, help, func(value string) { *p = append(*p, value) })
+}
+
+// Int returns a flag that stores a number no less than least.
+func Int(specification, help string, p *int, least int) Flag {
+	return New(specification, help, func(name, value string) error {
+		n, err := strconv.Atoi(value)
+		if err != nil || n < least {
+			return fmt.Errorf("'%s' needs a number from %d up, not '%s'", name, least, value)
+		}
+		*p = n
+		return nil
+	})
+}
+
+// Choice returns a flag that stores one of the values that its placeholder
+// lists, as in -filetype=<asm,obj>.
+func Choice(specification, help string, p *string) Flag {
+	f := New(specification, help, nil)
+	choices := f.spellings[0].placeholder
+	f.set = func(name, value string) error {
+		if strings.Contains(value, ",") || !strings.Contains(","+choices+",", ","+value+",") {
+			return fmt.Errorf("invalid value '%s' for '%s'; choose from %s", value, name, strings.ReplaceAll(choices, ",", ", "))
+		}
+		*p = value
+		return nil
+	}
+	return f
+}
+
+// Toggle returns a flag such as -fcommon that stores value, together with its
+// negation, such as -fno-common. The name may be either of the two.
+func Toggle(name, help string, p *bool, value bool) Flag {
+	opposite := name[:2] + "no-" + name[2:]
+	if rest, ok := strings.CutPrefix(name[2:], "no-"); ok {
+		opposite = name[:2] + rest
+	}
+	return New(name+" | "+opposite, help, func(used, _ string) error {
+		*p = value == (used == name)
+		return nil
+	})
+}
+
+// Ignore returns a flag that is accepted and has no effect.
+func Ignore(specification, help string) Flag { return Do(specification, help, func(string) {}) }
+
+// Refuse returns a flag that is known, but asks for what cannot be done.
+func Refuse(specification, reason string) Flag {
+	return New(specification, "", func(name, _ string) error {
+		return fmt.Errorf("unsupported option '%s': %s", name, reason)
+	})
+}
+
+// Parse applies args in order, after expanding @file arguments.
+func (c *Command) Parse(args []string) error {
+	args, err := expandResponseFiles(args, 0)
+	for err == nil && len(args) > 0 {
+		arg := args[0]
+		if args = args[1:]; len(arg) < 2 || arg[0] != '-' {
+			err = c.Operand(arg)
+			continue
+		}
+		flag, s, value := c.find(arg)
+		if flag == nil {
+			return c.unknown(arg)
+		}
+		if s.form == separate && value == "" || s.form == equals && !strings.Contains(arg, "=") {
+			if len(args) == 0 {
+				return fmt.Errorf("argument to '%s' is missing", arg)
+			}
+			value, args = args[0], args[1:]
+		}
+		err = flag.set(s.name, value)
+	}
+	return err
+}
+
+func (c *Command) spellings() iter.Seq2[*Flag, spelling] {
+	return func(yield func(*Flag, spelling) bool) {
+		for _, section := range c.Sections {
+			for i := range section.Flags {
+				for _, s := range section.Flags[i].spellings {
+					if !yield(&section.Flags[i], s) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// find returns the flag with the longest name that arg fits, the first of a
+// tie, and the value joined to it.
+func (c *Command) find(arg string) (flag *Flag, best spelling, value string) {
+	for f, s := range c.spellings() {
+		text, name := arg, s.name
+		if c.AnyDashes {
+			text, name = strings.TrimPrefix(text[1:], "-"), strings.TrimLeft(name, "-")
+		}
+		rest, ok := strings.CutPrefix(text, name)
+		switch {
+		case !ok || len(s.name) <= len(best.name):
+			continue
+		case s.form == bare:
+			ok = rest == ""
+		case s.form == joined:
+			ok = rest != ""
+		case s.form == equals && rest != "":
+			rest, ok = strings.CutPrefix(rest, "=")
+		}
+		if ok {
+			flag, best, value = f, s, rest
+		}
+	}
+	return flag, best, value
+}
+
+func (c *Command) unknown(arg string) error {
+	name, value, hasValue := strings.Cut(arg, "=")
+	nearest := diag.Nearest(name, func(yield func(string) bool) {
+		for _, s := range c.spellings() {
+			if hasValue == (s.form == equals) && len(s.name) > len("-xy") && !yield(s.name) {
+				return
+			}
+		}
+	})
+	if nearest == "" {
+		return fmt.Errorf("unknown argument '%s'", arg)
+	}
+	if hasValue {
+		nearest += "=" + value
+	}
+	return fmt.Errorf("unknown argument '%s'; did you mean '%s'?", arg, nearest)
+}

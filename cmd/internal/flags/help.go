@@ -1,0 +1,76 @@
+package flags
+
+import (
+	"fmt"
+	"strings"
+)
+
+const (
+	helpWidth  = 100
+	helpColumn = 30 // where descriptions start
+)
+
+// Help returns the text that --help prints.
+func (c *Command) Help() string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s: %s\n\nUsage: %s %s\n\n%s\n", c.Name, c.Summary, c.Name, c.Usage, wrap(c.Description, 0))
+	for _, section := range c.Sections {
+		fmt.Fprintf(&b, "\n%s:\n", section.Title)
+		for _, f := range section.Flags {
+			if f.help == "" {
+				continue
+			}
+			head := "  " + wrap(f.synopsis(), 2)
+			if len(head) >= helpColumn-1 {
+				b.WriteString(head + "\n")
+				head = ""
+			}
+			fmt.Fprintf(&b, "%-*s%s\n", helpColumn, head, wrap(f.help, helpColumn))
+		}
+	}
+	return b.String()
+}
+
+// Manual returns the manual page, in roff.
+func (c *Command) Manual() string {
+	roff := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`).Replace
+	var b strings.Builder
+	fmt.Fprintf(&b, ".TH %s 1\n.SH NAME\n%s \\- %s\n", strings.ToUpper(c.Name), roff(c.Name), roff(c.Summary))
+	fmt.Fprintf(&b, ".SH SYNOPSIS\n.B %s\n%s\n.SH DESCRIPTION\n%s\n.SH OPTIONS\n", roff(c.Name), roff(c.Usage), roff(c.Description))
+	for _, section := range c.Sections {
+		fmt.Fprintf(&b, ".SS %s\n", roff(section.Title))
+		for _, f := range section.Flags {
+			if f.help != "" {
+				fmt.Fprintf(&b, ".TP\n\\fB%s\\fR\n\\&%s\n", roff(f.synopsis()), roff(f.help))
+			}
+		}
+	}
+	return b.String()
+}
+
+func (f *Flag) synopsis() string {
+	formats := [...]string{bare: "%s%s", joined: "%s%s", separate: "%s %s", equals: "%s=%s", optional: "%s[%s]"}
+	all := make([]string, len(f.spellings))
+	for i, s := range f.spellings {
+		all[i] = fmt.Sprintf(formats[s.form], s.name, strings.ReplaceAll(s.placeholder, ",", "|"))
+	}
+	return strings.Join(all, ", ")
+}
+
+// wrap fills text that starts at column indent, and indents its later lines.
+func wrap(text string, indent int) string {
+	var b strings.Builder
+	column := indent
+	for word := range strings.FieldsSeq(text) {
+		if column > indent && column+1+len(word) > helpWidth {
+			b.WriteString("\n" + strings.Repeat(" ", indent))
+			column = indent
+		} else if column > indent {
+			b.WriteByte(' ')
+			column++
+		}
+		b.WriteString(word)
+		column += len(word)
+	}
+	return b.String()
+}

@@ -1,0 +1,74 @@
+package flags
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+)
+
+// maxResponseDepth stops a response file that names itself.
+const maxResponseDepth = 32
+
+// expandResponseFiles replaces each @file by the arguments in that file. As in
+// gcc, one that names no file is left as it is.
+func expandResponseFiles(args []string, depth int) ([]string, error) {
+	var expanded []string
+	for _, arg := range args {
+		name, ok := strings.CutPrefix(arg, "@")
+		if !ok {
+			expanded = append(expanded, arg)
+			continue
+		}
+		text, err := os.ReadFile(name)
+		inner := []string{arg}
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return nil, err
+		case depth == maxResponseDepth:
+			return nil, fmt.Errorf("response file '%s' includes itself", name)
+		default:
+			if inner, err = expandResponseFiles(splitWords(string(text)), depth+1); err != nil {
+				return nil, err
+			}
+		}
+		expanded = append(expanded, inner...)
+	}
+	return expanded, nil
+}
+
+// splitWords splits text at white space that is not quoted or escaped.
+func splitWords(text string) []string {
+	var words []string
+	var word []byte // nil between words
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if quote == 0 && strings.IndexByte(" \t\r\n", c) >= 0 {
+			if word != nil {
+				words, word = append(words, string(word)), nil
+			}
+			continue
+		}
+		if word == nil {
+			word = []byte{}
+		}
+		switch {
+		case c == '\\' && i+1 < len(text):
+			i++
+			word = append(word, text[i])
+		case c == quote:
+			quote = 0
+		case quote == 0 && (c == '"' || c == '\''):
+			quote = c
+		default:
+			word = append(word, c)
+		}
+	}
+	if word != nil {
+		words = append(words, string(word))
+	}
+	return words
+}

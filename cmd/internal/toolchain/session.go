@@ -1,0 +1,238 @@
+package toolchain
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+)
+
+// A Session runs programs and creates files for one command. Closing it, or an
+// interrupt, ends the programs and removes temporary files and unfinished
+// outputs. It is safe for concurrent use.
+type Session struct {
+	Trace  io.Writer // if set, each command is shown here
+	DryRun bool      // commands are shown, but not run
+
+	mu         sync.Mutex
+	running    map[*os.Process]chan struct{} // closed when the process has ended
+	unfinished map[string]bool
+	tempDir    string
+	temps      int
+	signals    chan os.Signal
+}
+
+// NewSession returns a session that handles interrupts until it is closed.
+func NewSession() *Session {
+	s := &Session{running: map[*os.Process]chan struct{}{}, unfinished: map[string]bool{}, signals: make(chan os.Signal, 1)}
+	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		if !signal.Ignored(sig) {
+			signal.Notify(s.signals, sig)
+		}
+	}
+	go s.dieOnSignal()
+	return s
+}
+
+// dieOnSignal cleans up and then dies of the same signal, which is how make
+// and the shell know to stop. It keeps the lock, so nothing new can start.
+func (s *Session) dieOnSignal() {
+	sig, ok := <-s.signals
+	if !ok {
+		return
+	}
+	s.mu.Lock()
+	s.cleanUp()
+	signal.Reset(sig)
+	if err := syscall.Kill(os.Getpid(), sig.(syscall.Signal)); err != nil {
+		os.Exit(1)
+	}
+}
+
+// Close ends the session.
+func (s *Session) Close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.cleanUp()
+	signal.Stop(s.signals)
+	close(s.signals)
+}
+
+// cleanUp does what it can; there is nobody left to tell of a failure.
+func (s *Session) cleanUp() {
+	for process, ended := range s.running {
+		_ = process.Kill()
+		<-ended
+	}
+	for path := range s.unfinished {
+		// An output such as /dev/null is not ours to remove.
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+			_ = os.Remove(path)
+		}
+	}
+	if s.tempDir != "" {
+		_ = os.RemoveAll(s.tempDir)
+	}
+}
+
+// TempFile returns an unused path that ends in name.
+func (s *Session) TempFile(name string) (string, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.tempDir == "" {
+		dir, err := os.MkdirTemp("", "gocc-")
+		if err != nil {
+			return "", fmt.Errorf("cannot create a temporary directory: %w", err)
+		}
+		s.tempDir = dir
+	}
+	s.temps++
+	return filepath.Join(s.tempDir, fmt.Sprint(s.temps, "-", name)), nil
+}
+
+// Produce calls create, which makes the file at path. The file is removed in
+// the end unless create succeeds.
+func (s *Session) Produce(path string, create func() error) error {
+	if s.DryRun {
+		return create()
+	}
+	s.mu.Lock()
+	s.unfinished[path] = true
+	s.mu.Unlock()
+	if err := create(); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.unfinished, path)
+	return nil
+}
+
+// WriteFile produces the file at path, or standard output if that is "-".
+func (s *Session) WriteFile(path string, write func(io.Writer) error) error {
+	switch {
+	case s.DryRun:
+		return nil
+	case path == "-":
+		return describe("write to", "standard output", write(os.Stdout))
+	}
+	s.mu.Lock()
+	f, err := os.Create(path)
+	if err == nil {
+		s.unfinished[path] = true
+	}
+	s.mu.Unlock()
+	if err != nil {
+		return describe("open output file", "'"+path+"'", err)
+	}
+	return s.Produce(path, func() error {
+		err := write(f)
+		if closeErr := f.Close(); err == nil {
+			err = closeErr
+		}
+		return describe("write to", "'"+path+"'", err)
+	})
+}
+
+// describe rewords a file system's error, and passes any other through.
+func describe(action, what string, err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Errorf("cannot %s %s: %w", action, what, pathErr.Err)
+	}
+	return err
+}
+
+// ReadFile returns the text of the file at path, or of standard input if that is "-".
+func ReadFile(path string) (string, error) {
+	var data []byte
+	var err error
+	if path == "-" {
+		data, err = io.ReadAll(os.Stdin)
+	} else {
+		data, err = os.ReadFile(path)
+	}
+	return string(data), describe("read", "'"+path+"'", err)
+}
+
+// A Command is a program to run.
+type Command struct {
+	Args           []string
+	Stdout, Stderr io.Writer
+	// Feed, if set, writes the program's standard input while it runs. If it
+	// fails the program is killed, so that it does not act on half its input.
+	Feed func(io.Writer) error
+}
+
+// Run runs a program to its end.
+func (s *Session) Run(c Command) (err error) {
+	if s.Trace != nil {
+		if _, err := fmt.Fprintln(s.Trace, "", quoteCommand(c.Args)); err != nil || s.DryRun {
+			return err
+		}
+	}
+	cmd := exec.Command(c.Args[0], c.Args[1:]...)
+	cmd.Stdout, cmd.Stderr = c.Stdout, c.Stderr
+	var stdin io.WriteCloser
+	if c.Feed != nil {
+		if stdin, err = cmd.StdinPipe(); err != nil {
+			return err
+		}
+	}
+	wait, err := s.start(cmd)
+	if err != nil {
+		return fmt.Errorf("cannot run '%s': %w", c.Args[0], err)
+	}
+	if c.Feed != nil {
+		// If the program has stopped reading, its own failure is the one to report.
+		if err := c.Feed(stdin); err != nil && !errors.Is(err, syscall.EPIPE) && !errors.Is(err, fs.ErrClosed) {
+			_ = cmd.Process.Kill() // it may have ended already
+			_ = wait()
+			return err
+		}
+		_ = stdin.Close() // Wait closes it too
+	}
+	if err := wait(); err != nil {
+		return fmt.Errorf("%s failed (%w)", filepath.Base(c.Args[0]), err)
+	}
+	return nil
+}
+
+func (s *Session) start(cmd *exec.Cmd) (wait func() error, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	var result error
+	ended := make(chan struct{})
+	s.running[cmd.Process] = ended
+	go func() {
+		result = cmd.Wait()
+		close(ended)
+	}()
+	return func() error {
+		<-ended
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		delete(s.running, cmd.Process)
+		return result
+	}, nil
+}
+
+// quoteCommand returns args as they would be typed at a shell.
+func quoteCommand(args []string) string {
+	quoted := make([]string, len(args))
+	for i, arg := range args {
+		if quoted[i] = arg; arg == "" || strings.ContainsAny(arg, " \t\n\"'\\$`*?[]()<>|&;#~") {
+			quoted[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
