@@ -1,3 +1,9 @@
 module gocc
 
-go 1.26
+go 1.26.0
+
+require (
+	golang.org/x/sync v0.25.0 // indirect
+	golang.org/x/sys v0.50.0 // indirect
+	golang.org/x/term v0.48.0 // indirect
+)

@@ -1,0 +1,263 @@
+package driver
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/term"
+
+	"gocc/cmd/internal/toolchain"
+	"gocc/frontend"
+	"gocc/ir/diag"
+	"gocc/runtime/include"
+)
+
+// A stage is how far the inputs are taken. The earliest one named wins.
+type stage int
+
+const (
+	linked stage = iota
+	assembled
+	compiled
+	checked
+	preprocessed
+)
+
+// A language says what is done with an input.
+type language int
+
+const (
+	bySuffix language = iota
+	langC
+	langHeader
+	langPreprocessedC
+	langIR
+	langAssemblyWithCPP
+	langAssembly
+	linkerInput // an object or library
+	linkerFlag
+)
+
+type input struct {
+	name string
+	lang language
+}
+
+// ccOptions is gocc's command line, parsed.
+type ccOptions struct {
+	stopAt    stage
+	emitIR    bool
+	output    string
+	inputs    []input
+	language  language // of the inputs to come
+	saveTemps bool
+	jobs      int
+
+	frontend      frontend.Options
+	noStdInclude  bool
+	noOwnHeaders  bool
+	afterDirs     []string // -idirafter
+	macroPrefixes prefixMap
+	debugPrefixes prefixMap
+	dependencies  dependencyOptions
+
+	warnings   []string
+	color      bool
+	noCarets   bool
+	errorLimit int
+
+	pipeline pipelineOptions
+
+	tools         toolchain.Toolchain
+	assemblerArgs []string
+	link          toolchain.Link
+
+	verbose, dryRun bool
+	query           func() string // the -print- flag to answer, once all are read
+}
+
+func newCCOptions() *ccOptions {
+	return &ccOptions{
+		jobs:       runtime.GOMAXPROCS(0),
+		frontend:   frontend.Options{PIC: true, PIE: true},
+		color:      wantsColor(),
+		errorLimit: diag.DefaultErrorLimit,
+	}
+}
+
+// wantsColor reports whether diagnostics are going to a terminal that shows it.
+func wantsColor() bool {
+	return term.IsTerminal(int(os.Stderr.Fd())) && os.Getenv("TERM") != "dumb" && os.Getenv("NO_COLOR") == ""
+}
+
+func (o *ccOptions) addInput(name string) error {
+	lang := o.language
+	if lang == bySuffix {
+		switch filepath.Ext(name) {
+		case ".c":
+			lang = langC
+		case ".h":
+			lang = langHeader
+		case ".i":
+			lang = langPreprocessedC
+		case ".ll", ".bc":
+			lang = langIR
+		case ".S", ".sx":
+			lang = langAssemblyWithCPP
+		case ".s":
+			lang = langAssembly
+		case ".cc", ".cpp", ".cxx", ".C", ".m", ".mm":
+			return fmt.Errorf("'%s' is not C; gocc compiles only C, LLVM IR and assembly", name)
+		default:
+			lang = linkerInput
+		}
+	}
+	o.inputs = append(o.inputs, input{name, lang})
+	return nil
+}
+
+func (o *ccOptions) addLinkerFlags(args ...string) {
+	for _, arg := range args {
+		o.inputs = append(o.inputs, input{arg, linkerFlag})
+	}
+}
+
+func (o *ccOptions) setLanguage(_, name string) error {
+	lang, ok := map[string]language{
+		"none": bySuffix, "c": langC, "c-header": langHeader, "cpp-output": langPreprocessedC,
+		"ir": langIR, "assembler": langAssembly, "assembler-with-cpp": langAssemblyWithCPP,
+	}[name]
+	if !ok {
+		return fmt.Errorf("language not recognized: '%s'", name)
+	}
+	o.language = lang
+	return nil
+}
+
+func (o *ccOptions) setStandard(_, name string) error {
+	if !frontend.IsStandard(name) {
+		return fmt.Errorf("invalid value '%s' in '-std='; use c89, c99, c11, c17 or c23, or gnu in place of c", name)
+	}
+	o.frontend.Standard = name
+	return nil
+}
+
+func (o *ccOptions) setOptimization(_, level string) error {
+	f := &o.frontend
+	f.OptSize = false
+	switch n, err := strconv.ParseUint(level, 10, 8); {
+	case level == "" || level == "g":
+		f.OptLevel = 1
+	case level == "s" || level == "z":
+		f.OptLevel, f.OptSize = 2, true
+	case level == "fast":
+		f.OptLevel, f.FastMath = 3, true
+	case err == nil:
+		f.OptLevel = min(int(n), 3)
+	default:
+		return fmt.Errorf("invalid optimization level '-O%s'", level)
+	}
+	return nil
+}
+
+// setCPU accepts any x86-64 processor, since baseline code runs on them all.
+func (o *ccOptions) setCPU(flag, name string) error {
+	const families = "x86-64 native generic intel nocona core2 corei7 core-avx nehalem westmere sandybridge " +
+		"ivybridge haswell broadwell skylake cascadelake cooperlake cannonlake icelake tigerlake rocketlake " +
+		"alderlake raptorlake meteorlake sapphirerapids emeraldrapids graniterapids atom bonnell silvermont " +
+		"goldmont tremont k8 opteron athlon64 amdfam10 barcelona btver bdver znver"
+	if !slices.ContainsFunc(strings.Fields(families), func(family string) bool { return strings.HasPrefix(name, family) }) {
+		return fmt.Errorf("unknown x86-64 processor '%s' in '%s='", name, flag)
+	}
+	return nil
+}
+
+func checkTarget(_, triple string) error {
+	if !strings.HasPrefix(triple, "x86_64-") || !strings.HasSuffix(strings.TrimSuffix(triple, "-gnu"), "-linux") {
+		return fmt.Errorf("unsupported target '%s': gocc compiles only for %s", triple, toolchain.Triple)
+	}
+	return nil
+}
+
+// A prefixMap rewrites the paths that get into the output. Later entries win.
+type prefixMap []struct{ old, new string }
+
+func (m *prefixMap) add(flag, value string) error {
+	old, replacement, ok := strings.Cut(value, "=")
+	if !ok {
+		return fmt.Errorf("'%s' needs a value of the form OLD=NEW", flag)
+	}
+	*m = append(*m, struct{ old, new string }{old, replacement})
+	return nil
+}
+
+func (m prefixMap) apply(path string) string {
+	for _, entry := range slices.Backward(m) {
+		if rest, ok := strings.CutPrefix(path, entry.old); ok {
+			return entry.new + rest
+		}
+	}
+	return path
+}
+
+// finish fills in what depends on the whole command line or the environment.
+func (o *ccOptions) finish() error {
+	pp := &o.frontend.Preprocess
+	pp.IncludeDirs = append(pp.IncludeDirs, filepath.SplitList(os.Getenv("CPATH"))...)
+	pp.SystemDirs = append(pp.SystemDirs, filepath.SplitList(os.Getenv("C_INCLUDE_PATH"))...)
+	if !o.noOwnHeaders {
+		pp.Headers = include.Headers()
+	}
+	if !o.noStdInclude {
+		pp.StandardDirs = o.tools.IncludeDirs()
+	}
+	pp.StandardDirs = append(pp.StandardDirs, o.afterDirs...)
+	pp.MapPath = o.macroPrefixes.apply
+
+	pp.Now = time.Now()
+	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {
+		const endOfYear9999 = 253402300799
+		seconds, err := strconv.ParseInt(epoch, 10, 64)
+		if err != nil || seconds < 0 || seconds > endOfYear9999 {
+			return fmt.Errorf("SOURCE_DATE_EPOCH must be a number of seconds from 0 to %d, not '%s'", endOfYear9999, epoch)
+		}
+		pp.Now = time.Unix(seconds, 0).UTC()
+	}
+
+	for i, in := range o.inputs {
+		if in.lang == linkerInput && o.stopAt == preprocessed && (in.name == "-" || in.name == os.DevNull) {
+			o.inputs[i].lang = langC
+		} else if in.lang == linkerInput && in.name == "-" {
+			return errors.New("-E or -x is required when the input is standard input")
+		}
+	}
+	if o.emitIR && o.stopAt == linked {
+		return errors.New("-emit-llvm needs -S or -c")
+	}
+	if o.dependencies.generated && !o.dependencies.only {
+		return errors.New("-MG needs -M or -MM")
+	}
+	return nil
+}
+
+// newReporter returns a reporter set up as the flags ask, and those of the -W
+// flags that it does not know.
+func (o *ccOptions) newReporter() (rep *diag.Reporter, unknown []string) {
+	rep = &diag.Reporter{Color: o.color, NoCarets: o.noCarets, ErrorLimit: o.errorLimit}
+	if o.errorLimit == 0 {
+		rep.ErrorLimit = -1
+	}
+	for _, flag := range o.warnings {
+		if !rep.SetFlag(flag) {
+			unknown = append(unknown, flag)
+		}
+	}
+	return rep, unknown
+}

@@ -1,0 +1,161 @@
+package driver
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"gocc/cmd/internal/toolchain"
+	"gocc/frontend"
+	"gocc/ir/diag"
+)
+
+// A unit is one input on its way through the stages.
+type unit struct {
+	*build
+	input
+	stderr io.Writer
+	rep    *diag.Reporter
+
+	options frontend.Options
+	text    string
+	headers []string // what it depends on
+	object  string   // the file to link
+}
+
+// A producer writes the text of one stage.
+type producer func(io.Writer) error
+
+func (u *unit) run() (err error) {
+	u.rep, _ = u.newReporter()
+	defer func() { err = cmp.Or(err, u.rep.Flush(u.stderr)) }()
+	if u.lang == langAssembly && u.name != "-" {
+		return u.assemble(u.name, nil)
+	}
+	if u.dryRun {
+		return u.produceCode(nil)
+	}
+	if u.text, err = toolchain.ReadFile(u.name); err != nil {
+		return err
+	}
+	u.options = u.frontend
+	pp := &u.options.Preprocess
+	pp.Preprocessed, pp.Assembler = u.lang == langPreprocessedC, u.lang == langAssemblyWithCPP
+	hasDependencies := u.dependencies.enabled && u.lang != langIR && u.lang != langAssembly
+	if hasDependencies {
+		u.trackDependencies(pp)
+	}
+	if err := u.translate(); err != nil || !hasDependencies {
+		return err
+	}
+	return u.writeDependencies()
+}
+
+func (u *unit) translate() error {
+	switch {
+	case u.dependencies.only:
+		return u.preprocess(io.Discard)
+	case u.stopAt == preprocessed, u.stopAt == compiled && u.lang == langAssemblyWithCPP:
+		return u.session.WriteFile(u.outputName("-"), u.preprocess)
+	case u.stopAt == checked && u.lang == langAssemblyWithCPP:
+		return u.preprocess(io.Discard)
+	case u.lang == langAssemblyWithCPP:
+		return u.produceCode(u.preprocess)
+	case u.lang == langAssembly:
+		return u.produceCode(func(w io.Writer) error { _, err := io.WriteString(w, u.text); return err })
+	case u.lang == langHeader && u.stopAt != checked:
+		return fmt.Errorf("'%s' is a header, and gocc does not precompile headers; use -fsyntax-only to check it", u.name)
+	}
+	if u.saveTemps && u.lang == langC {
+		if err := u.savePreprocessed(); err != nil {
+			return err
+		}
+	}
+	return u.compile()
+}
+
+func (u *unit) preprocess(w io.Writer) error {
+	return frontend.Preprocess(w, u.displayName(), u.text, &u.options, u.rep)
+}
+
+// savePreprocessed writes the .i file, and goes on from that.
+func (u *unit) savePreprocessed() error {
+	var text bytes.Buffer
+	err := u.session.WriteFile(u.derivedName(".i"), func(w io.Writer) error { return u.preprocess(io.MultiWriter(w, &text)) })
+	u.text, u.options.Preprocess.Preprocessed = text.String(), true
+	return err
+}
+
+// produceCode takes the assembly that write produces as far as it is to go.
+func (u *unit) produceCode(write producer) error {
+	switch {
+	case u.stopAt >= compiled:
+		return u.session.WriteFile(u.outputName(u.derivedName(".s")), write)
+	case u.saveTemps:
+		path := u.derivedName(".s")
+		if err := u.session.WriteFile(path, write); err != nil {
+			return err
+		}
+		return u.assemble(path, nil)
+	}
+	return u.assemble("-", write)
+}
+
+// assemble makes the object from a file, or from what feed writes while the
+// assembler is running.
+func (u *unit) assemble(source string, feed producer) (err error) {
+	u.object = u.derivedName(".o")
+	if u.stopAt == assembled {
+		u.object = u.outputName(u.object)
+	} else if !u.saveTemps {
+		if u.object, err = u.session.TempFile(u.object); err != nil {
+			return err
+		}
+	}
+	var extra []string
+	if u.lang == langAssembly || u.lang == langAssemblyWithCPP {
+		for _, dir := range u.frontend.Preprocess.IncludeDirs {
+			extra = append(extra, "-I", dir)
+		}
+		if u.frontend.Debug {
+			extra = append(extra, "--gdwarf-5")
+		}
+	}
+	return runAssembler(u.session, &u.tools, append(extra, u.assemblerArgs...), source, u.object, feed, u.stderr)
+}
+
+// runAssembler makes object from source, which is "-" if feed writes it.
+func runAssembler(session *toolchain.Session, tools *toolchain.Toolchain, extra []string, source, object string, feed producer, stderr io.Writer) error {
+	args, err := tools.AssembleCommand(source, object, extra)
+	if err != nil {
+		return err
+	}
+	return session.Produce(object, func() error {
+		// The assembler's messages wait, since feed may be writing some of its own.
+		var messages bytes.Buffer
+		err := session.Run(toolchain.Command{Args: args, Stdout: &messages, Stderr: &messages, Feed: feed})
+		say(stderr, "%s", messages.Bytes())
+		return err
+	})
+}
+
+func (u *unit) displayName() string { return displayName(u.name) }
+
+// displayName returns what diagnostics call the file at path.
+func displayName(path string) string {
+	if path == "-" {
+		return "<stdin>"
+	}
+	return path
+}
+
+// derivedName returns the input's name with another suffix, in the current directory.
+func (u *unit) derivedName(suffix string) string {
+	base := filepath.Base(u.name)
+	return strings.TrimSuffix(base, filepath.Ext(base)) + suffix
+}
+
+func (u *unit) outputName(fallback string) string { return cmp.Or(u.output, fallback) }
