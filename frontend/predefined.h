@@ -27,6 +27,8 @@
 #define _LP64 1
 #define __LITTLE_ENDIAN__ 1
 #define __code_model_small__ 1
+#define __SSE__ 1
+#define __SSE2__ 1
 #define __SSE_MATH__ 1
 #define __SSE2_MATH__ 1
 #define __NO_MATH_INLINES 1

@@ -7,11 +7,11 @@
 #define DECIMAL_DIG __DECIMAL_DIG__
 
 /* The rounding control field of MXCSR, renumbered as C has it. */
-#define FLT_ROUNDS                                          \
-  (__extension__({                                          \
-    unsigned __mxcsr;                                       \
-    __asm__ __volatile__("stmxcsr %0" : "=m"(__mxcsr));     \
-    (int)"\1\3\2\0"[__mxcsr >> 13 & 3];                     \
+#define FLT_ROUNDS                                      \
+  (__extension__({                                      \
+    unsigned __mxcsr;                                   \
+    __asm__ __volatile__("stmxcsr %0" : "=m"(__mxcsr)); \
+    (int)"\1\3\2\0"[__mxcsr >> 13 & 3];                 \
   }))
 
 #define FLT_MANT_DIG __FLT_MANT_DIG__

@@ -6,15 +6,15 @@
 #include <math.h>
 
 /* A zero of the type that x contributes: an integer counts as a double. */
-#define __tg_type(x)                                                         \
+#define __tg_type(x)                                                               \
   _Generic((x), float: 0.0F, long double: 0.0L, float _Complex: (float _Complex)0, \
            double _Complex: (double _Complex)0, long double _Complex: (long double _Complex)0, default: 0.0)
 #define __tg_type2(x, y) (__tg_type(x) + __tg_type(y))
 
 /* The variant of a function that suits the type of t. */
 #define __tg_real(t, name) _Generic(t, float: name##f, long double: name##l, default: name)
-#define __tg_either(t, name, cname)                                       \
-  _Generic(t, float: name##f, double: name, long double: name##l,         \
+#define __tg_either(t, name, cname)                               \
+  _Generic(t, float: name##f, double: name, long double: name##l, \
            float _Complex: cname##f, double _Complex: cname, long double _Complex: cname##l)
 #define __tg_complex(t, name) __tg_either(t, name, name)
 
