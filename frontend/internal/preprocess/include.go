@@ -25,11 +25,18 @@ type header struct {
 type includeCache struct {
 	byPath   map[string]*source  // nil if there is no such file
 	bySize   map[int64][]*source // to recognize a file under another path
-	reported map[string]bool     // to Config.OnFile
+	reported map[string]bool     // to Config.OnFile or OnMissing
 }
 
 func newIncludeCache() includeCache {
 	return includeCache{map[string]*source{}, map[int64][]*source{}, map[string]bool{}}
+}
+
+// isNews reports whether this is the first time that path is to be reported.
+func (c *includeCache) isNews(path string) bool {
+	seen := c.reported[path]
+	c.reported[path] = true
+	return !seen
 }
 
 // A match is where a search found a header.
@@ -78,15 +85,16 @@ func (p *Preprocessor) include(directive string) func() {
 }
 
 func (p *Preprocessor) reportFile(path string, system bool) {
-	if p.cfg.OnFile != nil && !p.includes.reported[path] {
-		p.includes.reported[path] = true
+	if p.cfg.OnFile != nil && p.includes.isNews(path) {
 		p.cfg.OnFile(path, system)
 	}
 }
 
 func (p *Preprocessor) reportMissing(h header) {
 	if p.cfg.OnMissing != nil {
-		p.cfg.OnMissing(h.name)
+		if p.includes.isNews(h.name) {
+			p.cfg.OnMissing(h.name)
+		}
 		return
 	}
 	d := p.rep.Fatalf(h.pos, "'%s' file not found", h.name)
