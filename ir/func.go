@@ -1,0 +1,206 @@
+package ir
+
+import (
+	"iter"
+
+	"gocc/ir/graph"
+)
+
+// Slabs start small, since most functions are, and double up to this many objects.
+const (
+	minSlab = 8
+	maxSlab = 512
+)
+
+// A Func is a function, defined or only declared. Its Type is its signature.
+type Func struct {
+	Global
+	Params []*Value
+	Attrs  Attributes
+	// Loc is where the function is defined, in its outermost scope.
+	Loc          Loc
+	DebugRecords []DebugRecord
+
+	first, last *Block
+	defined     bool // read by other functions' passes, so it never changes under a function pass
+	numValues   int32
+	numBlocks   int32
+	queued      []*Global
+
+	values []Value
+	uses   []Use
+	blocks []Block
+}
+
+func newFunc(m *Module, name string, signature *Type) *Func {
+	f := new(Func)
+	f.init(m, FuncSymbol, name, signature).Func = f
+	f.SetSignature(signature)
+	return f
+}
+
+// SetSignature changes the function's type and gives it new parameters. If it has
+// a body, the caller must replace the uses of the old parameters, and the returns.
+func (f *Func) SetSignature(signature *Type) {
+	f.Type = signature
+	params := make([]Value, len(signature.Params))
+	f.Params = make([]*Value, len(params))
+	for i, t := range signature.Params {
+		params[i] = Value{Op: OpParam, Type: t, ID: f.numValues, bits: uint64(i)}
+		f.Params[i] = &params[i]
+		f.numValues++
+	}
+}
+
+// Has reports whether the function has one of attrs.
+func (f *Func) Has(attrs FuncAttrs) bool { return f.Attrs.Func&attrs != 0 }
+
+// NumValues returns a bound on the IDs of the function's parameters and instructions.
+func (f *Func) NumValues() int { return int(f.numValues) }
+
+// NumBlocks returns a bound on the IDs of the function's blocks.
+func (f *Func) NumBlocks() int { return int(f.numBlocks) }
+
+// Entry returns the first block, or nil for a declaration.
+func (f *Func) Entry() *Block { return f.first }
+
+// Blocks yields the blocks in layout order. The loop's body may add and erase blocks.
+func (f *Func) Blocks() iter.Seq[*Block] {
+	return func(yield func(*Block) bool) {
+		for b := f.first; b != nil; b = b.next {
+			if !b.erased && !yield(b) {
+				return
+			}
+		}
+	}
+}
+
+// Instrs yields the instructions of every block, under the rules of [Block.Instrs].
+func (f *Func) Instrs() iter.Seq[*Value] {
+	return func(yield func(*Value) bool) {
+		for b := f.first; b != nil; b = b.next {
+			for v := b.first; v != nil; {
+				next := v.next
+				if v.Op != opErased && !yield(v) {
+					return
+				}
+				v = next
+			}
+		}
+	}
+}
+
+// NewBlock appends an empty block. The name is a hint for printing.
+func (f *Func) NewBlock(name string) *Block { return f.NewBlockAfter(name, f.last) }
+
+// NewBlockAfter adds an empty block after pos, or as the new entry if pos is nil.
+func (f *Func) NewBlockAfter(name string, pos *Block) *Block {
+	if len(f.blocks) == 0 {
+		f.blocks = make([]Block, min(max(int(f.numBlocks)/2, 2), maxSlab))
+	}
+	b := &f.blocks[0]
+	f.blocks = f.blocks[1:]
+	b.Func, b.ID, b.Name, b.ordered = f, f.numBlocks, name, true
+	b.preds, b.succs = b.room.preds[:0], b.room.succs[:0]
+	b.predSlots, b.succSlots = b.room.predSlots[:0], b.room.succSlots[:0]
+	f.numBlocks++
+	if !f.defined {
+		f.defined = true
+	}
+	f.linkBlock(b, pos)
+	return b
+}
+
+func (f *Func) linkBlock(b, after *Block) {
+	b.prev = after
+	if after != nil {
+		b.next, after.next = after.next, b
+	} else {
+		b.next, f.first = f.first, b
+	}
+	if b.next != nil {
+		b.next.prev = b
+	} else {
+		f.last = b
+	}
+}
+
+// unlinkBlock takes b out of the layout. b.next stays, so that a walk can go on from b.
+func (f *Func) unlinkBlock(b *Block) {
+	if b.prev != nil {
+		b.prev.next = b.next
+	} else {
+		f.first = b.next
+	}
+	if b.next != nil {
+		b.next.prev = b.prev
+	} else {
+		f.last = b.prev
+	}
+}
+
+// DeleteBody turns a definition into a declaration, and frees its instructions.
+func (f *Func) DeleteBody() {
+	f.first, f.last, f.defined, f.DebugRecords = nil, nil, false, nil
+	f.values, f.uses, f.blocks = nil, nil, nil
+	f.numValues, f.numBlocks = 0, 0
+	f.SetSignature(f.Type)
+}
+
+// Renumber makes the IDs dense again, in layout order. Side tables become stale.
+func (f *Func) Renumber() {
+	f.numValues, f.numBlocks = 0, 0
+	for _, param := range f.Params {
+		param.ID = f.numValues
+		f.numValues++
+	}
+	for b := f.first; b != nil; b = b.next {
+		b.ID = f.numBlocks
+		f.numBlocks++
+		for v := b.first; v != nil; v = v.next {
+			v.ID = f.numValues
+			f.numValues++
+		}
+	}
+}
+
+// CFG returns the control-flow graph over block IDs, and the block of each ID,
+// which is nil where one was erased.
+func (f *Func) CFG() (*graph.Graph, []*Block) {
+	blocks := make([]*Block, f.numBlocks)
+	for b := f.first; b != nil; b = b.next {
+		blocks[b.ID] = b
+	}
+	return graph.New(len(blocks), func(id int32, succs []int32) []int32 {
+		if b := blocks[id]; b != nil {
+			for _, succ := range b.succs {
+				succs = append(succs, succ.ID)
+			}
+		}
+		return succs
+	}), blocks
+}
+
+func (f *Func) newValue(op Op, t *Type, numArgs int) *Value {
+	if len(f.values) == 0 {
+		f.values = make([]Value, min(max(int(f.numValues)/2, minSlab), maxSlab))
+	}
+	v := &f.values[0]
+	f.values = f.values[1:]
+	v.Op, v.Type, v.ID = op, t, f.numValues
+	f.numValues++
+	v.args = f.newUses(numArgs)
+	for i := range v.args {
+		v.args[i].user, v.args[i].index = v, int32(i)
+	}
+	return v
+}
+
+func (f *Func) newUses(n int) []Use {
+	if len(f.uses) < n {
+		f.uses = make([]Use, max(n, min(max(int(f.numValues)/2, minSlab), maxSlab)))
+	}
+	uses := f.uses[:n:n]
+	f.uses = f.uses[n:]
+	return uses
+}
