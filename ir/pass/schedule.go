@@ -1,0 +1,100 @@
+package pass
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+)
+
+// workers returns how many goroutines may run p.
+func (c *Config) workers(p any) int {
+	if !isParallel(p) || slices.ContainsFunc(c.Instrumentation, func(in Instrumentation) bool { return !in.Concurrent }) {
+		return 1
+	}
+	return max(c.Jobs, 1)
+}
+
+// A task is a piece of work that may start once the earlier tasks in after have ended.
+type task struct {
+	after []int32
+	run   func()
+}
+
+// runTasks runs the tasks on up to workers goroutines, preferring those that come
+// first. If some fail, it fails as the first of them did, as a serial run would.
+func runTasks(tasks []task, workers int) {
+	if workers = min(workers, len(tasks)); workers <= 1 {
+		for _, t := range tasks {
+			t.run()
+		}
+		return
+	}
+	s := &schedule{tasks: tasks, waits: make([]int, len(tasks)), unlocks: make([][]int32, len(tasks)), failed: int32(len(tasks))}
+	s.wake.L = &s.mu
+	for i, t := range slices.Backward(tasks) {
+		if s.waits[i] = len(t.after); len(t.after) == 0 {
+			s.ready = append(s.ready, int32(i))
+		}
+		for _, earlier := range t.after {
+			s.unlocks[earlier] = append(s.unlocks[earlier], int32(i))
+		}
+	}
+	var group sync.WaitGroup
+	for range workers {
+		group.Go(s.work)
+	}
+	group.Wait()
+	if s.failure != nil {
+		panic(s.failure)
+	}
+}
+
+type schedule struct {
+	tasks   []task
+	unlocks [][]int32
+
+	mu      sync.Mutex
+	wake    sync.Cond
+	waits   []int   // how many tasks each one still waits for
+	ready   []int32 // in decreasing order
+	running int
+	failed  int32 // the first task that failed
+	failure error
+}
+
+func (s *schedule) work() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for len(s.ready) > 0 || s.running > 0 {
+		if len(s.ready) == 0 {
+			s.wake.Wait()
+			continue
+		}
+		i := s.ready[len(s.ready)-1]
+		if s.ready = s.ready[:len(s.ready)-1]; i > s.failed {
+			continue
+		}
+		s.running++
+		s.mu.Unlock()
+		err := catch(s.tasks[i].run)
+		s.mu.Lock()
+		s.running--
+		s.finish(i, err)
+		s.wake.Broadcast()
+	}
+}
+
+func (s *schedule) finish(i int32, err error) {
+	if err != nil {
+		if i < s.failed {
+			s.failed, s.failure = i, err
+		}
+		return
+	}
+	for _, later := range s.unlocks[i] {
+		if s.waits[later]--; s.waits[later] == 0 {
+			at, _ := slices.BinarySearchFunc(s.ready, later, func(a, b int32) int { return cmp.Compare(b, a) })
+			s.ready = slices.Insert(s.ready, at, later)
+		}
+	}
+}

@@ -1,0 +1,208 @@
+package ir
+
+// wellTyped reports whether an instruction's operands and result fit its opcode.
+func wellTyped(v *Value) bool {
+	t := v.Type
+	lane := t.Scalar()
+	switch op := v.Op; {
+	case op >= OpAdd && op <= OpXor, op >= OpSMin && op <= OpUMax, op >= OpSAddSat && op <= OpUSubSat,
+		op == OpUMulHigh, op == OpSMulHigh, op == OpExpect:
+		return lane.IsInt() && v.takes(t, t)
+	case op >= OpFAdd && op <= OpFRem, op == OpCopySign, op == OpMinNum, op == OpMaxNum:
+		return lane.IsFloat() && v.takes(t, t)
+	case op >= OpAbs && op <= OpBitReverse:
+		return lane.IsInt() && v.takes(t)
+	case op == OpFShl, op == OpFShr:
+		return lane.IsInt() && v.takes(t, t, t)
+	case op == OpFNeg, op == OpFAbs, op == OpSqrt, op >= OpFloor && op <= OpFTrunc:
+		return lane.IsFloat() && v.takes(t)
+	case op == OpFMA, op == OpFMulAdd:
+		return lane.IsFloat() && v.takes(t, t, t)
+	case op.is(cast):
+		return len(v.args) == 1 && castFits(op, v.Arg(0).Type, t)
+	case op.is(call):
+		return callFits(v)
+	case op.is(terminator):
+		return terminatorFits(v)
+	case op >= OpExtractElement && op <= OpInsertValue:
+		return len(v.args) > 0 && memberAccessFits(v)
+	case op >= OpAlloca && op <= OpAtomicRMW, op >= OpMemcpy && op <= OpVACopy:
+		return memoryAccessFits(v)
+	}
+	return otherFits(v)
+}
+
+// takes reports whether v's operands have exactly the given types; nil stands for any.
+func (v *Value) takes(types ...*Type) bool {
+	if len(v.args) != len(types) {
+		return false
+	}
+	for i, t := range types {
+		if t != nil && v.Arg(i).Type != t {
+			return false
+		}
+	}
+	return true
+}
+
+func castFits(op Op, from, to *Type) bool {
+	a, b := from.Scalar(), to.Scalar()
+	if op == OpBitcast {
+		return from.Bits == to.Bits && from.Bits > 0 && (a == Ptr) == (b == Ptr)
+	}
+	if from.WithScalar(b) != to {
+		return false
+	}
+	switch op {
+	case OpTrunc:
+		return a.IsInt() && b.IsInt() && a.Bits > b.Bits
+	case OpZExt, OpSExt:
+		return a.IsInt() && b.IsInt() && a.Bits < b.Bits
+	case OpFPTrunc:
+		return a.IsFloat() && b.IsFloat() && a.Bits > b.Bits
+	case OpFPExt:
+		return a.IsFloat() && b.IsFloat() && a.Bits < b.Bits
+	case OpFPToUI, OpFPToSI:
+		return a.IsFloat() && b.IsInt()
+	case OpUIToFP, OpSIToFP:
+		return a.IsInt() && b.IsFloat()
+	case OpPtrToInt:
+		return a == Ptr && b.IsInt()
+	}
+	return a.IsInt() && b == Ptr
+}
+
+func callFits(v *Value) bool {
+	signature, n := v.ElemType, len(v.args)-1
+	if n < len(signature.Params) || n > len(signature.Params) && !signature.Variadic {
+		return false
+	}
+	for i, t := range signature.Params {
+		if v.Arg(i+1).Type != t {
+			return false
+		}
+	}
+	return v.Arg(0).Type == Ptr && v.Type == signature.Result
+}
+
+func terminatorFits(v *Value) bool {
+	switch v.Op {
+	case OpRet:
+		if result := v.block.Func.Type.Result; result != Void {
+			return v.takes(result)
+		}
+	case OpCondBr:
+		return v.takes(I1)
+	case OpIndirectBr:
+		return v.takes(Ptr)
+	case OpResume:
+		return v.takes(nil)
+	case OpSwitch:
+		seen := map[*Value]bool{}
+		for i, arg := range v.Args() {
+			if i > 0 && (arg.Op != OpConstInt || arg.Type != v.Arg(0).Type || seen[arg]) {
+				return false
+			}
+			seen[arg] = i > 0
+		}
+		return v.Arg(0).Type.IsInt()
+	}
+	return v.takes()
+}
+
+func memberAccessFits(v *Value) bool {
+	whole := v.Arg(0).Type
+	switch v.Op {
+	case OpExtractElement:
+		return v.takes(nil, nil) && whole.IsVector() && v.Type == whole.Elem && v.Arg(1).Type.IsInt()
+	case OpInsertElement:
+		return whole.IsVector() && v.takes(v.Type, whole.Elem, nil) && v.Arg(2).Type.IsInt()
+	case OpShuffleVector:
+		for _, pick := range v.Mask() {
+			if pick >= 2*whole.Len {
+				return false
+			}
+		}
+		return whole.IsVector() && v.takes(whole, whole) && v.Type == Vector(whole.Elem, len(v.Mask()))
+	}
+	member := whole
+	for _, i := range v.Indices() {
+		if !member.IsAggregate() || i < 0 || i >= member.NumMembers() {
+			return false
+		}
+		member = member.Member(i)
+	}
+	if v.Op == OpExtractValue {
+		return v.takes(whole) && v.Type == member
+	}
+	return v.takes(v.Type, member)
+}
+
+func memoryAccessFits(v *Value) bool {
+	switch v.Op {
+	case OpAlloca:
+		return v.takes(nil) && v.Arg(0).Type.IsInt()
+	case OpGEP:
+		return len(v.args) > 0 && gepFits(v)
+	case OpStore:
+		return v.takes(nil, Ptr) && v.Arg(0).Type != Void
+	case OpFence, OpStackSave:
+		return v.takes()
+	case OpCmpXchg:
+		return v.takes(Ptr, nil, nil) && v.Arg(1).Type == v.Arg(2).Type
+	case OpAtomicRMW:
+		return v.takes(Ptr, v.Type)
+	case OpMemcpy, OpMemmove:
+		return v.takes(Ptr, Ptr, I64)
+	case OpMemset:
+		return v.takes(Ptr, I8, I64)
+	case OpVACopy:
+		return v.takes(Ptr, Ptr)
+	}
+	return v.takes(Ptr)
+}
+
+func gepFits(v *Value) bool {
+	t := v.ElemType
+	for i := 1; i < len(v.args); i++ {
+		index := v.Arg(i).Splat()
+		switch {
+		case !index.Type.Scalar().IsInt():
+			return false
+		case i == 1:
+		case t.Kind == StructKind && index.Op == OpConstInt && index.Uint() < uint64(len(t.Fields)):
+			t = t.Fields[index.Uint()]
+		case t.Elem == nil:
+			return false
+		default:
+			t = t.Elem
+		}
+	}
+	return v.Arg(0).Type.Scalar() == Ptr
+}
+
+func otherFits(v *Value) bool {
+	t := v.Type
+	switch op := v.Op; {
+	case op == OpICmp, op == OpFCmp:
+		return v.takes(nil, nil) && v.Arg(0).Type == v.Arg(1).Type && t == v.Arg(0).Type.WithScalar(I1) &&
+			v.Pred.IsFloat() == (op == OpFCmp) && v.Arg(0).Type.Scalar().IsFloat() == (op == OpFCmp)
+	case op == OpSelect:
+		return v.takes(I1, t, t) || v.takes(t.WithScalar(I1), t, t)
+	case op == OpFreeze:
+		return v.takes(t)
+	case op == OpAssume:
+		return v.takes(I1)
+	case op >= OpSAddOverflow && op <= OpUMulOverflow:
+		return len(t.Fields) == 2 && v.takes(t.Fields[0], t.Fields[0])
+	case op >= OpReduceAdd && op <= OpReduceUMax:
+		return v.takes(nil) && v.Arg(0).Type.IsVector() && v.Arg(0).Type.Elem == t
+	case op == OpPhi:
+		for _, arg := range v.Args() {
+			if arg.Type != t {
+				return false
+			}
+		}
+	}
+	return true
+}
