@@ -1,0 +1,246 @@
+package text
+
+import (
+	"strconv"
+	"strings"
+
+	"gocc/ir/diag"
+)
+
+// A tokenKind is one of these, or else the punctuation character itself.
+type tokenKind byte
+
+const (
+	endOfFile tokenKind = iota
+	wordToken           // a keyword, type or number
+	labelToken
+	stringToken
+	localName  tokenKind = '%'
+	globalName tokenKind = '@'
+	comdatName tokenKind = '$'
+	hashName   tokenKind = '#' // an attribute group, or a debug record
+	bangName   tokenKind = 'm' // a metadata name or number
+)
+
+type token struct {
+	kind       tokenKind
+	text       string // without sigil, quotes, escapes or colon
+	start, end int
+}
+
+// A lexer holds the current token of a text, and reports errors in it.
+type lexer struct {
+	source string
+	base   diag.Pos
+	rep    *diag.Reporter
+	tok    token
+}
+
+// failure is the panic that unwinds the reader from its first error.
+type failure struct{}
+
+func (l *lexer) failAt(offset int, format string, args ...any) {
+	l.rep.Errorf(l.base+diag.Pos(offset), format, args...)
+	panic(failure{})
+}
+
+func (l *lexer) fail(format string, args ...any) { l.failAt(l.tok.start, format, args...) }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isNameByte(c byte) bool {
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '.' || c == '_' || c == '-' || c == '$'
+}
+
+// seek makes the token at offset the current one.
+func (l *lexer) seek(offset int) {
+	l.tok.end = offset
+	l.next()
+}
+
+// next moves on by one token, and returns the one that it leaves.
+func (l *lexer) next() token {
+	left, s := l.tok, l.source
+	i := l.skipSpace(left.end)
+	t := token{start: i, end: i}
+	if i < len(s) {
+		c := s[i]
+		switch t.kind, t.end = tokenKind(c), i+1; {
+		case c == '%' || c == '@' || c == '$' || c == '#':
+			t.text, t.end = l.name(i + 1)
+		case c == '!' && i+1 < len(s) && isNameByte(s[i+1]):
+			t.kind = bangName
+			t.text, t.end = l.name(i + 1)
+		case c == '"' || isNameByte(c):
+			if t.kind = wordToken; c == '"' {
+				t.kind = stringToken
+			}
+			if t.text, t.end = l.name(i); t.end < len(s) && s[t.end] == ':' {
+				t.kind, t.end = labelToken, t.end+1
+			}
+		case c < ' ':
+			l.failAt(i, "unexpected byte 0x%02X", c)
+		}
+	}
+	l.tok = t
+	return left
+}
+
+func (l *lexer) skipSpace(i int) int {
+	for s := l.source; i < len(s); i++ {
+		switch s[i] {
+		case ' ', '\n', '\t', '\r':
+		case ';':
+			n := strings.IndexByte(s[i:], '\n')
+			if n < 0 {
+				return len(s)
+			}
+			i += n
+		default:
+			return i
+		}
+	}
+	return i
+}
+
+// name scans the plain or quoted name at start.
+func (l *lexer) name(start int) (text string, end int) {
+	s := l.source
+	if start < len(s) && s[start] == '"' {
+		n := strings.IndexByte(s[start+1:], '"')
+		if n < 0 {
+			l.failAt(start, "unterminated string")
+		}
+		return unescape(s[start+1 : start+1+n]), start + n + 2
+	}
+	// The plus is for exponents.
+	for end = start; end < len(s) && (isNameByte(s[end]) || s[end] == '+'); {
+		end++
+	}
+	if end == start {
+		l.failAt(start, "expected a name")
+	}
+	return s[start:end], end
+}
+
+func unescape(text string) string {
+	if !strings.Contains(text, `\`) {
+		return text
+	}
+	out := make([]byte, 0, len(text))
+	for i := 0; i < len(text); i++ {
+		c := text[i]
+		if c == '\\' && strings.HasPrefix(text[i+1:], `\`) {
+			i++
+		} else if c == '\\' && i+2 < len(text) {
+			if n, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
+				c, i = byte(n), i+2
+			}
+		}
+		out = append(out, c)
+	}
+	return string(out)
+}
+
+func (l *lexer) is(kind tokenKind) bool { return l.tok.kind == kind }
+
+// word returns the current token's text if it is a word, and otherwise "".
+func (l *lexer) word() string {
+	if l.tok.kind != wordToken {
+		return ""
+	}
+	return l.tok.text
+}
+
+func (l *lexer) accept(kind tokenKind) bool {
+	if l.tok.kind != kind {
+		return false
+	}
+	l.next()
+	return true
+}
+
+func (l *lexer) acceptWord(word string) bool { return l.word() == word && l.accept(wordToken) }
+
+// acceptOneOf consumes a word from names and returns its index, or returns -1.
+func (l *lexer) acceptOneOf(names []string) int {
+	for i, name := range names {
+		if name != "" && l.acceptWord(name) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (l *lexer) expect(kind tokenKind) token {
+	if l.tok.kind != kind {
+		what := map[tokenKind]string{
+			wordToken: "a word", stringToken: "a string", localName: "a local name",
+			globalName: "a global name", comdatName: "a comdat name", bangName: "a metadata name",
+		}[kind]
+		if what == "" {
+			what = "'" + string(rune(kind)) + "'"
+		}
+		l.fail("expected %s", what)
+	}
+	return l.next()
+}
+
+func (l *lexer) expectWord(word string) {
+	if !l.acceptWord(word) {
+		l.fail("expected '%s'", word)
+	}
+}
+
+// count reads a number that is not negative.
+func (l *lexer) count() int64 {
+	n, err := strconv.ParseUint(l.word(), 10, 63)
+	if err != nil {
+		l.fail("expected a number that is not negative")
+	}
+	l.next()
+	return int64(n)
+}
+
+// list calls item for each comma-separated item, and consumes the closing token.
+func (l *lexer) list(closing tokenKind, item func()) {
+	if l.accept(closing) {
+		return
+	}
+	for item(); l.accept(','); {
+		item()
+	}
+	l.expect(closing)
+}
+
+// skip moves past one token, or a whole bracketed group.
+func (l *lexer) skip() {
+	start := l.tok.start
+	for depth := 0; ; {
+		switch l.next().kind {
+		case '(', '[', '{', '<':
+			depth++
+		case ')', ']', '}', '>':
+			depth--
+		case endOfFile:
+			l.failAt(start, "the file ends before this is complete")
+		}
+		if depth <= 0 {
+			return
+		}
+	}
+}
+
+// skipParentheses moves past a parenthesized group, if one is next.
+func (l *lexer) skipParentheses() {
+	if l.is('(') {
+		l.skip()
+	}
+}
+
+// peek returns the token after the current one.
+func (l *lexer) peek() token {
+	ahead := *l
+	ahead.next()
+	return ahead.tok
+}

@@ -1,0 +1,99 @@
+package text
+
+import (
+	"strconv"
+	"strings"
+
+	"gocc/ir"
+)
+
+// A metadataTable numbers the nodes that have been referred to.
+type metadataTable struct {
+	numbers     map[any]string // "!3", by what the node describes
+	definitions []string
+}
+
+// node returns the reference to the node for key, calling define for its text
+// the first time. A definition may refer to its own node.
+func (p *printer) node(key any, define func(self string) string) string {
+	t := &p.metadata
+	if ref, ok := t.numbers[key]; ok {
+		return ref
+	}
+	if t.numbers == nil {
+		t.numbers = map[any]string{}
+	}
+	n := len(t.definitions)
+	ref := "!" + strconv.Itoa(n)
+	t.numbers[key], t.definitions = ref, append(t.definitions, "")
+	text := define(ref)
+	t.definitions[n] = text
+	return ref
+}
+
+func (p *printer) metadataDefinitions() {
+	for n, text := range p.metadata.definitions {
+		if n == 0 {
+			p.str("\n")
+		}
+		p.str("!").int(int64(n)).str(" = ").str(text).str("\n")
+	}
+}
+
+func tuple(operands ...string) string { return "!{" + strings.Join(operands, ", ") + "}" }
+
+func metadataString(s string) string { return string(appendQuoted([]byte("!"), s)) }
+
+func metadataOffset(n int64) string { return "i64 " + strconv.FormatInt(n, 10) }
+
+func (p *printer) attachments(v *ir.Value) {
+	if v.Op == ir.OpLoad || v.Op == ir.OpStore {
+		if tag := v.AliasTag(); tag != nil {
+			p.str(", !tbaa ").str(p.aliasTag(tag))
+		}
+	}
+	if weights := v.Weights(); weights != nil {
+		p.str(`, !prof !{!"branch_weights"`)
+		for _, weight := range weights {
+			p.str(", i32 ").int(int64(int32(weight)))
+		}
+		p.str("}")
+	}
+	if flags := v.Flags & ir.LoopFlags; flags != 0 {
+		p.str(", !llvm.loop ").str(p.loop(flags))
+	}
+}
+
+func (p *printer) aliasTag(tag *ir.AliasTag) string {
+	return p.node(*tag, func(string) string {
+		return tuple(p.aliasType(tag.Base), p.aliasType(tag.Access), metadataOffset(tag.Offset))
+	})
+}
+
+func (p *printer) aliasType(t *ir.AliasType) string {
+	return p.node(t, func(string) string {
+		operands := []string{metadataString(t.Name)}
+		if t.Parent != nil && len(t.Fields) == 0 {
+			operands = append(operands, p.aliasType(t.Parent), metadataOffset(0))
+		}
+		for _, field := range t.Fields {
+			operands = append(operands, p.aliasType(field.Type), metadataOffset(field.Offset))
+		}
+		return tuple(operands...)
+	})
+}
+
+// loop returns the node that all loops with these flags share.
+func (p *printer) loop(flags ir.Flags) string {
+	return p.node(flags, func(self string) string {
+		operands := []string{self}
+		for _, w := range loopProperties {
+			if flags&w.bits == ir.NoVectorize {
+				operands = append(operands, tuple(metadataString(w.text), "i32 1"))
+			} else if flags&w.bits != 0 {
+				operands = append(operands, tuple(metadataString(w.text)))
+			}
+		}
+		return "distinct " + tuple(operands...)
+	})
+}

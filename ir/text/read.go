@@ -1,0 +1,401 @@
+package text
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"gocc/ir"
+	"gocc/ir/diag"
+)
+
+// Parse reads the module in source, the text of the named file. It stops at the
+// first error, reports it to rep and returns [diag.ErrReported]. The result passes
+// [ir.Verify]. Each instruction's location is its place in source.
+func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
+	defer func() {
+		if value := recover(); value == (failure{}) {
+			m, err = nil, diag.ErrReported
+		} else if value != nil {
+			panic(value)
+		}
+	}()
+	source = strings.TrimPrefix(source, "\uFEFF")
+	scratch := ir.NewModule("").NewFunc("", ir.FuncType(ir.Void, nil, false))
+	r := &reader{
+		lexer:     lexer{source: source, rep: rep, base: rep.Sources.AddFile(name, source, diag.NoPos, false)},
+		file:      name,
+		module:    ir.NewModule(""),
+		scratch:   ir.AtEnd(scratch.NewBlock("")),
+		types:     map[string]*typeDefinition{},
+		groups:    map[string]int{},
+		nodes:     map[string]*node{},
+		functions: map[*ir.Func]*function{},
+	}
+	r.read()
+	return r.module, nil
+}
+
+// maxNesting bounds the depth of types, constants and metadata.
+const maxNesting = 4096
+
+// A reader makes three passes, since anything may be used before it is defined.
+// The first only finds where things are. The second creates every symbol, and
+// the third reads initializers and bodies. Types, attribute groups and metadata
+// are read when first used.
+type reader struct {
+	lexer
+	file   string
+	module *ir.Module
+	depth  int
+
+	// scratch receives instructions that belong to no function: stand-ins for
+	// forward references, and constant expressions that did not fold.
+	scratch *ir.Builder
+
+	types     map[string]*typeDefinition
+	resolving int            // how many type definitions are being read
+	groups    map[string]int // where each attribute group's list starts
+	nodes     map[string]*node
+	tagged    []taggedAccess
+	functions map[*ir.Func]*function
+
+	body
+}
+
+// An entity is one top-level definition, from start to just before end.
+type entity struct{ start, end int }
+
+func (r *reader) read() {
+	type remainder struct {
+		entity
+		read func()
+	}
+	var remainders []remainder
+	for _, e := range r.index() {
+		r.seek(e.start)
+		if read := r.entityHead(); read != nil {
+			remainders = append(remainders, remainder{entity{r.tok.start, e.end}, read})
+		} else {
+			r.expectEnd(e)
+		}
+	}
+	for _, rest := range remainders {
+		r.seek(rest.start)
+		rest.read()
+		r.expectEnd(rest.entity)
+	}
+	r.checkBlocksDefined()
+	r.attachAliasTags()
+	r.verify()
+}
+
+func (r *reader) verify() {
+	err := ir.Verify(r.module)
+	if err == nil {
+		return
+	}
+	if fault, ok := errors.AsType[*ir.VerifyError](err); ok {
+		at := cmp.Or(fault.Instr, fault.Block.First())
+		r.failAt(r.offsetOf(at.Loc), "%s", fault.Message)
+	}
+	r.rep.ReportAt(diag.Position{File: r.file}, diag.Error, "%v", err)
+	panic(failure{})
+}
+
+func (r *reader) expectEnd(e entity) {
+	if r.tok.start != e.end {
+		r.fail("expected a top-level entity")
+	}
+}
+
+// index notes where the definitions that are read on demand are, and returns the others.
+func (r *reader) index() []entity {
+	var entities []entity
+	for r.seek(0); !r.is(endOfFile); {
+		if !r.startsEntity() {
+			r.fail("expected a top-level entity")
+		}
+		first, onDemand := r.next(), true
+		switch {
+		case first.kind == localName:
+			r.next()
+			r.expectWord("type")
+			r.checkNew(r.types[first.text] == nil, first)
+			r.types[first.text] = &typeDefinition{offset: r.tok.start}
+		case first.kind == bangName:
+			r.next()
+			r.checkNew(r.nodes[first.text] == nil, first)
+			r.nodes[first.text] = &node{offset: r.tok.start}
+		case first.kind == wordToken && first.text == "attributes":
+			number := r.expect(hashName).text
+			r.expect('=')
+			r.groups[number] = r.tok.end
+		default:
+			onDemand = false
+		}
+		for !r.is(endOfFile) && !r.startsEntity() {
+			r.skip()
+		}
+		if !onDemand {
+			entities = append(entities, entity{first.start, r.tok.start})
+		}
+	}
+	return entities
+}
+
+func (r *reader) startsEntity() bool {
+	switch r.tok.kind {
+	case localName, globalName, comdatName, bangName:
+		return r.peek().kind == '='
+	case wordToken:
+		return slices.Contains([]string{"define", "declare", "attributes", "source_filename", "target", "module"}, r.tok.text)
+	}
+	return false
+}
+
+func (r *reader) checkNew(isNew bool, name token) {
+	if !isNew {
+		r.failAt(name.start, "redefinition of '%s'", r.source[name.start:name.end])
+	}
+}
+
+// nest counts one more level of nesting, which the caller undoes with unnest.
+func (r *reader) nest() {
+	if r.depth++; r.depth > maxNesting {
+		r.fail("nested more than %d deep", maxNesting)
+	}
+}
+
+func (r *reader) unnest() { r.depth-- }
+
+// detour runs read on the text at offset, and comes back.
+func (r *reader) detour(offset int, read func()) {
+	saved := r.tok
+	r.seek(offset)
+	read()
+	r.tok = saved
+}
+
+// entityHead reads as much of an entity as needs no symbol, and returns the
+// step that reads the rest, if there is any.
+func (r *reader) entityHead() func() {
+	switch first := r.next(); {
+	case first.kind == globalName:
+		r.next()
+		return r.dataSymbol(first)
+	case first.kind == comdatName:
+		r.next()
+		r.expectWord("comdat")
+		r.expectWord("any")
+	case first.text == "define" || first.text == "declare":
+		return r.functionHead(first.text == "define")
+	case first.text == "source_filename":
+		r.expect('=')
+		r.module.SourceFile = r.expect(stringToken).text
+	case first.text == "module":
+		r.expectWord("asm")
+		r.module.Asm += r.expect(stringToken).text + "\n"
+	default:
+		property := r.expect(wordToken)
+		r.expect('=')
+		value := r.expect(stringToken)
+		if property.text == "triple" && value.text != "" && (!strings.HasPrefix(value.text, "x86_64-") || strings.Contains(value.text, "-windows")) {
+			r.failAt(value.start, "unsupported target '%s': gocc compiles only for %s", value.text, triple)
+		}
+	}
+	return nil
+}
+
+// symbolPrefix reads linkage, visibility and the like into g.
+func (r *reader) symbolPrefix(g *ir.Global) (hasLinkage bool) {
+	if i := r.acceptOneOf(linkageNames); i >= 0 {
+		g.Linkage, hasLinkage = ir.Linkage(i), true
+	}
+	g.DSOLocal = r.acceptWord("dso_local")
+	r.acceptWord("dso_preemptable")
+	if i := r.acceptOneOf(visibilityNames); i >= 0 {
+		g.Visibility = ir.Visibility(i)
+	}
+	g.DSOLocal = g.DSOLocal || g.IsLocal() || g.Visibility != ir.DefaultVisibility && g.Linkage != ir.ExternWeak
+	return hasLinkage
+}
+
+// unnamedAddr reports whether the address is insignificant to every module.
+func (r *reader) unnamedAddr() bool {
+	r.acceptWord("local_unnamed_addr")
+	return r.acceptWord("unnamed_addr")
+}
+
+// adopt gives g the properties that were read before it could be created.
+func adopt(g, prefix *ir.Global) {
+	g.Linkage, g.Visibility, g.DSOLocal = prefix.Linkage, prefix.Visibility, prefix.DSOLocal
+}
+
+// dataSymbol reads the head of a variable, alias or ifunc.
+func (r *reader) dataSymbol(name token) func() {
+	if r.acceptWord("appending") {
+		return func() { r.specialVariable(name) }
+	}
+	r.checkNew(r.module.Lookup(name.text) == nil, name)
+	g := r.module.NewVar(name.text, ir.Void)
+	isDeclaration := r.symbolPrefix(g) && (g.Linkage == ir.External || g.Linkage == ir.ExternWeak)
+	if r.acceptWord("thread_local") {
+		if g.TLS = ir.GeneralDynamic; r.accept('(') {
+			model := r.acceptOneOf(tlsModelNames)
+			if model < 0 {
+				r.fail("expected a thread-local storage model")
+			}
+			g.TLS = ir.TLSModel(model)
+			r.expect(')')
+		}
+	}
+	g.UnnamedAddr = r.unnamedAddr()
+	switch r.word() {
+	case "alias", "ifunc":
+		if g.Kind = ir.AliasSymbol; r.next().text == "ifunc" {
+			g.Kind = ir.IFuncSymbol
+		}
+		g.Type = r.anyType()
+		r.expect(',')
+		return func() { g.Init = r.aliasTarget() }
+	case "global", "constant":
+		g.Constant = r.next().text == "constant"
+	default:
+		r.fail("expected 'global', 'constant', 'alias' or 'ifunc'")
+	}
+	g.Type = r.valueType()
+	return func() {
+		if !isDeclaration {
+			g.Init = r.constant(g.Type)
+		}
+		for r.accept(',') {
+			if !r.placement(g) {
+				r.fail("unsupported property of a variable")
+			}
+		}
+	}
+}
+
+// aliasTarget reads a pointer, whose type is left out if it is an expression.
+func (r *reader) aliasTarget() *ir.Value {
+	if w := r.word(); w != "bitcast" && w != "getelementptr" {
+		r.expectType(ir.Ptr)
+	}
+	return r.constant(ir.Ptr)
+}
+
+// placement reads a section, comdat, alignment or attachment, if one is next.
+func (r *reader) placement(g *ir.Global) bool {
+	switch {
+	case r.acceptWord("section"):
+		g.Section = r.expect(stringToken).text
+	case r.acceptWord("comdat"):
+		if g.Comdat = g.Name(); r.accept('(') {
+			g.Comdat = r.expect(comdatName).text
+			r.expect(')')
+		}
+	case r.acceptWord("align"):
+		g.Align = r.alignment()
+	case r.is(bangName) && !r.startsEntity():
+		r.next()
+		r.metadata()
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) alignment() int64 {
+	const maxAlign = 1 << 32
+	at, n := r.tok.start, r.count()
+	if n == 0 || n&(n-1) != 0 || n > maxAlign {
+		r.failAt(at, "an alignment must be a power of two, up to 2^32")
+	}
+	return n
+}
+
+// specialVariable reads one of the arrays through which LLVM lists symbols.
+func (r *reader) specialVariable(name token) {
+	r.expectWord("global")
+	array := r.constant(r.valueType())
+	for r.accept(',') && r.placement(new(ir.Global)) {
+	}
+	symbol := func(v *ir.Value) *ir.Global {
+		if v.Op != ir.OpGlobal {
+			r.failAt(name.start, "'@%s' must list symbols", name.text)
+		}
+		return v.Global()
+	}
+	for i := range array.Type.Len {
+		switch entry := array.Member(i); {
+		case name.text == "llvm.used" || name.text == "llvm.compiler.used":
+			symbol(entry).Used = true
+		case len(entry.Type.Fields) < 2 || entry.Type.Fields[0] != ir.I32:
+			r.failAt(name.start, "unsupported appending variable '@%s'", name.text)
+		case name.text == "llvm.global_ctors":
+			r.module.Ctors = append(r.module.Ctors, ir.Structor{Priority: int(entry.Member(0).Int()), Func: symbol(entry.Member(1))})
+		case name.text == "llvm.global_dtors":
+			r.module.Dtors = append(r.module.Dtors, ir.Structor{Priority: int(entry.Member(0).Int()), Func: symbol(entry.Member(1))})
+		default:
+			r.failAt(name.start, "unsupported appending variable '@%s'", name.text)
+		}
+	}
+}
+
+// functionHead reads a function up to its body.
+func (r *reader) functionHead(hasBody bool) func() {
+	var prefix ir.Global
+	for r.accept(bangName) {
+		r.metadata()
+	}
+	r.symbolPrefix(&prefix)
+	r.callingConvention()
+	attrs := ir.Attributes{Result: r.paramAttrs()}
+	result := r.resultType()
+	name := r.expect(globalName)
+	if isIntrinsicName(name.text) && !hasBody {
+		for !r.is(endOfFile) && !r.startsEntity() {
+			r.skip()
+		}
+		return nil
+	}
+	r.checkNew(r.module.Lookup(name.text) == nil, name)
+
+	var types []*ir.Type
+	var names []token
+	variadic := false
+	r.expect('(')
+	r.list(')', func() {
+		if variadic {
+			r.fail("expected ')' after '...'")
+		}
+		if variadic = r.acceptWord("..."); variadic {
+			return
+		}
+		types = append(types, r.valueType())
+		addParam(&attrs, len(types)-1, r.paramAttrs())
+		if names = append(names, token{start: r.tok.start}); r.is(localName) {
+			names[len(names)-1] = r.next()
+		}
+	})
+	f := r.module.NewFunc(name.text, ir.FuncType(result, types, variadic))
+	adopt(&f.Global, &prefix)
+	f.UnnamedAddr = r.unnamedAddr()
+	for r.placement(&f.Global) || r.funcAttr(&attrs) {
+	}
+	if f.Attrs = attrs; !hasBody {
+		return nil
+	}
+	r.functions[f] = &function{Func: f, blocks: map[string]*label{}}
+	return func() { r.functionBody(r.functions[f], name, names) }
+}
+
+// callingConvention accepts those conventions that the C one can stand in for,
+// given that callers and callees are changed alike.
+func (r *reader) callingConvention() {
+	if r.acceptOneOf([]string{"ccc", "fastcc", "coldcc", "x86_64_sysvcc"}) < 0 && strings.HasSuffix(r.word(), "cc") {
+		r.fail("unsupported calling convention '%s'", r.word())
+	}
+}

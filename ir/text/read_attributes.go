@@ -1,0 +1,145 @@
+package text
+
+import "gocc/ir"
+
+// addParam records the attributes of parameter i, the last so far.
+func addParam(attrs *ir.Attributes, i int, param ir.ParamAttrs) {
+	if param != (ir.ParamAttrs{}) {
+		attrs.Params = append(append(attrs.Params, make([]ir.ParamAttrs, i-len(attrs.Params))...), param)
+	}
+}
+
+// paramAttrs reads the attributes of a parameter, argument or result.
+func (r *reader) paramAttrs() (a ir.ParamAttrs) {
+	for {
+		switch w := r.word(); w {
+		case "":
+			return a
+		case "align":
+			r.next()
+			a.Align = r.alignment()
+		case "dereferenceable":
+			r.next()
+			r.expect('(')
+			a.Dereferenceable = r.count()
+			r.expect(')')
+		case "byval", "sret", "elementtype":
+			r.next()
+			r.expect('(')
+			a.Flags, a.Type = a.Flags|typedParamFlags.find(w), r.valueType()
+			r.expect(')')
+		case "nocapture":
+			r.next()
+			a.Flags |= ir.NoCapture
+		case "captures":
+			start := r.next().start
+			r.skipParentheses()
+			if isNone := r.source[start:min(start+len("captures(none)"), len(r.source))] == "captures(none)"; isNone {
+				a.Flags |= ir.NoCapture
+			}
+		case "allocalign", "allocptr", "dead_on_return", "dead_on_unwind", "dereferenceable_or_null", "immarg",
+			"initializes", "noext", "nofpclass", "nofree", "range", "writable":
+			r.next()
+			r.skipParentheses()
+		case "alignstack", "byref", "inalloca", "inreg", "nest", "preallocated", "swiftasync", "swifterror", "swiftself":
+			r.fail("the attribute '%s' is not supported", w)
+		default:
+			flag := paramFlags.find(w)
+			if flag == 0 {
+				return a
+			}
+			r.next()
+			a.Flags |= flag
+		}
+	}
+}
+
+// funcAttr reads one attribute or group of a function or call, if one is next.
+func (r *reader) funcAttr(a *ir.Attributes) bool {
+	switch {
+	case r.is(hashName) && r.tok.text != "" && isDigit(r.tok.text[0]):
+		r.attributeGroup(a)
+		return true
+	case r.is(stringToken):
+		if r.next().text == "no-builtins" {
+			a.Func |= ir.NoBuiltin
+		}
+		if r.accept('=') {
+			r.expect(stringToken)
+		}
+		return true
+	}
+	switch w := r.word(); w {
+	case "memory":
+		r.next()
+		a.Memory |= r.memoryEffects()
+		return true
+	case "readnone":
+		a.Memory |= ir.NoMemory
+	case "readonly":
+		a.Memory |= ir.NoWrites
+	case "writeonly":
+		a.Memory |= ir.NoReads
+	case "argmemonly":
+		a.Memory |= ir.ArgMemOnly
+	case "inaccessiblememonly":
+		a.Memory |= ir.NoMemory &^ (ir.NoHiddenRead | ir.NoHiddenWrite)
+	case "inaccessiblemem_or_argmemonly":
+		a.Memory |= ir.NoOtherRead | ir.NoOtherWrite
+	case "allockind", "allocsize", "builtin", "convergent", "nocallback", "nocf_check", "nocreateundeforpoison",
+		"noduplicate", "nomerge", "nonlazybind", "noprofile", "optdebug", "speculatable", "uwtable", "vscale_range":
+	default:
+		flag := funcAttrs.find(w)
+		if flag == 0 {
+			return false
+		}
+		a.Func |= flag
+	}
+	r.next()
+	r.skipParentheses()
+	return true
+}
+
+// attributeGroup applies a group. As in LLVM, one that is not defined is empty,
+// which lets a function be cut out of its file.
+func (r *reader) attributeGroup(a *ir.Attributes) {
+	offset, ok := r.groups[r.next().text]
+	if !ok {
+		return
+	}
+	r.detour(offset, func() {
+		for !r.is('}') {
+			if r.is(hashName) || !r.funcAttr(a) {
+				r.fail("unknown or unsupported attribute")
+			}
+		}
+	})
+}
+
+// memoryEffects reads the operand of memory(...).
+func (r *reader) memoryEffects() ir.Memory {
+	const none = accessMask
+	arg, hidden, other := ir.Memory(none), ir.Memory(none), ir.Memory(none)
+	r.expect('(')
+	r.list(')', func() {
+		location := ""
+		if r.is(labelToken) {
+			location = r.next().text
+		}
+		i := r.acceptOneOf(accessNames)
+		if i < 0 {
+			r.fail("expected none, read, write or readwrite")
+		}
+		switch access := ir.Memory(i); location {
+		case "":
+			arg, hidden, other = access, access, access
+		case "argmem":
+			arg = access
+		case "inaccessiblemem":
+			hidden = access
+		default: // errno and the like, which the IR does not tell from other memory
+			other &= access
+		}
+	})
+	return arg<<argMemory | hidden<<hiddenMemory | other<<otherMemory
+}

@@ -1,0 +1,158 @@
+package text
+
+import "gocc/ir"
+
+// A node is metadata: a tuple, a string, a constant, or something that is not
+// looked into. A numbered one is read when it is first needed.
+type node struct {
+	offset   int // of its text; 0 once that has been read
+	operands []*node
+	text     string
+	value    *ir.Value
+}
+
+// metadata reads a metadata operand, but not the numbered nodes it refers to.
+func (r *reader) metadata() *node {
+	r.acceptWord("distinct")
+	switch {
+	case r.is(bangName) && isDigit(r.tok.text[0]):
+		n := r.nodes[r.tok.text]
+		if n == nil {
+			r.fail("use of undefined metadata '!%s'", r.tok.text)
+		}
+		r.next()
+		return n
+	case r.accept(bangName):
+		r.skipParentheses()
+		return new(node)
+	case r.acceptWord("null"):
+		return new(node)
+	case !r.accept('!'):
+		return &node{value: r.constant(r.valueType())}
+	case r.is(stringToken):
+		return &node{text: r.next().text}
+	}
+	r.nest()
+	defer r.unnest()
+	n := new(node)
+	r.expect('{')
+	r.list('}', func() { n.operands = append(n.operands, r.metadata()) })
+	return n
+}
+
+// operands returns the operands of n, if it is a tuple.
+func (r *reader) operands(n *node) []*node {
+	if offset := n.offset; offset != 0 {
+		n.offset = 0
+		r.detour(offset, func() { n.operands = r.metadata().operands })
+	}
+	return n.operands
+}
+
+// integer returns the value of n, if it is an integer.
+func (n *node) integer() (int64, bool) {
+	if n.value == nil || n.value.Op != ir.OpConstInt {
+		return 0, false
+	}
+	return n.value.Int(), true
+}
+
+// attachment reads "!kind node" and gives it to v, which may be nil. Whatever
+// is not understood is a hint, and is dropped.
+func (r *reader) attachment(v *ir.Value) {
+	kind := r.expect(bangName).text
+	switch n := r.metadata(); {
+	case v == nil:
+	case kind == "tbaa" && (v.Op == ir.OpLoad || v.Op == ir.OpStore):
+		r.tagged = append(r.tagged, taggedAccess{v, n})
+	case kind == "prof":
+		r.setWeights(v, r.operands(n))
+	case kind == "llvm.loop" && v.Op.IsTerminator():
+		for _, property := range r.operands(n) {
+			if operands := r.operands(property); len(operands) > 0 {
+				v.Flags |= loopProperties.find(operands[0].text)
+			}
+		}
+	}
+}
+
+func (r *reader) setWeights(v *ir.Value, operands []*node) {
+	var weights []uint32
+	for _, operand := range operands {
+		if n, ok := operand.integer(); ok {
+			weights = append(weights, uint32(n))
+		}
+	}
+	twoWay := v.Op == ir.OpCondBr || v.Op == ir.OpSelect
+	if fits := twoWay && len(weights) == 2 || v.Op == ir.OpSwitch && len(weights) == v.NumArgs(); fits && operands[0].text == "branch_weights" {
+		v.SetWeights(weights)
+	}
+}
+
+// A taggedAccess is a load or store and its !tbaa node.
+type taggedAccess struct {
+	access *ir.Value
+	tag    *node
+}
+
+// aliasGraph turns !tbaa nodes into alias types.
+type aliasGraph struct {
+	*reader
+	// A struct with one field is written just like a scalar with a parent. What
+	// is accessed is a scalar, and so are its ancestors.
+	scalars map[*node]bool
+	types   map[*node]*ir.AliasType // nil while being built, or if malformed
+}
+
+func (r *reader) attachAliasTags() {
+	g := aliasGraph{r, map[*node]bool{}, map[*node]*ir.AliasType{}}
+	for _, t := range r.tagged {
+		for operands := r.operands(t.tag); len(operands) > 1 && !g.scalars[operands[1]]; operands = r.operands(operands[1]) {
+			g.scalars[operands[1]] = true
+		}
+	}
+	tags := map[*node]*ir.AliasTag{}
+	for _, t := range r.tagged {
+		tag, ok := tags[t.tag]
+		if !ok {
+			tag = g.tag(r.operands(t.tag))
+			tags[t.tag] = tag
+		}
+		t.access.SetAliasTag(tag)
+	}
+}
+
+func (g aliasGraph) tag(operands []*node) *ir.AliasTag {
+	if len(operands) < 3 {
+		return nil
+	}
+	base, access := g.aliasType(operands[0]), g.aliasType(operands[1])
+	offset, ok := operands[2].integer()
+	if base == nil || access == nil || !ok {
+		return nil
+	}
+	return &ir.AliasTag{Base: base, Access: access, Offset: offset}
+}
+
+func (g aliasGraph) aliasType(n *node) *ir.AliasType {
+	t, seen := g.types[n]
+	operands := g.operands(n)
+	if seen || len(operands)%2 == 0 || operands[0].operands != nil || operands[0].offset != 0 {
+		return t
+	}
+	g.types[n] = nil
+	t = &ir.AliasType{Name: operands[0].text}
+	for i := 1; i < len(operands); i += 2 {
+		member := g.aliasType(operands[i])
+		offset, ok := operands[i+1].integer()
+		if member == nil || !ok {
+			return nil
+		}
+		t.Fields = append(t.Fields, ir.AliasField{Type: member, Offset: offset})
+	}
+	if len(t.Fields) == 1 && g.scalars[n] {
+		t.Parent, t.Fields = t.Fields[0].Type, nil
+	}
+	g.types[n] = t
+	return t
+}
