@@ -1,9 +1,8 @@
 package text
 
 import (
-	"strconv"
-
 	"gocc/ir"
+	"gocc/ir/internal/intrinsic"
 )
 
 func (p *printer) instruction(v *ir.Value) {
@@ -181,23 +180,12 @@ func (p *printer) call(v *ir.Value) {
 // intrinsic prints an opcode as the call that LLVM has for it, and notes the
 // declaration that the call needs.
 func (p *printer) intrinsic(v *ir.Value) {
-	s, args := signatureOf(v.Op), v.AppendArgs(nil)
-	if s.flag != 0 {
-		args = append(args, ir.ConstBool(v.Has(s.flag)))
-	}
-	name := v.Op.String()
-	for _, which := range s.overloads {
-		if which == 'r' {
-			name += "." + mangle(v.Type)
-		} else {
-			name += "." + mangle(args[which-'0'].Type)
-		}
-	}
+	name, args := intrinsic.Call(v, "p0")
 	p.callHead(v, "call")
 	p.str(" ").typ(v.Type).name(" @", name).str("(")
 	for i, arg := range args {
 		p.comma(i).typ(arg.Type)
-		if align := pointerAlign(v, i); align > 1 {
+		if align := intrinsic.Align(v, i); align > 1 {
 			p.str(" align ").int(align)
 		}
 		p.str(" ").operand(arg)
@@ -217,29 +205,4 @@ func (p *printer) intrinsic(v *ir.Value) {
 		}
 		p.str(")")
 	})
-}
-
-// pointerAlign returns the alignment that an intrinsic has for operand i, or 0.
-func pointerAlign(v *ir.Value, i int) int64 {
-	copies := v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove
-	switch {
-	case i == 0 && (copies || v.Op == ir.OpMemset):
-		return v.Align()
-	case i == 1 && copies:
-		return v.SourceAlign()
-	}
-	return 0
-}
-
-// mangle returns t as it is written in the name of an intrinsic.
-func mangle(t *ir.Type) string {
-	switch t.Kind {
-	case ir.PtrKind:
-		return "p0"
-	case ir.FloatKind:
-		return "f" + strconv.Itoa(t.Bits)
-	case ir.VectorKind:
-		return "v" + strconv.Itoa(t.Len) + mangle(t.Elem)
-	}
-	return t.String()
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gocc/ir"
+	"gocc/ir/internal/intrinsic"
 )
 
 // A callSite is a call that has been read, but not yet built.
@@ -142,20 +143,20 @@ func (r *reader) intrinsic(name token, c *callSite) *ir.Value {
 // opcodeIntrinsic builds an intrinsic that has an opcode, or returns nil if the
 // arguments do not suit it.
 func (r *reader) opcodeIntrinsic(op ir.Op, c *callSite) *ir.Value {
-	s, args, flags := signatureOf(op), c.args, c.flags
-	if s.flag != 0 {
+	s, args, flags := intrinsic.SignatureOf(op), c.args, c.flags
+	if s.Flag != 0 {
 		if len(args) == 0 {
 			return nil
 		}
 		if args[len(args)-1].IsOne() {
-			flags |= s.flag
+			flags |= s.Flag
 		}
 		args = args[:len(args)-1]
 	}
-	if s.operands >= 0 && len(args) != s.operands {
+	if s.Operands >= 0 && len(args) != s.Operands {
 		return nil
 	}
-	isBlockOperation := s.flag == ir.Volatile
+	isBlockOperation := s.Flag == ir.Volatile
 	if isBlockOperation && args[2].Type == ir.I32 {
 		args[2] = r.build.Cast(ir.OpZExt, args[2], ir.I64)
 	}

@@ -155,6 +155,16 @@ func Refuse(specification, reason string) Flag {
 	})
 }
 
+// Also returns a flag that does what f does, and then action.
+func (f Flag) Also(action func()) Flag {
+	set := f.set
+	f.set = func(name, value string) error {
+		defer action()
+		return set(name, value)
+	}
+	return f
+}
+
 // Parse applies args in order, after expanding @file arguments.
 func (c *Command) Parse(args []string) error {
 	args, err := expandResponseFiles(args, 0)

@@ -1,0 +1,178 @@
+// Package instrument implements the flags with which opt and llc watch a
+// pipeline run: dumps, traces, timers, statistics, bisection and verification.
+// Each is a set of [pass.Instrumentation] callbacks, and knows no pass.
+package instrument
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"gocc/cmd/internal/flags"
+	"gocc/ir"
+	"gocc/ir/diag"
+	"gocc/ir/pass"
+)
+
+// Options say what to watch. The zero value watches nothing.
+type Options struct {
+	TimePasses bool
+
+	trace, stats, verifyEach bool
+	beforeAll, afterAll      bool
+	before, after, functions []string
+	changed                  string // how to show a change: "full", "diff", or "" for not at all
+	quiet                    bool   // say nothing of passes that change nothing
+	bisect                   bool
+	bisectLimit              int
+	remarks, missed          *regexp.Regexp
+}
+
+// Flags returns the flags that set o.
+func (o *Options) Flags() []flags.Flag {
+	names := func(specification, help string, list *[]string) flags.Flag {
+		return flags.Do(specification, help, func(value string) { *list = append(*list, strings.Split(value, ",")...) })
+	}
+	return []flags.Flag{
+		flags.Set("-debug-pass-manager", "Trace each pass and analysis as it runs.", &o.trace, true),
+		flags.Set("-print-before-all", "Print the IR before each pass.", &o.beforeAll, true),
+		flags.Set("-print-after-all", "Print the IR after each pass.", &o.afterAll, true),
+		names("-print-before=<PASSES>", "Print the IR before these passes.", &o.before),
+		names("-print-after=<PASSES>", "Print the IR after these passes.", &o.after),
+		flags.New("-print-changed[<=STYLE>]", "Print the IR after each pass that changes it. STYLE is quiet, diff or diff-quiet.", o.setPrintChanged),
+		names("-filter-print-funcs=<NAMES>", "Print only these functions.", &o.functions),
+		flags.Set("-stats", "Count what the passes did.", &o.stats, true),
+		flags.Set("-time-passes", "Time each pass.", &o.TimePasses, true),
+		flags.Int("-opt-bisect-limit=<N>", "Run only the first N passes that are not required; -1 runs and numbers them all.", &o.bisectLimit, -1).
+			Also(func() { o.bisect = true }),
+		flags.Set("-verify-each", "Check the IR after each pass.", &o.verifyEach, true),
+		flags.New("-pass-remarks=<REGEXP>", "Report what the matching passes did.", o.SetRemarks),
+		flags.New("-pass-remarks-missed=<REGEXP>", "Report what the matching passes could not do.", o.SetRemarks),
+	}
+}
+
+func (o *Options) setPrintChanged(_, style string) error {
+	switch style {
+	case "", "=quiet":
+		o.changed = "full"
+	case "=diff", "=diff-quiet":
+		o.changed = "diff"
+	default:
+		return fmt.Errorf("invalid flag '-print-changed%s'; choose from =quiet, =diff and =diff-quiet", style)
+	}
+	o.quiet = strings.HasSuffix(style, "quiet")
+	return nil
+}
+
+// SetRemarks asks for the remarks of the passes that match pattern: those about
+// missed optimizations if the flag's name ends in "missed".
+func (o *Options) SetRemarks(flag, pattern string) error {
+	re, err := regexp.Compile(pattern)
+	if err != nil {
+		return fmt.Errorf("in '%s': %w", flag, err)
+	}
+	if strings.HasSuffix(flag, "missed") {
+		o.missed = re
+	} else {
+		o.remarks = re
+	}
+	return nil
+}
+
+// PassNames returns the passes that the options name, so that they can be checked.
+func (o *Options) PassNames() []string { return append(o.before[:len(o.before):len(o.before)], o.after...) }
+
+// A Watcher watches the pipelines that run on one module.
+type Watcher struct {
+	Options
+	out *bufio.Writer
+	rep *diag.Reporter
+
+	lastText    string // the unit as it was before the running pass
+	started     bool   // the first dump of -print-changed has been made
+	bisectCount int
+	timer       timer
+	counts      counts
+}
+
+// NewWatcher returns a watcher that prints to w, and gives remarks to rep.
+func NewWatcher(o Options, w io.Writer, rep *diag.Reporter) *Watcher {
+	return &Watcher{Options: o, out: bufio.NewWriter(w), rep: rep}
+}
+
+// printf writes at once, so that its text keeps its place among what passes print.
+// A failure to write shows in Report.
+func (w *Watcher) printf(format string, args ...any) {
+	_, _ = fmt.Fprintf(w.out, format, args...)
+	_ = w.out.Flush()
+}
+
+// Run runs a pipeline on m. The stage names it in a trace.
+func (w *Watcher) Run(stage string, pipeline pass.ModulePass, m *ir.Module, jobs int) error {
+	if w.trace {
+		w.printf("=== %s ===\n", stage)
+	}
+	if w.changed != "" && !w.quiet && !w.started {
+		w.started = true
+		w.printf("*** IR Dump At Start ***\n%s", w.textOf(m))
+	}
+	config := pass.Config{Jobs: jobs}
+	// The timer starts last and stops first, so that it times only the pass.
+	for _, in := range []struct {
+		enabled bool
+		pass.Instrumentation
+	}{
+		{w.TimePasses, pass.Instrumentation{AfterPass: w.timer.stop}},
+		{w.bisect, pass.Instrumentation{ShouldRun: w.withinLimit}},
+		{w.trace, pass.Instrumentation{BeforePass: w.traceRun, Skipped: w.traceSkip, Analysis: w.traceAnalysis}},
+		{w.beforeAll || w.before != nil, pass.Instrumentation{BeforePass: w.dumpBefore}},
+		{w.afterAll || w.after != nil, pass.Instrumentation{AfterPass: w.dumpAfter}},
+		{w.changed != "", pass.Instrumentation{BeforePass: w.remember, AfterPass: w.dumpChange}},
+		{w.verifyEach, pass.Instrumentation{AfterPass: verify, Concurrent: true}},
+		{w.stats, pass.Instrumentation{Count: w.counts.add, Analysis: w.counts.addAnalysis, Concurrent: true}},
+		{w.remarks != nil || w.missed != nil, pass.Instrumentation{Data: w.remark}},
+		{w.TimePasses, pass.Instrumentation{BeforePass: w.timer.start}},
+	} {
+		if in.enabled {
+			config.Instrumentation = append(config.Instrumentation, in.Instrumentation)
+		}
+	}
+	return pass.Run(pipeline, m, config)
+}
+
+// Report prints the statistics and timings gathered so far, and resets them.
+func (w *Watcher) Report() error {
+	if w.stats {
+		w.counts.report(w)
+	}
+	if w.TimePasses {
+		w.timer.report(w)
+	}
+	return w.out.Flush()
+}
+
+func (w *Watcher) banner(title string) {
+	rule := "===" + strings.Repeat("-", 73) + "==="
+	w.printf("%s\n%*s\n%s\n", rule, (len(rule)+len(title))/2, title, rule)
+}
+
+func (w *Watcher) remark(e pass.Event, data any) {
+	r, ok := data.(pass.Remark)
+	wanted, flag := w.remarks, "-Rpass"
+	if r.Missed {
+		wanted, flag = w.missed, "-Rpass-missed"
+	}
+	if ok && wanted != nil && wanted.MatchString(e.Pass) {
+		w.rep.ReportAt(PositionOf(r.Loc), diag.Remark, "%s [%s=%s]", r.Message, flag, e.Pass)
+	}
+}
+
+// PositionOf returns a location in IR as diagnostics name it.
+func PositionOf(loc ir.Loc) diag.Position {
+	if loc.Scope == nil {
+		return diag.Position{}
+	}
+	return diag.Position{File: loc.Scope.File, Line: int(loc.Line), Column: int(loc.Col)}
+}
