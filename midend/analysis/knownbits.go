@@ -1,0 +1,246 @@
+package analysis
+
+import (
+	"math/bits"
+
+	"gocc/ir"
+)
+
+// maxDepth bounds how far the questions about a value look through its operands.
+const maxDepth = 5
+
+// maxPhiOperands bounds the phis that those questions look through.
+const maxPhiOperands = 4
+
+// Bits tells which bits of an integer, or of every lane of a vector, are known.
+// Nothing is known of integers wider than 64 bits.
+type Bits struct{ Zero, One uint64 }
+
+// Mask returns the number whose low width bits are set.
+func Mask(width int) uint64 { return ^uint64(0) >> max(64-width, 0) }
+
+func signExtend(n uint64, width int) int64 { return int64(n<<(64-width)) >> (64 - width) }
+
+// Immediate returns the lane of v if v is an integer constant of at most 64 bits, or a vector of one.
+func Immediate(v *ir.Value) (*ir.Value, bool) {
+	v = v.Splat()
+	return v, v.Op == ir.OpConstInt && v.Type.Bits <= 64
+}
+
+// KnownBits returns the bits that v has unless it is poison.
+func KnownBits(v *ir.Value) Bits { return knownBits(v, 0) }
+
+func (k Bits) meet(other Bits) Bits { return Bits{k.Zero & other.Zero, k.One & other.One} }
+
+func (k Bits) trailingZeros() int { return bits.TrailingZeros64(^k.Zero) }
+
+// atMost returns the bits of a number that is no greater than limit.
+func atMost(limit, mask uint64) Bits { return Bits{Zero: mask &^ Mask(bits.Len64(limit))} }
+
+func knownBits(v *ir.Value, depth int) Bits {
+	t := v.Type.Scalar()
+	if t.Kind != ir.IntKind || t.Bits > 64 {
+		return Bits{}
+	}
+	mask := Mask(t.Bits)
+	if c := v.Splat(); c.Op == ir.OpConstInt {
+		return Bits{mask &^ c.Uint(), c.Uint()}
+	}
+	if depth >= maxDepth || v.Op == ir.OpLoad || !v.IsInstr() {
+		return Bits{}
+	}
+	k := operationBits(v, t.Bits, depth+1)
+	return Bits{k.Zero & mask, k.One & mask}
+}
+
+func operationBits(v *ir.Value, width, depth int) Bits {
+	arg := func(i int) Bits { return knownBits(v.Arg(i), depth) }
+	mask, sign := Mask(width), uint64(1)<<(width-1)
+	switch v.Op {
+	case ir.OpAnd:
+		x, y := arg(0), arg(1)
+		return Bits{x.Zero | y.Zero, x.One & y.One}
+	case ir.OpOr:
+		x, y := arg(0), arg(1)
+		return Bits{x.Zero & y.Zero, x.One | y.One}
+	case ir.OpXor:
+		x, y := arg(0), arg(1)
+		return Bits{x.Zero&y.Zero | x.One&y.One, x.Zero&y.One | x.One&y.Zero}
+	case ir.OpAdd, ir.OpSub:
+		x, y, carry := arg(0), arg(1), uint64(0)
+		if v.Op == ir.OpSub {
+			y, carry = Bits{y.One, y.Zero}, 1
+		}
+		k := sumBits(x, y, carry)
+		if v.Has(ir.NSW) {
+			k.Zero |= x.Zero & y.Zero & sign &^ k.One
+		}
+		return k
+	case ir.OpMul:
+		x, y := arg(0), arg(1)
+		k := Bits{Zero: Mask(x.trailingZeros() + y.trailingZeros())}
+		if hi, lo := bits.Mul64(mask&^x.Zero, mask&^y.Zero); hi == 0 {
+			k.Zero |= atMost(lo, mask).Zero
+		}
+		if v.Has(ir.NSW) {
+			k.Zero |= x.Zero & y.Zero & sign
+		}
+		return k
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		return shiftBits(v, arg(0), width)
+	case ir.OpUDiv:
+		return atMost(mask&^arg(0).Zero/max(arg(1).One, 1), mask)
+	case ir.OpURem, ir.OpUMin:
+		return atMost(min(mask&^arg(0).Zero, mask&^arg(1).Zero), mask)
+	case ir.OpZExt:
+		k := arg(0)
+		k.Zero |= ^Mask(v.Arg(0).Type.Scalar().Bits)
+		return k
+	case ir.OpSExt:
+		k, from := arg(0), v.Arg(0).Type.Scalar().Bits
+		return Bits{uint64(signExtend(k.Zero, from)), uint64(signExtend(k.One, from))}
+	case ir.OpTrunc:
+		return arg(0)
+	case ir.OpSelect:
+		return arg(1).meet(arg(2))
+	case ir.OpSMax:
+		x, y := arg(0), arg(1)
+		k := x.meet(y)
+		k.Zero |= (x.Zero | y.Zero) & sign
+		return k
+	case ir.OpSMin, ir.OpUMax:
+		return arg(0).meet(arg(1))
+	case ir.OpAbs:
+		if v.Has(ir.NSW) {
+			return Bits{Zero: sign}
+		}
+	case ir.OpCtlz, ir.OpCttz, ir.OpCtpop:
+		if v.Has(ir.ZeroPoison) {
+			return atMost(uint64(width-1), mask)
+		}
+		return atMost(uint64(width), mask)
+	case ir.OpPhi:
+		return phiBits(v, sign, depth)
+	}
+	return Bits{}
+}
+
+// sumBits adds the least and the greatest possible operands: a carry is known where the two agree.
+func sumBits(x, y Bits, carry uint64) Bits {
+	greatest, least := ^x.Zero+^y.Zero+carry, x.One+y.One+carry
+	carryKnown := ^(greatest ^ x.Zero ^ y.Zero) | (least ^ x.One ^ y.One)
+	known := (x.Zero | x.One) & (y.Zero | y.One) & carryKnown
+	return Bits{^greatest & known, least & known}
+}
+
+func shiftBits(v *ir.Value, x Bits, width int) Bits {
+	mask := Mask(width)
+	c, ok := Immediate(v.Arg(1))
+	if !ok || c.Uint() >= uint64(width) {
+		if v.Op == ir.OpShl {
+			return Bits{Zero: Mask(x.trailingZeros())}
+		}
+		return atMost(mask&^x.Zero, mask)
+	}
+	n := c.Uint()
+	switch v.Op {
+	case ir.OpShl:
+		k := Bits{x.Zero<<n | Mask(int(n)), x.One << n}
+		if v.Has(ir.NSW) {
+			k.Zero |= x.Zero & (1 << (width - 1)) &^ k.One
+		}
+		return k
+	case ir.OpLShr:
+		return Bits{x.Zero>>n | ^(mask >> n), x.One >> n}
+	}
+	return Bits{uint64(signExtend(x.Zero, width) >> n), uint64(signExtend(x.One, width) >> n)}
+}
+
+func phiBits(phi *ir.Value, sign uint64, depth int) Bits {
+	if phi.NumArgs() > maxPhiOperands || phi.NumArgs() == 0 {
+		return Bits{}
+	}
+	depth = max(depth, maxDepth-1)
+	if start, next, ok := Recurrence(phi); ok {
+		first, step := knownBits(start, depth), knownBits(next.Arg(1), depth)
+		k := Bits{Zero: Mask(min(first.trailingZeros(), step.trailingZeros()))}
+		if next.Has(ir.NSW) {
+			k.Zero |= first.Zero & step.Zero & sign
+		}
+		return k
+	}
+	k := knownBits(phi.Arg(0), depth)
+	for i := 1; i < phi.NumArgs() && k != (Bits{}); i++ {
+		k = k.meet(knownBits(phi.Arg(i), depth))
+	}
+	return k
+}
+
+// Recurrence matches phi(start, next), in either order, where next is add(phi, step).
+func Recurrence(phi *ir.Value) (start, next *ir.Value, ok bool) {
+	if phi.Op == ir.OpPhi && phi.NumArgs() == 2 {
+		for i, next := range phi.Args() {
+			if next.Op == ir.OpAdd && next.Arg(0) == phi {
+				return phi.Arg(1 - i), next, true
+			}
+		}
+	}
+	return nil, nil, false
+}
+
+// IsNonNegative reports whether the sign bit of the integer v is known to be clear.
+func IsNonNegative(v *ir.Value) bool {
+	return v.Op == ir.OpZExt || KnownBits(v).Zero>>(v.Type.Scalar().Bits-1)&1 != 0
+}
+
+// IsNonZero reports whether the integer or pointer v is known not to be zero.
+func IsNonZero(v *ir.Value) bool {
+	if v.Type != ir.Ptr {
+		return KnownBits(v).One != 0
+	}
+	for range maxDepth {
+		if v.Op == ir.OpGEP && v.Has(ir.InBounds) {
+			v = v.Arg(0)
+		}
+	}
+	if g, offset := v.SymbolOffset(); g != nil {
+		return g.Linkage != ir.ExternWeak && offset >= 0
+	}
+	return v.Op == ir.OpAlloca || v.Op == ir.OpBlockAddress || paramAttrs(v).Flags&(ir.NonNull|ir.ByVal|ir.SRet) != 0
+}
+
+// IsNeverPoison reports whether v is known to be neither poison nor undef.
+func IsNeverPoison(v *ir.Value) bool { return neverPoison(v, 0) }
+
+func neverPoison(v *ir.Value, depth int) bool {
+	switch v.Op {
+	case ir.OpUndef, ir.OpPoison:
+		return false
+	case ir.OpParam:
+		return paramAttrs(v).Flags&ir.NoUndef != 0
+	case ir.OpFreeze, ir.OpAlloca:
+		return true
+	}
+	if v.IsInstr() && (depth >= maxDepth || !PropagatesOnly(v)) {
+		return false
+	}
+	for _, arg := range v.Args() {
+		if !neverPoison(arg, depth+1) {
+			return false
+		}
+	}
+	return true
+}
+
+// PropagatesOnly reports whether the instruction v is poison only if an operand is.
+func PropagatesOnly(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		if c, ok := Immediate(v.Arg(1)); !ok || c.Uint() >= uint64(c.Type.Bits) {
+			return false
+		}
+	case ir.OpFPToSI, ir.OpFPToUI, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector:
+		return false
+	}
+	return (v.Op.IsPure() || v.Op.IsBinary()) && v.Flags&ir.PoisonFlags == 0
+}

@@ -1,0 +1,78 @@
+package loop
+
+import (
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
+)
+
+// LCSSA makes every use of a loop's value outside the loop a phi in an exit block.
+// A pass that copies or replaces the loop then has only those phis to repair.
+type LCSSA struct {
+	pass.Parallel
+	pass.Idempotent
+}
+
+func (LCSSA) Name() string { return "lcssa" }
+
+func (LCSSA) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+	before := f.NumValues()
+	for _, l := range analysis.Loops.Result(f, am).Loops {
+		var exits []*ir.Block
+		for _, b := range l.Blocks {
+			for v := range b.Instrs() {
+				if uses := usesOutside(v, l); uses != nil {
+					if exits == nil {
+						exits = l.Exits()
+					}
+					closeValue(v, uses, l, exits, analysis.DomTree.Result(f, am))
+				}
+			}
+		}
+	}
+	return pass.PreserveIf(f.NumValues() != before, analysis.CFG)
+}
+
+func usesOutside(v *ir.Value, l *pass.Loop) (uses []*ir.Use) {
+	for use := range v.Uses() {
+		if b := use.Block(); b != v.Block() && !l.Contains(b) {
+			uses = append(uses, use)
+		}
+	}
+	return uses
+}
+
+func closeValue(v *ir.Value, uses []*ir.Use, l *pass.Loop, exits []*ir.Block, dom *analysis.Dominators) {
+	updater, phis := edit.NewUpdater(v.Type, v.Name), map[*ir.Block]*ir.Value{}
+	for _, exit := range exits {
+		if dom.Dominates(v.Block(), exit) {
+			phi := exit.NewPhi(v.Type)
+			phi.Name, phis[exit] = v.Name, phi
+			updater.Define(exit, phi)
+		}
+	}
+	for _, use := range uses {
+		if phi := phis[use.Block()]; phi != nil {
+			use.Set(phi)
+		} else {
+			updater.Rewrite(use)
+		}
+	}
+	for _, exit := range exits {
+		if phi := phis[exit]; phi != nil {
+			for i, pred := range exit.Preds() {
+				if l.Contains(pred) {
+					phi.SetArg(i, v)
+				} else {
+					phi.SetArg(i, updater.AtEnd(pred))
+				}
+			}
+		}
+	}
+	for _, exit := range exits {
+		if phi := phis[exit]; phi != nil && !phi.HasUses() {
+			phi.Erase()
+		}
+	}
+}

@@ -1,0 +1,90 @@
+// Package loop holds the passes that transform loops one at a time.
+//
+// A loop pass may assume what loop-simplify and lcssa establish, where the edges
+// allow it, and keeps it so. It also keeps the loop forest up to date and asks
+// for no dominator tree, so that the work for one loop does not grow with its function.
+package loop
+
+import (
+	"slices"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+)
+
+// Simplify gives each loop a preheader, a single latch, and exits that only the
+// loop leads to. The edges of computed and asm gotos cannot be split, so a loop
+// may end up without them.
+type Simplify struct {
+	pass.Parallel
+	pass.Idempotent
+}
+
+func (Simplify) Name() string { return "loop-simplify" }
+
+func (Simplify) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+	changed := f.RemoveUnreachable()
+	if changed {
+		am.Invalidate(pass.PreserveNone())
+	}
+	forest, before := analysis.Loops.Result(f, am), f.NumBlocks()
+	for _, l := range forest.Loops {
+		Canonicalize(l)
+	}
+	return pass.PreserveIf(changed || f.NumBlocks() != before, analysis.Loops)
+}
+
+// Canonicalize does the work of loop-simplify on one loop.
+func Canonicalize(l *pass.Loop) {
+	outside := func(b *ir.Block) bool { return !l.Contains(b) }
+	if l.Preheader() == nil && canSplit(l.Header, outside) {
+		l.Parent.AddBlock(l.Header.SplitPreds("preheader", outside))
+	}
+	for _, exit := range l.Exits() {
+		if slices.ContainsFunc(exit.Preds(), outside) && canSplit(exit, l.Contains) {
+			around := l.Parent
+			for around != nil && !around.Contains(exit) {
+				around = around.Parent
+			}
+			around.AddBlock(exit.SplitPreds("loopexit", l.Contains))
+		}
+	}
+	if l.Latch() == nil && canSplit(l.Header, l.Contains) {
+		flags := ir.MustProgress
+		var last *ir.Block
+		for _, pred := range l.Header.Preds() {
+			if l.Contains(pred) {
+				own := pred.Terminator().Flags & ir.LoopFlags
+				flags, last = flags&own|(flags|own)&^ir.MustProgress, pred
+			}
+		}
+		latch := l.Header.SplitPreds("backedge", l.Contains)
+		latch.Terminator().Flags = flags
+		latch.MoveAfter(last)
+		l.AddBlock(latch)
+	}
+}
+
+func canSplit(b *ir.Block, pick func(*ir.Block) bool) bool {
+	for i, pred := range b.Preds() {
+		// The result of a terminator would not be available to the phis of a new block.
+		if pick(pred) && (!pred.CanSplitEdge(b.PredSlot(i)) || pred.Terminator().HasUses()) {
+			return false
+		}
+	}
+	return true
+}
+
+// IsCanonical reports whether a loop has all that loop-simplify tries to give it.
+func IsCanonical(l *pass.Loop) bool {
+	if l.Preheader() == nil || l.Latch() == nil {
+		return false
+	}
+	for _, exit := range l.Exits() {
+		if slices.ContainsFunc(exit.Preds(), func(b *ir.Block) bool { return !l.Contains(b) }) {
+			return false
+		}
+	}
+	return true
+}
