@@ -1,0 +1,240 @@
+package regalloc
+
+import (
+	"math"
+	"slices"
+
+	"gocc/ir/pass"
+	"gocc/mir"
+)
+
+// A piece is a part of a bundle that wants one register throughout.
+type piece struct {
+	id       int32
+	bundle   *bundle
+	segments []segment
+	uses     []use
+	length   int32
+	// freq is how often the piece is used, and weight what that is worth for each position.
+	freq, weight float32
+	reg          mir.Reg
+	// splits is how many splits across blocks have led to this piece.
+	splits uint8
+	// deferred says that the piece has failed once, and waited for the others to be placed.
+	deferred bool
+}
+
+const (
+	// shortLength is added to a piece's length, so that among short pieces use counts more than length.
+	shortLength = 50
+	// tightWeight is for a piece that splitting would hardly shorten.
+	tightWeight = 1e30
+)
+
+func (a *allocator) newPiece(b *bundle, segments []segment, uses []use) *piece {
+	p := &a.pieceSlab.take(1)[0]
+	*p = piece{id: int32(len(a.pieces)), bundle: b, segments: segments, uses: uses}
+	a.pieces = append(a.pieces, p)
+	for _, s := range segments {
+		p.length += s.to - s.from
+	}
+	needsRegister := false
+	for i := range uses {
+		p.freq += uses[i].freq
+		needsRegister = needsRegister || uses[i].need != anywhere
+	}
+	p.weight = p.freq / float32(p.length+shortLength)
+	if b.constant != nil {
+		p.weight /= 2
+	}
+	if hull := p.hull(); needsRegister && (hull.to-1)/2-hull.from/2 <= 1 {
+		p.weight = tightWeight
+	}
+	return p
+}
+
+func (p *piece) hull() segment { return segment{p.segments[0].from, p.segments[len(p.segments)-1].to} }
+
+func (a *allocator) isLocal(p *piece) bool {
+	hull := p.hull()
+	return a.blockAt[hull.from/2] == a.blockAt[(hull.to-1)/2]
+}
+
+// assignAll finds a register for each piece, or splits it until that is possible or needless.
+func (a *allocator) assignAll() {
+	a.regions.start(a)
+	var locals []*piece
+	for _, b := range a.bundles {
+		if p := a.newPiece(b, b.segments, b.uses); a.isLocal(p) && !p.hasFixedHint() {
+			locals = append(locals, p)
+		} else {
+			a.enqueue(p)
+		}
+	}
+	// Within a block, going in order colours an interval graph with the fewest registers.
+	slices.SortFunc(locals, func(p, q *piece) int { return int(p.segments[0].from - q.segments[0].from) })
+	for len(locals) > 0 || len(a.queue) > 0 {
+		if len(a.queue) > 0 && (len(locals) == 0 || a.queue[0]>>rankShift > rankDeferred) {
+			a.assign(a.pieces[a.queue.pop()])
+		} else {
+			a.assign(locals[0])
+			locals = locals[1:]
+		}
+	}
+}
+
+func (p *piece) hasFixedHint() bool {
+	return slices.ContainsFunc(p.uses, func(u use) bool { return u.hint != mir.NoReg && !u.hint.IsVirtual() })
+}
+
+// The ranks of pieces in the queue. Those that start out local come between the first two.
+const (
+	rankDeferred = iota
+	rankLocal
+	rankGlobal
+	rankShift = 62
+)
+
+func (a *allocator) enqueue(p *piece) {
+	rank, order := uint64(rankGlobal), uint32(p.length)
+	if p.deferred {
+		rank, order = rankDeferred, math.Float32bits(p.freq)>>1
+	} else if a.isLocal(p) {
+		rank = rankLocal
+	}
+	a.queue.push(rank<<rankShift | uint64(order)<<32 | uint64(^uint32(p.id)))
+}
+
+func (a *allocator) assign(p *piece) {
+	allowed := a.allowed[p.bundle.Class]
+	if free := allowed &^ a.occupied.busy.over(p.segments, allowed); free != 0 {
+		if r := a.choose(p, free); a.touched.Has(r) || !a.avoidsSaving(p) {
+			a.place(p, r)
+		}
+		return
+	}
+	if r := a.findVictim(p, allowed); r != mir.NoReg {
+		a.evict(p, r)
+		a.place(p, r)
+		return
+	}
+	if !p.deferred && !a.isLocal(p) && !a.Fast {
+		p.deferred = true
+		a.enqueue(p)
+		return
+	}
+	if math.IsInf(float64(p.weight), 1) {
+		pass.Fail(a.instrAt[p.uses[0].from/2].Loc, "inline assembly needs more registers than there are")
+	}
+	a.splits++
+	a.split(p)
+}
+
+// avoidsSaving splits p, if that is cheaper than saving one more register in the prologue.
+func (a *allocator) avoidsSaving(p *piece) bool {
+	const saveCost = 1.5 // a push and a pop, which are off the critical path
+	if p.bundle.constant != nil && p.freq < saveCost && p.weight < tightWeight {
+		a.split(p)
+		return true
+	}
+	return !a.Fast && !a.isLocal(p) && p.splits == 0 && a.regions.splitWithin(p, a.touched, saveCost)
+}
+
+func (a *allocator) place(p *piece, r mir.Reg) {
+	p.reg, p.bundle.recent = r, r
+	a.touched |= 1 << r
+	a.occupied.add(p)
+}
+
+// choose returns the register among candidates that saves the most moves, or else the cheapest.
+func (a *allocator) choose(p *piece, candidates mir.RegSet) mir.Reg {
+	var saved [64]float32
+	best := mir.NoReg
+	vote := func(r mir.Reg, freq float32) {
+		if r != mir.NoReg && candidates.Has(r) {
+			if saved[r] += freq; best == mir.NoReg || saved[r] > saved[best] {
+				best = r
+			}
+		}
+	}
+	vote(p.bundle.recent, a.blockOf(p.segments[0].from).Freq/2)
+	for i := range p.uses {
+		if u := &p.uses[i]; u.hint.IsVirtual() {
+			vote(a.expectedReg(a.bundleOf(u.hint)), u.freq)
+		} else {
+			vote(u.hint, u.freq)
+		}
+	}
+	if best != mir.NoReg {
+		return best
+	}
+	if cheap := candidates & a.touched; cheap != 0 {
+		candidates = cheap
+	}
+	order := a.f.Target.Classes[p.bundle.Class].Order
+	return order[slices.IndexFunc(order, candidates.Has)]
+}
+
+// expectedReg returns the register that b has or is likely to get, if any.
+func (*allocator) expectedReg(b *bundle) mir.Reg {
+	if n := len(b.uses); b.recent == mir.NoReg && n > 0 && !b.uses[n-1].hint.IsVirtual() {
+		return b.uses[n-1].hint
+	}
+	return b.recent
+}
+
+// findVictim returns the register whose pieces are lightest, if they are all lighter than p.
+func (a *allocator) findVictim(p *piece, allowed mir.RegSet) mir.Reg {
+	var heaviest [64]float32
+	candidates := allowed &^ a.occupied.fixed.over(p.segments, allowed)
+	candidates = a.occupied.conflicts(p.segments, candidates, func(r mir.Reg, other int32) bool {
+		heaviest[r] = max(heaviest[r], a.pieces[other].weight)
+		return heaviest[r] < p.weight
+	})
+	best := mir.NoReg
+	for r := range candidates.All() {
+		if best == mir.NoReg || heaviest[r] < heaviest[best] {
+			best = r
+		}
+	}
+	return best
+}
+
+func (a *allocator) evict(p *piece, r mir.Reg) {
+	a.occupied.conflicts(p.segments, mir.SetOf(r), func(_ mir.Reg, id int32) bool {
+		other := a.pieces[id]
+		a.occupied.remove(other)
+		other.reg = mir.NoReg
+		a.enqueue(other)
+		return true
+	})
+}
+
+// A queue is a max-heap of keys whose low half is the complement of a piece's ID.
+type queue []uint64
+
+func (q *queue) push(key uint64) {
+	h := append(*q, key)
+	for i := len(h) - 1; i > 0 && h[(i-1)/2] < h[i]; i = (i - 1) / 2 {
+		h[i], h[(i-1)/2] = h[(i-1)/2], h[i]
+	}
+	*q = h
+}
+
+func (q *queue) pop() int32 {
+	h := *q
+	top, last := h[0], len(h)-1
+	h[0], h = h[last], h[:last]
+	for i := 0; 2*i+1 < last; {
+		child := 2*i + 1
+		if child+1 < last && h[child+1] > h[child] {
+			child++
+		}
+		if h[i] >= h[child] {
+			break
+		}
+		h[i], h[child], i = h[child], h[i], child
+	}
+	*q = h
+	return int32(^uint32(top))
+}

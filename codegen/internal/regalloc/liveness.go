@@ -1,0 +1,250 @@
+package regalloc
+
+import (
+	"slices"
+
+	"gocc/mir"
+)
+
+// A position is a point in the code. Instruction i reads at position 2i and writes at
+// 2i+1, and moves go just before even positions. Each block starts with a label, which
+// counts as an instruction and is where its phis are defined.
+type position = int32
+
+// A segment is the positions from one up to, but without, another.
+type segment struct {
+	from, to position
+}
+
+// A numbering maps positions to the code.
+type numbering struct {
+	starts  []position   // by block ID, and one more for the end
+	blockAt []int32      // by position/2
+	instrAt []*mir.Instr // by position/2; nil for a label
+	// inMemory says, by position/2, that an operand is in memory, so no other can be.
+	inMemory []bool
+}
+
+func (a *allocator) number() {
+	a.starts, a.blockAt, a.instrAt = a.starts[:0], a.blockAt[:0], a.instrAt[:0]
+	for _, b := range a.f.Blocks {
+		a.starts = append(a.starts, position(2*len(a.instrAt)))
+		a.blockAt, a.instrAt = append(a.blockAt, b.ID), append(a.instrAt, nil)
+		for i := len(b.Phis()); i < len(b.Instrs); i++ {
+			a.blockAt, a.instrAt = append(a.blockAt, b.ID), append(a.instrAt, &b.Instrs[i])
+		}
+	}
+	a.starts = append(a.starts, position(2*len(a.instrAt)))
+	a.inMemory = zeroed(a.inMemory, len(a.instrAt))
+}
+
+func (a *allocator) blockOf(p position) *mir.Block { return a.f.Blocks[a.blockAt[p/2]] }
+
+func (n *numbering) end(b *mir.Block) position { return n.starts[b.ID+1] }
+
+// A value is a virtual register.
+type value struct {
+	def      *mir.Instr // nil if the register is not in use
+	from     position   // where it is defined
+	segments []segment
+	bundle   *bundle
+	// reads is the head of a list in livenessTables.reads, counted from 1.
+	reads int32
+}
+
+// livenessTables is the scratch space of liveness and coalescing.
+type livenessTables struct {
+	reads    []read
+	stamp    []int32    // by block: the last value that was live in it, counted from 1
+	until    []position // by block: where that value dies there
+	blocks   []int32
+	segments []segment
+}
+
+// A read needs a value up to a position.
+type read struct {
+	to   position
+	next int32
+}
+
+// computeLiveness gives each value its segments, and reserves the physical registers that the code names.
+func (a *allocator) computeLiveness() {
+	a.values = zeroed(a.values, len(a.f.Virtuals))
+	a.occupied.reset(2 * len(a.instrAt))
+	t := &a.tables
+	t.reads, t.stamp, t.until = t.reads[:0], zeroed(t.stamp, len(a.f.Blocks)), zeroed(t.until, len(a.f.Blocks))
+	for _, b := range a.f.Blocks {
+		a.scanBlock(b)
+	}
+	a.occupied.summarize()
+	for i := range a.values {
+		if a.values[i].def != nil {
+			a.traceValue(int32(i))
+		}
+	}
+}
+
+func (a *allocator) noteRead(r mir.Reg, to position) {
+	v := &a.values[r.Index()]
+	a.tables.reads = append(a.tables.reads, read{to, v.reads})
+	v.reads = int32(len(a.tables.reads))
+}
+
+func (a *allocator) scanBlock(b *mir.Block) {
+	start := a.starts[b.ID]
+	phis := b.Phis()
+	for i := range phis {
+		v := &a.values[phis[i].Ops[0].Reg.Index()]
+		v.def, v.from = &phis[i], start
+		for j, o := range phis[i].Ops[1:] {
+			if o.Kind == mir.Register {
+				a.noteRead(o.Reg, a.end(b.Preds[j]))
+			}
+		}
+	}
+	var live mir.RegSet
+	for p := a.end(b) - 2; p > start; p -= 2 {
+		live = a.scanInstr(p, live)
+	}
+	a.occupied.reserve(start, live)
+	a.occupied.reserve(start+1, live)
+}
+
+// scanInstr records the instruction at p. Given the physical registers that are live
+// after it, it returns those that are live before.
+func (a *allocator) scanInstr(p position, live mir.RegSet) mir.RegSet {
+	in := a.instrAt[p/2]
+	ties := a.tiesOf(in)
+	var written, early, read mir.RegSet
+	for i := range in.Ops {
+		o := &in.Ops[i]
+		a.inMemory[p/2] = a.inMemory[p/2] || o.Kind == mir.Memory
+		switch {
+		case o.DefinesReg() && o.Reg.IsVirtual():
+			v := &a.values[o.Reg.Index()]
+			if v.def, v.from = in, p+1; o.Role == mir.EarlyDef {
+				v.from = p
+			}
+		case o.DefinesReg():
+			if written |= 1 << o.Reg; o.Role == mir.EarlyDef || in.Op == mir.Entry {
+				early |= 1 << o.Reg
+			}
+		default:
+			for _, r := range [...]mir.Reg{o.Reg, o.Index} {
+				switch {
+				case !r.IsVirtual():
+					read |= 1 << r
+				case ties.isLate(o, r):
+					a.noteRead(r, p+2)
+				default:
+					a.noteRead(r, p+1)
+				}
+			}
+		}
+	}
+	after := live | written | in.Clobbers
+	if ties.count > 0 {
+		after |= read
+	}
+	if !a.f.Desc(in).Is(mir.Call) {
+		early |= in.Clobbers
+	}
+	live = live&^written | read
+	a.occupied.reserve(p+1, after)
+	a.occupied.reserve(p, live|early)
+	a.touched |= written | in.Clobbers
+	if in.Op == mir.Entry {
+		return live | written
+	}
+	return live
+}
+
+// traceValue finds a value's segments by walking back from each read to the definition.
+func (a *allocator) traceValue(index int32) {
+	v, t := &a.values[index], &a.tables
+	home := a.blockAt[v.from/2]
+	t.stamp[home], t.until[home] = index+1, v.from|1+1
+	t.blocks = append(t.blocks[:0], home)
+	reach := func(b int32, to position) {
+		if t.stamp[b] != index+1 {
+			t.stamp[b], t.until[b] = index+1, to
+			t.blocks = append(t.blocks, b)
+		}
+		t.until[b] = max(t.until[b], to)
+	}
+	for r := v.reads; r != 0; r = t.reads[r-1].next {
+		to := t.reads[r-1].to
+		reach(a.blockAt[(to-1)/2], to)
+	}
+	for i := 1; i < len(t.blocks); i++ {
+		for _, pred := range a.f.Blocks[t.blocks[i]].Preds {
+			reach(pred.ID, a.end(pred))
+		}
+	}
+	t.sortBlocks(index + 1)
+	t.segments = t.segments[:0]
+	for _, b := range t.blocks {
+		s := segment{a.starts[b], t.until[b]}
+		if b == home {
+			s.from = v.from
+		}
+		if last := len(t.segments) - 1; last >= 0 && t.segments[last].to == s.from && b != home {
+			t.segments[last].to = s.to
+		} else {
+			t.segments = append(t.segments, s)
+		}
+	}
+	v.segments = a.segmentSlab.keep(t.segments)
+}
+
+// sortBlocks sorts t.blocks, which are those that have the given stamp.
+func (t *livenessTables) sortBlocks(stamp int32) {
+	const sparse = 8 // with fewer blocks than one in so many, sorting beats scanning
+	first, last := slices.Min(t.blocks), slices.Max(t.blocks)
+	if int(last-first) > sparse*len(t.blocks) {
+		slices.Sort(t.blocks)
+		return
+	}
+	t.blocks = t.blocks[:0]
+	for b := first; b <= last; b++ {
+		if t.stamp[b] == stamp {
+			t.blocks = append(t.blocks, b)
+		}
+	}
+}
+
+// segmentAfter returns the index of the first segment that ends after p.
+func segmentAfter(segments []segment, p position) int {
+	low, high := 0, len(segments)
+	for low < high {
+		if middle := (low + high) / 2; segments[middle].to <= p {
+			low = middle + 1
+		} else {
+			high = middle
+		}
+	}
+	return low
+}
+
+// appendClipped appends the parts of segments that lie within a window.
+func appendClipped(out, segments []segment, window segment) []segment {
+	for _, s := range segments[segmentAfter(segments, window.from):] {
+		if s.from >= window.to {
+			break
+		}
+		out = appendSegment(out, segment{max(s.from, window.from), min(s.to, window.to)})
+	}
+	return out
+}
+
+// appendSegment appends s, joining it to the last segment if they touch.
+func appendSegment(out []segment, s segment) []segment {
+	switch last := len(out) - 1; {
+	case s.from >= s.to:
+	case last >= 0 && out[last].to == s.from:
+		out[last].to = s.to
+	default:
+		out = append(out, s)
+	}
+	return out
+}

@@ -1,0 +1,141 @@
+// Package regalloc assigns physical registers to machine IR in SSA form.
+//
+// It is a priority-based allocator with eviction and live-range splitting (Chow and
+// Hennessy, "The Priority-Based Coloring Approach to Register Allocation", 1990):
+//
+//  1. Operands in fixed registers become copies (constraints.go).
+//  2. Each value gets its live range, over numbered positions (liveness.go).
+//  3. Values that phis and tied operands connect are merged into bundles (coalesce.go).
+//  4. Each bundle starts as one piece. The largest pieces pick first; a piece that
+//     finds no register evicts lighter ones or is split (assign.go, region.go, split.go).
+//     Where no piece covers it, a bundle is in its spill slot, or is a constant to recompute.
+//  5. Moves are put wherever a value changes place (resolve.go, moves.go), and the
+//     operands are rewritten (rewrite.go).
+//
+// check.go proves a result right without trusting any of that.
+package regalloc
+
+import (
+	"sync"
+
+	"gocc/ir/pass"
+	"gocc/mir"
+)
+
+// Options configure the allocator.
+type Options struct {
+	// Fast leaves out splitting across blocks.
+	Fast bool
+	// Check runs the symbolic checker on each result.
+	Check bool
+}
+
+// New returns the pass regalloc.
+func New(options Options) mir.Pass {
+	return allocatePass{options: options, pool: &sync.Pool{New: func() any { return new(allocator) }}}
+}
+
+type allocatePass struct {
+	pass.Required
+	pass.Parallel
+	options Options
+	pool    *sync.Pool // of allocators, whose tables the next function reuses
+}
+
+func (allocatePass) Name() string { return "regalloc" }
+
+func (p allocatePass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
+	a := p.pool.Get().(*allocator)
+	a.start(f, p.options)
+	a.copyFixedOperands()
+	a.number()
+	a.computeLiveness()
+	a.coalesce()
+	a.collectUses()
+	a.assignAll()
+	a.resolve()
+	a.rewrite()
+	f.Allocated = true
+	am.Count("values spilled", a.spilled)
+	am.Count("live ranges split", a.splits)
+	a.f = nil
+	p.pool.Put(a)
+	return pass.Preserve(mir.CFG)
+}
+
+// An allocator holds the state of the work on one function.
+type allocator struct {
+	Options
+	f *mir.Func
+	// allowed is the registers of each class that this function may use.
+	allowed []mir.RegSet
+	// touched is the registers that cost nothing more to use: those that the caller
+	// saves, and those that the prologue must save already.
+	touched mir.RegSet
+
+	numbering
+	values   []value // by the index of the virtual register
+	bundles  []*bundle
+	pieces   []*piece
+	occupied occupancy
+	queue    queue
+	regions  regionSplitter
+	moves    []move
+	scratch  scratchSlots
+
+	segmentSlab slab[segment]
+	useSlab     slab[use]
+	pieceSlab   slab[piece]
+	bundleSlab  slab[bundle]
+	tables      livenessTables
+
+	spilled, splits int
+}
+
+func (a *allocator) start(f *mir.Func, options Options) {
+	a.f, a.Options, a.spilled, a.splits = f, options, 0, 0
+	a.allowed, a.bundles, a.pieces, a.moves = a.allowed[:0], a.bundles[:0], a.pieces[:0], a.moves[:0]
+	a.scratch = scratchSlots{}
+	a.segmentSlab.reset()
+	a.useSlab.reset()
+	a.pieceSlab.reset()
+	a.bundleSlab.reset()
+	for _, class := range f.Target.Classes {
+		set := mir.SetOf(class.Order...)
+		if f.Frame.Pointer {
+			set &^= mir.SetOf(f.Target.FramePointer)
+		}
+		a.allowed = append(a.allowed, set)
+	}
+	a.touched = ^f.Target.CalleeSaved
+}
+
+// A slab hands out short slices of one array.
+type slab[T any] struct {
+	items []T
+}
+
+func (s *slab[T]) reset() { s.items = s.items[:0] }
+
+// take returns room for n items, which hold anything.
+func (s *slab[T]) take(n int) []T {
+	const leastSize = 256
+	if len(s.items)+n > cap(s.items) {
+		s.items = make([]T, 0, max(n, 2*cap(s.items), leastSize))
+	}
+	start := len(s.items)
+	s.items = s.items[:start+n]
+	return s.items[start : start+n : start+n]
+}
+
+// keep returns a copy of items.
+func (s *slab[T]) keep(items []T) []T { return append(s.take(len(items))[:0], items...) }
+
+// zeroed returns a table of n zero items, in the room of an old one if it fits.
+func zeroed[T any](old []T, n int) []T {
+	if n > cap(old) {
+		return make([]T, n, n+n/4)
+	}
+	clear(old[:n])
+	return old[:n]
+}

@@ -1,0 +1,201 @@
+package regalloc
+
+import (
+	"slices"
+
+	"gocc/mir"
+)
+
+// A place is where a value is: in a register, or else away in its bundle's slot or definition.
+type place struct {
+	reg    mir.Reg
+	bundle *bundle
+}
+
+// A move copies a value. Those at one position happen at once: at a block's first
+// position on entering it, at its last just before leaving, and otherwise before the instruction.
+type move struct {
+	at       position
+	to, from place
+}
+
+// placeAt returns where b is at position p.
+func (b *bundle) placeAt(p position) place {
+	if b.whole != mir.NoReg {
+		return place{b.whole, b}
+	}
+	if i := b.spanAfter(p); i < len(b.spans) && b.spans[i].from <= p {
+		return place{b.spans[i].reg, b}
+	}
+	return place{bundle: b}
+}
+
+// spanAfter returns the index of the first span that ends after p.
+func (b *bundle) spanAfter(p position) int {
+	i, _ := slices.BinarySearchFunc(b.spans, p+1, func(s span, p position) int { return int(s.to - p) })
+	return i
+}
+
+// resolve lists, in order, the moves that the assignment needs, and gives out the spill slots.
+func (a *allocator) resolve() {
+	for _, p := range a.pieces {
+		switch b := p.bundle; {
+		case p.reg == mir.NoReg:
+		case int(p.id) < len(a.bundles):
+			b.whole = p.reg
+		default:
+			for _, s := range p.segments {
+				b.spans = append(b.spans, span{s, p.reg})
+			}
+		}
+	}
+	for _, b := range a.bundles {
+		slices.SortFunc(b.spans, func(x, y span) int { return int(x.from - y.from) })
+	}
+	var spilled []*bundle
+	for _, b := range a.bundles {
+		first, away := len(a.moves), false
+		for _, member := range b.members {
+			v := &a.values[member]
+			a.resolvePhi(v)
+			away = b.whole == mir.NoReg && a.resolveValue(v) || away
+		}
+		if away && b.constant == nil {
+			a.placeStores(b, first)
+			spilled = append(spilled, b)
+		}
+	}
+	a.spilled = len(spilled)
+	a.assignSlots(spilled)
+	slices.SortStableFunc(a.moves, func(x, y move) int { return int(x.at - y.at) })
+}
+
+func (a *allocator) addMove(at position, to, from place) {
+	same := to.reg == from.reg && (to.reg != mir.NoReg || to.bundle == from.bundle)
+	if !same && (to.reg != mir.NoReg || to.bundle.constant == nil) {
+		a.moves = append(a.moves, move{at, to, from})
+	}
+}
+
+// edgePosition returns where the moves go on the edge from pred to b, which is not critical.
+func (a *allocator) edgePosition(pred, b *mir.Block) position {
+	if len(b.Preds) == 1 {
+		return a.starts[b.ID]
+	}
+	return a.end(pred) - 1
+}
+
+func (a *allocator) resolvePhi(v *value) {
+	if v.def.Op != mir.Phi {
+		return
+	}
+	b, to := a.blockOf(v.from), v.bundle.placeAt(v.from)
+	for i, o := range v.def.Ops[1:] {
+		if pred := b.Preds[i]; o.Kind == mir.Register {
+			a.addMove(a.edgePosition(pred, b), to, a.bundleOf(o.Reg).placeAt(a.end(pred)-1))
+		}
+	}
+}
+
+// resolveValue adds the moves that carry v from piece to piece, and reports whether v is ever in no register.
+func (a *allocator) resolveValue(v *value) (away bool) {
+	b := v.bundle
+	for _, s := range v.segments {
+		next := b.spanAfter(s.from)
+		var here place
+		stored := false // the slot has held v earlier in this block
+		for p := s.from; p < s.to; {
+			block, before := a.blockOf(p), here
+			until := min(s.to, a.end(block))
+			for next < len(b.spans) && b.spans[next].to <= p {
+				next++
+			}
+			if here = (place{bundle: b}); next < len(b.spans) && b.spans[next].from <= p {
+				here.reg, until = b.spans[next].reg, min(until, b.spans[next].to)
+			} else if next < len(b.spans) {
+				until = min(until, b.spans[next].from)
+			}
+			switch {
+			case p == v.from:
+			case p == a.starts[block.ID]:
+				stored = false
+				for _, pred := range block.Preds {
+					a.addMove(a.edgePosition(pred, block), here, b.placeAt(a.end(pred)-1))
+				}
+			case here.reg == mir.NoReg && stored:
+			case p%2 == 1:
+				// The instruction may destroy the register that it reads, so the move precedes it.
+				a.addMove(p-1, here, b.placeAt(p-2))
+			default:
+				a.addMove(p, here, before)
+			}
+			stored = stored || here.reg == mir.NoReg
+			away = away || stored
+			p = until
+		}
+	}
+	return away
+}
+
+// placeStores weighs the stores among a.moves[first:], which are where b leaves its
+// registers, against storing it wherever it is defined, and keeps the cheaper.
+func (a *allocator) placeStores(b *bundle, first int) {
+	isStore := func(m move) bool { return m.to.reg == mir.NoReg && m.from.bundle == b }
+	var lazy, eager float32
+	for _, m := range a.moves[first:] {
+		if isStore(m) {
+			lazy += a.blockOf(m.at).Freq
+		}
+	}
+	if lazy == 0 {
+		return
+	}
+	middle := len(a.moves)
+	for _, member := range b.members {
+		a.storeAtDefinition(&a.values[member])
+	}
+	for _, m := range a.moves[middle:] {
+		eager += a.blockOf(m.at).Freq
+	}
+	if eager > lazy {
+		a.moves = a.moves[:middle]
+		return
+	}
+	kept := first + len(slices.DeleteFunc(a.moves[first:middle], isStore))
+	a.moves = append(a.moves[:kept], a.moves[middle:]...)
+}
+
+func (a *allocator) storeAtDefinition(v *value) {
+	b, block := v.bundle, a.blockOf(v.from)
+	slot, born := place{bundle: b}, b.placeAt(v.from)
+	switch only := v.segments[0]; {
+	case born.reg == mir.NoReg:
+	case v.def.Op == mir.Phi:
+		for i, o := range v.def.Ops[1:] {
+			if source := a.bundleOf(o.Reg); source != nil && source != b {
+				a.addMove(a.edgePosition(block.Preds[i], block), slot, source.placeAt(a.end(block.Preds[i])-1))
+			}
+		}
+	case len(v.segments) > 1 || only.to >= a.end(block) || b.spans[b.spanAfter(only.from)].to < only.to:
+		a.addMove(v.from|1+1, slot, born)
+	}
+}
+
+// assignSlots gives each bundle a slot, which it shares with those whose hulls it does not touch.
+func (a *allocator) assignSlots(bundles []*bundle) {
+	slices.SortStableFunc(bundles, func(x, y *bundle) int { return int(x.segments[0].from - y.segments[0].from) })
+	var free [256][]mir.Ref // by size
+	var active queue        // by the end of the hull, the earliest first
+	for i, b := range bundles {
+		for len(active) > 0 && position(^uint32(active[0]>>32)) < b.segments[0].from && !a.f.Frame.ReturnsTwice {
+			done := bundles[active.pop()]
+			free[done.Size] = append(free[done.Size], done.slot)
+		}
+		if list := free[b.Size]; len(list) > 0 {
+			b.slot, free[b.Size] = list[len(list)-1], list[:len(list)-1]
+		} else {
+			b.slot = a.f.NewSlot(mir.SpillSlot, int64(b.Size), int64(b.Size))
+		}
+		active.push(uint64(^uint32(b.segments[len(b.segments)-1].to))<<32 | uint64(^uint32(i)))
+	}
+}
