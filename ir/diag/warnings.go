@@ -56,6 +56,10 @@ var warnings = map[string]warning{
 	"unknown-pragmas":          {level: inAll, group: "pragmas"},
 
 	// Declarations and types.
+	"attribute-warning":             {inSystem: true},
+	"missing-semicolon":             {},
+	"tentative-definition-array":    {},
+	"undefined-internal":            {},
 	"deprecated-declarations":       {group: "deprecated"},
 	"duplicate-decl-specifier":      {},
 	"excess-initializers":           {},
@@ -86,6 +90,8 @@ var warnings = map[string]warning{
 	"int-conversion":                                 {},
 	"int-to-pointer-cast":                            {},
 	"integer-overflow":                               {group: "overflow"},
+	"literal-range":                                  {group: "overflow"},
+	"logical-op-parentheses":                         {level: inAll, group: "parentheses"},
 	"multichar":                                      {},
 	"parentheses":                                    {},
 	"pointer-integer-compare":                        {},
@@ -95,10 +101,14 @@ var warnings = map[string]warning{
 	"shift-count-negative":                           {},
 	"shift-count-overflow":                           {},
 	"sign-compare":                                   {level: inExtra},
+	"varargs":                                        {},
 	"unknown-escape-sequence":                        {},
 
 	// Statements and flow.
 	"empty-body":              {},
+	"invalid-noreturn":        {},
+	"return-mismatch":         {group: "return-type"},
+	"sometimes-uninitialized": {level: inAll, group: "uninitialized"},
 	"return-stack-address":    {group: "return-local-addr"},
 	"return-type":             {},
 	"switch":                  {},

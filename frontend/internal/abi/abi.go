@@ -1,0 +1,101 @@
+// Package abi says how C values travel between functions under the x86-64
+// System V ABI (section 3.2.3), in the terms that clang uses: a value that goes
+// in registers becomes one or two IR values, and one that does not is passed
+// byval or returned through sret.
+package abi
+
+import (
+	"gocc/frontend/internal/types"
+	"gocc/ir"
+)
+
+// The registers that carry arguments.
+const (
+	IntRegisters    = 6
+	VectorRegisters = 8
+)
+
+// Mode is the way in which one value travels.
+type Mode uint8
+
+// The modes.
+const (
+	Ignored  Mode = iota // it has no bytes
+	Direct               // as its own scalar type, which the back end places
+	Coerced              // as Parts
+	InMemory             // on the stack, or through a pointer to the caller's space
+)
+
+// Value says how one argument or result travels.
+type Value struct {
+	Mode  Mode
+	Parts []Part // the registers of a Coerced value; the one of a Direct value
+
+	// The registers that it takes if there are enough. An argument that takes none is on the stack.
+	Ints, Vectors int
+}
+
+// Part is a piece of a value that has a register of its own.
+type Part struct {
+	Type   *ir.Type
+	Offset int64
+}
+
+// Scalar returns the IR type that holds a value of a real, pointer or vector type.
+func Scalar(t *types.Type) *ir.Type {
+	switch t.Kind {
+	case types.Float:
+		return ir.Float
+	case types.Double:
+		return ir.Double
+	case types.LongDouble:
+		return ir.X86FP80
+	case types.Float128:
+		return ir.FP128
+	case types.Pointer, types.Nullptr:
+		return ir.Ptr
+	case types.Vector:
+		return ir.Vector(Scalar(t.Elem), int(t.Len))
+	}
+	return ir.Int(t.Bits())
+}
+
+// Result classifies a return value.
+func Result(t *types.Type) Value {
+	if t.Kind == types.Complex && t.Elem.Kind == types.LongDouble {
+		return Value{Mode: Coerced, Parts: []Part{{ir.X86FP80, 0}, {ir.X86FP80, 16}}}
+	}
+	return classifyValue(t)
+}
+
+// Argument classifies an argument, as if all registers were free.
+func Argument(t *types.Type) Value {
+	v := classifyValue(t)
+	if v.Mode == Coerced && v.Parts[0].Type == ir.X86FP80 {
+		return Value{Mode: InMemory}
+	}
+	return v
+}
+
+// Signature classifies the result and the arguments of a call.
+func Signature(result *types.Type, args []*types.Type) (Value, []Value) {
+	returned, passed := Result(result), make([]Value, len(args))
+	ints, vectors := IntRegisters, VectorRegisters
+	if returned.Mode == InMemory {
+		ints--
+	}
+	for i, t := range args {
+		v := Argument(t)
+		switch {
+		case v.Ints <= ints && v.Vectors <= vectors:
+			ints, vectors = ints-v.Ints, vectors-v.Vectors
+		case v.Mode == Coerced: // it is never split between registers and the stack
+			v = Value{Mode: InMemory}
+		}
+		passed[i] = v
+	}
+	return returned, passed
+}
+
+// StackAlign returns the alignment of an argument of type t on the stack.
+func StackAlign(t *types.Type) int64 { return max(t.NaturalAlign(), 8) }

@@ -1,0 +1,171 @@
+// Package ast is the typed syntax tree of a C translation unit.
+//
+// The checker builds the tree and lowering reads it. Names are resolved, every
+// implicit conversion is a node, and constant arithmetic is already folded. A
+// tree that was built without errors is valid C throughout.
+//
+// Declarations leave no syntax behind, only objects. [Specifiers], [Declarator]
+// and [Attribute] merely carry that syntax from the parser to the checker.
+package ast
+
+import (
+	"gocc/frontend/internal/types"
+	"gocc/ir/diag"
+)
+
+// Unit is a translation unit.
+type Unit struct {
+	Types   *types.Universe
+	Globals []*Object // functions and static or thread-local variables, by Index
+	Asm     []string  // assembly written at file scope
+}
+
+// ObjectKind says what an ordinary identifier denotes.
+type ObjectKind uint8
+
+// The kinds of object.
+const (
+	Variable ObjectKind = iota
+	Function
+	Typedef
+	Enumerator
+)
+
+// Linkage says which declarations of a name denote the same thing (C17 6.2.2).
+type Linkage uint8
+
+// The linkages.
+const (
+	NoLinkage Linkage = iota
+	Internal
+	External
+)
+
+// Object is what all the declarations of one variable, function, typedef name
+// or enumerator add up to.
+type Object struct {
+	Kind    ObjectKind
+	Linkage Linkage
+	Flags   Flags
+	Pos     diag.Pos // its definition, or else its latest declaration
+	Index   int32    // in Unit.Globals or, if it is Automatic, in Body.Locals
+	Uses    int32    // the expressions that name it
+	Stores  int32    // those of them that are only assigned to
+	Name    string
+	Type    *types.Type
+
+	Value Expr         // of an enumerator, or of a variable initialized without braces
+	Init  *Initializer // of any other initialized variable, and of every static one
+	Body  *Body        // of a defined function
+	Owner *Object      // the function in which a static local is declared
+
+	Attributes
+}
+
+// Attributes are the properties of an object that need more than a flag.
+type Attributes struct {
+	Align       int64  // 0 for that of the type
+	AsmName     string // its symbol or, for a register variable, its register
+	Section     string
+	Visibility  string
+	TLSModel    string
+	Target      string  // the symbol named by alias, weakref or ifunc
+	Message     string  // that of deprecated, unavailable, warning or error
+	Cleanup     *Object // called with its address when it goes out of scope
+	Format      *Format
+	Constructor uint16 // the priority at which it runs before main; 0 if it does not
+	Destructor  uint16
+}
+
+// Format says that a function's arguments follow a format string.
+type Format struct {
+	Scanf  bool
+	String int // the index of the format among the arguments
+	First  int // the index of the first argument that it describes; negative for a va_list
+}
+
+// Flags are the yes-or-no properties of an object.
+type Flags uint64
+
+// Flags that say how an object was declared and used.
+const (
+	Automatic Flags = 1 << iota
+	Parameter
+	Register
+	ThreadLocal
+	Constexpr
+	Defined
+	Tentative // declared at file scope with no initializer and no extern (C17 6.9.2p2)
+	Inline
+	InlineOnly // its body is for inlining; another unit defines the symbol (C17 6.7.4p7)
+	Implicit   // no declaration was written
+	Inferred   // its type will be that of its initializer
+	Library    // the C library's function of this name, whose meaning is known
+	AddressTaken
+
+	// The rest are set by the attributes of the same names.
+
+	AlwaysInline
+	Cold
+	Common
+	Const
+	Deprecated
+	ErrorIfCalled
+	Flatten
+	GNUInline
+	Hot
+	IFunc
+	Keep // used
+	Malloc
+	MaybeUnused
+	NoCommon
+	NoDiscard
+	NoInline
+	NoReturn
+	NoStackProtector
+	OptNone
+	Pure
+	ReturnsTwice
+	Unavailable
+	WarnIfCalled
+	Weak
+	WeakRef
+)
+
+// Is reports whether o has any of the flags.
+func (o *Object) Is(flags Flags) bool { return o.Flags&flags != 0 }
+
+// Symbol returns the name under which the linker knows o.
+func (o *Object) Symbol() string {
+	switch {
+	case o.Is(WeakRef):
+		return o.Target
+	case o.AsmName != "":
+		return o.AsmName
+	}
+	return o.Name
+}
+
+// Alignment returns the alignment that o's declarations promise.
+func (o *Object) Alignment() int64 {
+	if o.Align != 0 {
+		return o.Align
+	}
+	return o.Type.Align()
+}
+
+// Body is the definition of a function.
+type Body struct {
+	Type   *types.Type // what callers pass: a prototype, even if the definition is old-style
+	Params []*Object
+	Bounds []Bound   // of variably modified parameters
+	Locals []*Object // every automatic variable, the parameters first
+	Labels []*Label
+	Block  *Block
+}
+
+// Bound gives a variable length array its length.
+type Bound struct {
+	Extent *types.Extent
+	Len    Expr // of type size_t
+}

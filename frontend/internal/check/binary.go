@@ -1,0 +1,222 @@
+package check
+
+import (
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/token"
+	"gocc/frontend/internal/types"
+	"gocc/ir/diag"
+)
+
+// Binary checks an arithmetic, bitwise, shift or comparison operator (C17 6.5.5 to 6.5.12).
+func (c *Checker) Binary(op token.Token, x, y ast.Expr) ast.Expr {
+	c.warnPrecedence(op, x, y)
+	return c.operate(between(x, op.Pos, y), op.Kind, c.value(x), c.value(y))
+}
+
+func isComparison(op token.Kind) bool { return token.Less <= op && op <= token.NotEq }
+
+func isEquality(op token.Kind) bool { return op == token.Eq || op == token.NotEq }
+
+// accepts reports whether op is defined on two arithmetic values of type t.
+func accepts(op token.Kind, t *types.Type) bool {
+	switch op {
+	case token.Plus, token.Minus, token.Star, token.Slash, token.Eq, token.NotEq:
+		return t.IsArithmetic()
+	case token.Less, token.Greater, token.LessEq, token.GreaterEq:
+		return t.IsReal()
+	}
+	return t.IsInteger()
+}
+
+// operate applies op to two values.
+func (c *Checker) operate(n ast.Node, op token.Kind, x, y ast.Expr) (result ast.Expr) {
+	xt, yt := x.Type(), y.Type()
+	switch {
+	case isBad(x) || isBad(y):
+		return c.Bad(n.Pos)
+	case accepts(op, xt) && accepts(op, yt):
+		return c.arithmetic(n, op, x, y)
+	case xt.Kind == types.Vector || yt.Kind == types.Vector:
+		result = c.vectorOperation(n, op, x, y)
+	case isComparison(op):
+		result = c.comparePointers(n, op, x, y)
+	case xt.Kind == types.Pointer && yt.IsInteger() && (op == token.Plus || op == token.Minus):
+		return c.pointerOffset(n, x, y, op == token.Minus)
+	case xt.IsInteger() && yt.Kind == types.Pointer && op == token.Plus:
+		return c.pointerOffset(n, y, x, false)
+	case xt.Kind == types.Pointer && yt.Kind == types.Pointer && op == token.Minus:
+		return c.pointerDifference(n, x, y)
+	}
+	if result == nil {
+		return c.invalidOperands(n.Pos, x, y)
+	}
+	return result
+}
+
+func (c *Checker) invalidOperands(pos diag.Pos, x, y ast.Expr) ast.Expr {
+	if !isBad(x) && !isBad(y) {
+		underline(c.rep.Errorf(pos, "invalid operands to binary expression (%s and %s)", x.Type().Quoted(), y.Type().Quoted()), x, y)
+	}
+	return c.Bad(pos)
+}
+
+func (c *Checker) arithmetic(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
+	switch {
+	case isComparison(op):
+		c.warnSignCompare(n, x, y)
+		x, y, _ = c.balance(x, y)
+		return c.fold(&ast.Compare{Node: typed(n, c.integer), Op: op, X: x, Y: y})
+	case op == token.Shl || op == token.Shr:
+		x, y = c.promote(x), c.promote(y)
+		n.Typ = x.Type()
+	default:
+		x, y, n.Typ = c.balance(x, y)
+	}
+	e := c.binaries.add(ast.Binary{Node: n, Op: op, X: x, Y: y})
+	if right, ok := y.(*ast.IntConst); ok && c.reach == reachable {
+		c.warnUndefinedResult(e, right)
+	}
+	return c.fold(e)
+}
+
+// vectorOperation applies op lane by lane, as GNU C does. It returns nil if the operands do not suit.
+func (c *Checker) vectorOperation(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
+	t := x.Type()
+	if t.Kind != types.Vector {
+		t = y.Type()
+	}
+	widen := func(e ast.Expr) ast.Expr {
+		switch from := e.Type(); {
+		case from.Kind == types.Vector && from.Size() == t.Size() && from.Len == t.Len && from.Elem.IsFloat() == t.Elem.IsFloat():
+			return c.convert(e, t)
+		case from.IsInteger() || from.IsFloat() && t.Elem.IsFloat():
+			return &ast.Splat{Node: over(e, t), X: c.convert(e, t.Elem)}
+		}
+		return nil
+	}
+	if x, y = widen(x), widen(y); x == nil || y == nil || !accepts(op, t.Elem) {
+		return nil
+	}
+	if isComparison(op) {
+		mask := types.VectorOf(c.types.Integer(t.Elem.Size(), true), t.Len)
+		return &ast.Compare{Node: typed(n, mask), Op: op, X: x, Y: y}
+	}
+	return &ast.Binary{Node: typed(n, t), Op: op, X: x, Y: y}
+}
+
+// requireSteppable reports an error unless the size of what p points to is known.
+func (c *Checker) requireSteppable(pos diag.Pos, p ast.Expr) bool {
+	elem := p.Type().Elem
+	return elem.Kind == types.Void || elem.Kind == types.Func || c.requireComplete(pos, elem, "arithmetic on a pointer to incomplete type")
+}
+
+func (c *Checker) pointerOffset(n ast.Node, p, index ast.Expr, subtract bool) ast.Expr {
+	if !c.requireSteppable(n.Pos, p) {
+		return c.Bad(n.Pos)
+	}
+	return &ast.PtrAdd{Node: typed(n, p.Type()), Ptr: p, Index: c.convert(index, c.long), Subtract: subtract}
+}
+
+func (c *Checker) pointerDifference(n ast.Node, x, y ast.Expr) ast.Expr {
+	if !types.CompatibleUnqualified(x.Type().Elem, y.Type().Elem) {
+		underline(c.rep.Errorf(n.Pos, "%s and %s are not pointers to compatible types", x.Type().Quoted(), y.Type().Quoted()), x, y)
+		return c.Bad(n.Pos)
+	}
+	if !c.requireSteppable(n.Pos, x) {
+		return c.Bad(n.Pos)
+	}
+	return &ast.PtrDiff{Node: typed(n, c.long), X: x, Y: y}
+}
+
+func isPointerLike(t *types.Type) bool { return t.Kind == types.Pointer || t.Kind == types.Nullptr }
+
+// comparePointers returns nil if the operands do not suit.
+func (c *Checker) comparePointers(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
+	xt, yt := x.Type(), y.Type()
+	switch {
+	case !isPointerLike(xt) && !xt.IsInteger() || !isPointerLike(yt) && !yt.IsInteger():
+		return nil
+	case isEquality(op) && (isNullPointer(x) && isPointerLike(yt) || isNullPointer(y) && isPointerLike(xt)):
+	case xt.Kind == types.Nullptr || yt.Kind == types.Nullptr:
+		return nil
+	case xt.IsInteger() || yt.IsInteger():
+		if !isNullPointer(x) && !isNullPointer(y) {
+			underline(c.rep.Warnf(n.Pos, "pointer-integer-compare", "comparison between pointer and integer (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
+		}
+	case isEquality(op) && (xt.Elem.Kind == types.Void || yt.Elem.Kind == types.Void):
+	case !types.CompatibleUnqualified(xt.Elem, yt.Elem):
+		underline(c.rep.Warnf(n.Pos, "compare-distinct-pointer-types", "comparison of distinct pointer types (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
+	}
+	address := c.void.Pointer()
+	return c.fold(&ast.Compare{Node: typed(n, c.integer), Op: op, X: c.convert(x, address), Y: c.convert(y, address)})
+}
+
+// Logical checks && or || (C17 6.5.13, 6.5.14).
+func (c *Checker) Logical(op token.Token, x, y ast.Expr) ast.Expr {
+	c.warnPrecedence(op, x, y)
+	if x, y = c.value(x), c.value(y); !x.Type().IsScalar() || !y.Type().IsScalar() {
+		return c.invalidOperands(op.Pos, x, y)
+	}
+	return c.fold(&ast.Logical{Node: typed(between(x, op.Pos, y), c.integer), Op: op.Kind, X: x, Y: y})
+}
+
+// Comma checks x, y (C17 6.5.17).
+func (c *Checker) Comma(pos diag.Pos, x, y ast.Expr) ast.Expr {
+	if x, y = c.value(x), c.value(y); isBad(x) {
+		return x
+	}
+	return &ast.Comma{Node: typed(between(x, pos, y), y.Type()), X: x, Y: y}
+}
+
+// Conditional checks cond ? x : y (C17 6.5.15). If x is nil, it is the value of cond.
+func (c *Checker) Conditional(pos diag.Pos, cond, x, y ast.Expr) ast.Expr {
+	n := between(cond, pos, y)
+	if cond = c.value(cond); !cond.Type().IsScalar() {
+		return c.reject(cond, "used type %s where arithmetic or pointer type is required", cond.Type().Quoted())
+	}
+	if x == nil {
+		cond = share(cond)
+		x = cond
+	}
+	if x, y = c.value(x), c.value(y); isBad(x) || isBad(y) {
+		return c.Bad(pos)
+	}
+	if n.Typ = c.mergedType(pos, x, y); n.Typ == nil {
+		underline(c.rep.Errorf(pos, "incompatible operand types (%s and %s)", x.Type().Quoted(), y.Type().Quoted()), x, y)
+		return c.Bad(pos)
+	}
+	return c.fold(&ast.Conditional{Node: n, Cond: cond, Then: c.convert(x, n.Typ), Else: c.convert(y, n.Typ)})
+}
+
+// mergedType returns the type of a conditional whose arms are x and y, or nil if there is none.
+func (c *Checker) mergedType(pos diag.Pos, x, y ast.Expr) *types.Type {
+	xt, yt := x.Type(), y.Type()
+	switch {
+	case xt.IsArithmetic() && yt.IsArithmetic():
+		_, _, t := c.balance(x, y)
+		return t
+	case xt.Kind == types.Void || yt.Kind == types.Void:
+		return c.void
+	case xt.Kind == types.Pointer && isNullPointer(y):
+		return xt
+	case yt.Kind == types.Pointer && isNullPointer(x):
+		return yt
+	case xt.Kind == types.Pointer && yt.Kind == types.Pointer:
+		elem, quals := c.void, (xt.Elem.Quals|yt.Elem.Quals)&^types.Atomic
+		if types.CompatibleUnqualified(xt.Elem, yt.Elem) {
+			elem = types.Composite(xt.Elem, yt.Elem)
+		} else if xt.Elem.Kind != types.Void && yt.Elem.Kind != types.Void {
+			underline(c.rep.Warnf(pos, "pointer-type-mismatch", "pointer type mismatch (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
+		}
+		return elem.Qualified(quals).Pointer()
+	case xt.Kind == types.Pointer && yt.IsInteger(), xt.IsInteger() && yt.Kind == types.Pointer:
+		underline(c.rep.Warnf(pos, "int-conversion", "pointer/integer type mismatch in conditional expression (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
+		if xt.IsInteger() {
+			return yt
+		}
+		return xt
+	case types.Compatible(xt, yt), xt.Kind == types.Vector && yt.Kind == types.Vector && xt.Size() == yt.Size():
+		return xt
+	}
+	return nil
+}

@@ -1,0 +1,171 @@
+// Package check gives meaning to what the parser reads: it resolves names,
+// computes types, enforces the constraints of C, folds constants, and builds the
+// typed tree.
+//
+// Its exported methods are the parser's actions, one for each construct, called
+// in source order. None of them fails. A construct with an error yields a node
+// or type that is marked invalid, and whatever is built on that stays silent.
+package check
+
+import (
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/token"
+	"gocc/frontend/internal/types"
+	"gocc/ir/diag"
+)
+
+// Config holds the options that change what a program means.
+type Config struct {
+	Language     token.Language
+	UnsignedChar bool
+	GNU89Inline  bool
+	NoBuiltin    bool // a library function's name says nothing about it
+	NoMathErrno  bool
+	Wrapv        bool
+}
+
+// Checker checks one translation unit.
+type Checker struct {
+	config Config
+	table  *token.Table
+	rep    *diag.Reporter
+	types  *types.Universe
+	unit   *ast.Unit
+
+	invalid, void, boolean, char, integer, long, size, double *types.Type
+
+	scopes
+	pragmas
+	nodes
+
+	linked   []*ast.Object // by name: what has linkage, whether it is visible or not
+	inlines  []inlineFacts // by Object.Index
+	fn       *function     // the definition being read, or nil
+	inParams int           // the parameter lists being read
+	defining []*types.Record
+	reach    Reachability
+}
+
+// New returns a checker that reports to rep.
+func New(config Config, table *token.Table, rep *diag.Reporter) *Checker {
+	u := types.NewUniverse(config.UnsignedChar)
+	c := &Checker{
+		config: config, table: table, rep: rep, types: u, unit: &ast.Unit{Types: u},
+		invalid: u.Basic(types.Invalid), void: u.Basic(types.Void), boolean: u.Basic(types.Bool),
+		char: u.Basic(types.Char), integer: u.Basic(types.Int), long: u.Basic(types.Long),
+		size: u.Basic(types.ULong), double: u.Basic(types.Double),
+	}
+	c.OpenScope()
+	c.predefineType("__builtin_va_list", u.VaList)
+	c.predefineType("__int128_t", u.Basic(types.Int128))
+	c.predefineType("__uint128_t", u.Basic(types.UInt128))
+	return c
+}
+
+func (c *Checker) predefineType(name string, t *types.Type) {
+	c.bind(ast.Binding{Name: c.table.Intern(name), Object: &ast.Object{Kind: ast.Typedef, Name: name, Type: t.Named(name)}})
+}
+
+// Finish ends the translation unit and returns it.
+func (c *Checker) Finish() *ast.Unit {
+	c.applyWeakPragmas()
+	for _, object := range c.unit.Globals {
+		c.finishGlobal(object)
+	}
+	c.checkSymbols()
+	return c.unit
+}
+
+// FileScopeAsm records assembly that is written outside any function.
+func (c *Checker) FileScopeAsm(text string) { c.unit.Asm = append(c.unit.Asm, text) }
+
+// StaticAssert checks a static assertion (C17 6.7.10).
+func (c *Checker) StaticAssert(pos diag.Pos, cond ast.Expr, message string) {
+	if value := c.integerConstant(cond, "static assertion expression"); value != nil && value.Value.IsZero() {
+		if message != "" {
+			message = ": " + message
+		}
+		underline(c.rep.Errorf(pos, "static assertion failed%s", message), cond)
+	}
+}
+
+func (c *Checker) isC23() bool { return c.config.Language.Standard >= token.C23 }
+
+func (c *Checker) spell(name token.Name) string { return c.table.String(name) }
+
+// Reachability says whether the code being read can run. Warnings about what
+// would happen at run time are for code that can.
+type Reachability uint8
+
+const (
+	reachable Reachability = iota
+	dead
+	unevaluated
+)
+
+// Reachability returns the current state, for a later Rejoin.
+func (c *Checker) Reachability() Reachability { return c.reach }
+
+// Branch starts code that runs only if cond has the given truth, and returns the state before.
+func (c *Checker) Branch(cond ast.Expr, truth bool) Reachability {
+	outer := c.reach
+	if known, ok := cond.(*ast.IntConst); ok && known.Value.IsZero() == truth {
+		c.reach = max(c.reach, dead)
+	}
+	return outer
+}
+
+// Unevaluated starts an operand that is needed only for its type, and returns the state before.
+func (c *Checker) Unevaluated() Reachability {
+	outer := c.reach
+	c.reach = unevaluated
+	return outer
+}
+
+// Rejoin ends what Branch or Unevaluated started.
+func (c *Checker) Rejoin(outer Reachability) { c.reach = outer }
+
+// Bad returns the stand-in for an expression whose error has been reported.
+func (c *Checker) Bad(pos diag.Pos) ast.Expr { return &ast.Bad{Node: at(pos, c.invalid)} }
+
+// BadTypeName returns the stand-in for a type name whose error has been reported.
+func (c *Checker) BadTypeName(pos diag.Pos) ast.TypeName {
+	return ast.TypeName{Type: c.invalid, Pos: pos}
+}
+
+func isBad(e ast.Expr) bool { return e.Type().Kind == types.Invalid }
+
+// reject reports an error about e, unless it is bad already, and returns a bad expression.
+func (c *Checker) reject(e ast.Expr, format string, args ...any) ast.Expr {
+	return c.rejectAt(e.Info().Pos, e, format, args...)
+}
+
+// rejectAt is reject with the caret at pos.
+func (c *Checker) rejectAt(pos diag.Pos, e ast.Expr, format string, args ...any) ast.Expr {
+	if !isBad(e) {
+		underline(c.rep.Errorf(pos, format, args...), e)
+	}
+	return c.Bad(pos)
+}
+
+func (c *Checker) warn(e ast.Expr, name, format string, args ...any) *diag.Diagnostic {
+	return underline(c.rep.Warnf(e.Info().Pos, name, format, args...), e)
+}
+
+// obsolete reports what was once valid: with a warning, or in C23 with an error.
+func (c *Checker) obsolete(pos diag.Pos, name, format string, args ...any) *diag.Diagnostic {
+	if c.isC23() {
+		return c.rep.Errorf(pos, format, args...)
+	}
+	if c.config.Language.Standard == token.C89 {
+		return nil
+	}
+	return c.rep.Warnf(pos, name, format, args...)
+}
+
+func underline(d *diag.Diagnostic, exprs ...ast.Expr) *diag.Diagnostic {
+	for _, e := range exprs {
+		d.Range(e.Info().First, e.Info().Last)
+	}
+	return d
+}

@@ -1,0 +1,112 @@
+package check
+
+import (
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/types"
+)
+
+// value returns e as an operand: an array or function decays to a pointer, and
+// any other lvalue is read (C17 6.3.2.1).
+func (c *Checker) value(e ast.Expr) ast.Expr {
+	n := e.Info()
+	switch t := n.Typ; {
+	case t.Kind == types.Array:
+		markAddressTaken(e)
+		return c.addresses.add(ast.AddrOf{Node: typed(*n, t.Elem.Pointer()), X: e})
+	case t.Kind == types.Func:
+		return c.addresses.add(ast.AddrOf{Node: typed(*n, t.Pointer()), X: e})
+	case !n.Lvalue:
+		return e
+	case t.Kind != types.Void && !c.requirePassable(n.Pos, t, "use of a value of incomplete type"):
+		return c.Bad(n.Pos)
+	}
+	c.warnOutOfBounds(e)
+	load := c.loads.add(ast.Load{Node: typed(*n, n.Typ.Unqualified()), X: e})
+	if n.Typ.Quals&types.Const != 0 {
+		if root := rootObject(e); root != nil && root.Is(ast.Constexpr) {
+			if known := c.evaluate(load, true); known != nil && isConstant(known) {
+				return known
+			}
+		}
+	}
+	return load
+}
+
+// promotedType applies the integer promotions, which go by the width of a bit-field (C17 6.3.1.1p2).
+func (c *Checker) promotedType(e ast.Expr) *types.Type {
+	switch field := ast.BitField(e); {
+	case field == nil || field.Width > 32:
+		return c.types.Promoted(e.Type())
+	case field.Width == 32 && !field.Type.IsSigned():
+		return c.types.Basic(types.UInt)
+	}
+	return c.integer
+}
+
+func (c *Checker) promote(e ast.Expr) ast.Expr {
+	if t := c.promotedType(e); t.Kind != e.Type().Kind || e.Type().Enum != nil {
+		return c.conversion(over(e, t), e, false)
+	}
+	return e
+}
+
+// convert returns the value e as a t. If that changes nothing but the spelling
+// of the type, or what a pointer points to, it returns e itself.
+func (c *Checker) convert(e ast.Expr, t *types.Type) ast.Expr {
+	from := e.Type()
+	if from.Kind == t.Kind && from.Lane().Kind == t.Lane().Kind || from.Kind == types.Invalid {
+		return e
+	}
+	return c.conversion(over(e, t.Unqualified()), e, false)
+}
+
+// conversion always yields an expression of the type of n.
+func (c *Checker) conversion(n ast.Node, e ast.Expr, explicit bool) ast.Expr {
+	if isConstant(e) {
+		if known := c.foldConversion(n, e); known != nil {
+			return known
+		}
+	}
+	return c.converts.add(ast.Convert{Node: n, X: e, Explicit: explicit})
+}
+
+// balance applies the usual arithmetic conversions (C17 6.3.1.8). A real
+// operand stays real even when the result is complex.
+func (c *Checker) balance(x, y ast.Expr) (_, _ ast.Expr, result *types.Type) {
+	xt, yt := c.promotedType(x), c.promotedType(y)
+	common := c.types.Common(xt.Lane(), yt.Lane())
+	if xt.Kind != types.Complex && yt.Kind != types.Complex {
+		return c.convert(x, common), c.convert(y, common), common
+	}
+	if xt.Lane().Kind == yt.Lane().Kind { // GNU C's complex integers are not promoted
+		common = xt.Lane()
+	}
+	result = c.types.ComplexOf(common)
+	inDomain := func(e ast.Expr) ast.Expr {
+		if e.Type().Kind == types.Complex {
+			return c.convert(e, result)
+		}
+		return c.convert(e, common)
+	}
+	return inDomain(x), inDomain(y), result
+}
+
+// isNullPointer reports whether e is a null pointer constant (C17 6.3.2.3p3) or of type nullptr_t.
+func isNullPointer(e ast.Expr) bool {
+	t := e.Type()
+	known, ok := e.(*ast.IntConst)
+	return t.Kind == types.Nullptr ||
+		ok && known.Value.IsZero() && (t.IsInteger() || t.Elem.Kind == types.Void && t.Elem.Quals == 0)
+}
+
+// Condition checks the controlling expression of a selection or loop.
+func (c *Checker) Condition(e ast.Expr) ast.Expr {
+	if _, ok := e.(*ast.Assign); ok && !e.Info().Parens {
+		c.warn(e, "parentheses", "using the result of an assignment as a condition without parentheses").
+			Notef(e.Info().Pos, "use '==' to compare, or add parentheses to silence this warning")
+	}
+	if e = c.value(e); !e.Type().IsScalar() {
+		return c.reject(e, "statement requires expression of scalar type (%s invalid)", e.Type().Quoted())
+	}
+	return e
+}

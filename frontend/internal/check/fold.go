@@ -1,0 +1,319 @@
+package check
+
+import (
+	"math"
+
+	"gocc/frontend/internal/abi"
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/constant"
+	"gocc/frontend/internal/token"
+	"gocc/frontend/internal/types"
+	"gocc/ir"
+)
+
+// This file computes single operations on arithmetic constants. Each function
+// returns nil when there is no result, as for a division by zero.
+
+// isConstant reports whether e is an arithmetic constant, or an integer one cast to a pointer.
+func isConstant(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.IntConst, *ast.FloatConst:
+		return true
+	case *ast.MakeComplex:
+		return isConstant(e.Real) && isConstant(e.Imag)
+	}
+	return false
+}
+
+// fold replaces an operator by its result, if its operands are constants. Doing
+// so as each node is built keeps a long expression linear.
+func (c *Checker) fold(e ast.Expr) ast.Expr {
+	foldable := false
+	switch e := e.(type) {
+	case *ast.Unary:
+		foldable = isConstant(e.X)
+	case *ast.Binary:
+		foldable = isConstant(e.X) && isConstant(e.Y) && !needsComplexLibrary(e)
+	case *ast.Compare:
+		foldable = isConstant(e.X) && isConstant(e.Y)
+	case *ast.Logical:
+		foldable = isConstant(e.X) && (isConstant(e.Y) || isTrue(e.X) == (e.Op == token.OrOr))
+	case *ast.Conditional:
+		foldable = isConstant(e.Cond) && isConstant(chosenArm(e, e.Cond)) && e.Typ.IsArithmetic()
+	case *ast.Builtin:
+		foldable = true
+		for _, arg := range e.Args {
+			foldable = foldable && isConstant(arg)
+		}
+	}
+	if foldable {
+		if known := c.evaluate(e, false); known != nil {
+			return known
+		}
+	}
+	return e
+}
+
+// needsComplexLibrary reports whether e must mind infinities as C17 G.5.1 asks,
+// which only the run-time library does.
+func needsComplexLibrary(e *ast.Binary) bool {
+	return e.Y.Type().Kind == types.Complex && (e.Op == token.Slash || e.Op == token.Star && e.X.Type().Kind == types.Complex)
+}
+
+func chosenArm(e *ast.Conditional, cond ast.Expr) ast.Expr {
+	if isTrue(cond) {
+		return e.Then
+	}
+	return e.Else
+}
+
+// isTrue reports whether a constant is not zero.
+func isTrue(e ast.Expr) bool {
+	switch e := e.(type) {
+	case *ast.IntConst:
+		return !e.Value.IsZero()
+	case *ast.FloatConst:
+		return ir.FoldCmp(ir.FUNE, e.Value, ir.Zero(e.Value.Type)).IsOne()
+	case *ast.MakeComplex:
+		return isTrue(e.Real) || isTrue(e.Imag)
+	}
+	return true
+}
+
+// zero returns 0 of the real type of n.
+func (c *Checker) zero(n ast.Node) ast.Expr { return c.foldConversion(n, c.small(n, c.integer, 0)) }
+
+func infinity(t *types.Type) *ir.Value { return ir.ConstFloat(abi.Scalar(t), math.Inf(1)) }
+
+// parts returns the two parts of a constant; the second is nil if it is real.
+func parts(e ast.Expr) (re, im ast.Expr) {
+	if z, ok := e.(*ast.MakeComplex); ok {
+		return z.Real, z.Imag
+	}
+	return e, nil
+}
+
+func (c *Checker) foldConversion(n ast.Node, e ast.Expr) ast.Expr {
+	to := n.Typ
+	re, im := parts(e)
+	switch {
+	case !to.IsScalar():
+		return nil
+	case to.Kind == types.Bool:
+		return c.intConst(n, constant.Bool(isTrue(e)))
+	case to.Kind == types.Complex:
+		part := typed(n, to.Elem)
+		if im == nil {
+			im = c.zero(part)
+		}
+		return &ast.MakeComplex{Node: n, Real: c.foldConversion(part, re), Imag: c.foldConversion(part, im)}
+	}
+	switch x := re.(type) {
+	case *ast.IntConst:
+		if !to.IsFloat() {
+			return c.intConst(n, x.Value)
+		}
+		wide := ir.ConstBigInt(ir.Int(129), x.Value.Big(x.Typ.IsSigned()))
+		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ir.OpSIToFP, abi.Scalar(to), wide)}
+	case *ast.FloatConst:
+		if !to.IsFloat() {
+			return c.intConst(n, saturate(x.Value, to))
+		}
+		value, t := x.Value, abi.Scalar(to)
+		if t.Bits > value.Type.Bits {
+			value = ir.FoldOp(ir.OpFPExt, t, value)
+		} else if t.Bits < value.Type.Bits {
+			value = ir.FoldOp(ir.OpFPTrunc, t, value)
+		}
+		return &ast.FloatConst{Node: n, Value: value}
+	}
+	return nil
+}
+
+// saturate truncates x to an integer type. Where C leaves the result undefined,
+// it is the nearest value of the type, and 0 for a NaN.
+func saturate(x *ir.Value, t *types.Type) constant.Int {
+	exact, signed := x.BigFloat(), t.IsSigned()
+	lowest, highest := constant.Int{}, constant.Mask(t.Bits())
+	if signed {
+		highest = highest.Shr(1, false)
+		lowest = highest.Not()
+	}
+	if exact == nil {
+		return constant.Int{}
+	}
+	switch n, _ := exact.Int(nil); {
+	case n != nil && n.Cmp(lowest.Big(signed)) >= 0 && n.Cmp(highest.Big(signed)) <= 0:
+		return constant.IntFromBig(n)
+	case exact.Sign() < 0:
+		return lowest
+	}
+	return highest
+}
+
+func (c *Checker) foldUnary(n ast.Node, op token.Kind, e ast.Expr) ast.Expr {
+	if op == token.Not {
+		return c.intConst(n, constant.Bool(!isTrue(e)))
+	}
+	switch x := e.(type) {
+	case *ast.IntConst:
+		if op == token.Tilde {
+			return c.intConst(n, x.Value.Not())
+		}
+		return c.intConst(n, x.Value.Neg())
+	case *ast.FloatConst:
+		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ir.OpFNeg, x.Value.Type, x.Value)}
+	case *ast.MakeComplex:
+		part, re := typed(n, n.Typ.Elem), x.Real
+		if op == token.Minus {
+			re = c.foldUnary(part, token.Minus, re)
+		}
+		return &ast.MakeComplex{Node: n, Real: re, Imag: c.foldUnary(part, token.Minus, x.Imag)}
+	}
+	return nil
+}
+
+func (c *Checker) foldBinary(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
+	switch {
+	case x == nil || y == nil:
+		return nil
+	case n.Typ.Kind == types.Complex:
+		return c.foldComplex(n, op, x, y)
+	case n.Typ.IsFloat():
+		a, b := x.(*ast.FloatConst).Value, y.(*ast.FloatConst).Value
+		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ast.Opcode(op, n.Typ), a.Type, a, b)}
+	}
+	if value, ok := integerResult(op, x.(*ast.IntConst).Value, y.(*ast.IntConst).Value, n.Typ.IsSigned()); ok {
+		return c.intConst(n, value)
+	}
+	return nil
+}
+
+// integerResult computes in 128 bits, and leaves it to the caller to narrow the result.
+func integerResult(op token.Kind, x, y constant.Int, signed bool) (constant.Int, bool) {
+	switch op {
+	case token.Plus:
+		return x.Add(y), true
+	case token.Minus:
+		return x.Sub(y), true
+	case token.Star:
+		return x.Mul(y), true
+	case token.Amp:
+		return x.And(y), true
+	case token.Pipe:
+		return x.Or(y), true
+	case token.Caret:
+		return x.Xor(y), true
+	case token.Shl:
+		return x.Shl(uint(min(y.Lo, 128))), y.Hi == 0
+	case token.Shr:
+		return x.Shr(uint(min(y.Lo, 128)), signed), y.Hi == 0
+	}
+	if y.IsZero() {
+		return y, false
+	}
+	quotient, remainder := x.QuoRem(y, signed)
+	if op == token.Slash {
+		return quotient, true
+	}
+	return remainder, true
+}
+
+// foldComplex computes (a+bi) op (x+yi) by the schoolbook formulas.
+func (c *Checker) foldComplex(n ast.Node, op token.Kind, left, right ast.Expr) ast.Expr {
+	part := typed(n, n.Typ.Elem)
+	apply := func(op token.Kind, x, y ast.Expr) ast.Expr { return c.foldBinary(part, op, x, y) }
+	mul := func(x, y ast.Expr) ast.Expr { return apply(token.Star, x, y) }
+	a, b := parts(left)
+	x, y := parts(right)
+	var re, im ast.Expr
+	switch additive := op == token.Plus || op == token.Minus; {
+	case additive && y == nil:
+		re, im = apply(op, a, x), b
+	case additive && b == nil && op == token.Minus:
+		re, im = apply(op, a, x), c.foldUnary(part, op, y)
+	case additive && b == nil:
+		re, im = apply(op, a, x), y
+	case additive:
+		re, im = apply(op, a, x), apply(op, b, y)
+	case y == nil:
+		re, im = apply(op, a, x), apply(op, b, x)
+	case op == token.Star && b == nil:
+		re, im = mul(a, x), mul(a, y)
+	case op == token.Star:
+		re, im = apply(token.Minus, mul(a, x), mul(b, y)), apply(token.Plus, mul(a, y), mul(b, x))
+	default:
+		if b == nil {
+			b = c.zero(part)
+		}
+		norm := apply(token.Plus, mul(x, x), mul(y, y))
+		re = apply(op, apply(token.Plus, mul(a, x), mul(b, y)), norm)
+		im = apply(op, apply(token.Minus, mul(b, x), mul(a, y)), norm)
+	}
+	if re == nil || im == nil {
+		return nil
+	}
+	return &ast.MakeComplex{Node: n, Real: re, Imag: im}
+}
+
+// holds reports whether a comparison is true of two constants of one type.
+func (c *Checker) holds(op token.Kind, left, right ast.Expr) bool {
+	a, b := parts(left)
+	x, y := parts(right)
+	if b != nil || y != nil {
+		if b == nil {
+			b = c.zero(*a.Info())
+		} else if y == nil {
+			y = c.zero(*x.Info())
+		}
+		return (c.holds(token.Eq, a, x) && c.holds(token.Eq, b, y)) == (op == token.Eq)
+	}
+	if a, ok := a.(*ast.FloatConst); ok {
+		return ir.FoldCmp(ast.Predicate(op, a.Typ), a.Value, x.(*ast.FloatConst).Value).IsOne()
+	}
+	return orderSatisfies(op, a.(*ast.IntConst).Value.Cmp(x.(*ast.IntConst).Value, a.Type().IsSigned()))
+}
+
+// orderSatisfies reports whether a comparison holds between values whose order is -1, 0 or 1.
+func orderSatisfies(op token.Kind, order int) bool {
+	switch op {
+	case token.Less:
+		return order < 0
+	case token.LessEq:
+		return order <= 0
+	case token.Greater:
+		return order > 0
+	case token.GreaterEq:
+		return order >= 0
+	}
+	return (order == 0) == (op == token.Eq)
+}
+
+// foldBuiltin computes a built-in operation, by way of the IR operation that it becomes.
+func (c *Checker) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) ast.Expr {
+	var operands []*ir.Value
+	for _, arg := range args {
+		switch arg := arg.(type) {
+		case *ast.IntConst:
+			operands = append(operands, ir.ConstBigInt(abi.Scalar(arg.Typ), arg.Value.Big(false)))
+		case *ast.FloatConst:
+			operands = append(operands, arg.Value)
+		default:
+			return nil
+		}
+	}
+	var result *ir.Value
+	if op == ast.SignBit {
+		lo, hi := operands[0].FloatBits()
+		return c.intConst(n, constant.Int{Lo: lo, Hi: hi}.Shr(uint(operands[0].Type.Bits-1), false))
+	} else if intrinsic, operands := op.Intrinsic(operands); intrinsic != 0 {
+		result = ir.FoldOp(intrinsic, operands[0].Type, operands...)
+	}
+	switch {
+	case result == nil || result.IsUndefined():
+		return nil
+	case result.Op == ir.OpConstFloat:
+		return &ast.FloatConst{Node: n, Value: result}
+	}
+	return c.intConst(n, constant.IntFromBig(result.BigUint()))
+}

@@ -1,0 +1,286 @@
+package check
+
+import (
+	"strings"
+
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/token"
+	"gocc/frontend/internal/types"
+)
+
+// libraryFunction is a function of the C library that may be called as
+// __builtin_NAME, or without a declaration.
+type libraryFunction struct {
+	header    string
+	signature string // see [Checker.signature]
+}
+
+// libraryGroups lists the functions by signature. One that mentions F or C is a
+// family of three, for double, float and long double and their complex types.
+var libraryGroups = []struct{ header, signature, names string }{
+	{"string", "ptr(ptr cptr size)", "memcpy memmove mempcpy"},
+	{"string", "ptr(ptr int size)", "memset"},
+	{"string", "ptr(cptr int size)", "memchr"},
+	{"string", "int(cptr cptr size)", "memcmp bcmp"},
+	{"string", "size(cstr)", "strlen"},
+	{"string", "size(cstr size)", "strnlen"},
+	{"string", "size(cstr cstr)", "strspn strcspn"},
+	{"string", "str(str cstr)", "strcpy stpcpy strcat"},
+	{"string", "str(str cstr size)", "strncpy stpncpy strncat"},
+	{"string", "int(cstr cstr)", "strcmp strcasecmp"},
+	{"string", "int(cstr cstr size)", "strncmp strncasecmp"},
+	{"string", "str(cstr int)", "strchr strrchr index rindex"},
+	{"string", "str(cstr cstr)", "strstr strpbrk"},
+	{"string", "str(cstr)", "strdup"},
+	{"string", "str(cstr size)", "strndup"},
+	{"string", "ptr(ptr cptr size size)", "__memcpy_chk __memmove_chk __mempcpy_chk"},
+	{"string", "ptr(ptr int size size)", "__memset_chk"},
+	{"string", "str(str cstr size)", "__strcpy_chk __stpcpy_chk __strcat_chk"},
+	{"string", "str(str cstr size size)", "__strncpy_chk __stpncpy_chk __strncat_chk"},
+	{"strings", "void(ptr size)", "bzero"},
+	{"strings", "void(cptr ptr size)", "bcopy"},
+
+	{"stdlib", "ptr(size)", "malloc alloca"},
+	{"stdlib", "ptr(size size)", "calloc aligned_alloc"},
+	{"stdlib", "ptr(ptr size)", "realloc"},
+	{"stdlib", "void(ptr)", "free"},
+	{"stdlib", "void()", "abort"},
+	{"stdlib", "void(int)", "exit _Exit _exit"},
+	{"stdlib", "int(int)", "abs"},
+	{"stdlib", "long(long)", "labs"},
+	{"stdlib", "llong(llong)", "llabs"},
+	{"ctype", "int(int)", "isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower toupper"},
+
+	{"stdio", "int(cstr ...)", "printf scanf"},
+	{"stdio", "int(ptr cstr ...)", "fprintf fscanf"},
+	{"stdio", "int(str cstr ...)", "sprintf"},
+	{"stdio", "int(cstr cstr ...)", "sscanf"},
+	{"stdio", "int(str size cstr ...)", "snprintf"},
+	{"stdio", "int(cstr valist)", "vprintf"},
+	{"stdio", "int(ptr cstr valist)", "vfprintf"},
+	{"stdio", "int(str cstr valist)", "vsprintf"},
+	{"stdio", "int(str size cstr valist)", "vsnprintf"},
+	{"stdio", "int(cstr)", "puts"},
+	{"stdio", "int(int)", "putchar"},
+	{"stdio", "int(cstr ptr)", "fputs"},
+	{"stdio", "int(int ptr)", "fputc putc"},
+	{"stdio", "size(cptr size size ptr)", "fwrite"},
+	{"stdio", "int(int cstr ...)", "__printf_chk"},
+	{"stdio", "int(ptr int cstr ...)", "__fprintf_chk"},
+	{"stdio", "int(str int size cstr ...)", "__sprintf_chk"},
+	{"stdio", "int(str size int size cstr ...)", "__snprintf_chk"},
+	{"stdio", "int(int cstr valist)", "__vprintf_chk"},
+	{"stdio", "int(ptr int cstr valist)", "__vfprintf_chk"},
+	{"stdio", "int(str int size cstr valist)", "__vsprintf_chk"},
+	{"stdio", "int(str size int size cstr valist)", "__vsnprintf_chk"},
+
+	{"math", "F(F)", "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor lgamma " +
+		"log log10 log1p log2 logb nearbyint rint round roundeven sin sinh sqrt tan tanh tgamma trunc"},
+	{"math", "F(F F)", "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder"},
+	{"math", "F(F F F)", "fma"},
+	{"math", "F(F int)", "ldexp scalbn"},
+	{"math", "F(F long)", "scalbln"},
+	{"math", "F(F ptr)", "frexp modf"},
+	{"math", "F(F F ptr)", "remquo"},
+	{"math", "F(F ldouble)", "nexttoward"},
+	{"math", "int(F)", "ilogb"},
+	{"math", "long(F)", "lrint lround"},
+	{"math", "llong(F)", "llrint llround"},
+	{"complex", "F(C)", "cabs carg cimag creal"},
+	{"complex", "C(C)", "cacos cacosh casin casinh catan catanh ccos ccosh cexp clog conj cproj csin csinh csqrt ctan ctanh"},
+	{"complex", "C(C C)", "cpow"},
+}
+
+// precisions are the name suffixes of a floating-point family, with their type words.
+var precisions = map[string]string{"": "double", "f": "float", "l": "ldouble"}
+
+var library = func() map[string]libraryFunction {
+	all := make(map[string]libraryFunction, 512)
+	for _, group := range libraryGroups {
+		for suffix, word := range precisions {
+			signature := strings.ReplaceAll(strings.ReplaceAll(group.signature, "F", word), "C", "complex-"+word)
+			for name := range strings.FieldsSeq(group.names) {
+				if suffix == "" || signature != group.signature {
+					all[name+suffix] = libraryFunction{group.header, signature}
+				}
+			}
+		}
+	}
+	return all
+}()
+
+// typeWords are the basic types of a signature.
+var typeWords = map[string]types.Kind{
+	"void": types.Void, "bool": types.Bool, "uchar": types.UChar, "ushort": types.UShort,
+	"int": types.Int, "uint": types.UInt, "long": types.Long, "ulong": types.ULong, "size": types.ULong,
+	"llong": types.LongLong, "ullong": types.ULongLong,
+	"float": types.Float, "double": types.Double, "ldouble": types.LongDouble,
+}
+
+// typeWord returns the type that a word of a signature stands for, or nil if any type will do.
+func (c *Checker) typeWord(word string) *types.Type {
+	switch word {
+	case "any":
+		return nil
+	case "ptr":
+		return c.void.Pointer()
+	case "cptr":
+		return c.void.Qualified(types.Const).Pointer()
+	case "cvptr":
+		return c.void.Qualified(types.Const | types.Volatile).Pointer()
+	case "str":
+		return c.char.Pointer()
+	case "cstr":
+		return c.char.Qualified(types.Const).Pointer()
+	case "valist":
+		return c.types.VaList.Elem.Pointer()
+	}
+	if part, ok := strings.CutPrefix(word, "complex-"); ok {
+		return c.types.ComplexOf(c.typeWord(part))
+	}
+	if target, ok := strings.CutSuffix(word, "*"); ok {
+		return c.typeWord(target).Pointer()
+	}
+	return c.types.Basic(typeWords[word])
+}
+
+// signature reads a result word and parameter words, as in "int(cstr ...)".
+func (c *Checker) signature(text string) (result *types.Type, sig *types.Signature) {
+	first, params, _ := strings.Cut(strings.TrimSuffix(text, ")"), "(")
+	sig = &types.Signature{Prototype: true}
+	for word := range strings.FieldsSeq(params) {
+		if sig.Variadic = word == "..."; !sig.Variadic {
+			sig.Params = append(sig.Params, c.typeWord(word))
+		}
+	}
+	return c.typeWord(first), sig
+}
+
+// libraryType returns the type of a library function, or nil.
+func (c *Checker) libraryType(name string) *types.Type {
+	if f, ok := library[name]; ok {
+		return types.FuncOf(c.signature(f.signature))
+	}
+	return nil
+}
+
+// libraryBuiltin returns the function that __builtin_NAME stands for, or nil.
+func (c *Checker) libraryBuiltin(name ast.Ident) *ast.Object {
+	plain, ok := strings.CutPrefix(c.spell(name.Name), "__builtin_")
+	if _, known := library[plain]; !ok || !known {
+		return nil
+	}
+	object := c.linkedObject(name.Name)
+	if object == nil {
+		object = c.newLinked(ast.Function, name, c.libraryType(plain), ast.External)
+		object.Flags |= ast.Implicit
+		c.recognizeLibraryFunction(object)
+	}
+	return object
+}
+
+// recognizeLibraryFunction adds what is known of a function that is declared for the first time.
+func (c *Checker) recognizeLibraryFunction(object *ast.Object) {
+	name, prefixed := strings.CutPrefix(object.Name, "__builtin_")
+	switch name {
+	case "setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "vfork", "getcontext", "savectx":
+		object.Flags |= ast.ReturnsTwice
+	}
+	known, ok := library[name]
+	if !ok || c.config.NoBuiltin && !prefixed {
+		return
+	}
+	t := types.FuncOf(c.signature(known.signature))
+	if !resembles(object.Type, t) {
+		return
+	}
+	if !object.Type.Sig.Prototype && name != "abort" && name != "exit" { // old programs call those two loosely
+		object.Type = types.FuncOf(object.Type.Elem, t.Sig)
+	}
+	if object.Flags |= ast.Library; prefixed {
+		object.AsmName = name
+	}
+	switch name {
+	case "abort", "exit", "_Exit", "_exit":
+		object.Flags |= ast.NoReturn
+	}
+	if t.Sig.Variadic {
+		n := len(t.Sig.Params)
+		object.Format = &ast.Format{Scanf: strings.HasSuffix(name, "scanf"), String: n - 1, First: n}
+	}
+}
+
+// resembles reports whether a declaration passes and returns what the library function does.
+func resembles(declared, library *types.Type) bool {
+	alike := func(a, b *types.Type) bool { return a.Kind == b.Kind && a.Lane().Kind == b.Lane().Kind }
+	if !alike(declared.Elem, library.Elem) {
+		return false
+	}
+	if !declared.Sig.Prototype {
+		return !library.Sig.Variadic && types.Compatible(declared, types.FuncOf(declared.Elem, library.Sig))
+	}
+	same := len(declared.Sig.Params) == len(library.Sig.Params) && declared.Sig.Variadic == library.Sig.Variadic
+	for i := 0; same && i < len(library.Sig.Params); i++ {
+		same = alike(declared.Sig.Params[i], library.Sig.Params[i])
+	}
+	return same
+}
+
+// simplifyLibraryCall replaces a call by the operation that it amounts to, if
+// the IR has one. The other calls are left to the optimizer.
+func (c *Checker) simplifyLibraryCall(call *ast.Call, callee *ast.Object) ast.Expr {
+	if callee.Body != nil || !callee.Type.Sig.Prototype {
+		return call
+	}
+	var op ast.BuiltinOp
+	switch strings.TrimPrefix(callee.Name, "__builtin_") {
+	case "memcpy":
+		op = ast.MemCopy
+	case "memmove":
+		op = ast.MemMove
+	case "memset":
+		op = ast.MemSet
+	case "alloca":
+		op = ast.Alloca
+	case "abs", "labs", "llabs", "fabs", "fabsf", "fabsl":
+		op = ast.Abs
+	case "copysign", "copysignf", "copysignl":
+		op = ast.CopySign
+	case "sqrt", "sqrtf", "sqrtl":
+		if !c.config.NoMathErrno {
+			return call
+		}
+		op = ast.Sqrt
+	case "creal", "crealf", "creall":
+		return lane(call.Node, call.Args[0], c.small(call.Node, c.long, 0))
+	case "cimag", "cimagf", "cimagl":
+		return lane(call.Node, call.Args[0], c.small(call.Node, c.long, 1))
+	case "conj", "conjf", "conjl":
+		return c.fold(&ast.Unary{Node: call.Node, Op: token.Tilde, X: call.Args[0]})
+	case "strlen":
+		if text, ok := c.constantString(call.Args[0]); ok {
+			return c.small(call.Node, call.Typ, int64(len(text)))
+		}
+		return call
+	case "strcmp":
+		a, okA := c.constantString(call.Args[0])
+		if b, okB := c.constantString(call.Args[1]); okA && okB {
+			return c.small(call.Node, call.Typ, int64(strings.Compare(a, b)))
+		}
+		return call
+	default:
+		return call
+	}
+	return c.fold(&ast.Builtin{Node: call.Node, Op: op, Args: call.Args})
+}
+
+// constantString returns the string that e points to, if that is part of a plain literal.
+func (c *Checker) constantString(e ast.Expr) (string, bool) {
+	base, offset := evaluator{c, false}.locateTarget(e)
+	literal, ok := base.(*ast.StringLit)
+	if !ok || !literal.Typ.Elem.IsCharacter() || offset < 0 || offset > int64(len(literal.Data)) {
+		return "", false
+	}
+	text, _, _ := strings.Cut(literal.Data[offset:], "\x00")
+	return text, true
+}

@@ -1,0 +1,204 @@
+package check
+
+import (
+	"slices"
+	"strings"
+
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/constant"
+	"gocc/frontend/internal/types"
+	"gocc/ir/diag"
+)
+
+// enclose makes n remember the labels in a statement that it holds.
+func enclose(n *ast.StmtNode, inner ast.Stmt) {
+	if inner != nil {
+		info := inner.Info()
+		n.HasLabel, n.HasCase = n.HasLabel || info.HasLabel, n.HasCase || info.HasCase
+	}
+}
+
+// Block returns a compound statement.
+func (c *Checker) Block(pos diag.Pos, stmts []ast.Stmt, end diag.Pos) *ast.Block {
+	block := &ast.Block{StmtNode: ast.StmtNode{Pos: pos}, Stmts: stmts, End: end}
+	for _, s := range stmts {
+		enclose(&block.StmtNode, s)
+	}
+	return block
+}
+
+// ForEffect checks an expression whose value is not used.
+func (c *Checker) ForEffect(e ast.Expr) ast.Expr {
+	c.Discard(e)
+	return c.value(e)
+}
+
+// ExprStmt returns an expression statement.
+func (c *Checker) ExprStmt(e ast.Expr) ast.Stmt {
+	return &ast.ExprStmt{StmtNode: ast.StmtNode{Pos: e.Info().First}, X: c.ForEffect(e)}
+}
+
+// If returns a selection.
+func (c *Checker) If(pos diag.Pos, cond ast.Expr, then, otherwise ast.Stmt) ast.Stmt {
+	s := &ast.If{StmtNode: ast.StmtNode{Pos: pos}, Cond: cond, Then: then, Else: otherwise}
+	enclose(&s.StmtNode, then)
+	enclose(&s.StmtNode, otherwise)
+	return s
+}
+
+// BeginLoop starts the body of a loop.
+func (c *Checker) BeginLoop() { c.fn.loops++ }
+
+// EndLoop gives loop its body.
+func (c *Checker) EndLoop(loop *ast.Loop, body ast.Stmt) {
+	c.fn.loops--
+	loop.Body = body
+	enclose(&loop.StmtNode, body)
+}
+
+// Break checks a break statement.
+func (c *Checker) Break(pos diag.Pos) ast.Stmt {
+	if c.fn.loops == 0 && len(c.fn.switches) == 0 {
+		c.rep.Errorf(pos, "'break' statement not in loop or switch statement")
+	}
+	return &ast.Break{StmtNode: ast.StmtNode{Pos: pos}}
+}
+
+// Continue checks a continue statement.
+func (c *Checker) Continue(pos diag.Pos) ast.Stmt {
+	if c.fn.loops == 0 {
+		c.rep.Errorf(pos, "'continue' statement not in loop statement")
+	}
+	return &ast.Continue{StmtNode: ast.StmtNode{Pos: pos}}
+}
+
+// Return checks a return statement, whose value may be nil (C17 6.8.6.4).
+func (c *Checker) Return(pos diag.Pos, e ast.Expr) ast.Stmt {
+	s := &ast.Return{StmtNode: ast.StmtNode{Pos: pos}}
+	result, name := c.fn.body.Type.Elem, c.fn.object.Name
+	if c.fn.object.Is(ast.NoReturn) {
+		c.rep.Warnf(pos, "invalid-noreturn", "function '%s' declared 'noreturn' should not return", name)
+	}
+	switch {
+	case e == nil && result.Kind != types.Void && result.Kind != types.Invalid:
+		c.obsolete(pos, "return-mismatch", "non-void function '%s' should return a value", name)
+	case e == nil:
+	case result.Kind == types.Void:
+		if e = c.value(e); e.Type().Kind != types.Void && !isBad(e) {
+			underline(c.obsolete(pos, "return-mismatch", "void function '%s' should not return a value", name), e)
+		}
+		s.Value = c.convert(e, c.void)
+	default:
+		s.Value = c.assignable(e, result, returning)
+		c.warnReturnedAddress(s.Value)
+	}
+	return s
+}
+
+// switchState is a switch statement whose body is being read.
+type switchState struct {
+	stmt  *ast.Switch
+	enum  *types.Enum // of its value before promotion
+	guard *ast.Guard
+}
+
+// BeginSwitch starts the body of a switch statement (C17 6.8.4.2).
+func (c *Checker) BeginSwitch(pos diag.Pos, e ast.Expr) {
+	if e = c.value(e); !e.Type().IsInteger() {
+		e = c.reject(e, "statement requires expression of integer type (%s invalid)", e.Type().Quoted())
+	}
+	stmt := &ast.Switch{StmtNode: ast.StmtNode{Pos: pos}, Value: c.promote(e)}
+	c.fn.switches = append(c.fn.switches, &switchState{stmt, e.Type().Enum, c.fn.guard})
+}
+
+// enclosingSwitch returns the statement that a case label at pos belongs to, or nil.
+func (c *Checker) enclosingSwitch(pos diag.Pos, keyword string) *ast.Switch {
+	if len(c.fn.switches) == 0 {
+		c.rep.Errorf(pos, "'%s' statement not in switch statement", keyword)
+		return nil
+	}
+	s := c.fn.switches[len(c.fn.switches)-1]
+	if guard := c.fn.guard; guard != s.guard {
+		c.rep.Errorf(pos, "cannot jump from switch statement to this case label").Notef(guard.Pos, "jump bypasses %s", guard.Reason)
+	}
+	return s.stmt
+}
+
+// Case checks a case label. If high is not nil, it is GNU C's low ... high.
+func (c *Checker) Case(pos diag.Pos, low, high ast.Expr) ast.Stmt {
+	s := c.enclosingSwitch(pos, "case")
+	first := c.integerConstant(low, "case value")
+	last := first
+	if high != nil {
+		last = c.integerConstant(high, "case value")
+	}
+	if s == nil || first == nil || last == nil || isBad(s.Value) {
+		return nil
+	}
+	t := s.Value.Type()
+	label := &ast.Case{
+		StmtNode: ast.StmtNode{Pos: low.Info().Pos, HasCase: true}, Index: len(s.Cases),
+		Low: first.Value.Wrap(t.Bits(), t.IsSigned()), High: last.Value.Wrap(t.Bits(), t.IsSigned()),
+	}
+	if label.Low.Cmp(label.High, t.IsSigned()) > 0 {
+		c.warn(low, "switch", "empty case range specified")
+		return nil
+	}
+	s.Cases = append(s.Cases, label)
+	return label
+}
+
+// Default checks a default label.
+func (c *Checker) Default(pos diag.Pos) ast.Stmt {
+	s := c.enclosingSwitch(pos, "default")
+	if s == nil {
+		return nil
+	}
+	if s.Default != nil {
+		c.rep.Errorf(pos, "multiple default labels in one switch").Notef(s.Default.Pos, "previous default label is here")
+	}
+	s.Default = &ast.Case{StmtNode: ast.StmtNode{Pos: pos, HasCase: true}, Index: -1}
+	return s.Default
+}
+
+// EndSwitch ends the statement that BeginSwitch started.
+func (c *Checker) EndSwitch(body ast.Stmt) ast.Stmt {
+	state := c.fn.switches[len(c.fn.switches)-1]
+	c.fn.switches = c.fn.switches[:len(c.fn.switches)-1]
+	s := state.stmt
+	s.Body = body
+	enclose(&s.StmtNode, body)
+	s.HasCase = false
+
+	signed := s.Value.Type().IsSigned()
+	sorted := slices.Clone(s.Cases)
+	slices.SortStableFunc(sorted, func(a, b *ast.Case) int { return a.Low.Cmp(b.Low, signed) })
+	for i := 1; i < len(sorted); i++ {
+		if earlier, later := sorted[i-1], sorted[i]; later.Low.Cmp(earlier.High, signed) <= 0 {
+			c.rep.Errorf(later.Pos, "duplicate case value '%s'", later.Low.Big(signed)).Notef(earlier.Pos, "previous case defined here")
+		}
+	}
+	if state.enum != nil && s.Default == nil {
+		c.checkEnumCoverage(s, state.enum, sorted)
+	}
+	return s
+}
+
+func (c *Checker) checkEnumCoverage(s *ast.Switch, enum *types.Enum, sorted []*ast.Case) {
+	t := s.Value.Type()
+	var missing []string
+	for _, enumerator := range enum.Enumerators {
+		value := constant.Int64(enumerator.Value).Wrap(t.Bits(), t.IsSigned())
+		i, _ := slices.BinarySearchFunc(sorted, value, func(label *ast.Case, v constant.Int) int { return label.High.Cmp(v, t.IsSigned()) })
+		if i == len(sorted) || sorted[i].Low.Cmp(value, t.IsSigned()) > 0 {
+			missing = append(missing, "'"+enumerator.Name+"'")
+		}
+	}
+	const mostNamed = 3
+	if len(missing) > mostNamed {
+		missing = append(missing[:mostNamed], "...")
+	}
+	if s.CoversEnum = len(missing) == 0; !s.CoversEnum {
+		c.warn(s.Value, "switch", "enumeration values not handled in switch: %s", strings.Join(missing, ", "))
+	}
+}

@@ -1,0 +1,331 @@
+package parse
+
+import (
+	"slices"
+
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/token"
+	"gocc/ir/diag"
+)
+
+// emit adds a statement to the block being read.
+func (p *parser) emit(s ast.Stmt) {
+	if s != nil {
+		p.stmts = append(p.stmts, s)
+	}
+}
+
+// gather makes a block of the statements emitted since there were start of them.
+func (p *parser) gather(pos diag.Pos, start int) *ast.Block {
+	block := p.c.Block(pos, slices.Clone(p.stmts[start:]), p.prev.Pos)
+	p.stmts = p.stmts[:start]
+	return block
+}
+
+// blockItems parses a compound statement in the current scope. If wantResult,
+// it returns a final expression statement apart.
+func (p *parser) blockItems(wantResult bool) (block *ast.Block, result ast.Expr) {
+	open, start := p.next(), len(p.stmts)
+	for p.accept(token.Label) {
+		for more := true; more; more = p.accept(token.Comma) {
+			p.c.DeclareLabel(p.identifier())
+		}
+		p.semicolon("label declaration")
+	}
+	for !p.at(token.RBrace) && !p.at(token.EOF) {
+		x := p.blockItem()
+		for wantResult && p.accept(token.Semi) {
+		}
+		if wantResult && p.at(token.RBrace) {
+			result = x
+		} else if x != nil {
+			p.emit(p.c.ExprStmt(x))
+		}
+	}
+	p.close(open)
+	return p.gather(open.Pos, start), result
+}
+
+// blockItem parses and emits a label, declaration or statement, but returns the
+// expression of an expression statement.
+func (p *parser) blockItem() ast.Expr {
+	for p.accept(token.Extension) {
+	}
+	attrs := p.attributes(nil)
+	switch {
+	case p.label():
+	case p.startsDeclaration():
+		p.declaration(attrs)
+	default:
+		p.c.StatementAttributes(attrs)
+		return p.statement()
+	}
+	return nil
+}
+
+// label parses and emits a label, if there is one.
+func (p *parser) label() bool {
+	switch {
+	case p.at(token.Ident) && p.peek().Kind == token.Colon:
+		name := p.identifier()
+		p.next()
+		p.emit(p.c.Label(name, p.gnuAttributes(nil)))
+		return true
+	case p.at(token.Case):
+		pos := p.next().Pos
+		var high ast.Expr
+		low := p.conditional()
+		if p.accept(token.Ellipsis) {
+			high = p.conditional()
+		}
+		p.emit(p.c.Case(pos, low, high))
+	case p.at(token.Default):
+		p.emit(p.c.Default(p.next().Pos))
+	default:
+		return false
+	}
+	p.expect(token.Colon)
+	return true
+}
+
+// substatement parses the body of a selection or loop, which is a scope (C17 6.8.4p3).
+func (p *parser) substatement() ast.Stmt {
+	if p.at(token.LBrace) {
+		return p.compoundStatement()
+	}
+	pos, start := p.tok.Pos, len(p.stmts)
+	p.nest(&p.stmtDepth)
+	p.c.OpenScope()
+	for p.c.StatementAttributes(p.attributes(nil)); p.label(); {
+		p.c.StatementAttributes(p.attributes(nil))
+	}
+	if x := p.statement(); x != nil {
+		p.emit(p.c.ExprStmt(x))
+	}
+	p.c.CloseScope()
+	p.stmtDepth--
+	switch len(p.stmts) - start {
+	case 0:
+		return nil
+	case 1:
+		only := p.stmts[start]
+		p.stmts = p.stmts[:start]
+		return only
+	}
+	return p.gather(pos, start)
+}
+
+func (p *parser) compoundStatement() ast.Stmt {
+	p.nest(&p.stmtDepth)
+	p.c.OpenScope()
+	block, _ := p.blockItems(false)
+	p.c.CloseScope()
+	p.stmtDepth--
+	return block
+}
+
+func (p *parser) statementExpression() ast.Expr {
+	if !p.c.BeginStmtExpr(p.tok.Pos) {
+		p.skipBalanced()
+		return p.c.Bad(p.prev.Pos)
+	}
+	return p.c.EndStmtExpr(p.blockItems(true))
+}
+
+// statement parses and emits a statement that has no label, but returns the
+// expression of an expression statement.
+func (p *parser) statement() ast.Expr {
+	switch p.tok.Kind {
+	case token.Semi:
+		p.semicolon("statement")
+	case token.LBrace:
+		p.emit(p.compoundStatement())
+	case token.If:
+		p.emit(p.ifStatement())
+	case token.Switch:
+		p.emit(p.switchStatement())
+	case token.While, token.Do, token.For:
+		p.emit(p.loop())
+	case token.Goto, token.Break, token.Continue, token.Return:
+		p.emit(p.jump())
+	case token.Asm:
+		p.emit(p.asmStatement())
+	default:
+		x := p.expression()
+		p.semicolon("expression")
+		return x
+	}
+	return nil
+}
+
+func (p *parser) parenthesized() ast.Expr {
+	open := p.open()
+	x := p.expression()
+	p.close(open)
+	return x
+}
+
+// ifStatement reads a chain of else-ifs in a loop, since that is not nesting.
+func (p *parser) ifStatement() ast.Stmt {
+	type arm struct {
+		pos  diag.Pos
+		cond ast.Expr
+		then ast.Stmt
+	}
+	arms := make([]arm, 0, 4)
+	var rest ast.Stmt
+	entry := p.c.Reachability()
+	for {
+		p.c.OpenScope()
+		pos := p.next().Pos
+		cond := p.c.Condition(p.parenthesized())
+		if p.at(token.Semi) && p.tok.Pos == p.prev.Pos+1 && !p.tok.Pos.InMacro() && p.peek().Kind != token.Else {
+			p.rep.Warnf(p.tok.Pos, "empty-body", "if statement has empty body")
+		}
+		outer := p.c.Branch(cond, true)
+		arms = append(arms, arm{pos, cond, p.substatement()})
+		p.c.Rejoin(outer)
+		if !p.accept(token.Else) {
+			break
+		}
+		if p.c.Branch(cond, false); !p.at(token.If) {
+			rest = p.substatement()
+			break
+		}
+	}
+	p.c.Rejoin(entry)
+	for _, arm := range slices.Backward(arms) {
+		rest = p.c.If(arm.pos, arm.cond, arm.then, rest)
+		p.c.CloseScope()
+	}
+	return rest
+}
+
+func (p *parser) switchStatement() ast.Stmt {
+	p.c.OpenScope()
+	defer p.c.CloseScope()
+	p.c.BeginSwitch(p.next().Pos, p.parenthesized())
+	return p.c.EndSwitch(p.substatement())
+}
+
+func (p *parser) loop() ast.Stmt {
+	keyword, start := p.next(), len(p.stmts)
+	loop := &ast.Loop{StmtNode: ast.StmtNode{Pos: keyword.Pos}, TestLast: keyword.Kind == token.Do}
+	p.c.OpenScope()
+	defer p.c.CloseScope()
+	switch keyword.Kind {
+	case token.While:
+		loop.Cond = p.c.Condition(p.parenthesized())
+	case token.For:
+		p.forClauses(loop)
+	}
+	p.c.BeginLoop()
+	p.c.EndLoop(loop, p.substatement())
+	if loop.TestLast {
+		if p.accept(token.While) {
+			loop.Cond = p.c.Condition(p.parenthesized())
+		} else {
+			p.errorf(p.tok.Pos, "expected 'while' in do/while loop").Notef(keyword.Pos, "to match this 'do'")
+		}
+		p.semicolon("do/while statement")
+	}
+	if len(p.stmts) == start {
+		return loop
+	}
+	p.emit(loop)
+	return p.gather(keyword.Pos, start)
+}
+
+// forClauses emits the first clause of a for statement, and gives loop the others.
+func (p *parser) forClauses(loop *ast.Loop) {
+	open := p.open()
+	for p.accept(token.Extension) {
+	}
+	switch {
+	case p.accept(token.Semi):
+	case p.startsDeclaration() || p.startsAttribute():
+		p.declaration(p.attributes(nil))
+	default:
+		p.emit(p.c.ExprStmt(p.expression()))
+		p.expect(token.Semi)
+	}
+	if !p.at(token.Semi) {
+		loop.Cond = p.c.Condition(p.expression())
+	}
+	if p.expect(token.Semi) && !p.at(token.RParen) {
+		loop.Step = p.c.ForEffect(p.expression())
+	}
+	p.close(open)
+}
+
+func (p *parser) jump() (s ast.Stmt) {
+	keyword := p.next()
+	switch {
+	case keyword.Kind == token.Goto && p.accept(token.Star):
+		s = p.c.IndirectGoto(keyword.Pos, p.expression())
+	case keyword.Kind == token.Goto:
+		s = p.c.Goto(keyword.Pos, p.identifier())
+	case keyword.Kind == token.Break:
+		s = p.c.Break(keyword.Pos)
+	case keyword.Kind == token.Continue:
+		s = p.c.Continue(keyword.Pos)
+	case p.at(token.Semi):
+		s = p.c.Return(keyword.Pos, nil)
+	default:
+		s = p.c.Return(keyword.Pos, p.expression())
+	}
+	if !p.at(token.Semi) || p.recovering {
+		p.semicolon(keyword.Kind.String() + " statement")
+	} else {
+		p.next()
+	}
+	return s
+}
+
+// asmStatement parses asm qualifiers (template : outputs : inputs : clobbers : labels).
+func (p *parser) asmStatement() ast.Stmt {
+	asm := &ast.Asm{StmtNode: ast.StmtNode{Pos: p.next().Pos}}
+	isGoto := false
+	for p.at(token.Volatile) || p.at(token.Inline) || p.at(token.Goto) {
+		asm.Volatile = asm.Volatile || !p.at(token.Inline)
+		isGoto = p.next().Kind == token.Goto || isGoto
+	}
+	open := p.open()
+	template := p.text()
+	extended := p.acceptColon()
+	if extended {
+		asm.Outputs = p.asmOperands()
+	}
+	if p.acceptColon() {
+		asm.Inputs = p.asmOperands()
+	}
+	for more := p.acceptColon() && p.at(token.StringLit); more; more = p.accept(token.Comma) {
+		asm.Clobbers = append(asm.Clobbers, p.text())
+	}
+	var labels []ast.Ident
+	for more := isGoto && p.acceptColon(); more; more = p.accept(token.Comma) {
+		labels = append(labels, p.identifier())
+	}
+	p.close(open)
+	malformed := p.recovering
+	if p.semicolon("asm statement"); malformed {
+		return nil
+	}
+	return p.c.Asm(asm, template, extended, labels)
+}
+
+func (p *parser) asmOperands() (operands []*ast.AsmOperand) {
+	for more := p.at(token.StringLit) || p.at(token.LBracket); more; more = p.accept(token.Comma) {
+		operand := &ast.AsmOperand{}
+		if p.at(token.LBracket) {
+			open := p.next()
+			operand.Name = p.table.String(p.identifier().Name)
+			p.close(open)
+		}
+		operand.Pos = p.tok.Pos
+		operand.Constraint = p.text()
+		operand.X = p.parenthesized()
+		operands = append(operands, operand)
+	}
+	return operands
+}

@@ -1,0 +1,127 @@
+package types
+
+// Compatible reports whether a and b are compatible types (C17 6.2.7).
+func Compatible(a, b *Type) bool { return a.Quals == b.Quals && match(a, b, false) }
+
+// CompatibleUnqualified is Compatible, apart from the outermost qualifiers.
+func CompatibleUnqualified(a, b *Type) bool { return match(a, b, false) }
+
+// Identical reports whether a and b are the same type, however it was spelled.
+func Identical(a, b *Type) bool { return a.Quals == b.Quals && match(a, b, true) }
+
+func match(a, b *Type, exact bool) bool {
+	if a == b || a.Kind == Invalid || b.Kind == Invalid {
+		return true
+	}
+	if a.Kind != b.Kind {
+		return false
+	}
+	switch a.Kind {
+	case Pointer:
+		return a.Elem.Quals == b.Elem.Quals && match(a.Elem, b.Elem, exact)
+	case Complex, Vector:
+		return a.Len == b.Len && a.Elem.Kind == b.Elem.Kind
+	case Array:
+		open := !exact && (a.Len == Unknown || b.Len == Unknown)
+		return (open || a.Len == b.Len) && match(a.Elem, b.Elem, exact)
+	case Struct, Union:
+		return a.Record == b.Record
+	case Func:
+		return match(a.Elem, b.Elem, exact) && matchSignatures(a.Sig, b.Sig, exact)
+	}
+	return a.Enum == b.Enum || !exact && (a.Enum == nil || b.Enum == nil)
+}
+
+// matchSignatures applies C17 6.7.6.3p15.
+func matchSignatures(a, b *Signature, exact bool) bool {
+	if a.Prototype != b.Prototype {
+		return !exact && a.survivesPromotion() && b.survivesPromotion()
+	}
+	if a.Variadic != b.Variadic || len(a.Params) != len(b.Params) {
+		return false
+	}
+	for i, p := range a.Params {
+		q := b.Params[i]
+		if (p.Quals != q.Quals || !match(p, q, exact)) && !holdsTransparently(p, q) && !holdsTransparently(q, p) {
+			return false
+		}
+	}
+	return true
+}
+
+// survivesPromotion reports whether a call without a prototype can match s.
+func (s *Signature) survivesPromotion() bool {
+	for _, p := range s.Params {
+		if p.Kind == Float || p.IsInteger() && p.Kind < Int {
+			return false
+		}
+	}
+	return !s.Variadic
+}
+
+func holdsTransparently(union, member *Type) bool {
+	if union.Kind != Union || !union.Record.Transparent {
+		return false
+	}
+	for _, f := range union.Record.Fields {
+		if match(f.Type, member, false) {
+			return true
+		}
+	}
+	return false
+}
+
+// Composite returns the type that combines what two compatible types say
+// (C17 6.2.7p3). It has the qualifiers of a, and is a itself if b adds nothing.
+func Composite(a, b *Type) *Type {
+	if a == b || a.Kind != b.Kind {
+		return a
+	}
+	switch a.Kind {
+	case Pointer:
+		if elem := Composite(a.Elem, b.Elem); elem != a.Elem {
+			return elem.Pointer().Qualified(a.Quals)
+		}
+	case Array:
+		return compositeArray(a, b)
+	case Func:
+		result, sig := Composite(a.Elem, b.Elem), compositeSignature(a.Sig, b.Sig)
+		if result != a.Elem || sig != a.Sig {
+			return FuncOf(result, sig)
+		}
+	}
+	return a
+}
+
+func compositeArray(a, b *Type) *Type {
+	elem, bound := Composite(a.Elem, b.Elem), a
+	if a.Len == Unknown && (b.Len != Unknown || a.Extent == nil && b.Extent != nil) {
+		bound = b
+	}
+	switch {
+	case elem == a.Elem && bound == a:
+		return a
+	case bound.Extent != nil:
+		return VariableArrayOf(elem, bound.Extent)
+	}
+	return ArrayOf(elem, bound.Len)
+}
+
+func compositeSignature(a, b *Signature) *Signature {
+	sig, changed := *a, b.NoReturn && !a.NoReturn
+	if !a.Prototype && b.Prototype {
+		sig, changed = *b, true
+	}
+	if a.Prototype && b.Prototype {
+		sig.Params = make([]*Type, len(a.Params))
+		for i, p := range a.Params {
+			sig.Params[i] = Composite(p, b.Params[i])
+			changed = changed || sig.Params[i] != p
+		}
+	}
+	if !changed {
+		return a
+	}
+	sig.NoReturn = a.NoReturn || b.NoReturn
+	return &sig
+}
