@@ -17,6 +17,10 @@ type Options struct {
 	OptSize  bool // -Os
 	Debug    bool // -g
 
+	// These are recorded in debug information.
+	Directory, Producer string
+	MapDebugPath        func(path string) string // rewrites the names of source files; may be nil
+
 	Wrapv            bool // signed overflow wraps
 	NoStrictAliasing bool
 	Common           bool // tentative definitions are common symbols

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"gocc/frontend/internal/check"
 	"gocc/frontend/internal/preprocess"
 	"gocc/frontend/internal/token"
 	"gocc/ir/diag"
@@ -31,6 +32,7 @@ func newPreprocessor(name, text string, opts *Options, table *token.Table, rep *
 	cfg := preprocess.Config{
 		Language: opts.language(), Assembler: o.Assembler, UnsignedChar: opts.UnsignedChar,
 		EmbedDirs: o.EmbedDirs, OnFile: o.OnFile, OnMissing: o.OnMissing, Now: o.Now, MapPath: o.MapPath,
+		HasBuiltin: check.HasBuiltin, HasAttribute: check.HasAttribute, HasCAttribute: check.HasCAttribute,
 	}
 	cfg.Dirs, cfg.FirstAngled = o.searchPath(), len(o.QuoteDirs)
 	if !o.Preprocessed {

@@ -17,6 +17,7 @@ import (
 type Unit struct {
 	Types   *types.Universe
 	Globals []*Object // functions and static or thread-local variables, by Index
+	Funcs   []*Object // the defined functions, in the order of their definitions
 	Asm     []string  // assembly written at file scope
 }
 
@@ -144,6 +145,11 @@ func (o *Object) Symbol() string {
 		return o.AsmName
 	}
 	return o.Name
+}
+
+// DefinesSymbol reports whether this unit gives the linker a definition of o's symbol.
+func (o *Object) DefinesSymbol() bool {
+	return o.Is(Defined) && !o.Is(InlineOnly) || o.Target != "" && !o.Is(WeakRef)
 }
 
 // Alignment returns the alignment that o's declarations promise.

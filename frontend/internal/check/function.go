@@ -116,6 +116,7 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 		body.Type = types.FuncOf(c.invalid, body.Type.Sig)
 	}
 
+	c.unit.Funcs = append(c.unit.Funcs, object)
 	c.fn = &function{object: object, body: body, firstStatic: len(c.unit.Globals)}
 	c.OpenScope()
 	for _, b := range params.Scope {

@@ -100,7 +100,7 @@ func (c *Checker) redeclare(previous *ast.Object, kind ast.ObjectKind, linkage a
 func (c *Checker) checkSymbols() {
 	var renamed []*ast.Object
 	for _, object := range c.unit.Globals {
-		if object.Linkage != ast.NoLinkage && (object.AsmName != "" && definesSymbol(object) || object.Target != "") {
+		if object.Linkage != ast.NoLinkage && (object.AsmName != "" && object.DefinesSymbol() || object.Target != "") {
 			renamed = append(renamed, object)
 		}
 	}
@@ -109,7 +109,7 @@ func (c *Checker) checkSymbols() {
 	}
 	definitions := map[string]*ast.Object{}
 	for _, object := range c.unit.Globals {
-		if object.Linkage == ast.NoLinkage || !definesSymbol(object) {
+		if object.Linkage == ast.NoLinkage || !object.DefinesSymbol() {
 			continue
 		}
 		if other := definitions[object.Symbol()]; other != nil {
@@ -122,10 +122,6 @@ func (c *Checker) checkSymbols() {
 			c.checkAlias(object, definitions)
 		}
 	}
-}
-
-func definesSymbol(object *ast.Object) bool {
-	return object.Is(ast.Defined) && !object.Is(ast.InlineOnly) || object.Target != "" && !object.Is(ast.WeakRef)
 }
 
 func (c *Checker) checkAlias(alias *ast.Object, definitions map[string]*ast.Object) {

@@ -1,0 +1,66 @@
+// Package frontend translates C into IR.
+package frontend
+
+import (
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/check"
+	"gocc/frontend/internal/lower"
+	"gocc/frontend/internal/parse"
+	"gocc/frontend/internal/token"
+	"gocc/ir"
+	"gocc/ir/diag"
+)
+
+// Compile translates the file with the given name and text. What is wrong with
+// the program goes to rep, and the error is then [diag.ErrReported].
+func Compile(name, text string, opts *Options, rep *diag.Reporter) (*ir.Module, error) {
+	unit := analyze(name, text, opts, rep)
+	if err := rep.Err(); err != nil {
+		return nil, err
+	}
+	return lower.Unit(name, unit, &rep.Sources, opts.lowering()), nil
+}
+
+// Check reports what [Compile] would, and translates nothing.
+func Check(name, text string, opts *Options, rep *diag.Reporter) error {
+	analyze(name, text, opts, rep)
+	return rep.Err()
+}
+
+func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
+	table := token.NewTable(opts.language())
+	checker := check.New(check.Config{
+		Language:     opts.language(),
+		UnsignedChar: opts.UnsignedChar,
+		GNU89Inline:  opts.GNU89Inline,
+		NoBuiltin:    opts.NoBuiltin || opts.Freestanding,
+		NoMathErrno:  opts.NoMathErrno || opts.FastMath,
+		Wrapv:        opts.Wrapv,
+	}, table, rep)
+	parse.Unit(newPreprocessor(name, text, opts, table, rep), table, checker, rep)
+	return checker.Finish()
+}
+
+func (o *Options) lowering() lower.Config {
+	config := lower.Config{
+		Optimize:       o.OptLevel > 0,
+		Wrapv:          o.Wrapv,
+		StrictAliasing: o.OptLevel > 0 && !o.NoStrictAliasing,
+		FiniteLoops:    o.language().Standard >= token.C11,
+		Common:         o.Common,
+		PIC:            o.PIC,
+		PIE:            o.PIE,
+		Visibility:     o.Visibility,
+		NoBuiltin:      o.NoBuiltin || o.Freestanding,
+		OptSize:        o.OptSize,
+		StackProtector: [...]ir.FuncAttrs{0, ir.StackProtect, ir.StackProtectStrong, ir.StackProtectAll}[o.StackProtector],
+		MapPath:        o.MapDebugPath,
+	}
+	if o.FastMath {
+		config.FloatFlags = ir.FastMath
+	}
+	if o.Debug {
+		config.Debug = &ir.CompileUnit{Directory: o.Directory, Producer: o.Producer, Optimized: o.OptLevel > 0}
+	}
+	return config
+}

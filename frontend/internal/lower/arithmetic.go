@@ -1,0 +1,191 @@
+package lower
+
+import (
+	"gocc/frontend/internal/abi"
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/token"
+	"gocc/frontend/internal/types"
+	"gocc/ir"
+)
+
+func (f *function) convert(e *ast.Convert) value {
+	from, to := e.X.Type(), e.Typ
+	if to.Kind == types.Void {
+		f.discard(e.X)
+		return value{}
+	}
+	if to.Kind == types.Bool {
+		return value{scalar: f.truth(e.X)}
+	}
+	v := f.expr(e.X)
+	switch {
+	case to.IsRecord():
+		return v
+	case to.Kind == types.Vector || from.Kind == types.Vector:
+		return value{scalar: f.b.Cast(ir.OpBitcast, v.scalar, abi.Scalar(to))}
+	case to.Kind != types.Complex:
+		return value{scalar: f.convertScalar(v.scalar, from.Lane(), to)}
+	}
+	re := f.convertScalar(v.scalar, from.Lane(), to.Elem)
+	if v.imag == nil {
+		return value{scalar: re, imag: ir.Zero(re.Type)}
+	}
+	return value{scalar: re, imag: f.convertScalar(v.imag, from.Elem, to.Elem)}
+}
+
+// convertScalar converts a real value or a pointer (C17 6.3), or each lane of a vector.
+func (f *function) convertScalar(x *ir.Value, from, to *types.Type) *ir.Value {
+	t := abi.Scalar(to)
+	from, to = from.Lane(), to.Lane()
+	switch {
+	case x.Type == t:
+		return x
+	case to.Kind == types.Bool:
+		return f.isNonzero(x)
+	case t == ir.Ptr:
+		return f.b.Cast(ir.OpIntToPtr, f.b.Resize(x, ir.I64, from.IsSigned()), t)
+	case x.Type == ir.Ptr:
+		return f.b.Resize(f.b.Cast(ir.OpPtrToInt, x, ir.I64), t, false)
+	case from.IsInteger() && to.IsInteger():
+		return f.b.Resize(x, t, from.IsSigned())
+	}
+	op := ir.OpFPExt
+	switch {
+	case from.IsSigned():
+		op = ir.OpSIToFP
+	case from.IsInteger():
+		op = ir.OpUIToFP
+	case to.IsSigned():
+		op = ir.OpFPToSI
+	case to.IsInteger():
+		op = ir.OpFPToUI
+	case to.Kind < from.Kind:
+		op = ir.OpFPTrunc
+	}
+	return f.b.Cast(op, x, t)
+}
+
+// truth returns whether the scalar e is nonzero, as an i1.
+func (f *function) truth(e ast.Expr) *ir.Value {
+	switch e := e.(type) {
+	case *ast.Compare:
+		return f.compare(e)
+	case *ast.Logical:
+		return f.logical(e)
+	}
+	if inner, negated := sameTruth(e); negated {
+		return f.b.Not(f.truth(inner))
+	} else if inner != nil {
+		return f.truth(inner)
+	}
+	v := f.expr(e)
+	if v.imag != nil {
+		return f.b.Binary(ir.OpOr, 0, f.isNonzero(v.scalar), f.isNonzero(v.imag))
+	}
+	return f.isNonzero(v.scalar)
+}
+
+func (f *function) isNonzero(x *ir.Value) *ir.Value {
+	switch {
+	case x.Type == ir.I1:
+		return x
+	case x.Type.IsFloat():
+		return f.b.Cmp(ir.FUNE, x, ir.Zero(x.Type))
+	}
+	return f.b.Cmp(ir.NE, x, ir.Zero(x.Type))
+}
+
+func (f *function) compare(e *ast.Compare) *ir.Value {
+	x, y := f.expr(e.X), f.expr(e.Y)
+	f.at(e.Pos)
+	pred := ast.Predicate(e.Op, e.X.Type())
+	result := f.b.Cmp(pred, x.scalar, y.scalar)
+	if x.imag == nil && y.imag == nil {
+		return result
+	}
+	both := ir.OpAnd
+	if e.Op == token.NotEq {
+		both = ir.OpOr
+	}
+	return f.b.Binary(both, 0, result, f.b.Cmp(pred, x.imagOrZero(), y.imagOrZero()))
+}
+
+func (f *function) unary(e *ast.Unary) value {
+	if e.Op == token.Not {
+		return value{scalar: f.b.Cast(ir.OpZExt, f.truth(e), ir.I32)}
+	}
+	v := f.expr(e.X)
+	if f.at(e.Pos); v.imag != nil {
+		v.imag = f.negate(v.imag, e.Typ)
+	}
+	if e.Op == token.Minus {
+		v.scalar = f.negate(v.scalar, e.Typ)
+	} else if v.imag == nil {
+		v.scalar = f.b.Not(v.scalar)
+	}
+	return v
+}
+
+func (f *function) negate(x *ir.Value, t *types.Type) *ir.Value {
+	if t.Lane().IsFloat() {
+		return f.b.Emit(ir.OpFNeg, f.FloatFlags, x.Type, x)
+	}
+	return f.operate(token.Minus, t, ir.Zero(x.Type), x)
+}
+
+func (f *function) binary(e *ast.Binary) value {
+	x, y := f.expr(e.X), f.expr(e.Y)
+	if f.at(e.Pos); e.Typ.Kind == types.Complex {
+		return f.complexOperation(e.Op, e.Typ, x, y)
+	}
+	if e.Op == token.Shl || e.Op == token.Shr {
+		y.scalar = f.b.Resize(y.scalar, x.scalar.Type, false)
+	}
+	return value{scalar: f.operate(e.Op, e.Typ, x.scalar, y.scalar)}
+}
+
+// operate applies op to values of type t, or to parts of them if t is complex.
+func (f *function) operate(op token.Kind, t *types.Type, x, y *ir.Value) *ir.Value {
+	opcode, flags := ast.Opcode(op, t), ir.Flags(0)
+	switch {
+	case t.Lane().IsFloat():
+		flags = f.FloatFlags
+	case t.IsSigned() && !f.Wrapv && (opcode == ir.OpAdd || opcode == ir.OpSub || opcode == ir.OpMul):
+		if x.IsConst() && y.IsConst() { // as the checker folds it: an overflow wraps
+			break
+		}
+		flags = ir.NSW
+	}
+	return f.b.Binary(opcode, flags, x, y)
+}
+
+// advance adds the index of e to base, which is its pointer.
+func (f *function) advance(base *ir.Value, e *ast.PtrAdd) *ir.Value {
+	index := f.scalar(e.Index)
+	if f.at(e.Pos); index.IsZero() {
+		return base
+	}
+	if e.Subtract {
+		index = f.b.Binary(ir.OpSub, 0, i64(0), index)
+	}
+	count, elem := f.elementCount(e.Typ.Elem)
+	stride, flags := ir.I8, ir.InBounds
+	if elem.Kind != types.Func {
+		stride = f.memoryType(elem)
+	}
+	if f.Wrapv || base.Op == ir.OpConstInt || elem.Kind == types.Func { // a number is not the address of an object
+		flags = 0
+	}
+	return f.b.GEP(flags, stride, base, f.scale(index, count, 0))
+}
+
+func (f *function) pointerDifference(e *ast.PtrDiff) *ir.Value {
+	x, y := f.scalar(e.X), f.scalar(e.Y)
+	f.at(e.Pos)
+	bytes := f.b.Binary(ir.OpSub, 0, f.b.Cast(ir.OpPtrToInt, x, ir.I64), f.b.Cast(ir.OpPtrToInt, y, ir.I64))
+	size := f.sizeOf(e.X.Type().Elem)
+	if size.IsOne() || size.IsZero() {
+		return bytes
+	}
+	return f.b.Binary(ir.OpSDiv, ir.Exact, bytes, size)
+}

@@ -1,0 +1,191 @@
+package lower
+
+import (
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/types"
+	"gocc/ir"
+	"gocc/ir/diag"
+)
+
+// debugInfo describes source types and variables for a debugger.
+type debugInfo struct {
+	unit         *unit
+	described    map[any]*ir.DebugType // by record, enumeration, typedef, kind or derivation
+	paths        map[string]string
+	staticScopes map[*ast.Object]*ir.Scope
+}
+
+// derivation identifies a type that is built on one other.
+type derivation struct {
+	kind  ir.DebugKind
+	base  *ir.DebugType
+	count int64
+}
+
+func newDebugInfo(u *unit, file string) *debugInfo {
+	d := &debugInfo{unit: u, described: map[any]*ir.DebugType{}, paths: map[string]string{}, staticScopes: map[*ast.Object]*ir.Scope{}}
+	u.module.Unit = u.Debug
+	u.Debug.File, u.Debug.Directory = d.path(file), d.path(u.Debug.Directory)
+	return d
+}
+
+func (d *debugInfo) path(name string) string {
+	if d.unit.MapPath == nil {
+		return name
+	}
+	mapped, known := d.paths[name]
+	if !known {
+		mapped = d.unit.MapPath(name)
+		d.paths[name] = mapped
+	}
+	return mapped
+}
+
+// describe records where an automatic variable lives. A parameter has its position in arg.
+func (f *function) describe(object *ast.Object, arg int) {
+	if object.Name == "" {
+		return
+	}
+	variable := f.debug.variable(object, f.scope)
+	variable.Arg = arg
+	record := ir.DebugRecord{Variable: variable, Address: f.local(object), Indirect: object.Type.HasVariableSize()}
+	f.fn.DebugRecords = append(f.fn.DebugRecords, record)
+}
+
+func (d *debugInfo) staticVariable(object *ast.Object) *ir.Variable {
+	scope := d.staticScopes[object]
+	if scope == nil {
+		scope = &ir.Scope{File: d.unit.position(object.Pos).File}
+	}
+	return d.variable(object, scope)
+}
+
+func (d *debugInfo) variable(object *ast.Object, scope *ir.Scope) *ir.Variable {
+	where := d.unit.position(object.Pos)
+	return &ir.Variable{Name: object.Name, Type: d.typeOf(object.Type), Loc: ir.Loc{Scope: scope, Line: uint32(where.Line), Col: uint32(where.Column)}}
+}
+
+func (d *debugInfo) subprogramType(object *ast.Object) *ir.DebugType {
+	described := *d.typeOf(object.Body.Type)
+	described.Prototyped = object.Type.Sig.Prototype
+	return &described
+}
+
+var qualifierKinds = [...]struct {
+	qualifier types.Qualifiers
+	kind      ir.DebugKind
+}{{types.Atomic, ir.DebugAtomic}, {types.Restrict, ir.DebugRestrict}, {types.Volatile, ir.DebugVolatile}, {types.Const, ir.DebugConst}}
+
+func (d *debugInfo) typeOf(t *types.Type) *ir.DebugType {
+	described, quals := d.unqualified(t), t.Quals
+	if t.Typedef != nil {
+		quals &^= t.Typedef.Type.Quals
+	} else if t.Kind == types.Array { // its elements have them
+		quals = 0
+	}
+	for _, q := range qualifierKinds {
+		if quals&q.qualifier != 0 {
+			described = d.derived(derivation{kind: q.kind, base: described}, t)
+		}
+	}
+	return described
+}
+
+// intern returns the description for key. It exists before fill completes it, since types may be cyclic.
+func (d *debugInfo) intern(key any, t *types.Type, fill func(*ir.DebugType)) *ir.DebugType {
+	described := d.described[key]
+	if described == nil {
+		described = &ir.DebugType{Size: t.Size()}
+		d.described[key] = described
+		fill(described)
+	}
+	return described
+}
+
+func (d *debugInfo) derived(key derivation, t *types.Type) *ir.DebugType {
+	return d.intern(key, t, func(to *ir.DebugType) { to.Kind, to.Base, to.Count = key.kind, key.base, key.count })
+}
+
+func (d *debugInfo) unqualified(t *types.Type) *ir.DebugType {
+	switch {
+	case t.Typedef != nil:
+		return d.intern(t.Typedef, t, func(to *ir.DebugType) {
+			to.Kind, to.Name, to.Base = ir.DebugTypedef, t.Typedef.Name, d.typeOf(t.Typedef.Type)
+		})
+	case t.Enum != nil:
+		return d.intern(t.Enum, t, func(to *ir.DebugType) { d.enum(to, t) })
+	case t.Record != nil:
+		return d.intern(t.Record, t, func(to *ir.DebugType) { d.record(to, t.Record) })
+	}
+	switch t.Kind {
+	case types.Void:
+		return nil
+	case types.Nullptr:
+		return d.derived(derivation{kind: ir.DebugPointer}, t)
+	case types.Pointer:
+		return d.derived(derivation{kind: ir.DebugPointer, base: d.typeOf(t.Elem)}, t)
+	case types.Array:
+		return d.derived(derivation{ir.DebugArray, d.typeOf(t.Elem), t.Len}, t)
+	case types.Vector:
+		return d.derived(derivation{ir.DebugVector, d.typeOf(t.Elem), t.Len}, t)
+	case types.Func:
+		return d.intern(t, t, func(to *ir.DebugType) { d.function(to, t) })
+	}
+	return d.intern([2]types.Kind{t.Kind, t.Lane().Kind}, t, func(to *ir.DebugType) {
+		to.Kind, to.Name = basicKind(t), t.Unqualified().String()
+	})
+}
+
+func basicKind(t *types.Type) ir.DebugKind {
+	switch {
+	case t.Kind == types.Bool:
+		return ir.DebugBool
+	case t.Kind == types.Complex:
+		return ir.DebugComplex
+	case t.IsCharacter() && t.IsSigned():
+		return ir.DebugSignedChar
+	case t.IsCharacter():
+		return ir.DebugUnsignedChar
+	case t.IsSigned():
+		return ir.DebugSigned
+	case t.IsInteger():
+		return ir.DebugUnsigned
+	}
+	return ir.DebugFloat
+}
+
+func (d *debugInfo) declaredAt(to *ir.DebugType, pos diag.Pos) {
+	where := d.unit.position(pos)
+	to.File, to.Line = where.File, uint32(where.Line)
+}
+
+func (d *debugInfo) enum(to *ir.DebugType, t *types.Type) {
+	to.Kind, to.Name, to.Incomplete = ir.DebugEnum, t.Enum.Tag, !t.Enum.Complete
+	to.Base = d.typeOf(d.unit.types.Basic(t.Kind))
+	d.declaredAt(to, t.Enum.Pos)
+	for _, e := range t.Enum.Enumerators {
+		to.Members = append(to.Members, ir.DebugMember{Name: e.Name, Value: e.Value})
+	}
+}
+
+func (d *debugInfo) record(to *ir.DebugType, record *types.Record) {
+	if to.Kind, to.Name, to.Incomplete = ir.DebugStruct, record.Tag, !record.Complete; record.IsUnion {
+		to.Kind = ir.DebugUnion
+	}
+	d.declaredAt(to, record.Pos)
+	for _, field := range record.Fields {
+		if !field.IsPadding() {
+			to.Members = append(to.Members, ir.DebugMember{
+				Name: field.Name, Type: d.typeOf(field.Type), Line: uint32(d.unit.position(field.Pos).Line),
+				BitOffset: 8*field.Offset + int64(field.Shift), BitSize: int64(field.Width),
+			})
+		}
+	}
+}
+
+func (d *debugInfo) function(to *ir.DebugType, t *types.Type) {
+	to.Kind, to.Base, to.Prototyped, to.Variadic = ir.DebugFunc, d.typeOf(t.Elem), t.Sig.Prototype, t.Sig.Variadic
+	for _, param := range t.Sig.Params {
+		to.Members = append(to.Members, ir.DebugMember{Type: d.typeOf(param)})
+	}
+}

@@ -1,0 +1,107 @@
+// Package lower turns the typed tree of a valid translation unit into IR.
+//
+// The translation is naive: each variable gets a stack slot, and each operator
+// its own instructions. Its job is to be right, and to keep what C promises to
+// the optimizer: no signed overflow, pointers that stay in bounds, types that do
+// not alias, lifetimes and branch hints. Only what the unit exports, and what
+// that refers to, is translated.
+package lower
+
+import (
+	"cmp"
+	"math"
+	"strings"
+
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/types"
+	"gocc/ir"
+	"gocc/ir/diag"
+)
+
+// Config holds the options that change the IR.
+type Config struct {
+	Optimize, OptSize bool
+	Wrapv             bool // signed and pointer overflow wrap
+	StrictAliasing    bool
+	FiniteLoops       bool // C17 6.8.5p6 holds
+	NoBuiltin         bool
+	FloatFlags        ir.Flags
+
+	Common         bool
+	PIC, PIE       bool
+	Visibility     string // of definitions that state none
+	StackProtector ir.FuncAttrs
+
+	Debug   *ir.CompileUnit          // to be completed, if debug information is wanted
+	MapPath func(path string) string // rewrites file names in debug information; may be nil
+}
+
+// unit is the state that all the functions of a module share.
+type unit struct {
+	Config
+	sources *diag.Sources
+	module  *ir.Module
+	types   *types.Universe
+
+	symbols
+	layouts
+	aliasing
+	signatures map[*types.Type]*signature
+	debug      *debugInfo // nil without debug information
+
+	labels map[*ast.Label]*ir.Block // those whose address is taken, which static initializers can name
+}
+
+// Unit translates tree, and releases the bodies of its functions as it goes.
+func Unit(name string, tree *ast.Unit, sources *diag.Sources, config Config) *ir.Module {
+	u := &unit{
+		Config: config, sources: sources, module: ir.NewModule(name), types: tree.Types,
+		symbols: newSymbols(tree), layouts: newLayouts(), aliasing: newAliasing(),
+		signatures: map[*types.Type]*signature{}, labels: map[*ast.Label]*ir.Block{},
+	}
+	if config.Debug != nil {
+		u.debug = newDebugInfo(u, name)
+	}
+	for _, object := range tree.Globals {
+		if isRoot(object) {
+			u.global(object)
+			u.definePending()
+		}
+	}
+	if len(tree.Asm) > 0 {
+		u.module.Asm = strings.Join(tree.Asm, "\n") + "\n"
+	}
+	u.orderFunctions(tree.Funcs)
+	return u.module
+}
+
+// isRoot reports whether object is emitted even if nothing refers to it.
+func isRoot(object *ast.Object) bool {
+	return object.Owner == nil && object.DefinesSymbol() && (object.Linkage == ast.External || object.Is(ast.Keep))
+}
+
+// orderFunctions puts the functions in source order, after the variables and
+// before the declarations, and lists those that run before or after main.
+func (u *unit) orderFunctions(defined []*ast.Object) {
+	rank := make(map[*ir.Global]int, len(defined))
+	for i, object := range defined {
+		g := u.globals[object.Index]
+		if g == nil || rank[g] != 0 {
+			continue
+		}
+		rank[g] = i + 1
+		if object.Constructor != 0 {
+			u.module.Ctors = append(u.module.Ctors, ir.Structor{Priority: int(object.Constructor), Func: g})
+		}
+		if object.Destructor != 0 {
+			u.module.Dtors = append(u.module.Dtors, ir.Structor{Priority: int(object.Destructor), Func: g})
+		}
+	}
+	key := func(g *ir.Global) int {
+		if g.Func == nil {
+			return 0
+		}
+		return cmp.Or(rank[g], math.MaxInt)
+	}
+	u.module.SortGlobals(func(a, b *ir.Global) int { return cmp.Compare(key(a), key(b)) })
+}
