@@ -46,7 +46,8 @@ func foldInt(op Op, t *Type, args []*Value) *Value {
 	y := args[1]
 	switch op {
 	case OpUDiv, OpURem, OpSDiv, OpSRem:
-		if y.IsZero() {
+		overflows := (op == OpSDiv || op == OpSRem) && y.IsAllOnes() && x.BigInt().BitLen() == t.Bits
+		if y.IsZero() || overflows {
 			return nil
 		}
 	case OpShl, OpLShr, OpAShr:
