@@ -82,22 +82,3 @@ func (pb *PassBuilder) Extend(name, text string) error {
 	}
 	return fmt.Errorf("unknown extension point '%s'", name)
 }
-
-// PluginAPIVersion is the version of the interface that plugins are written against.
-const PluginAPIVersion = 1
-
-// A Plugin is a set of passes from outside gocc.
-type Plugin struct {
-	APIVersion    int // PluginAPIVersion, as it was when the plugin was built
-	Name, Version string
-	Register      func(*PassBuilder)
-}
-
-// Load lets a plugin register its passes and callbacks.
-func (pb *PassBuilder) Load(p Plugin) error {
-	if p.APIVersion != PluginAPIVersion {
-		return fmt.Errorf("plugin %s has API version %d, not %d: rebuild it against this version of gocc", p.Name, p.APIVersion, PluginAPIVersion)
-	}
-	p.Register(pb)
-	return nil
-}

@@ -19,6 +19,8 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, printer{analysis: "domtree", w: out, describe: describeTree("DominatorTree", analysis.DomTree)}, "Prints the dominator tree")
 	Register(pb, printer{analysis: "postdomtree", w: out, describe: describeTree("PostDominatorTree", analysis.PostDomTree)}, "Prints the post-dominator tree")
 	Register(pb, printer{analysis: "loops", w: out, describe: describeLoops}, "Prints the loop forest")
+	Register(pb, cfgDrawer{w: out, instructions: true}, "Draws the control-flow graph in the Graphviz file `.FUNCTION.dot`")
+	Register(pb, cfgDrawer{w: out}, "Like `dot-cfg`, without the instructions")
 	RegisterAnalysis(pb, analysis.DomTree, "the dominator tree")
 	RegisterAnalysis(pb, analysis.PostDomTree, "the post-dominator tree")
 	RegisterAnalysis(pb, analysis.Loops, "the loop forest")

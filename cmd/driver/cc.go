@@ -15,10 +15,14 @@ import (
 	"gocc/ir/diag"
 )
 
-// CC runs gocc with the given arguments.
-func CC(args []string) int {
+// CC runs gocc with the given arguments, and with plugins loaded.
+func CC(args []string, plugins ...Plugin) int {
 	return runTool("gocc", func(session *toolchain.Session) error {
 		o := newCCOptions()
+		o.args = args
+		if err := o.pipeline.addPlugins(plugins); err != nil {
+			return err
+		}
 		if err := o.command().Parse(args); err != nil {
 			return err
 		}
@@ -120,10 +124,10 @@ func (b *build) checkInput(name string) error {
 	return nil
 }
 
-// translate runs the units, in parallel unless they share standard output.
-// Their messages come out in the order of the command line.
+// translate runs the units, in parallel unless they share standard output or a
+// plugin, which may keep state. Their messages come out in the order of the command line.
 func (b *build) translate(units []*unit) error {
-	parallel := len(units) > 1 && b.jobs > 1 && b.stopAt != preprocessed && b.session.Trace == nil
+	parallel := len(units) > 1 && b.jobs > 1 && b.stopAt != preprocessed && b.output != "-" && b.session.Trace == nil && b.pipeline.plugins == nil
 	var group errgroup.Group
 	group.SetLimit(b.jobs)
 	messages, statuses := make([]bytes.Buffer, len(units)), make([]int, len(units)+1)

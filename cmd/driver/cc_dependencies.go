@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"io"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -53,10 +52,7 @@ func (u *unit) writeDependencies() error {
 	if len(targets) == 0 {
 		targets = []string{quoteForMake(target)}
 	}
-	return u.session.WriteFile(path, func(w io.Writer) error {
-		_, err := io.WriteString(w, makeRule(targets, u.name, u.headers, d.phony))
-		return err
-	})
+	return u.session.WriteFile(path, writeString(makeRule(targets, u.name, u.headers, d.phony)))
 }
 
 func makeRule(targets []string, source string, headers []string, phony bool) string {

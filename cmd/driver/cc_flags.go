@@ -25,6 +25,7 @@ func (o *ccOptions) command() *flags.Command {
 		{Title: "Dependencies", Flags: o.dependencyFlags()},
 		{Title: "Diagnostics", Flags: o.diagnosticFlags()},
 		{Title: "Optimization and debugging", Flags: o.optimizationFlags()},
+		{Title: "Passes", Flags: o.passFlags()},
 		{Title: "Code generation", Flags: o.codeFlags()},
 		{Title: "Assembling and linking", Flags: o.linkFlags()},
 		{Title: "Information", Flags: slices.Concat(helpFlags(c), o.queryFlags())},
@@ -166,6 +167,24 @@ func (o *ccOptions) optimizationFlags() []flags.Flag {
 	}
 }
 
+func (o *ccOptions) passFlags() []flags.Flag {
+	p := &o.pipeline
+	return []flags.Flag{
+		flags.Toggle("-fno-inline", "Inline only what must be inlined.", &p.midend.NoInline, true),
+		flags.Toggle("-fno-inline-functions", "", &p.midend.NoInline, true),
+		flags.Toggle("-fno-unroll-loops", "Do not unroll loops.", &p.midend.NoUnroll, true),
+		flags.Toggle("-fno-vectorize", "Do not vectorize loops.", &p.midend.NoLoopVectorize, true),
+		flags.Toggle("-fno-tree-vectorize", "", &p.midend.NoLoopVectorize, true),
+		flags.Toggle("-fno-slp-vectorize", "Do not vectorize straight-line code.", &p.midend.NoSLPVectorize, true),
+		flags.New("-Rpass=<REGEXP>", "Report what the matching passes did.", p.watch.SetRemarks),
+		flags.New("-Rpass-missed=<REGEXP>", "Report what the matching passes could not do.", p.watch.SetRemarks),
+		flags.Set("-ftime-report", "Time each stage and pass.", &p.watch.TimePasses, true),
+		flags.New("-fpass-plugin=<FILE>", "Load a plugin.", p.loadPlugin),
+		flags.List("-mllvm <FLAG>", "Take one of gocc-opt's flags for watching, checking or extending the pipeline.", &o.llvmArgs),
+		p.typedPointersFlag(),
+	}
+}
+
 func (o *ccOptions) codeFlags() []flags.Flag {
 	f := &o.frontend
 	model := func(pic, pie bool) func(string) { return func(string) { f.PIC, f.PIE = pic, pie } }
@@ -233,8 +252,7 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-fno-rtti | -fvisibility-inlines-hidden | -Qunused-arguments | -fmessage-length=<N>"+
 			" | -fdiagnostics-show-option | -fno-diagnostics-show-option | -grecord-gcc-switches | -gno-record-gcc-switches",
 			"They concern other languages or other compilers."),
-		flags.Ignore("-finline | -finline-functions | -funroll-loops | -fno-unroll-loops | -ftree-vectorize | -fno-tree-vectorize"+
-			" | -fvectorize | -fno-vectorize | -fslp-vectorize | -fno-slp-vectorize | -fplt | -fno-plt | -fsemantic-interposition"+
+		flags.Ignore("-fplt | -fno-plt | -fsemantic-interposition"+
 			" | -fno-semantic-interposition | -fstrict-overflow | -fmerge-constants | -fno-trapping-math | -fno-rounding-math | -fno-stack-check"+
 			" | -falign-functions=<N> | -falign-loops=<N> | -falign-jumps=<N> | --param=<SETTING>",
 			"The optimization level decides these."),

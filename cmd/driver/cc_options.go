@@ -52,6 +52,7 @@ type input struct {
 
 // ccOptions is gocc's command line, parsed.
 type ccOptions struct {
+	args      []string
 	stopAt    stage
 	emitIR    bool
 	output    string
@@ -74,6 +75,7 @@ type ccOptions struct {
 	errorLimit int
 
 	pipeline pipelineOptions
+	llvmArgs []string // -mllvm
 
 	tools         toolchain.Toolchain
 	assemblerArgs []string
@@ -209,6 +211,9 @@ func (m prefixMap) apply(path string) string {
 
 // finish fills in what depends on the whole command line or the environment.
 func (o *ccOptions) finish() error {
+	if err := o.pipeline.parseForwarded(o.llvmArgs); err != nil {
+		return err
+	}
 	pp := &o.frontend.Preprocess
 	pp.IncludeDirs = append(pp.IncludeDirs, filepath.SplitList(os.Getenv("CPATH"))...)
 	pp.SystemDirs = append(pp.SystemDirs, filepath.SplitList(os.Getenv("C_INCLUDE_PATH"))...)

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"gocc/cmd/internal/toolchain"
@@ -48,8 +50,8 @@ func (u *unit) run() (err error) {
 	if hasDependencies {
 		u.trackDependencies(pp)
 	}
-	if err := u.translate(); err != nil || !hasDependencies {
-		return err
+	if err := guard(u.translate); err != nil || !hasDependencies {
+		return withReproducer(err, u.reproducer)
 	}
 	return u.writeDependencies()
 }
@@ -65,7 +67,7 @@ func (u *unit) translate() error {
 	case u.lang == langAssemblyWithCPP:
 		return u.produceCode(u.preprocess)
 	case u.lang == langAssembly:
-		return u.produceCode(func(w io.Writer) error { _, err := io.WriteString(w, u.text); return err })
+		return u.produceCode(writeString(u.text))
 	case u.lang == langHeader && u.stopAt != checked:
 		return fmt.Errorf("'%s' is a header, and gocc does not precompile headers; use -fsyntax-only to check it", u.name)
 	}
@@ -79,6 +81,27 @@ func (u *unit) translate() error {
 
 func (u *unit) preprocess(w io.Writer) error {
 	return frontend.Preprocess(w, u.displayName(), u.text, &u.options, u.rep)
+}
+
+// reproducer returns an input that needs no headers, and the command that compiles it as u was.
+func (u *unit) reproducer() reproducer {
+	r := reproducer{name: u.derivedName(".ll"), text: u.text, command: []string{os.Args[0]}}
+	for _, arg := range u.args {
+		if !slices.ContainsFunc(u.inputs, func(in input) bool { return in.name == arg && in.lang != linkerFlag }) {
+			r.command = append(r.command, arg)
+		}
+	}
+	r.command = append(r.command, "-S", "-o", os.DevNull, "-x", "none")
+	if u.lang != langIR {
+		r.name = u.derivedName(".c")
+		var text strings.Builder
+		if guard(func() error {
+			return frontend.Preprocess(&text, u.displayName(), u.text, &u.options, new(diag.Reporter))
+		}) == nil {
+			r.name, r.text = u.derivedName(".i"), text.String()
+		}
+	}
+	return r
 }
 
 // savePreprocessed writes the .i file, and goes on from that.

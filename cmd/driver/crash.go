@@ -1,23 +1,28 @@
 package driver
 
 import (
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
+
+	"gocc/cmd/internal/toolchain"
 )
 
 // An internalError is a panic: a fault in gocc or a plugin, not in the input.
 type internalError struct {
-	value any
-	stack string
+	value  any
+	stack  string
+	replay string // the command that makes it happen again
 }
 
 // guard calls f, and turns a panic into an error.
 func guard(f func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = &internalError{value, string(debug.Stack())}
+			err = &internalError{value: value, stack: string(debug.Stack())}
 		}
 	}()
 	return f()
@@ -30,7 +35,32 @@ func (e *internalError) Error() string {
 	}
 	// A panic passed on from another goroutine brings that one's stack along.
 	message, _, _ = strings.Cut(message, "\ngoroutine ")
-	return "internal error: " + strings.TrimSpace(message) +
-		"\nThis is a bug in gocc. Please report it with the command line and the input (for C, the output" +
-		"\nof -E). Set GOCC_TRACEBACK=1 to see where it happened."
+	message = "internal error: " + strings.TrimSpace(message) +
+		"\nThis is a bug in gocc or a plugin. Set GOCC_TRACEBACK=1 to see where it happened."
+	if e.replay != "" {
+		message += "\nPlease report it with this command, which replays it, and the file that it names:\n  " + e.replay
+	}
+	return message
+}
+
+// A reproducer is a self-contained input, and a command that lacks only its path.
+type reproducer struct {
+	name, text string
+	command    []string
+}
+
+// withReproducer saves a reproducer if err is an internal error. The file is
+// meant to outlive the run, so the session does not own it.
+func withReproducer(err error, prepare func() reproducer) error {
+	crash, ok := errors.AsType[*internalError](err)
+	if !ok {
+		return err
+	}
+	if dir, err := os.MkdirTemp("", "gocc-crash-"); err == nil {
+		r := prepare()
+		if path := filepath.Join(dir, r.name); os.WriteFile(path, []byte(r.text), 0o666) == nil {
+			crash.replay = toolchain.QuoteCommand(append(r.command, path))
+		}
+	}
+	return err
 }

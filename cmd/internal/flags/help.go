@@ -2,6 +2,7 @@ package flags
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -14,12 +15,9 @@ const (
 func (c *Command) Help() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s: %s\n\nUsage: %s %s\n\n%s\n", c.Name, c.Summary, c.Name, c.Usage, wrap(c.Description, 0))
-	for _, section := range c.Sections {
+	for _, section := range c.shownSections() {
 		fmt.Fprintf(&b, "\n%s:\n", section.Title)
 		for _, f := range section.Flags {
-			if f.help == "" {
-				continue
-			}
 			head := "  " + wrap(f.synopsis(), 2)
 			if len(head) >= helpColumn-1 {
 				b.WriteString(head + "\n")
@@ -37,15 +35,24 @@ func (c *Command) Manual() string {
 	var b strings.Builder
 	fmt.Fprintf(&b, ".TH %s 1\n.SH NAME\n%s \\- %s\n", strings.ToUpper(c.Name), roff(c.Name), roff(c.Summary))
 	fmt.Fprintf(&b, ".SH SYNOPSIS\n.B %s\n%s\n.SH DESCRIPTION\n%s\n.SH OPTIONS\n", roff(c.Name), roff(c.Usage), roff(c.Description))
-	for _, section := range c.Sections {
+	for _, section := range c.shownSections() {
 		fmt.Fprintf(&b, ".SS %s\n", roff(section.Title))
 		for _, f := range section.Flags {
-			if f.help != "" {
-				fmt.Fprintf(&b, ".TP\n\\fB%s\\fR\n\\&%s\n", roff(f.synopsis()), roff(f.help))
-			}
+			fmt.Fprintf(&b, ".TP\n\\fB%s\\fR\n\\&%s\n", roff(f.synopsis()), roff(f.help))
 		}
 	}
 	return b.String()
+}
+
+// shownSections returns the sections that have flags with help, and only those flags.
+func (c *Command) shownSections() []Section {
+	var shown []Section
+	for _, s := range c.Sections {
+		if s.Flags = slices.DeleteFunc(slices.Clone(s.Flags), func(f Flag) bool { return f.help == "" }); len(s.Flags) > 0 {
+			shown = append(shown, s)
+		}
+	}
+	return shown
 }
 
 func (f *Flag) synopsis() string {

@@ -82,7 +82,9 @@ func (o *Options) SetRemarks(flag, pattern string) error {
 }
 
 // PassNames returns the passes that the options name, so that they can be checked.
-func (o *Options) PassNames() []string { return append(o.before[:len(o.before):len(o.before)], o.after...) }
+func (o *Options) PassNames() []string {
+	return append(o.before[:len(o.before):len(o.before)], o.after...)
+}
 
 // A Watcher watches the pipelines that run on one module.
 type Watcher struct {
@@ -109,8 +111,13 @@ func (w *Watcher) printf(format string, args ...any) {
 	_ = w.out.Flush()
 }
 
-// Run runs a pipeline on m. The stage names it in a trace.
-func (w *Watcher) Run(stage string, pipeline pass.ModulePass, m *ir.Module, jobs int) error {
+// Optimize runs a pipeline of the midend on m.
+func (w *Watcher) Optimize(pipeline pass.ModulePass, m *ir.Module, jobs int) error {
+	return w.run("Midend: module pass manager", pipeline, m, jobs)
+}
+
+// run runs a pipeline on m. The stage names it in a trace.
+func (w *Watcher) run(stage string, pipeline pass.ModulePass, m *ir.Module, jobs int) error {
 	if w.trace {
 		w.printf("=== %s ===\n", stage)
 	}

@@ -173,7 +173,7 @@ type Command struct {
 // Run runs a program to its end.
 func (s *Session) Run(c Command) (err error) {
 	if s.Trace != nil {
-		if _, err := fmt.Fprintln(s.Trace, "", quoteCommand(c.Args)); err != nil || s.DryRun {
+		if _, err := fmt.Fprintln(s.Trace, "", QuoteCommand(c.Args)); err != nil || s.DryRun {
 			return err
 		}
 	}
@@ -226,8 +226,8 @@ func (s *Session) start(cmd *exec.Cmd) (wait func() error, err error) {
 	}, nil
 }
 
-// quoteCommand returns args as they would be typed at a shell.
-func quoteCommand(args []string) string {
+// QuoteCommand returns args as they would be typed at a shell.
+func QuoteCommand(args []string) string {
 	quoted := make([]string, len(args))
 	for i, arg := range args {
 		if quoted[i] = arg; arg == "" || strings.ContainsAny(arg, " \t\n\"'\\$`*?[]()<>|&;#~") {

@@ -1,0 +1,176 @@
+package driver
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"gocc/cmd/internal/flags"
+	"gocc/cmd/internal/toolchain"
+	"gocc/ir"
+	"gocc/ir/diag"
+	"gocc/ir/pass"
+	"gocc/midend"
+)
+
+// Opt runs gocc-opt with the given arguments, and with plugins loaded.
+func Opt(args []string, plugins ...Plugin) int {
+	return runTool("gocc-opt", func(session *toolchain.Session) error {
+		o := &opt{irTool: irTool{session: session, args: args}}
+		c := o.command()
+		o.addPassFlags(c, plugins)
+		if err := o.parse(c, plugins); err != nil {
+			return err
+		}
+		return o.run()
+	})
+}
+
+// An opt is one run of gocc-opt.
+type opt struct {
+	irTool
+	passes                    []string // pieces of pipeline text, in order
+	noOutput                  bool
+	listPasses, printPipeline bool
+}
+
+func (o *opt) command() *flags.Command {
+	c := &flags.Command{
+		Name:    "gocc-opt",
+		Summary: "run passes on LLVM IR",
+		Usage:   "[options] [file]",
+		Description: "gocc-opt reads a module from a file or standard input, runs a pipeline of passes on it, and prints the result. " +
+			"It takes the flags of LLVM's opt, with one dash or two. Each pass is also a flag, as in -mem2reg.",
+	}
+	load := func(name, path string) error {
+		err := o.loadPlugin(name, path)
+		if err == nil {
+			o.addPassFlags(c, o.plugins[len(o.plugins)-1:])
+		}
+		return err
+	}
+	c.Sections = []flags.Section{
+		{Title: "The pipeline", Flags: slices.Concat([]flags.Flag{
+			flags.List("-passes=<PIPELINE> | -p=<PIPELINE>", "Run PIPELINE, such as mem2reg,inline or function(sroa,loop(licm)).", &o.passes),
+			flags.New("-O0 | -O1 | -O2 | -O3 | -Os | -Oz", "Run default<O0>, and so on.", func(name, _ string) error {
+				o.passes = append(o.passes, "default<"+name[1:]+">")
+				return nil
+			}),
+			flags.New("-load-pass-plugin=<FILE> | -load=<FILE>", "Load a plugin.", load),
+			flags.Set("-print-passes", "List the passes, and stop.", &o.listPasses, true),
+			flags.Set("-print-pipeline-passes", "Print the pipeline as text that -passes accepts, and stop.", &o.printPipeline, true),
+		}, o.extensionFlags())},
+		{Title: "Output", Flags: []flags.Flag{
+			flags.String("-o=<FILE>", "Write to FILE in place of standard output.", &o.output),
+			flags.Set("-disable-output", "Do not print the module.", &o.noOutput, true),
+			o.typedPointersFlag(),
+			flags.Ignore("-S | -f", "The output is always text."),
+		}},
+	}
+	return c
+}
+
+// addPassFlags makes a flag of each pass that has none. The help lists those of plugins.
+func (o *opt) addPassFlags(c *flags.Command, plugins []Plugin) {
+	pb := midend.NewPassBuilder(midend.Options{})
+	builtin := pb.Passes()
+	for _, p := range plugins {
+		if p.Midend != nil {
+			p.Midend(pb)
+		}
+	}
+	section := flags.Section{Title: "Passes from plugins"}
+	for _, info := range pb.Passes() {
+		if slices.Contains(builtin, info) {
+			info.Description = ""
+		}
+		if !strings.Contains(info.Name, "<") {
+			section.Flags = append(section.Flags, flags.Do("-"+info.Name, info.Description, func(string) { o.passes = append(o.passes, info.Name) }))
+		}
+	}
+	c.Sections = append(c.Sections, section)
+}
+
+func (o *opt) run() error {
+	pb, err := o.passBuilder(os.Stderr)
+	if err != nil {
+		return err
+	}
+	if o.listPasses {
+		return answer(passList(pb.Passes()))
+	}
+	pipeline, err := pb.ParsePipeline(strings.Join(slices.DeleteFunc(o.passes, func(text string) bool { return text == "" }), ","))
+	if err != nil {
+		return err
+	}
+	if o.printPipeline {
+		return answer(pass.Text(pipeline) + "\n")
+	}
+	if err := checkPassNames(o.watch.PassNames(), pb.Passes()); err != nil {
+		return err
+	}
+	return o.compile(func(c *compilation, name, source string) error {
+		m, err := c.readIR(name, source)
+		if err != nil {
+			return err
+		}
+		if len(o.passes) > 0 {
+			noteOptNone(os.Stderr, m)
+		}
+		if err := c.optimize(pipeline, m); err != nil {
+			return err
+		}
+		if err := ir.Verify(m); err != nil {
+			return &internalError{value: fmt.Sprintf("the pipeline left invalid IR, and -verify-each will name the pass: %v", err)}
+		}
+		if o.noOutput {
+			return nil
+		}
+		return c.writeIR(cmp.Or(o.output, "-"), m)
+	})
+}
+
+// noteOptNone explains why nothing is about to happen to the output of clang -O0.
+func noteOptNone(w io.Writer, m *ir.Module) {
+	funcs := slices.Collect(m.Funcs())
+	if len(funcs) > 0 && !slices.ContainsFunc(funcs, func(f *ir.Func) bool { return !f.Has(ir.OptNone) }) {
+		say(w, "gocc-opt: note: every function is marked optnone, so only required passes run; -ignore-optnone lifts the marks\n")
+	}
+}
+
+func passList(passes []midend.PassInfo) string {
+	width := 0
+	for _, info := range passes {
+		width = max(width, len(info.Name))
+	}
+	var b strings.Builder
+	for i, info := range passes {
+		if i == 0 || info.Scope != passes[i-1].Scope {
+			fmt.Fprintf(&b, "%s passes:\n", [...]string{"Module", "CGSCC", "Function", "Loop"}[info.Scope])
+		}
+		fmt.Fprintf(&b, "  %-*s  %s\n", width, info.Name, strings.ReplaceAll(info.Description, "`", ""))
+	}
+	return b.String()
+}
+
+// checkPassNames catches a misspelling in a flag such as -print-after, which would otherwise print nothing.
+func checkPassNames(names []string, passes []midend.PassInfo) error {
+	var known []string
+	for _, info := range passes {
+		name, _, _ := strings.Cut(info.Name, "<")
+		known = append(known, name)
+	}
+	for _, name := range names {
+		if slices.Contains(known, name) {
+			continue
+		}
+		if near := diag.Nearest(name, slices.Values(known)); near != "" {
+			return fmt.Errorf("unknown pass name '%s'; did you mean '%s'?", name, near)
+		}
+		return fmt.Errorf("unknown pass name '%s'", name)
+	}
+	return nil
+}

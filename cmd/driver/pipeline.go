@@ -1,0 +1,172 @@
+package driver
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"gocc/cmd/internal/flags"
+	"gocc/cmd/internal/instrument"
+	"gocc/cmd/internal/toolchain"
+	"gocc/ir"
+	"gocc/ir/diag"
+	"gocc/ir/llir"
+	"gocc/ir/pass"
+	"gocc/ir/text"
+	"gocc/midend"
+)
+
+// pipelineOptions are what the three tools have in common: which passes there
+// are, and how they are watched.
+type pipelineOptions struct {
+	watch         instrument.Options
+	midend        midend.Options
+	plugins       []Plugin
+	extensions    []extension
+	ignoreOptNone bool
+	typedPointers bool
+}
+
+// An extension is pipeline text for an extension point.
+type extension struct{ point, text string }
+
+func (o *pipelineOptions) typedPointersFlag() flags.Flag {
+	return flags.Set("-typed-pointers", "Write IR with typed pointers, for LLVM 14 and older.", &o.typedPointers, true)
+}
+
+// extensionFlags change the default pipelines.
+func (o *pipelineOptions) extensionFlags() []flags.Flag {
+	const prefix = "-passes-ep-"
+	var spellings []string
+	for _, name := range midend.ExtensionNames() {
+		spellings = append(spellings, prefix+name+"=<PIPELINE>")
+	}
+	return []flags.Flag{
+		flags.New(strings.Join(spellings, " | "), "Run PIPELINE at that extension point of the default pipelines.", func(name, value string) error {
+			o.extensions = append(o.extensions, extension{name[len(prefix):], value})
+			return nil
+		}),
+		flags.Set("-ignore-optnone", "Remove optnone, and the noinline that comes with it, from the input.", &o.ignoreOptNone, true),
+	}
+}
+
+// parseForwarded applies the flags that gocc was given with -mllvm.
+func (o *pipelineOptions) parseForwarded(args []string) error {
+	if len(args) == 0 {
+		return nil
+	}
+	c := flags.Command{
+		AnyDashes: true,
+		Sections:  []flags.Section{{Flags: slices.Concat(o.watch.Flags(), o.extensionFlags())}},
+		Operand:   func(arg string) error { return fmt.Errorf("'%s' is not a flag", arg) },
+	}
+	if err := c.Parse(args); err != nil {
+		return fmt.Errorf("after -mllvm: %w", err)
+	}
+	return nil
+}
+
+// passBuilder returns a builder with the plugins and extensions, whose printing passes write to w.
+func (o *pipelineOptions) passBuilder(w io.Writer) (*midend.PassBuilder, error) {
+	options := o.midend
+	options.Output = w
+	pb := midend.NewPassBuilder(options)
+	for _, p := range o.plugins {
+		if p.Midend != nil {
+			p.Midend(pb)
+		}
+	}
+	for _, e := range o.extensions {
+		if err := pb.Extend(e.point, e.text); err != nil {
+			return nil, fmt.Errorf("in -passes-ep-%s: %w", e.point, err)
+		}
+	}
+	return pb, nil
+}
+
+// A compilation takes one module through pipelines.
+type compilation struct {
+	*pipelineOptions
+	session *toolchain.Session
+	stderr  io.Writer
+	rep     *diag.Reporter
+	watcher *instrument.Watcher
+	jobs    int
+}
+
+func (o *pipelineOptions) newCompilation(session *toolchain.Session, stderr io.Writer, rep *diag.Reporter, jobs int) *compilation {
+	return &compilation{o, session, stderr, rep, instrument.NewWatcher(o.watch, stderr, rep), jobs}
+}
+
+// readIR reads a module from text or bitcode.
+func (c *compilation) readIR(name, source string) (m *ir.Module, err error) {
+	if strings.HasPrefix(source, "BC\xC0\xDE") {
+		if source, err = c.disassemble(source); err != nil {
+			return nil, fmt.Errorf("'%s' is LLVM bitcode: %w", name, err)
+		}
+	}
+	if err := c.watcher.Time("reading IR", func() error { m, err = text.Parse(name, source, c.rep); return err }); err != nil {
+		return nil, err
+	}
+	for f := range m.Funcs() {
+		if c.ignoreOptNone && f.Has(ir.OptNone) {
+			f.Attrs.Func &^= ir.OptNone | ir.NoInline
+		}
+	}
+	return m, nil
+}
+
+func (c *compilation) disassemble(bitcode string) (string, error) {
+	var tools toolchain.Toolchain
+	program, err := tools.Program("llvm-dis-22", "llvm-22")
+	if err != nil {
+		if program, err = tools.Program("llvm-dis", "llvm"); err != nil {
+			return "", err
+		}
+	}
+	var out bytes.Buffer
+	err = c.session.Run(toolchain.Command{Args: []string{program, "-o", "-"}, Stdout: &out, Stderr: c.stderr, Feed: writeString(bitcode)})
+	return out.String(), err
+}
+
+func writeString(s string) producer {
+	return func(w io.Writer) error {
+		_, err := io.WriteString(w, s)
+		return err
+	}
+}
+
+// writeIR prints m to path.
+func (c *compilation) writeIR(path string, m *ir.Module) error {
+	return c.session.WriteFile(path, func(w io.Writer) error {
+		return c.watcher.Time("printing IR", func() error {
+			if c.typedPointers {
+				return llir.Print(w, m)
+			}
+			buffered := bufio.NewWriter(w)
+			return cmp.Or(text.Print(buffered, m), buffered.Flush())
+		})
+	})
+}
+
+// optimize runs a pipeline of the midend.
+func (c *compilation) optimize(pipeline pass.ModulePass, m *ir.Module) error {
+	return c.explain(c.watcher.Optimize(pipeline, m, c.jobs))
+}
+
+// explain turns what stopped a pipeline into a diagnostic or an internal error.
+func (c *compilation) explain(err error) error {
+	if crash, ok := errors.AsType[*pass.Crash](err); ok {
+		return &internalError{value: crash, stack: string(crash.Stack)}
+	}
+	if fault, ok := errors.AsType[*pass.Error](err); ok && fault.Loc.Scope != nil {
+		c.rep.ReportAt(instrument.PositionOf(fault.Loc), diag.Error, "%s", fault.Message)
+		return diag.ErrReported
+	}
+	return err
+}

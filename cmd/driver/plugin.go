@@ -1,0 +1,75 @@
+package driver
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"plugin"
+	"runtime"
+	"strings"
+
+	"gocc/midend"
+)
+
+// PluginAPIVersion is the version of the interface that plugins are written against.
+const PluginAPIVersion = 1
+
+// A Plugin is a set of passes from outside gocc. Either hand it to [CC], [Opt]
+// or [LLC] in a main of your own, or declare it as the variable Plugin of a
+// package built with go build -buildmode=plugin, and load that by a flag.
+//
+// Any callback may be nil. Each is called once for each builder, of which a run may make several.
+type Plugin struct {
+	APIVersion    int // PluginAPIVersion, as it was when the plugin was built
+	Name, Version string
+
+	// Midend registers passes, analyses and callbacks at extension points.
+	Midend func(*midend.PassBuilder)
+}
+
+func (o *pipelineOptions) addPlugins(plugins []Plugin) error {
+	for _, p := range plugins {
+		if p.APIVersion != PluginAPIVersion {
+			return fmt.Errorf("plugin %s has API version %d, not %d; rebuild it against gocc %s", p.Name, p.APIVersion, PluginAPIVersion, version)
+		}
+		o.plugins = append(o.plugins, p)
+	}
+	return nil
+}
+
+func (o *pipelineOptions) loadPlugin(_, path string) error {
+	p, err := openPlugin(path)
+	if err != nil {
+		return fmt.Errorf("cannot load plugin '%s': %w", path, err)
+	}
+	return o.addPlugins([]Plugin{*p})
+}
+
+func openPlugin(path string) (*Plugin, error) {
+	if _, err := os.Stat(path); err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	library, err := plugin.Open(path)
+	switch {
+	case err == nil:
+	case strings.Contains(err.Error(), "not implemented"):
+		return nil, errors.New("this gocc is a static build; loading a plugin needs one built from source, with go install ./cmd/...")
+	case strings.Contains(err.Error(), "different version of package"):
+		_, which, _ := strings.Cut(err.Error(), "different version of ")
+		return nil, fmt.Errorf("it was built with another version of %s; rebuild the plugin and gocc from one checkout, "+
+			"with the same Go (this gocc used %s) and the same build flags", which, runtime.Version())
+	default:
+		return nil, err
+	}
+	symbol, _ := library.Lookup("Plugin")
+	p, ok := symbol.(*Plugin)
+	if !ok {
+		return nil, errors.New("it does not declare var Plugin driver.Plugin")
+	}
+	return p, nil
+}

@@ -1,9 +1,0 @@
-package driver
-
-import "errors"
-
-type pipelineOptions struct{}
-
-func (u *unit) compile() error {
-	return errors.New("compiling needs the front end, which is not in this build")
-}
