@@ -1,9 +1,7 @@
 package driver
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -148,8 +146,7 @@ func (c *compilation) writeIR(path string, m *ir.Module) error {
 			if c.typedPointers {
 				return llir.Print(w, m)
 			}
-			buffered := bufio.NewWriter(w)
-			return cmp.Or(text.Print(buffered, m), buffered.Flush())
+			return text.Print(w, m)
 		})
 	})
 }

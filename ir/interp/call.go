@@ -1,0 +1,148 @@
+package interp
+
+import (
+	"slices"
+
+	"gocc/ir"
+)
+
+func (vm *machine) call(fr *frame, v *ir.Value) value {
+	if callee := v.Arg(0); callee.Op == ir.OpInlineAsm && callee.InlineAsm().Template == "" && v.Type == ir.Void {
+		return value{} // a barrier to the optimizer
+	}
+	f := vm.functionAt(vm.defined(vm.operand(fr, v.Arg(0)), "call to"))
+	args := make([]value, v.NumArgs()-1)
+	for i := range args {
+		if args[i] = vm.operand(fr, v.Arg(i+1)); args[i].hasPoison() && v.ArgAttrs(i).Flags&ir.NoUndef != 0 {
+			vm.undefined("poison is passed to %s as noundef", f.Name())
+		}
+	}
+	if f.IsDeclaration() {
+		return vm.callLibrary(f, libcCall{vm, fr, v, args})
+	}
+	// C lets a call without a prototype pass more than is needed, and ignore the result.
+	matches := len(args) >= len(f.Params) && (v.Type == f.Type.Result || !v.HasUses())
+	for i := 0; matches && i < len(f.Params); i++ {
+		matches = v.Arg(i+1).Type == f.Params[i].Type
+	}
+	if !matches {
+		vm.undefined("%s, of type %s, is called as %s", f.Name(), f.Type, v.ElemType)
+	}
+	return vm.enter(f, args, v)
+}
+
+func (vm *machine) functionAt(address uint64) *ir.Func {
+	o := vm.objectAt(address)
+	if o == nil || o.function == nil || o.start != address {
+		vm.undefined("call to what is not a function")
+	}
+	return o.function
+}
+
+// callAddress makes a call, with pointers as arguments, on behalf of the C library.
+func (vm *machine) callAddress(address uint64, args ...value) value {
+	f := vm.functionAt(address)
+	if f.IsDeclaration() {
+		return vm.callLibrary(f, libcCall{machine: vm, args: args})
+	}
+	if len(f.Params) > len(args) || slices.ContainsFunc(f.Type.Params, func(t *ir.Type) bool { return t != ir.Ptr }) {
+		vm.unsupported("a callback of type %s", f.Type)
+	}
+	return vm.enter(f, args, nil)
+}
+
+// A vaList is the va_list of the System V ABI (section 3.5.7), which lowered va_arg reads directly.
+type vaList struct {
+	gpOffset, fpOffset uint64
+	overflow, saved    uint64
+}
+
+// The ends of the two parts of the register save area.
+const (
+	gpEnd = 6 * 8
+	fpEnd = gpEnd + 8*16
+)
+
+var vaListType = ir.Struct(ir.I32, ir.I32, ir.Ptr, ir.Ptr)
+
+func (vm *machine) storeVAList(address uint64, l vaList) {
+	fields := []value{{bits: l.gpOffset}, {bits: l.fpOffset}, {bits: l.overflow}, {bits: l.saved}}
+	vm.store(vaListType, address, 1, value{large: &large{members: fields}})
+}
+
+func (vm *machine) loadVAList(address uint64) vaList {
+	fields := vm.load(vaListType, address, 1).members
+	return vaList{fields[0].bits, fields[1].bits, fields[2].bits, fields[3].bits}
+}
+
+// next returns the address of the next argument, which has type t. If it is
+// passed in memory whatever its type, align is its alignment, and otherwise 0.
+func (l *vaList) next(t *ir.Type, align int64) uint64 {
+	size := (uint64(t.Size()) + 7) &^ 7
+	isSSE := t.IsVector() || t.IsFloat()
+	switch {
+	case align != 0 || t == ir.X86FP80 || size > 16:
+	case isSSE && l.fpOffset < fpEnd:
+		l.fpOffset += 16
+		return l.saved + l.fpOffset - 16
+	case !isSSE && l.gpOffset+size <= gpEnd:
+		l.gpOffset += size
+		return l.saved + l.gpOffset - size
+	}
+	slack := uint64(max(align, t.Align(), 8)) - 1
+	l.overflow = (l.overflow+slack)&^slack + size
+	return l.overflow - size
+}
+
+// layOutVarargs puts a call's arguments where the ABI has them, on the stack of
+// the callee, and returns the list of those that are not named.
+func (vm *machine) layOutVarargs(site *ir.Value, args []value) vaList {
+	const overflowAlign = 64
+	passed := func(i int) (*ir.Type, int64) {
+		if attrs := site.ArgAttrs(i); attrs.Flags&ir.ByVal != 0 {
+			return attrs.Type, max(attrs.Align, 8)
+		}
+		return site.Arg(i + 1).Type, 0
+	}
+	measure := vaList{fpOffset: gpEnd}
+	for i := range args {
+		measure.next(passed(i))
+	}
+	list := vaList{0, gpEnd, vm.allocate(stackObject, measure.overflow, overflowAlign), vm.allocate(stackObject, fpEnd, 16)}
+	unnamed := list
+	for i, arg := range args {
+		if t, align := passed(i); align != 0 {
+			vm.move(list.next(t, align), arg.bits, uint64(t.Size()), 1, 1)
+		} else {
+			vm.store(t, list.next(t, 0), 1, arg)
+		}
+		if i < len(site.ElemType.Params) {
+			unnamed = list
+		}
+	}
+	return unnamed
+}
+
+// A jump is a call of setjmp, to which longjmp returns.
+type jump struct {
+	frame  *frame
+	call   *ir.Value
+	stack  int // the height of the stack
+	result value
+}
+
+func (c libcCall) setjmp() uint64 {
+	c.jumps = append(c.jumps, jump{frame: c.frame, call: c.site, stack: len(c.stack)})
+	c.store(ir.I64, c.arg(0), 1, value{bits: uint64(len(c.jumps))})
+	return 0
+}
+
+func (c libcCall) longjmp() uint64 {
+	i := c.load(ir.I64, c.arg(0), 1).bits - 1
+	if i >= uint64(len(c.jumps)) || c.jumps[i].frame.ended {
+		c.undefined("longjmp to a function that is not running")
+	}
+	c.jump = &c.jumps[i]
+	c.jump.result = value{bits: max(c.arg(1), 1)}
+	return 0
+}
