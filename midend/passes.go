@@ -19,10 +19,12 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, printer{analysis: "domtree", w: out, describe: describeTree("DominatorTree", analysis.DomTree)}, "Prints the dominator tree")
 	Register(pb, printer{analysis: "postdomtree", w: out, describe: describeTree("PostDominatorTree", analysis.PostDomTree)}, "Prints the post-dominator tree")
 	Register(pb, printer{analysis: "loops", w: out, describe: describeLoops}, "Prints the loop forest")
+	Register(pb, printer{analysis: "regions", w: out, describe: describeRegions}, "Prints the tree of single-entry, single-exit regions")
 	Register(pb, cfgDrawer{w: out, instructions: true}, "Draws the control-flow graph in the Graphviz file `.FUNCTION.dot`")
 	Register(pb, cfgDrawer{w: out}, "Like `dot-cfg`, without the instructions")
 	RegisterAnalysis(pb, analysis.DomTree, "the dominator tree")
 	RegisterAnalysis(pb, analysis.PostDomTree, "the post-dominator tree")
 	RegisterAnalysis(pb, analysis.Loops, "the loop forest")
+	RegisterAnalysis(pb, analysis.Regions, "the region tree")
 	RegisterAnalysis(pb, pb.Aliases, "the alias analyses")
 }

@@ -78,6 +78,23 @@ func describeLoops(w *strings.Builder, f *ir.Func, am *pass.FunctionAnalyses) {
 	}
 }
 
+func describeRegions(w *strings.Builder, f *ir.Func, am *pass.FunctionAnalyses) {
+	fmt.Fprintf(w, "Region Tree for function: %s\n", f.Name())
+	names := text.NamesOf(f)
+	var describe func(r *analysis.Region, depth int)
+	describe = func(r *analysis.Region, depth int) {
+		exit := "<Function Return>"
+		if r.Exit != nil {
+			exit = names.Block(r.Exit)
+		}
+		fmt.Fprintf(w, "%*s[%d] %s => %s\n", 2*depth, "", depth, names.Block(r.Entry), exit)
+		for _, child := range r.Children {
+			describe(child, depth+1)
+		}
+	}
+	describe(analysis.Regions.Result(f, am), 0)
+}
+
 // verifier is the pass verify.
 type verifier struct{ pass.Required }
 

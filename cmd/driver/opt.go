@@ -2,6 +2,7 @@ package driver
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"gocc/ir/diag"
 	"gocc/ir/pass"
 	"gocc/midend"
+	"gocc/midend/legacy"
 )
 
 // Opt runs gocc-opt with the given arguments, and with plugins loaded.
@@ -35,6 +37,7 @@ type opt struct {
 	passes                    []string // pieces of pipeline text, in order
 	noOutput                  bool
 	listPasses, printPipeline bool
+	legacy                    legacyOptions
 }
 
 func (o *opt) command() *flags.Command {
@@ -63,6 +66,7 @@ func (o *opt) command() *flags.Command {
 			flags.Set("-print-passes", "List the passes, and stop.", &o.listPasses, true),
 			flags.Set("-print-pipeline-passes", "Print the pipeline as text that -passes accepts, and stop.", &o.printPipeline, true),
 		}, o.extensionFlags())},
+		{Title: "The legacy pass manager", Flags: o.legacy.flags()},
 		{Title: "Output", Flags: []flags.Flag{
 			flags.String("-o=<FILE>", "Write to FILE in place of standard output.", &o.output),
 			flags.Set("-disable-output", "Do not print the module.", &o.noOutput, true),
@@ -73,36 +77,38 @@ func (o *opt) command() *flags.Command {
 	return c
 }
 
-// addPassFlags makes a flag of each pass that has none. The help lists those of plugins.
+// addPassFlags makes a flag of each pass and analysis. The help lists those of plugins.
 func (o *opt) addPassFlags(c *flags.Command, plugins []Plugin) {
 	pb := midend.NewPassBuilder(midend.Options{})
-	builtin := pb.Passes()
+	builtin := legacyRegistry(pb, nil).Passes()
 	for _, p := range plugins {
 		if p.Midend != nil {
 			p.Midend(pb)
 		}
 	}
 	section := flags.Section{Title: "Passes from plugins"}
-	for _, info := range pb.Passes() {
-		if slices.Contains(builtin, info) {
+	for _, info := range legacyRegistry(pb, plugins).Passes() {
+		if slices.ContainsFunc(builtin, func(own legacy.Info) bool { return own.Name == info.Name }) {
 			info.Description = ""
 		}
-		if !strings.Contains(info.Name, "<") {
-			section.Flags = append(section.Flags, flags.Do("-"+info.Name, info.Description, func(string) { o.passes = append(o.passes, info.Name) }))
-		}
+		section.Flags = append(section.Flags, flags.Do("-"+info.Name, info.Description, func(string) { o.passes = append(o.passes, info.Name) }))
 	}
 	c.Sections = append(c.Sections, section)
 }
 
 func (o *opt) run() error {
-	pb, err := o.passBuilder(os.Stderr)
+	printed := os.Stderr
+	if o.legacy.analyze {
+		printed, o.noOutput = os.Stdout, true
+	}
+	pb, err := o.passBuilder(printed)
 	if err != nil {
 		return err
 	}
 	if o.listPasses {
 		return answer(passList(pb.Passes()))
 	}
-	pipeline, err := pb.ParsePipeline(strings.Join(slices.DeleteFunc(o.passes, func(text string) bool { return text == "" }), ","))
+	pipeline, err := o.pipeline(pb)
 	if err != nil {
 		return err
 	}
@@ -131,6 +137,17 @@ func (o *opt) run() error {
 		}
 		return c.writeIR(cmp.Or(o.output, "-"), m)
 	})
+}
+
+func (o *opt) pipeline(pb *midend.PassBuilder) (pass.ModulePass, error) {
+	o.passes = slices.DeleteFunc(o.passes, func(text string) bool { return text == "" })
+	if o.legacy.enabled() {
+		return o.legacyPipeline(pb)
+	}
+	if o.legacy.debugPass != "" {
+		return nil, errors.New("-debug-pass needs -enable-new-pm=0; the new manager has -debug-pass-manager")
+	}
+	return pb.ParsePipeline(strings.Join(o.passes, ","))
 }
 
 // noteOptNone explains why nothing is about to happen to the output of clang -O0.

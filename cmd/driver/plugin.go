@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"gocc/midend"
+	"gocc/midend/legacy"
 )
 
 // PluginAPIVersion is the version of the interface that plugins are written against.
@@ -26,6 +27,8 @@ type Plugin struct {
 
 	// Midend registers passes, analyses and callbacks at extension points.
 	Midend func(*midend.PassBuilder)
+	// Legacy registers passes for the legacy pass manager.
+	Legacy func(*legacy.Registry)
 }
 
 func (o *pipelineOptions) addPlugins(plugins []Plugin) error {

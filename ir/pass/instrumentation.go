@@ -36,6 +36,8 @@ type Event struct {
 	UnitName  string // for a loop, the name of its function
 	Container bool   // the pass is an adaptor, and other passes run inside it
 	Required  bool
+
+	level Level
 }
 
 // An AnalysisEvent is something that happens to a cached result.

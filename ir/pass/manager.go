@@ -75,7 +75,7 @@ func (m *Manager[U, AM]) Run(unit U, am AM) Preserved {
 
 func (s *step[U, AM]) run(unit U, am AM) (changed bool) {
 	cache := am.core()
-	event := Event{Pass: s.name, Unit: unit, UnitName: cache.name(), Container: s.container, Required: s.required}
+	event := Event{Pass: s.name, Unit: unit, UnitName: cache.name(), Container: s.container, Required: s.required, level: am}
 	if s.idempotent && slices.Contains(cache.settled, s.text) {
 		return false
 	}

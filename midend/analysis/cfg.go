@@ -4,6 +4,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"gocc/ir"
 	"gocc/ir/graph"
 	"gocc/ir/pass"
@@ -60,6 +62,13 @@ func newDominators(cfg *graph.Graph, blocks []*ir.Block, root int32) *Dominators
 		both[i], both[n+i] = blocks[tree.Order[i]], blocks[tree.Preorder[i]]
 	}
 	return &Dominators{both[:n:n], both[n:], tree, blocks}
+}
+
+// Equal reports whether two trees of one function are the same.
+func (d *Dominators) Equal(other *Dominators) bool {
+	return len(d.Order) == len(other.Order) && !slices.ContainsFunc(d.Order, func(b *ir.Block) bool {
+		return b != nil && (b.IsErased() || !other.Reaches(b) || d.Idom(b) != other.Idom(b))
+	})
 }
 
 // Reaches reports whether b is in the tree.

@@ -20,7 +20,8 @@ import (
 type Options struct {
 	TimePasses bool
 
-	trace, stats, verifyEach bool
+	trace, stats             bool
+	verifyEach, checkEach    bool
 	beforeAll, afterAll      bool
 	before, after, functions []string
 	changed                  string // how to show a change: "full", "diff", or "" for not at all
@@ -47,7 +48,8 @@ func (o *Options) Flags() []flags.Flag {
 		flags.Set("-time-passes", "Time each pass.", &o.TimePasses, true),
 		flags.Int("-opt-bisect-limit=<N>", "Run only the first N passes that are not required; -1 runs and numbers them all.", &o.bisectLimit, -1).
 			Also(func() { o.bisect = true }),
-		flags.Set("-verify-each", "Check the IR after each pass.", &o.verifyEach, true),
+		flags.Set("-verify-each", "After each pass, check the IR and what the pass claims to have preserved.", &o.verifyEach, true),
+		flags.Set("-check-each", "Interpret the program after each pass of the midend, and name the first that changes what it does.", &o.checkEach, true),
 		flags.New("-pass-remarks=<REGEXP>", "Report what the matching passes did.", o.SetRemarks),
 		flags.New("-pass-remarks-missed=<REGEXP>", "Report what the matching passes could not do.", o.SetRemarks),
 	}
@@ -113,17 +115,21 @@ func (w *Watcher) printf(format string, args ...any) {
 
 // Optimize runs a pipeline of the midend on m.
 func (w *Watcher) Optimize(pipeline pass.ModulePass, m *ir.Module, jobs int) error {
-	return w.run("Midend: module pass manager", pipeline, m, jobs)
+	var check pass.Instrumentation
+	if w.checkEach {
+		check = newChecker(m, w.rep)
+	}
+	return w.run("Midend: module pass manager", pipeline, m, jobs, check)
 }
 
 // run runs a pipeline on m. The stage names it in a trace.
-func (w *Watcher) run(stage string, pipeline pass.ModulePass, m *ir.Module, jobs int) error {
+func (w *Watcher) run(stage string, pipeline pass.ModulePass, m *ir.Module, jobs int, check pass.Instrumentation) error {
 	if w.trace {
 		w.printf("=== %s ===\n", stage)
 	}
 	if w.changed != "" && !w.quiet && !w.started {
 		w.started = true
-		w.printf("*** IR Dump At Start ***\n%s", w.textOf(m))
+		w.printf("*** IR Dump At Start ***\n%s", textOf(m, w.functions))
 	}
 	config := pass.Config{Jobs: jobs}
 	// The timer starts last and stops first, so that it times only the pass.
@@ -137,7 +143,8 @@ func (w *Watcher) run(stage string, pipeline pass.ModulePass, m *ir.Module, jobs
 		{w.beforeAll || w.before != nil, pass.Instrumentation{BeforePass: w.dumpBefore}},
 		{w.afterAll || w.after != nil, pass.Instrumentation{AfterPass: w.dumpAfter}},
 		{w.changed != "", pass.Instrumentation{BeforePass: w.remember, AfterPass: w.dumpChange}},
-		{w.verifyEach, pass.Instrumentation{AfterPass: verify, Concurrent: true}},
+		{w.verifyEach, newVerifier()},
+		{w.checkEach, check},
 		{w.stats, pass.Instrumentation{Count: w.counts.add, Analysis: w.counts.addAnalysis, Concurrent: true}},
 		{w.remarks != nil || w.missed != nil, pass.Instrumentation{Data: w.remark}},
 		{w.TimePasses, pass.Instrumentation{BeforePass: w.timer.start}},

@@ -92,9 +92,7 @@ func (w *Watcher) dumpChange(e pass.Event, _ pass.Preserved) {
 	heading := fmt.Sprintf("*** IR Dump After %s on %s", e.Pass, describe(e))
 	switch text := w.textAt(e); {
 	case text != w.lastText && w.changed == "diff":
-		const headerLines = 3 // the command and the two file names
-		lines := strings.SplitAfterN(string(diff.Diff("", []byte(w.lastText), "", []byte(text))), "\n", headerLines+1)
-		w.printf("%s ***\n%s", heading, lines[headerLines])
+		w.printf("%s ***\n%s", heading, diffOf(w.lastText, text))
 	case text != w.lastText:
 		w.printf("%s ***\n%s", heading, text)
 	case w.quiet:
@@ -103,4 +101,10 @@ func (w *Watcher) dumpChange(e pass.Event, _ pass.Preserved) {
 	default:
 		w.printf("%s omitted because no change ***\n", heading)
 	}
+}
+
+// diffOf returns the hunks of a unified diff between two texts that differ.
+func diffOf(before, after string) string {
+	const headerLines = 3 // the command and the two file names
+	return strings.SplitAfterN(string(diff.Diff("", []byte(before), "", []byte(after))), "\n", headerLines+1)[headerLines]
 }

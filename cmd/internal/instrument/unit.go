@@ -1,7 +1,6 @@
 package instrument
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -44,20 +43,20 @@ func describe(e pass.Event) string {
 	return "loop " + text.NamesOf(l.Func).Block(l.Header) + " in function " + e.UnitName
 }
 
-func (w *Watcher) shows(function string) bool {
-	return w.functions == nil || slices.Contains(w.functions, function)
+func shows(filter []string, function string) bool {
+	return filter == nil || slices.Contains(filter, function)
 }
 
-// textOf returns as much of an IR unit as the filter lets through. A loop is
-// shown with the rest of its function.
-func (w *Watcher) textOf(unit any) string {
+// textOf returns the functions of an IR unit that filter names, or all of the
+// unit if it is nil. A loop is shown with the rest of its function.
+func textOf(unit any, filter []string) string {
 	var b strings.Builder // writing to which cannot fail
-	if m, ok := unit.(*ir.Module); ok && w.functions == nil {
+	if m, ok := unit.(*ir.Module); ok && filter == nil {
 		_ = text.Print(&b, m)
 		return b.String()
 	}
 	for _, f := range functionsOf(unit) {
-		if w.shows(f.Name()) {
+		if shows(filter, f.Name()) {
 			_ = text.PrintFunc(&b, f)
 		}
 	}
@@ -68,39 +67,11 @@ func (w *Watcher) textOf(unit any) string {
 func (w *Watcher) textAt(e pass.Event) string {
 	foreign, ok := e.Unit.(foreignUnit)
 	if !ok {
-		return w.textOf(e.Unit)
+		return textOf(e.Unit, w.functions)
 	}
 	var b strings.Builder
-	if w.shows(e.UnitName) {
+	if shows(w.functions, e.UnitName) {
 		_ = foreign.Print(&b)
 	}
 	return b.String()
-}
-
-// verify panics if the pass has broken its unit, so that the pass is blamed.
-func verify(e pass.Event, _ pass.Preserved) {
-	if err := faultIn(e); err != nil {
-		panic(fmt.Sprint("it left invalid IR: ", err))
-	}
-}
-
-func faultIn(e pass.Event) error {
-	if e.Container {
-		return nil
-	}
-	switch u := e.Unit.(type) {
-	case *ir.Module:
-		return ir.Verify(u)
-	case foreignUnit:
-		return u.Verify()
-	}
-	for _, f := range functionsOf(e.Unit) {
-		if f.Entry() == nil {
-			continue
-		}
-		if err := ir.VerifyFunc(f); err != nil {
-			return err
-		}
-	}
-	return nil
 }
