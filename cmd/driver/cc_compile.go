@@ -4,16 +4,18 @@ import (
 	"cmp"
 	"errors"
 
+	"gocc/frontend"
+	"gocc/ir"
 	"gocc/midend"
 )
 
-// compile takes C or IR through the midend and the back end.
+// compile takes C or IR through the front end, the midend and the back end.
 func (u *unit) compile() error {
-	c := u.pipeline.newCompilation(u.session, u.stderr, u.rep, u.jobs)
-	if u.lang != langIR || !u.emitIR {
-		return errors.New("this build has no front end and no back end")
+	if u.stopAt == checked && u.lang != langIR {
+		return frontend.Check(u.displayName(), u.text, &u.options, u.rep)
 	}
-	m, err := c.readIR(u.displayName(), u.text)
+	c := u.pipeline.newCompilation(u.session, u.stderr, u.rep, u.jobs)
+	m, err := u.module(c)
 	if err != nil || u.stopAt == checked {
 		return err
 	}
@@ -24,7 +26,23 @@ func (u *unit) compile() error {
 	if err := c.optimize(pb.DefaultPipeline(u.level()), m); err != nil {
 		return err
 	}
+	if !u.emitIR {
+		return errors.New("this build has no back end")
+	}
 	return cmp.Or(c.writeIR(u.outputName(u.derivedName(".ll")), m), c.watcher.Report())
+}
+
+// module returns the input as IR.
+func (u *unit) module(c *compilation) (m *ir.Module, err error) {
+	if u.lang == langIR {
+		return c.readIR(u.displayName(), u.text)
+	}
+	err = c.watcher.Time("front end", func() error {
+		m, err = frontend.Compile(u.displayName(), u.text, &u.options, u.rep)
+		return err
+	})
+	// Warnings need not wait for the slower stages.
+	return m, cmp.Or(err, u.rep.Flush(u.stderr))
 }
 
 func (o *ccOptions) level() midend.Level {

@@ -226,6 +226,11 @@ func (o *ccOptions) finish() error {
 	pp.StandardDirs = append(pp.StandardDirs, o.afterDirs...)
 	pp.MapPath = o.macroPrefixes.apply
 
+	o.frontend.MapDebugPath, o.frontend.Producer = o.debugPrefixes.apply, "gocc "+version
+	if dir, err := os.Getwd(); err == nil {
+		o.frontend.Directory = o.debugPrefixes.apply(dir)
+	}
+
 	pp.Now = time.Now()
 	if epoch := os.Getenv("SOURCE_DATE_EPOCH"); epoch != "" {
 		const endOfYear9999 = 253402300799

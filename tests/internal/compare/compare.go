@@ -1,0 +1,78 @@
+// Package compare builds one C program with gcc and with gocc, and compares what the two print.
+package compare
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// CsmithHeaders is where Debian keeps the headers that Csmith's programs include.
+const CsmithHeaders = "/usr/include/csmith"
+
+// The limits are far apart, so that a busy machine is not taken for a hang.
+const (
+	referenceLimit = 2 * time.Second
+	runLimit       = 60 * time.Second
+)
+
+// ErrNoReference means that gcc's build does not finish soon, as happens with some of Csmith's programs.
+var ErrNoReference = errors.New("the reference does not finish")
+
+// A Failure is a fault of gocc's.
+type Failure struct {
+	Flags    []string
+	Compiled bool // the compiler succeeded, and the program is wrong
+	Detail   string
+}
+
+func (f *Failure) Error() string { return strings.Join(f.Flags, " ") + ": " + f.Detail }
+
+// Csmith returns Csmith's program for a seed. It runs in dir, where it leaves a file.
+func Csmith(dir string, seed uint64) (string, error) {
+	out, err := run(dir, runLimit, "csmith", "--seed", strconv.FormatUint(seed, 10))
+	return string(out), err
+}
+
+// Program checks the file at path with each set of flags. It builds in that file's directory.
+func Program(gocc, path string, flagSets [][]string) error {
+	dir, common := filepath.Dir(path), []string{"-w", "-I" + CsmithHeaders, filepath.Base(path), "-o", "program"}
+	if _, err := run(dir, runLimit, "gcc", common...); err != nil {
+		return fmt.Errorf("gcc: %w", err)
+	}
+	want, err := run(dir, referenceLimit, "./program")
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrNoReference, err)
+	}
+	for _, flags := range flagSets {
+		if _, err := run(dir, runLimit, gocc, slices.Concat(flags, common)...); err != nil {
+			return &Failure{flags, false, "the compiler failed: " + err.Error()}
+		}
+		if got, err := run(dir, runLimit, "./program"); err != nil {
+			return &Failure{flags, true, "the program failed: " + err.Error()}
+		} else if !bytes.Equal(got, want) {
+			return &Failure{flags, true, "the output differs from gcc's"}
+		}
+	}
+	return nil
+}
+
+func run(dir string, limit time.Duration, program string, args ...string) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Dir = dir
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
+		message, _, _ := strings.Cut(string(exit.Stderr), "\n")
+		err = errors.New(message)
+	}
+	return out, err
+}
