@@ -1,0 +1,85 @@
+// Package lto is the linker's side of link-time optimization. An object made with
+// -flto holds ordinary code, and beside it the IR that it was made from. At link
+// time a trial link of the ordinary code says which objects are in use and which
+// symbols something else needs. The IR of those objects can then be merged and
+// compiled as one, and wherever that would not be safe, their code still serves.
+package lto
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"gocc/ir"
+	"gocc/ir/text"
+)
+
+const (
+	// section has the flag "e", so that a linker leaves it out of its output.
+	section = ".gocc.ir"
+	// header starts the section, and changes whenever the format does.
+	header = "gocc-ir 1\n"
+)
+
+// A Payload is what the section holds: after the header, gzip of the settings as one line of JSON, and the IR.
+type Payload struct {
+	Name     string // of the object
+	Settings []byte
+	IR       string
+}
+
+// Embed makes m's object carry m as it now is, with the settings to compile it under.
+// A module with file-scope assembly is left alone, since that may use any symbol.
+func Embed(m *ir.Module, settings any) error {
+	if m.Asm != "" {
+		return nil
+	}
+	data := bytes.NewBufferString(header)
+	w, err := gzip.NewWriterLevel(data, gzip.BestSpeed)
+	if err != nil {
+		return err
+	}
+	if err := json.NewEncoder(w).Encode(settings); err != nil {
+		return err
+	}
+	if err := text.Print(w, m); err != nil {
+		return err
+	}
+	if err := w.Close(); err != nil {
+		return err
+	}
+	var asm strings.Builder
+	fmt.Fprintf(&asm, "\t.pushsection %s,\"e\",@progbits\n", section)
+	const wordSize = 16
+	for data.Len() >= wordSize {
+		word := data.Next(wordSize)
+		slices.Reverse(word)
+		fmt.Fprintf(&asm, "\t.octa %#x\n", word)
+	}
+	for _, b := range data.Bytes() {
+		fmt.Fprintf(&asm, "\t.byte %d\n", b)
+	}
+	m.Asm = asm.String() + "\t.popsection\n"
+	return nil
+}
+
+// decode returns nil for a section of another version, and for several that ld -r has joined.
+func decode(name string, data []byte) *Payload {
+	data, ok := bytes.CutPrefix(data, []byte(header))
+	if !ok {
+		return nil
+	}
+	r, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return nil
+	}
+	if data, err = io.ReadAll(r); err != nil {
+		return nil
+	}
+	settings, source, _ := bytes.Cut(data, []byte("\n"))
+	return &Payload{name, settings, string(source)}
+}
