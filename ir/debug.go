@@ -29,7 +29,8 @@ type Subprogram struct {
 	Name, File string
 	Line       uint32
 	External   bool
-	Type       *DebugType // nil without debug information
+	Type       *DebugType  // nil without debug information
+	Variables  []*Variable // its parameters and automatic variables, under debug information
 }
 
 // A Variable describes a source variable.
@@ -83,6 +84,7 @@ type DebugType struct {
 	Size       int64         // in bytes
 	Base       *DebugType    // the pointee, element, result or underlying type
 	Count      int64         // of an array or vector; -1 if unknown
+	Length     *Variable     // the unnamed variable that holds the count of a variable length array
 	Members    []DebugMember // fields, enumerators or parameters
 	Incomplete bool
 	Prototyped bool

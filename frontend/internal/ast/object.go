@@ -16,9 +16,10 @@ import (
 // Unit is a translation unit.
 type Unit struct {
 	Types   *types.Universe
-	Globals []*Object // functions and static or thread-local variables, by Index
-	Funcs   []*Object // the defined functions, in the order of their definitions
-	Asm     []string  // assembly written at file scope
+	Globals []*Object     // functions and static or thread-local variables, by Index
+	Funcs   []*Object     // the defined functions, in the order of their definitions
+	Enums   []*types.Type // the defined enumerations
+	Asm     []string      // assembly written at file scope
 }
 
 // ObjectKind says what an ordinary identifier denotes.

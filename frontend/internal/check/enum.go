@@ -71,7 +71,7 @@ func (b *EnumBuilder) Enumerator(name ast.Ident, attrs []ast.Attribute, e ast.Ex
 
 // End chooses the underlying type as gcc does, and returns the enumeration.
 func (b *EnumBuilder) End(attrs []ast.Attribute) *types.Type {
-	if b.t.Enum.Fixed {
+	if b.c.unit.Enums = append(b.c.unit.Enums, b.t); b.t.Enum.Fixed {
 		return b.t
 	}
 	size, signed := b.c.smallestEnumSize(attrs), b.low.IsNegative()

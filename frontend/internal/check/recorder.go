@@ -19,6 +19,8 @@ const (
 
 	// bucketBits is the granularity at which entries are found by position.
 	bucketBits = 512
+	// overridden is the size of an entry that is to be dropped.
+	overridden = -1
 )
 
 // recorder builds an initializer out of values for subobjects, in any order. A
@@ -55,7 +57,7 @@ func newRecorder(c *Checker, object *ast.Object) recorder {
 // finish returns the initializer, less the entries that were overridden.
 func (r *recorder) finish(size int64) *ast.Initializer {
 	r.init.Size = size
-	r.init.Entries = slices.DeleteFunc(r.init.Entries, func(e ast.InitEntry) bool { return e.Size == 0 })
+	r.init.Entries = slices.DeleteFunc(r.init.Entries, func(e ast.InitEntry) bool { return e.Size == overridden })
 	return r.init
 }
 
@@ -228,12 +230,12 @@ func (r *recorder) override(entry ast.InitEntry, pos diag.Pos) (covered bool) {
 			old := &r.init.Entries[i]
 			if from, to := bitsOf(*old); old.Size > 0 && from < end && start < to {
 				if overrides = true; start <= from && to <= end || r.constant {
-					old.Size = 0
+					old.Size = overridden
 				} else {
 					covered = true
 				}
 			}
-			return old.Size == 0
+			return old.Size == overridden
 		})
 	}
 	if overrides && pos != diag.NoPos {

@@ -13,20 +13,34 @@ type debugInfo struct {
 	described    map[any]*ir.DebugType // by record, enumeration, typedef, kind or derivation
 	paths        map[string]string
 	staticScopes map[*ast.Object]*ir.Scope
+	lengths      map[*types.Extent]*ir.Variable
 }
 
 // derivation identifies a type that is built on one other.
 type derivation struct {
-	kind  ir.DebugKind
-	base  *ir.DebugType
-	count int64
+	kind   ir.DebugKind
+	base   *ir.DebugType
+	count  int64
+	length *ir.Variable
 }
 
 func newDebugInfo(u *unit, file string) *debugInfo {
-	d := &debugInfo{unit: u, described: map[any]*ir.DebugType{}, paths: map[string]string{}, staticScopes: map[*ast.Object]*ir.Scope{}}
+	d := &debugInfo{
+		unit: u, described: map[any]*ir.DebugType{}, paths: map[string]string{},
+		staticScopes: map[*ast.Object]*ir.Scope{}, lengths: map[*types.Extent]*ir.Variable{},
+	}
 	u.module.Unit = u.Debug
 	u.Debug.File, u.Debug.Directory = d.path(file), d.path(u.Debug.Directory)
 	return d
+}
+
+// retain describes the program's own enumerations, whose constants it may use without naming their type.
+func (d *debugInfo) retain(enums []*types.Type) {
+	for _, t := range enums {
+		if !d.unit.sources.InSystemHeader(t.Enum.Pos) {
+			d.unit.Debug.Types = append(d.unit.Debug.Types, d.typeOf(t))
+		}
+	}
 }
 
 func (d *debugInfo) path(name string) string {
@@ -48,8 +62,23 @@ func (f *function) describe(object *ast.Object, arg int) {
 	}
 	variable := f.debug.variable(object, f.scope)
 	variable.Arg = arg
+	f.scope.Subprogram.Variables = append(f.scope.Subprogram.Variables, variable)
 	record := ir.DebugRecord{Variable: variable, Address: f.local(object), Indirect: object.Type.HasVariableSize()}
 	f.fn.DebugRecords = append(f.fn.DebugRecords, record)
+}
+
+// describeLength records where the length of a variable length array type lives.
+func (f *function) describeLength(extent *types.Extent) {
+	variable := f.debug.length(extent)
+	variable.Loc = ir.Loc{Scope: f.fn.Loc.Scope}
+	f.fn.DebugRecords = append(f.fn.DebugRecords, ir.DebugRecord{Variable: variable, Address: f.extent(extent)})
+}
+
+func (d *debugInfo) length(extent *types.Extent) *ir.Variable {
+	if d.lengths[extent] == nil {
+		d.lengths[extent] = &ir.Variable{Type: d.typeOf(d.unit.types.Basic(types.ULong))}
+	}
+	return d.lengths[extent]
 }
 
 func (d *debugInfo) staticVariable(object *ast.Object) *ir.Variable {
@@ -103,7 +132,9 @@ func (d *debugInfo) intern(key any, t *types.Type, fill func(*ir.DebugType)) *ir
 }
 
 func (d *debugInfo) derived(key derivation, t *types.Type) *ir.DebugType {
-	return d.intern(key, t, func(to *ir.DebugType) { to.Kind, to.Base, to.Count = key.kind, key.base, key.count })
+	return d.intern(key, t, func(to *ir.DebugType) {
+		to.Kind, to.Base, to.Count, to.Length = key.kind, key.base, key.count, key.length
+	})
 }
 
 func (d *debugInfo) unqualified(t *types.Type) *ir.DebugType {
@@ -125,9 +156,13 @@ func (d *debugInfo) unqualified(t *types.Type) *ir.DebugType {
 	case types.Pointer:
 		return d.derived(derivation{kind: ir.DebugPointer, base: d.typeOf(t.Elem)}, t)
 	case types.Array:
-		return d.derived(derivation{ir.DebugArray, d.typeOf(t.Elem), t.Len}, t)
+		key := derivation{kind: ir.DebugArray, base: d.typeOf(t.Elem), count: t.Len}
+		if t.Extent != nil {
+			key.length = d.length(t.Extent)
+		}
+		return d.derived(key, t)
 	case types.Vector:
-		return d.derived(derivation{ir.DebugVector, d.typeOf(t.Elem), t.Len}, t)
+		return d.derived(derivation{kind: ir.DebugVector, base: d.typeOf(t.Elem), count: t.Len}, t)
 	case types.Func:
 		return d.intern(t, t, func(to *ir.DebugType) { d.function(to, t) })
 	}

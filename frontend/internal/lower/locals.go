@@ -114,6 +114,9 @@ func (f *function) extent(extent *types.Extent) *ir.Value {
 func (f *function) evaluateBounds(bounds []ast.Bound) {
 	for _, bound := range bounds {
 		f.b.Store(f.scalar(bound.Len), f.extent(bound.Extent), ir.I64.Align())
+		if f.debug != nil {
+			f.describeLength(bound.Extent)
+		}
 	}
 }
 

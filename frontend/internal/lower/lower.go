@@ -61,6 +61,7 @@ func Unit(name string, tree *ast.Unit, sources *diag.Sources, config Config) *ir
 	}
 	if config.Debug != nil {
 		u.debug = newDebugInfo(u, name)
+		u.debug.retain(tree.Enums)
 	}
 	for _, object := range tree.Globals {
 		if isRoot(object) {
