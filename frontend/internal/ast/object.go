@@ -103,6 +103,7 @@ const (
 	Implicit   // no declaration was written
 	Inferred   // its type will be that of its initializer
 	Library    // the C library's function of this name, whose meaning is known
+	Decayed    // a parameter that was written as an array
 	AddressTaken
 
 	// The rest are set by the attributes of the same names.

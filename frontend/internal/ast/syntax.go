@@ -67,6 +67,7 @@ type Params struct {
 	Names     []Ident // of an old-style list, in place of Objects
 	Variadic  bool
 	Prototype bool
+	Star      diag.Pos // of a [*], which a definition may not have
 	Bounds    []Bound
 	Scope     []Binding // all that the list declares, which a body can see
 }

@@ -105,6 +105,8 @@ func (c *Checker) assignable(e ast.Expr, t *types.Type, how transfer) ast.Expr {
 	switch from := e.Type(); {
 	case isBad(e) || t.Kind == types.Invalid:
 		return c.Bad(e.Info().Pos)
+	case t.Lane().Kind == types.Float128:
+		return c.reject(e, unsupportedFloat128)
 	case t.IsArithmetic() && from.IsArithmetic():
 		c.warnConstantConversion(e, t)
 	case isPointerLike(t) && isNullPointer(e), t.Kind == types.Bool && isPointerLike(from):

@@ -10,6 +10,9 @@ import (
 // Binary checks an arithmetic, bitwise, shift or comparison operator (C17 6.5.5 to 6.5.12).
 func (c *Checker) Binary(op token.Token, x, y ast.Expr) ast.Expr {
 	c.warnPrecedence(op, x, y)
+	if isComparison(op.Kind) && !op.Pos.InMacro() {
+		c.warnComparison(op, x, y)
+	}
 	return c.operate(between(x, op.Pos, y), op.Kind, c.value(x), c.value(y))
 }
 
@@ -63,7 +66,7 @@ func (c *Checker) invalidOperands(pos diag.Pos, x, y ast.Expr) ast.Expr {
 func (c *Checker) arithmetic(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
 	switch {
 	case isComparison(op):
-		c.warnSignCompare(n, x, y)
+		c.warnSignCompare(n, op, x, y)
 		x, y, _ = c.balance(x, y)
 		return c.fold(&ast.Compare{Node: typed(n, c.integer), Op: op, X: x, Y: y})
 	case op == token.Shl || op == token.Shr:
@@ -107,7 +110,11 @@ func (c *Checker) vectorOperation(n ast.Node, op token.Kind, x, y ast.Expr) ast.
 // requireSteppable reports an error unless the size of what p points to is known.
 func (c *Checker) requireSteppable(pos diag.Pos, p ast.Expr) bool {
 	elem := p.Type().Elem
-	return elem.Kind == types.Void || elem.Kind == types.Func || c.requireComplete(pos, elem, "arithmetic on a pointer to incomplete type")
+	if elem.Kind == types.Void || elem.Kind == types.Func {
+		c.extension(pos, "pointer-arith", "arithmetic on a pointer to void or to a function")
+		return true
+	}
+	return c.requireComplete(pos, elem, "arithmetic on a pointer to incomplete type")
 }
 
 func (c *Checker) pointerOffset(n ast.Node, p, index ast.Expr, subtract bool) ast.Expr {
@@ -175,6 +182,7 @@ func (c *Checker) Conditional(pos diag.Pos, cond, x, y ast.Expr) ast.Expr {
 		return c.reject(cond, "used type %s where arithmetic or pointer type is required", cond.Type().Quoted())
 	}
 	if x == nil {
+		c.Extension(pos, "a conditional with no middle operand")
 		cond = share(cond)
 		x = cond
 	}

@@ -44,6 +44,8 @@ type Checker struct {
 	inParams int           // the parameter lists being read
 	defining []*types.Record
 	reach    Reachability
+	excused  bool // __extension__ is in force
+	measured measuredPointer
 }
 
 // New returns a checker that reports to rep.
@@ -150,6 +152,21 @@ func (c *Checker) rejectAt(pos diag.Pos, e ast.Expr, format string, args ...any)
 
 func (c *Checker) warn(e ast.Expr, name, format string, args ...any) *diag.Diagnostic {
 	return underline(c.rep.Warnf(e.Info().Pos, name, format, args...), e)
+}
+
+// Extension notes a use of something that ISO C does not have.
+func (c *Checker) Extension(pos diag.Pos, what string) { c.extension(pos, "pedantic", what) }
+
+func (c *Checker) extension(pos diag.Pos, warning, what string) {
+	if !c.excused {
+		c.rep.Warnf(pos, warning, "%s is a GNU extension", what)
+	}
+}
+
+// Excuse says whether __extension__ is in force, and returns whether it was.
+func (c *Checker) Excuse(excused bool) (before bool) {
+	before, c.excused = c.excused, excused
+	return before
 }
 
 // obsolete reports what was once valid: with a warning, or in C23 with an error.

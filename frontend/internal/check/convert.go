@@ -108,5 +108,7 @@ func (c *Checker) Condition(e ast.Expr) ast.Expr {
 	if e = c.value(e); !e.Type().IsScalar() {
 		return c.reject(e, "statement requires expression of scalar type (%s invalid)", e.Type().Quoted())
 	}
+	c.warnNeverNull(e)
+	c.warnUnsequenced(e)
 	return e
 }

@@ -81,6 +81,8 @@ func (c *Checker) arrayType(elem *types.Type, step ast.Derivation, where place, 
 		return c.reject(length, "array has a negative size").Type()
 	case !n.Fits(63, false) || n.Int64() > types.MaxSize/max(elem.Size(), 1):
 		return c.reject(length, "array is too large (%s elements)", n.Big(false)).Type()
+	case n.IsZero():
+		c.Extension(step.Pos, "a zero-length array")
 	}
 	return types.ArrayOf(elem, known.Value.Int64())
 }
@@ -151,6 +153,12 @@ func (c *Checker) BeginParams() {
 func (c *Checker) Param(params *ast.Params, specs *ast.Specifiers, d *ast.Declarator) {
 	t, bounds := c.declaredType(specs, d, inParameter)
 	params.Bounds = append(params.Bounds, bounds...)
+	for _, step := range d.Steps {
+		if step.Star {
+			params.Star = step.Pos
+		}
+	}
+	decays := t.Kind == types.Array
 	switch {
 	case t.Kind == types.Func:
 		t = t.Pointer()
@@ -160,7 +168,9 @@ func (c *Checker) Param(params *ast.Params, specs *ast.Specifiers, d *ast.Declar
 		t = t.Elem.Pointer()
 	}
 	object := c.newObject(ast.Variable, d.Ident, t)
-	object.Flags = ast.Automatic | ast.Parameter | ast.Defined
+	if object.Flags = ast.Automatic | ast.Parameter | ast.Defined; decays {
+		object.Flags |= ast.Decayed
+	}
 	if specs.Storage == token.Register {
 		object.Flags |= ast.Register
 	} else if specs.Storage != token.EOF || specs.Flags != 0 || specs.Inferred || specs.Align != 0 {

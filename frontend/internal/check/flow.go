@@ -84,10 +84,19 @@ func (f *flow) chooseVariables() {
 	f.slots = map[*ast.Object]int{}
 	for _, object := range f.fn.body.Locals {
 		plain := !object.Is(ast.Parameter|ast.AddressTaken) && object.AsmName == "" && object.Type.Quals&types.Volatile == 0
-		if plain && object.Type.IsScalar() && object.Value == nil && object.Init == nil && len(f.slots) < 64*len(varSet{}) {
+		if plain && object.Type.IsScalar() && (object.Value == nil || mentions(object.Value, object)) && object.Init == nil && len(f.slots) < 64*len(varSet{}) {
 			f.slots[object] = len(f.slots)
 		}
 	}
+}
+
+// mentions reports whether an operand of e names object. Plain "int x = x" is an idiom for silence.
+func mentions(e ast.Expr, object *ast.Object) (found bool) {
+	if namedObject(e) != nil {
+		return false
+	}
+	ast.Operands(e, func(operand ast.Expr) { found = found || namedObject(operand) == object || mentions(operand, object) })
+	return found
 }
 
 func (f *flow) stmt(s ast.Stmt) {
@@ -139,10 +148,14 @@ func (f *flow) declaration(s *ast.DeclStmt) {
 	if s.Object == nil {
 		return
 	}
-	if slot, ok := f.slots[s.Object]; ok {
+	slot, followed := f.slots[s.Object]
+	if followed {
 		f.unset.set(slot, true)
 	}
-	if f.expr(s.Object.Value); s.Object.Init != nil {
+	if f.expr(s.Object.Value); followed && s.Object.Value != nil {
+		f.unset.set(slot, false)
+	}
+	if s.Object.Init != nil {
 		for _, entry := range s.Object.Init.Entries {
 			f.expr(entry.Value)
 		}

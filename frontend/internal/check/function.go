@@ -4,6 +4,7 @@ import (
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
+	"gocc/ir/diag"
 )
 
 // function is the state of the definition being read.
@@ -98,6 +99,9 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 	t, _ := c.declaredType(specs, d, inStatic)
 	if t = c.checkSpecifiersFit(specs, d, t, false); t.Kind != types.Func {
 		return false
+	}
+	if params.Star != diag.NoPos {
+		c.rep.Errorf(params.Star, "'[*]' is not allowed in a function definition")
 	}
 	previous := c.linkedObject(d.Name)
 	if previous != nil && previous.Body != nil && !c.isReplaceable(previous) {

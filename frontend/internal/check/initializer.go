@@ -69,6 +69,7 @@ func (c *Checker) Initialize(decl *ast.DeclStmt, e ast.Expr) {
 		list.End()
 	case t.IsComplete():
 		object.Value = c.assignable(e, t, initializing)
+		c.warnUnsequenced(object.Value)
 		if t.Quals == types.Const && t.IsScalar() {
 			if known := c.evaluate(object.Value, true); known != nil && isConstant(known) {
 				object.Value = known
@@ -326,6 +327,7 @@ func (l *InitList) designateElement(d ast.Designator) bool {
 	first, ok := l.c.smallConstant(d.Index, "array designator")
 	last := first
 	if d.Last != nil && ok {
+		l.c.Extension(d.Pos, "a range designator")
 		last, ok = l.c.smallConstant(d.Last, "array designator")
 	}
 	switch {

@@ -76,7 +76,7 @@ func (c *Checker) redeclare(previous *ast.Object, kind ast.ObjectKind, linkage a
 	case linkage == ast.External && previous.Linkage == ast.Internal:
 		c.rep.Errorf(d.Pos, "non-static declaration of '%s' follows static declaration", previous.Name).Notef(previous.Pos, "%s", note)
 		return false
-	case types.Compatible(t, previous.Type):
+	case types.Compatible(t, previous.Type) && (previous.Body == nil || !t.Sig.Prototype || types.Compatible(t, previous.Body.Type)):
 		t = types.Composite(t, previous.Type)
 	case previous.Is(ast.Implicit) && (previous.Is(ast.Library) || t.Elem.Kind == types.Void):
 		// Only a guess conflicts, and it did the earlier calls no harm.

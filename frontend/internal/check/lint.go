@@ -5,6 +5,7 @@ import (
 	"gocc/frontend/internal/constant"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
+	"gocc/ir/diag"
 )
 
 // This file holds the warnings about valid code that one expression or one object gives away.
@@ -91,6 +92,10 @@ func (c *Checker) warnPrecedence(op token.Token, operands ...ast.Expr) {
 			if !both && (op.Kind == token.Amp || op.Kind == token.Pipe || op.Kind == token.Caret) {
 				underline(c.rep.Warnf(op.Pos, "parentheses", "%s has lower precedence than %s; %[2]s will be evaluated first", op.Kind, inner.Op), inner)
 			}
+		case *ast.Binary:
+			if (op.Kind == token.Shl || op.Kind == token.Shr) && (inner.Op == token.Plus || inner.Op == token.Minus) {
+				underline(c.rep.Warnf(op.Pos, "shift-op-parentheses", "%s has lower precedence than %s; %[2]s will be evaluated first", op.Kind, inner.Op), inner)
+			}
 		case *ast.Logical:
 			_, isMessage := inner.Y.(*ast.AddrOf) // as in assert(a || b && "why")
 			if op.Kind == token.OrOr && inner.Op == token.AndAnd && !isMessage {
@@ -100,13 +105,16 @@ func (c *Checker) warnPrecedence(op token.Token, operands ...ast.Expr) {
 	}
 }
 
-func (c *Checker) warnSignCompare(n ast.Node, x, y ast.Expr) {
+func (c *Checker) warnSignCompare(n ast.Node, op token.Kind, x, y ast.Expr) {
 	if x.Type().IsSigned() == y.Type().IsSigned() || !x.Type().IsInteger() || !y.Type().IsInteger() {
 		return
 	}
-	signed := x
+	signed, unsigned := x, y
 	if y.Type().IsSigned() {
-		signed = y
+		signed, unsigned = y, x
+	}
+	if known, ok := unsigned.(*ast.IntConst); ok && isEquality(op) && known.Value.Fits(known.Typ.Bits(), true) {
+		return // no negative number can equal it
 	}
 	if mayBeNegative(signed) && !c.types.Common(c.promotedType(x), c.promotedType(y)).IsSigned() {
 		underline(c.rep.Warnf(n.Pos, "sign-compare", "comparison of integers of different signs: %s and %s", x.Type().Quoted(), y.Type().Quoted()), x, y)
@@ -154,8 +162,17 @@ func (c *Checker) warnUndefinedResult(e *ast.Binary, y *ast.IntConst) {
 
 // warnConstantConversion warns of a constant that t holds neither as a signed nor as an unsigned value.
 func (c *Checker) warnConstantConversion(e ast.Expr, t *types.Type) {
+	if !t.IsInteger() || t.Kind == types.Bool || c.reach != reachable {
+		return
+	}
+	if literal, ok := e.(*ast.FloatConst); ok && literal.First == literal.Last {
+		if exact := literal.Value.BigFloat(); exact != nil && !exact.IsInt() {
+			c.warn(e, "literal-conversion", "implicit conversion from %s to %s changes value from %g to %s",
+				literal.Typ.Quoted(), t.Quoted(), literal.Value.Float(), saturate(literal.Value, t).Big(t.IsSigned()))
+		}
+	}
 	known, ok := e.(*ast.IntConst)
-	if !ok || !t.IsInteger() || t.Kind == types.Bool || c.reach != reachable {
+	if !ok {
 		return
 	}
 	value := known.Value.Wrap(known.Typ.Bits(), true)
@@ -195,5 +212,53 @@ func (c *Checker) warnReturnedAddress(e ast.Expr) {
 		if root := rootObject(addr.X); root != nil && root.Is(ast.Automatic) {
 			c.warn(e, "return-stack-address", "address of stack memory associated with local variable '%s' returned", root.Name)
 		}
+	}
+}
+
+// warnComparison checks the operands of a comparison as they were written.
+func (c *Checker) warnComparison(op token.Token, x, y ast.Expr) {
+	_, leftString := x.(*ast.StringLit)
+	_, rightString := y.(*ast.StringLit)
+	negation, _ := x.(*ast.Unary)
+	number, _ := y.(*ast.IntConst)
+	switch object := namedObject(x); {
+	case leftString && number == nil || rightString && !isConstant(x):
+		underline(c.rep.Warnf(op.Pos, "string-compare", "result of comparison against a string literal is unspecified; use strcmp"), x, y)
+	case negation != nil && negation.Op == token.Not && !negation.Parens && number != nil && number.Value.Lo > 1:
+		c.warn(x, "logical-not-parentheses", "'!' applies only to the left side of this comparison")
+	case object != nil && object == namedObject(y) && !object.Type.Lane().IsFloat() && object.Type.Quals&types.Volatile == 0 && !x.Info().Pos.InMacro():
+		underline(c.rep.Warnf(op.Pos, "tautological-compare", "self-comparison always has the same result"), x, y)
+	}
+}
+
+// warnNeverNull checks a condition that may be a function whose call was forgotten, or an array.
+func (c *Checker) warnNeverNull(cond ast.Expr) {
+	if addr, ok := cond.(*ast.AddrOf); ok && !addr.Pos.InMacro() && !addr.Parens && addr.First == addr.Last {
+		if object := namedObject(addr.X); object != nil && !object.Is(ast.Weak|ast.WeakRef) {
+			c.warn(cond, "address", "address of '%s' is never null, so this condition is always true", object.Name)
+		}
+	}
+}
+
+// measuredPointer is the latest sizeof of a pointer variable, which is folded as soon as it is read.
+type measuredPointer struct {
+	pos    diag.Pos
+	object *ast.Object
+}
+
+func (c *Checker) noteSizeOf(pos diag.Pos, x ast.Expr) {
+	ref, ok := x.(*ast.Ref)
+	if !ok || ref.Typ.Kind != types.Pointer {
+		return
+	}
+	if c.measured = (measuredPointer{pos, ref.Object}); ref.Object.Is(ast.Decayed) {
+		c.warn(x, "sizeof-array-argument", "sizeof of array parameter '%s' is the size of a pointer", ref.Object.Name)
+	}
+}
+
+// warnPointerSize checks a library call such as memset(p, 0, sizeof p).
+func (c *Checker) warnPointerSize(call *ast.Call) {
+	if len(call.Args) == 3 && call.Args[2].Info().Pos == c.measured.pos && c.measured.object == namedObject(call.Args[0]) && call.Callee().Format == nil {
+		c.warn(call.Args[2], "sizeof-pointer-memaccess", "this is the size of the pointer '%s', not of what it points to", c.measured.object.Name)
 	}
 }

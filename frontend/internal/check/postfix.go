@@ -28,6 +28,9 @@ func (c *Checker) Subscript(x ast.Expr, open diag.Pos, index ast.Expr, last diag
 	case x.Type().Elem.Kind == types.Func:
 		return c.rejectAt(open, x, "subscript of pointer to function type %s", x.Type().Elem.Quoted())
 	}
+	if index.Type().Kind == types.Char && !isConstant(index) && !open.InMacro() {
+		c.warn(index, "char-subscripts", "array subscript is of type 'char', which may be negative")
+	}
 	return c.deref(n, c.pointerOffset(n, x, index, false))
 }
 
@@ -133,6 +136,7 @@ func (c *Checker) Call(fn ast.Expr, args []ast.Expr, last diag.Pos) ast.Expr {
 		c.warn(call, "attribute-warning", "call to '%s': %s", callee.Name, callee.Message)
 	}
 	if callee.Is(ast.Library) {
+		c.warnPointerSize(call)
 		return c.simplifyLibraryCall(call, callee)
 	}
 	return call
@@ -183,10 +187,12 @@ func (c *Checker) argumentPromotion(t *types.Type) *types.Type {
 	return c.types.Promoted(t)
 }
 
+const unsupportedFloat128 = "values of type '__float128' are not supported"
+
 // requirePassable reports an error unless values of type t can exist.
 func (c *Checker) requirePassable(pos diag.Pos, t *types.Type, incomplete string) bool {
 	if t.Lane().Kind == types.Float128 {
-		c.rep.Errorf(pos, "values of type '__float128' are not supported")
+		c.rep.Errorf(pos, unsupportedFloat128)
 		return false
 	}
 	return c.requireComplete(pos, t, incomplete)

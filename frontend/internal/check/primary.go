@@ -162,6 +162,7 @@ func (c *Checker) BeginStmtExpr(pos diag.Pos) bool {
 		c.rep.Errorf(pos, "statement expression not allowed outside a function")
 		return false
 	}
+	c.Extension(pos, "a statement expression")
 	c.OpenScope()
 	c.guard(pos, "the start of a statement expression", false)
 	return true

@@ -94,6 +94,7 @@ func (c *Checker) defineTag(tag Tag) *types.Type {
 	}
 	if t.Record != nil && (t.Record.Complete || slices.Contains(c.defining, t.Record)) || t.Enum != nil && len(t.Enum.Enumerators) > 0 {
 		c.rep.Errorf(tag.Pos, "redefinition of '%s'", t).Notef(tagPosition(t), "previous definition is here")
+		tag.Name = token.NoName // the first definition stays in force
 		return c.declareTag(tag)
 	}
 	setTagPosition(t, tag.Pos)
@@ -180,6 +181,9 @@ func (b *RecordBuilder) End(attrs []ast.Attribute) *types.Type {
 			c.rep.Errorf(field.Pos, "flexible array member '%s' is not at the end of the struct", field.Name).
 				Notef(b.fields[i+1].Pos, "next field declaration is here")
 		}
+	}
+	if len(b.fields) == 0 && c.rep.Err() == nil {
+		c.Extension(record.Pos, "a struct or union with no members")
 	}
 	packing := c.applyRecordAttributes(b.t, attrs)
 	packing.MaxAlign = b.pack

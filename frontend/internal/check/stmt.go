@@ -30,6 +30,7 @@ func (c *Checker) Block(pos diag.Pos, stmts []ast.Stmt, end diag.Pos) *ast.Block
 // ForEffect checks an expression whose value is not used.
 func (c *Checker) ForEffect(e ast.Expr) ast.Expr {
 	c.Discard(e)
+	c.warnUnsequenced(e)
 	return c.value(e)
 }
 
@@ -91,6 +92,7 @@ func (c *Checker) Return(pos diag.Pos, e ast.Expr) ast.Stmt {
 	default:
 		s.Value = c.assignable(e, result, returning)
 		c.warnReturnedAddress(s.Value)
+		c.warnUnsequenced(s.Value)
 	}
 	return s
 }
@@ -130,6 +132,7 @@ func (c *Checker) Case(pos diag.Pos, low, high ast.Expr) ast.Stmt {
 	first := c.integerConstant(low, "case value")
 	last := first
 	if high != nil {
+		c.Extension(pos, "a case range")
 		last = c.integerConstant(high, "case value")
 	}
 	if s == nil || first == nil || last == nil || isBad(s.Value) {

@@ -114,6 +114,9 @@ func (c *Checker) MeasureExpr(op token.Token, x ast.Expr) ast.Expr {
 			return c.small(n, c.size, x.Field.Align)
 		}
 	}
+	if op.Kind == token.Sizeof {
+		c.noteSizeOf(op.Pos, x)
+	}
 	size := c.MeasureType(op, ast.TypeName{Type: x.Type()}, n.Last)
 	if _, variable := size.(*ast.SizeOf); variable { // then the operand is evaluated
 		return &ast.Comma{Node: *size.Info(), X: c.value(x), Y: size}

@@ -8,8 +8,11 @@ import (
 )
 
 func (p *parser) externalDeclaration() {
+	if p.extensions() {
+		defer p.c.Excuse(p.c.Excuse(true))
+	}
 	switch p.tok.Kind {
-	case token.Semi, token.Extension:
+	case token.Semi, token.EOF:
 		p.next()
 	case token.RBrace:
 		p.errorf(p.next().Pos, "extraneous closing brace ('}')")
@@ -24,6 +27,14 @@ func (p *parser) externalDeclaration() {
 		p.declaration(p.attributes(nil))
 		p.stmts = p.stmts[:0]
 	}
+}
+
+// extensions skips any __extension__ keywords, and reports whether there was one.
+func (p *parser) extensions() (found bool) {
+	for p.accept(token.Extension) {
+		found = true
+	}
+	return found
 }
 
 // startsDeclaration tells a declaration from a statement. An undeclared name

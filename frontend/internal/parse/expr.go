@@ -100,6 +100,7 @@ func (p *parser) unary() ast.Expr {
 		return p.c.LabelAddress(p.next().Pos, p.identifier())
 	case token.Extension:
 		p.next()
+		defer p.c.Excuse(p.c.Excuse(true))
 		return p.nested((*parser).unary)
 	case token.Sizeof, token.Alignof, token.GNUAlignof:
 		return p.nested((*parser).sizeOrAlignment)

@@ -173,7 +173,8 @@ func (p *parser) assumeSemicolonBeforeType(tag check.Tag) {
 }
 
 func (p *parser) memberDeclaration(record *check.RecordBuilder) {
-	for p.accept(token.Extension) {
+	if p.extensions() {
+		defer p.c.Excuse(p.c.Excuse(true))
 	}
 	switch {
 	case p.accept(token.Semi):

@@ -49,7 +49,8 @@ func (p *parser) blockItems(wantResult bool) (block *ast.Block, result ast.Expr)
 // blockItem parses and emits a label, declaration or statement, but returns the
 // expression of an expression statement.
 func (p *parser) blockItem() ast.Expr {
-	for p.accept(token.Extension) {
+	if p.extensions() {
+		defer p.c.Excuse(p.c.Excuse(true))
 	}
 	attrs := p.attributes(nil)
 	switch {
@@ -183,9 +184,14 @@ func (p *parser) ifStatement() ast.Stmt {
 			p.rep.Warnf(p.tok.Pos, "empty-body", "if statement has empty body")
 		}
 		outer := p.c.Branch(cond, true)
-		arms = append(arms, arm{pos, cond, p.substatement()})
+		unbraced := p.at(token.If)
+		then := p.substatement()
+		arms = append(arms, arm{pos, cond, then})
 		p.c.Rejoin(outer)
 		if !p.accept(token.Else) {
+			if inner, ok := then.(*ast.If); ok && unbraced && inner.Else != nil && !inner.Pos.InMacro() {
+				p.rep.Warnf(inner.Else.Info().Pos, "dangling-else", "add explicit braces to avoid a dangling else")
+			}
 			break
 		}
 		if p.c.Branch(cond, false); !p.at(token.If) {
@@ -239,7 +245,8 @@ func (p *parser) loop() ast.Stmt {
 // forClauses emits the first clause of a for statement, and gives loop the others.
 func (p *parser) forClauses(loop *ast.Loop) {
 	open := p.open()
-	for p.accept(token.Extension) {
+	if p.extensions() {
+		defer p.c.Excuse(p.c.Excuse(true))
 	}
 	switch {
 	case p.accept(token.Semi):

@@ -22,6 +22,7 @@ import (
 const (
 	maxNesting      = 4096    // of conditionals, #if operators and macro arguments
 	maxIncludeDepth = 200     // as in gcc and clang
+	longExpansion   = 1 << 16 // far more than a macro written by hand makes
 	maxExpansion    = 1 << 24 // tokens made while expanding one macro use
 )
 
@@ -79,6 +80,8 @@ type Preprocessor struct {
 	bodies       []token.Token // a slab that macro bodies are cut from
 	counter      int           // __COUNTER__
 
+	ahead []token.Token // the rest of a long expansion
+
 	expander
 }
 
@@ -110,7 +113,7 @@ func New(name, text string, cfg Config, table *token.Table, rep *diag.Reporter) 
 // ever at the end of the input, or once the reporter has stopped.
 func (p *Preprocessor) Next() token.Token {
 	for {
-		switch tok := p.expanded(); tok.Kind {
+		switch tok := p.buffered(); tok.Kind {
 		case token.Ident:
 			tok.Kind = p.table.Classify(tok.Name())
 			return tok
@@ -120,6 +123,23 @@ func (p *Preprocessor) Next() token.Token {
 			return tok
 		}
 	}
+}
+
+// buffered returns the next expanded token. A long expansion is finished before
+// more of it is handed out: if it runs into the limit, it has then cost twelve
+// bytes a token, and not a syntax tree.
+func (p *Preprocessor) buffered() token.Token {
+	if p.made > longExpansion && len(p.ahead) == 0 {
+		for p.top() != nil && !p.rep.Stopped() {
+			p.ahead = append(p.ahead, p.expanded())
+		}
+	}
+	if len(p.ahead) == 0 || p.rep.Stopped() {
+		return p.expanded()
+	}
+	tok := p.ahead[0]
+	p.ahead = p.ahead[1:]
+	return tok
 }
 
 func (p *Preprocessor) reportStray(tok token.Token) {

@@ -1,0 +1,68 @@
+package check
+
+import (
+	"slices"
+
+	"gocc/frontend/internal/ast"
+)
+
+// maxAccesses bounds what is remembered of an operand, which keeps the check linear.
+const maxAccesses = 16
+
+// access is a read or a write of a named variable.
+type access struct {
+	ref     *ast.Ref
+	writes  bool
+	pending bool // a write that no sequence point has completed yet
+}
+
+// warnUnsequenced looks in a full expression for a variable that is written and
+// also used with no sequence point between (C17 6.5p2).
+func (c *Checker) warnUnsequenced(e ast.Expr) {
+	if c.rep.Enabled(e.Info().Pos, "unsequenced") {
+		c.accesses(e)
+	}
+}
+
+func (c *Checker) accesses(e ast.Expr) (all []access) {
+	var target ast.Expr
+	sequenced, completes := false, false
+	switch e := e.(type) {
+	case *ast.Load:
+		if ref, ok := e.X.(*ast.Ref); ok {
+			return []access{{ref: ref}}
+		}
+	case *ast.Shared: // it occurs several times, though it was written once
+		return nil
+	case *ast.Assign:
+		target = e.Target
+	case *ast.Update:
+		target = e.Target
+	case *ast.Logical, *ast.Conditional, *ast.Comma, *ast.StmtExpr, *ast.CompoundLit:
+		sequenced, completes = true, true
+	case *ast.Call:
+		completes = true
+	}
+	ast.Operands(e, func(operand ast.Expr) {
+		others := len(all)
+		for _, a := range c.accesses(operand) {
+			conflicts := func(b access) bool { return a.ref.Object == b.ref.Object && (a.writes || b.writes) }
+			if !sequenced && slices.ContainsFunc(all[:others], conflicts) {
+				c.reportUnsequenced(a.ref)
+			} else if a.pending = a.pending && !completes; len(all) < maxAccesses {
+				all = append(all, a)
+			}
+		}
+	})
+	if ref, ok := target.(*ast.Ref); ok {
+		if slices.ContainsFunc(all, func(a access) bool { return a.pending && a.ref.Object == ref.Object }) {
+			c.reportUnsequenced(ref)
+		}
+		all = append(all, access{ref, true, true})
+	}
+	return all
+}
+
+func (c *Checker) reportUnsequenced(ref *ast.Ref) {
+	c.warn(ref, "unsequenced", "unsequenced modification and use of '%s'", ref.Object.Name)
+}

@@ -1,0 +1,21 @@
+// flags: -std=c23
+implicit; // error: type specifier missing
+int none();
+constexpr int unset; // error: must be initialized
+constexpr unsigned char small = 256; // error: not exactly representable // warning: changes value
+[[nodiscard]] int checked(void);
+[[deprecated("use checked")]] int old(void);
+
+int f(int n) {
+  undeclared(); // error: call to undeclared function 'undeclared'
+  none(1); // error: too many arguments
+  constexpr int variable = n; // error: not a compile-time constant
+  auto itself = itself; // error: cannot appear in its own initializer
+  n = nullptr; // error: incompatible types assigning to 'int'
+  checked(); // warning: ignoring return value of 'checked'
+  old(); // warning: 'old' is deprecated: use checked
+  return; // error: should return a value
+}
+
+#pragma GCC diagnostic error "-Wshadow"
+int g(int f) { { int f = 0; return f; } } // error: shadows another variable

@@ -1,0 +1,98 @@
+// flags: -Wall -Wextra
+int printf(const char *, ...);
+int scanf(const char *, ...);
+void *memset(void *, int, unsigned long);
+enum light { RED, AMBER, GREEN };
+
+static int idle(void) { return 0; } // warning: unused function 'idle'
+static int spare; // warning: unused variable 'spare'
+static inline int header_helper(void) { return 0; }
+
+int unused(int parameter) { // warning: unused parameter 'parameter'
+  int local; // warning: unused variable 'local'
+  int written; // warning: variable 'written' set but not used
+  int excused __attribute__((unused));
+  written = 1;
+label: // warning: unused label 'label'
+  return 0;
+}
+
+int uninitialized(int n) {
+  int never, sometimes, always, passed;
+  if (n) sometimes = 1;
+  n += sometimes; // warning: some path leaves it uninitialized
+  if (n) always = 1; else always = 2;
+  scanf("%d", &passed);
+  return never + always + passed; // warning: 'never' is uninitialized when used here
+}
+
+int falls_off(int n) {
+  if (n) return 1;
+} // warning: does not return a value in all control paths
+
+int loops_forever(void) { for (;;) {} }
+
+int covered(enum light l) {
+  switch (l) { case RED: return 1; case AMBER: return 2; case GREEN: return 3; }
+}
+
+void formats(long l, char *s, float f) {
+  printf("%d", l); // warning: format '%d' expects type 'int' but the argument has type 'long'
+  printf("%s %s", s); // warning: more '%' conversions than data arguments
+  printf("%ld", l, l); // warning: data argument not used
+  printf("%y", l); // warning: invalid conversion specifier '%y'
+  printf(s); // warning: not a string literal
+  scanf("%lf", &f); // warning: expects type 'double *'
+  printf("%*.*f %zu %p %%", 1, 2, f, sizeof l, (void *)s);
+}
+
+int *mixups(int n, unsigned u, int *p, const char *text, enum light l) {
+  char *q = text; // warning: discards qualifiers
+  int a[2] = {0};
+  char c = 300; // warning: changes value from 300 to 44
+  if (n = 1) {} // warning: assignment as a condition
+  if ((n = 1)) {}
+  if (n); // warning: empty body
+  p = n; // warning: integer to pointer conversion
+  n = p; // warning: pointer to integer conversion
+  p = q; // warning: incompatible pointer types
+  p = &u; // warning: different sign
+  n = (int)p; // warning: cast to smaller integer type
+  n = p == 1; // warning: comparison between pointer and integer
+  n = p == q; // warning: distinct pointer types
+  n = n < u; // warning: different signs
+  n = n & c == 1; // warning: lower precedence
+  n = n && u || c; // warning: '&&' within '||'
+  n = n / 0; // warning: division by zero
+  n = n << 32; // warning: shift count >= width
+  n = 2147483647 + 1; // warning: overflow in expression
+  n = a[2]; // warning: array index 2 is outside
+  n == 1; // warning: comparison result unused
+  undeclared(n); // warning: call to undeclared function 'undeclared'
+  switch (l) { case RED: break; } // warning: not handled in switch: 'AMBER', 'GREEN'
+  return &n; // warning: address of stack memory
+}
+
+int slips(int n, unsigned u, char c, const char *s, int rows[8], long *block) {
+  int self = self + 1; // warning: 'self' is uninitialized when used here
+  n = s == "yes"; // warning: comparison against a string literal
+  if (falls_off) {} // warning: address of 'falls_off' is never null
+  n += sizeof rows; // warning: array parameter 'rows' is the size of a pointer
+  memset(block, 0, sizeof block); // warning: the size of the pointer
+  n += rows[c]; // warning: array subscript is of type 'char'
+  n = n++ + 1; // warning: unsequenced
+  n += u << n + 2; // warning: lower precedence
+  n += !n == 2; // warning: '!' applies only to the left
+  n += u == u; // warning: self-comparison
+  n = 2.5; // warning: changes value from 2.5 to 2
+  if (n)
+    if (u) n = 1;
+    else n = 2; // warning: dangling else
+  return n + self;
+}
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+void silenced(int parameter) {}
+#pragma GCC diagnostic pop
+void restored(int parameter) {} // warning: unused parameter
