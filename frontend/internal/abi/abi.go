@@ -90,11 +90,19 @@ func Signature(result *types.Type, args []*types.Type) (Value, []Value) {
 		case v.Ints <= ints && v.Vectors <= vectors:
 			ints, vectors = ints-v.Ints, vectors-v.Vectors
 		case v.Mode == Coerced: // it is never split between registers and the stack
-			v = Value{Mode: InMemory}
+			v = spilled(t)
 		}
 		passed[i] = v
 	}
 	return returned, passed
+}
+
+// StackSize returns how many bytes an argument of type t takes on the stack.
+func StackSize(t *types.Type) int64 {
+	if isPadding(t) {
+		return 0
+	}
+	return (t.Size() + 7) &^ 7
 }
 
 // StackAlign returns the alignment of an argument of type t on the stack.

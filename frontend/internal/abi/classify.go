@@ -1,6 +1,9 @@
 package abi
 
 import (
+	"math/bits"
+	"slices"
+
 	"gocc/frontend/internal/types"
 	"gocc/ir"
 )
@@ -35,19 +38,12 @@ func merge(a, b class) class {
 	return sse
 }
 
-// eightbytes is the classification of a value of at most 16 bytes.
-type eightbytes struct {
-	classes [2]class
-	natural [2]*ir.Type // the type of the first scalar that starts each
-	used    [2]int64    // how many of its bytes hold data
-}
-
 func classifyValue(t *types.Type) Value {
 	switch {
 	case t.Kind == types.Void || t.Size() == 0:
 		return Value{Mode: Ignored}
 	case t.Size() > 16:
-		return Value{Mode: InMemory}
+		return spilled(t)
 	case t.Kind == types.LongDouble:
 		return Value{Mode: Direct, Parts: []Part{{Type: ir.X86FP80}}}
 	case t.IsFloat() || t.Kind == types.Vector && t.Size() == 16 && t.Len > 1:
@@ -55,82 +51,145 @@ func classifyValue(t *types.Type) Value {
 	case t.IsScalar() && t.Kind != types.Complex && t.Size() <= 8:
 		return Value{Mode: Direct, Parts: []Part{{Type: Scalar(t)}}, Ints: 1}
 	}
-	var e eightbytes
-	e.add(t, 0)
-	return e.value()
+	return inRegisters(t, classify(t, 0))
 }
 
-// add merges in an object of type t at the given offset.
-func (e *eightbytes) add(t *types.Type, offset int64) {
+// classes are those of the eightbytes that an object touches, from its first on.
+type classes [2]class
+
+var inMemory = classes{memory, memory}
+
+func (c *classes) merge(from int64, inner classes) {
+	if inner == inMemory {
+		*c = inMemory
+	}
+	for i := from; i < 2; i++ {
+		c[i] = merge(c[i], inner[i-from])
+	}
+}
+
+// classify classifies an object of type t at the given offset in a value. Where
+// the ABI is silent, as on empty arrays and on bit-fields in unions, it does as gcc does.
+func classify(t *types.Type, offset int64) (c classes) {
+	words := (offset%8 + t.Size() + 7) / 8
 	switch {
+	case words == 0:
+		return c
+	case words > 2:
+		return inMemory
 	case t.IsRecord():
 		for _, field := range t.Record.Fields {
-			if !field.IsBitField {
-				e.add(field.Type, offset+field.Offset)
-			} else if field.Width > 0 {
-				start := offset + field.Offset
-				e.mark(integer, start+int64(field.Shift)/8, start+int64(field.Shift+field.Width+7)/8)
-			}
+			c.addField(t.Record, field, offset)
 		}
 	case t.Kind == types.Array || t.Kind == types.Complex:
-		for at := int64(0); at < t.Size(); at += t.Elem.Size() {
-			e.add(t.Elem, offset+at)
+		// The first element stands for them all.
+		if c = classify(t.Elem, offset); offset%8+t.Elem.Size() <= 8 {
+			c[1] = c[0]
 		}
-	case offset%t.Size() != 0:
-		e.classes[0] = memory
+		if words == 1 && c != inMemory {
+			c[1] = none
+		}
 	default:
-		e.addScalar(t, offset)
+		return classifyScalar(t, offset)
 	}
+	if c[0] == memory || c[1] == memory || c[1] == x87Up && c[0] != x87 {
+		return inMemory
+	}
+	if c[1] == sseUp && c[0] != sse {
+		c[1] = sse
+	}
+	return c
 }
 
-func (e *eightbytes) addScalar(t *types.Type, offset int64) {
-	low, high := integer, integer
-	switch {
-	case t.Kind == types.LongDouble:
-		low, high = x87, x87Up
-	case t.Kind == types.Vector && t.Len == 1 && !t.Elem.IsInteger(): // gcc has no such machine mode
-		low = memory
-	case t.Kind == types.Vector && t.Size() >= 8, t.Kind != types.Vector && !t.IsInteger() && !t.IsScalar(), t.IsFloat():
-		low, high = sse, sseUp
-	}
-	e.mark(low, offset, offset+min(t.Size(), 8))
-	if t.Size() > 8 {
-		e.mark(high, 8, 16)
-	}
-	if offset%8 == 0 && e.natural[offset/8] == nil && t.Kind != types.Bool {
-		e.natural[offset/8] = Scalar(t)
-	}
-}
-
-// mark merges c into the eightbytes that the bytes from start up to end touch.
-func (e *eightbytes) mark(c class, start, end int64) {
-	for i := start / 8; i*8 < end; i++ {
-		e.classes[i] = merge(e.classes[i], c)
-		e.used[i] = max(e.used[i], min(end-i*8, 8))
-	}
-}
-
-// value applies the post-merger rules, and chooses a type for each register.
-func (e *eightbytes) value() Value {
-	switch low, high := e.classes[0], e.classes[1]; {
-	case low == memory || high == memory || (low == x87) != (high == x87Up):
-		return Value{Mode: InMemory}
-	case low == x87:
-		return Value{Mode: Coerced, Parts: []Part{{Type: ir.X86FP80}}}
-	case low == sse && high == sseUp:
-		t := e.natural[0]
-		if !t.IsVector() || t.Size() != 16 || t.Len == 1 {
-			t = ir.Vector(ir.Double, 2)
+// addField merges in a field of a record that lies at offset.
+func (c *classes) addField(record *types.Record, field *types.Field, offset int64) {
+	start := offset%8 + field.Offset
+	if !field.IsBitField {
+		if field.Type.IsComplete() {
+			c.merge(start/8, classify(field.Type, offset+field.Offset))
 		}
-		return Value{Mode: Coerced, Parts: []Part{{Type: t}}, Vectors: 1}
+		return
+	}
+	width, first := int64(field.Width), 8*start+int64(field.Shift)
+	size := wholeBytes((width + 7) / 8)
+	isPlain := width == 8*size && (first-offset%8*8)%width == 0 && !field.Packed
+	switch {
+	case record.IsUnion || isPlain:
+		c.merge(first/64, classifyInteger(size, offset-offset%8+first/8))
+	case width > 0:
+		c.merge(first/64, classes{integer})
+		c.merge((first+width-1)/64, classes{integer})
+	}
+}
+
+// wholeBytes returns the size of the smallest machine integer that has n bytes.
+func wholeBytes(n int64) int64 { return 1 << bits.Len64(uint64(max(n, 1)-1)) }
+
+func classifyInteger(size, offset int64) classes {
+	switch {
+	case offset%size != 0:
+		return inMemory
+	case size > 8:
+		return classes{integer, integer}
+	}
+	return classes{integer}
+}
+
+func classifyScalar(t *types.Type, offset int64) classes {
+	isVector := t.Kind == types.Vector
+	switch size := t.Size(); {
+	case offset%size != 0, isVector && t.Len == 1 && !t.Elem.IsInteger(): // gcc has no machine mode for the latter
+		return inMemory
+	case t.Kind == types.LongDouble:
+		return classes{x87, x87Up}
+	case size == 16 && !t.IsInteger():
+		return classes{sse, sseUp}
+	case t.IsFloat() || isVector && size == 8:
+		return classes{sse}
+	}
+	return classifyInteger(t.Size(), offset)
+}
+
+// isPadding reports whether t has nothing in it but unnamed bit-fields. Such a
+// value takes registers like any other, but no memory.
+func isPadding(t *types.Type) bool {
+	if t.Kind == types.Array {
+		return t.Len == 0 || isPadding(t.Elem)
+	}
+	return t.IsRecord() && !slices.ContainsFunc(t.Record.Fields, func(f *types.Field) bool { return !f.IsPadding() && !isPadding(f.Type) })
+}
+
+// spilled returns how a value of type t travels when it does not go in registers.
+func spilled(t *types.Type) Value {
+	if isPadding(t) {
+		return Value{Mode: Ignored}
+	}
+	return Value{Mode: InMemory}
+}
+
+// inRegisters chooses a type for each register of a value with the classes c.
+func inRegisters(t *types.Type, c classes) Value {
+	if c == inMemory {
+		return spilled(t)
+	}
+	if c[0] == x87 {
+		return Value{Mode: Coerced, Parts: []Part{{Type: ir.X86FP80}}}
+	}
+	var data contents
+	if data.add(t, 0); c[1] == sseUp {
+		whole := data.first[0]
+		if !whole.IsVector() || whole.Size() != 16 || whole.Len == 1 {
+			whole = ir.Vector(ir.Double, 2)
+		}
+		return Value{Mode: Coerced, Parts: []Part{{Type: whole}}, Vectors: 1}
 	}
 	var v Value
-	for i, c := range e.classes {
-		if c == none {
+	for i, class := range c {
+		if class == none {
 			continue
 		}
-		v.Mode, v.Parts = Coerced, append(v.Parts, Part{e.registerType(i), int64(i) * 8})
-		if c == integer {
+		v.Mode, v.Parts = Coerced, append(v.Parts, Part{data.registerType(i, class), int64(i) * 8})
+		if class == integer {
 			v.Ints++
 		} else {
 			v.Vectors++
@@ -139,20 +198,48 @@ func (e *eightbytes) value() Value {
 	return v
 }
 
-func (e *eightbytes) registerType(i int) *ir.Type {
-	natural, used := e.natural[i], e.used[i]
+// contents says what each eightbyte of a value holds.
+type contents struct {
+	first [2]*ir.Type // the type of the first scalar that starts it
+	used  [2]int64    // how many of its bytes hold data
+}
+
+func (c *contents) add(t *types.Type, offset int64) {
 	switch {
-	case e.classes[i] == integer && natural == ir.Ptr:
-		return ir.Ptr
-	case e.classes[i] == integer:
-		size := int64(1)
-		for size < used {
-			size *= 2
+	case t.IsRecord():
+		for _, field := range t.Record.Fields {
+			if start := offset + field.Offset; field.IsBitField {
+				c.use(start, start+int64(field.Shift+field.Width+7)/8)
+			} else {
+				c.add(field.Type, start)
+			}
 		}
-		return ir.Int(int(size) * 8)
+	case t.Kind == types.Array || t.Kind == types.Complex:
+		for at := int64(0); at < t.Size(); at += t.Elem.Size() {
+			c.add(t.Elem, offset+at)
+		}
+	default:
+		if c.use(offset, offset+t.Size()); offset%8 == 0 && c.first[offset/8] == nil {
+			c.first[offset/8] = Scalar(t)
+		}
+	}
+}
+
+func (c *contents) use(start, end int64) {
+	for i := start / 8; i*8 < end; i++ {
+		c.used[i] = max(c.used[i], min(end-i*8, 8))
+	}
+}
+
+func (c *contents) registerType(i int, class class) *ir.Type {
+	switch first, used := c.first[i], c.used[i]; {
+	case class == integer && first == ir.Ptr:
+		return ir.Ptr
+	case class == integer:
+		return ir.Int(8 * int(wholeBytes(used)))
 	case used <= 4:
 		return ir.Float
-	case natural == ir.Float:
+	case first == ir.Float:
 		return ir.Vector(ir.Float, 2)
 	}
 	return ir.Double

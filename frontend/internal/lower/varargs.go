@@ -29,13 +29,13 @@ func (f *function) vaListMember(list *ir.Value, index int) place {
 func (f *function) vaArg(list *ir.Value, t *types.Type) value {
 	passed, result := abi.Argument(t), f.temporary(t)
 	fromStack := func() value {
-		f.store(result, f.load(f.nextOnStack(list, t)))
+		if abi.StackSize(t) > 0 {
+			f.store(result, f.load(f.nextOnStack(list, t)))
+		}
 		return value{}
 	}
 	if passed.Ints+passed.Vectors == 0 {
-		if passed.Mode != abi.Ignored {
-			fromStack()
-		}
+		fromStack()
 		return f.load(result)
 	}
 	var fits *ir.Value
@@ -82,6 +82,6 @@ func (f *function) nextOnStack(list *ir.Value, t *types.Type) place {
 		negated := f.b.Binary(ir.OpSub, 0, i64(0), f.b.Cast(ir.OpPtrToInt, address, ir.I64))
 		address = f.b.GEP(0, ir.I8, address, f.b.Binary(ir.OpAnd, 0, negated, i64(align-1)))
 	}
-	f.store(cursor, value{scalar: f.b.PtrAdd(0, address, (t.Size()+intSlotSize-1)&-intSlotSize)})
+	f.store(cursor, value{scalar: f.b.PtrAdd(0, address, abi.StackSize(t))})
 	return untyped(address, t, align)
 }

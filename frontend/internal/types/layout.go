@@ -87,6 +87,9 @@ func (c *cursor) placeBitField(f *Field, maxAlign int64) {
 	if f.Packed && maxAlign == 0 {
 		f.Align = max(1, f.MinAlign)
 	}
+	if f.Width == 0 {
+		maxAlign = 0 // no packing affects it
+	}
 	if f.MinAlign != 0 {
 		c.alignTo(capped(f.MinAlign, maxAlign))
 	}
