@@ -30,7 +30,7 @@ func newDebugInfo(u *unit, file string) *debugInfo {
 		staticScopes: map[*ast.Object]*ir.Scope{}, lengths: map[*types.Extent]*ir.Variable{},
 	}
 	u.module.Unit = u.Debug
-	u.Debug.File, u.Debug.Directory = d.path(file), d.path(u.Debug.Directory)
+	u.Debug.File = d.path(file)
 	return d
 }
 
