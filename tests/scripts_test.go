@@ -18,8 +18,10 @@ var update = flag.Bool("update", false, "rewrite the expected output in the scri
 // TestMain puts the tools on PATH, as copies of the test binary.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"gocc":     func() { os.Exit(driver.CC(os.Args[1:])) },
-		"gocc-opt": func() { os.Exit(driver.Opt(os.Args[1:])) },
+		"gocc":       func() { os.Exit(driver.CC(os.Args[1:])) },
+		"gocc-opt":   func() { os.Exit(driver.Opt(os.Args[1:])) },
+		"faulty-opt": func() { os.Exit(driver.Opt(os.Args[1:], faultyPlugin())) },
+		"faulty-cc":  func() { os.Exit(driver.CC(os.Args[1:], faultyPlugin())) },
 	})
 }
 

@@ -19,17 +19,23 @@ func (u *unit) compile() error {
 	if err != nil || u.stopAt == checked {
 		return err
 	}
+	if err := c.startExploring(u.displayName(), u.text, m); err != nil {
+		return err
+	}
 	pb, err := c.passBuilder(u.stderr)
 	if err != nil {
 		return err
 	}
-	if err := c.optimize(pb.DefaultPipeline(u.level()), m); err != nil {
+	if err := c.optimize(pb, pb.DefaultPipeline(u.level()), m); err != nil {
 		return err
 	}
 	if !u.emitIR {
 		return errors.New("this build has no back end")
 	}
-	return cmp.Or(c.writeIR(u.outputName(u.derivedName(".ll")), m), c.watcher.Report())
+	if err := c.writeIR(u.outputName(u.derivedName(".ll")), m); err != nil {
+		return err
+	}
+	return c.finish()
 }
 
 // module returns the input as IR.

@@ -25,7 +25,7 @@ func (o *ccOptions) command() *flags.Command {
 		{Title: "Dependencies", Flags: o.dependencyFlags()},
 		{Title: "Diagnostics", Flags: o.diagnosticFlags()},
 		{Title: "Optimization and debugging", Flags: o.optimizationFlags()},
-		{Title: "Passes", Flags: o.passFlags()},
+		{Title: "Passes", Flags: slices.Concat(o.passFlags(), o.pipeline.explore.flags())},
 		{Title: "Code generation", Flags: o.codeFlags()},
 		{Title: "Assembling and linking", Flags: o.linkFlags()},
 		{Title: "Information", Flags: slices.Concat(helpFlags(c), o.queryFlags())},

@@ -85,7 +85,7 @@ func (u *unit) preprocess(w io.Writer) error {
 
 // reproducer returns an input that needs no headers, and the command that compiles it as u was.
 func (u *unit) reproducer() reproducer {
-	r := reproducer{name: u.derivedName(".ll"), text: u.text, command: []string{os.Args[0]}}
+	r := reproducer{[]string{os.Args[0]}, []source{{u.derivedName(".ll"), u.text}}}
 	for _, arg := range u.args {
 		if !slices.ContainsFunc(u.inputs, func(in input) bool { return in.name == arg && in.lang != linkerFlag }) {
 			r.command = append(r.command, arg)
@@ -93,12 +93,12 @@ func (u *unit) reproducer() reproducer {
 	}
 	r.command = append(r.command, "-S", "-o", os.DevNull, "-x", "none")
 	if u.lang != langIR {
-		r.name = u.derivedName(".c")
+		r.inputs[0].name = u.derivedName(".c")
 		var text strings.Builder
 		if guard(func() error {
 			return frontend.Preprocess(&text, u.displayName(), u.text, &u.options, new(diag.Reporter))
 		}) == nil {
-			r.name, r.text = u.derivedName(".i"), text.String()
+			r.inputs[0] = source{u.derivedName(".i"), text.String()}
 		}
 	}
 	return r

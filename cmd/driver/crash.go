@@ -43,24 +43,31 @@ func (e *internalError) Error() string {
 	return message
 }
 
-// A reproducer is a self-contained input, and a command that lacks only its path.
+// A reproducer is a command that lacks only its inputs, and those, which need no other file.
 type reproducer struct {
-	name, text string
-	command    []string
+	command []string
+	inputs  []source
 }
 
-// withReproducer saves a reproducer if err is an internal error. The file is
-// meant to outlive the run, so the session does not own it.
+// withReproducer saves a reproducer if err is an internal error. The files are
+// meant to outlive the run, so the session does not own them.
 func withReproducer(err error, prepare func() reproducer) error {
 	crash, ok := errors.AsType[*internalError](err)
 	if !ok {
 		return err
 	}
-	if dir, err := os.MkdirTemp("", "gocc-crash-"); err == nil {
-		r := prepare()
-		if path := filepath.Join(dir, r.name); os.WriteFile(path, []byte(r.text), 0o666) == nil {
-			crash.replay = toolchain.QuoteCommand(append(r.command, path))
-		}
+	dir, mkdirErr := os.MkdirTemp("", "gocc-crash-")
+	if mkdirErr != nil {
+		return err
 	}
+	r := prepare()
+	for i, input := range r.inputs {
+		path := filepath.Join(dir, fmt.Sprint("input", i+1, filepath.Ext(input.name)))
+		if os.WriteFile(path, []byte(input.text), 0o666) != nil {
+			return err
+		}
+		r.command = append(r.command, path)
+	}
+	crash.replay = toolchain.QuoteCommand(r.command)
 	return err
 }

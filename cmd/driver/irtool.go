@@ -2,32 +2,32 @@ package driver
 
 import (
 	"cmp"
-	"fmt"
 	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 
 	"gocc/cmd/internal/flags"
 	"gocc/cmd/internal/toolchain"
+	"gocc/ir"
 	"gocc/ir/diag"
 )
 
-// An irTool is what gocc-opt and gocc-llc share: one input, one output, and LLVM's style of flags.
+// An irTool is what gocc-opt and gocc-llc share: IR in, one file out, and LLVM's style of flags.
 type irTool struct {
 	pipelineOptions
-	session       *toolchain.Session
-	args          []string
-	input, output string
-	jobs          int
+	session *toolchain.Session
+	args    []string
+	inputs  []string
+	output  string
+	jobs    int
 }
 
 // parse reads the command line with c, to which it adds the shared flags.
 func (t *irTool) parse(c *flags.Command, plugins []Plugin) error {
 	t.jobs = runtime.GOMAXPROCS(0)
-	c.AnyDashes, c.Operand = true, t.setInput
+	c.AnyDashes, c.Operand = true, func(name string) error { t.inputs = append(t.inputs, name); return nil }
 	c.Sections = append(c.Sections,
-		flags.Section{Title: "Watching and checking", Flags: t.watch.Flags()},
+		flags.Section{Title: "Watching and checking", Flags: slices.Concat(t.watch.Flags(), t.explore.flags())},
 		flags.Section{Title: "General", Flags: append(helpFlags(c),
 			flags.New("--version", "Print the version.", func(_, _ string) error { return answer(c.Name + " " + version + "\n") }),
 			flags.Int("--jobs=<N>", "Use N threads; the default is one for each processor. The output is the same for any N.", &t.jobs, 1),
@@ -40,25 +40,35 @@ func (t *irTool) parse(c *flags.Command, plugins []Plugin) error {
 	return c.Parse(t.args)
 }
 
-func (t *irTool) setInput(name string) error {
-	if t.input != "" {
-		return fmt.Errorf("there are two inputs, '%s' and '%s'", t.input, name)
+// compile calls work on the inputs, linked into one module, and then writes the reports that were asked for.
+func (t *irTool) compile(work func(*compilation, *ir.Module) error) error {
+	if t.inputs == nil {
+		t.inputs = []string{"-"}
 	}
-	t.input = name
-	return nil
-}
-
-// compile calls work with the input's name and text, and then prints the reports that were asked for.
-func (t *irTool) compile(work func(c *compilation, name, source string) error) error {
-	path := cmp.Or(t.input, "-")
-	source, err := toolchain.ReadFile(path)
-	if err != nil {
-		return err
+	var sources []source
+	for _, path := range t.inputs {
+		text, err := toolchain.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		sources = append(sources, source{displayName(path), text})
 	}
 	c := t.newCompilation(t.session, os.Stderr, &diag.Reporter{Color: wantsColor()}, t.jobs)
-	err = withReproducer(guard(func() error { return work(c, displayName(path), source) }), func() reproducer {
-		args := slices.DeleteFunc(slices.Clone(t.args), func(arg string) bool { return arg == t.input })
-		return reproducer{"input" + filepath.Ext(path), source, slices.Concat(os.Args[:1], args, []string{"-o", os.DevNull})}
+	err := guard(func() error {
+		m, err := c.linkIR(sources)
+		if err != nil {
+			return err
+		}
+		if err := c.startExploring(sources[0].name, sources[0].text, m); err != nil {
+			return err
+		}
+		return work(c, m)
 	})
-	return cmp.Or(err, c.rep.Flush(os.Stderr), c.watcher.Report())
+	if err == nil {
+		return c.finish()
+	}
+	return cmp.Or(c.rep.Flush(os.Stderr), withReproducer(err, func() reproducer {
+		args := slices.DeleteFunc(slices.Clone(t.args), func(arg string) bool { return slices.Contains(t.inputs, arg) })
+		return reproducer{slices.Concat(os.Args[:1], args, []string{"-o", os.DevNull}), sources}
+	}))
 }

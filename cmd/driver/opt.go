@@ -44,8 +44,9 @@ func (o *opt) command() *flags.Command {
 	c := &flags.Command{
 		Name:    "gocc-opt",
 		Summary: "run passes on LLVM IR",
-		Usage:   "[options] [file]",
-		Description: "gocc-opt reads a module from a file or standard input, runs a pipeline of passes on it, and prints the result. " +
+		Usage:   "[options] [file...]",
+		Description: "gocc-opt reads IR from standard input, or from files that it links into one module, runs a pipeline of passes on it, " +
+			"and prints the result. " +
 			"It takes the flags of LLVM's opt, with one dash or two. Each pass is also a flag, as in -mem2reg.",
 	}
 	load := func(name, path string) error {
@@ -118,15 +119,11 @@ func (o *opt) run() error {
 	if err := checkPassNames(o.watch.PassNames(), pb.Passes()); err != nil {
 		return err
 	}
-	return o.compile(func(c *compilation, name, source string) error {
-		m, err := c.readIR(name, source)
-		if err != nil {
-			return err
-		}
+	return o.compile(func(c *compilation, m *ir.Module) error {
 		if len(o.passes) > 0 {
 			noteOptNone(os.Stderr, m)
 		}
-		if err := c.optimize(pipeline, m); err != nil {
+		if err := c.optimize(pb, pipeline, m); err != nil {
 			return err
 		}
 		if err := ir.Verify(m); err != nil {

@@ -2,12 +2,14 @@ package driver
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"gocc/cmd/internal/explore"
 	"gocc/cmd/internal/flags"
 	"gocc/cmd/internal/instrument"
 	"gocc/cmd/internal/toolchain"
@@ -23,6 +25,7 @@ import (
 // are, and how they are watched.
 type pipelineOptions struct {
 	watch         instrument.Options
+	explore       exploreOptions
 	midend        midend.Options
 	plugins       []Plugin
 	extensions    []extension
@@ -95,10 +98,28 @@ type compilation struct {
 	rep     *diag.Reporter
 	watcher *instrument.Watcher
 	jobs    int
+
+	recorder *explore.Recorder // nil unless exploring
 }
 
 func (o *pipelineOptions) newCompilation(session *toolchain.Session, stderr io.Writer, rep *diag.Reporter, jobs int) *compilation {
-	return &compilation{o, session, stderr, rep, instrument.NewWatcher(o.watch, stderr, rep), jobs}
+	return &compilation{o, session, stderr, rep, instrument.NewWatcher(o.watch, stderr, rep), jobs, nil}
+}
+
+// A source is the contents of an input.
+type source struct{ name, text string }
+
+// linkIR reads modules, and merges them if there are several.
+func (c *compilation) linkIR(sources []source) (*ir.Module, error) {
+	modules := make([]*ir.Module, len(sources))
+	for i, s := range sources {
+		var err error
+		if modules[i], err = c.readIR(s.name, s.text); err != nil || len(sources) == 1 {
+			return modules[i], err
+		}
+		modules[i].SourceFile = cmp.Or(modules[i].SourceFile, s.name)
+	}
+	return ir.Link(modules[0].SourceFile, modules...)
 }
 
 // readIR reads a module from text or bitcode.
@@ -151,9 +172,29 @@ func (c *compilation) writeIR(path string, m *ir.Module) error {
 	})
 }
 
-// optimize runs a pipeline of the midend.
-func (c *compilation) optimize(pipeline pass.ModulePass, m *ir.Module) error {
-	return c.explain(c.watcher.Optimize(pipeline, m, c.jobs))
+// optimize runs a pipeline that pb built.
+func (c *compilation) optimize(pb *midend.PassBuilder, pipeline pass.ModulePass, m *ir.Module) error {
+	if c.recorder != nil {
+		c.describePasses(pb)
+	}
+	return c.run("Midend: module pass manager", pipeline, m, c.watcher.Checker(m))
+}
+
+// run runs one stage's pipeline, with more instrumentation than the watcher's own.
+func (c *compilation) run(stage string, pipeline pass.ModulePass, m *ir.Module, more []pass.Instrumentation) error {
+	if c.recorder != nil {
+		more = append(more, c.recorder.Stage(stage))
+	}
+	return c.explain(c.watcher.Run(stage, pipeline, m, pass.Config{Jobs: c.jobs, Instrumentation: more}))
+}
+
+// finish writes the reports that were asked for.
+func (c *compilation) finish() error {
+	err := cmp.Or(c.rep.Flush(c.stderr), c.watcher.Report())
+	if err == nil && c.recorder != nil {
+		err = c.session.WriteFile(c.explore.path, c.recorder.Write)
+	}
+	return err
 }
 
 // explain turns what stopped a pipeline into a diagnostic or an internal error.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"gocc/cmd/internal/flags"
@@ -85,7 +86,7 @@ func (o *Options) SetRemarks(flag, pattern string) error {
 
 // PassNames returns the passes that the options name, so that they can be checked.
 func (o *Options) PassNames() []string {
-	return append(o.before[:len(o.before):len(o.before)], o.after...)
+	return slices.Concat(o.before, o.after)
 }
 
 // A Watcher watches the pipelines that run on one module.
@@ -113,17 +114,16 @@ func (w *Watcher) printf(format string, args ...any) {
 	_ = w.out.Flush()
 }
 
-// Optimize runs a pipeline of the midend on m.
-func (w *Watcher) Optimize(pipeline pass.ModulePass, m *ir.Module, jobs int) error {
-	var check pass.Instrumentation
-	if w.checkEach {
-		check = newChecker(m, w.rep)
+// Checker returns the instrumentation of -check-each, if that is on, for a pipeline of the midend.
+func (w *Watcher) Checker(m *ir.Module) []pass.Instrumentation {
+	if !w.checkEach {
+		return nil
 	}
-	return w.run("Midend: module pass manager", pipeline, m, jobs, check)
+	return []pass.Instrumentation{newChecker(m, w.rep)}
 }
 
-// run runs a pipeline on m. The stage names it in a trace.
-func (w *Watcher) run(stage string, pipeline pass.ModulePass, m *ir.Module, jobs int, check pass.Instrumentation) error {
+// Run runs a pipeline on m, with the watcher's instrumentation around config's. The stage names it in a trace.
+func (w *Watcher) Run(stage string, pipeline pass.ModulePass, m *ir.Module, config pass.Config) error {
 	if w.trace {
 		w.printf("=== %s ===\n", stage)
 	}
@@ -131,28 +131,26 @@ func (w *Watcher) run(stage string, pipeline pass.ModulePass, m *ir.Module, jobs
 		w.started = true
 		w.printf("*** IR Dump At Start ***\n%s", textOf(m, w.functions))
 	}
-	config := pass.Config{Jobs: jobs}
-	// The timer starts last and stops first, so that it times only the pass.
-	for _, in := range []struct {
-		enabled bool
-		pass.Instrumentation
-	}{
-		{w.TimePasses, pass.Instrumentation{AfterPass: w.timer.stop}},
-		{w.bisect, pass.Instrumentation{ShouldRun: w.withinLimit}},
-		{w.trace, pass.Instrumentation{BeforePass: w.traceRun, Skipped: w.traceSkip, Analysis: w.traceAnalysis}},
-		{w.beforeAll || w.before != nil, pass.Instrumentation{BeforePass: w.dumpBefore}},
-		{w.afterAll || w.after != nil, pass.Instrumentation{AfterPass: w.dumpAfter}},
-		{w.changed != "", pass.Instrumentation{BeforePass: w.remember, AfterPass: w.dumpChange}},
-		{w.verifyEach, newVerifier()},
-		{w.checkEach, check},
-		{w.stats, pass.Instrumentation{Count: w.counts.add, Analysis: w.counts.addAnalysis, Concurrent: true}},
-		{w.remarks != nil || w.missed != nil, pass.Instrumentation{Data: w.remark}},
-		{w.TimePasses, pass.Instrumentation{BeforePass: w.timer.start}},
-	} {
-		if in.enabled {
-			config.Instrumentation = append(config.Instrumentation, in.Instrumentation)
+	when := func(enabled bool, in pass.Instrumentation) []pass.Instrumentation {
+		if !enabled {
+			return nil
 		}
+		return []pass.Instrumentation{in}
 	}
+	// The timer starts last and stops first, so that it times only the pass.
+	config.Instrumentation = slices.Concat(
+		when(w.TimePasses, pass.Instrumentation{AfterPass: w.timer.stop}),
+		when(w.bisect, pass.Instrumentation{ShouldRun: w.withinLimit}),
+		when(w.trace, pass.Instrumentation{BeforePass: w.traceRun, Skipped: w.traceSkip, Analysis: w.traceAnalysis}),
+		when(w.beforeAll || w.before != nil, pass.Instrumentation{BeforePass: w.dumpBefore}),
+		when(w.afterAll || w.after != nil, pass.Instrumentation{AfterPass: w.dumpAfter}),
+		when(w.changed != "", pass.Instrumentation{BeforePass: w.remember, AfterPass: w.dumpChange}),
+		when(w.verifyEach, newVerifier()),
+		when(w.stats, pass.Instrumentation{Count: w.counts.add, Analysis: w.counts.addAnalysis, Concurrent: true}),
+		when(w.remarks != nil || w.missed != nil, pass.Instrumentation{Data: w.remark}),
+		config.Instrumentation,
+		when(w.TimePasses, pass.Instrumentation{BeforePass: w.timer.start}),
+	)
 	return pass.Run(pipeline, m, config)
 }
 

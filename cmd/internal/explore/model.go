@@ -1,0 +1,86 @@
+package explore
+
+// This file is the data that the page is given, as JSON. Most of a function stays
+// the same across a pass, so lines and blocks are kept once and named by index.
+
+type page struct {
+	Title        string            `json:"title"`
+	Source       []string          `json:"source"`
+	Descriptions map[string]string `json:"descriptions"`
+	Managers     []manager         `json:"managers"`
+	Functions    []*function       `json:"functions"`
+	Lines        []line            `json:"lines"`
+	Blocks       []block           `json:"blocks"`
+	Omitted      []string          `json:"omitted"`
+}
+
+// A manager is one run of a stage or an adaptor.
+type manager struct {
+	Name   string `json:"name"`
+	Parent int    `json:"parent"` // -1 for a stage
+}
+
+type function struct {
+	Name      string     `json:"name"`
+	Steps     []*step    `json:"steps"`
+	Snapshots []snapshot `json:"snapshots"`
+	Code      []codeLine `json:"code,omitempty"`
+
+	names  stableNames
+	cached map[string]bool // the analyses that hold
+	step   *step           // the one that is running
+}
+
+// A step is one run of a pass that could have changed the function.
+type step struct {
+	Pass     string            `json:"pass"`
+	Manager  int               `json:"manager"`
+	Unit     string            `json:"unit,omitempty"` // if it is not the function
+	Micros   int64             `json:"micros"`
+	Skipped  bool              `json:"skipped,omitempty"`
+	After    int               `json:"after"` // the snapshot
+	Analyses map[string]string `json:"analyses,omitempty"`
+	Counts   map[string]int    `json:"counts,omitempty"`
+	Remarks  []remark          `json:"remarks,omitempty"`
+	Ranges   []liveRange       `json:"ranges,omitempty"`
+}
+
+type remark struct {
+	Text   string `json:"text"`
+	Source int    `json:"source"`
+	Missed bool   `json:"missed"`
+}
+
+type snapshot struct {
+	Machine bool  `json:"machine,omitempty"`
+	Head    int   `json:"head"` // the line that opens the function
+	Blocks  []int `json:"blocks"`
+}
+
+type block struct {
+	Name     string   `json:"name"`
+	Lines    []int    `json:"lines"`
+	Succs    []string `json:"succs,omitempty"`
+	Depth    int      `json:"depth,omitempty"` // of its loop
+	IsHeader bool     `json:"header,omitempty"`
+}
+
+type line struct {
+	Text   string `json:"t"`
+	Source int    `json:"s,omitempty"` // the line of the source file, if it has one
+}
+
+// A codeLine is a line of assembly, and what the assembler made of it.
+type codeLine struct {
+	line
+	Bytes   string `json:"bytes,omitempty"`
+	Decoded string `json:"decoded,omitempty"`
+}
+
+// A liveRange is a stretch of instructions, counted through the function, for which a virtual register stays in one place.
+type liveRange struct {
+	Value string `json:"value"`
+	Place string `json:"place"` // a register, or "" for the stack
+	From  int    `json:"from"`
+	To    int    `json:"to"`
+}

@@ -1,0 +1,138 @@
+
+// The state of the page is in its address, so that a link opens the same view.
+
+const $ = id => document.getElementById(id);
+let state = {};
+
+for (const fn of page.functions ?? []) {
+  fn.steps.unshift({pass: 'input', isInput: true, after: 0});
+  let before = fn.snapshots[0];
+  for (const step of fn.steps) {
+    step.before = before;
+    before = step.after = fn.snapshots[step.after];
+    step.busy = step.isInput || step.before !== step.after || Boolean(step.remarks);
+  }
+}
+
+function readState() {
+  const query = new URLSearchParams(location.hash.slice(1));
+  const fn = page.functions.find(f => f.name === query.get('function')) ?? page.functions[0];
+  const step = Number(query.get('step')), view = query.get('view');
+  return {fn, step: fn.steps[step] ? step : 0, view: Object.hasOwn(views, view) ? view : 'diff', line: Number(query.get('line')) || 0, all: query.has('all')};
+}
+
+function go(change) {
+  const {fn, step, view, line, all} = {...state, ...change};
+  location.replace('#' + new URLSearchParams({function: fn.name, step, view, ...line && {line}, ...all && {all: 1}}));
+  render();
+}
+
+const isListed = i => state.all || state.fn.steps[i].busy || i === state.step;
+
+function drawPipeline() {
+  const root = html('div', {}), boxes = new Map();
+  const boxOf = index => {
+    if (!boxes.has(index)) {
+      const {name, parent} = page.managers[index];
+      const kind = parent >= 0 ? 'manager' : name.startsWith('Midend') ? 'stage' : 'stage backend';
+      boxes.set(index, html('div', {class: kind}, html('div', {class: 'label'}, parent >= 0 ? name + ' pass manager' : name)));
+      (parent >= 0 ? boxOf(parent) : root).append(boxes.get(index));
+    }
+    return boxes.get(index);
+  };
+  state.fn.steps.forEach((step, i) => {
+    if (!isListed(i)) return;
+    const growth = step.before.machine === step.after.machine ? sizeOf(step.after) - sizeOf(step.before) : 0;
+    (step.isInput ? root : boxOf(step.manager)).append(html('button', {
+      class: step.busy ? 'pass' : 'pass idle', style: step.isInput ? '--accent: var(--faint); margin-bottom: 0.4rem' : undefined,
+      'aria-current': i === state.step, title: page.descriptions[step.pass], click: () => go({step: i}),
+    }, step.pass, growth && html('small', {}, (growth > 0 ? '+' : '−') + Math.abs(growth))));
+  });
+  $('pipeline').replaceChildren(root);
+  root.querySelector('[aria-current="true"]').scrollIntoView({block: 'nearest'});
+}
+
+function drawSummary(step) {
+  const chips = (caption, list) => list.length > 0 && html('p', {}, html('span', {class: 'caption'}, caption), list);
+  const time = step.micros < 1000 ? `${step.micros} µs` : `${(step.micros / 1000).toFixed(1)} ms`;
+  const outcome = step.skipped ? 'skipped' : step.before === step.after ? `${time} · no change` : time;
+  const facts = [step.unit && `on ${step.unit}`, !step.isInput && outcome, `${sizeOf(step.after)} instructions`];
+  $('summary').replaceChildren(html('div', {},
+    html('h2', {}, html('code', {}, step.pass), html('small', {}, facts.filter(Boolean).join(' · '))),
+    html('p', {}, step.isInput ? 'The function before any pass has run' : page.descriptions[step.pass]),
+    chips('Analysis cache', Object.entries(step.analyses ?? {}).map(([name, what]) =>
+      html('span', {class: `chip ${what}`}, html('b', {}, name), ' ' + what.replace(' ', ', then ')))),
+    chips('Statistics', Object.entries(step.counts ?? {}).map(([what, n]) => html('span', {class: 'chip'}, html('b', {}, String(n)), ' ' + what))),
+    (step.remarks ?? []).map(r => html('p', {class: r.missed ? 'remark missed' : 'remark'},
+      html('span', {class: 'caption'}, r.source ? `Line ${r.source}` : 'Remark'), r.text))));
+}
+
+// reveal scrolls each pane to its first row of interest, unless one is in sight.
+function reveal(selector) {
+  const columns = $('view').querySelectorAll('.columns > *');
+  for (const pane of columns.length > 0 ? columns : [$('view')]) {
+    const box = pane.getBoundingClientRect(), tops = [...pane.querySelectorAll(selector)].map(r => r.getBoundingClientRect().top);
+    if (tops.length > 0 && !tops.some(top => top > box.top && top < box.bottom - 20)) pane.scrollTop += tops[0] - box.top - box.height / 4;
+  }
+}
+
+function render() {
+  const previous = state;
+  state = readState();
+  const {fn, view, line} = state, step = fn.steps[state.step];
+  $('function').value = fn.name;
+  $('all').checked = state.all;
+  $('tabs').replaceChildren(...Object.entries(views).map(([key, {name}]) =>
+    html('button', {'aria-current': key === view, 'data-view': key, click: () => go({view: key})}, name)));
+  drawPipeline();
+  drawSummary(step);
+  if (fn !== previous.fn || view !== previous.view || state.step !== previous.step) {
+    $('view').replaceChildren(views[view].draw(fn, step));
+    $('view').scrollTop = 0;
+    reveal('.added, .removed, .start');
+  }
+  for (const r of $('view').querySelectorAll('[data-source]')) r.classList.toggle('chosen', Number(r.dataset.source) === line);
+  if (view === 'source') reveal('.chosen');
+}
+
+function onKey(event) {
+  if (event.altKey || event.ctrlKey || event.metaKey || event.target === $('function')) return;
+  const down = {ArrowDown: 1, ArrowUp: -1}[event.key], right = {ArrowRight: 1, ArrowLeft: -1}[event.key];
+  if (down) {
+    let step = state.step + down;
+    while (state.fn.steps[step] && !isListed(step)) step += down;
+    if (state.fn.steps[step]) go({step});
+  } else if (right) {
+    const keys = Object.keys(views);
+    go({view: keys.at((keys.indexOf(state.view) + right) % keys.length)});
+  } else {
+    return;
+  }
+  event.preventDefault();
+}
+
+function start() {
+  fill($('function'), {change: e => (go({fn: page.functions[e.target.selectedIndex], step: 0, line: 0}), e.target.blur())},
+    page.functions.map(f => html('option', {}, f.name)));
+  $('all').addEventListener('change', e => go({all: e.target.checked}));
+  $('view').addEventListener('click', e => {
+    const line = Number(e.target.closest('[data-source]')?.dataset.source);
+    if (line) go({line: line === state.line ? 0 : line});
+  });
+  addEventListener('keydown', onKey);
+  addEventListener('hashchange', render);
+  render();
+}
+
+$('theme').addEventListener('click', () => {
+  const {style} = document.documentElement;
+  const isDark = style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
+  style.colorScheme = isDark ? 'light' : 'dark';
+});
+if (page.omitted) {
+  $('omitted').append(html('details', {},
+    html('summary', {}, `${page.omitted.length} functions are left out, to keep the page small`),
+    html('p', {}, 'Name one with --explore-func=NAME: ' + page.omitted.join(', '))));
+}
+if (page.functions) start();
+else $('view').append(note('There is no function to show.'));

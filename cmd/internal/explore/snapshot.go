@@ -1,0 +1,143 @@
+package explore
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gocc/ir"
+	"gocc/ir/graph"
+	"gocc/ir/text"
+	"gocc/mir"
+)
+
+// stableNames gives each value and block of a function one name for all its life.
+// In ordinary print, erasing a value renumbers the later ones, which would fill a diff.
+type stableNames struct {
+	of    map[*string]string // by the address of the name hint
+	taken map[string]bool
+	next  map[string]int
+}
+
+// apply replaces the function's name hints until restore is called.
+func (s *stableNames) apply(f *ir.Func) (restore func()) {
+	if s.of == nil {
+		*s = stableNames{map[*string]string{}, map[string]bool{}, map[string]int{}}
+	}
+	hints := map[*string]string{}
+	rename := func(hint *string, fallback string) {
+		if s.of[hint] == "" {
+			stem := *hint
+			if strings.Trim(stem, "0123456789") == "" {
+				stem = fallback + stem
+			}
+			name := stem
+			for s.taken[name] || name == fallback {
+				s.next[stem]++
+				name = stem + strconv.Itoa(s.next[stem])
+			}
+			s.of[hint], s.taken[name] = name, true
+		}
+		hints[hint], *hint = *hint, s.of[hint]
+	}
+	for _, param := range f.Params {
+		rename(&param.Name, "arg")
+	}
+	for b := range f.Blocks() {
+		rename(&b.Name, "bb")
+		for v := range b.Instrs() {
+			if v.Type != ir.Void {
+				rename(&v.Name, "t")
+			}
+		}
+	}
+	return func() {
+		for hint, original := range hints {
+			*hint = original
+		}
+	}
+}
+
+// sourceLine returns the line of the explored file that loc is on, or was inlined into, or 0.
+func (r *Recorder) sourceLine(loc ir.Loc) int {
+	for ; loc.Scope != nil; loc = loc.Scope.InlinedAt {
+		if loc.Scope.File == r.page.Title {
+			return int(loc.Line)
+		}
+	}
+	return 0
+}
+
+func (r *Recorder) line(text string, loc ir.Loc) int {
+	l := line{text, r.sourceLine(loc)}
+	i, ok := r.lines[l]
+	if !ok {
+		i = len(r.page.Lines)
+		r.lines[l], r.page.Lines = i, append(r.page.Lines, l)
+	}
+	return i
+}
+
+// block adds b, which is node id of a graph with the given loops.
+func (r *Recorder) block(b block, id int32, loops *graph.Forest) int {
+	if i := loops.Innermost[id]; i != graph.None {
+		b.Depth, b.IsHeader = int(loops.Loops[i].Depth), loops.Loops[i].Header == id
+	}
+	key := fmt.Sprint(b)
+	i, ok := r.blocks[key]
+	if !ok {
+		i = len(r.page.Blocks)
+		r.blocks[key], r.page.Blocks = i, append(r.page.Blocks, b)
+	}
+	return i
+}
+
+func (r *Recorder) snapshotIR(fn *function, f *ir.Func) snapshot {
+	defer fn.names.apply(f)()
+	names := text.NamesOf(f)
+	var params []string
+	for _, param := range f.Params {
+		params = append(params, param.Type.String()+" "+names.Value(param))
+	}
+	s := snapshot{Head: r.line(fmt.Sprintf("define %s @%s(%s)", f.Type.Result, f.Name(), strings.Join(params, ", ")), f.Loc)}
+	cfg, _ := f.CFG()
+	loops := cfg.Loops(cfg.Dominators(f.Entry().ID))
+	for b := range f.Blocks() {
+		shown := block{Name: b.Name}
+		for v := range b.Instrs() {
+			shown.Lines = append(shown.Lines, r.line(strings.Join(strings.Split(names.Instr(v), "\n"), ""), v.Loc))
+		}
+		for _, succ := range b.Succs() {
+			shown.Succs = append(shown.Succs, succ.Name)
+		}
+		s.Blocks = append(s.Blocks, r.block(shown, b.ID, loops))
+	}
+	return s
+}
+
+func (r *Recorder) snapshotMachine(f *mir.Func) snapshot {
+	s := snapshot{Machine: true, Head: r.line("machine-function "+f.IR.Name(), f.IR.Loc)}
+	cfg := f.CFG()
+	loops := cfg.Loops(cfg.Dominators(0))
+	name := func(b *mir.Block) string { return fmt.Sprint("bb.", b.ID) }
+	for _, b := range f.Blocks {
+		shown := block{Name: name(b)}
+		for i := range b.Instrs {
+			shown.Lines = append(shown.Lines, r.line(f.Format(&b.Instrs[i]), b.Instrs[i].Loc))
+		}
+		for _, succ := range b.Succs {
+			shown.Succs = append(shown.Succs, name(succ))
+		}
+		s.Blocks = append(s.Blocks, r.block(shown, b.ID, loops))
+	}
+	return s
+}
+
+// record makes s the function's latest snapshot, unless that is the same.
+func (fn *function) record(s snapshot) {
+	if n := len(fn.Snapshots); n == 0 || cmp.Or(s.Head-fn.Snapshots[n-1].Head, slices.Compare(s.Blocks, fn.Snapshots[n-1].Blocks)) != 0 {
+		fn.Snapshots = append(fn.Snapshots, s)
+	}
+}

@@ -1,0 +1,48 @@
+package tests
+
+import (
+	"slices"
+
+	"gocc/cmd/driver"
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend"
+	"gocc/midend/analysis"
+)
+
+// A faultyPass does something to each instruction with one opcode, and then makes a fixed claim.
+type faultyPass struct {
+	name   string
+	op     ir.Op
+	change func(*ir.Value)
+	claim  pass.Preserved
+}
+
+func (p faultyPass) Name() string { return p.name }
+
+func (p faultyPass) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
+	for _, v := range slices.Collect(f.Instrs()) {
+		if v.Op == p.op {
+			p.change(v)
+		}
+	}
+	return p.claim
+}
+
+// faultyPlugin has a pass for each kind of mistake that the checking flags are to catch.
+func faultyPlugin() driver.Plugin {
+	swap := func(v *ir.Value) { v.SwapArgs(0, 1) }
+	return driver.Plugin{APIVersion: driver.PluginAPIVersion, Name: "faulty", Midend: func(pb *midend.PassBuilder) {
+		for _, p := range []faultyPass{
+			{"commute-add", ir.OpAdd, swap, pass.PreserveNone()},
+			{"commute-sub", ir.OpSub, swap, pass.PreserveNone()},
+			{"promise-nuw", ir.OpSub, func(v *ir.Value) { v.Flags |= ir.NUW }, pass.PreserveNone()},
+			{"deny-change", ir.OpAdd, swap, pass.PreserveAll()},
+			{"break-types", ir.OpAdd, func(v *ir.Value) { v.SetArg(0, ir.ConstBool(true)) }, pass.PreserveNone()},
+			{"deny-new-block", ir.OpAdd, func(v *ir.Value) { v.Block().SplitBefore(v, "") }, pass.Preserve(analysis.CFG)},
+			{"panic", ir.OpAdd, func(*ir.Value) { panic("on purpose") }, pass.PreserveAll()},
+		} {
+			midend.Register(pb, p, "Makes a mistake")
+		}
+	}}
+}
