@@ -15,9 +15,15 @@ import (
 func Print(w io.Writer, m *ir.Module) error {
 	// The head lists the types that the rest turns out to use, so it is made last.
 	var p printer
+	if m.Unit != nil {
+		p.debug = &debugPrinter{printer: &p, module: m}
+	}
 	p.symbols(m)
 	for _, name := range slices.Sorted(maps.Keys(p.intrinsics)) {
 		p.str("\n").str(p.intrinsics[name]).str("\n")
+	}
+	if p.debug != nil {
+		p.debug.namedMetadata()
 	}
 	p.metadataDefinitions()
 	body := p.out
@@ -51,6 +57,7 @@ type printer struct {
 	intrinsics   map[string]string // the declaration for each name
 	foreignNames map[*ir.Func]*Names
 	metadata     metadataTable
+	debug        *debugPrinter // nil without debug information
 }
 
 func (p *printer) str(s string) *printer {
@@ -184,6 +191,9 @@ func (p *printer) variable(g *ir.Global) {
 		p.typ(g.Type)
 	}
 	p.placement(g, ", ")
+	if p.debug != nil && g.Debug != nil {
+		p.str(", !dbg ").str(p.debug.global(g))
+	}
 	p.str("\n")
 }
 
@@ -291,6 +301,7 @@ func (p *printer) body(f *ir.Func) {
 			}
 		}
 	}
+	located := p.debug != nil && p.debug.beginFunction(f)
 	p.str(" {\n")
 	for b := range f.Blocks() {
 		if b != f.Entry() {
@@ -299,10 +310,18 @@ func (p *printer) body(f *ir.Func) {
 		if b != f.Entry() || !p.names.implicitEntry {
 			p.blockLabel(b, preds[b.ID])
 		}
+		if located && b == f.Entry() {
+			for _, param := range f.Params {
+				p.debug.declare(param)
+			}
+		}
 		for v := range b.Instrs() {
 			p.str("  ").instruction(v)
-			p.attachments(v)
-			p.str("\n")
+			if p.attachments(v); located {
+				p.debug.finishInstruction(v)
+			} else {
+				p.str("\n")
+			}
 		}
 	}
 	p.str("}")

@@ -12,7 +12,7 @@ import (
 
 // Parse reads the module in source, the text of the named file. It stops at the
 // first error, reports it to rep and returns [diag.ErrReported]. The result passes
-// [ir.Verify]. Each instruction's location is its place in source.
+// [ir.Verify]. Without debug information, each instruction's location is its place in source.
 func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
 	defer func() {
 		if value := recover(); value == (failure{}) {
@@ -59,6 +59,7 @@ type reader struct {
 	groups    map[string]int // where each attribute group's list starts
 	nodes     map[string]*node
 	tagged    []taggedAccess
+	debug     debugReader
 	functions map[*ir.Func]*function
 
 	body
@@ -89,6 +90,8 @@ func (r *reader) read() {
 	r.checkBlocksDefined()
 	r.attachAliasTags()
 	r.verify()
+	r.debug.reader = r
+	r.debug.read()
 }
 
 func (r *reader) verify() {
@@ -299,8 +302,9 @@ func (r *reader) placement(g *ir.Global) bool {
 	case r.acceptWord("align"):
 		g.Align = r.alignment()
 	case r.is(bangName) && !r.startsEntity():
-		r.next()
-		r.metadata()
+		if kind, n := r.next().text, r.metadata(); kind == "dbg" {
+			r.debug.attached = append(r.debug.attached, debugAttachment{node: n, global: g})
+		}
 	default:
 		return false
 	}

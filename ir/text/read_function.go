@@ -134,8 +134,8 @@ func (r *reader) numbered(name token) token {
 
 // statement reads an instruction with its name and attachments, or a debug record.
 func (r *reader) statement() {
-	if r.accept(hashName) {
-		r.skipParentheses()
+	if r.is(hashName) {
+		r.debugRecord(r.next().text)
 		return
 	}
 	name := token{start: r.tok.start}

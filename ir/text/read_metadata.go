@@ -2,13 +2,15 @@ package text
 
 import "gocc/ir"
 
-// A node is metadata: a tuple, a string, a constant, or something that is not
-// looked into. A numbered one is read when it is first needed.
+// A node is metadata: a tuple, a string, a constant, or a specialized node such as
+// !DILocation. A numbered one is read when it is first needed.
 type node struct {
 	offset   int // of its text; 0 once that has been read
 	operands []*node
 	text     string
 	value    *ir.Value
+	kind     string // of a specialized node
+	fieldsAt int    // where its fields are
 }
 
 // metadata reads a metadata operand, but not the numbered nodes it refers to.
@@ -22,9 +24,11 @@ func (r *reader) metadata() *node {
 		}
 		r.next()
 		return n
-	case r.accept(bangName):
+	case r.is(bangName):
+		n := &node{kind: r.next().text}
+		n.fieldsAt = r.tok.start
 		r.skipParentheses()
-		return new(node)
+		return n
 	case r.acceptWord("null"):
 		return new(node)
 	case !r.accept('!'):
@@ -44,7 +48,10 @@ func (r *reader) metadata() *node {
 func (r *reader) operands(n *node) []*node {
 	if offset := n.offset; offset != 0 {
 		n.offset = 0
-		r.detour(offset, func() { n.operands = r.metadata().operands })
+		r.detour(offset, func() {
+			read := r.metadata()
+			n.operands, n.kind, n.fieldsAt = read.operands, read.kind, read.fieldsAt
+		})
 	}
 	return n.operands
 }
@@ -65,6 +72,8 @@ func (r *reader) attachment(v *ir.Value) {
 	case v == nil:
 	case kind == "tbaa" && (v.Op == ir.OpLoad || v.Op == ir.OpStore):
 		r.tagged = append(r.tagged, taggedAccess{v, n})
+	case kind == "dbg":
+		r.debug.attached = append(r.debug.attached, debugAttachment{node: n, instr: v})
 	case kind == "prof":
 		r.setWeights(v, r.operands(n))
 	case kind == "llvm.loop" && v.Op.IsTerminator():

@@ -1,0 +1,296 @@
+package text
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gocc/ir"
+)
+
+// debugReader turns LLVM's specialized metadata into debug information. It runs
+// last, so that errors in the text are found by their places in the text.
+type debugReader struct {
+	*reader
+	attached []debugAttachment
+	declares []declaration
+
+	fieldsOf    map[*node]fields
+	subprograms map[*node]*ir.Subprogram
+	scopes      map[[2]*node]*ir.Scope // by scope and inlining call
+	variables   map[[2]*node]*ir.Variable
+	debugTypes  map[*node]*ir.DebugType
+}
+
+// debugAttachment is a !dbg node and the instruction or symbol that has it.
+type debugAttachment struct {
+	node   *node
+	instr  *ir.Value
+	global *ir.Global
+}
+
+// declaration is a #dbg_declare record.
+type declaration struct {
+	function                       *ir.Func
+	address                        *ir.Value
+	variable, expression, location *node
+}
+
+// fields are those of a specialized node. Its kind is the field with no name.
+type fields map[string]*node
+
+func (f fields) text(name string) string {
+	if f[name] == nil {
+		return ""
+	}
+	return f[name].text
+}
+
+func (f fields) number(name string) int64 {
+	if n, err := strconv.ParseUint(f.text(name), 10, 64); err == nil {
+		return int64(n)
+	}
+	n, _ := strconv.ParseInt(f.text(name), 10, 64)
+	return n
+}
+
+func (f fields) has(name, flag string) bool { return strings.Contains(f.text(name), flag) }
+
+// debugRecord reads what follows #kind. Only the address of a variable is kept.
+func (r *reader) debugRecord(kind string) {
+	start := r.tok.start
+	r.skipParentheses()
+	if kind != "dbg_declare" {
+		return
+	}
+	r.detour(start, func() {
+		r.expect('(')
+		if !r.acceptWord("ptr") || !r.is(localName) {
+			return
+		}
+		d := declaration{function: r.function.Func, address: r.locals[r.next().text]}
+		for _, operand := range []**node{&d.variable, &d.expression, &d.location} {
+			r.expect(',')
+			*operand = r.metadata()
+		}
+		r.debug.declares = append(r.debug.declares, d)
+	})
+}
+
+// fields returns the fields of n. The words of a field, or of an expression, are joined.
+func (d *debugReader) fields(n *node) fields {
+	if n == nil {
+		return nil
+	}
+	if d.operands(n); n.kind == "" || d.fieldsOf[n] != nil {
+		return d.fieldsOf[n]
+	}
+	f := fields{"": {text: n.kind}}
+	d.fieldsOf[n] = f
+	d.detour(n.fieldsAt, func() {
+		d.expect('(')
+		for name := "operations"; !d.accept(')'); {
+			switch {
+			case d.is(labelToken):
+				name = d.next().text
+			case d.is(bangName) || d.is('!'):
+				f[name] = d.metadata()
+			case d.is(wordToken) || d.is(stringToken):
+				f[name] = &node{text: f.text(name) + d.next().text}
+			default:
+				d.skip()
+			}
+		}
+	})
+	return f
+}
+
+func (d *debugReader) tuple(n *node) []*node {
+	if n == nil {
+		return nil
+	}
+	return d.operands(n)
+}
+
+func (d *debugReader) fileName(f fields) string { return d.fields(f["file"]).text("filename") }
+
+func (d *debugReader) read() {
+	units := d.tuple(d.nodes["llvm.dbg.cu"])
+	if len(units) == 0 {
+		return
+	}
+	d.fieldsOf, d.subprograms, d.debugTypes = map[*node]fields{}, map[*node]*ir.Subprogram{}, map[*node]*ir.DebugType{}
+	d.scopes, d.variables = map[[2]*node]*ir.Scope{}, map[[2]*node]*ir.Variable{}
+	f := d.fields(units[0])
+	unit := &ir.CompileUnit{
+		File: d.fileName(f), Directory: d.fields(f["file"]).text("directory"), Producer: f.text("producer"), Optimized: f.has("isOptimized", "true"),
+	}
+	for _, enum := range d.tuple(f["enums"]) {
+		if t := d.debugType(enum); t != nil {
+			unit.Types = append(unit.Types, t)
+		}
+	}
+	d.module.Unit = unit
+	for fn := range d.module.Funcs() {
+		fn.Loc = ir.Loc{}
+		for v := range fn.Instrs() {
+			v.Loc = ir.Loc{}
+		}
+	}
+	for _, a := range d.attached {
+		switch f := d.fields(a.node); {
+		case a.instr != nil:
+			a.instr.Loc = d.loc(a.node)
+		case a.global.Func != nil:
+			a.global.Func.Loc = ir.Loc{Scope: d.scope(a.node, nil), Line: uint32(f.number("line"))}
+		case d.fields(f["var"]).text("name") != "" && d.fields(f["expr"]).text("operations") == "":
+			a.global.Debug = d.variable(f["var"], nil)
+		}
+	}
+	for _, decl := range d.declares {
+		operations, v := d.fields(decl.expression).text("operations"), d.variable(decl.variable, d.fields(decl.location)["inlinedAt"])
+		if decl.address != nil && v.Loc.Scope.Subprogram != nil && (operations == "" || operations == "DW_OP_deref") {
+			decl.function.DebugRecords = append(decl.function.DebugRecords, ir.DebugRecord{Variable: v, Address: decl.address, Indirect: operations != ""})
+		}
+	}
+}
+
+func (d *debugReader) loc(n *node) ir.Loc {
+	f := d.fields(n)
+	if scope := d.scope(f["scope"], f["inlinedAt"]); scope != nil {
+		return ir.Loc{Scope: scope, Line: uint32(f.number("line")), Col: uint32(f.number("column"))}
+	}
+	return ir.Loc{}
+}
+
+// scope returns the copy of a scope that was inlined at call, or nil if n is not within a function.
+func (d *debugReader) scope(n, call *node) *ir.Scope {
+	f, key := d.fields(n), [2]*node{n, call}
+	isFunction := f.text("") == "DISubprogram"
+	if known := d.scopes[key]; known != nil || !isFunction && !f.has("", "DILexicalBlock") {
+		return known
+	}
+	d.nest()
+	defer d.unnest()
+	s := &ir.Scope{File: d.fileName(f), Line: uint32(f.number("line")), Col: uint32(f.number("column")), InlinedAt: d.loc(call)}
+	if isFunction {
+		s.Subprogram = d.subprogram(n)
+	} else if s.Parent = d.scope(f["scope"], call); s.Parent != nil {
+		s.Subprogram = s.Parent.Subprogram
+	} else {
+		return nil
+	}
+	d.scopes[key] = cmp.Or(d.scopes[key], s) // the subprogram's variables may have made it meanwhile
+	return d.scopes[key]
+}
+
+func (d *debugReader) subprogram(n *node) *ir.Subprogram {
+	if known := d.subprograms[n]; known != nil {
+		return known
+	}
+	f := d.fields(n)
+	sub := &ir.Subprogram{Name: f.text("name"), File: d.fileName(f), Line: uint32(f.number("line")), External: !f.has("spFlags", "LocalToUnit")}
+	d.subprograms[n], sub.Type = sub, d.debugType(f["type"])
+	for _, retained := range d.tuple(f["retainedNodes"]) {
+		if d.fields(retained).text("") == "DILocalVariable" {
+			sub.Variables = append(sub.Variables, d.variable(retained, nil))
+		}
+	}
+	return sub
+}
+
+func (d *debugReader) variable(n, call *node) *ir.Variable {
+	f, key := d.fields(n), [2]*node{n, call}
+	if known := d.variables[key]; known != nil {
+		return known
+	}
+	v := &ir.Variable{Arg: int(f.number("arg"))}
+	if d.variables[key] = v; !f.has("flags", "DIFlagArtificial") || v.Arg > 0 {
+		v.Name = f.text("name")
+	}
+	v.Loc = ir.Loc{Scope: cmp.Or(d.scope(f["scope"], call), &ir.Scope{File: d.fileName(f)}), Line: uint32(f.number("line"))}
+	v.Type = d.debugType(f["type"])
+	return v
+}
+
+// debugType returns nil for void, and for what C has no type for.
+func (d *debugReader) debugType(n *node) *ir.DebugType {
+	f := d.fields(n)
+	kind := slices.Index(debugTags, strings.TrimPrefix(f.text("tag"), "DW_TAG_"))
+	switch f.text("") {
+	case "DIBasicType":
+		kind = max(slices.Index(debugTags, strings.TrimPrefix(f.text("encoding"), "DW_ATE_")), 0)
+	case "DISubroutineType":
+		kind = int(ir.DebugFunc)
+	}
+	if known := d.debugTypes[n]; known != nil || kind < 0 {
+		return known
+	}
+	t := &ir.DebugType{
+		Kind: ir.DebugKind(kind), Name: f.text("name"), File: d.fileName(f), Line: uint32(f.number("line")),
+		Size: f.number("size") / 8, Incomplete: f.has("flags", "DIFlagFwdDecl"),
+	}
+	d.debugTypes[n] = t
+	if t.Base = d.debugType(f["baseType"]); t.Size == 0 && t.Base != nil && t.Kind < ir.DebugArray {
+		t.Size = t.Base.Size
+	}
+	switch t.Kind {
+	case ir.DebugFunc:
+		d.signature(t, d.tuple(f["types"]))
+	case ir.DebugArray:
+		if d.dimensions(t, d.tuple(f["elements"])); f.has("flags", "DIFlagVector") {
+			t.Kind = ir.DebugVector
+		}
+	default:
+		d.members(t, d.tuple(f["elements"]))
+	}
+	return t
+}
+
+func (d *debugReader) signature(t *ir.DebugType, types []*node) {
+	for i, n := range types {
+		switch part := d.debugType(n); {
+		case i == 0:
+			t.Base = part
+		case part != nil:
+			t.Members = append(t.Members, ir.DebugMember{Type: part})
+		default:
+			t.Variadic = true
+		}
+	}
+	t.Prototyped = len(t.Members) > 0 || !t.Variadic
+	t.Variadic = t.Variadic && t.Prototyped
+}
+
+// dimensions makes the array t have the first subrange, and arrays within it the others.
+func (d *debugReader) dimensions(t *ir.DebugType, subranges []*node) {
+	t.Count = -1
+	if len(subranges) == 0 {
+		return
+	}
+	if f := d.fields(subranges[0]); f.text("count") != "" {
+		t.Count = f.number("count")
+	} else if f["count"] != nil {
+		t.Length = d.variable(f["count"], nil)
+	}
+	if len(subranges) > 1 {
+		t.Base = &ir.DebugType{Kind: ir.DebugArray, Base: t.Base, Size: t.Size / max(t.Count, 1)}
+		d.dimensions(t.Base, subranges[1:])
+	}
+}
+
+func (d *debugReader) members(t *ir.DebugType, elements []*node) {
+	for _, element := range elements {
+		f := d.fields(element)
+		m := ir.DebugMember{
+			Name: f.text("name"), Type: d.debugType(f["baseType"]), Line: uint32(f.number("line")), BitOffset: f.number("offset"), Value: f.number("value"),
+		}
+		if f.has("flags", "DIFlagBitField") {
+			m.BitSize = f.number("size")
+		}
+		if t.Kind == ir.DebugEnum || f.text("tag") == "DW_TAG_member" && m.Type != nil {
+			t.Members = append(t.Members, m)
+		}
+	}
+}
