@@ -2,17 +2,61 @@ package midend
 
 import (
 	"gocc/midend/analysis"
+	"gocc/midend/internal/cfg"
+	"gocc/midend/internal/combine"
+	"gocc/midend/internal/ipo"
 	"gocc/midend/internal/loop"
+	"gocc/midend/internal/scalar"
+	"gocc/midend/internal/sccp"
 )
 
 // registerBuiltins fills in the pass table.
 func (pb *PassBuilder) registerBuiltins() {
-	out := pb.options.Output
+	out, aa, limits := pb.options.Output, pb.Aliases, O2.thresholds()
 
 	RegisterParser(pb, "default", "The pipeline of a level: `default<O0>` to `default<O3>`, or `default<Os>`", levelParser(pb.DefaultPipeline))
 	RegisterParser(pb, "lto", "The pipeline of a level between the two link-time extension points: `lto<O2>`", levelParser(pb.linkTimePipeline))
 	Register(pb, verifier{}, "Checks that the IR is well formed")
 
+	Register(pb, ipo.InferAttrs{}, "Marks C library functions with what the standard promises of them")
+	Register(pb, sccp.Interprocedural{}, "Propagates constants through the arguments and results of static functions")
+	Register(pb, ipo.GlobalOpt{}, "Makes unwritten static variables constant, and drops writes to unread ones")
+	Register(pb, ipo.DeadArgElim{}, "Removes unused parameters and results of static functions")
+	Register(pb, ipo.DropAvailable{}, "Drops the definitions that exist only to be inlined")
+	Register(pb, ipo.GlobalDCE{}, "Removes unused functions, variables and declarations")
+
+	Register(pb, ipo.Inline{Threshold: limits.inline}, "Inlines small callees, and static ones that have one caller")
+	Register(pb, ipo.AlwaysInline{}, "Inlines the functions marked `always_inline`")
+	Register(pb, ipo.FunctionAttrs{}, "Deduces which memory a function touches and which pointers it keeps")
+
+	Register(pb, scalar.Mem2Reg{}, "Promotes stack slots to SSA values")
+	Register(pb, scalar.SROA{}, "Splits aggregates on the stack into their fields, and promotes those")
+	Register(pb, combine.InstCombine{}, "Applies the peephole rules until none matches")
+	Register(pb, scalar.EarlyCSE{}, "Removes repeated computations, and loads with no write in between")
+	Register(pb, scalar.GVN{Aliases: aa}, "Removes repeated computations and loads, across stores, calls and joins")
+	Register(pb, sccp.Local{}, "Propagates constants and finds dead blocks together")
+	Register(pb, scalar.CorrelatedPropagation{}, "Simplifies by the ranges that earlier branches establish")
+	Register(pb, scalar.Reassociate{}, "Regroups sums and products so that constants and invariants meet")
+	Register(pb, scalar.MemCpyOpt{Aliases: aa}, "Copies from the original source, and joins stores into memset")
+	Register(pb, scalar.DSE{Aliases: aa}, "Removes writes that nothing can read")
+	Register(pb, scalar.DCE{}, "Removes unused instructions")
+	Register(pb, scalar.ADCE{}, "Removes unused instructions, and cycles of them")
+	Register(pb, scalar.Sink{}, "Moves instructions to the side of a branch that uses them")
+	Register(pb, scalar.LowerExpect{}, "Turns `__builtin_expect` into branch weights")
+	Register(pb, scalar.LowerConstantIntrinsics{}, "Settles `__builtin_constant_p` and `__builtin_object_size`")
+	Register(pb, cfg.Simplify{}, "Merges and removes blocks, and forms selects and switches")
+	Register(pb, cfg.Simplify{Late: true}, "Like `simplifycfg`, and turns switches into lookup tables")
+	Register(pb, cfg.JumpThreading{}, "Lets an edge skip a branch whose outcome it determines")
+	Register(pb, cfg.Flatten{}, "Joins the branches of `&&` and `||` into one")
+	Register(pb, cfg.TailCallElim{}, "Turns tail recursion into loops, and marks tail calls")
+
+	Register(pb, loop.Rotate{}, "Moves a loop's test to its bottom")
+	Register(pb, loop.LICM{Aliases: aa}, "Hoists invariants, and keeps memory in registers across a loop")
+	Register(pb, loop.IndVars{}, "Widens and merges counters, and computes their final values")
+	Register(pb, loop.Idiom{Aliases: aa}, "Turns loops that fill or copy into memset and memcpy")
+	Register(pb, loop.Deletion{}, "Removes loops that have no effect")
+	Register(pb, loop.FullUnroll{Threshold: limits.unroll}, "Unrolls short loops completely")
+	Register(pb, loop.Unswitch{Threshold: limits.unswitch}, "Moves invariant branches out of loops")
 	Register(pb, loop.Simplify{}, "Gives each loop a preheader, one latch and dedicated exits")
 	Register(pb, loop.LCSSA{}, "Routes each value that leaves a loop through a phi at the exit")
 
@@ -26,5 +70,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	RegisterAnalysis(pb, analysis.PostDomTree, "the post-dominator tree")
 	RegisterAnalysis(pb, analysis.Loops, "the loop forest")
 	RegisterAnalysis(pb, analysis.Regions, "the region tree")
-	RegisterAnalysis(pb, pb.Aliases, "the alias analyses")
+	RegisterAnalysis(pb, analysis.MemorySSA, "memory SSA")
+	RegisterAnalysis(pb, analysis.Globals, "how the module uses its static variables")
+	RegisterAnalysis(pb, aa, "the alias analyses")
 }

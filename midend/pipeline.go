@@ -5,6 +5,13 @@ import (
 
 	"gocc/ir"
 	"gocc/ir/pass"
+	"gocc/midend/analysis"
+	"gocc/midend/internal/cfg"
+	"gocc/midend/internal/combine"
+	"gocc/midend/internal/ipo"
+	"gocc/midend/internal/loop"
+	"gocc/midend/internal/scalar"
+	"gocc/midend/internal/sccp"
 )
 
 // A Level says how hard the default pipeline works, and for what.
@@ -32,8 +39,27 @@ func levelParser(build func(Level) pass.ModulePass) func(string) (pass.ModulePas
 	}
 }
 
+// thresholds are the sizes, in instructions, that a level is willing to copy.
+type thresholds struct{ inline, unroll, unswitch int }
+
+func (l Level) thresholds() thresholds {
+	return [...]thresholds{O1: {25, 40, 0}, O2: {45, 300, 50}, O3: {60, 400, 100}, Os: {3, 12, 0}}[l]
+}
+
 func modulePasses(passes ...pass.ModulePass) pass.ModulePass {
 	return pass.Sequence[*ir.Module, *pass.ModuleAnalyses](passes...)
+}
+
+func functionPasses(passes ...pass.FunctionPass) pass.FunctionPass {
+	return pass.Sequence[*ir.Func, *pass.FunctionAnalyses](passes...)
+}
+
+// onlyIf returns a manager that runs passes if wanted, and is empty if not.
+func onlyIf[U any, AM pass.Level](wanted bool, p pass.Pass[U, AM]) pass.Pass[U, AM] {
+	if !wanted {
+		return pass.Sequence[U, AM]()
+	}
+	return p
 }
 
 func (pb *PassBuilder) linkTimePipeline(level Level) pass.ModulePass {
@@ -42,5 +68,101 @@ func (pb *PassBuilder) linkTimePipeline(level Level) pass.ModulePass {
 
 // DefaultPipeline returns the pipeline default<level>.
 func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
-	return modulePasses(pb.PipelineStart.passes(level), pb.OptimizerLast.passes(level))
+	if level == O0 {
+		return pb.unoptimizedPipeline()
+	}
+	inliner := pass.ComponentPass(ipo.Inline{Threshold: level.thresholds().inline})
+	if pb.options.NoInline {
+		inliner = ipo.AlwaysInline{}
+	}
+	return modulePasses(
+		pb.PipelineStart.passes(level),
+		ipo.InferAttrs{},
+		ipo.GlobalDCE{},
+		pass.ForEachFunction(scalar.SROA{}, scalar.LowerExpect{}, scalar.EarlyCSE{}, cfg.Simplify{}, pb.peephole(level), cfg.Simplify{}),
+		pb.PipelineEarlySimplification.passes(level),
+		ipo.GlobalOpt{},
+		sccp.Interprocedural{},
+		// What a round of components learns is visible only once it ends, so this one is separate from the next.
+		pass.ForEachComponent(ipo.FunctionAttrs{}),
+		analysis.Globals.RequirePass(),
+		pass.ForEachComponent(inliner, pb.CGSCCOptimizerLate.passes(level), pass.ForEachMember(pb.simplification(level))),
+		ipo.DropAvailable{},
+		ipo.GlobalDCE{},
+		ipo.GlobalOpt{},
+		ipo.DeadArgElim{},
+		pass.ForEachComponent(ipo.FunctionAttrs{}),
+		pb.OptimizerEarly.passes(level),
+		analysis.Globals.RequirePass(),
+		pass.ForEachFunction(pb.optimization(level)),
+		pb.OptimizerLast.passes(level),
+		ipo.GlobalDCE{},
+	)
+}
+
+// unoptimizedPipeline does only what the language asks for, and what plugins do.
+func (pb *PassBuilder) unoptimizedPipeline() pass.ModulePass {
+	late := pass.Sequence(pb.LateLoopOptimizations.passes(O0), pb.LoopOptimizerEnd.passes(O0))
+	functions := pass.Sequence(onlyIf(len(late.Passes()) > 0, forEachLoop(late)),
+		pb.ScalarOptimizerLate.passes(O0), pb.VectorizerStart.passes(O0), pb.VectorizerEnd.passes(O0))
+	return modulePasses(
+		pb.PipelineStart.passes(O0),
+		pb.PipelineEarlySimplification.passes(O0),
+		pass.ForEachComponent(ipo.AlwaysInline{}, pb.CGSCCOptimizerLate.passes(O0)),
+		pb.OptimizerEarly.passes(O0),
+		onlyIf(len(functions.Passes()) > 0, pass.ForEachFunction(functions)),
+		pb.OptimizerLast.passes(O0),
+	)
+}
+
+func (pb *PassBuilder) peephole(level Level) pass.FunctionPass {
+	return functionPasses(combine.InstCombine{}, pb.Peephole.passes(level))
+}
+
+// simplification is run on each function after inlining into it, and before it is itself inlined.
+func (pb *PassBuilder) simplification(level Level) pass.FunctionPass {
+	aa, limits := pb.Aliases, level.thresholds()
+	return functionPasses(
+		scalar.SROA{},
+		scalar.EarlyCSE{},
+		cfg.JumpThreading{},
+		// Before rotation, a loop's test still guards its increment, which proves that that does not wrap.
+		scalar.CorrelatedPropagation{},
+		cfg.Simplify{},
+		pb.peephole(level),
+		cfg.TailCallElim{},
+		forEachLoop(loop.LICM{Aliases: aa}, loop.Rotate{}, loop.LICM{Aliases: aa}),
+		onlyIf(limits.unswitch > 0, pass.FunctionPass(loop.Unswitch{Threshold: limits.unswitch})),
+		forEachLoop(loop.Idiom{Aliases: aa}, loop.IndVars{}, pb.LateLoopOptimizations.passes(level), loop.Deletion{},
+			onlyIf(!pb.options.NoUnroll, pass.LoopPass(loop.FullUnroll{Threshold: limits.unroll})), pb.LoopOptimizerEnd.passes(level)),
+		// Unrolling has made array indices constant.
+		scalar.SROA{},
+		pb.peephole(level),
+		scalar.GVN{Aliases: aa},
+		cfg.JumpThreading{},
+		scalar.CorrelatedPropagation{},
+		scalar.MemCpyOpt{Aliases: aa},
+		scalar.DSE{Aliases: aa},
+		scalar.ADCE{},
+		pb.ScalarOptimizerLate.passes(level),
+		cfg.Simplify{},
+		pb.peephole(level),
+	)
+}
+
+// optimization is run once on each function that is left. It makes code quicker, but harder to reason about.
+func (pb *PassBuilder) optimization(level Level) pass.FunctionPass {
+	aa := pb.Aliases
+	return functionPasses(
+		scalar.LowerConstantIntrinsics{},
+		scalar.Reassociate{},
+		forEachLoop(loop.Rotate{}, loop.LICM{Aliases: aa}, loop.IndVars{}, loop.Deletion{}),
+		pb.VectorizerStart.passes(level),
+		pb.VectorizerEnd.passes(level),
+		scalar.GVN{Aliases: aa},
+		pb.peephole(level),
+		cfg.Simplify{Late: true},
+		scalar.Sink{},
+		cfg.TailCallElim{},
+	)
 }

@@ -14,7 +14,7 @@ type Loop struct {
 	Parent   *Loop
 	Children []*Loop
 	// Blocks includes those of inner loops. It is in reverse postorder, header
-	// first, until a pass edits the forest.
+	// first, until a pass edits the forest; [Loop.Sort] restores that.
 	Blocks []*ir.Block
 	Depth  int // 1 for an outermost loop
 
@@ -27,6 +27,7 @@ type LoopForest struct {
 	// Loops lists each loop before the one that encloses it.
 	Loops     []*Loop
 	innermost []*Loop // by block ID
+	position  []int32 // by block ID: the index in Blocks of the loop that was last sorted
 }
 
 // NewLoopForest finds the loops of f, given what [ir.Func.CFG] returned and its dominator tree.
@@ -57,13 +58,58 @@ func (f *LoopForest) LoopOf(b *ir.Block) *Loop {
 	return nil
 }
 
-// RemoveBlock takes b, which is no header, out of every loop.
-func (f *LoopForest) RemoveBlock(b *ir.Block) {
-	for l := f.LoopOf(b); l != nil; l = l.Parent {
-		l.Blocks = slices.DeleteFunc(l.Blocks, func(x *ir.Block) bool { return x == b })
-		f.innermost[b.ID] = nil
+// Forest returns the forest that l belongs to.
+func (l *Loop) Forest() *LoopForest { return l.forest }
+
+// DropErased takes the blocks that have been erased out of l and the loops around it. A nil l does nothing.
+func (l *Loop) DropErased() {
+	for ; l != nil; l = l.Parent {
+		l.Blocks = slices.DeleteFunc(l.Blocks, (*ir.Block).IsErased)
 	}
 }
+
+// Dissolve removes a loop that has no inner loops from the forest. Its blocks go to its parent.
+func (l *Loop) Dissolve() {
+	for _, b := range l.Blocks {
+		l.forest.innermost[b.ID] = l.Parent
+	}
+	isL := func(other *Loop) bool { return other == l }
+	if l.forest.Loops = slices.DeleteFunc(l.forest.Loops, isL); l.Parent != nil {
+		l.Parent.Children = slices.DeleteFunc(l.Parent.Children, isL)
+	}
+}
+
+// Sort puts Blocks in reverse postorder.
+func (l *Loop) Sort() {
+	const unseen, seen = -1, -2
+	f := l.forest
+	f.position = append(f.position, make([]int32, len(f.innermost)-len(f.position))...)
+	for _, b := range l.Blocks {
+		f.position[b.ID] = unseen
+	}
+	type frame struct {
+		block *ir.Block
+		left  int
+	}
+	f.position[l.Header.ID] = seen
+	order := l.Blocks[:0]
+	for stack := []frame{{l.Header, len(l.Header.Succs())}}; len(stack) > 0; {
+		top := &stack[len(stack)-1]
+		if top.left--; top.left < 0 {
+			order, stack = append(order, top.block), stack[:len(stack)-1]
+		} else if succ := top.block.Succs()[top.left]; l.Contains(succ) && f.position[succ.ID] == unseen {
+			f.position[succ.ID], stack = seen, append(stack, frame{succ, len(succ.Succs())})
+		}
+	}
+	slices.Reverse(order)
+	for i, b := range order {
+		f.position[b.ID] = int32(i)
+	}
+	l.Blocks = order
+}
+
+// Position returns the index of b in Blocks. l must be the loop that was sorted last.
+func (l *Loop) Position(b *ir.Block) int { return int(l.forest.position[b.ID]) }
 
 // AddBlock makes l the innermost loop of b, which was in none. A nil l does nothing.
 func (l *Loop) AddBlock(b *ir.Block) {

@@ -8,9 +8,10 @@ import (
 // UnknownSize is the size of a location that may reach anywhere in its object, before its pointer or after.
 const UnknownSize = -1
 
-// A Location is the memory that an instruction accesses.
+// A Location is the memory that an instruction accesses: Size bytes, starting Offset bytes after Pointer.
 type Location struct {
 	Pointer *ir.Value
+	Offset  int64
 	Size    int64
 	Tag     *ir.AliasTag
 }
@@ -20,15 +21,30 @@ func LocationOf(v *ir.Value) Location {
 	switch v.Op {
 	case ir.OpMemcpy, ir.OpMemmove, ir.OpMemset:
 		if size := v.Arg(2); size.Op == ir.OpConstInt && size.Int() >= 0 {
-			return Location{v.Arg(0), size.Int(), nil}
+			return LocationAt(v.Arg(0), size.Int())
 		}
-		return Location{v.Arg(0), UnknownSize, nil}
+		return LocationAt(v.Arg(0), UnknownSize)
 	}
-	return Location{v.Pointer(), v.AccessType().StoreSize(), v.AliasTag()}
+	loc := LocationAt(v.Pointer(), v.AccessType().StoreSize())
+	loc.Tag = v.AliasTag()
+	return loc
+}
+
+// LocationAt returns the size bytes at p, with p's constant offsets moved into Offset.
+func LocationAt(p *ir.Value, size int64) Location {
+	base, offset := BaseOffset(p)
+	return Location{Pointer: base, Offset: offset, Size: size}
+}
+
+// Within returns how far into outer the location starts, if outer covers all of it.
+func (l Location) Within(outer Location) (int64, bool) {
+	distance, ok := Distance(l.Pointer, outer.Pointer)
+	distance += l.Offset - outer.Offset
+	return distance, ok && l.Size != UnknownSize && distance >= 0 && distance <= outer.Size-l.Size
 }
 
 // SourceOf returns what a memcpy or memmove reads.
-func SourceOf(v *ir.Value) Location { return Location{v.Arg(1), LocationOf(v).Size, nil} }
+func SourceOf(v *ir.Value) Location { return LocationAt(v.Arg(1), LocationOf(v).Size) }
 
 // An AliasResult says whether two locations overlap.
 type AliasResult uint8
@@ -51,10 +67,16 @@ type AliasAnalysis interface {
 type AliasManager = pass.Analysis[*ir.Func, *pass.FunctionAnalyses, *Aliases]
 
 // NewAliasManager returns the analysis "aa". It asks basic alias analysis, then
-// type-based, then those that more returns, and takes the first definite answer.
+// type-based, then [Globals] if that is cached, then those that more returns, and
+// takes the first definite answer.
 func NewAliasManager(more func(*ir.Func, *pass.FunctionAnalyses) []AliasAnalysis) *AliasManager {
 	return pass.NewAnalysis("aa", nil, func(f *ir.Func, am *pass.FunctionAnalyses) *Aliases {
-		return &Aliases{more: more(f, am)}
+		aa := new(Aliases)
+		if globals, cached := Globals.Outer(am.Module()); cached {
+			aa.more = append(aa.more, globals)
+		}
+		aa.more = append(aa.more, more(f, am)...)
+		return aa
 	})
 }
 
@@ -90,7 +112,7 @@ func (aa *Aliases) MayRead(v *ir.Value, loc Location) bool {
 }
 
 func (aa *Aliases) reaches(p *ir.Value, loc Location) bool {
-	return aa.Alias(Location{p, UnknownSize, nil}, loc) != NoAlias
+	return aa.Alias(Location{Pointer: p, Size: UnknownSize}, loc) != NoAlias
 }
 
 func (aa *Aliases) accesses(v *ir.Value, loc Location, write bool) bool {

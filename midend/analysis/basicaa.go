@@ -78,6 +78,9 @@ func (a *address) subtract(b *address) {
 
 // Distance returns p minus q in bytes, if that is a constant.
 func Distance(p, q *ir.Value) (int64, bool) {
+	if p == q || Object(p) != Object(q) {
+		return 0, p == q
+	}
 	var a, b address
 	a.decompose(p)
 	b.decompose(q)
@@ -108,8 +111,9 @@ func (aa *basicAA) isPrivate(object *ir.Value) bool {
 }
 
 func (aa *basicAA) Alias(x, y Location) AliasResult {
-	if x.Pointer == y.Pointer {
-		return MustAlias
+	known := x.Size != UnknownSize && y.Size != UnknownSize
+	if x.Pointer == y.Pointer && known {
+		return aliasAt(x.Offset-y.Offset, x.Size, y.Size)
 	}
 	p, q := Object(x.Pointer), Object(y.Pointer)
 	if p != q {
@@ -118,22 +122,32 @@ func (aa *basicAA) Alias(x, y Location) AliasResult {
 		}
 		return MayAlias
 	}
-	var a, b address
-	a.decompose(x.Pointer)
-	b.decompose(y.Pointer)
-	if a.base != b.base || x.Size == UnknownSize || y.Size == UnknownSize {
+	if !known {
 		return MayAlias
 	}
+	a, b := address{offset: x.Offset}, address{offset: y.Offset}
+	a.decompose(x.Pointer)
+	b.decompose(y.Pointer)
 	a.subtract(&b)
 	switch {
-	case a.n == 0 && a.offset == 0:
-		return MustAlias
-	case a.n == 0 && a.offset < y.Size && -a.offset < x.Size:
-		return PartialAlias
-	case a.n == 0 || a.avoids(x.Size, y.Size):
+	case a.base != b.base:
+	case a.n == 0:
+		return aliasAt(a.offset, x.Size, y.Size)
+	case a.avoids(x.Size, y.Size):
 		return NoAlias
 	}
 	return MayAlias
+}
+
+// aliasAt compares size bytes that start at distance from a place with the otherSize bytes there.
+func aliasAt(distance, size, otherSize int64) AliasResult {
+	switch {
+	case distance == 0:
+		return MustAlias
+	case distance < otherSize && distance > -size:
+		return PartialAlias
+	}
+	return NoAlias
 }
 
 // avoids reports whether size bytes at the distance a from a place miss the otherSize bytes there.

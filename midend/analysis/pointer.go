@@ -21,14 +21,27 @@ func BaseOffset(p *ir.Value) (base *ir.Value, offset int64) {
 		if p.Op != ir.OpGEP || p.Type != ir.Ptr {
 			break
 		}
-		constant := true
-		step := p.GEPOffset(func(*ir.Value, int64) { constant = false })
+		step, constant := ConstantOffset(p)
 		if !constant {
 			break
 		}
 		p, offset = p.Arg(0), offset+step
 	}
 	return p, offset
+}
+
+// ConstantOffset returns what a scalar GEP adds to its pointer, if that is a constant.
+func ConstantOffset(gep *ir.Value) (offset int64, constant bool) {
+	if gep.NumArgs() == 2 {
+		index := gep.Arg(1)
+		if index.Op != ir.OpConstInt {
+			return 0, false
+		}
+		return index.Int() * gep.ElemType.Size(), true
+	}
+	constant = true
+	offset = gep.GEPOffset(func(*ir.Value, int64) { constant = false })
+	return offset, constant
 }
 
 // Object strips all offsets from a pointer, which leaves a pointer into the same object.
@@ -179,4 +192,14 @@ func Captures(use *ir.Use) bool {
 		return use.Index() > 0 && user.ArgAttrs(use.Index()-1).Flags&(ir.NoCapture|ir.ByVal) == 0
 	}
 	return true
+}
+
+// FoldLoad returns the constant of type t that is at p in read-only memory, or nil.
+func FoldLoad(t *ir.Type, p *ir.Value) *ir.Value {
+	if p.IsConst() {
+		if object, offset := BaseOffset(p); ConstantContents(object) != nil {
+			return ir.FoldLoad(t, ConstantContents(object), offset)
+		}
+	}
+	return nil
 }

@@ -104,9 +104,9 @@ func OnlyIncoming(phi *ir.Value) *ir.Value {
 	return only
 }
 
-// MergeCopy repairs the uses of the instruction v outside its block, now that
+// mergeCopy repairs the uses of the instruction v outside its block, now that
 // control may pass the end of other, where twin stands for v, instead.
-func MergeCopy(v *ir.Value, other *ir.Block, twin *ir.Value) {
+func mergeCopy(v *ir.Value, other *ir.Block, twin *ir.Value) {
 	var outside []*ir.Use
 	for use := range v.Uses() {
 		if use.Block() != v.Block() {

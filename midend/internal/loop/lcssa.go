@@ -19,19 +19,30 @@ func (LCSSA) Name() string { return "lcssa" }
 func (LCSSA) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	before := f.NumValues()
 	for _, l := range analysis.Loops.Result(f, am).Loops {
-		var exits []*ir.Block
-		for _, b := range l.Blocks {
-			for v := range b.Instrs() {
-				if uses := usesOutside(v, l); uses != nil {
-					if exits == nil {
-						exits = l.Exits()
-					}
-					closeValue(v, uses, l, exits, analysis.DomTree.Result(f, am))
-				}
-			}
-		}
+		closeLoop(l, am)
 	}
 	return pass.PreserveIf(f.NumValues() != before, analysis.CFG)
+}
+
+func closeLoop(l *pass.Loop, am *pass.FunctionAnalyses) {
+	var exits []*ir.Block
+	for v := range Instrs(l) {
+		if uses := usesOutside(v, l); uses != nil {
+			if exits == nil {
+				exits = l.Exits()
+			}
+			closeValue(v, uses, l, exits, analysis.DomTree.Result(l.Func, am))
+		}
+	}
+}
+
+// closeNest restores the form for l's inner loops and those around it.
+func closeNest(l *pass.Loop, am *pass.FunctionAnalyses) {
+	for _, other := range l.Forest().Loops {
+		if l.Contains(other.Header) || other.Contains(l.Header) {
+			closeLoop(other, am)
+		}
+	}
 }
 
 func usesOutside(v *ir.Value, l *pass.Loop) (uses []*ir.Use) {

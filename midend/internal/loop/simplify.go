@@ -47,7 +47,9 @@ func Canonicalize(l *pass.Loop) {
 			for around != nil && !around.Contains(exit) {
 				around = around.Parent
 			}
-			around.AddBlock(exit.SplitPreds("loopexit", l.Contains))
+			dedicated := exit.SplitPreds("loopexit", l.Contains)
+			around.AddBlock(dedicated)
+			closePhiOperands(l, dedicated)
 		}
 	}
 	if l.Latch() == nil && canSplit(l.Header, l.Contains) {
@@ -63,6 +65,33 @@ func Canonicalize(l *pass.Loop) {
 		latch.Terminator().Flags = flags
 		latch.MoveAfter(last)
 		l.AddBlock(latch)
+	}
+}
+
+// closePhiOperands keeps the values of l that pass through its new exit in LCSSA form.
+func closePhiOperands(l *pass.Loop, exit *ir.Block) {
+	slot := exit.SuccSlot(0)
+	for phi := range exit.Succs()[0].Phis() {
+		if v := phi.Arg(slot); v.IsInstr() && v.Block() != exit && l.Forest().LoopOf(v.Block()) != nil {
+			phi.SetArg(slot, exitPhi(exit, v))
+		}
+	}
+}
+
+// exitPhi returns a new phi in exit that is v on every edge.
+func exitPhi(exit *ir.Block, v *ir.Value) *ir.Value {
+	phi := exit.NewPhi(v.Type)
+	phi.Name = v.Name
+	for i := range exit.Preds() {
+		phi.SetArg(i, v)
+	}
+	return phi
+}
+
+// canonicalizeNest restores the form of l and the loops around it, after an edit that gave them new exits.
+func canonicalizeNest(l *pass.Loop) {
+	for ; l != nil; l = l.Parent {
+		Canonicalize(l)
 	}
 }
 

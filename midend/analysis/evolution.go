@@ -1,0 +1,168 @@
+package analysis
+
+import (
+	"gocc/ir"
+	"gocc/ir/pass"
+)
+
+// An Evolution says that a value is Start + i*Step in iteration i of a loop, counted from 0. It is the
+// affine case of a chain of recurrences (Bachmann, Wang and Zima, 1994). The terms of both sums are loop invariant.
+type Evolution struct{ Start, Step Sum }
+
+func (e Evolution) plus(factor int64, other Evolution) Evolution {
+	return Evolution{e.Start.Plus(factor, other.Start), e.Step.Plus(factor, other.Step)}
+}
+
+// Stride returns the step if it is a constant.
+func (e Evolution) Stride() (int64, bool) { return e.Step.Const, e.Step.IsConst() }
+
+// evolutionBudget bounds the instructions that one question about an evolution looks at.
+const evolutionBudget = 48
+
+// EvolutionOf returns how the integer or pointer v changes over the iterations of l, if it does so evenly.
+func EvolutionOf(l *pass.Loop, v *ir.Value) (Evolution, bool) {
+	if v.Type != ir.Ptr && (!v.Type.IsInt() || v.Type.Bits > 64) {
+		return Evolution{}, false
+	}
+	s := evolver{l, evolutionBudget}
+	return s.of(v, 0)
+}
+
+type evolver struct {
+	loop   *pass.Loop
+	budget int
+}
+
+// of returns the evolution of v. If exact is NSW or NUW, it is that of v extended as a signed or an unsigned number.
+func (s *evolver) of(v *ir.Value, exact ir.Flags) (Evolution, bool) {
+	switch {
+	case v.Op == ir.OpConstInt && exact == ir.NUW:
+		return Evolution{Start: Sum{Const: int64(v.Uint())}}, true
+	case v.Op == ir.OpConstInt:
+		return Evolution{Start: Sum{Const: v.Int()}}, true
+	case v.Op == ir.OpAddress && v.Type == ir.Ptr:
+		return Evolution{Start: Sum{v.Offset(), []Term{{v.Arg(0), false, 1}}}}, true
+	}
+	if s.budget--; s.budget >= 0 {
+		if e, ok := s.operation(v, exact); ok {
+			return e, true
+		}
+	}
+	return Evolution{Start: Sum{Terms: []Term{{v, exact == ir.NUW, 1}}}}, s.loop.IsInvariant(v)
+}
+
+func (s *evolver) operation(v *ir.Value, exact ir.Flags) (e Evolution, ok bool) {
+	switch v.Op {
+	case ir.OpPhi:
+		return s.induction(v, exact)
+	case ir.OpGEP:
+		e, ok = s.of(v.Arg(0), 0)
+		offset := v.GEPOffset(func(index *ir.Value, scale int64) {
+			step, affine := s.of(index, extension(index, ir.NSW))
+			e, ok = e.plus(scale, step), ok && affine && index.Type.Bits <= 64
+		})
+		e.Start.Const += offset
+		return e, ok
+	case ir.OpSExt:
+		if exact != ir.NUW {
+			return s.of(v.Arg(0), ir.NSW)
+		}
+	case ir.OpZExt:
+		if x := v.Arg(0); v.Has(ir.NNeg) && (x.Has(ir.NSW) || !x.Has(ir.NUW)) {
+			if e, ok = s.of(x, ir.NSW); ok {
+				return e, true
+			}
+		}
+		return s.of(v.Arg(0), ir.NUW)
+	case ir.OpTrunc, ir.OpPtrToInt:
+		if from := v.Arg(0); from.Type.Bits <= 64 && v.Has(exact) {
+			return s.of(from, extension(from, exact))
+		}
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpOr:
+		if v.Has(ir.Disjoint) || v.Op != ir.OpOr && v.Has(exact) {
+			return s.arithmetic(v, exact)
+		}
+	}
+	return e, false
+}
+
+// extension returns exact if v is narrow enough to need extending.
+func extension(v *ir.Value, exact ir.Flags) ir.Flags {
+	if v.Type.Bits == 64 {
+		return 0
+	}
+	return exact
+}
+
+func (s *evolver) arithmetic(v *ir.Value, exact ir.Flags) (Evolution, bool) {
+	x, ok := s.of(v.Arg(0), exact)
+	if !ok {
+		return x, false
+	}
+	y, ok := s.of(v.Arg(1), exact)
+	if v.Op == ir.OpMul && x.Step.IsZero() && !y.Step.IsZero() {
+		x, y = y, x
+	}
+	switch constant := y.Start.IsConst() && y.Step.IsZero(); {
+	case v.Op == ir.OpSub:
+		return x.plus(-1, y), ok
+	case v.Op == ir.OpAdd || v.Op == ir.OpOr:
+		return x.plus(1, y), ok
+	case v.Op == ir.OpShl:
+		return Evolution{}.plus(1<<uint64(y.Start.Const), x), ok && constant
+	case constant:
+		return Evolution{}.plus(y.Start.Const, x), ok
+	}
+	product := Evolution{y.Start.Times(x.Start.Const), y.Start.Times(x.Step.Const)}
+	return product, ok && y.Step.IsZero() && x.Start.IsConst() && x.Step.IsConst()
+}
+
+func (s *evolver) induction(phi *ir.Value, exact ir.Flags) (Evolution, bool) {
+	start, next := LoopOperands(s.loop, phi)
+	if start == nil {
+		return Evolution{}, false
+	}
+	var step Sum
+	for v := next; v != phi; {
+		rest, amount, scale := Increment(s.loop, v)
+		if s.budget--; rest == nil || s.budget < 0 || !v.Has(exact) && !v.Has(ir.Disjoint) {
+			return Evolution{}, false
+		}
+		mode := exact
+		if v.Op == ir.OpGEP {
+			mode = extension(amount, ir.NSW)
+		}
+		by, _ := s.of(amount, mode)
+		step, v = step.Plus(scale, by.Start), rest
+	}
+	first, _ := s.of(start, exact)
+	return Evolution{first.Start, step}, true
+}
+
+// LoopOperands returns the value on entry and the one from the back edge, if phi is in the header of l and has just those two.
+func LoopOperands(l *pass.Loop, phi *ir.Value) (start, next *ir.Value) {
+	if phi.Op != ir.OpPhi || phi.Block() != l.Header || phi.NumArgs() != 2 {
+		return nil, nil
+	}
+	if l.Contains(l.Header.Preds()[0]) {
+		return phi.Arg(1), phi.Arg(0)
+	}
+	return phi.Arg(0), phi.Arg(1)
+}
+
+// Increment matches v as rest + scale*amount, where only amount is invariant in l. rest is nil if it is not.
+func Increment(l *pass.Loop, v *ir.Value) (rest, amount *ir.Value, scale int64) {
+	switch {
+	case v.NumArgs() != 2 || l.IsInvariant(v):
+	case v.Op == ir.OpAdd && l.IsInvariant(v.Arg(0)):
+		return v.Arg(1), v.Arg(0), 1
+	case !l.IsInvariant(v.Arg(1)) || v.Arg(1).Type.Bits > 64:
+	case v.Op == ir.OpAdd || v.Has(ir.Disjoint):
+		return v.Arg(0), v.Arg(1), 1
+	case v.Op == ir.OpSub:
+		return v.Arg(0), v.Arg(1), -1
+	case v.Op == ir.OpGEP:
+		return v.Arg(0), v.Arg(1), v.ElemType.Size()
+	}
+	return nil, nil, 0
+}

@@ -1,0 +1,122 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+)
+
+// Globals tells how a module uses each of its own variables and functions.
+var Globals = pass.NewAnalysis("globals-aa", nil, func(m *ir.Module, _ *pass.ModuleAnalyses) GlobalUses {
+	uses := GlobalUses{}
+	escape := func(g *ir.Global) { uses[g] |= Escaped }
+	Pinned(m, escape)
+	for _, g := range m.Globals() {
+		if g.Init != nil {
+			g.Init.References(escape)
+		}
+	}
+	for f := range m.Funcs() {
+		for v := range f.Instrs() {
+			for i, arg := range v.Args() {
+				if !arg.IsConst() || arg.Op == ir.OpConstInt {
+					continue
+				}
+				if g, _ := arg.SymbolOffset(); g == nil {
+					arg.References(escape)
+				} else if g.IsLocal() {
+					uses[g] |= usageBy(v, i, 0)
+				}
+			}
+		}
+	}
+	return uses
+})
+
+// A Usage is a set of ways in which a symbol's address is used.
+type Usage uint8
+
+// The usages. A function that is only called directly, with its own type, has none.
+const (
+	Read Usage = 1 << iota
+	Written
+	Lent    // passed to a function that does not keep it
+	Escaped // anything may be done with it
+)
+
+// GlobalUses is the result of [Globals], and an alias analysis.
+type GlobalUses map[*ir.Global]Usage
+
+// Of returns the usage of g.
+func (u GlobalUses) Of(g *ir.Global) Usage {
+	if !g.IsLocal() || g.Section != "" && g.Kind == ir.VarSymbol {
+		return Escaped
+	}
+	return u[g]
+}
+
+// usageBy returns how v uses the address that is its operand i.
+func usageBy(v *ir.Value, i, depth int) (usage Usage) {
+	switch {
+	case !v.IsSimple():
+	case v.Op == ir.OpGEP && depth < maxAddressSteps/2:
+		for use := range v.Uses() {
+			usage |= usageBy(use.User(), use.Index(), depth+1)
+		}
+		return usage
+	case v.Op == ir.OpLoad, i == 1 && (v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove):
+		return Read
+	case v.Op == ir.OpStore && i == 1, v.Op == ir.OpMemcpy, v.Op == ir.OpMemmove, v.Op == ir.OpMemset:
+		return Written
+	case v.Op == ir.OpCall && i == 0:
+		if callee := v.Callee(); callee != nil && callee.Type == v.ElemType && !v.Has(ir.MustTail) {
+			return 0
+		}
+	case v.Op == ir.OpCall && v.ArgAttrs(i-1).Flags&ir.NoCapture != 0:
+		if v.ArgAttrs(i-1).Flags&ir.ReadOnly != 0 {
+			return Lent | Read
+		}
+		return Lent | Read | Written
+	}
+	return Escaped
+}
+
+// Alias says that no pointer which is loaded, passed in or returned reaches a variable whose address is never let out.
+func (u GlobalUses) Alias(a, b Location) AliasResult {
+	p, q := Object(a.Pointer), Object(b.Pointer)
+	if q.Op == ir.OpGlobal {
+		p, q = q, p
+	}
+	if p.Op == ir.OpGlobal && p.Global().Kind == ir.VarSymbol && isForeign(q, 0) && u.Of(p.Global())&(Lent|Escaped) == 0 {
+		return NoAlias
+	}
+	return MayAlias
+}
+
+func isForeign(object *ir.Value, depth int) bool {
+	if object.Op == ir.OpPhi && depth < 2 && object.NumArgs() <= maxPhiOperands {
+		return !slices.ContainsFunc(object.AppendArgs(nil), func(arg *ir.Value) bool { return Object(arg) != object && !isForeign(Object(arg), depth+1) })
+	}
+	return object.Op == ir.OpLoad || object.Op == ir.OpParam || object.Op == ir.OpCall
+}
+
+// Pinned reports the symbols that are used in ways that the IR does not show:
+// by the start-up code, by file-scope assembly, or as an attribute says.
+func Pinned(m *ir.Module, report func(*ir.Global)) {
+	for _, s := range slices.Concat(m.Ctors, m.Dtors) {
+		report(s.Func)
+	}
+	for _, g := range m.Globals() {
+		if g.Used {
+			report(g)
+		}
+	}
+	for word := range strings.FieldsFuncSeq(m.Asm, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' }) {
+		if g := m.Lookup(word); g != nil {
+			report(g)
+		}
+	}
+}

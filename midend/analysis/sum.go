@@ -1,0 +1,54 @@
+package analysis
+
+import (
+	"slices"
+
+	"gocc/ir"
+)
+
+// A Sum is a constant plus multiples of values, in arithmetic that wraps at the
+// width of the value that it describes. Sums are not modified once made.
+type Sum struct {
+	Const int64
+	Terms []Term
+}
+
+// A Term is a multiple of an integer or pointer, extended to 64 bits.
+type Term struct {
+	Value    *ir.Value
+	Unsigned bool // Value is extended with zeros, not with its sign
+	Scale    int64
+}
+
+// IsConst reports whether the sum has no terms.
+func (s Sum) IsConst() bool { return len(s.Terms) == 0 }
+
+// IsZero reports whether the sum is the constant zero.
+func (s Sum) IsZero() bool { return s.IsConst() && s.Const == 0 }
+
+// Plus returns s plus factor times other.
+func (s Sum) Plus(factor int64, other Sum) Sum {
+	if s.Const += factor * other.Const; other.IsConst() {
+		return s
+	}
+	s.Terms = append(make([]Term, 0, len(s.Terms)+len(other.Terms)), s.Terms...)
+	for _, t := range other.Terms {
+		t.Scale *= factor
+		if i := slices.IndexFunc(s.Terms, func(u Term) bool { return u.Value == t.Value && u.Unsigned == t.Unsigned }); i >= 0 {
+			s.Terms[i].Scale += t.Scale
+		} else {
+			s.Terms = append(s.Terms, t)
+		}
+	}
+	s.Terms = slices.DeleteFunc(s.Terms, func(t Term) bool { return t.Scale == 0 })
+	return s
+}
+
+// Times returns s times factor.
+func (s Sum) Times(factor int64) Sum { return Sum{}.Plus(factor, s) }
+
+// Offset returns s plus n.
+func (s Sum) Offset(n int64) Sum { return Sum{s.Const + n, s.Terms} }
+
+// Equal reports whether two sums have the same constant and terms.
+func (s Sum) Equal(other Sum) bool { return s.Plus(-1, other).IsZero() }

@@ -1,0 +1,137 @@
+package combine
+
+import (
+	"slices"
+
+	"gocc/ir"
+	"gocc/midend/analysis"
+)
+
+// strideType returns the element type of a canonical GEP whose index counts size bytes.
+func strideType(size int64) *ir.Type {
+	switch size {
+	case 1, 2, 4, 8:
+		return ir.Int(int(8 * size))
+	}
+	return ir.Array(ir.I8, int(size))
+}
+
+func (r *combiner) advance(flags ir.Flags, p *ir.Value, offset int64) *ir.Value {
+	return r.builder.PtrAdd(flags, p, offset)
+}
+
+func (r *combiner) index(flags ir.Flags, p, i *ir.Value, size int64) *ir.Value {
+	if size == 0 {
+		return p
+	}
+	return r.builder.GEP(flags, strideType(size), p, r.builder.Resize(i, ir.I64, true))
+}
+
+// indexThenAdvance returns p indexed by i as gep would, plus offset. The address in
+// between is within the object if both steps go forward.
+func (r *combiner) indexThenAdvance(gep, other, p, i *ir.Value, offset int64) *ir.Value {
+	flags := gep.Flags & other.Flags & ir.InBounds
+	if offset < 0 || !r.nonNegative(i) {
+		flags = 0
+	}
+	return r.advance(flags, r.index(flags, p, i, gep.ElemType.Size()), offset)
+}
+
+// splitGEP gives each variable index a GEP of its own, and adds the constant part last.
+func (r *combiner) splitGEP(v *ir.Value) *ir.Value {
+	p, flags := v.Arg(0), v.Flags
+	if offset, ok := analysis.ConstantOffset(v); ok {
+		return r.advance(flags, p, offset)
+	}
+	flags &= ir.InBounds
+	if v.GEPOffset(func(*ir.Value, int64) {}) != 0 && slices.ContainsFunc(v.AppendArgs(nil)[1:], func(i *ir.Value) bool { return !r.nonNegative(i) }) {
+		flags = 0
+	}
+	offset := v.GEPOffset(func(i *ir.Value, scale int64) { p = r.index(flags, p, i, scale) })
+	return r.advance(flags, p, offset)
+}
+
+func sameObject(p, q *ir.Value) bool { return analysis.Object(p) == analysis.Object(q) }
+
+// difference returns p minus q in bytes if the pointers cancel out, or nil.
+func (r *combiner) difference(p, q *ir.Value) *ir.Value {
+	if distance, ok := analysis.Distance(p, q); ok {
+		return ir.ConstInt(ir.I64, distance)
+	}
+	base, offset := analysis.BaseOffset(p)
+	if base.Op != ir.OpGEP || base.NumArgs() != 2 || base.Arg(1).Type != ir.I64 {
+		return nil
+	}
+	distance, ok := analysis.Distance(base.Arg(0), q)
+	if !ok {
+		return nil
+	}
+	flags := ir.Flags(0)
+	if base.Has(ir.InBounds) {
+		flags = ir.NSW
+	}
+	bytes := r.builder.Binary(ir.OpMul, flags, base.Arg(1), ir.ConstInt(ir.I64, base.ElemType.Size()))
+	return r.builder.Binary(ir.OpAdd, 0, bytes, ir.ConstInt(ir.I64, offset+distance))
+}
+
+// member simplifies the extractvalue v of aggregate, or returns nil.
+func (r *combiner) member(v, aggregate *ir.Value) *ir.Value {
+	path := v.Indices()
+	switch aggregate.Op {
+	case ir.OpInsertValue:
+		inserted := aggregate.Indices()
+		n := min(len(path), len(inserted))
+		switch {
+		case !slices.Equal(path[:n], inserted[:n]):
+			return r.withArg(v, 0, aggregate.Arg(0))
+		case len(path) == len(inserted):
+			return aggregate.Arg(1)
+		case len(path) > n:
+			return r.builder.ExtractValue(aggregate.Arg(1), path[n:]...)
+		}
+	case ir.OpSAddOverflow, ir.OpUAddOverflow, ir.OpSSubOverflow, ir.OpUSubOverflow, ir.OpSMulOverflow, ir.OpUMulOverflow:
+		if path[0] == 0 && aggregate.HasOneUse() {
+			op := [...]ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul}[(aggregate.Op-ir.OpSAddOverflow)/2]
+			return r.builder.Binary(op, 0, aggregate.Arg(0), aggregate.Arg(1))
+		}
+	}
+	return nil
+}
+
+func (r *combiner) lane(vector *ir.Value, i uint64) *ir.Value {
+	return r.builder.ExtractElement(vector, ir.ConstInt(ir.I64, int64(i)))
+}
+
+func (r *combiner) shuffledLane(shuffle *ir.Value, i uint64) *ir.Value {
+	pick, n := shuffle.Mask()[i], shuffle.Arg(0).Type.Len
+	if pick < 0 {
+		return ir.Poison(shuffle.Type.Elem)
+	}
+	return r.lane(shuffle.Arg(pick/n), uint64(pick%n))
+}
+
+// rebuilds reports whether a chain of insertelements, the last lane first, puts every lane of source back in its place.
+func rebuilds(v, source *ir.Value) bool {
+	if v.Type != source.Type {
+		return false
+	}
+	isLane := func(index *ir.Value, i int) bool { return index.Op == ir.OpConstInt && index.Uint() == uint64(i) }
+	for i := v.Type.Len - 1; i >= 0; i, v = i-1, v.Arg(0) {
+		if v.Op != ir.OpInsertElement || !isLane(v.Arg(2), i) {
+			return false
+		}
+		if x := v.Arg(1); x.Op != ir.OpExtractElement || x.Arg(0) != source || !isLane(x.Arg(1), i) {
+			return false
+		}
+	}
+	return true
+}
+
+func isIdentity(shuffle *ir.Value) bool {
+	for i, pick := range shuffle.Mask() {
+		if pick != i && pick >= 0 {
+			return false
+		}
+	}
+	return shuffle.Type == shuffle.Arg(0).Type
+}

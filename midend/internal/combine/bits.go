@@ -1,0 +1,268 @@
+package combine
+
+import (
+	"math/bits"
+
+	"gocc/ir"
+	"gocc/midend/analysis"
+)
+
+// maxDemandDepth bounds how far down an expression its unneeded bits are followed.
+const maxDemandDepth = 4
+
+// useKnownBits simplifies v from which bits of its operands are known or needed, and adds the flags that they justify.
+func (r *combiner) useKnownBits(v *ir.Value) *ir.Value {
+	if !analysis.HasRange(v.Type) {
+		return nil
+	}
+	switch v.Op {
+	case ir.OpAnd, ir.OpOr, ir.OpXor:
+		return r.knownLogic(v)
+	case ir.OpAdd, ir.OpSub, ir.OpMul:
+		return r.proveNoWrap(v)
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		if known := analysis.KnownBits(v); known.Zero|known.One == ones(v) {
+			return number(v, known.One)
+		}
+		if r.shrinkOperands(v, ones(v), 0) {
+			return v
+		}
+		if v.Op == ir.OpShl {
+			return r.proveNoWrap(v)
+		}
+	case ir.OpTrunc:
+		if analysis.HasRange(v.Arg(0).Type) && r.shrinkOperands(v, ones(v), 0) {
+			return v
+		}
+	}
+	return nil
+}
+
+func (r *combiner) proveNoWrap(v *ir.Value) *ir.Value {
+	if v.Has(ir.NSW|ir.NUW) || v.Arg(0).Op == ir.OpLoad || v.Arg(0).Op == ir.OpParam {
+		return nil
+	}
+	if _, proved := analysis.ArithmeticRange(v.Op, 0, analysis.RangeOf(v.Arg(0)), analysis.RangeOf(v.Arg(1))); !v.Has(proved) {
+		return r.withFlags(v, proved)
+	}
+	return nil
+}
+
+func (r *combiner) knownLogic(v *ir.Value) *ir.Value {
+	x, y := analysis.KnownBits(v.Arg(0)), analysis.KnownBits(v.Arg(1))
+	if simpler := passThrough(v, x, y, ones(v)); simpler != nil {
+		return simpler
+	}
+	switch disjoint := x.Zero|y.Zero == ones(v); {
+	case v.Op == ir.OpAnd && disjoint:
+		return ir.Zero(v.Type)
+	case r.shrinkOperands(v, ones(v), 0):
+		return v
+	case v.Op == ir.OpXor && disjoint:
+		return r.builder.Binary(ir.OpOr, ir.Disjoint, v.Arg(0), v.Arg(1))
+	case v.Op == ir.OpOr && disjoint && !v.Has(ir.Disjoint):
+		return r.withFlags(v, ir.Disjoint)
+	}
+	return nil
+}
+
+// passThrough returns the operand that a binary operation equals in all the demanded bits, or nil.
+func passThrough(v *ir.Value, x, y analysis.Bits, demanded uint64) *ir.Value {
+	var keepsX, keepsY uint64
+	switch v.Op {
+	case ir.OpAnd:
+		keepsX, keepsY = y.One|x.Zero, x.One|y.Zero
+	case ir.OpOr:
+		keepsX, keepsY = y.Zero|x.One, x.Zero|y.One
+	case ir.OpXor:
+		keepsX, keepsY = y.Zero, x.Zero
+	case ir.OpAdd:
+		keepsX, keepsY, demanded = y.Zero, x.Zero, analysis.Mask(bits.Len64(demanded))
+	}
+	switch {
+	case demanded&^keepsX == 0:
+		return v.Arg(0)
+	case demanded&^keepsY == 0:
+		return v.Arg(1)
+	}
+	return nil
+}
+
+// operandDemand returns the bits of operand i that the demanded bits of v depend on.
+func (r *combiner) operandDemand(v *ir.Value, i int, demanded uint64) (uint64, bool) {
+	switch v.Op {
+	case ir.OpAnd, ir.OpOr:
+		if i == 0 && r.imm(v.Arg(1)) && v.Op == ir.OpAnd {
+			demanded &= unsigned(v.Arg(1))
+		} else if i == 0 && r.imm(v.Arg(1)) {
+			demanded &^= unsigned(v.Arg(1))
+		}
+		return demanded, true
+	case ir.OpXor, ir.OpTrunc:
+		return demanded, analysis.HasRange(v.Arg(i).Type)
+	case ir.OpZExt:
+		return demanded & ones(v.Arg(0)), true
+	case ir.OpAdd, ir.OpSub, ir.OpMul:
+		return analysis.Mask(bits.Len64(demanded)), true
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		if i != 0 || !r.amount(v.Arg(1)) {
+			break
+		}
+		n := unsigned(v.Arg(1))
+		switch v.Op {
+		case ir.OpShl:
+			return demanded >> n, true
+		case ir.OpLShr:
+			return demanded << n & ones(v), true
+		}
+		return demanded<<n&ones(v) | signBit(v), true
+	}
+	return 0, false
+}
+
+// shrinkOperands simplifies v's operands in place, given that only the demanded bits of v matter.
+func (r *combiner) shrinkOperands(v *ir.Value, demanded uint64, depth int) bool {
+	for i, arg := range v.Args() {
+		if !arg.IsInstr() || arg.Op == ir.OpLoad {
+			continue
+		}
+		needed, ok := r.operandDemand(v, i, demanded)
+		if !ok || needed == ones(arg) {
+			continue
+		}
+		if simpler := r.shrink(arg, needed, depth+1); simpler != nil {
+			v.Flags &^= ir.PoisonFlags
+			r.push(r.withArg(v, i, simpler))
+			return true
+		}
+	}
+	return false
+}
+
+// shrink returns something simpler that agrees with v in the demanded bits, or nil.
+func (r *combiner) shrink(v *ir.Value, demanded uint64, depth int) *ir.Value {
+	switch v.Op {
+	case ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpAdd:
+		if simpler := passThrough(v, analysis.KnownBits(v.Arg(0)), analysis.KnownBits(v.Arg(1)), demanded); simpler != nil {
+			return simpler
+		}
+	}
+	if !v.HasOneUse() || depth > maxDemandDepth {
+		return nil
+	}
+	before := r.builder
+	before.SetBefore(v)
+	switch {
+	case v.Op == ir.OpSExt && demanded&^ones(v.Arg(0)) == 0:
+		return before.Cast(ir.OpZExt, v.Arg(0), v.Type)
+	case v.Op == ir.OpAShr && r.amount(v.Arg(1)) && demanded&^(ones(v)>>unsigned(v.Arg(1))) == 0:
+		return before.Binary(ir.OpLShr, 0, v.Arg(0), v.Arg(1))
+	case (v.Op == ir.OpOr || v.Op == ir.OpXor) && r.imm(v.Arg(1)) && unsigned(v.Arg(1))&^demanded != 0 && !v.Arg(1).IsAllOnes():
+		return before.Binary(v.Op, 0, v.Arg(0), number(v, unsigned(v.Arg(1))&demanded))
+	case r.shrinkOperands(v, demanded, depth):
+		return v
+	}
+	return nil
+}
+
+// narrowable reports whether computing the expression v in the narrower type t saves instructions.
+func (r *combiner) narrowable(v *ir.Value, t *ir.Type) bool {
+	if !isPowerOfTwo(uint64(t.Scalar().Bits)) && r.native(v) || !v.HasOneUse() {
+		return false
+	}
+	var n narrowing
+	return n.enter(r, v, t, 0) && n.truncated <= min(n.extended, 1)
+}
+
+// A narrowing counts the leaves of an expression that lose an extension, and those that gain a truncation.
+type narrowing struct{ extended, truncated int }
+
+const maxNarrowDepth = 8
+
+func (n *narrowing) enter(r *combiner, v *ir.Value, t *ir.Type, depth int) bool {
+	operands := r.narrowOperands(v, t)
+	switch {
+	case v.Splat().Op == ir.OpConstInt:
+	case isExtensionFrom(v, t):
+		n.extended++
+	case operands == nil:
+		n.truncated++
+		return depth > 0
+	}
+	for _, i := range operands {
+		if depth >= maxNarrowDepth || !n.enter(r, v.Arg(i), t, depth+1) {
+			return false
+		}
+	}
+	return true
+}
+
+func isExtensionFrom(v *ir.Value, t *ir.Type) bool {
+	return (v.Op == ir.OpZExt || v.Op == ir.OpSExt) && (v.Arg(0).Type == t || v.HasOneUse() && v.Arg(0).Type.Bits < t.Bits)
+}
+
+// narrowOperands returns the operands to truncate if v is to be computed in t, or nil if it cannot be.
+func (r *combiner) narrowOperands(v *ir.Value, t *ir.Type) []int {
+	if !v.HasOneUse() {
+		return nil
+	}
+	narrow := min(t.Scalar().Bits, 64)
+	fits := func(x *ir.Value, signed bool) bool {
+		if !analysis.HasRange(x.Type) {
+			return false
+		}
+		have, room := analysis.RangeOf(x), analysis.FullRange(narrow)
+		return signed && have.Min >= room.Min && have.Max <= room.Max || !signed && have.UMax <= room.UMax
+	}
+	ok := false
+	switch v.Op {
+	case ir.OpSelect:
+		return []int{1, 2}
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
+		ok = true
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		ok = r.imm(v.Arg(1)) && unsigned(v.Arg(1)) < uint64(narrow) && (v.Op == ir.OpShl || fits(v.Arg(0), v.Op == ir.OpAShr))
+	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax:
+		signed := v.Op == ir.OpSMin || v.Op == ir.OpSMax
+		ok = fits(v.Arg(0), signed) && fits(v.Arg(1), signed)
+	}
+	if !ok {
+		return nil
+	}
+	return []int{0, 1}
+}
+
+// narrow computes the low bits of a narrowable expression in t.
+func (r *combiner) narrow(v *ir.Value, t *ir.Type) *ir.Value {
+	operands := r.narrowOperands(v, t)
+	switch {
+	case isExtensionFrom(v, t):
+		return r.builder.Cast(v.Op, v.Arg(0), t)
+	case operands == nil:
+		return r.builder.Cast(ir.OpTrunc, v, t)
+	}
+	args := v.AppendArgs(nil)
+	for _, i := range operands {
+		args[i] = r.narrow(args[i], t)
+	}
+	return r.builder.Emit(v.Op, 0, t, args...)
+}
+
+// rotation returns the amount to rotate by, if shifting by n one way and by m the other way is a rotation, or nil.
+func (r *combiner) rotation(n, m *ir.Value) *ir.Value {
+	size, t := width(n), n.Type
+	if n.Op == ir.OpZExt && m.Op == ir.OpZExt && width(n.Arg(0)) >= 8 {
+		n, m = n.Arg(0), m.Arg(0)
+	}
+	isSize := func(c *ir.Value, size uint64) bool { return r.imm(c) && unsigned(c) == size }
+	switch {
+	case m.Op == ir.OpSub && isSize(m.Arg(0), size) && m.Arg(1) == n:
+	case m.Op == ir.OpAnd && isSize(m.Arg(1), size-1) && m.Arg(0).Op == ir.OpSub && r.imm(m.Arg(0).Arg(0)) && unsigned(m.Arg(0).Arg(0))%size == 0:
+		if amount := m.Arg(0).Arg(1); n != amount && (n.Op != ir.OpAnd || n.Arg(0) != amount || n.Arg(1) != m.Arg(1)) {
+			return nil
+		}
+	default:
+		return nil
+	}
+	return r.builder.Resize(n, t, false)
+}

@@ -1,0 +1,46 @@
+package combine
+
+import (
+	"math"
+
+	"gocc/ir"
+)
+
+var negativeZero = math.Copysign(0, -1)
+
+func isFloat(c *ir.Value, x float64) bool {
+	return c.Splat().Op == ir.OpConstFloat && c == ir.ConstFloat(c.Type, x)
+}
+
+// reciprocal returns 1/c if multiplying by it is the same as dividing by c, or may stand for that.
+func reciprocal(c *ir.Value, approximate bool) *ir.Value {
+	lane := c.Splat()
+	if lane.Op != ir.OpConstFloat || lane.Type.Bits > 64 {
+		return nil
+	}
+	// Within this range both numbers are normal even as floats.
+	const maxExponent = 120
+	fraction, exponent := math.Frexp(math.Abs(lane.Float()))
+	if exponent < -maxExponent || exponent > maxExponent || fraction != 0.5 && !(approximate && fraction > 0.5 && fraction < 1) {
+		return nil
+	}
+	return ir.ConstFloat(c.Type, 1/lane.Float())
+}
+
+// holdsExactly reports whether the type of the float f holds every value of the integer x's.
+func holdsExactly(f, x *ir.Value) bool {
+	precision := map[uint64]uint64{32: 24, 64: 53, 80: 64, 128: 113}
+	return width(x) <= precision[width(f)]
+}
+
+// single matches a double that is exactly a float.
+func (*combiner) single(v *ir.Value) (*ir.Value, bool) {
+	switch v.Op {
+	case ir.OpFPExt:
+		return v.Arg(0), v.Arg(0).Type == ir.Float
+	case ir.OpConstFloat:
+		c := narrowed(ir.OpFPExt, v, ir.Zero(ir.Float))
+		return c, c != nil
+	}
+	return nil, false
+}

@@ -1,0 +1,180 @@
+package combine
+
+import (
+	"math"
+	"strings"
+
+	"gocc/ir"
+	"gocc/midend/analysis"
+)
+
+// call replaces a call to the C library by what it is known to do, or returns nil.
+func (r *combiner) call(v *ir.Value) *ir.Value {
+	if v.Has(ir.MustTail) {
+		return nil
+	}
+	switch name := analysis.LibraryCall(v); name {
+	case "":
+	case "malloc", "calloc":
+		return r.removeIfUnread(v)
+	case "free":
+		if v.Arg(1).IsZero() {
+			return r.remove(v)
+		}
+	case "memcpy", "memmove", "memset":
+		return r.memoryIntrinsic(v, name)
+	case "__memcpy_chk", "__memmove_chk", "__memset_chk":
+		if size, room := v.Arg(3), v.Arg(4); room.IsAllOnes() || r.imm(size) && r.imm(room) && unsigned(size) <= unsigned(room) {
+			return r.memoryIntrinsic(v, name[len("__"):len(name)-len("_chk")])
+		}
+	case "abs", "labs", "llabs":
+		return r.builder.Emit(ir.OpAbs, ir.NSW, v.Type, v.Arg(1))
+	case "printf":
+		return r.printf(v)
+	default:
+		if v.Type.IsFloat() {
+			return r.mathCall(v, strings.TrimSuffix(name, "f"))
+		}
+		return r.stringCall(v, name)
+	}
+	return nil
+}
+
+func (r *combiner) memoryIntrinsic(v *ir.Value, name string) *ir.Value {
+	switch name {
+	case "memset":
+		r.builder.Memset(v.Arg(1), 1, r.builder.Cast(ir.OpTrunc, v.Arg(2), ir.I8), v.Arg(3))
+	case "memcpy":
+		r.builder.Copy(ir.OpMemcpy, v.Arg(1), 1, v.Arg(2), 1, v.Arg(3))
+	default:
+		r.builder.Copy(ir.OpMemmove, v.Arg(1), 1, v.Arg(2), 1, v.Arg(3))
+	}
+	return v.Arg(1)
+}
+
+func (r *combiner) mathCall(v *ir.Value, name string) *ir.Value {
+	x, flags := v.Arg(1), v.Flags&ir.FastMath
+	if op, ok := map[string]ir.Op{"fabs": ir.OpFAbs, "floor": ir.OpFloor, "ceil": ir.OpCeil, "trunc": ir.OpFTrunc, "round": ir.OpRound}[name]; ok {
+		return r.builder.Emit(op, flags, v.Type, x)
+	}
+	// The rest set errno, unless the call says that it writes nothing.
+	switch silent := !v.MayWrite(); {
+	case name == "sqrt" && (silent || x.Op == ir.OpConstFloat && !math.Signbit(x.Float())):
+		return r.builder.Emit(ir.OpSqrt, flags, v.Type, x)
+	case name == "pow" && isFloat(v.Arg(2), 1):
+		return x
+	case name == "pow" && isFloat(v.Arg(2), 2) && silent:
+		return r.builder.Binary(ir.OpFMul, flags, x, x)
+	}
+	return nil
+}
+
+// maxStringLength bounds the constant strings that calls are evaluated on.
+const maxStringLength = 1024
+
+// constantBytes returns up to limit of the read-only bytes that start at p.
+func constantBytes(p *ir.Value, limit int64) []byte {
+	object, offset := analysis.BaseOffset(p)
+	contents := analysis.ConstantContents(object)
+	if contents == nil || offset < 0 || offset >= contents.Type.Size() {
+		return nil
+	}
+	if image := make([]byte, min(contents.Type.Size()-offset, limit)); contents.ReadBytes(image, offset) {
+		return image
+	}
+	return nil
+}
+
+func constantString(p *ir.Value) (string, bool) {
+	text, _, terminated := strings.Cut(string(constantBytes(p, maxStringLength)), "\x00")
+	return text, terminated
+}
+
+func (r *combiner) stringCall(v *ir.Value, name string) *ir.Value {
+	switch name {
+	case "strlen":
+		if text, ok := constantString(v.Arg(1)); ok {
+			return number(v, len(text))
+		}
+	case "strcpy":
+		if text, ok := constantString(v.Arg(2)); ok {
+			r.builder.Copy(ir.OpMemcpy, v.Arg(1), 1, v.Arg(2), 1, ir.ConstInt(ir.I64, int64(len(text)+1)))
+			return v.Arg(1)
+		}
+	case "strchr":
+		if text, ok := constantString(v.Arg(1)); ok && r.imm(v.Arg(2)) {
+			if at := strings.IndexByte(text+"\x00", byte(unsigned(v.Arg(2)))); at >= 0 {
+				return r.advance(ir.InBounds, v.Arg(1), int64(at))
+			}
+			return ir.Zero(ir.Ptr)
+		}
+	case "strcmp", "strncmp", "memcmp":
+		return r.comparisonCall(v, name)
+	}
+	return nil
+}
+
+func (r *combiner) comparisonCall(v *ir.Value, name string) *ir.Value {
+	p, q, limit := v.Arg(1), v.Arg(2), uint64(math.MaxUint64)
+	if name != "strcmp" {
+		if !r.imm(v.Arg(3)) {
+			return nil
+		}
+		limit = unsigned(v.Arg(3))
+	}
+	a, knownA := constantString(p)
+	b, knownB := constantString(q)
+	if name == "memcmp" {
+		a, b = string(constantBytes(p, maxStringLength)), string(constantBytes(q, maxStringLength))
+		knownA, knownB = uint64(len(a)) >= limit, uint64(len(b)) >= limit
+	}
+	switch {
+	case p == q || limit == 0:
+		return number(v, 0)
+	case knownA && knownB:
+		return number(v, strings.Compare(a[:min(uint64(len(a)), limit)], b[:min(uint64(len(b)), limit)]))
+	case limit == 1 || knownA && a == "" || knownB && b == "":
+		first := func(p *ir.Value) *ir.Value { return r.builder.Cast(ir.OpZExt, r.builder.Load(ir.I8, p, 1), v.Type) }
+		return r.builder.Binary(ir.OpSub, ir.NSW, first(p), first(q))
+	}
+	return nil
+}
+
+// comparesWord reports whether call is a memcmp of as many bytes as one load reads.
+func comparesWord(call, size *ir.Value) bool {
+	name := analysis.LibraryCall(call)
+	return (name == "memcmp" || name == "bcmp") && isPowerOfTwo(unsigned(size)) && unsigned(size) <= 8
+}
+
+// word loads the bytes at p that such a call compares.
+func (r *combiner) word(call, p *ir.Value) *ir.Value {
+	b := r.builder
+	b.SetBefore(call)
+	return b.Load(ir.Int(int(8*unsigned(call.Arg(3)))), p, 1)
+}
+
+// printf replaces a printf that formats nothing, and whose count is unused, by putchar.
+func (r *combiner) printf(v *ir.Value) *ir.Value {
+	format, ok := constantString(v.Arg(1))
+	if !ok || v.HasUses() {
+		return nil
+	}
+	literal := !strings.Contains(format, "%")
+	switch {
+	case format == "":
+		return r.remove(v)
+	case literal && len(format) == 1:
+		return r.callInstead(v, "putchar", ir.ConstInt(ir.I32, int64(format[0])))
+	case format == "%c" && v.NumArgs() == 3 && v.Arg(2).Type == ir.I32:
+		return r.callInstead(v, "putchar", v.Arg(2))
+	}
+	return nil
+}
+
+func (r *combiner) callInstead(v *ir.Value, name string, arg *ir.Value) *ir.Value {
+	f, signature := v.Block().Func, ir.FuncType(ir.I32, []*ir.Type{arg.Type}, false)
+	if own := f.Module().Lookup(name); own != nil && (!own.IsDeclaration() || own.Type != signature) {
+		return nil
+	}
+	return r.builder.Call(signature, f.Declare(name, signature, ir.Attributes{Func: ir.NoUnwind}), arg)
+}

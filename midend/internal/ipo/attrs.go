@@ -1,0 +1,196 @@
+package ipo
+
+import (
+	"slices"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+)
+
+// InferAttrs writes on the declarations of C library functions what the standard promises of them.
+type InferAttrs struct{}
+
+func (InferAttrs) Name() string { return "inferattrs" }
+
+func (InferAttrs) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
+	for f := range m.Funcs() {
+		if f.Has(ir.NoBuiltin) {
+			return pass.PreserveAll()
+		}
+	}
+	changed := false
+	for _, g := range m.Globals() {
+		if f := g.Func; f != nil && f.IsDeclaration() && !f.Has(ir.NoBuiltin) {
+			attrs := analysis.LibraryAttrs(f)
+			changed, f.Attrs = changed || !attrs.Equal(f.Attrs), attrs
+		}
+	}
+	return pass.PreserveIf(changed, pass.Inner)
+}
+
+// FunctionAttrs works out from a function's body which memory it touches, whether it
+// returns, which pointers it keeps, and whether its result is fresh memory. Callers' alias analysis then uses that.
+type FunctionAttrs struct{ pass.Parallel }
+
+func (FunctionAttrs) Name() string { return "function-attrs" }
+
+type deduction struct{ component *pass.Component }
+
+func (FunctionAttrs) Run(c *pass.Component, _ *pass.ComponentAnalyses) pass.Preserved {
+	d := deduction{c}
+	memory := ir.NoMemory
+	for _, f := range c.Funcs {
+		memory &= d.memoryOf(f)
+	}
+	for _, f := range c.Funcs {
+		if !isExact(f) {
+			continue
+		}
+		attrs := f.Attrs
+		attrs.Memory |= memory
+		attrs.Func |= d.controlOf(f, attrs.Memory&ir.NoWrites == ir.NoWrites)
+		for i, param := range f.Params {
+			if own := attrs.Param(i); param.Type == ir.Ptr && own.Flags&ir.WriteOnly == 0 {
+				own.Flags |= d.pointerFlags(param)
+				attrs = attrs.WithParam(i, own)
+			}
+		}
+		if f.Type.Result == ir.Ptr && d.returnsFresh(f) {
+			attrs.Result.Flags |= ir.NoAlias
+		}
+		if pass.PublishSummary(c, f, attrs); !attrs.Equal(f.Attrs) {
+			c.Defer(func() { f.Attrs = attrs })
+		}
+	}
+	return pass.PreserveAll()
+}
+
+// isExact reports whether the body of f is the one that will run, and may be reasoned about.
+func isExact(f *ir.Func) bool {
+	return (f.Linkage == ir.External || f.IsLocal()) && !f.Has(ir.OptNone|ir.Naked)
+}
+
+// learned returns what this round has found out about the callee of call.
+func (d deduction) learned(call *ir.Value) (attrs ir.Attributes) {
+	if isDirectCall(call) {
+		attrs, _ = pass.Summary[ir.Attributes](d.component, call.Callee())
+	}
+	return attrs
+}
+
+func (d deduction) memoryOf(f *ir.Func) ir.Memory {
+	if !isExact(f) {
+		return 0
+	}
+	memory := ir.NoMemory
+	// touch notes an access through p, given as the restrictions that it would break if p were an argument.
+	touch := func(p *ir.Value, broken ir.Memory) {
+		const argToOther = ir.NoOtherRead / ir.NoArgRead
+		switch object := analysis.Object(p); {
+		case object.Op == ir.OpAlloca || analysis.ConstantContents(object) != nil:
+		case object.Op == ir.OpParam:
+			memory &^= broken
+		case object.IsConst():
+			memory &^= broken * argToOther
+		default:
+			memory &^= broken | broken*argToOther
+		}
+	}
+	for v := range f.Instrs() {
+		switch {
+		case memory == 0 || !v.IsSimple():
+			return 0
+		case v.Op == ir.OpLoad:
+			touch(v.Pointer(), ir.NoArgRead)
+		case v.Op == ir.OpStore:
+			touch(v.Pointer(), ir.NoArgWrite)
+		case v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove:
+			touch(v.Arg(1), ir.NoArgRead)
+			fallthrough
+		case v.Op == ir.OpMemset || v.Op == ir.OpLifetimeStart || v.Op == ir.OpLifetimeEnd:
+			touch(v.Arg(0), ir.NoArgWrite)
+		case v.Op == ir.OpCall:
+			const args = ir.NoArgRead | ir.NoArgWrite
+			callee := v.CallMemory() | d.learned(v).Memory
+			if isDirectCall(v) && d.component.Contains(v.Callee()) {
+				callee |= ir.ArgMemOnly
+			}
+			memory &= callee | args
+			for i := 1; i < v.NumArgs(); i++ {
+				if arg := v.Arg(i); arg.Type == ir.Ptr && v.ArgAttrs(i-1).Flags&ir.ByVal != 0 {
+					touch(arg, ir.NoArgRead)
+				} else if arg.Type == ir.Ptr {
+					touch(arg, args&^callee)
+				}
+			}
+		case v.MayRead() || v.MayWrite():
+			return 0
+		}
+	}
+	return memory
+}
+
+// controlOf returns those of WillReturn and NoReturn that hold for f.
+func (d deduction) controlOf(f *ir.Func, onlyReads bool) ir.FuncAttrs {
+	attrs := ir.WillReturn | ir.NoReturn
+	seen := make([]bool, f.NumBlocks())
+	for b := range f.Blocks() {
+		// A cycle has an edge that goes backward in any order of the blocks.
+		if seen[b.ID] = true; !b.Terminator().Has(ir.MustProgress) || !onlyReads {
+			if slices.ContainsFunc(b.Succs(), func(succ *ir.Block) bool { return seen[succ.ID] }) {
+				attrs &^= ir.WillReturn
+			}
+		}
+		for v := range b.Instrs() {
+			if v.Op == ir.OpRet {
+				attrs &^= ir.NoReturn
+			} else if v.Op == ir.OpUnreachable || v.Op.IsCall() && v.Op != ir.OpCall || !v.AlwaysContinues() && (v.Op != ir.OpCall || d.learned(v).Func&ir.WillReturn == 0) {
+				attrs &^= ir.WillReturn
+			}
+		}
+	}
+	return attrs
+}
+
+func (d deduction) pointerFlags(p *ir.Value) ir.ParamFlags {
+	flags := ir.NoCapture | ir.ReadOnly
+	complete := analysis.VisitPointerUses(p, func(use *ir.Use) bool {
+		switch user := use.User(); {
+		case user.Op == ir.OpCall && use.Index() > 0:
+			callee := user.ArgAttrs(use.Index()-1).Flags | d.learned(user).Param(use.Index()-1).Flags
+			if callee&ir.ByVal != 0 {
+				break
+			}
+			flags &= callee
+			return callee&ir.NoCapture != 0
+		case analysis.Captures(use):
+			return false
+		case user.Op != ir.OpLoad && user.Op != ir.OpICmp && (use.Index() != 1 || user.Op != ir.OpMemcpy && user.Op != ir.OpMemmove):
+			flags &^= ir.ReadOnly
+		}
+		return true
+	})
+	if !complete {
+		return 0
+	}
+	return flags
+}
+
+// returnsFresh reports whether every result of f is null or an allocation that f keeps no other copy of.
+func (d deduction) returnsFresh(f *ir.Func) bool {
+	var fresh func(v *ir.Value, depth int) bool
+	fresh = func(v *ir.Value, depth int) bool {
+		if v.Op == ir.OpPhi && depth < 2 {
+			return !slices.ContainsFunc(v.AppendArgs(nil), func(arg *ir.Value) bool { return !fresh(arg, depth+1) })
+		}
+		return v.IsZero() || v.Op == ir.OpCall && (analysis.IsAllocation(v) || d.learned(v).Result.Flags&ir.NoAlias != 0) &&
+			analysis.VisitPointerUses(v, func(use *ir.Use) bool { return use.User().Op == ir.OpRet || !analysis.Captures(use) })
+	}
+	for b := range f.Blocks() {
+		if ret := b.Terminator(); ret.Op == ir.OpRet && !fresh(ret.Arg(0), 0) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,93 @@
+package ipo
+
+import (
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
+)
+
+// DeadArgElim removes the parameters that a static function does not use, and a result that none of its callers uses.
+type DeadArgElim struct{}
+
+func (DeadArgElim) Name() string { return "deadargelim" }
+
+func (DeadArgElim) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
+	uses, calls := analysis.Globals.Result(m, am), map[*ir.Func][]*ir.Value{}
+	fixed := map[*ir.Func]bool{}
+	for f := range m.Funcs() {
+		for v := range f.Instrs() {
+			if isDirectCall(v) {
+				calls[v.Callee()] = append(calls[v.Callee()], v)
+			}
+			if v.Op == ir.OpCall && v.Has(ir.MustTail) {
+				fixed[f] = true
+			}
+		}
+	}
+	changed := 0
+	for f := range m.Funcs() {
+		// A debugger expects the parameters that the source has.
+		if uses.Of(&f.Global) == 0 && isExact(f) && !f.Type.Variadic && !fixed[f] && len(f.DebugRecords) == 0 && trimSignature(f, calls[f]) {
+			changed++
+		}
+	}
+	am.Count("signatures trimmed", changed)
+	return pass.PreserveIf(changed > 0, analysis.CFG)
+}
+
+func trimSignature(f *ir.Func, calls []*ir.Value) bool {
+	result := ir.Void
+	for _, call := range calls {
+		if call.HasUses() {
+			result = call.Type
+		}
+	}
+	var kept []*ir.Value
+	var types []*ir.Type
+	for _, param := range f.Params {
+		if param.HasUses() {
+			kept, types = append(kept, param), append(types, param.Type)
+		}
+	}
+	if len(kept) == len(f.Params) && result == f.Type.Result {
+		return false
+	}
+	trim := func(attrs ir.Attributes) ir.Attributes {
+		trimmed := ir.Attributes{Func: attrs.Func, Memory: attrs.Memory}
+		if result != ir.Void {
+			trimmed.Result = attrs.Result
+		}
+		for _, param := range kept {
+			own := attrs.Param(param.ParamIndex())
+			own.Flags &^= ir.Returned
+			trimmed.Params = append(trimmed.Params, own)
+		}
+		return trimmed
+	}
+	dropsResult := result != f.Type.Result
+	f.SetSignature(ir.FuncType(result, types, false))
+	f.Attrs = trim(f.Attrs)
+	for i, param := range kept {
+		f.Params[i].Name = param.Name
+		param.ReplaceUses(f.Params[i])
+	}
+	for _, call := range calls {
+		args := make([]*ir.Value, len(kept))
+		for i, param := range kept {
+			args[i] = call.Arg(param.ParamIndex() + 1)
+		}
+		trimmed := ir.Before(call).Call(f.Type, f.Address(), args...)
+		trimmed.SetCallAttrs(trim(call.CallAttrs()))
+		if trimmed.Flags = call.Flags &^ ir.FastMath; !dropsResult {
+			trimmed.Name, trimmed.Flags = call.Name, call.Flags
+		}
+		call.Replace(trimmed)
+	}
+	for b := range f.Blocks() {
+		if dropsResult && b.Terminator().Op == ir.OpRet {
+			edit.Reterminate(b).Ret(nil)
+		}
+	}
+	return true
+}

@@ -1,0 +1,78 @@
+package ipo
+
+import (
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+)
+
+// GlobalDCE removes the functions, variables and declarations that nothing which must be emitted refers to.
+type GlobalDCE struct{}
+
+func (GlobalDCE) Name() string { return "globaldce" }
+
+func (GlobalDCE) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
+	live := make(map[*ir.Global]bool, len(m.Globals()))
+	var work []*ir.Global
+	mark := func(g *ir.Global) {
+		if !live[g] {
+			live[g], work = true, append(work, g)
+		}
+	}
+	analysis.Pinned(m, mark)
+	for _, g := range m.Globals() {
+		if !g.IsDiscardable() && !g.IsDeclaration() {
+			mark(g)
+		}
+	}
+	for len(work) > 0 {
+		g := work[len(work)-1]
+		work = work[:len(work)-1]
+		references(g, mark)
+	}
+	removed := len(m.Globals()) - len(live)
+	m.RemoveGlobals(func(g *ir.Global) bool {
+		if g.Func != nil && !live[g] {
+			am.Function(g.Func).Invalidate(pass.PreserveNone())
+			g.Func.DeleteBody()
+		}
+		return !live[g]
+	})
+	am.Count("symbols removed", removed)
+	return pass.PreserveIf(removed > 0, pass.Inner)
+}
+
+// references reports the symbols that the initializer or body of g mentions.
+func references(g *ir.Global, report func(*ir.Global)) {
+	if g.Init != nil {
+		g.Init.References(report)
+	}
+	if g.Func == nil {
+		return
+	}
+	for v := range g.Func.Instrs() {
+		for _, arg := range v.Args() {
+			if arg.IsConst() && arg.Op != ir.OpConstInt {
+				arg.References(report)
+			}
+		}
+	}
+}
+
+// DropAvailable turns the definitions that exist only to be inlined into declarations.
+type DropAvailable struct{}
+
+func (DropAvailable) Name() string { return "elim-avail-extern" }
+
+func (DropAvailable) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
+	changed := false
+	for _, g := range m.Globals() {
+		if g.Linkage == ir.AvailableExternally {
+			if g.Linkage, g.Init, changed = ir.External, nil, true; g.Func != nil {
+				am.Function(g.Func).Invalidate(pass.PreserveNone())
+				g.Func.DeleteBody()
+			}
+		}
+	}
+	return pass.PreserveIf(changed, pass.Inner)
+}

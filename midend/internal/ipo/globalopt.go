@@ -1,0 +1,54 @@
+package ipo
+
+import (
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
+)
+
+// GlobalOpt makes a static variable that is never written a constant, and erases the writes to one that is never read.
+type GlobalOpt struct{}
+
+func (GlobalOpt) Name() string { return "globalopt" }
+
+func (GlobalOpt) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
+	uses, unread, constants := analysis.Globals.Result(m, am), map[*ir.Value]bool{}, 0
+	for _, g := range m.Globals() {
+		switch usage := uses.Of(g); {
+		case g.Kind != ir.VarSymbol || g.Init == nil || usage&analysis.Escaped != 0:
+		case usage == analysis.Written:
+			unread[g.Address()] = true
+		case usage&analysis.Written == 0 && !g.Constant && g.TLS == ir.NotThreadLocal && isWorthConstant(g):
+			g.Constant = true
+			constants++
+		}
+	}
+	am.Count("variables made constant", constants)
+	am.Count("variables never read", len(unread))
+	if len(unread) > 0 {
+		for f := range m.Funcs() {
+			am.Function(f).Invalidate(pass.PreserveIf(!f.Has(ir.OptNone) && eraseWrites(f, unread), analysis.CFG))
+		}
+	}
+	return pass.PreserveIf(constants+len(unread) > 0, pass.Inner)
+}
+
+// isWorthConstant keeps a large block of zeros, which takes no room in the file while it is writable, as it is.
+func isWorthConstant(g *ir.Global) bool {
+	const page = 4096
+	return g.Type.Size() <= page || !g.Init.IsZero()
+}
+
+func eraseWrites(f *ir.Func, objects map[*ir.Value]bool) (changed bool) {
+	for v := range f.Instrs() {
+		switch v.Op {
+		case ir.OpStore, ir.OpMemset, ir.OpMemcpy, ir.OpMemmove:
+			if objects[analysis.Object(analysis.LocationOf(v).Pointer)] {
+				edit.Erase(v)
+				changed = true
+			}
+		}
+	}
+	return changed
+}

@@ -1,0 +1,230 @@
+// Package ipo holds the interprocedural passes: those that look at more than one function.
+package ipo
+
+import (
+	"fmt"
+	"slices"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/internal/edit"
+)
+
+// Inline replaces a call by the body of its callee if that is small, becomes
+// small given the arguments, or has no other caller. Callees are done first,
+// so what is measured and copied has been simplified already.
+type Inline struct {
+	pass.Parallel
+	// Threshold is the growth, in instructions, that an ordinary call site is worth.
+	Threshold int
+}
+
+// AlwaysInline inlines the calls to functions that are marked always_inline, and no others.
+type AlwaysInline struct {
+	pass.Parallel
+	pass.Required
+}
+
+const (
+	// maxCallerSize is the size past which a function takes in only callees that make it no larger.
+	maxCallerSize = 20000
+	// maxInlineDepth bounds the calls that are inlined because an inlined body held them.
+	maxInlineDepth = 8
+)
+
+func (Inline) Name() string       { return "inline" }
+func (AlwaysInline) Name() string { return "always-inline" }
+
+func (p Inline) Run(c *pass.Component, am *pass.ComponentAnalyses) pass.Preserved {
+	return (&inliner{component: c, am: am, threshold: p.Threshold}).run()
+}
+
+func (AlwaysInline) Run(c *pass.Component, am *pass.ComponentAnalyses) pass.Preserved {
+	return (&inliner{component: c, am: am, onlyForced: true}).run()
+}
+
+type inliner struct {
+	component  *pass.Component
+	am         *pass.ComponentAnalyses
+	threshold  int
+	onlyForced bool
+	estimator  estimator
+}
+
+// A site is a call, and the inlining that brought it into its function, if any.
+type site struct {
+	call   *ir.Value
+	origin *inlining
+	cold   bool
+}
+
+type inlining struct {
+	callee *ir.Func
+	outer  *inlining
+	depth  int
+}
+
+func (in *inlining) includes(f *ir.Func) bool {
+	return in != nil && (in.callee == f || in.outer.includes(f))
+}
+
+func (in *inliner) run() pass.Preserved {
+	changed := false
+	for _, f := range in.component.Funcs {
+		if n := in.inlineInto(f); n > 0 {
+			in.am.Count("calls inlined", n)
+			f.RemoveUnreachable()
+			in.am.Function(f).Invalidate(pass.PreserveNone())
+			changed = true
+		}
+	}
+	return pass.PreserveIf(changed, pass.Inner)
+}
+
+func (in *inliner) inlineInto(f *ir.Func) (inlined int) {
+	var sites []site
+	size := 0
+	for v := range f.Instrs() {
+		if size++; isDirectCall(v) {
+			sites = append(sites, site{call: v, cold: isCold(v.Block())})
+		}
+	}
+	// Going backward means that splitting a block at a call never moves an instruction twice.
+	for len(sites) > 0 {
+		s := sites[len(sites)-1]
+		if sites = sites[:len(sites)-1]; s.call.IsErased() || !in.shouldInline(s, size) {
+			continue
+		}
+		callee := s.call.Callee()
+		origin := &inlining{callee, s.origin, 1}
+		if s.origin != nil {
+			origin.depth += s.origin.depth
+		}
+		if protection := callee.Attrs.Func & (ir.StackProtect | ir.StackProtectStrong | ir.StackProtectAll); protection&^f.Attrs.Func != 0 {
+			in.component.Defer(func() { f.Attrs.Func |= protection })
+		}
+		for _, v := range inlineCall(s.call) {
+			if size++; isDirectCall(v) {
+				sites = append(sites, site{v, origin, s.cold || isCold(v.Block())})
+			}
+		}
+		inlined++
+	}
+	return inlined
+}
+
+func isDirectCall(v *ir.Value) bool {
+	return v.Op == ir.OpCall && v.Callee() != nil && !v.Callee().IsDeclaration() && v.Callee().Type == v.ElemType
+}
+
+// isCold reports whether b ends the program or is entered against a hint.
+func isCold(b *ir.Block) bool {
+	const coldRatio = 50
+	if pred := edit.OnlyPred(b); pred != nil {
+		if w := pred.Terminator().Weights(); w != nil && uint64(w[b.PredSlot(0)])*coldRatio < uint64(slices.Max(w)) {
+			return true
+		}
+	}
+	return b.Terminator().Op == ir.OpUnreachable
+}
+
+func (in *inliner) shouldInline(s site, callerSize int) bool {
+	caller, callee := s.call.Block().Func, s.call.Callee()
+	forced := s.call.CallHas(ir.AlwaysInline)
+	if !forced && (in.onlyForced || caller.Has(ir.OptNone)) {
+		return false
+	}
+	var cost, limit int
+	var obstacle string
+	switch {
+	case callee == caller || s.origin.includes(callee):
+		obstacle = "it is recursive"
+	case !in.component.Contains(callee) && !in.component.Finished(callee):
+		obstacle = "it has not been optimized yet"
+	case !forced && s.call.CallHas(ir.NoInline|ir.OptNone):
+		obstacle = "it is marked noinline"
+	case !forced && callee.IsInterposable():
+		obstacle = "the linker may choose another definition"
+	case !forced && s.origin != nil && s.origin.depth >= maxInlineDepth:
+		obstacle = "the call is nested too deeply"
+	case !forced:
+		limit = in.limit(s, callerSize)
+		if cost = in.estimator.cost(s.call, limit); cost > limit {
+			obstacle = "it is too costly"
+		}
+	}
+	if obstacle == "" {
+		obstacle = findObstacle(s.call, forced, len(in.component.Funcs) > 1)
+	}
+	in.am.Publish(func() any {
+		message := fmt.Sprintf("'%s' inlined into '%s' (cost=%d, threshold=%d)", callee.Name(), caller.Name(), cost, limit)
+		if obstacle != "" {
+			message = fmt.Sprintf("'%s' not inlined into '%s' because %s", callee.Name(), caller.Name(), obstacle)
+		}
+		return pass.Remark{Loc: s.call.Loc, Missed: obstacle != "", Message: message}
+	})
+	return obstacle == ""
+}
+
+// limit returns the growth that a call site is worth.
+func (in *inliner) limit(s site, callerSize int) int {
+	const (
+		onlyCallLimit = 3000 // the callee disappears, so only the caller's size is at stake
+		coldLimit     = 5
+	)
+	caller, callee, limit := s.call.Block().Func, s.call.Callee(), in.threshold
+	switch calls, others := in.component.Uses(callee); {
+	case callerSize > maxCallerSize:
+		return 0
+	case calls == 1 && others == 0 && s.origin == nil && callee.IsLocal() && !callee.Used:
+		return onlyCallLimit
+	case s.cold || s.call.CallHas(ir.Cold) || caller.Has(ir.OptSize|ir.MinSize):
+		return min(limit, coldLimit)
+	case callee.Has(ir.InlineHint):
+		limit += limit / 2
+	}
+	if callee.Entry().Next() == nil {
+		limit += limit / 2
+	}
+	return limit
+}
+
+// findObstacle says why the body of call's callee cannot take its place, or returns "".
+func findObstacle(call *ir.Value, forced, recursiveCaller bool) string {
+	// A larger frame would be paid for at every level of a recursion.
+	const maxRecursiveFrame = 1024
+	callee, frame := call.Callee(), int64(0)
+	if callee.Has(ir.Naked|ir.ReturnsTwice) || call.Has(ir.MustTail) {
+		return "it needs a frame of its own"
+	}
+	for v := range callee.Instrs() {
+		switch {
+		case v.Op == ir.OpIndirectBr || v.Block().IsAddressTaken():
+			return "it takes the address of a label"
+		case v.Op == ir.OpVAStart:
+			return "it has variable arguments"
+		case v.Op == ir.OpInvoke || v.Op == ir.OpCall && (v.CallHas(ir.ReturnsTwice) || v.Has(ir.MustTail)):
+			return "it needs a frame of its own"
+		case forced:
+		case v.Op == ir.OpFrameAddress || v.Op == ir.OpReturnAddress || v.Op == ir.OpAlloca && !v.IsStaticAlloca():
+			return "it needs a frame of its own"
+		case v.Op == ir.OpCall && v.Callee() == callee:
+			return "it is recursive"
+		case v.Op == ir.OpAlloca:
+			frame += v.AllocaSize()
+		}
+	}
+	if frame > maxRecursiveFrame && (recursiveCaller || callsItself(call.Block().Func)) {
+		return "its frame is too large for a recursive caller"
+	}
+	return ""
+}
+
+func callsItself(f *ir.Func) bool {
+	for v := range f.Instrs() {
+		if v.Op == ir.OpCall && v.Callee() == f {
+			return true
+		}
+	}
+	return false
+}

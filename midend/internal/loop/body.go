@@ -1,0 +1,87 @@
+package loop
+
+import (
+	"iter"
+	"slices"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
+)
+
+// Instrs yields the instructions of a loop and its inner loops, under the rules of [ir.Block.Instrs].
+func Instrs(l *pass.Loop) iter.Seq[*ir.Value] {
+	return func(yield func(*ir.Value) bool) {
+		for _, b := range l.Blocks {
+			for v := range b.Instrs() {
+				if !yield(v) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Spine sorts the blocks of a loop with one latch, and returns those that lie on every path
+// from the header to the latch, in order. The first beforeExit of them precede every way out of the loop.
+func Spine(l *pass.Loop) (blocks []*ir.Block, beforeExit int) {
+	l.Sort()
+	reach, left := 0, false // the furthest block that an edge so far leads to, and whether one has left the loop
+	for i, b := range l.Blocks {
+		if reach <= i {
+			if blocks = append(blocks, b); !left {
+				beforeExit = len(blocks)
+			}
+		}
+		for _, succ := range b.Succs() {
+			switch {
+			case succ == l.Header:
+				reach = len(l.Blocks)
+			case l.Contains(succ):
+				reach = max(reach, l.Position(succ))
+			default:
+				left = true
+			}
+		}
+	}
+	return blocks, beforeExit
+}
+
+// size returns about how many machine instructions a loop takes, and whether it may be copied.
+func size(l *pass.Loop, limit int) (n int, ok bool) {
+	for v := range Instrs(l) {
+		if n += analysis.CodeSize(v); n > limit || !edit.CanDuplicate(v) || v.Block().IsAddressTaken() {
+			return n, false
+		}
+	}
+	return n, true
+}
+
+func hasSideEffects(l *pass.Loop) bool {
+	for v := range Instrs(l) {
+		if v.Op.IsCall() && v.Op.IsTerminator() || !v.Op.IsTerminator() && v.HasSideEffects() && !isMarker(v) {
+			return true
+		}
+	}
+	return false
+}
+
+// isMarker reports whether v only informs the optimizer.
+func isMarker(v *ir.Value) bool {
+	return v.Op == ir.OpLifetimeStart || v.Op == ir.OpLifetimeEnd || v.Op == ir.OpAssume
+}
+
+// exitsToParent reports whether every exit of l lies in its parent.
+func exitsToParent(l *pass.Loop) bool {
+	return l.Parent == nil || !slices.ContainsFunc(l.Exits(), func(exit *ir.Block) bool { return !l.Parent.Contains(exit) })
+}
+
+// Remark tells the user something about a loop.
+func Remark(am *pass.Analyses, l *pass.Loop, missed bool, message string) {
+	loc := l.Header.Terminator().Loc
+	if latch := l.Latch(); latch != nil {
+		loc = latch.Terminator().Loc
+	}
+	am.Publish(func() any { return pass.Remark{Loc: loc, Missed: missed, Message: message} })
+}

@@ -1,0 +1,213 @@
+package loop
+
+import (
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
+)
+
+// IndVars simplifies a loop's induction variables. It widens an int that indexes
+// arrays to 64 bits, merges counters that run in step, and computes a counter's final value without the loop:
+//
+//	%i = phi i32 [ 0, %entry ], [ %next, %loop ]        %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+//	%index = sext i32 %i to i64                    =>   %next = add nsw i64 %i, 1
+//	%next = add nsw i32 %i, 1
+//
+// Widening is safe because the narrow arithmetic is flagged as not overflowing.
+type IndVars struct{ pass.Parallel }
+
+// maxCounters bounds the header phis that are compared with each other.
+const maxCounters = 32
+
+func (IndVars) Name() string { return "indvars" }
+
+func (IndVars) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
+	if l.Preheader() == nil || l.Latch() == nil {
+		return pass.PreserveAll()
+	}
+	replaced, widened := replaceExitValues(l), 0
+	for phi := range l.Header.Phis() {
+		if widen(l, phi, ir.OpSExt) || widen(l, phi, ir.OpZExt) {
+			widened++
+		}
+	}
+	merged := mergeCounters(l)
+	am.Count("exit values replaced", replaced)
+	am.Count("counters widened", widened)
+	am.Count("counters merged", merged)
+	return pass.PreserveIf(replaced+widened+merged > 0, analysis.CFG)
+}
+
+// replaceExitValues computes before the loop the values that leave it, where that is free or may leave it with nothing to do.
+func replaceExitValues(l *pass.Loop) (replaced int) {
+	latch := l.Latch()
+	edge := analysis.ExitEdge(l, latch)
+	if edge < 0 || !latch.Succs()[edge].HasPhis() {
+		return 0
+	}
+	count, ok := analysis.BackEdgeCount(l)
+	if _, constant := count.Constant(); !ok || !constant && (hasSideEffects(l) || !allExitValuesEvolve(l, latch, edge)) {
+		return 0
+	}
+	b := ir.Before(l.Preheader().Terminator())
+	var last *ir.Value
+	for phi := range latch.Succs()[edge].Phis() {
+		v := phi.Arg(latch.SuccSlot(edge))
+		if e, ok := analysis.EvolutionOf(l, v); ok && !l.IsInvariant(v) {
+			if last == nil {
+				last = edit.ExpandCount(b, count)
+			}
+			edit.SetArg(phi, latch.SuccSlot(edge), edit.ExpandAt(b, e, last, v.Type))
+			replaced++
+		}
+	}
+	return replaced
+}
+
+func allExitValuesEvolve(l *pass.Loop, latch *ir.Block, edge int) bool {
+	for _, v := range edit.PhiOperands(latch, edge) {
+		if _, ok := analysis.EvolutionOf(l, v); !ok && !l.IsInvariant(v) {
+			return false
+		}
+	}
+	return true
+}
+
+// mergeCounters replaces each counter that always equals an earlier one, or its low bits.
+func mergeCounters(l *pass.Loop) (merged int) {
+	type counter struct {
+		phi *ir.Value
+		analysis.Evolution
+	}
+	var counters []counter
+	for phi := range l.Header.Phis() {
+		if e, ok := analysis.EvolutionOf(l, phi); ok && len(counters) < maxCounters {
+			counters = append(counters, counter{phi, e})
+		}
+	}
+	for _, c := range counters {
+		for _, other := range counters {
+			if c.phi == other.phi || c.phi.IsErased() || other.phi.IsErased() || !c.Start.Equal(other.Start) || !c.Step.Equal(other.Step) {
+				continue
+			}
+			// The survivor must not be poison where the other was not.
+			if t, u := c.phi.Type, other.phi.Type; t == u && stepFlags(l, other.phi)&^stepFlags(l, c.phi) == 0 || t.IsInt() && u == ir.I64 && t != u {
+				edit.Replace(c.phi, ir.Before(l.Header.FirstNonPhi()).Cast(ir.OpTrunc, other.phi, t))
+				merged++
+			}
+		}
+	}
+	return merged
+}
+
+func stepFlags(l *pass.Loop, phi *ir.Value) ir.Flags {
+	_, next := analysis.LoopOperands(l, phi)
+	return next.Flags
+}
+
+// A widening extends a counter, and the arithmetic on it, to 64 bits.
+type widening struct {
+	loop   *pass.Loop
+	extend ir.Op    // OpSExt or OpZExt
+	exact  ir.Flags // the flag under which that commutes with arithmetic
+	wide   map[*ir.Value]*ir.Value
+}
+
+// maxWidenDepth bounds the arithmetic between a counter and an extension.
+const maxWidenDepth = 4
+
+func widen(l *pass.Loop, phi *ir.Value, extend ir.Op) bool {
+	w := widening{loop: l, extend: extend, exact: ir.NSW}
+	if extend == ir.OpZExt {
+		w.exact = ir.NUW
+	}
+	start, next := analysis.LoopOperands(l, phi)
+	if start == nil || !phi.Type.IsInt() || phi.Type.Bits >= 64 || !next.Has(w.exact) {
+		return false
+	}
+	if rest, _, _ := analysis.Increment(l, next); rest != phi {
+		return false
+	}
+	extensions := w.extensionsOf(phi, nil, 0)
+	if extensions == nil {
+		return false
+	}
+	widePhi := l.Header.NewPhi(ir.I64)
+	widePhi.Name, widePhi.Loc, w.wide = phi.Name, phi.Loc, map[*ir.Value]*ir.Value{phi: widePhi}
+	widePhi.SetIncoming(l.Preheader(), w.of(start, nil))
+	widePhi.SetIncoming(l.Latch(), w.of(next, nil))
+	for _, ext := range extensions {
+		if !ext.IsErased() {
+			ext.Replace(w.of(ext.Arg(0), ext))
+		}
+	}
+	for _, narrow := range []*ir.Value{phi, next} {
+		w.widenTests(narrow)
+	}
+	next.Replace(ir.Before(next).Emit(ir.OpTrunc, w.exact, next.Type, w.wide[next]))
+	edit.Replace(phi, ir.Before(l.Header.FirstNonPhi()).Emit(ir.OpTrunc, w.exact, phi.Type, widePhi))
+	return true
+}
+
+func (w *widening) commutes(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpOr:
+		return (v.Has(w.exact) || v.Has(ir.Disjoint)) && w.loop.Forest().LoopOf(v.Block()) == w.loop
+	}
+	return false
+}
+
+// extensionsOf appends the extensions to 64 bits that v reaches by arithmetic that commutes with them.
+func (w *widening) extensionsOf(v *ir.Value, found []*ir.Value, depth int) []*ir.Value {
+	for user := range v.Users() {
+		if user.Type == ir.I64 && (user.Op == w.extend || user.Op == ir.OpZExt && user.Has(ir.NNeg)) {
+			found = append(found, user)
+		} else if depth < maxWidenDepth && w.commutes(user) {
+			found = w.extensionsOf(user, found, depth+1)
+		}
+	}
+	return found
+}
+
+// of returns v extended, for use by the instruction at.
+func (w *widening) of(v, at *ir.Value) *ir.Value {
+	if wide := w.wide[v]; wide != nil {
+		return wide
+	}
+	switch {
+	case w.loop.IsInvariant(v):
+		w.wide[v] = ir.Before(w.loop.Preheader().Terminator()).Cast(w.extend, v, ir.I64)
+	case w.commutes(v):
+		x, y := w.of(v.Arg(0), v), w.of(v.Arg(1), v)
+		if w.wide[v] = ir.Before(v).Binary(v.Op, v.Flags&(w.exact|ir.Disjoint)|w.nonNegativeFlags(v), x, y); w.wide[v].IsInstr() {
+			w.wide[v].Name = v.Name
+		}
+	default:
+		return ir.Before(at).Cast(w.extend, v, ir.I64)
+	}
+	return w.wide[v]
+}
+
+// nonNegativeFlags returns the flag that the wide form of v gains from its operands being small.
+func (w *widening) nonNegativeFlags(v *ir.Value) ir.Flags {
+	if v.Op == ir.OpAdd && w.extend == ir.OpZExt {
+		return ir.NSW
+	}
+	return 0
+}
+
+// widenTests makes the comparisons of narrow with invariants use its wide form.
+func (w *widening) widenTests(narrow *ir.Value) {
+	var tests []*ir.Value
+	for user := range narrow.Users() {
+		if user.Op == ir.OpICmp && (w.extend == ir.OpSExt || !user.Pred.IsSigned()) &&
+			(w.loop.IsInvariant(user.Arg(0)) || w.loop.IsInvariant(user.Arg(1))) {
+			tests = append(tests, user)
+		}
+	}
+	for _, test := range tests {
+		test.SetArg(0, w.of(test.Arg(0), test))
+		test.SetArg(1, w.of(test.Arg(1), test))
+	}
+}

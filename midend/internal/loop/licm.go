@@ -1,0 +1,155 @@
+package loop
+
+import (
+	"slices"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+)
+
+// LICM, loop-invariant code motion, moves what every iteration would compute alike
+// to before the loop, and keeps a variable in memory that nothing else touches in a register:
+//
+//	do *sum += a[i] * (x + y); while (++i < n);
+//	=>   t = x + y; s = *sum; do s += a[i] * t; while (++i < n); *sum = s;
+//
+// What may trap is moved only if the first iteration was certain to run it.
+type LICM struct {
+	pass.Parallel
+	Aliases *analysis.AliasManager
+}
+
+// aliasBudget bounds the alias queries for one loop.
+const aliasBudget = 10000
+
+func (LICM) Name() string { return "licm" }
+
+type motion struct {
+	loop     *pass.Loop
+	aa       *analysis.Aliases
+	end      *ir.Value   // of the preheader
+	accesses []*ir.Value // what may read or write memory
+	writers  []*ir.Value
+	certain  []*ir.Value // the loads and stores that run before the loop can be left
+	budget   int
+	moved    int
+}
+
+func (p LICM) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
+	if l.Preheader() == nil || l.Latch() == nil {
+		return pass.PreserveAll()
+	}
+	m := motion{loop: l, aa: p.Aliases.Result(l.Func, am.Function()), end: l.Preheader().Terminator(), budget: aliasBudget}
+	spine, beforeExit := Spine(l)
+	for v := range Instrs(l) {
+		if v.MayWrite() {
+			m.writers, m.accesses = append(m.writers, v), append(m.accesses, v)
+		} else if v.MayRead() {
+			m.accesses = append(m.accesses, v)
+		}
+	}
+	m.hoistAll(spine[:beforeExit], am)
+	promoted := m.promoteAll()
+	if promoted > 0 && (len(l.Children) > 0 || !exitsToParent(l)) {
+		closeNest(l, am.Function())
+	}
+	am.Count("instructions hoisted", m.moved)
+	am.Count("memory locations promoted", promoted)
+	return pass.PreserveIf(m.moved+promoted > 0, analysis.CFG, p.Aliases)
+}
+
+func (m *motion) hoistAll(certainBlocks []*ir.Block, am *pass.LoopAnalyses) {
+	continues := true
+	for _, b := range m.loop.Blocks {
+		onSpine, own := len(certainBlocks) > 0 && certainBlocks[0] == b, m.loop.Forest().LoopOf(b) == m.loop
+		if onSpine {
+			certainBlocks = certainBlocks[1:]
+		}
+		for v := range b.Instrs() {
+			certain := onSpine && continues
+			continues = continues && v.AlwaysContinues() && v.Op != ir.OpInvoke && v.Op != ir.OpCallBr
+			switch {
+			case !own:
+			case m.canHoist(v, certain):
+				v.MoveBefore(m.end)
+				if m.moved++; v.Op == ir.OpLoad {
+					am.Publish(func() any { return pass.Remark{Loc: v.Loc, Message: "hoisting load"} })
+				}
+				continue
+			case m.regroup(v):
+				m.moved++
+			}
+			if certain && (v.Op == ir.OpLoad || v.Op == ir.OpStore) {
+				m.certain = append(m.certain, v)
+			}
+		}
+	}
+}
+
+func (m *motion) canHoist(v *ir.Value, certain bool) bool {
+	if !v.Op.IsPure() && !v.Op.IsBinary() && v.Op != ir.OpLoad && v.Op != ir.OpCall {
+		return false
+	}
+	for _, arg := range v.Args() {
+		if !m.loop.IsInvariant(arg) {
+			return false
+		}
+	}
+	switch v.Op {
+	case ir.OpLoad:
+		return v.IsSimple() && (certain || analysis.IsSafeToLoad(v)) && !m.mayBeWritten(analysis.LocationOf(v))
+	case ir.OpCall:
+		return certain && !v.HasSideEffects() && !analysis.IsAllocation(v) && v.Arg(0).Op != ir.OpInlineAsm && !m.readsWritten(v)
+	}
+	return certain || v.IsSpeculatable()
+}
+
+func (m *motion) mayBeWritten(loc analysis.Location) bool {
+	return slices.ContainsFunc(m.writers, func(w *ir.Value) bool {
+		m.budget--
+		return m.budget < 0 || m.aa.MayWrite(w, loc)
+	})
+}
+
+func (m *motion) readsWritten(call *ir.Value) bool {
+	return call.MayRead() && slices.ContainsFunc(m.writers, func(w *ir.Value) bool {
+		m.budget--
+		return m.budget < 0 || w.Op != ir.OpStore || !w.IsSimple() || m.aa.MayRead(call, analysis.LocationOf(w))
+	})
+}
+
+// regroup brings together the invariant operands of two steps of an address, such as p + (row + i), and hoists that part.
+func (m *motion) regroup(v *ir.Value) bool {
+	if v.Op != ir.OpGEP || v.NumArgs() != 2 || v.Type != ir.Ptr || v.Arg(1).Type != ir.I64 || v.Arg(1).IsConst() {
+		return false
+	}
+	l, base, index := m.loop, v.Arg(0), v.Arg(1)
+	switch rest, amount, scale := analysis.Increment(l, index); {
+	case l.IsInvariant(base) && rest != nil && scale == 1 && !amount.IsConst() && onlyIndexes(index):
+		v.SetArg(0, ir.Before(m.end).GEP(0, v.ElemType, base, amount))
+		v.SetArg(1, rest)
+		if !index.HasUses() {
+			index.Erase()
+		}
+	case l.IsInvariant(index) && base.Op == ir.OpGEP && base.NumArgs() == 2 && base.HasOneUse() && l.IsInvariant(base.Arg(0)) &&
+		base.Arg(1).Type == ir.I64 && l.Forest().LoopOf(base.Block()) == l:
+		v.SetArg(0, ir.Before(m.end).GEP(0, v.ElemType, base.Arg(0), index))
+		v.SetArg(1, base.Arg(1))
+		v.ElemType = base.ElemType
+		base.Erase()
+	default:
+		return false
+	}
+	v.Flags = 0
+	return true
+}
+
+func onlyIndexes(v *ir.Value) bool {
+	for user := range v.Users() {
+		if user.Op != ir.OpGEP {
+			return false
+		}
+	}
+	return true
+}
