@@ -2,7 +2,11 @@
 // form, erasing dead code, folding branches and reinterpreting values.
 package edit
 
-import "gocc/ir"
+import (
+	"slices"
+
+	"gocc/ir"
+)
 
 // An Updater finds the definition of one variable that reaches each place, and
 // adds phis where several do (Braun et al., "Simple and Efficient Construction of
@@ -12,7 +16,7 @@ type Updater struct {
 	name     string
 	atEnd    map[*ir.Block]*ir.Value
 	atStart  map[*ir.Block]*ir.Value
-	replaced map[*ir.Value]*ir.Value // the phis that turned out to be trivial
+	replaced map[*ir.Value]*ir.Value // for each finished phi, what took its place, or nil
 }
 
 // NewUpdater returns an updater for a variable of type t with no definitions yet.
@@ -55,15 +59,27 @@ func (u *Updater) AtStart(b *ir.Block) *ir.Value {
 		for i, pred := range preds {
 			phi.SetArg(i, u.AtEnd(pred))
 		}
-		if only := OnlyIncoming(phi); only != nil {
-			if u.replaced == nil {
-				u.replaced = map[*ir.Value]*ir.Value{}
-			}
-			u.replaced[phi] = only
-			phi.Replace(only)
-		}
+		u.removeIfTrivial(phi)
 	}
 	return u.AtStart(b)
+}
+
+// removeIfTrivial erases a finished phi that merges one value, and then the phis that it alone kept from being trivial.
+func (u *Updater) removeIfTrivial(phi *ir.Value) {
+	if u.replaced == nil {
+		u.replaced = map[*ir.Value]*ir.Value{}
+	}
+	only := OnlyIncoming(phi)
+	if u.replaced[phi] = only; only == nil {
+		return
+	}
+	users := slices.Collect(phi.Users())
+	phi.Replace(only)
+	for _, user := range users {
+		if _, finished := u.replaced[user]; finished && !user.IsErased() {
+			u.removeIfTrivial(user)
+		}
+	}
 }
 
 // inClosedCycle reports whether following only predecessors from b never comes to a join or an end.

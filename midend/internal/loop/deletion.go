@@ -16,7 +16,7 @@ type Deletion struct{ pass.Parallel }
 func (Deletion) Name() string { return "loop-deletion" }
 
 func (Deletion) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
-	if len(l.Children) > 0 || hasSideEffects(l) || !IsCanonical(l) {
+	if len(l.Children) > 0 || hasSideEffects(l) || !IsClosed(l) {
 		return pass.PreserveAll()
 	}
 	exits := l.Exits()

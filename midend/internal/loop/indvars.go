@@ -47,7 +47,10 @@ func replaceExitValues(l *pass.Loop) (replaced int) {
 		return 0
 	}
 	count, ok := analysis.BackEdgeCount(l)
-	if _, constant := count.Constant(); !ok || !constant && (hasSideEffects(l) || !allExitValuesEvolve(l, latch, edge)) {
+	if !ok {
+		return 0
+	}
+	if _, constant := count.Constant(); !constant && (hasSideEffects(l) || !allExitValuesEvolve(l, latch, edge)) {
 		return 0
 	}
 	b := ir.Before(l.Preheader().Terminator())

@@ -45,6 +45,16 @@ func closeNest(l *pass.Loop, am *pass.FunctionAnalyses) {
 	}
 }
 
+// IsClosed reports whether a loop is canonical and in LCSSA form, as it must be to be copied or erased.
+func IsClosed(l *pass.Loop) bool {
+	for v := range Instrs(l) {
+		if usesOutside(v, l) != nil {
+			return false
+		}
+	}
+	return IsCanonical(l)
+}
+
 func usesOutside(v *ir.Value, l *pass.Loop) (uses []*ir.Use) {
 	for use := range v.Uses() {
 		if b := use.Block(); b != v.Block() && !l.Contains(b) {

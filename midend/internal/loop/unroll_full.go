@@ -28,7 +28,7 @@ const (
 func (FullUnroll) Name() string { return "loop-unroll-full" }
 
 func (p FullUnroll) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
-	if _, small := size(l, p.Threshold); !small || len(l.Children) > 0 || !IsCanonical(l) || l.Latch().Terminator().Has(ir.NoUnroll) {
+	if _, small := size(l, p.Threshold); !small || len(l.Children) > 0 || !IsClosed(l) || l.Latch().Terminator().Has(ir.NoUnroll) {
 		return pass.PreserveAll()
 	}
 	spine, _ := Spine(l)

@@ -37,7 +37,7 @@ func (p Unswitch) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 		am.Invalidate(LCSSA{}.Run(f, am))
 		budget := growthPerThreshold * p.Threshold
 		for _, l := range analysis.Loops.Result(f, am).Loops {
-			if cond := p.condition(l); cond != nil && budget > 0 && IsCanonical(l) {
+			if cond := p.condition(l); cond != nil && budget > 0 && IsClosed(l) {
 				n, _ := size(l, p.Threshold)
 				budget -= n
 				Remark(&am.Analyses, l, false, "unswitched loop")

@@ -28,8 +28,8 @@ type numbering struct {
 	memory *analysis.MemoryStates
 	// loads leads to the last of the loads from each place.
 	loads map[place]*loaded
-	// onEdges are the new loads that must move to an edge once the control flow may change.
-	onEdges []edgeLoad
+	// onEdges are the new instructions that must move to an edge once the control flow may change.
+	onEdges []edgeInstr
 
 	erased, loadsErased, loadsAdded int
 }
@@ -48,9 +48,10 @@ type loaded struct {
 	earlier *loaded
 }
 
-type edgeLoad struct {
-	load *ir.Value
-	edge int
+// An edgeInstr belongs on an outgoing edge of its block.
+type edgeInstr struct {
+	instr *ir.Value
+	edge  int
 }
 
 func (p GVN) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
@@ -67,11 +68,11 @@ func (p GVN) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 		}
 	}
 	for _, e := range g.onEdges {
-		b := e.load.Block()
+		b := e.instr.Block()
 		if succ := b.Succs()[e.edge]; len(succ.Preds()) > 1 {
 			b.SplitEdge(e.edge, "pre")
 		}
-		e.load.MoveBefore(b.Succs()[e.edge].Terminator())
+		e.instr.MoveBefore(b.Succs()[e.edge].Terminator())
 	}
 	am.Count("instructions erased", g.erased)
 	am.Count("loads erased", g.loadsErased)

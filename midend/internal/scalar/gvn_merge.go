@@ -141,14 +141,15 @@ func (m *merger) materialize(s source, at *ir.Value) *ir.Value {
 func (m *merger) loadOnEdge(t translated, pred *ir.Block, edge int) *ir.Value {
 	b := ir.Before(pred.Terminator())
 	b.Loc = m.load.Loc
+	if len(pred.Succs()) > 1 {
+		b.Created = func(v *ir.Value) { m.onEdges = append(m.onEdges, edgeInstr{v, edge}) }
+	}
 	p := t.Pointer
 	if t.index != nil {
 		p = b.GEP(0, t.element, p, t.index)
 	}
 	load := b.Like(m.load, m.load.Type, b.PtrAdd(0, p, t.Offset))
-	if m.loadsAdded++; len(pred.Succs()) > 1 {
-		m.onEdges = append(m.onEdges, edgeLoad{load, edge})
-	} else if t.index == nil {
+	if m.loadsAdded++; len(pred.Succs()) == 1 && t.index == nil {
 		key := place{t.Pointer, t.Offset}
 		m.loads[key] = &loaded{load, pred, m.memory.AtEnd(pred), m.loads[key]}
 	}
