@@ -1808,13 +1808,13 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// lshr-or: (lshr (or:once (shl x n:amount) y) n)
+	// lshr-or: (lshr (or:once (shl[nuw] x n:amount) y) n)
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpOr && t1_.HasOneUse() {
 			for t2_ := range 2 {
 				t3_ := t1_.Arg(t2_)
-				if t3_.Op == ir.OpShl {
+				if t3_.Op == ir.OpShl && t3_.Has(ir.NUW) {
 					x := t3_.Arg(0)
 					_ = x
 					if r.amount(t3_.Arg(1)) {
@@ -1823,15 +1823,11 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 						y := t1_.Arg(1 - t2_)
 						_ = y
 						if n == v.Arg(1) {
-							t6_ := x
+							t4_ := x
+							t6_ := y
 							t7_ := n
-							t5_ := r.build(ir.OpShl, 0, 0, t7_.Type, t6_, t7_)
-							t8_ := n
-							t4_ := r.build(ir.OpLShr, 0, 0, t8_.Type, t5_, t8_)
-							t10_ := y
-							t11_ := n
-							t9_ := r.build(ir.OpLShr, 0, 0, t11_.Type, t10_, t11_)
-							return r.build(ir.OpOr, 0, 0, t9_.Type, t4_, t9_), true
+							t5_ := r.build(ir.OpLShr, 0, 0, t7_.Type, t6_, t7_)
+							return r.build(ir.OpOr, 0, 0, t5_.Type, t4_, t5_), true
 						}
 					}
 				}

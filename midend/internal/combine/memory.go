@@ -32,7 +32,9 @@ func (r *combiner) load(v *ir.Value) *ir.Value {
 		// The value is only reinterpreted, so it might as well be loaded into the right kind of register.
 		if user := v.FirstUse().User(); user.Op == ir.OpBitcast && edit.IsPlain(user.Type) && edit.IsPlain(v.Type) ||
 			user.Op == ir.OpIntToPtr && v.Type == ir.I64 {
-			return edit.Reinterpret(&r.builder, r.builder.Like(v, user.Type, p), v.Type)
+			r.pushUsers(user)
+			user.Replace(r.builder.Like(v, user.Type, p))
+			return r.remove(v)
 		}
 	}
 	return nil
