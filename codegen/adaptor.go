@@ -1,0 +1,28 @@
+package codegen
+
+import (
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/mir"
+)
+
+// forEachMachineFunction returns the module pass function(machine-function(...)).
+func forEachMachineFunction(machine *mir.Target, passes ...mir.Pass) pass.ModulePass {
+	return pass.ForEachFunction(machineAdaptor{pass.Nest("machine-function", passes...), machine})
+}
+
+// A machineAdaptor runs machine passes on a machine function that starts empty, and is freed after the last.
+type machineAdaptor struct {
+	pass.Nested[*mir.Func, *mir.Analyses]
+	machine *mir.Target
+}
+
+func (a machineAdaptor) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+	if isEmitted(f) {
+		function := &mir.Func{IR: f, Target: a.machine}
+		a.Passes.Run(function, mir.NewAnalyses(function, am))
+	}
+	return pass.PreserveAll()
+}
+
+func isEmitted(f *ir.Func) bool { return f.Linkage != ir.AvailableExternally }

@@ -1,0 +1,120 @@
+package machine
+
+import (
+	"cmp"
+	"slices"
+
+	"gocc/ir/pass"
+	"gocc/mir"
+)
+
+// PlaceBlocks orders the blocks so that the frequent edges fall through (Pettis and
+// Hansen, "Profile Guided Code Positioning", 1990), puts cold code last, and aligns loops.
+type PlaceBlocks struct {
+	pass.Parallel
+	// LoopAlign is the alignment in bytes of the top of a hot loop, or 0.
+	LoopAlign uint8
+}
+
+// Name implements [pass.Pass].
+func (PlaceBlocks) Name() string { return "block-placement" }
+
+// Run implements [pass.Pass].
+func (p PlaceBlocks) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
+	if len(f.Blocks) == 1 {
+		return pass.PreserveAll()
+	}
+	next, isHead := formChains(f, mir.Loops.Result(f, am).Depth)
+	var chains []chain
+	for _, b := range f.Blocks {
+		if isHead[b.ID] {
+			chains = append(chains, measureChain(b, next))
+		}
+	}
+	slices.SortStableFunc(chains[1:], func(a, b chain) int { return cmp.Or(a.cold-b.cold, int(a.position-b.position)) })
+	order := make([]*mir.Block, 0, len(f.Blocks))
+	for _, c := range chains {
+		for b := c.head; b != nil; b = next[b.ID] {
+			order = append(order, b)
+		}
+	}
+	f.SetBlocks(order)
+	for i := 1; i < len(order); i++ {
+		if isLoopTop(order[i], order[i-1]) {
+			order[i].Align = p.LoopAlign
+		}
+	}
+	return pass.PreserveNone()
+}
+
+// formChains links blocks along edges, the most frequent first. It returns what follows each block, and which start a chain.
+func formChains(f *mir.Func, depth func(int32) int) (next []*mir.Block, isHead []bool) {
+	type edge struct {
+		from, to *mir.Block
+		weight   float32
+	}
+	var edges []edge
+	for _, b := range f.Blocks {
+		for i, succ := range b.Succs {
+			weight := b.Freq * b.Probs[i]
+			switch {
+			case f.Desc(b.Terminator()).Is(mir.Indirect) || succ.ID == 0:
+				continue
+			case len(b.Succs) == 1:
+				weight *= 1.01 // falling through saves a whole instruction
+			case succ.ID <= b.ID:
+				weight *= 0.4 // a loop that ends in its test needs no other jump
+			case depth(succ.ID) < depth(b.ID):
+				weight *= 0.99
+			}
+			edges = append(edges, edge{b, succ, weight})
+		}
+	}
+	slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(b.weight, a.weight) })
+	next, isHead = make([]*mir.Block, len(f.Blocks)), slices.Repeat([]bool{true}, len(f.Blocks))
+	// otherEnd gives the last block of a chain for its first, and the first for its last.
+	otherEnd := slices.Clone(f.Blocks)
+	for _, e := range edges {
+		if next[e.from.ID] != nil || !isHead[e.to.ID] || otherEnd[e.from.ID] == e.to || isCold(e.from) != isCold(e.to) && e.from.ID != 0 {
+			continue
+		}
+		head, tail := otherEnd[e.from.ID], otherEnd[e.to.ID]
+		next[e.from.ID], isHead[e.to.ID] = e.to, false
+		otherEnd[head.ID], otherEnd[tail.ID] = tail, head
+	}
+	return next, isHead
+}
+
+func isCold(b *mir.Block) bool {
+	const rare = 0.002
+	return b.Freq < rare
+}
+
+type chain struct {
+	head *mir.Block
+	// position is the earliest place that any of its blocks had, and cold is 1 if they all are.
+	position int32
+	cold     int
+}
+
+func measureChain(head *mir.Block, next []*mir.Block) chain {
+	c := chain{head, head.ID, 1}
+	for b := head; b != nil; b = next[b.ID] {
+		if c.position = min(c.position, b.ID); !isCold(b) {
+			c.cold = 0
+		}
+	}
+	return c
+}
+
+// isLoopTop reports whether b is mostly reached by jumping back to it, so that padding before it seldom runs.
+func isLoopTop(b, before *mir.Block) bool {
+	const leastFreq, mostlyBack = 2, 0.6
+	var back float32
+	for _, pred := range b.Preds {
+		if pred.ID >= b.ID && len(pred.Succs) <= 2 {
+			back += pred.Freq * pred.Probs[slices.Index(pred.Succs, b)]
+		}
+	}
+	return b.Freq >= leastFreq && (back > mostlyBack*b.Freq || back > 0.3*b.Freq && !slices.Contains(before.Succs, b))
+}

@@ -1,0 +1,178 @@
+package prepare
+
+import (
+	"slices"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+)
+
+// CodeGenPrepare undoes the canonical forms that suit the optimizer but not the machine.
+type CodeGenPrepare struct{ pass.Parallel }
+
+// Name implements [pass.Pass].
+func (CodeGenPrepare) Name() string { return "codegenprepare" }
+
+// Run implements [pass.Pass].
+func (CodeGenPrepare) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
+	changed := false
+	for b := range f.Blocks() {
+		changed = returnAfterTailCalls(b) || changed
+	}
+	for b := range f.Blocks() {
+		for splitCondition(b) {
+			changed = true
+		}
+	}
+	for v := range f.Instrs() {
+		changed = joinLoad(v) || changed
+	}
+	for b := range f.Blocks() {
+		for phi := range b.Phis() {
+			changed = delayIncrement(phi) || changed
+		}
+	}
+	return pass.PreserveIf(changed)
+}
+
+// returnAfterTailCalls copies a block that only returns into each predecessor that ends in a tail call.
+func returnAfterTailCalls(b *ir.Block) (changed bool) {
+	ret := b.Terminator()
+	first := b.FirstNonPhi()
+	for first.Op == ir.OpLifetimeEnd {
+		first = first.Next()
+	}
+	if ret.Op != ir.OpRet || first != ret || b.IsAddressTaken() {
+		return false
+	}
+	for _, pred := range slices.Clone(b.Preds()) {
+		branch := pred.Terminator()
+		call := branch.Prev()
+		if branch.Op != ir.OpBr || call == nil || call.Op != ir.OpCall || call.Flags&(ir.Tail|ir.MustTail) == 0 {
+			continue
+		}
+		var result *ir.Value
+		if ret.NumArgs() > 0 {
+			if result = ret.Arg(0); result.Op == ir.OpPhi && result.Block() == b {
+				result = result.Arg(pred.SuccSlot(0))
+			}
+			if result != call {
+				continue
+			}
+		}
+		branch.Erase()
+		build := ir.AtEnd(pred)
+		build.Loc = ret.Loc
+		build.Ret(result)
+		changed = true
+	}
+	if changed && len(b.Preds()) == 0 {
+		b.Erase()
+	}
+	return changed
+}
+
+// splitCondition branches on each of two comparisons in turn, rather than computing their and or their or.
+func splitCondition(b *ir.Block) bool {
+	branch := b.Terminator()
+	if branch.Op != ir.OpCondBr || b.Succs()[0] == b.Succs()[1] {
+		return false
+	}
+	cond := branch.Arg(0)
+	x, y, isAnd, ok := logicalOperands(cond)
+	if !ok || cond.Block() != b || !isCondition(x) && !isCondition(y) {
+		return false
+	}
+	inputs, ifTrue, ifFalse, weights := phiInputsOf(b), b.Succs()[0], b.Succs()[1], branch.Weights()
+	second := b.Func.NewBlockAfter("cond.second", b)
+	build := ir.AtEnd(second)
+	build.Loc = branch.Loc
+	last := build.CondBr(y, ifTrue, ifFalse)
+	last.SetWeights(weights)
+	inputs.restore(last)
+	if isAnd {
+		b.SetSucc(0, second)
+	} else {
+		b.SetSucc(1, second)
+	}
+	branch.SetArg(0, x)
+	cond.Erase()
+	sinkOperands(last, b)
+	return true
+}
+
+func logicalOperands(v *ir.Value) (x, y *ir.Value, isAnd, ok bool) {
+	switch {
+	case !v.HasOneUse():
+	case v.Op == ir.OpAnd || v.Op == ir.OpOr:
+		return v.Arg(0), v.Arg(1), v.Op == ir.OpAnd, true
+	case v.Op == ir.OpSelect && v.Arg(2).IsZero():
+		return v.Arg(0), v.Arg(1), true, true
+	case v.Op == ir.OpSelect && v.Arg(1).IsOne():
+		return v.Arg(0), v.Arg(2), false, true
+	}
+	return nil, nil, false, false
+}
+
+func isCondition(v *ir.Value) bool {
+	_, _, _, isLogical := logicalOperands(v)
+	return v.Op == ir.OpICmp || v.Op == ir.OpFCmp || isLogical
+}
+
+// sinkOperands moves to user's block the pure computations in from that only it needs.
+func sinkOperands(user *ir.Value, from *ir.Block) {
+	for _, arg := range user.Args() {
+		if arg.Block() == from && arg.Op.IsPure() && arg.HasOneUse() {
+			arg.MoveBefore(user)
+			sinkOperands(arg, from)
+		}
+	}
+}
+
+// joinLoad moves an extension up to the load that only it uses, so that they become one instruction.
+func joinLoad(v *ir.Value) bool {
+	if v.Op != ir.OpZExt && v.Op != ir.OpSExt {
+		return false
+	}
+	load := v.Arg(0)
+	if load.Op != ir.OpLoad || !load.HasOneUse() || load.Next() == v {
+		return false
+	}
+	v.MoveBefore(load.Next())
+	return true
+}
+
+// delayIncrement moves a loop counter's step down to where it is first needed. The old
+// value is then usually dead, and the two can share a register.
+func delayIncrement(phi *ir.Value) (changed bool) {
+	const mostEdges = 4
+	if phi.NumArgs() > mostEdges {
+		return false
+	}
+	for i, next := range phi.Args() {
+		if next.Op != ir.OpAdd && next.Op != ir.OpGEP || next.NumArgs() != 2 || next.Arg(0) != phi {
+			continue
+		}
+		latch := phi.Block().Preds()[i]
+		first := latch.Terminator()
+		for use := range next.Uses() {
+			switch user := use.User(); {
+			case user.Op == ir.OpPhi && use.Block() == latch:
+			case user.Op != ir.OpPhi && user.Block() == latch:
+				if user.ComesBefore(first) {
+					first = user
+				}
+			case next.Block() != latch:
+				first = nil
+			}
+			if first == nil {
+				break
+			}
+		}
+		if first != nil && next.Next() != first {
+			next.MoveBefore(first)
+			changed = true
+		}
+	}
+	return changed
+}

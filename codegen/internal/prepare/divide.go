@@ -1,0 +1,144 @@
+package prepare
+
+import (
+	"math/big"
+	"math/bits"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+)
+
+// DivideByConstants multiplies by a reciprocal instead (Granlund and Montgomery,
+// "Division by Invariant Integers using Multiplication", 1994):
+//
+//	udiv i32 %x, 10   =>   (%x * 0xcccccccd) >> 35, in 64 bits
+type DivideByConstants struct{ pass.Parallel }
+
+// Name implements [pass.Pass].
+func (DivideByConstants) Name() string { return "divide-by-constants" }
+
+// Run implements [pass.Pass].
+func (DivideByConstants) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+	count := 0
+	for v := range f.Instrs() {
+		if v.Op < ir.OpUDiv || v.Op > ir.OpSRem {
+			continue
+		}
+		width, divisor := v.Type.Scalar().Bits, v.Arg(1).Splat()
+		if divisor.Op != ir.OpConstInt || divisor.IsZero() || width < 8 || width > 64 || width&(width-1) != 0 || v.Type.IsVector() && width == 64 {
+			continue
+		}
+		d := divider{Builder: ir.Before(v), width: width}
+		x := v.Arg(0)
+		var result *ir.Value
+		if v.Op == ir.OpUDiv || v.Op == ir.OpURem || divisor.Int() > 0 && analysis.IsNonNegative(x) {
+			result = d.unsigned(x, divisor.Uint())
+		} else {
+			result = d.signed(x, divisor.Int(), v.Has(ir.Exact))
+		}
+		if v.Op == ir.OpURem || v.Op == ir.OpSRem {
+			result = d.Binary(ir.OpSub, 0, x, d.Binary(ir.OpMul, 0, result, v.Arg(1)))
+		}
+		v.Replace(result)
+		count++
+	}
+	am.Count("divisions turned into multiplications", count)
+	return pass.PreserveIf(count > 0, analysis.CFG)
+}
+
+type divider struct {
+	*ir.Builder
+	width int
+}
+
+func (d divider) shift(op ir.Op, x *ir.Value, n int) *ir.Value {
+	if n == 0 {
+		return x
+	}
+	return d.Binary(op, 0, x, ir.ConstInt(x.Type, int64(n)))
+}
+
+// reciprocal returns the least shift, and the multiplier ceil(2^(width+shift) / divisor),
+// that give the right quotient for every dividend below 2^precision.
+func (d divider) reciprocal(divisor uint64, precision int) (multiplier *big.Int, shift int) {
+	by := new(big.Int).SetUint64(divisor)
+	for ; ; shift++ {
+		power := new(big.Int).Lsh(big.NewInt(1), uint(d.width+shift))
+		multiplier = new(big.Int).Div(power, by)
+		multiplier.Add(multiplier, big.NewInt(1))
+		excess := new(big.Int).Mul(multiplier, by)
+		if excess.Sub(excess, power).Lsh(excess, uint(precision)).Cmp(power) <= 0 {
+			return multiplier, shift
+		}
+	}
+}
+
+// highProduct returns (x * multiplier) >> (width + shift).
+func (d divider) highProduct(x *ir.Value, multiplier *big.Int, shift int, signed bool) *ir.Value {
+	high, right := ir.OpUMulHigh, ir.OpLShr
+	if signed {
+		high, right = ir.OpSMulHigh, ir.OpAShr
+	}
+	factor := ir.ConstBigInt(x.Type, multiplier)
+	if d.width == 64 || x.Type.IsVector() && d.width > 8 {
+		product := d.Binary(high, 0, x, factor)
+		if signed && multiplier.BitLen() == d.width {
+			product = d.Binary(ir.OpAdd, 0, product, x) // the factor was taken as negative
+		}
+		return d.shift(right, product, shift)
+	}
+	wide := ir.Int(max(2*d.width, 32))
+	if x.Type.IsVector() {
+		wide = x.Type.WithScalar(ir.I16)
+	}
+	product := d.Binary(ir.OpMul, 0, d.Resize(x, wide, signed), ir.ConstBigInt(wide, multiplier))
+	return d.Cast(ir.OpTrunc, d.shift(right, product, d.width+shift), x.Type)
+}
+
+func (d divider) unsigned(x *ir.Value, divisor uint64) *ir.Value {
+	precision := bits.Len64(^analysis.KnownBits(x).Zero & analysis.Mask(d.width))
+	switch {
+	case divisor&(divisor-1) == 0:
+		return d.shift(ir.OpLShr, x, bits.TrailingZeros64(divisor))
+	case bits.Len64(divisor) == d.width:
+		return d.Cast(ir.OpZExt, d.Cmp(ir.UGE, x, ir.ConstInt(x.Type, int64(divisor))), x.Type)
+	}
+	multiplier, shift := d.reciprocal(divisor, precision)
+	if zeros := bits.TrailingZeros64(divisor); multiplier.BitLen() > d.width && zeros > 0 {
+		x = d.shift(ir.OpLShr, x, zeros)
+		multiplier, shift = d.reciprocal(divisor>>zeros, d.width-zeros)
+	}
+	if multiplier.BitLen() <= d.width {
+		return d.highProduct(x, multiplier, shift, false)
+	}
+	// The multiplier has one bit too many, which stands for adding x; averaging avoids the overflow.
+	high := d.highProduct(x, multiplier.SetBit(multiplier, d.width, 0), 0, false)
+	return d.shift(ir.OpLShr, d.Binary(ir.OpAdd, 0, d.shift(ir.OpLShr, d.Binary(ir.OpSub, 0, x, high), 1), high), shift-1)
+}
+
+func (d divider) signed(x *ir.Value, divisor int64, exact bool) *ir.Value {
+	magnitude := uint64(max(divisor, -divisor))
+	zeros := bits.TrailingZeros64(magnitude)
+	var quotient *ir.Value
+	switch odd := magnitude >> zeros; {
+	case odd == 1 && (exact || zeros == 0):
+		quotient = d.shift(ir.OpAShr, x, zeros)
+	case exact:
+		inverse := new(big.Int).ModInverse(new(big.Int).SetUint64(odd), new(big.Int).Lsh(big.NewInt(1), uint(d.width)))
+		quotient = d.Binary(ir.OpMul, 0, d.shift(ir.OpAShr, x, zeros), ir.ConstBigInt(x.Type, inverse))
+	case odd == 1:
+		sign := x
+		if zeros > 1 {
+			sign = d.shift(ir.OpAShr, x, d.width-1)
+		}
+		quotient = d.shift(ir.OpAShr, d.Binary(ir.OpAdd, 0, x, d.shift(ir.OpLShr, sign, d.width-zeros)), zeros)
+	default:
+		multiplier, shift := d.reciprocal(magnitude, d.width-1)
+		quotient = d.Binary(ir.OpSub, 0, d.highProduct(x, multiplier, shift, true), d.shift(ir.OpAShr, x, d.width-1))
+	}
+	if divisor < 0 {
+		return d.Binary(ir.OpSub, 0, ir.Zero(x.Type), quotient)
+	}
+	return quotient
+}

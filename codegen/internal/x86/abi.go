@@ -1,0 +1,85 @@
+package x86
+
+import (
+	"gocc/codegen/internal/legalize"
+	"gocc/ir"
+	"gocc/mir"
+)
+
+// This file places arguments and results as the System V ABI says (3.2.3). The
+// frontend has already turned aggregates into scalars, byval and sret.
+
+var integerArguments = [...]mir.Reg{rdi, rsi, rdx, rcx, r8, r9}
+
+const numVectorArguments = 8
+
+// An argumentPlace is a register, or else an offset among the arguments on the stack.
+type argumentPlace struct {
+	reg    mir.Reg
+	offset int64
+}
+
+// An argumentAssigner counts what the arguments so far have used.
+type argumentAssigner struct {
+	integers, vectors int
+	stack, align      int64
+}
+
+// assign appends the place of each register-sized part of the next argument.
+func (a *argumentAssigner) assign(places []argumentPlace, t *ir.Type, attrs ir.ParamAttrs) []argumentPlace {
+	switch {
+	case attrs.Flags&ir.ByVal != 0:
+		align := attrs.Align
+		if align == 0 {
+			align = attrs.Type.Align()
+		}
+		return append(places, a.onStack(attrs.Type.Size(), align))
+	case t == ir.I128 && a.integers+2 > len(integerArguments):
+		return append(places, a.onStack(8, 16), a.onStack(8, 8))
+	case legalize.IsLegal(t):
+		return append(places, a.assignPart(t))
+	}
+	for _, part := range legalize.Parts(t) {
+		places = append(places, a.assignPart(part))
+	}
+	return places
+}
+
+func (a *argumentAssigner) assignPart(t *ir.Type) argumentPlace {
+	switch {
+	case classOf(t) == gpr && a.integers < len(integerArguments):
+		a.integers++
+		return argumentPlace{reg: integerArguments[a.integers-1]}
+	case classOf(t) == xmm && t != ir.X86FP80 && a.vectors < numVectorArguments:
+		a.vectors++
+		return argumentPlace{reg: xmm0 + mir.Reg(a.vectors-1)}
+	}
+	return a.onStack(t.Size(), t.Align())
+}
+
+func (a *argumentAssigner) onStack(size, align int64) argumentPlace {
+	offset := alignUp(a.stack, max(align, 8))
+	a.stack, a.align = offset+alignUp(size, 8), max(a.align, align)
+	return argumentPlace{offset: offset}
+}
+
+// resultRegisters returns the register for each part of a result; an x86_fp80, which
+// is returned on the x87 stack, gets none. It reports false if there are too many.
+func resultRegisters(parts []*ir.Type) ([]mir.Reg, bool) {
+	integers, vectors := []mir.Reg{rax, rdx, rcx}, []mir.Reg{xmm0, xmm0 + 1, xmm0 + 2, xmm0 + 3}
+	x87 := []mir.Reg{mir.NoReg, mir.NoReg}
+	regs := make([]mir.Reg, len(parts))
+	for i, t := range parts {
+		free := &integers
+		if t == ir.X86FP80 {
+			free = &x87
+		} else if classOf(t) == xmm {
+			free = &vectors
+		}
+		if len(*free) == 0 {
+			return nil, false
+		}
+		regs[i], *free = (*free)[0], (*free)[1:]
+	}
+	return regs, true
+}

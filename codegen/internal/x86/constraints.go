@@ -1,0 +1,100 @@
+package x86
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gocc/ir"
+	"gocc/mir"
+)
+
+// A constraint is one entry of an inline assembly's constraint string, in LLVM's syntax.
+type constraint struct {
+	source                         string
+	output, early, indirect, label bool
+	// letters are the kinds of place that it allows.
+	letters string
+	fixed   mir.Reg
+	// tie is the output whose place an input shares, or -1.
+	tie int
+	// x87 is a position on the x87 stack, counted from 1 at the top.
+	x87 int
+	// isFlag marks an output that is whether cond holds.
+	isFlag bool
+	cond   mir.Cond
+}
+
+func parseConstraint(text string) constraint {
+	c := constraint{source: text, tie: -1}
+	rest := strings.TrimLeft(text, "=&*%!")
+	prefix := text[:len(text)-len(rest)]
+	c.output, c.early = strings.Contains(prefix, "="), strings.Contains(prefix, "&")
+	c.indirect, c.label = strings.Contains(prefix, "*"), strings.Contains(prefix, "!")
+	// Of several alternatives, the first is as good as any.
+	rest, _, _ = strings.Cut(rest, "|")
+	if before, name, found := strings.Cut(rest, "{"); found {
+		name, after, _ := strings.Cut(name, "}")
+		rest = before + after
+		c.fixed, c.x87 = registerNamed(name), x87Position(name)
+		if cond, ok := strings.CutPrefix(name, "@cc"); ok {
+			c.cond, c.isFlag = conditionNamed(cond)
+		}
+	}
+	if tie, err := strconv.Atoi(rest); err == nil {
+		c.tie = tie
+		return c
+	}
+	switch c.letters = rest; {
+	case rest == "A":
+		c.fixed = rax
+	case rest == "^Yz":
+		c.fixed = xmm0
+	case c.allows("f"):
+		c.x87 = math.MaxInt8
+	}
+	return c
+}
+
+func (c constraint) allows(letters string) bool { return strings.ContainsAny(c.letters, letters) }
+
+func (c constraint) allowsInteger(v *ir.Value) bool {
+	n, u := intValue(v), v.Uint()
+	return c.allows("inX") && (fitsInt32(n) || !c.allows("rqm")) || c.allows("ge") && fitsInt32(n) || c.allows("Z") && u <= math.MaxUint32 ||
+		c.allows("I") && u < 32 || c.allows("J") && u < 64 || c.allows("K") && n == int64(int8(n)) || c.allows("M") && u < 4 ||
+		c.allows("N") && u < 256 || c.allows("O") && u < 128 || c.allows("L") && (u == 0xff || u == 0xffff || u == math.MaxUint32)
+}
+
+// registerNamed returns the register that name is a part of, or none.
+func registerNamed(name string) mir.Reg {
+	name = strings.Replace(strings.Replace(name, "ymm", "xmm", 1), "zmm", "xmm", 1)
+	if len(name) == 2 && name[1] == 'h' {
+		name = name[:1] + "l"
+	}
+	for r, names := range registerNames {
+		if name != "" && slices.Contains(names[:], name) {
+			return mir.Reg(r)
+		}
+	}
+	return mir.NoReg
+}
+
+func x87Position(name string) int {
+	switch name {
+	case "st", "st(0)":
+		return 1
+	case "st(1)":
+		return 2
+	}
+	return 0
+}
+
+func conditionNamed(name string) (mir.Cond, bool) {
+	positive, negated := strings.CutPrefix(name, "n")
+	i := slices.Index(condNames[:condOrderedEqual], strings.NewReplacer("z", "e", "c", "b").Replace(positive))
+	if negated {
+		return mir.Cond(i).Inverse(), i >= 0
+	}
+	return mir.Cond(i), i >= 0
+}

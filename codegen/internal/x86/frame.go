@@ -1,0 +1,103 @@
+package x86
+
+import (
+	"math"
+	"slices"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/mir"
+)
+
+// prologepilog lays out the frame, and marks where it is made and undone. From the top:
+//
+//	the caller's arguments and the return address
+//	the frame pointer, if there is one, and the saved registers
+//	locals, in order, and then spill slots
+//	dynamic allocas
+//	the arguments of calls
+type framePass struct {
+	pass.Required
+	pass.Parallel
+	target *Target
+}
+
+func (framePass) Name() string { return "prologepilog" }
+
+// redZone is how much a function that makes no call may use below the stack pointer.
+const redZone = 128
+
+func (p framePass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
+	if f.IR.Has(ir.Naked) {
+		f.Frame = mir.Frame{Slots: f.Frame.Slots}
+		return pass.Preserve(mir.CFG)
+	}
+	used, hasAsm := make([]bool, len(f.Frame.Slots)), false
+	for _, b := range f.Blocks {
+		for i := range b.Instrs {
+			in := &b.Instrs[i]
+			f.Frame.Saved |= in.Writes() & calleeSaved
+			hasAsm = hasAsm || in.Op == ASM || in.Op == ASMGOTO
+			for j := range in.Ops {
+				if ref := in.Ops[j].Ref; ref.IsSlot() {
+					used[-ref-1] = true
+				}
+			}
+		}
+	}
+	layOut(f, used, !p.target.NoRedZone && !hasAsm)
+	if f.Frame.Pointer || f.Frame.Saved != 0 || f.Frame.Size != 0 {
+		insertPrologue(f)
+	}
+	return pass.Preserve(mir.CFG)
+}
+
+func layOut(f *mir.Func, used []bool, mayUseRedZone bool) {
+	frame := &f.Frame
+	pushed := int64(8 + 8*frame.Saved.Len()) // with the return address
+	if frame.Pointer {
+		frame.Saved &^= mir.SetOf(rbp)
+		pushed = int64(16 + 8*frame.Saved.Len())
+	}
+	// Depths are measured down from where the stack pointer was before the call, which is aligned.
+	depth := pushed
+	for _, kind := range [...]mir.SlotKind{mir.LocalSlot, mir.SpillSlot} {
+		for i := range frame.Slots {
+			if s := &frame.Slots[i]; s.Kind == kind && (used[i] || len(s.Variables) > 0) {
+				depth = alignUp(depth+max(s.Size, 1), s.Align)
+				s.Offset = -depth
+			}
+		}
+	}
+	realigned := frame.Align > stackAlign
+	switch {
+	case frame.Calls || frame.Dynamic || realigned:
+		depth = alignUp(depth+frame.Outgoing, max(frame.Align, stackAlign))
+	case mayUseRedZone:
+		depth = max(alignUp(depth, 8)-redZone, pushed)
+	default:
+		depth = alignUp(depth, 8)
+	}
+	if frame.Size = depth - pushed; depth > math.MaxInt32/2 {
+		pass.Fail(f.IR.Loc, "the stack frame of %s is %d bytes, and the limit is 1 GiB", f.IR.Name(), depth)
+	}
+	for i := range frame.Slots {
+		s := &frame.Slots[i]
+		// Realigning only moves the stack pointer down, and the locals with it.
+		if frame.Pointer && (s.Kind >= mir.ArgumentSlot || !realigned || frame.Dynamic) {
+			s.Base, s.Offset = rbp, s.Offset+16
+		} else {
+			s.Base, s.Offset = rsp, s.Offset+depth
+		}
+	}
+}
+
+func insertPrologue(f *mir.Func) {
+	entry := f.Blocks[0]
+	entry.Instrs = slices.Insert(entry.Instrs, 0, mir.Instr{Op: PROLOGUE, Loc: f.IR.Loc})
+	for _, b := range f.Blocks {
+		if exit := b.Terminator(); exit.Op == RET || exit.Op == TAILCALL {
+			b.Instrs = slices.Insert(b.Instrs, len(b.Instrs)-1, mir.Instr{Op: EPILOGUE, Loc: exit.Loc})
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package x86
+
+import (
+	"gocc/ir/pass"
+	"gocc/mir"
+)
+
+// x86-late-peephole picks shorter instructions now that the registers are known:
+//
+//	movl %edi, %eax; addl $4, %eax   =>   leal 4(%rdi), %eax
+//	movl $0, %eax                    =>   xorl %eax, %eax
+type latePeepholes struct{ pass.Parallel }
+
+func (latePeepholes) Name() string { return "x86-late-peephole" }
+
+func (latePeepholes) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
+	var flagsLive []bool
+	changed := false
+	for _, b := range f.Blocks {
+		flagsLive = f.FlagsLive(b, flagsLive[:0])
+		for i := range b.Instrs {
+			in := &b.Instrs[i]
+			if i > 0 && b.Instrs[i-1].Op == mir.Copy {
+				changed = forwardCopy(&b.Instrs[i-1], in) || !flagsLive[i] && fuseIntoLEA(&b.Instrs[i-1], in) || changed
+			}
+			if !flagsLive[i] {
+				changed = shorten(in) || changed
+			}
+		}
+	}
+	f.Sweep()
+	return pass.PreserveIf(changed, mir.CFG)
+}
+
+// forwardCopy makes a reload that follows a store of the same slot a move between registers.
+func forwardCopy(store, load *mir.Instr) bool {
+	if load.Op != mir.Copy || store.Ops[0].Kind != mir.Memory || store.Ops[0].As(mir.Use) != load.Ops[1] || store.Width != load.Width {
+		return false
+	}
+	if load.Ops[1] = store.Ops[1]; load.Ops[0].Reg == load.Ops[1].Reg {
+		load.Erase()
+	}
+	return true
+}
+
+func fuseIntoLEA(move, in *mir.Instr) bool {
+	to, from := move.Ops[0], move.Ops[1]
+	if len(in.Ops) != 3 || to.Kind != mir.Register || from.Kind != mir.Register || in.Ops[0] != to || in.Width < 4 {
+		return false
+	}
+	sum := at(from, 0)
+	switch other := in.Ops[2]; {
+	case in.Op == ADD && other.Kind == mir.Register:
+		if sum.Index, sum.Scale = other.Reg, 1; other.Reg == to.Reg {
+			sum.Index = from.Reg
+		}
+	case other.Kind != mir.Immediate:
+		return false
+	case in.Op == ADD:
+		sum.Imm = other.Imm
+	case in.Op == SHL && other.Imm <= 3:
+		sum.Reg, sum.Index, sum.Scale = mir.NoReg, from.Reg, 1<<other.Imm
+	default:
+		return false
+	}
+	move.Erase()
+	in.Op, in.Ops = LEA, append(in.Ops[:1], sum.As(mir.Address))
+	return true
+}
+
+// shorten replaces an instruction by one that may leave other flags.
+func shorten(in *mir.Instr) bool {
+	switch {
+	case in.Op == MOV && in.Ops[0].Kind == mir.Register && in.Ops[1] == mir.ImmOp(0):
+		in.Op, in.Ops = ZERO, in.Ops[:1]
+	case in.Op == ADD && in.Ops[2] == mir.ImmOp(1):
+		in.Op, in.Ops = INC, in.Ops[:2]
+	case in.Op == ADD && in.Ops[2] == mir.ImmOp(-1):
+		in.Op, in.Ops = DEC, in.Ops[:2]
+	default:
+		return false
+	}
+	return true
+}

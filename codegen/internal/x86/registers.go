@@ -1,0 +1,126 @@
+package x86
+
+import (
+	"gocc/ir"
+	"gocc/mir"
+)
+
+// The physical registers.
+const (
+	rax mir.Reg = 1 + iota
+	rcx
+	rdx
+	rbx
+	rsp
+	rbp
+	rsi
+	rdi
+	r8
+	r9
+	r10
+	r11
+	r12
+	r13
+	r14
+	r15
+	xmm0
+
+	numXMM = 16
+)
+
+// The register classes.
+const (
+	gpr mir.Class = iota
+	xmm
+)
+
+const (
+	calleeSaved mir.RegSet = 1<<rbx | 1<<rbp | 1<<r12 | 1<<r13 | 1<<r14 | 1<<r15
+	callerSaved mir.RegSet = (1<<(xmm0+numXMM) - 1<<rax) &^ (calleeSaved | 1<<rsp)
+)
+
+// registerNames gives each register's name when it is 8, 4, 2 and 1 bytes wide.
+var registerNames = [...][4]string{
+	rax: {"rax", "eax", "ax", "al"}, rcx: {"rcx", "ecx", "cx", "cl"}, rdx: {"rdx", "edx", "dx", "dl"}, rbx: {"rbx", "ebx", "bx", "bl"},
+	rsp: {"rsp", "esp", "sp", "spl"}, rbp: {"rbp", "ebp", "bp", "bpl"}, rsi: {"rsi", "esi", "si", "sil"}, rdi: {"rdi", "edi", "di", "dil"},
+	r8: {"r8", "r8d", "r8w", "r8b"}, r9: {"r9", "r9d", "r9w", "r9b"}, r10: {"r10", "r10d", "r10w", "r10b"}, r11: {"r11", "r11d", "r11w", "r11b"},
+	r12: {"r12", "r12d", "r12w", "r12b"}, r13: {"r13", "r13d", "r13w", "r13b"}, r14: {"r14", "r14d", "r14w", "r14b"}, r15: {"r15", "r15d", "r15w", "r15b"},
+	{"xmm0"}, {"xmm1"}, {"xmm2"}, {"xmm3"}, {"xmm4"}, {"xmm5"}, {"xmm6"}, {"xmm7"},
+	{"xmm8"}, {"xmm9"}, {"xmm10"}, {"xmm11"}, {"xmm12"}, {"xmm13"}, {"xmm14"}, {"xmm15"},
+}
+
+func registerName(r mir.Reg, width uint8) string {
+	switch {
+	case r >= xmm0 || width >= 8:
+		return registerNames[r][0]
+	case width == 1:
+		return registerNames[r][3]
+	case width == 2:
+		return registerNames[r][2]
+	}
+	return registerNames[r][1]
+}
+
+// The conditions.
+const (
+	condO mir.Cond = iota
+	condNO
+	condB
+	condAE
+	condE
+	condNE
+	condBE
+	condA
+	condS
+	condNS
+	condP
+	condNP
+	condL
+	condGE
+	condLE
+	condG
+	// Floating-point equality needs two flags. Only BRANCH takes these conditions.
+	condOrderedEqual
+	condUnorderedOrUnequal
+)
+
+var condNames = []string{"o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g", "oeq", "une"}
+
+// condOf returns the condition under which CMP finds an integer predicate true.
+func condOf(p ir.Pred) mir.Cond {
+	return [...]mir.Cond{condE, condNE, condA, condBE, condB, condAE, condG, condLE, condL, condGE}[p-ir.EQ]
+}
+
+func newMachine() *mir.Target {
+	t := &mir.Target{
+		Instrs: append(mir.GenericInstrs(), instructions...), Conds: condNames, CalleeSaved: calleeSaved, FramePointer: rbp,
+		Classes: []mir.RegClass{
+			gpr: {Name: "gpr", Size: 8, Order: []mir.Reg{rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbx, r14, r15, r12, r13, rbp}},
+			xmm: {Name: "xmm", Size: vectorBytes},
+		},
+	}
+	for r, names := range registerNames {
+		if t.Regs = append(t.Regs, names[0]); mir.Reg(r) >= xmm0 {
+			t.Classes[xmm].Order = append(t.Classes[xmm].Order, mir.Reg(r))
+		}
+	}
+	return t
+}
+
+// classOf returns the class of the registers that hold a legal type other than x86_fp80.
+func classOf(t *ir.Type) mir.Class {
+	if t.IsFloat() || t.IsVector() {
+		return xmm
+	}
+	return gpr
+}
+
+// sizeOf returns the size in bytes of a legal type in memory.
+func sizeOf(t *ir.Type) uint8 { return uint8(t.StoreSize()) }
+
+// widthOf returns the width at which a legal type is computed. The bits of a
+// narrow integer's register above its own hold anything, but an i1 is a whole byte.
+func widthOf(t *ir.Type) uint8 { return max(sizeOf(t), 4) }
+
+// laneOf returns the size in bytes of a vector's lanes.
+func laneOf(t *ir.Type) uint8 { return sizeOf(t.Scalar()) }

@@ -1,0 +1,471 @@
+package x86
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gocc/codegen/internal/legalize"
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/mir"
+)
+
+// An asmOperand is an operand of inline assembly, with its place.
+type asmOperand struct {
+	constraint
+	// value is the argument, or the result, which is nil if unused.
+	value *ir.Value
+	t     *ir.Type
+	// op is nothing for flags, labels and the x87 stack, which text spells instead.
+	op   mir.Operand
+	text string
+	// through is where the value of an indirect output in a register goes.
+	through *ir.Value
+}
+
+// An asmOutput is a result of an asm goto, which each successor picks up.
+type asmOutput struct {
+	t   *ir.Type
+	reg mir.Reg
+}
+
+// An asmSelector selects one piece of inline assembly.
+type asmSelector struct {
+	*selector
+	call     *ir.Value
+	operands []asmOperand
+	clobbers mir.RegSet
+	// named is the registers that are clobbered or already chosen.
+	named mir.RegSet
+	// x87Popped is how many inputs on the x87 stack the assembly consumes.
+	x87Popped int
+	// extra holds the upper halves of operands that take two registers.
+	extra []mir.Operand
+}
+
+func isAsmGotoResult(v *ir.Value) bool {
+	return v.Op == ir.OpCallBr || v.Op == ir.OpPart && v.Arg(0).Op == ir.OpCallBr
+}
+
+// asmGotoResult returns where an asm goto's successors have stored its result v.
+func (r *selector) asmGotoResult(v *ir.Value) mir.Operand {
+	if v.Op == ir.OpPart {
+		return r.asmGotoResult(v.Arg(0)).Plus(8 * v.Arg(1).Int())
+	}
+	state := &r.values[v.ID]
+	if state.slot == 0 {
+		state.slot = r.f.NewSlot(mir.LocalSlot, int64(8*len(legalize.Parts(v.Type))), 8)
+	}
+	return mir.MemOp(state.slot)
+}
+
+// emitAsm selects a call or callbr of inline assembly.
+func (r *selector) emitAsm(v *ir.Value) []asmOutput {
+	asm := v.Arg(0).InlineAsm()
+	s := &asmSelector{selector: r, call: v}
+	volatile := s.parse(asm.Constraints) || asm.SideEffect
+	for i := range s.operands {
+		if o := &s.operands[i]; o.output {
+			s.placeOutput(o)
+		}
+	}
+	for i := range s.operands {
+		if o := &s.operands[i]; !o.output && !o.label {
+			s.placeInput(o)
+		}
+	}
+	pushed := s.pushX87Inputs()
+	ops, position := s.machineOperands()
+	ops = append(ops, mir.Operand{Kind: mir.Immediate, Ref: r.symbol(mir.Symbol{Name: s.rewriteTemplate(asm.Template, position)})})
+	// The assembly may make calls, or push, below the stack pointer.
+	r.f.Frame.Calls = r.f.Frame.Calls || asm.AlignStack
+	if v.Op == ir.OpCallBr {
+		return s.finishGoto(ops)
+	}
+	in := r.add(ASM, 8, ops...)
+	in.Clobbers = s.clobbers
+	in.Volatile = volatile || slices.ContainsFunc(s.operands, func(o asmOperand) bool { return o.indirect || o.x87 != 0 })
+	s.collectOutputs(pushed)
+	return nil
+}
+
+func (s *asmSelector) fail(format string, args ...any) {
+	pass.Fail(s.call.Loc, "inline assembly: "+format, args...)
+}
+
+// parse pairs the constraints with arguments and results, and reports whether memory is clobbered.
+func (s *asmSelector) parse(constraints string) (clobbersMemory bool) {
+	results, types := legalize.PartValues(s.call), legalize.Parts(s.call.Type)
+	members := []*ir.Type{s.call.Type}
+	if s.call.Type.Kind == ir.StructKind {
+		members = s.call.Type.Fields
+	}
+	arg := 1
+	for text := range strings.SplitSeq(constraints, ",") {
+		if name, ok := strings.CutPrefix(text, "~"); ok || text == "" {
+			name = strings.Trim(name, "{}")
+			s.clobbers |= mir.SetOf(registerNamed(name)) &^ mir.SetOf(mir.NoReg, rsp)
+			clobbersMemory = clobbersMemory || name == "memory"
+			if x87Position(name) != 0 {
+				s.x87Popped++
+			}
+			continue
+		}
+		o := asmOperand{constraint: parseConstraint(text)}
+		switch {
+		case o.label:
+		case o.output && !o.indirect:
+			o.value, o.t = results[0], types[0]
+			n := len(legalize.Parts(members[0]))
+			if n > 1 {
+				s.placePair(&o, n, s.receive(results[1], types[1], rdx))
+			}
+			results, types, members = results[n:], types[n:], members[1:]
+		default:
+			parts := legalize.JoinedParts(s.call.Arg(arg))
+			o.value, o.t = parts[0], parts[0].Type
+			if o.indirect {
+				o.through, o.t = o.value, s.call.ArgAttrs(arg-1).Type
+			}
+			if len(parts) > 1 {
+				s.placePair(&o, len(parts), s.reg(parts[1]).In(rdx))
+			}
+			arg++
+		}
+		s.named |= mir.SetOf(o.fixed)
+		s.operands = append(s.operands, o)
+	}
+	s.named |= s.clobbers
+	if s.clobbers.Has(rbp) && (s.FramePointer || s.f.Frame.Pointer || s.f.Frame.Dynamic) {
+		s.fail("the frame pointer cannot be clobbered here")
+	}
+	return clobbersMemory
+}
+
+// placePair deals with the upper half of an operand in rdx:rax.
+func (s *asmSelector) placePair(o *asmOperand, parts int, upper mir.Operand) {
+	letters := o.letters
+	if o.tie >= 0 {
+		letters = s.operands[o.tie].letters
+	}
+	if parts != 2 || letters != "A" {
+		s.fail("an operand does not fit in a register")
+	}
+	s.extra = append(s.extra, upper)
+}
+
+// register returns the constraint's class and fixed register for a value of type t.
+func (s *asmSelector) register(o *asmOperand) (class mir.Class, fixed mir.Reg, ok bool) {
+	if o.t == nil || !legalize.IsLegal(o.t) || o.t == ir.X86FP80 {
+		return 0, 0, false
+	}
+	fitsGPR := sizeOf(o.t) <= 8
+	switch {
+	case o.fixed >= xmm0:
+		return xmm, o.fixed, true
+	case o.fixed != mir.NoReg:
+		return gpr, o.fixed, fitsGPR
+	case o.allows("xvYX") && (classOf(o.t) == xmm || !o.allows("rqlgX")):
+		return xmm, mir.NoReg, true
+	case o.allows("rqlgXp") && s.call.Op != ir.OpCallBr, o.allows("rqlgXp") && !o.output:
+		return gpr, mir.NoReg, fitsGPR
+	case o.allows("Q"):
+		return gpr, s.pick(rax, rcx, rdx, rbx), fitsGPR
+	case o.allows("R"):
+		return gpr, s.pick(rax, rcx, rdx, rsi, rdi, rbx), fitsGPR
+	case o.allows("rqlgXp"):
+		return gpr, s.pick(s.machine.Classes[gpr].Order...), fitsGPR
+	}
+	return 0, 0, false
+}
+
+// pick chooses a register that no other operand has.
+func (s *asmSelector) pick(candidates ...mir.Reg) mir.Reg {
+	for _, reg := range candidates {
+		if !s.named.Has(reg) {
+			s.named |= mir.SetOf(reg)
+			return reg
+		}
+	}
+	s.fail("it needs more registers than there are")
+	return mir.NoReg
+}
+
+func (s *asmSelector) placeOutput(o *asmOperand) {
+	class, fixed, inRegister := s.register(o)
+	switch {
+	case o.indirect && o.allows("moVgX<>"):
+		o.op, o.through = s.address(o.through), nil
+	case o.isFlag || o.x87 != 0:
+	case inRegister:
+		o.op = mir.RegOp(s.f.NewVirtual(class, widthOf(o.t))).As(mir.Def).In(fixed)
+		if o.early {
+			o.op.Role = mir.EarlyDef
+		}
+	default:
+		s.fail("cannot meet the output constraint %q", o.source)
+	}
+}
+
+func (s *asmSelector) placeInput(o *asmOperand) {
+	if o.tie >= 0 {
+		s.placeTied(o, &s.operands[o.tie])
+		return
+	}
+	if immediate, ok := s.immediate(o); ok {
+		o.op = immediate
+		return
+	}
+	if o.indirect && o.allows("moVgX<>") {
+		o.op = s.address(o.through)
+		return
+	}
+	switch class, fixed, inRegister := s.register(o); {
+	case o.x87 != 0:
+	case inRegister && o.indirect:
+		o.op = s.inClass(s.loadFrom(o.t, s.address(o.through)), o.t, classOf(o.t), class).In(fixed)
+	case inRegister:
+		o.op = s.inClass(s.reg(o.value), o.t, classOf(o.t), class).In(fixed)
+	case o.allows("moVg<>"):
+		o.op = s.temporary(o.t.Size())
+		s.storeTo(o.op, o.value)
+	default:
+		s.fail("cannot meet the input constraint %q", o.source)
+	}
+}
+
+func (s *asmSelector) placeTied(o, output *asmOperand) {
+	if o.x87 = output.x87; o.x87 != 0 {
+		s.x87Popped++
+		return
+	}
+	if output.op.Kind == mir.Memory {
+		s.storeTo(output.op, o.value)
+		o.op = output.op
+		return
+	}
+	o.op = s.inClass(s.reg(o.value), o.t, classOf(o.t), s.f.Virtuals[output.op.Reg.Index()].Class)
+	if o.op.Fixed = output.op.Fixed; o.op.Fixed == 0 {
+		// The other inputs stay clear of a tied result anyway.
+		o.op.Role, output.op.Role = mir.Tied, mir.Def
+		if output.early {
+			// Another input with the same value must not share the register.
+			virtual := s.f.Virtuals[output.op.Reg.Index()]
+			own := mir.RegOp(s.f.NewVirtual(virtual.Class, virtual.Size))
+			s.add(mir.Copy, virtual.Size, own.As(mir.Def), mir.RegOp(o.op.Reg)).Volatile = true
+			o.op.Reg = own.Reg
+		}
+	}
+}
+
+// inClass moves a value of type t between the classes of register.
+func (s *asmSelector) inClass(o mir.Operand, t *ir.Type, from, to mir.Class) mir.Operand {
+	switch {
+	case from == to:
+		return o
+	case to == xmm:
+		return s.emitAt(widthOf(t), MOVTOX, o)
+	}
+	return s.emitAt(widthOf(t), MOVFROMX, o)
+}
+
+func (s *asmSelector) immediate(o *asmOperand) (mir.Operand, bool) {
+	v := o.value
+	switch {
+	case o.indirect:
+	case v.Op == ir.OpConstInt:
+		return mir.ImmOp(intValue(v)), o.allowsInteger(v)
+	case v.Op == ir.OpBlockAddress && o.allows("isX") && !v.AddressedBlock().IsErased():
+		return mir.Operand{Kind: mir.Immediate, Ref: s.symbol(mir.Symbol{Name: blockLabel(v.AddressedBlock())})}, true
+	case o.allows("isX") && (!s.PositionIndependent || !o.allows("rqlm")):
+		var offset int64
+		if v.Op == ir.OpAddress {
+			v, offset = v.Arg(0), v.Offset()
+		}
+		if v.Op == ir.OpGlobal {
+			return mir.Operand{Kind: mir.Immediate, Ref: s.relocation(v.Global(), ""), Imm: offset}, true
+		}
+	}
+	return mir.Operand{}, false
+}
+
+// x87Operands returns the inputs or outputs on the x87 stack, the topmost first.
+func (s *asmSelector) x87Operands(outputs bool) (list []*asmOperand) {
+	for i := range s.operands {
+		if o := &s.operands[i]; o.x87 != 0 && o.output == outputs {
+			list = append(list, o)
+		}
+	}
+	slices.SortStableFunc(list, func(a, b *asmOperand) int { return a.x87 - b.x87 })
+	for i, o := range list {
+		o.text = fmt.Sprintf("%%st(%d)", i)
+	}
+	return list
+}
+
+func (s *asmSelector) pushX87Inputs() int {
+	s.x87Operands(true)
+	inputs := s.x87Operands(false)
+	for _, o := range slices.Backward(inputs) {
+		if o.t == ir.X86FP80 {
+			s.push(o.value)
+		} else {
+			s.pushFloat(o.value)
+		}
+	}
+	return len(inputs)
+}
+
+// machineOperands lists the operands, results first, and returns each constraint's position among them.
+func (s *asmSelector) machineOperands() (ops []mir.Operand, position []int) {
+	position = make([]int, len(s.operands))
+	for _, defs := range [...]bool{true, false} {
+		for i, o := range s.operands {
+			if o.op.Kind != mir.Undefined && o.op.IsDef() == defs {
+				if position[i] = len(ops); o.op.Role == mir.Tied {
+					o.op.Tie = uint8(position[o.tie])
+				}
+				ops = append(ops, o.op)
+			}
+		}
+		for _, o := range s.extra {
+			if o.IsDef() == defs {
+				ops = append(ops, o)
+			}
+		}
+	}
+	return ops, position
+}
+
+func (s *asmSelector) collectOutputs(pushed int) {
+	for i := range s.operands {
+		if o := &s.operands[i]; o.isFlag {
+			o.op = s.emitAt(1, MOVZX, s.boolean(o.cond))
+		}
+	}
+	for _, o := range s.x87Operands(true) {
+		if o.t == ir.X86FP80 {
+			s.pop(o.value)
+		} else {
+			o.op = s.popAs(o.t)
+		}
+	}
+	for range pushed - s.x87Popped {
+		s.emit(FPOP)
+	}
+	for _, o := range s.operands {
+		if !o.output || o.op.Kind != mir.Register || o.value == nil {
+			continue
+		}
+		result := s.inClass(mir.RegOp(o.op.Reg), o.t, s.f.Virtuals[o.op.Reg.Index()].Class, classOf(o.t))
+		if o.through != nil {
+			s.emitAt(sizeOf(o.t), moveOf(o.t), s.address(o.through), result)
+		} else {
+			s.values[o.value.ID].reg = result.Reg
+		}
+	}
+}
+
+// finishGoto emits an asm goto. Nothing can follow it in its block, so its results are
+// in fixed registers, from which each successor stores them.
+func (s *asmSelector) finishGoto(ops []mir.Operand) (outputs []asmOutput) {
+	for _, o := range s.operands {
+		if !o.output || o.op.Kind == mir.Memory {
+			continue
+		}
+		if o.op.Fixed == 0 || o.through != nil || classOf(o.t) != gpr {
+			s.fail("asm goto cannot have an output with the constraint %q", o.source)
+		}
+		outputs = append(outputs, asmOutput{o.t, mir.Reg(o.op.Fixed)})
+	}
+	for i := range ops {
+		if ops[i].IsDef() {
+			ops[i].Reg, ops[i].Fixed = mir.Reg(ops[i].Fixed), 0
+		}
+	}
+	s.add(ASMGOTO, 8, ops...).Clobbers = s.clobbers
+	return outputs
+}
+
+func (r *selector) receiveAsmOutputs(outputs []asmOutput) {
+	if len(outputs) == 0 {
+		return
+	}
+	defs := make([]mir.Operand, len(outputs))
+	for i, o := range outputs {
+		defs[i] = r.receive(nil, o.t, o.reg)
+	}
+	r.add(mir.Entry, 0, defs...)
+	for i, o := range outputs {
+		r.emitAt(sizeOf(o.t), MOV, r.asmGotoResult(r.root).Plus(int64(8*i)), defs[i])
+	}
+}
+
+// rewriteTemplate turns LLVM's template into a spelling over the machine operands.
+func (s *asmSelector) rewriteTemplate(template string, position []int) string {
+	var out strings.Builder
+	skipping := false // within an alternative for another syntax
+	for {
+		before, rest, found := strings.Cut(template, "$")
+		if !skipping {
+			out.WriteString(before)
+		}
+		if !found || rest == "" {
+			return out.String()
+		}
+		var reference string
+		switch template = rest[1:]; rest[0] {
+		case '(':
+			continue
+		case '|', ')':
+			skipping = rest[0] == '|'
+			continue
+		case '$':
+			reference = "$"
+		case '{':
+			reference, template, _ = strings.Cut(template, "}")
+		default:
+			template = strings.TrimLeft(rest, "0123456789")
+			reference = rest[:len(rest)-len(template)]
+		}
+		if !skipping {
+			out.WriteString(s.spellReference(reference, position))
+		}
+	}
+}
+
+func (s *asmSelector) spellReference(reference string, position []int) string {
+	switch reference {
+	case "$":
+		return "$$"
+	case ":uid":
+		return "$n"
+	}
+	number, modifier, _ := strings.Cut(reference, ":")
+	i, err := strconv.Atoi(number)
+	if err != nil || i < 0 || i >= len(s.operands) || len(modifier) > 1 || !strings.Contains("bhwkqxcnaPplHVz", modifier) || s.operands[i].isFlag {
+		s.fail("the template has no operand ${%s}", reference)
+	}
+	o := &s.operands[i]
+	switch {
+	case o.label:
+		successor := 1
+		for _, earlier := range s.operands[:i] {
+			if earlier.label {
+				successor++
+			}
+		}
+		return fmt.Sprintf("${%d:L}", successor)
+	case o.text != "":
+		return o.text
+	case modifier == "z" && o.t != nil:
+		return string(suffix("bwlq", sizeOf(o.t)))
+	case modifier == "" && o.op.Kind == mir.Register:
+		modifier = string(suffix("bwkqx", sizeOf(o.t)))
+	case modifier == "":
+		modifier = "q"
+	}
+	return fmt.Sprintf("${%d:%s}", position[i], modifier)
+}

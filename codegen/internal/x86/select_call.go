@@ -1,0 +1,316 @@
+package x86
+
+import (
+	"slices"
+
+	"gocc/codegen/internal/legalize"
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/mir"
+)
+
+// A callSite is what emitCall needs to know.
+type callSite struct {
+	// callee is nil for a call to the library function called name.
+	callee *ir.Value
+	name   string
+	args   []*ir.Value
+	// instr is the call in the IR, if there is one.
+	instr *ir.Value
+}
+
+func (c callSite) attrs(i int) ir.ParamAttrs {
+	if c.instr == nil {
+		return ir.ParamAttrs{}
+	}
+	return c.instr.ArgAttrs(i)
+}
+
+func (*selector) callOf(v *ir.Value) callSite {
+	return callSite{callee: v.Arg(0), args: v.AppendArgs(nil)[1:], instr: v}
+}
+
+// stackUse returns what the arguments of the call v use.
+func stackUse(v *ir.Value) (a argumentAssigner) {
+	var room [4]argumentPlace
+	for i := 1; i < v.NumArgs(); i++ {
+		a.assign(room[:0], v.Arg(i).Type, v.ArgAttrs(i-1))
+	}
+	return a
+}
+
+func (r *selector) surveyCall(v *ir.Value) {
+	if v.Arg(0).Op != ir.OpInlineAsm {
+		a, frame := stackUse(v), &r.f.Frame
+		frame.Outgoing, frame.Align = max(frame.Outgoing, a.stack), max(frame.Align, a.align)
+	}
+}
+
+func (r *selector) selectCall(v *ir.Value) mir.Operand {
+	switch {
+	case v.Arg(0).Op == ir.OpInlineAsm:
+		r.emitAsm(v)
+	case v.Has(ir.MustTail):
+		pass.Fail(v.Loc, "cannot make this a tail call, as musttail requires")
+	default:
+		r.emitCall(r.callOf(v), false)
+	}
+	return mir.Operand{}
+}
+
+func (r *selector) callLibrary(name string, args ...*ir.Value) mir.Operand {
+	r.emitCall(callSite{name: name, args: args}, false)
+	return mir.Operand{}
+}
+
+// tailCall returns the call before ret if the function can jump to its callee instead.
+func (r *selector) tailCall(ret *ir.Value) *ir.Value {
+	const extension = ir.SignExt | ir.ZeroExt
+	call := ret.Prev()
+	for call != nil && (call.Op == ir.OpLifetimeEnd || call.Op == ir.OpPart || call.Op == ir.OpJoin) {
+		call = call.Prev()
+	}
+	switch {
+	case call == nil || call.Op != ir.OpCall || call.Arg(0).Op == ir.OpInlineAsm || r.f.Frame.ReturnsTwice || stackUse(call).stack > 0:
+		return nil
+	case !call.Has(ir.MustTail) && (!call.Has(ir.Tail) || !r.Optimize || r.structReturn() != nil):
+		return nil
+	case ret.NumArgs() == 0 && slices.Contains(legalize.Parts(call.Type), ir.X86FP80):
+		return nil
+	case ret.NumArgs() > 0 && !legalize.IsWhole(ret.Arg(0), call):
+		return nil
+	}
+	if want := r.f.IR.Attrs.Result.Flags & extension; want != call.CallAttrs().Result.Flags&want {
+		return nil
+	}
+	return call
+}
+
+func (r *selector) emitCall(c callSite, tail bool) {
+	uses, assigner := r.passArguments(c)
+	if c.instr != nil && c.instr.ElemType.Variadic {
+		uses = append(uses, r.integer(int64(assigner.vectors), 4).In(rax))
+	}
+	target := r.callTarget(c, tail)
+	if tail {
+		r.add(TAILCALL, 8, append([]mir.Operand{target}, uses...)...)
+		return
+	}
+	var results []*ir.Value
+	var ops []mir.Operand
+	if c.instr != nil {
+		results = legalize.PartValues(c.instr)
+		parts := legalize.Parts(c.instr.Type)
+		for i, reg := range r.resultRegisters(parts) {
+			if reg != mir.NoReg {
+				ops = append(ops, r.receive(results[i], parts[i], reg))
+			}
+		}
+	}
+	r.f.Frame.Calls = true
+	r.add(CALL, 8, slices.Concat(ops, []mir.Operand{target}, uses)...).Clobbers = callerSaved
+	for i, part := range results {
+		if legalize.Parts(c.instr.Type)[i] == ir.X86FP80 {
+			r.pop(part)
+		}
+	}
+	if c.instr != nil && c.instr.Type == ir.I1 && c.instr.CallAttrs().Result.Flags&ir.ZeroExt == 0 {
+		r.keepLowBit(c.instr)
+	}
+}
+
+// keepLowBit makes a whole byte of an i1 that came from other code.
+func (r *selector) keepLowBit(v *ir.Value) {
+	state := &r.values[v.ID]
+	state.reg = r.emitAt(4, AND, mir.RegOp(state.reg), mir.ImmOp(1)).Reg
+}
+
+// receive returns the result operand for a value of type t that arrives in reg. The value v may be nil.
+func (r *selector) receive(v *ir.Value, t *ir.Type, reg mir.Reg) mir.Operand {
+	o := r.newRegister(t).As(mir.Def).In(reg)
+	if v != nil {
+		r.values[v.ID].reg = o.Reg
+	}
+	return o
+}
+
+func (r *selector) resultRegisters(parts []*ir.Type) []mir.Reg {
+	regs, ok := resultRegisters(parts)
+	if !ok {
+		pass.Fail(r.loc, "a result this large must be returned through an sret parameter")
+	}
+	return regs
+}
+
+// passArguments stores the arguments that go on the stack, and returns the others in their registers.
+func (r *selector) passArguments(c callSite) (uses []mir.Operand, assigner argumentAssigner) {
+	type inRegister struct {
+		part  *ir.Value
+		flags ir.ParamFlags
+		reg   mir.Reg
+	}
+	var registers [len(integerArguments) + numVectorArguments]inRegister
+	var room [4]argumentPlace
+	pending := registers[:0]
+	for i, arg := range c.args {
+		attrs := c.attrs(i)
+		places := assigner.assign(room[:0], arg.Type, attrs)
+		for j, part := range legalize.JoinedParts(arg) {
+			switch to := at(mir.RegOp(rsp), places[j].offset); {
+			case places[j].reg != mir.NoReg:
+				pending = append(pending, inRegister{part, attrs.Flags, places[j].reg})
+			case attrs.Flags&ir.ByVal != 0:
+				r.copyMemory(to, r.address(arg), attrs.Type.Size())
+			case sizeOf(part.Type) < 4:
+				r.emitAt(4, MOV, to, r.extended(part, attrs.Flags))
+			default:
+				r.storeTo(to, part)
+			}
+		}
+	}
+	uses = make([]mir.Operand, len(pending), len(pending)+1)
+	for i, p := range pending {
+		uses[i] = r.extended(p.part, p.flags).In(p.reg)
+	}
+	return uses, assigner
+}
+
+// extended returns an argument or result in a register, extended as its attributes ask.
+func (r *selector) extended(v *ir.Value, flags ir.ParamFlags) mir.Operand {
+	if sizeOf(v.Type) < 4 && flags&(ir.SignExt|ir.ZeroExt) != 0 {
+		return r.extend(v, flags&ir.SignExt != 0, 4)
+	}
+	return r.reg(v)
+}
+
+func (r *selector) callTarget(c callSite, tail bool) mir.Operand {
+	switch {
+	case c.callee == nil:
+		return mir.Operand{Kind: mir.Immediate, Ref: r.symbol(mir.Symbol{Name: c.name, Modifier: "@PLT"})}
+	case c.callee.Op == ir.OpGlobal && c.callee.Global().TLS == ir.NotThreadLocal:
+		modifier := "@PLT"
+		if r.isLocal(c.callee.Global()) {
+			modifier = ""
+		}
+		return mir.Operand{Kind: mir.Immediate, Ref: r.relocation(c.callee.Global(), modifier)}
+	case tail:
+		// The epilogue restores the callee-saved registers, and this one carries no argument.
+		return r.reg(c.callee).In(r11)
+	}
+	return r.regMemAt(8, c.callee)
+}
+
+// structReturn returns the sret parameter, which is returned in rax, or nil.
+func (r *selector) structReturn() *ir.Value {
+	for i, attrs := range r.f.IR.Attrs.Params {
+		if attrs.Flags&ir.SRet != 0 {
+			return r.f.IR.Params[i]
+		}
+	}
+	return nil
+}
+
+func (r *selector) emitReturn(ret *ir.Value) {
+	var uses []mir.Operand
+	if ret.NumArgs() > 0 {
+		parts := legalize.JoinedParts(ret.Arg(0))
+		for i, reg := range slices.Backward(r.resultRegisters(legalize.Parts(ret.Arg(0).Type))) {
+			if reg == mir.NoReg {
+				r.push(parts[i])
+			} else if !parts[i].IsUndefined() {
+				uses = append(uses, r.extended(parts[i], r.f.IR.Attrs.Result.Flags).In(reg))
+			}
+		}
+	} else if p := r.structReturn(); p != nil {
+		uses = append(uses, r.reg(p).In(rax))
+	}
+	r.add(RET, 0, uses...)
+}
+
+// A parameter is one register-sized part of what the function receives.
+type parameter struct {
+	value *ir.Value // nil if it is not used
+	t     *ir.Type
+	attrs ir.ParamAttrs
+	argumentPlace
+}
+
+func (r *selector) parameters() (params []parameter, assigner argumentAssigner) {
+	var room [4]argumentPlace
+	for i, p := range r.f.IR.Params {
+		attrs := r.f.IR.Attrs.Param(i)
+		values, types := legalize.PartValues(p), legalize.Parts(p.Type)
+		for j, place := range assigner.assign(room[:0], p.Type, attrs) {
+			params = append(params, parameter{values[j], types[j], attrs, place})
+		}
+	}
+	return params, assigner
+}
+
+// createParameterSlots gives slots to the parameters that stay where the caller put them.
+func (r *selector) createParameterSlots() {
+	params, assigner := r.parameters()
+	for _, p := range params {
+		if p.attrs.Flags&ir.ByVal != 0 {
+			r.values[p.value.ID].slot = r.incoming(mir.ByValSlot, p.offset, p.attrs.Type.Size()).Ref
+		} else if p.t == ir.X86FP80 && p.value != nil {
+			r.values[p.value.ID].slot = r.incoming(mir.ArgumentSlot, p.offset, p.t.Size()).Ref
+		}
+	}
+	if r.varargs.named = assigner; r.varargs.needed {
+		r.varargs.registers = mir.MemOp(r.f.NewSlot(mir.LocalSlot, int64(savedBytes), vectorBytes))
+	}
+}
+
+func (r *selector) receiveParameters() {
+	params, named := r.parameters()
+	params = slices.DeleteFunc(params, func(p parameter) bool {
+		return p.value == nil || !r.values[p.value.ID].demanded || r.values[p.value.ID].slot != 0
+	})
+	var defs []mir.Operand
+	for _, p := range params {
+		if p.reg != mir.NoReg {
+			defs = append(defs, r.receive(p.value, p.t, p.reg))
+		}
+	}
+	firstUnnamed := len(defs)
+	if r.varargs.needed {
+		for _, reg := range integerArguments[named.integers:] {
+			defs = append(defs, r.receive(nil, ir.I64, reg))
+		}
+		for i := named.vectors; i < numVectorArguments; i++ {
+			defs = append(defs, r.receive(nil, ir.FP128, xmm0+mir.Reg(i)))
+		}
+	}
+	r.add(mir.Entry, 0, defs...)
+	for _, def := range defs[firstUnnamed:] {
+		if reg, area := mir.Reg(def.Fixed), r.varargs.registers; reg >= xmm0 {
+			r.emit(MOVUPS, area.Plus(int64(savedIntegerBytes+vectorBytes*int(reg-xmm0))), def)
+		} else {
+			r.emitAt(8, MOV, area.Plus(int64(8*slices.Index(integerArguments[:], reg))), def)
+		}
+	}
+	for _, p := range params {
+		if p.reg == mir.NoReg {
+			r.values[p.value.ID].reg = r.loadFrom(p.t, r.incoming(mir.ArgumentSlot, p.offset, p.t.Size())).Reg
+		}
+		if p.t == ir.I1 && p.attrs.Flags&ir.ZeroExt == 0 {
+			r.keepLowBit(p.value)
+		}
+	}
+}
+
+// demand makes sure that the value of which the root is a part gets selected. That will bind the root.
+func (r *selector) demand(whole *ir.Value) mir.Operand {
+	r.values[whole.ID].demanded = true
+	return mir.Operand{}
+}
+
+// bindParts says which registers hold the parts of v.
+func (r *selector) bindParts(v *ir.Value, regs ...mir.Operand) {
+	for i, part := range legalize.PartValues(v) {
+		if part != nil {
+			r.values[part.ID].reg = regs[i].Reg
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package x86
+
+import (
+	"gocc/ir"
+	"gocc/mir"
+)
+
+// moveOf returns the opcode that loads and stores a type.
+func moveOf(t *ir.Type) mir.Opcode {
+	switch {
+	case classOf(t) == gpr:
+		return MOV
+	case sizeOf(t) == vectorBytes:
+		return MOVUPS
+	}
+	return MOVS
+}
+
+func (r *selector) loadFrom(t *ir.Type, memory mir.Operand) mir.Operand {
+	if sizeOf(t) < 4 {
+		return r.emitAt(sizeOf(t), MOVZX, memory)
+	}
+	return r.emitAt(sizeOf(t), moveOf(t), memory)
+}
+
+func (r *selector) selectLoad(v, p *ir.Value) mir.Operand {
+	result := r.loadFrom(v.Type, r.address(p))
+	r.last().Volatile = !v.IsSimple()
+	return result
+}
+
+func (r *selector) selectStore(v, x, p *ir.Value) mir.Operand {
+	if v.Ordering == ir.SeqCst {
+		r.emitAt(sizeOf(x.Type), XCHG, r.reg(x), r.address(p))
+	} else if !x.IsUndefined() || !v.IsSimple() {
+		r.storeTo(r.address(p), x)
+		r.last().Volatile = !v.IsSimple()
+	}
+	return mir.Operand{}
+}
+
+// storeTo stores x from whichever class of register its bits are in.
+func (r *selector) storeTo(memory mir.Operand, x *ir.Value) {
+	if x.Op == ir.OpBitcast && x.Type != ir.X86FP80 && x.Arg(0).Type != ir.X86FP80 {
+		x = x.Arg(0)
+	}
+	if x.Op == ir.OpConstFloat && r.sse(x) {
+		x = ir.FoldOp(ir.OpBitcast, ir.Int(x.Type.Bits), x)
+	}
+	size := sizeOf(x.Type)
+	switch {
+	case x.Type == ir.X86FP80:
+		r.push(x)
+		r.emitAt(size, FSTP, memory)
+	case x.Op == ir.OpTarget && x.Arg(0) == encodeOperation(MOVFROMX, size):
+		r.emitAt(size, MOVFROMX, memory, r.reg(x.Arg(1)))
+	default:
+		r.emitAt(size, moveOf(x.Type), memory, r.regImm(x))
+	}
+}
+
+// update applies op to the memory at p and y.
+func (r *selector) update(op mir.Opcode, p, y *ir.Value) mir.Operand {
+	memory := r.address(p)
+	return r.emitAt(sizeOf(y.Type), op, memory, memory, r.regImm(y))
+}
+
+func (r *selector) compareExchange(v, p, expected, value *ir.Value) mir.Operand {
+	old := r.emitAt(sizeOf(value.Type), CMPXCHG, r.reg(expected), r.address(p), r.reg(value))
+	r.bindParts(v, old, r.boolean(condE))
+	return mir.Operand{}
+}
+
+// readModifyWrite selects the kinds of atomicrmw that need no loop.
+func (r *selector) readModifyWrite(v, p, x *ir.Value) mir.Operand {
+	op, value := XADD, r.reg(x)
+	switch v.RMWOp() {
+	case ir.RMWXchg:
+		op = XCHG
+	case ir.RMWSub:
+		value = r.emit(NEG, value)
+	}
+	return r.emitAt(sizeOf(x.Type), op, value, r.address(p))
+}
+
+// selectFence needs an instruction only to keep a store before a later load.
+func (r *selector) selectFence(v *ir.Value) mir.Operand {
+	if v.Ordering == ir.SeqCst && !v.Has(ir.SingleThread) {
+		return r.emit(MFENCE)
+	}
+	return r.emit(BARRIER)
+}
+
+func (r *selector) selectPrefetch(p, locality *ir.Value) mir.Operand {
+	if locality.IsZero() {
+		return r.emit(PREFETCHNTA, r.address(p))
+	}
+	return r.emit(PREFETCH, r.address(p), mir.ImmOp(3-locality.Int()))
+}
+
+// copyMemory copies size bytes without making a call.
+func (r *selector) copyMemory(to, from mir.Operand, size int64) {
+	const longestInline = 256
+	if size > longestInline {
+		r.emit(REPMOVS, r.emitAt(8, LEA, to), r.emitAt(8, LEA, from), r.integer(size, 8))
+		return
+	}
+	for offset := int64(0); offset < size; {
+		t := ir.Vector(ir.I64, 2)
+		for width := 64; t.Size() > size-offset; width /= 2 {
+			t = ir.Int(width)
+		}
+		r.emitAt(sizeOf(t), moveOf(t), to.Plus(offset), r.loadFrom(t, from.Plus(offset)))
+		offset += t.Size()
+	}
+}

@@ -1,0 +1,91 @@
+package x86
+
+import (
+	"gocc/ir"
+	"gocc/mir"
+)
+
+// stackAlign is the alignment of the stack pointer at a call (System V ABI 3.2.2).
+const stackAlign = 16
+
+// createSlots gives each static alloca a slot, in order. A frame that grows is
+// addressed from the frame pointer, which cannot be aligned further; there an
+// over-aligned alloca is allocated like a dynamic one.
+func (r *selector) createSlots() {
+	for v := range r.f.IR.Entry().Instrs() {
+		if v.IsStaticAlloca() && (v.Align() <= stackAlign || !r.f.Frame.Dynamic) {
+			r.values[v.ID].slot = r.f.NewSlot(mir.LocalSlot, v.AllocaSize(), v.Align())
+		}
+	}
+	r.createParameterSlots()
+	for i, record := range r.f.IR.DebugRecords {
+		if v := record.Address; !v.IsErased() && r.slotOf(v) != 0 {
+			slot := r.f.Slot(r.slotOf(v))
+			slot.Variables = append(slot.Variables, i)
+		}
+	}
+}
+
+// dynamicAlloca moves the stack pointer down, and returns space above the area for outgoing arguments.
+func (r *selector) dynamicAlloca(v, count *ir.Value) mir.Operand {
+	size := r.extend(count, false, 8)
+	if elem := v.ElemType.Size(); elem != 1 {
+		size = r.emit(IMUL, size, r.integer(elem, 8))
+	}
+	besideOutgoing := func(base mir.Operand, sign int64) mir.Operand {
+		result := r.emit(LEA, at(base, sign))
+		r.outgoingUses = append(r.outgoingUses, &r.last().Ops[1])
+		return result
+	}
+	top := besideOutgoing(r.emit(GETSP), 1)
+	result := r.emit(AND, r.emit(SUB, top, size), mir.ImmOp(-max(v.Align(), r.f.Frame.Align, stackAlign)))
+	if bottom := besideOutgoing(result, -1); r.StackClashProtection {
+		r.emit(PROBESP, bottom)
+	} else {
+		r.emit(SETSP, bottom)
+	}
+	return result
+}
+
+func (r *selector) frameAddress(level int64) mir.Operand {
+	frame := r.emit(LEA, at(mir.RegOp(rbp), 0))
+	for range level {
+		frame = r.emit(MOV, at(frame, 0))
+	}
+	return frame
+}
+
+func (r *selector) returnAddress(level int64) mir.Operand {
+	if level > 0 {
+		return r.emit(MOV, at(r.frameAddress(level), 8))
+	}
+	return r.emit(MOV, r.incoming(mir.ByValSlot, -8, 8))
+}
+
+// incoming returns a slot at an offset among the arguments in the caller's frame.
+func (r *selector) incoming(kind mir.SlotKind, offset, size int64) mir.Operand {
+	ref := r.f.NewSlot(kind, size, 8)
+	r.f.Slot(ref).Offset = offset
+	return mir.MemOp(ref)
+}
+
+// A varargsArea is where va_arg finds the arguments (System V ABI 3.5.7).
+type varargsArea struct {
+	needed    bool
+	registers mir.Operand
+	// named is what the named parameters have used up.
+	named argumentAssigner
+}
+
+const (
+	savedIntegerBytes = 8 * len(integerArguments)
+	savedBytes        = savedIntegerBytes + vectorBytes*numVectorArguments
+)
+
+func (r *selector) startVarargs(list *ir.Value) mir.Operand {
+	area, to := &r.varargs, r.address(list)
+	r.emitAt(4, MOV, to, mir.ImmOp(int64(8*area.named.integers)))
+	r.emitAt(4, MOV, to.Plus(4), mir.ImmOp(int64(savedIntegerBytes+vectorBytes*area.named.vectors)))
+	r.emitAt(8, MOV, to.Plus(8), r.emitAt(8, LEA, r.incoming(mir.ByValSlot, area.named.stack, 0)))
+	return r.emitAt(8, MOV, to.Plus(16), r.emitAt(8, LEA, area.registers))
+}

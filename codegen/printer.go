@@ -1,0 +1,85 @@
+package codegen
+
+import (
+	"io"
+	"sync"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/mir"
+)
+
+// An asmPrinter writes the functions in the module's order, each as soon as those before it are done.
+type asmPrinter struct {
+	target target
+	w      io.Writer
+	index  map[*ir.Func]int
+
+	mu      sync.Mutex
+	waiting [][]byte // by index
+	written int
+}
+
+func (p *asmPrinter) write(text []byte) {
+	if _, err := p.w.Write(text); err != nil {
+		pass.Fail(ir.Loc{}, "cannot write the assembly: %v", err)
+	}
+}
+
+type beginAssembly struct {
+	pass.Required
+	printer *asmPrinter
+}
+
+func (beginAssembly) Name() string { return "asm-printer-begin" }
+
+func (b beginAssembly) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
+	p := b.printer
+	p.index = map[*ir.Func]int{}
+	for f := range m.Funcs() {
+		if isEmitted(f) {
+			p.index[f] = len(p.index)
+		}
+	}
+	p.waiting = make([][]byte, len(p.index))
+	p.write(p.target.AppendHeader(nil, m))
+	return pass.PreserveAll()
+}
+
+type printFunction struct {
+	pass.Required
+	pass.Parallel
+	printer *asmPrinter
+}
+
+func (printFunction) Name() string { return "asm-printer" }
+
+func (f printFunction) Run(function *mir.Func, _ *mir.Analyses) pass.Preserved {
+	const bytesPerInstr, bytesPerFunction = 24, 512
+	size := bytesPerFunction
+	for _, b := range function.Blocks {
+		size += bytesPerInstr * len(b.Instrs)
+	}
+	p := f.printer
+	index := p.index[function.IR]
+	text := p.target.AppendFunction(make([]byte, 0, size), function, index)
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for p.waiting[index] = text; p.written < len(p.waiting) && p.waiting[p.written] != nil; p.written++ {
+		p.write(p.waiting[p.written])
+		p.waiting[p.written] = nil
+	}
+	return pass.PreserveAll()
+}
+
+type endAssembly struct {
+	pass.Required
+	printer *asmPrinter
+}
+
+func (endAssembly) Name() string { return "asm-printer-end" }
+
+func (e endAssembly) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
+	e.printer.write(e.printer.target.AppendTrailer(nil, m))
+	return pass.PreserveAll()
+}
