@@ -8,6 +8,7 @@ import (
 	"gocc/midend/internal/loop"
 	"gocc/midend/internal/scalar"
 	"gocc/midend/internal/sccp"
+	"gocc/midend/internal/vectorize"
 )
 
 // registerBuiltins fills in the pass table.
@@ -57,6 +58,9 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, loop.Deletion{}, "Removes loops that have no effect")
 	Register(pb, loop.FullUnroll{Threshold: limits.unroll}, "Unrolls short loops completely")
 	Register(pb, loop.Unswitch{Threshold: limits.unswitch}, "Moves invariant branches out of loops")
+	Register(pb, loop.Unroll{}, "Repeats the body of small counted loops")
+	Register(pb, vectorize.Loop{Aliases: aa, Target: pb.options.Target}, "Does several iterations of a loop at once, in vectors")
+	Register(pb, vectorize.SLP{Aliases: aa, Target: pb.options.Target}, "Joins like statements on neighbouring memory into vectors")
 	Register(pb, loop.Simplify{}, "Gives each loop a preheader, one latch and dedicated exits")
 	Register(pb, loop.LCSSA{}, "Routes each value that leaves a loop through a phi at the exit")
 

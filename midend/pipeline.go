@@ -12,6 +12,7 @@ import (
 	"gocc/midend/internal/loop"
 	"gocc/midend/internal/scalar"
 	"gocc/midend/internal/sccp"
+	"gocc/midend/internal/vectorize"
 )
 
 // A Level says how hard the default pipeline works, and for what.
@@ -152,16 +153,20 @@ func (pb *PassBuilder) simplification(level Level) pass.FunctionPass {
 
 // optimization is run once on each function that is left. It makes code quicker, but harder to reason about.
 func (pb *PassBuilder) optimization(level Level) pass.FunctionPass {
-	aa := pb.Aliases
+	aa, target, forSpeed := pb.Aliases, pb.options.Target, level == O2 || level == O3
 	return functionPasses(
 		scalar.LowerConstantIntrinsics{},
 		scalar.Reassociate{},
 		forEachLoop(loop.Rotate{}, loop.LICM{Aliases: aa}, loop.IndVars{}, loop.Deletion{}),
 		pb.VectorizerStart.passes(level),
+		onlyIf(forSpeed && !pb.options.NoLoopVectorize, pass.FunctionPass(vectorize.Loop{Aliases: aa, Target: target})),
+		onlyIf(forSpeed && !pb.options.NoUnroll, pass.FunctionPass(loop.Unroll{})),
 		pb.VectorizerEnd.passes(level),
-		scalar.GVN{Aliases: aa},
 		pb.peephole(level),
+		scalar.GVN{Aliases: aa},
 		cfg.Simplify{Late: true},
+		onlyIf(level != O1 && !pb.options.NoSLPVectorize, pass.FunctionPass(vectorize.SLP{Aliases: aa, Target: target})),
+		pb.peephole(level),
 		scalar.Sink{},
 		cfg.TailCallElim{},
 	)

@@ -1,0 +1,73 @@
+package loop
+
+import (
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
+)
+
+// A Strip puts a main loop, which does several iterations at a time, in front of a
+// loop that is left to do the remainder:
+//
+//	preheader -> setup -> main loop -> middle -> exit
+//	        \                            |        ^
+//	         `-------------------> remainder -> loop
+type Strip struct {
+	// Setup and Middle have no terminator yet. The caller joins them by the main loop.
+	Setup, Middle *ir.Block
+	// Covered is how many iterations the main loop does: a positive i64, computed in Setup.
+	Covered *ir.Value
+
+	loop      *pass.Loop
+	remainder *ir.Block
+	trips     *ir.Value
+}
+
+// NewStrip starts a main loop that does factor iterations, a power of two, at a time. l must be closed and
+// leave only at its latch, after count back edges. veto, given that count, may return a condition under which the main loop must not run.
+func NewStrip(l *pass.Loop, count analysis.Count, factor int, name string, veto func(b *ir.Builder, last *ir.Value) *ir.Value) *Strip {
+	f, preheader := l.Func, l.Preheader()
+	s := &Strip{loop: l, remainder: preheader.SplitEdge(0, name+".remainder")}
+	s.Setup = f.NewBlockAfter(name+".setup", preheader)
+	s.Middle = f.NewBlockAfter(name+".middle", s.Setup)
+	b := edit.Reterminate(preheader)
+	last := edit.ExpandCount(b, count)
+	s.trips = b.Binary(ir.OpAdd, 0, last, ir.ConstInt(ir.I64, 1))
+	skip := b.Cmp(ir.ULT, s.trips, ir.ConstInt(ir.I64, int64(factor)))
+	if veto != nil {
+		skip = b.Select(skip, ir.ConstBool(true), veto(b, last))
+	}
+	const skipWeight, enterWeight = 1, 7
+	b.CondBr(skip, s.remainder, s.Setup).SetWeights([]uint32{skipWeight, enterWeight})
+	b.SetAtEnd(s.Setup)
+	s.Covered = b.Binary(ir.OpAnd, 0, s.trips, ir.ConstInt(ir.I64, -int64(factor)))
+	return s
+}
+
+// Finish ends Middle. final returns, computed there, what a value of the loop is in the last iteration that the main loop did.
+func (s *Strip) Finish(final func(v *ir.Value) *ir.Value) {
+	l, latch := s.loop, s.loop.Latch()
+	exitEdge := analysis.ExitEdge(l, latch)
+	finals := func(edge int) []*ir.Value {
+		values := edit.PhiOperands(latch, edge)
+		for i, v := range values {
+			if !l.IsInvariant(v) {
+				values[i] = final(v)
+			}
+		}
+		return values
+	}
+	results, resumed := finals(exitEdge), finals(1-exitEdge)
+	b := ir.AtEnd(s.Middle)
+	b.Loc = latch.Terminator().Loc
+	b.CondBr(b.Cmp(ir.EQ, s.Covered, s.trips), latch.Succs()[exitEdge], s.remainder)
+	edit.SetPhiOperands(s.Middle, 0, results)
+	starts := edit.PhiOperands(s.remainder, 0)
+	for i, start := range starts {
+		starts[i] = exitPhi(s.remainder, start)
+		starts[i].SetIncoming(s.Middle, resumed[i])
+	}
+	edit.SetPhiOperands(s.remainder, 0, starts)
+	latch.Terminator().Flags |= ir.NoUnroll | ir.NoVectorize
+}

@@ -1,0 +1,205 @@
+package vectorize
+
+import (
+	"math"
+
+	"gocc/ir"
+	"gocc/midend/analysis"
+	"gocc/midend/internal/loop"
+)
+
+const (
+	// loopOverhead is the cost of stepping and testing a counter.
+	loopOverhead = 2
+	// maxRegistersWide is how many registers the widest value may fill, and maxLiveRegisters all values that are alive at once.
+	maxRegistersWide = 4
+	maxLiveRegisters = 14
+	// smallBody is the cost below which a vector loop gains from being twice as wide again.
+	smallBody = 20
+	// laneMoveCost is the cost of moving one lane into or out of a vector.
+	laneMoveCost = 2
+)
+
+// chooseLanes returns the number of lanes with the least cost for each, or 1.
+func (p *plan) chooseLanes() int {
+	widest := 8
+	for v := range p.needed {
+		widest = max(widest, v.Type.Bits, p.operandType(v).Bits)
+	}
+	trips, known := p.count.Constant()
+	if trips++; !known {
+		trips = math.MaxUint64
+	}
+	best, bestCost := 1, p.scalarCost()
+	for lanes := 2; lanes <= p.maxLanes && uint64(lanes) <= trips && lanes*widest <= maxRegistersWide*p.target.VectorBits(); lanes *= 2 {
+		if lanes*widest < p.target.VectorBits() && uint64(2*lanes) <= trips && 2*lanes <= p.maxLanes {
+			continue
+		}
+		cost := p.vectorCost(lanes)
+		// Spreading the loop's overhead thinner is a reason to widen only a small body: the remainder grows too.
+		worthIt := cost*best < bestCost*lanes && (best == 1 || (cost-loopOverhead)*best < (bestCost-loopOverhead)*lanes ||
+			bestCost < smallBody && best*widest <= p.target.VectorBits())
+		if best == 1 {
+			const margin = 8 // the vector loop must win by one part in this many
+			worthIt = cost*margin < bestCost*lanes*(margin-1)
+		}
+		if worthIt && (best == 1 || p.liveRegisters(lanes) <= maxLiveRegisters) && trips%uint64(lanes) < max(trips/4, 1) {
+			best, bestCost = lanes, cost
+		}
+	}
+	return best
+}
+
+func (p *plan) scalarCost() int {
+	cost := 0
+	for v := range loop.Instrs(p.loop) {
+		own := p.target.Cost(v.Op, v.Type, p.operandType(v))
+		if isDivision(v.Op) && v.Arg(1).IsConst() {
+			own = 3
+		}
+		if !p.always[v.Block()] {
+			own = (own + 1) / 2
+		}
+		cost += own
+	}
+	return cost
+}
+
+func isDivision(op ir.Op) bool { return op >= ir.OpUDiv && op <= ir.OpSRem }
+
+// operandType returns the type of v's first operand, as it is held in a vector.
+func (p *plan) operandType(v *ir.Value) *ir.Type {
+	switch {
+	case v.Op == ir.OpLoad || v.Op == ir.OpPhi || v.NumArgs() == 0:
+		return v.Type
+	case v.Op == ir.OpTrunc:
+		if _, isInduction := p.inductionOf(v); isInduction {
+			return v.Type
+		}
+	}
+	return heldType(v.Arg(0))
+}
+
+// heldType returns the lane type of the register that holds v: for a comparison's result, an integer as wide as what was compared.
+func heldType(v *ir.Value) *ir.Type {
+	const maxSteps = 4
+	for range maxSteps {
+		if v.Type != ir.I1 || v.NumArgs() == 0 || v.Op == ir.OpPhi {
+			break
+		}
+		if v = v.Arg(0); v.Type != ir.I1 {
+			return ir.Int(v.Type.Bits)
+		}
+	}
+	if v.Type == ir.I1 {
+		return ir.I8
+	}
+	return v.Type
+}
+
+func (p *plan) vectorCost(lanes int) int {
+	cost := loopOverhead
+	for v := range loop.Instrs(p.loop) {
+		if !p.needed[v] {
+			continue
+		}
+		_, isInduction := p.inductionOf(v)
+		switch a := p.accessOf[v]; {
+		case a != nil:
+			cost += p.accessCost(a, lanes)
+		case isInduction:
+			cost += p.target.Cost(ir.OpAdd, ir.Vector(v.Type, lanes), ir.Vector(v.Type, lanes))
+		case v.Op != ir.OpPhi:
+			cost += operationCost(p.target, v, lanes, v.NumArgs() < 2 || p.loop.IsInvariant(v.Arg(v.NumArgs()-1)))
+		case v.Block() != p.loop.Header:
+			t := ir.Vector(heldType(v), lanes)
+			cost += (v.NumArgs() - 1) * (p.target.Cost(ir.OpSelect, t, t) + 1)
+		}
+	}
+	return cost
+}
+
+// operationCost returns the cost of doing v on vectors. uniform says that its last operand is the same in every lane.
+func operationCost(target analysis.Target, v *ir.Value, lanes int, uniform bool) int {
+	result, operand := ir.Vector(heldType(v), lanes), ir.Vector(heldType(v.Arg(0)), lanes)
+	switch v.Op {
+	case ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpFShl, ir.OpFShr:
+		if !uniform {
+			return lanes * (1 + 2*laneMoveCost)
+		}
+	case ir.OpSelect:
+		return target.Cost(v.Op, result, result) + resizeCost(target, result, operand)
+	case ir.OpZExt, ir.OpSExt:
+		if v.Arg(0).Type == ir.I1 {
+			return target.Cost(ir.OpAnd, operand, operand) + resizeCost(target, result, operand)
+		}
+	case ir.OpICmp, ir.OpFCmp:
+		operand = ir.Vector(v.Arg(0).Type, lanes)
+	case ir.OpMul:
+		// A product of extended 16-bit numbers is made from 16-bit multiplications.
+		if v.Type == ir.I32 && fitsHalf(v.Arg(0)) && fitsHalf(v.Arg(1)) {
+			return 2 * target.Cost(ir.OpAdd, result, result)
+		}
+	}
+	return target.Cost(v.Op, result, operand)
+}
+
+func fitsHalf(v *ir.Value) bool {
+	r := analysis.RangeOf(v)
+	return r.Min >= math.MinInt16 && r.Max <= math.MaxInt16
+}
+
+// resizeCost returns the cost of giving a mask lanes of another width.
+func resizeCost(target analysis.Target, to, from *ir.Type) int {
+	switch t := ir.Vector(ir.Int(to.Elem.Bits), to.Len); {
+	case to.Bits > from.Bits:
+		return target.Cost(ir.OpZExt, t, from)
+	case to.Bits < from.Bits:
+		return target.Cost(ir.OpTrunc, t, from)
+	}
+	return 0
+}
+
+func (p *plan) accessCost(a *access, lanes int) int {
+	t := ir.Vector(a.AccessType(), lanes)
+	switch whole := p.target.Cost(a.Op, t, t); {
+	case a.isUniform():
+		return 1 + laneMoveCost
+	case a.direction() > 0:
+		return whole
+	case a.direction() < 0:
+		return whole + p.target.Cost(ir.OpShuffleVector, t, t)*max(1, 4/int(a.size))
+	case a.isAffine:
+		return lanes * (1 + laneMoveCost)
+	}
+	return lanes * (1 + 2*laneMoveCost)
+}
+
+// liveRegisters returns the most vector registers that the loop's own values fill at any point.
+func (p *plan) liveRegisters(lanes int) (most int) {
+	live, now := map[*ir.Value]bool{}, 0
+	registers := func(v *ir.Value) int {
+		return (lanes*heldType(v).Bits + p.target.VectorBits() - 1) / p.target.VectorBits()
+	}
+	for i := len(p.loop.Blocks) - 1; i >= 0; i-- {
+		for v := range p.loop.Blocks[i].Backward() {
+			if !p.needed[v] {
+				continue
+			}
+			if v.Op == ir.OpPhi && v.Block() == p.loop.Header {
+				most = max(most, now)
+				continue
+			}
+			if live[v] {
+				now -= registers(v)
+			}
+			for _, arg := range v.Args() {
+				if p.needed[arg] && !live[arg] {
+					live[arg], now = true, now+registers(arg)
+				}
+			}
+			most = max(most, now)
+		}
+	}
+	return most
+}

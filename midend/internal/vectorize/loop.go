@@ -1,0 +1,103 @@
+// Package vectorize holds the two vectorizers: one across the iterations of a loop, and one across neighbouring statements.
+package vectorize
+
+import (
+	"fmt"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+	"gocc/midend/internal/loop"
+)
+
+// Loop does several iterations of a counted innermost loop at once, one in each lane of a vector:
+//
+//	for (i = 0; i < n; i++) a[i] += b[i];
+//	=>   if (a and b are far enough apart) for (; i + 8 <= n; i += 8) a[i:8] += b[i:8];
+//	     for (; i < n; i++) a[i] += b[i];
+//
+// It works in three steps: legality.go finds out whether and how each instruction
+// can be widened, cost.go picks the number of lanes, and widen.go writes the new
+// loop. A vector may be several registers wide, which takes the place of interleaving.
+type Loop struct {
+	pass.Parallel
+	Aliases *analysis.AliasManager
+	Target  analysis.Target
+}
+
+func (Loop) Name() string { return "loop-vectorize" }
+
+func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+	if f.Has(ir.OptSize | ir.MinSize) {
+		return pass.PreserveAll()
+	}
+	loops, changed := loop.Innermost(f, am)
+	vectorized := 0
+	for _, l := range loops {
+		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: p.Target}
+		obstacle := pl.analyze()
+		if obstacle == "" {
+			if pl.lanes = pl.chooseLanes(); pl.lanes == 1 {
+				obstacle = "it would not be quicker"
+			}
+		}
+		if obstacle != "" {
+			loop.Remark(&am.Analyses, l, true, "loop not vectorized: "+obstacle)
+			continue
+		}
+		loop.Remark(&am.Analyses, l, false, fmt.Sprintf("vectorized loop (vectorization width: %d)", pl.lanes))
+		pl.widen()
+		vectorized++
+	}
+	am.Count("loops vectorized", vectorized)
+	if vectorized > 0 {
+		return pass.PreserveNone()
+	}
+	return pass.PreserveIf(changed, analysis.CFG)
+}
+
+// A plan is what is known of one loop.
+type plan struct {
+	loop   *pass.Loop
+	aa     *analysis.Aliases
+	target analysis.Target
+
+	count      analysis.Count
+	always     map[*ir.Block]bool // the blocks that every iteration runs
+	reductions map[*ir.Value]ir.Op
+	reducing   map[*ir.Value]bool // the instructions that hold a reduction's running total
+	accesses   []*access
+	accessOf   map[*ir.Value]*access
+	needed     map[*ir.Value]bool // the instructions that become vectors
+	checks     []check
+	maxLanes   int
+	lanes      int
+}
+
+// An access is a load or store of the loop.
+type access struct {
+	*ir.Value
+	// address is how the pointer evolves, if isAffine.
+	address  analysis.Evolution
+	isAffine bool
+	size     int64
+}
+
+// direction returns 1 or -1 if the access walks forward or backward over an array without gaps, and else 0.
+func (a *access) direction() int64 {
+	if stride, ok := a.address.Stride(); a.isAffine && ok && (stride == a.size || stride == -a.size) {
+		return stride / a.size
+	}
+	return 0
+}
+
+func (a *access) isUniform() bool { return a.isAffine && a.address.Step.IsZero() }
+
+// gatherIndex returns the GEP of an access whose address is an invariant plus an index that varies, or nil.
+func (a *access) gatherIndex(l *pass.Loop) *ir.Value {
+	gep, _ := analysis.BaseOffset(a.Pointer())
+	if gep.Op == ir.OpGEP && gep.NumArgs() == 2 && l.IsInvariant(gep.Arg(0)) {
+		return gep
+	}
+	return nil
+}

@@ -1,0 +1,242 @@
+package vectorize
+
+import (
+	"math"
+
+	"gocc/ir"
+	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
+	"gocc/midend/internal/loop"
+)
+
+// A widener writes the vector loop, which is one block: a branch in the original becomes a mask.
+type widener struct {
+	*plan
+	setup, body, middle *ir.Builder
+	strip               *loop.Strip
+	index               *ir.Value // the iteration that lane 0 does
+	vectors             map[*ir.Value]*ir.Value
+	masks               map[*ir.Block]*ir.Value
+}
+
+func (p *plan) widen() {
+	l := p.loop
+	w := widener{plan: p, vectors: map[*ir.Value]*ir.Value{}, masks: map[*ir.Block]*ir.Value{}}
+	w.strip = loop.NewStrip(l, p.count, p.lanes, "vector", p.conflict)
+	block := l.Func.NewBlockAfter("vector.body", w.strip.Setup)
+	w.setup, w.middle = ir.Before(ir.AtEnd(w.strip.Setup).Br(block)), ir.AtEnd(w.strip.Middle)
+	branch := ir.AtEnd(block).CondBr(ir.ConstBool(true), w.strip.Middle, block)
+	branch.Loc, branch.Flags = l.Latch().Terminator().Loc, ir.LoopFlags
+	w.body, w.setup.Loc, w.middle.Loc = ir.Before(branch), branch.Loc, branch.Loc
+	w.index = w.carry("index", ir.Zero(ir.I64))
+	for v := range loop.Instrs(l) {
+		if p.needed[v] {
+			w.body.Loc = v.Loc
+			w.vectors[v] = w.instruction(v)
+		}
+	}
+	for phi := range l.Header.Phis() {
+		if p.reducing[phi] {
+			w.vectors[phi].SetIncoming(block, w.vectors[phi.Incoming(l.Latch())])
+		}
+	}
+	w.body.Loc = branch.Loc
+	next := w.body.Binary(ir.OpAdd, ir.NUW, w.index, ir.ConstInt(ir.I64, int64(p.lanes)))
+	w.index.SetIncoming(block, next)
+	branch.SetArg(0, w.body.Cmp(ir.EQ, next, w.strip.Covered))
+	w.strip.Finish(w.final)
+}
+
+// carry adds a phi with the given value on entry to the vector loop.
+func (w *widener) carry(name string, start *ir.Value) *ir.Value {
+	phi := w.body.Block().NewPhi(start.Type)
+	phi.Name = name
+	phi.SetIncoming(w.strip.Setup, start)
+	return phi
+}
+
+func (w *widener) vector(v *ir.Value) *ir.Value {
+	if w.vectors[v] == nil {
+		w.vectors[v] = w.setup.Splat(v, w.lanes)
+	}
+	return w.vectors[v]
+}
+
+func (w *widener) instruction(v *ir.Value) *ir.Value {
+	if e, ok := w.inductionOf(v); ok {
+		return w.induction(v, e)
+	}
+	switch {
+	case w.accessOf[v] != nil:
+		return w.access(w.accessOf[v])
+	case v.Op == ir.OpPhi && v.Block() == w.loop.Header:
+		return w.carry(v.Name, w.reductionStart(v))
+	case v.Op == ir.OpPhi:
+		merged := w.vector(v.Arg(0))
+		for slot := 1; slot < v.NumArgs(); slot++ {
+			merged = w.body.Select(w.edgeMask(v.Block(), slot), w.vector(v.Arg(slot)), merged)
+		}
+		return merged
+	}
+	args := v.AppendArgs(nil)
+	for i, arg := range args {
+		args[i] = w.vector(arg)
+	}
+	wide := w.body.Like(v, ir.Vector(v.Type, w.lanes), args...)
+	// Partial totals may overflow where the whole did not.
+	if w.reducing[v] && wide.IsInstr() {
+		wide.Flags &^= ir.NSW | ir.NUW | ir.Disjoint
+	}
+	return wide
+}
+
+func laneIndex(i int) *ir.Value { return ir.ConstInt(ir.I64, int64(i)) }
+
+func (w *widener) induction(v *ir.Value, e analysis.Evolution) *ir.Value {
+	counting := make([]*ir.Value, w.lanes)
+	for i := range counting {
+		counting[i] = ir.ConstInt(v.Type, int64(i))
+	}
+	splat := func(s analysis.Sum) *ir.Value { return w.setup.Splat(edit.Expand(w.setup, s, v.Type), w.lanes) }
+	phi := w.carry(v.Name, w.setup.Binary(ir.OpAdd, 0, splat(e.Start), w.setup.Binary(ir.OpMul, 0, splat(e.Step), ir.ConstVector(counting...))))
+	phi.SetIncoming(w.body.Block(), w.body.Binary(ir.OpAdd, 0, phi, splat(e.Step.Times(int64(w.lanes)))))
+	return phi
+}
+
+// reductionStart returns lanes that together amount to the start of a reduction.
+func (w *widener) reductionStart(phi *ir.Value) *ir.Value {
+	start, _ := analysis.LoopOperands(w.loop, phi)
+	if neutral := identity(w.reductions[phi], ir.Vector(phi.Type, w.lanes)); neutral != nil {
+		return w.setup.InsertElement(neutral, start, laneIndex(0))
+	}
+	return w.vector(start)
+}
+
+// identity returns what op may combine a total with to no effect, or nil if combining a total with itself has none.
+func identity(op ir.Op, t *ir.Type) *ir.Value {
+	switch op {
+	case ir.OpAdd, ir.OpXor:
+		return ir.Zero(t)
+	case ir.OpMul:
+		return ir.ConstInt(t, 1)
+	case ir.OpFAdd:
+		return ir.ConstFloat(t, math.Copysign(0, -1))
+	case ir.OpFMul:
+		return ir.ConstFloat(t, 1)
+	}
+	return nil
+}
+
+// edgeMask returns the lanes that enter b by its incoming edge slot.
+func (w *widener) edgeMask(b *ir.Block, slot int) *ir.Value {
+	pred := b.Preds()[slot]
+	cond, truth := analysis.EdgeCondition(pred, b.PredSlot(slot))
+	if cond == nil {
+		return w.blockMask(pred)
+	}
+	mask := w.vector(cond)
+	if !truth {
+		mask = w.body.Not(mask)
+	}
+	if w.always[pred] {
+		return mask
+	}
+	return w.body.Select(w.blockMask(pred), mask, ir.Zero(mask.Type))
+}
+
+func (w *widener) blockMask(b *ir.Block) *ir.Value {
+	if w.always[b] {
+		return ir.ConstInt(ir.Vector(ir.I1, w.lanes), -1)
+	}
+	if w.masks[b] == nil {
+		mask := w.edgeMask(b, 0)
+		for slot := 1; slot < len(b.Preds()); slot++ {
+			mask = w.body.Binary(ir.OpOr, 0, mask, w.edgeMask(b, slot))
+		}
+		w.masks[b] = mask
+	}
+	return w.masks[b]
+}
+
+func (w *widener) access(a *access) *ir.Value {
+	b, t := w.body, ir.Vector(a.AccessType(), w.lanes)
+	switch {
+	case a.isUniform():
+		return b.Splat(b.Like(a.Value, a.Type, edit.Expand(w.setup, a.address.Start, ir.Ptr)), w.lanes)
+	case a.direction() == 0:
+		return w.accessEachLane(a)
+	}
+	p, order := w.firstAddress(a), func(x *ir.Value) *ir.Value { return x }
+	if a.direction() < 0 {
+		p, order = b.PtrAdd(0, p, -a.size*int64(w.lanes-1)), w.reverse
+	}
+	if a.Op == ir.OpLoad {
+		return order(b.Like(a.Value, t, p))
+	}
+	return b.Like(a.Value, ir.Void, order(w.vector(a.Arg(0))), p)
+}
+
+// firstAddress returns the address of an affine access in lane 0.
+func (w *widener) firstAddress(a *access) *ir.Value {
+	b, start := w.body, a.address.Start
+	base := edit.Expand(w.setup, start.Offset(-start.Const), ir.Ptr)
+	if a.direction() > 0 {
+		return b.PtrAdd(0, b.GEP(0, a.AccessType(), base, w.index), start.Const)
+	}
+	offset := b.Binary(ir.OpMul, 0, w.index, edit.Expand(w.setup, a.address.Step, ir.I64))
+	return b.PtrAdd(0, b.GEP(0, ir.I8, base, offset), start.Const)
+}
+
+func (w *widener) reverse(x *ir.Value) *ir.Value {
+	mask := make([]int, w.lanes)
+	for i := range mask {
+		mask[i] = w.lanes - 1 - i
+	}
+	return w.body.Shuffle(x, ir.Poison(x.Type), mask)
+}
+
+func (w *widener) accessEachLane(a *access) *ir.Value {
+	b, gathered := w.body, ir.Poison(ir.Vector(a.AccessType(), w.lanes))
+	var p *ir.Value
+	for i := range w.lanes {
+		switch {
+		case !a.isAffine:
+			gep, offset := analysis.BaseOffset(a.Pointer())
+			p = b.PtrAdd(0, b.GEP(0, gep.ElemType, gep.Arg(0), b.ExtractElement(w.vector(gep.Arg(1)), laneIndex(i))), offset)
+		case i == 0:
+			p = w.firstAddress(a)
+		default:
+			p = b.GEP(0, ir.I8, p, edit.Expand(w.setup, a.address.Step, ir.I64))
+		}
+		if a.Op == ir.OpLoad {
+			gathered = b.InsertElement(gathered, b.Like(a.Value, a.Type, p), laneIndex(i))
+		} else {
+			b.Like(a.Value, ir.Void, b.ExtractElement(w.vector(a.Arg(0)), laneIndex(i)), p)
+		}
+	}
+	return gathered
+}
+
+// final returns what v is in the last iteration that the vector loop did.
+func (w *widener) final(v *ir.Value) *ir.Value {
+	b := w.middle
+	if e, ok := analysis.EvolutionOf(w.loop, v); ok {
+		e.Start = e.Start.Plus(-1, e.Step)
+		return edit.ExpandAt(b, e, w.strip.Covered, v.Type)
+	}
+	for phi := range w.loop.Header.Phis() {
+		if op := w.reductions[phi]; op != 0 && phi.Incoming(w.loop.Latch()) == v {
+			return reduce(b, op, w.vectors[v])
+		}
+	}
+	return b.ExtractElement(w.vectors[v], laneIndex(w.lanes-1))
+}
+
+// reduce combines the lanes of vector with op, in any order.
+func reduce(b *ir.Builder, op ir.Op, vector *ir.Value) *ir.Value {
+	t := vector.Type.Elem
+	if t.IsFloat() {
+		return b.Emit(reducerOf(op), ir.AllowReassoc, t, identity(op, t), vector)
+	}
+	return b.Emit(reducerOf(op), 0, t, vector)
+}
