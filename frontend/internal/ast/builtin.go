@@ -28,6 +28,8 @@ const (
 	Unreachable
 	Assume // condition
 	Pause
+	CycleCounter
+	ThreadPointer
 	SetJump  // buffer
 	LongJump // buffer
 

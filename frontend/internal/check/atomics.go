@@ -28,9 +28,12 @@ type atomicForm struct {
 
 func addAtomicBuiltins(all map[string]builtin) {
 	add := func(name string, form atomicForm) {
-		signature := "any(" + strings.Repeat("any ", len(form.shape)) + ")"
+		signature := "any(" + strings.Repeat("any ", len(form.shape))
+		if strings.HasPrefix(name, "__sync") {
+			signature += "..." // a list of variables to protect, which are all protected anyway
+		}
 		check := func(c *Checker, call builtinCall) ast.Expr { return c.atomic(call, form) }
-		if all[name] = (builtin{signature: signature, check: check}); strings.HasPrefix(name, "__sync") {
+		if all[name] = (builtin{signature: signature + ")", check: check}); strings.HasPrefix(name, "__sync") {
 			for _, size := range []string{"_1", "_2", "_4", "_8", "_16"} {
 				all[name+size] = all[name]
 			}
@@ -93,7 +96,7 @@ func (c *Checker) isLockFree(call builtinCall) ast.Expr {
 func (c *Checker) atomic(call builtinCall, form atomicForm) ast.Expr {
 	e := &ast.Atomic{Node: typed(call.Node, c.void), Op: form.op, Order: form.order, Failure: form.order, Weak: form.weak, YieldNew: form.yieldNew}
 	var destination ast.Expr
-	for i, arg := range call.args {
+	for i, arg := range call.args[:len(form.shape)] {
 		switch arg = c.value(arg); form.shape[i] {
 		case 'p':
 			e.Ptr = arg

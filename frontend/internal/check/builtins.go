@@ -1,7 +1,6 @@
 package check
 
 import (
-	"fmt"
 	"math"
 	"strings"
 
@@ -33,6 +32,9 @@ type builtinCall struct {
 	args []ast.Expr
 }
 
+// addBuiltin defines __builtin_name.
+type addBuiltin func(name, signature string, op ast.BuiltinOp, check func(*Checker, builtinCall) ast.Expr)
+
 var builtins = func() map[string]builtin {
 	all := make(map[string]builtin, 320)
 	add := func(name, signature string, op ast.BuiltinOp, check func(*Checker, builtinCall) ast.Expr) {
@@ -52,6 +54,10 @@ var builtins = func() map[string]builtin {
 	add("debugtrap", "void()", ast.DebugTrap, plain)
 	add("unreachable", "void()", ast.Unreachable, plain)
 	add("ia32_pause", "void()", ast.Pause, plain)
+	add("ia32_rdtsc", "ullong()", ast.CycleCounter, plain)
+	add("readcyclecounter", "ullong()", ast.CycleCounter, plain)
+	add("thread_pointer", "ptr()", ast.ThreadPointer, plain)
+	add("memset_inline", "void(ptr int size)", ast.MemSet, plain)
 	add("setjmp", "int(ptr)", ast.SetJump, plain)
 	add("longjmp", "void(ptr int)", ast.LongJump, plain)
 	add("memcpy_inline", "void(ptr cptr size)", ast.MemCopy, plain)
@@ -73,36 +79,12 @@ var builtins = func() map[string]builtin {
 	add("shufflevector", "any(any any any ...)", ast.Shuffle, (*Checker).shuffleVector)
 	add("shuffle", "any(any any ...)", ast.Permute, (*Checker).permute)
 
-	for suffix, word := range map[string]string{"": "int", "l": "long", "ll": "llong"} {
-		add("clz"+suffix, "int(u"+word+")", ast.CountLeadingZeros, (*Checker).countBits)
-		add("ctz"+suffix, "int(u"+word+")", ast.CountTrailingZeros, (*Checker).countBits)
-		add("popcount"+suffix, "int(u"+word+")", ast.PopCount, (*Checker).countBits)
-		add("parity"+suffix, "int(u"+word+")", ast.PopCount, (*Checker).parity)
-		add("ffs"+suffix, "int("+word+")", ast.CountTrailingZeros, (*Checker).findFirstSet)
-		add("clrsb"+suffix, "int("+word+")", ast.CountLeadingZeros, (*Checker).redundantSignBits)
-		for name, op := range overflowOps {
-			add("s"+name+suffix+"_overflow", "bool("+word+" "+word+" "+word+"*)", op, plain)
-			add("u"+name+suffix+"_overflow", "bool(u"+word+" u"+word+" u"+word+"*)", op, plain)
-		}
-	}
-	for name, op := range overflowOps {
-		add(name+"_overflow", "bool(any any any)", op, (*Checker).overflow)
-	}
-	for bits, word := range map[int]string{8: "uchar", 16: "ushort", 32: "uint", 64: "ulong"} {
-		one, two := word+"("+word+")", word+"("+word+" "+word+")"
-		add(fmt.Sprint("bitreverse", bits), one, ast.BitReverse, plain)
-		add(fmt.Sprint("rotateleft", bits), two, ast.RotateLeft, plain)
-		add(fmt.Sprint("rotateright", bits), two, ast.RotateRight, plain)
-		if bits > 8 {
-			add(fmt.Sprint("bswap", bits), one, ast.ByteSwap, plain)
-		}
-	}
+	addBitBuiltins(add)
+	addLibgccBuiltins(add)
 	addFloatBuiltins(add)
 	addAtomicBuiltins(all)
 	return all
 }()
-
-var overflowOps = map[string]ast.BuiltinOp{"add": ast.AddOverflow, "sub": ast.SubOverflow, "mul": ast.MulOverflow}
 
 // HasBuiltin answers __has_builtin.
 func HasBuiltin(name string) bool {
@@ -364,44 +346,4 @@ func (c *Checker) sourceLocation(call builtinCall) ast.Expr {
 		}
 	}
 	return c.value(stringOf(call.Node, call.Typ.Elem, text))
-}
-
-// count applies the operation of call to x, and yields an int.
-func (c *Checker) count(call builtinCall, x ast.Expr) ast.Expr {
-	return c.convert(c.operation(typed(call.Node, x.Type()), call.op, x), c.integer)
-}
-
-func (c *Checker) countBits(call builtinCall) ast.Expr { return c.count(call, call.args[0]) }
-
-func (c *Checker) parity(call builtinCall) ast.Expr {
-	return c.operate(call.Node, token.Amp, c.countBits(call), c.small(call.Node, c.integer, 1))
-}
-
-// findFirstSet is x ? ctz(x) + 1 : 0.
-func (c *Checker) findFirstSet(call builtinCall) ast.Expr {
-	n, x := call.Node, share(call.args[0])
-	position := c.operate(n, token.Plus, c.count(call, x), c.small(n, c.integer, 1))
-	return c.Conditional(n.Pos, x, position, c.small(n, c.integer, 0))
-}
-
-// redundantSignBits is clz((x ^ x >> (bits-1)) << 1 | 1).
-func (c *Checker) redundantSignBits(call builtinCall) ast.Expr {
-	n, x := call.Node, share(call.args[0])
-	one := c.small(n, c.integer, 1)
-	magnitude := c.operate(n, token.Caret, x, c.operate(n, token.Shr, x, c.small(n, c.integer, int64(x.Type().Bits()-1))))
-	return c.count(call, c.operate(n, token.Pipe, c.operate(n, token.Shl, magnitude, one), one))
-}
-
-func (c *Checker) overflow(call builtinCall) ast.Expr {
-	for i, arg := range call.args {
-		arg = c.value(arg)
-		switch t := arg.Type(); {
-		case i < 2 && !t.IsInteger():
-			return c.reject(arg, "operand of an overflow builtin must be an integer (%s invalid)", t.Quoted())
-		case i == 2 && (t.Kind != types.Pointer || !t.Elem.IsInteger() || t.Elem.Quals&types.Const != 0):
-			return c.reject(arg, "result of an overflow builtin must be a pointer to a non-const integer (%s invalid)", t.Quoted())
-		}
-		call.args[i] = arg
-	}
-	return c.plainBuiltin(call)
 }

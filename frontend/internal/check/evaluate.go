@@ -66,6 +66,10 @@ func (v evaluator) value(e ast.Expr) ast.Expr {
 		return v.load(e)
 	case *ast.Shared:
 		return v.value(e.X)
+	case *ast.Comma:
+		if v.required && v.value(e.X) != nil {
+			return v.value(e.Y)
+		}
 	case *ast.Lane:
 		if z, ok := v.value(e.X).(*ast.MakeComplex); ok {
 			return []ast.Expr{z.Real, z.Imag}[e.Index.(*ast.IntConst).Value.Lo]

@@ -17,7 +17,7 @@ import (
 // The built-ins behind <math.h> are spelled out in ordinary operators, so that
 // they fold like any other expression.
 
-func addFloatBuiltins(add func(name, signature string, op ast.BuiltinOp, check func(*Checker, builtinCall) ast.Expr)) {
+func addFloatBuiltins(add addBuiltin) {
 	for suffix, word := range precisions {
 		add("inf"+suffix, word+"()", 0, (*Checker).infinite)
 		add("huge_val"+suffix, word+"()", 0, (*Checker).infinite)
@@ -33,6 +33,8 @@ func addFloatBuiltins(add func(name, signature string, op ast.BuiltinOp, check f
 	}
 	add("isfinite", "int(any)", 0, classifier((*Checker).isFinite))
 	add("isnormal", "int(any)", 0, classifier((*Checker).isNormal))
+	add("issubnormal", "int(any)", 0, classifier((*Checker).isSubnormal))
+	add("iszero", "int(any)", 0, classifier((*Checker).isZero))
 	add("isinf_sign", "int(any)", 0, classifier((*Checker).infinitySign))
 	add("fpclassify", "int(int int int int int any)", 0, (*Checker).floatClass)
 	for _, name := range []string{"isless", "islessequal", "isgreater", "isgreaterequal", "islessgreater", "isunordered"} {
@@ -101,9 +103,20 @@ func (c *Checker) isFinite(n ast.Node, x ast.Expr) ast.Expr {
 // leastNormalExponents are the powers of two of FLT_MIN and its kin.
 var leastNormalExponents = [...]int{types.Float: -126, types.Double: -1022, types.LongDouble: -16382}
 
+func leastNormal(t *types.Type) *ir.Value {
+	return ir.ConstBigFloat(abi.Scalar(t), new(big.Float).SetMantExp(big.NewFloat(1), leastNormalExponents[t.Kind]))
+}
+
 func (c *Checker) isNormal(n ast.Node, x ast.Expr) ast.Expr {
-	least := new(big.Float).SetMantExp(big.NewFloat(1), leastNormalExponents[x.Type().Kind])
-	return c.operate(n, token.Amp, c.isFinite(n, x), c.compareMagnitude(n, x, token.GreaterEq, ir.ConstBigFloat(abi.Scalar(x.Type()), least)))
+	return c.operate(n, token.Amp, c.isFinite(n, x), c.compareMagnitude(n, x, token.GreaterEq, leastNormal(x.Type())))
+}
+
+func (c *Checker) isZero(n ast.Node, x ast.Expr) ast.Expr {
+	return c.operate(n, token.Eq, x, c.zero(n))
+}
+
+func (c *Checker) isSubnormal(n ast.Node, x ast.Expr) ast.Expr {
+	return c.operate(n, token.Greater, c.compareMagnitude(n, x, token.Less, leastNormal(x.Type())), c.isZero(n, x))
 }
 
 func (c *Checker) signBit(n ast.Node, x ast.Expr) ast.Expr { return c.operation(n, ast.SignBit, x) }

@@ -49,6 +49,8 @@ var libraryGroups = []struct{ header, signature, names string }{
 	{"stdlib", "int(int)", "abs"},
 	{"stdlib", "long(long)", "labs"},
 	{"stdlib", "llong(llong)", "llabs"},
+	{"inttypes", "long(long)", "imaxabs"},
+	{"wchar", "size(cptr)", "wcslen"},
 	{"ctype", "int(int)", "isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower toupper"},
 
 	{"stdio", "int(cstr ...)", "printf scanf"},
@@ -81,6 +83,7 @@ var libraryGroups = []struct{ header, signature, names string }{
 	{"math", "F(F int)", "ldexp scalbn"},
 	{"math", "F(F long)", "scalbln"},
 	{"math", "F(F ptr)", "frexp modf"},
+	{"math", "void(F ptr ptr)", "sincos"},
 	{"math", "F(F F ptr)", "remquo"},
 	{"math", "F(F ldouble)", "nexttoward"},
 	{"math", "int(F)", "ilogb"},
@@ -242,7 +245,7 @@ func (c *Checker) simplifyLibraryCall(call *ast.Call, callee *ast.Object) ast.Ex
 		op = ast.MemSet
 	case "alloca":
 		op = ast.Alloca
-	case "abs", "labs", "llabs", "fabs", "fabsf", "fabsl":
+	case "abs", "labs", "llabs", "imaxabs", "fabs", "fabsf", "fabsl":
 		op = ast.Abs
 	case "copysign", "copysignf", "copysignl":
 		op = ast.CopySign

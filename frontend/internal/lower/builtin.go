@@ -59,7 +59,11 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 	case ast.Prefetch:
 		return f.b.Emit(ir.OpPrefetch, 0, ir.Void, args[0], args[1], args[2], i32(1))
 	case ast.Pause:
-		return f.b.Call(ir.FuncType(ir.Void, nil, false), ir.ConstInlineAsm(ir.InlineAsm{Template: "pause", Constraints: "~{memory}", SideEffect: true}))
+		return f.instruction(ir.Void, "pause", "~{memory}")
+	case ast.CycleCounter:
+		return f.instruction(ir.I64, "rdtsc; shlq $$32, %rdx; orq %rdx, %rax", "={ax},~{dx},~{flags}")
+	case ast.ThreadPointer:
+		return f.instruction(ir.Ptr, "movq %fs:0, $0", "=r")
 	case ast.SetJump, ast.LongJump:
 		return f.nonlocalJump(e, args[0])
 	case ast.MemCopy, ast.MemMove, ast.MemSet:
@@ -97,6 +101,11 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 		flags = ir.NSW
 	}
 	return f.b.Emit(op, flags, args[0].Type, operands...)
+}
+
+// instruction emits assembly for what the IR has no operation for.
+func (f *function) instruction(result *ir.Type, template, constraints string) *ir.Value {
+	return f.b.Call(ir.FuncType(result, nil, false), ir.ConstInlineAsm(ir.InlineAsm{Template: template, Constraints: constraints, SideEffect: true}))
 }
 
 // reinterpret returns the value of type to that has the bytes of v.

@@ -91,6 +91,7 @@ func (p *parser) qualifiers(step *ast.Derivation, d *ast.Declarator) {
 			step.Quals |= types.Restrict
 		case token.Atomic:
 			step.Quals |= types.Atomic
+		case token.Nullability:
 		case token.Static:
 			if step.Kind != types.Array {
 				return

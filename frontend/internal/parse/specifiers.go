@@ -85,7 +85,7 @@ func (p *parser) specifier(specs *ast.Specifiers) bool {
 			return false
 		}
 		specs.Attrs = p.attributes(specs.Attrs)
-	case token.Extension:
+	case token.Extension, token.Nullability:
 		p.next()
 	case token.StaticAssert:
 		return false

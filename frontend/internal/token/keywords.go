@@ -130,5 +130,6 @@ var keywords = []struct {
 	{"__imag__", Imag, always}, {"__imag", Imag, always},
 	{"__int128", Int128, always}, {"__int128__", Int128, always},
 	{"__label__", Label, always},
+	{"_Nonnull", Nullability, always}, {"_Nullable", Nullability, always}, {"_Null_unspecified", Nullability, always},
 	{"__real__", Real, always}, {"__real", Real, always},
 }

@@ -155,6 +155,7 @@ const (
 	Imag
 	Int128
 	Label
+	Nullability // clang's _Nonnull and its kin, which only document a pointer
 	Real
 
 	// NumKinds is one more than the last kind.

@@ -22,6 +22,11 @@ int main(void) {
   volatile int minus = -2;
   printf("%d %d %d %d %d %d %lx\n", __builtin_clzl(n), __builtin_ctzl(n), __builtin_popcountl(n), __builtin_parityl(n),
          __builtin_ffs(minus), __builtin_clrsb(minus), __builtin_bswap64(n));
+  unsigned long carry, sum = __builtin_addcl(-n, n - 1, 1, &carry);
+  unsigned char borrow, rest = __builtin_subcb(0, minus, 1, &borrow);
+  printf("%lu %lu %d %d %d %d\n", sum, carry, rest, borrow, __builtin_clzg(rest), __builtin_ctzg(sum, minus));
+  __builtin_cpu_init();
+  printf("%d %g %d\n", __builtin_cpu_supports("sse2"), __builtin_powi(minus, 5), __builtin_issubnormal(1e-310 * minus));
   volatile long double tiny = -0.0L;
   printf("%d %d %d\n", !!__builtin_signbit(tiny), __builtin_isnan(tiny / tiny), __builtin_isinf_sign(1 / tiny));
 }
