@@ -41,7 +41,7 @@ func (legalizePass) Name() string { return "legalize" }
 
 func (p legalizePass) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	changed := expandOperations(f, p.target)
-	if hasIllegalTypes(f) {
+	if hasWideValues(f) {
 		order := analysis.DomTree.Result(f, am).Order
 		split(f, order, aggregates{})
 		if split(f, order, vectors{target: p.target}) {
@@ -55,13 +55,14 @@ func (p legalizePass) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved 
 	return pass.PreserveIf(changed, analysis.CFG)
 }
 
-func hasIllegalTypes(f *ir.Func) bool {
+// hasWideValues reports whether f has a vector, or a value of an illegal type.
+func hasWideValues(f *ir.Func) bool {
 	for v := range f.Instrs() {
-		if !IsLegal(v.Type) {
+		if !IsLegal(v.Type) || v.Type.IsVector() {
 			return true
 		}
 		for _, arg := range v.Args() {
-			if !IsLegal(arg.Type) {
+			if !IsLegal(arg.Type) || arg.Type.IsVector() {
 				return true
 			}
 		}
