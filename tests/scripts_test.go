@@ -20,6 +20,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"gocc":       func() { os.Exit(driver.CC(os.Args[1:])) },
 		"gocc-opt":   func() { os.Exit(driver.Opt(os.Args[1:])) },
+		"gocc-llc":   func() { os.Exit(driver.LLC(os.Args[1:])) },
 		"faulty-opt": func() { os.Exit(driver.Opt(os.Args[1:], faultyPlugin())) },
 		"faulty-cc":  func() { os.Exit(driver.CC(os.Args[1:], faultyPlugin())) },
 	})

@@ -165,6 +165,11 @@ func (b *build) linkUnits(units []*unit) error {
 		}
 		link.Inputs = append(link.Inputs, name)
 	}
+	if b.lto && !link.Relocatable && !b.dryRun {
+		if err := b.mergeObjects(&link); err != nil {
+			return err
+		}
+	}
 	args, err := b.tools.LinkCommand(&link)
 	if err != nil {
 		return err

@@ -2,8 +2,10 @@ package driver
 
 import (
 	"cmp"
-	"errors"
+	"io"
 
+	"gocc/cmd/internal/lto"
+	"gocc/codegen"
 	"gocc/frontend"
 	"gocc/ir"
 	"gocc/midend"
@@ -22,17 +24,26 @@ func (u *unit) compile() error {
 	if err := c.startExploring(u.displayName(), u.text, m); err != nil {
 		return err
 	}
+	code := u.codeOptions()
+	// The text of IR has no debug information, so under -g the ordinary code must serve.
+	if u.lto && !u.emitIR && !u.options.Debug {
+		if err := lto.Embed(m, code); err != nil {
+			return err
+		}
+	}
 	pb, err := c.passBuilder(u.stderr)
 	if err != nil {
 		return err
 	}
-	if err := c.optimize(pb, pb.DefaultPipeline(u.level()), m); err != nil {
+	if err := c.optimize(pb, pb.DefaultPipeline(levelOf(code)), m); err != nil {
 		return err
 	}
-	if !u.emitIR {
-		return errors.New("this build has no back end")
+	if u.emitIR {
+		err = c.writeIR(u.outputName(u.derivedName(".ll")), m)
+	} else {
+		err = u.produceCode(func(w io.Writer) error { return c.generate(code, m, w) })
 	}
-	if err := c.writeIR(u.outputName(u.derivedName(".ll")), m); err != nil {
+	if err != nil {
 		return err
 	}
 	return c.finish()
@@ -51,9 +62,22 @@ func (u *unit) module(c *compilation) (m *ir.Module, err error) {
 	return m, cmp.Or(err, u.rep.Flush(u.stderr))
 }
 
-func (o *ccOptions) level() midend.Level {
-	if o.frontend.OptSize {
+// codeOptions returns the back end's options, some of which the front end has too.
+func (o *ccOptions) codeOptions() codegen.Options {
+	code := o.code
+	code.OptLevel, code.OptSize = o.frontend.OptLevel, o.frontend.OptSize
+	switch {
+	case o.frontend.PIE:
+		code.Relocation = codegen.PIE
+	case o.frontend.PIC:
+		code.Relocation = codegen.PIC
+	}
+	return code
+}
+
+func levelOf(code codegen.Options) midend.Level {
+	if code.OptSize {
 		return midend.Os
 	}
-	return midend.O0 + midend.Level(o.frontend.OptLevel)
+	return midend.O0 + midend.Level(code.OptLevel)
 }

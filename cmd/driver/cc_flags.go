@@ -152,6 +152,8 @@ func (o *ccOptions) optimizationFlags() []flags.Flag {
 	f := &o.frontend
 	return []flags.Flag{
 		flags.New("-O[<LEVEL>]", "Optimize at level 0 (the default), 1, 2 or 3; s and z favour size, g is 1, and fast is 3 with -ffast-math.", o.setOptimization),
+		flags.Set("-flto | -flto=<KIND>", "Optimize the program as a whole when linking. Give it when compiling too.", &o.lto, true),
+		flags.Set("-fno-lto", "", &o.lto, false),
 		flags.Toggle("-ffast-math", "Let floating-point arithmetic be treated as exact and finite.", &f.FastMath, true),
 		flags.Toggle("-fno-math-errno", "Assume that math functions do not set errno.", &f.NoMathErrno, true),
 		flags.Set("-g | -g1 | -g2 | -g3 | -ggdb | -gdwarf | -gdwarf-5", "Write DWARF 5 debugging information.", &f.Debug, true),
@@ -186,7 +188,7 @@ func (o *ccOptions) passFlags() []flags.Flag {
 }
 
 func (o *ccOptions) codeFlags() []flags.Flag {
-	f := &o.frontend
+	f, code := &o.frontend, &o.code
 	model := func(pic, pie bool) func(string) { return func(string) { f.PIC, f.PIE = pic, pie } }
 	return []flags.Flag{
 		flags.Do("-fPIE | -fpie", "Make position-independent code for an executable, as by default.", model(true, true)),
@@ -197,7 +199,17 @@ func (o *ccOptions) codeFlags() []flags.Flag {
 		flags.Set("-fstack-protector-strong", "Guard the frames that hold any array, or a local whose address is taken.", &f.StackProtector, 2),
 		flags.Set("-fstack-protector-all", "Guard every frame.", &f.StackProtector, 3),
 		flags.Set("-fno-stack-protector", "Guard no frame, as by default.", &f.StackProtector, 0),
-		flags.New("-march=<CPU> | -mtune=<CPU>", "Name an x86-64 processor. The code runs on all of them.", o.setCPU),
+		flags.Toggle("-fstack-clash-protection", "Touch each page of a large frame in turn.", &code.StackClashProtection, true),
+		flags.Set("-fcf-protection | -fcf-protection=full | -fcf-protection=branch | -fcf-protection=return",
+			"Mark the targets of indirect branches, and the object as fit for shadow stacks.", &code.CFProtection, true),
+		flags.Set("-fcf-protection=none", "", &code.CFProtection, false),
+		flags.Toggle("-fno-omit-frame-pointer", "Keep a frame pointer in every function.", &code.FramePointer, true),
+		flags.Toggle("-mno-red-zone", "Keep nothing below the stack pointer.", &code.NoRedZone, true),
+		flags.Toggle("-ffunction-sections", "Give each function a section of its own.", &code.FunctionSections, true),
+		flags.Toggle("-fdata-sections", "Give each variable a section of its own.", &code.DataSections, true),
+		flags.Toggle("-femulated-tls", "Reach thread-local variables through libgcc.", &code.EmulatedTLS, true),
+		flags.New("-march=<CPU>", "Use the instructions of an x86-64 processor, of a level such as x86-64-v2, or of this machine: native.", setCPU(&code.CPU)),
+		flags.New("-mtune=<CPU>", "", setCPU(new(string))),
 		flags.New("--target=<TRIPLE> | -target <TRIPLE>", "Name the target, which must be x86-64 Linux.", checkTarget),
 	}
 }
@@ -242,8 +254,8 @@ func (o *ccOptions) linkFlags() []flags.Flag {
 // or forbid an optimization whose absence no program can observe.
 func inertFlags() []flags.Flag {
 	return []flags.Flag{
-		flags.Ignore("-pipe | -m64 | -msse | -msse2 | -mmmx | -mfpmath=sse | -mcmodel=small | -mred-zone"+
-			" | -shared-libgcc | -fdollars-in-identifiers | -fsigned-bitfields | -fno-short-enums | -fno-lto | -fno-sanitize=<LIST>"+
+		flags.Ignore("-pipe | -m64 | -msse | -msse2 | -mmmx | -mfpmath=sse | -mcmodel=small | -mno-omit-leaf-frame-pointer"+
+			" | -ffat-lto-objects | -shared-libgcc | -fdollars-in-identifiers | -fsigned-bitfields | -fno-short-enums | -fno-sanitize=<LIST>"+
 			" | -finput-charset=UTF-8 | -fexec-charset=UTF-8 | -fexcess-precision=<STYLE> | -ffp-contract=<MODE>",
 			"gocc works this way already."),
 		flags.Ignore("-funwind-tables | -fno-unwind-tables | -fasynchronous-unwind-tables | -fno-asynchronous-unwind-tables"+
@@ -265,7 +277,6 @@ func refusedFlags() []flags.Flag {
 		flags.Refuse("-fsanitize=<LIST>", "gocc has no sanitizers"),
 		flags.Refuse("--coverage | -coverage | -fprofile-<KIND> | -ftest-coverage | -pg | -finstrument-functions", "gocc does not instrument programs"),
 		flags.Refuse("-fopenmp[<RUNTIME>]", "gocc does not implement OpenMP"),
-		flags.Refuse("-flto[<KIND>]", "gocc has no link-time optimization"),
 		flags.Refuse("-m32 | -m16 | -mx32", "gocc compiles only for x86-64"),
 		flags.Refuse("-msse3 | -mssse3 | -msse4[<VERSION>] | -mavx[<VERSION>] | -mfma | -mbmi[<VERSION>] | -maes | -mpclmul | -msha",
 			"gocc has no intrinsics beyond SSE2"),

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"gocc/cmd/internal/toolchain"
+	"gocc/codegen"
 	"gocc/frontend"
 	"gocc/ir/diag"
 	"gocc/runtime/include"
@@ -76,6 +77,8 @@ type ccOptions struct {
 
 	pipeline pipelineOptions
 	llvmArgs []string // -mllvm
+	code     codegen.Options
+	lto      bool
 
 	tools         toolchain.Toolchain
 	assemblerArgs []string
@@ -165,18 +168,6 @@ func (o *ccOptions) setOptimization(_, level string) error {
 		f.OptLevel = min(int(n), 3)
 	default:
 		return fmt.Errorf("invalid optimization level '-O%s'", level)
-	}
-	return nil
-}
-
-// setCPU accepts any x86-64 processor, since baseline code runs on them all.
-func (o *ccOptions) setCPU(flag, name string) error {
-	const families = "x86-64 native generic intel nocona core2 corei7 core-avx nehalem westmere sandybridge " +
-		"ivybridge haswell broadwell skylake cascadelake cooperlake cannonlake icelake tigerlake rocketlake " +
-		"alderlake raptorlake meteorlake sapphirerapids emeraldrapids graniterapids atom bonnell silvermont " +
-		"goldmont tremont k8 opteron athlon64 amdfam10 barcelona btver bdver znver"
-	if !slices.ContainsFunc(strings.Fields(families), func(family string) bool { return strings.HasPrefix(name, family) }) {
-		return fmt.Errorf("unknown x86-64 processor '%s' in '%s='", name, flag)
 	}
 	return nil
 }

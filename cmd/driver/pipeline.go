@@ -13,6 +13,7 @@ import (
 	"gocc/cmd/internal/flags"
 	"gocc/cmd/internal/instrument"
 	"gocc/cmd/internal/toolchain"
+	"gocc/codegen"
 	"gocc/ir"
 	"gocc/ir/diag"
 	"gocc/ir/llir"
@@ -178,6 +179,16 @@ func (c *compilation) optimize(pb *midend.PassBuilder, pipeline pass.ModulePass,
 		c.describePasses(pb)
 	}
 	return c.run("Midend: module pass manager", pipeline, m, c.watcher.Checker(m))
+}
+
+// generate runs the back end, which writes assembly to w.
+func (c *compilation) generate(options codegen.Options, m *ir.Module, w io.Writer) error {
+	options.Ident, options.CheckAllocation = "gocc "+version, c.watch.VerifyEach
+	pipeline, err := codegen.NewPassBuilder(options).BuildPipeline(w)
+	if err != nil {
+		return err
+	}
+	return c.run("Back end: IR passes, then the machine-function pass manager", pipeline, m, nil)
 }
 
 // run runs one stage's pipeline, with more instrumentation than the watcher's own.

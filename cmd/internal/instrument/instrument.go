@@ -19,10 +19,10 @@ import (
 
 // Options say what to watch. The zero value watches nothing.
 type Options struct {
-	TimePasses bool
+	TimePasses, VerifyEach bool
 
 	trace, stats             bool
-	verifyEach, checkEach    bool
+	checkEach                bool
 	beforeAll, afterAll      bool
 	before, after, functions []string
 	changed                  string // how to show a change: "full", "diff", or "" for not at all
@@ -49,7 +49,7 @@ func (o *Options) Flags() []flags.Flag {
 		flags.Set("-time-passes", "Time each pass.", &o.TimePasses, true),
 		flags.Int("-opt-bisect-limit=<N>", "Run only the first N passes that are not required; -1 runs and numbers them all.", &o.bisectLimit, -1).
 			Also(func() { o.bisect = true }),
-		flags.Set("-verify-each", "After each pass, check the IR and what the pass claims to have preserved.", &o.verifyEach, true),
+		flags.Set("-verify-each", "After each pass, check the IR and what the pass claims to have preserved.", &o.VerifyEach, true),
 		flags.Set("-check-each", "Interpret the program after each pass of the midend, and name the first that changes what it does.", &o.checkEach, true),
 		flags.New("-pass-remarks=<REGEXP>", "Report what the matching passes did.", o.SetRemarks),
 		flags.New("-pass-remarks-missed=<REGEXP>", "Report what the matching passes could not do.", o.SetRemarks),
@@ -145,7 +145,7 @@ func (w *Watcher) Run(stage string, pipeline pass.ModulePass, m *ir.Module, conf
 		when(w.beforeAll || w.before != nil, pass.Instrumentation{BeforePass: w.dumpBefore}),
 		when(w.afterAll || w.after != nil, pass.Instrumentation{AfterPass: w.dumpAfter}),
 		when(w.changed != "", pass.Instrumentation{BeforePass: w.remember, AfterPass: w.dumpChange}),
-		when(w.verifyEach, newVerifier()),
+		when(w.VerifyEach, newVerifier()),
 		when(w.stats, pass.Instrumentation{Count: w.counts.add, Analysis: w.counts.addAnalysis, Concurrent: true}),
 		when(w.remarks != nil || w.missed != nil, pass.Instrumentation{Data: w.remark}),
 		config.Instrumentation,
