@@ -26,7 +26,11 @@ func (l vectorLowering) shuffle(x, y *ir.Value, mask []int) *ir.Value {
 		p = wider
 	}
 	lanes := intVector(uint8(vectorBytes / len(p.mask)))
-	p.x, p.y = l.as(p.x, lanes), l.as(p.y, lanes)
+	if x := l.as(p.x, lanes); p.x == p.y {
+		p.x, p.y = x, x
+	} else {
+		p.x, p.y = x, l.as(p.y, lanes)
+	}
 	return l.as(l.pick(p), x.Type)
 }
 
