@@ -4,6 +4,7 @@ import (
 	"io"
 	"sync"
 
+	"gocc/codegen/internal/dwarf"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
@@ -14,6 +15,9 @@ type asmPrinter struct {
 	target target
 	w      io.Writer
 	index  map[*ir.Func]int
+
+	debug      *dwarf.Unit   // nil without debug information
+	debugFuncs []*dwarf.Func // by index
 
 	mu      sync.Mutex
 	waiting [][]byte // by index
@@ -42,7 +46,12 @@ func (b beginAssembly) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved 
 		}
 	}
 	p.waiting = make([][]byte, len(p.index))
-	p.write(p.target.AppendHeader(nil, m))
+	var files []byte
+	if m.Unit != nil {
+		p.debug, p.debugFuncs = dwarf.NewUnit(m, p.target.DebugTarget()), make([]*dwarf.Func, len(p.index))
+		files = p.debug.AppendHeader(nil)
+	}
+	p.write(p.target.AppendHeader(files, m))
 	return pass.PreserveAll()
 }
 
@@ -62,7 +71,12 @@ func (f printFunction) Run(function *mir.Func, _ *mir.Analyses) pass.Preserved {
 	}
 	p := f.printer
 	index := p.index[function.IR]
-	text := p.target.AppendFunction(make([]byte, 0, size), function, index)
+	var debug *dwarf.Func
+	if p.debug != nil {
+		debug = p.debug.NewFunc(function, index)
+		p.debugFuncs[index] = debug
+	}
+	text := p.target.AppendFunction(make([]byte, 0, size), function, index, debug)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for p.waiting[index] = text; p.written < len(p.waiting) && p.waiting[p.written] != nil; p.written++ {
@@ -80,6 +94,9 @@ type endAssembly struct {
 func (endAssembly) Name() string { return "asm-printer-end" }
 
 func (e endAssembly) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
-	e.printer.write(e.printer.target.AppendTrailer(nil, m))
+	p := e.printer
+	if p.write(p.target.AppendTrailer(nil, m)); p.debug != nil {
+		p.write(p.debug.AppendSections(nil, p.debugFuncs))
+	}
 	return pass.PreserveAll()
 }

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"gocc/codegen/internal/dwarf"
 	"gocc/codegen/internal/legalize"
 	"gocc/codegen/internal/x86"
 	"gocc/ir"
@@ -20,8 +21,9 @@ type target interface {
 	FrameLowering() mir.Pass
 	LateOptimizations() []mir.Pass
 
+	DebugTarget() dwarf.Target
 	AppendHeader(out []byte, m *ir.Module) []byte
-	AppendFunction(out []byte, f *mir.Func, index int) []byte
+	AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf.Func) []byte
 	AppendTrailer(out []byte, m *ir.Module) []byte
 }
 

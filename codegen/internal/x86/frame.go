@@ -63,7 +63,7 @@ func layOut(f *mir.Func, used []bool, mayUseRedZone bool) {
 	depth := pushed
 	for _, kind := range [...]mir.SlotKind{mir.LocalSlot, mir.SpillSlot} {
 		for i := range frame.Slots {
-			if s := &frame.Slots[i]; s.Kind == kind && (used[i] || len(s.Variables) > 0) {
+			if s := &frame.Slots[i]; s.Kind == kind && used[i] {
 				depth = alignUp(depth+max(s.Size, 1), s.Align)
 				s.Offset = -depth
 			}
@@ -83,6 +83,9 @@ func layOut(f *mir.Func, used []bool, mayUseRedZone bool) {
 	}
 	for i := range frame.Slots {
 		s := &frame.Slots[i]
+		if !used[i] && s.Kind < mir.ArgumentSlot {
+			s.Variables = nil // it has no space
+		}
 		// Realigning only moves the stack pointer down, and the locals with it.
 		if frame.Pointer && (s.Kind >= mir.ArgumentSlot || !realigned || frame.Dynamic) {
 			s.Base, s.Offset = rbp, s.Offset+16

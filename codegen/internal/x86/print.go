@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gocc/codegen/internal/dwarf"
 	"gocc/ir"
 	"gocc/mir"
 )
@@ -40,6 +41,8 @@ func (p *printer) number(n int64) { p.out = strconv.AppendInt(p.out, n, 10) }
 type functionPrinter struct {
 	printer
 	f *mir.Func
+	// debug is nil without debug information.
+	debug *dwarf.Func
 	// prefix makes the function's local labels unique in the module.
 	prefix string
 	block  *mir.Block
@@ -50,8 +53,8 @@ type functionPrinter struct {
 }
 
 // AppendFunction appends the assembly of f, which is the module's function number index.
-func (t *Target) AppendFunction(out []byte, f *mir.Func, index int) []byte {
-	p := &functionPrinter{printer: printer{t, out}, f: f, prefix: strconv.Itoa(index) + "_"}
+func (t *Target) AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf.Func) []byte {
+	p := &functionPrinter{printer: printer{t, out}, f: f, debug: debug, prefix: strconv.Itoa(index) + "_"}
 	g := &f.IR.Global
 	name := symbolName(g)
 	p.section(g, ".text", `"ax",@progbits`, t.FunctionSections)
@@ -60,12 +63,18 @@ func (t *Target) AppendFunction(out []byte, f *mir.Func, index int) []byte {
 		align = max(align, 16)
 	}
 	p.define(g, "@function", align)
+	if debug != nil {
+		p.out = debug.AppendStart(p.out)
+	}
 	p.line(".cfi_startproc")
 	if t.CFProtection {
 		p.line("endbr64")
 	}
 	for _, b := range f.Blocks {
 		p.printBlock(b)
+	}
+	if debug != nil {
+		p.out = debug.AppendEnd(p.out)
 	}
 	p.line(".cfi_endproc")
 	p.line(".size ", name, ", .-", name)
@@ -91,12 +100,23 @@ func (p *functionPrinter) printBlock(b *mir.Block) {
 		p.label(b)
 		p.text(":\n")
 	}
+	if p.debug != nil {
+		p.out = p.debug.AppendBlock(p.out, b)
+	}
 	if len(b.Labels) > 0 && p.CFProtection {
 		p.line("endbr64")
 	}
 	for i := range b.Instrs {
+		if p.debug != nil && !p.isSilent(&b.Instrs[i]) {
+			p.out = p.debug.AppendLoc(p.out, b.Instrs[i].Loc)
+		}
 		p.printInstr(&b.Instrs[i])
 	}
+}
+
+// isSilent reports whether in takes no bytes, and so has no place in the line table.
+func (p *functionPrinter) isSilent(in *mir.Instr) bool {
+	return in.Op == mir.Entry || in.Op == BARRIER || in.Op == mir.Unreachable || in.Op == mir.Jump && p.block.Succs[0].ID == p.block.ID+1
 }
 
 func (p *functionPrinter) printInstr(in *mir.Instr) {

@@ -1,6 +1,8 @@
 package ipo
 
 import (
+"slices"
+
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
@@ -27,8 +29,7 @@ func (DeadArgElim) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	}
 	changed := 0
 	for f := range m.Funcs() {
-		// A debugger expects the parameters that the source has.
-		if uses.Of(&f.Global) == 0 && isExact(f) && !f.Type.Variadic && !fixed[f] && len(f.DebugRecords) == 0 && trimSignature(f, calls[f]) {
+		if uses.Of(&f.Global) == 0 && isExact(f) && !f.Type.Variadic && !fixed[f] && trimSignature(f, calls[f]) {
 			changed++
 		}
 	}
@@ -72,6 +73,14 @@ func trimSignature(f *ir.Func, calls []*ir.Value) bool {
 		f.Params[i].Name = param.Name
 		param.ReplaceUses(f.Params[i])
 	}
+f.DebugRecords = slices.DeleteFunc(f.DebugRecords, func(r ir.DebugRecord) bool {
+return r.Address.Op == ir.OpParam && !slices.Contains(kept, r.Address)
+})
+for i, record := range f.DebugRecords {
+if position := slices.Index(kept, record.Address); position >= 0 {
+f.DebugRecords[i].Address = f.Params[position]
+}
+}
 	for _, call := range calls {
 		args := make([]*ir.Value, len(kept))
 		for i, param := range kept {

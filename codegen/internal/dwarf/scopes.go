@@ -1,0 +1,166 @@
+package dwarf
+
+import (
+	"debug/dwarf"
+
+	"gocc/ir"
+)
+
+// abstractFunc is what all the inlined copies of a function share (DWARF 5 3.3.8).
+// A variable that a copy does not mention shows there as optimized out.
+type abstractFunc struct {
+	entry     *entry
+	variables map[variableKey]*entry
+}
+
+// variableKey identifies a variable in every copy of its function.
+type variableKey struct {
+	name      string
+	line, col uint32
+}
+
+func keyOf(v *ir.Variable) variableKey { return variableKey{v.Name, v.Loc.Line, v.Loc.Col} }
+
+// scope is a block, an inlined call or the function itself, with the code that is left of it.
+type scope struct {
+	source   *ir.Scope
+	parent   *scope
+	children []*scope
+	runs     [][2]int // pairs of labels
+	locals   []local
+	statics  []*ir.Global
+}
+
+// scopeTree holds the scopes of one function.
+type scopeTree struct {
+	root   *scope
+	scopes map[*ir.Scope]*scope
+}
+
+// outer returns the scope around s; around an inlined function, that of the call.
+func outer(s *ir.Scope) *ir.Scope {
+	if s.Parent != nil {
+		return s.Parent
+	}
+	return s.InlinedAt.Scope
+}
+
+func (t *scopeTree) add(source *ir.Scope) *scope {
+	if outer(source) == nil {
+		return t.root
+	}
+	s := t.scopes[source]
+	if s == nil {
+		s = &scope{source: source, parent: t.add(outer(source))}
+		s.parent.children, t.scopes[source] = append(s.parent.children, s), s
+	}
+	return s
+}
+
+// find returns the scope for source, or nil if it has no code.
+func (t *scopeTree) find(source *ir.Scope) *scope {
+	if outer(source) == nil {
+		return t.root
+	}
+	return t.scopes[source]
+}
+
+func (u *Unit) function(f *Func) {
+	source := f.source.Loc.Scope
+	tree := scopeTree{root: &scope{source: source}, scopes: map[*ir.Scope]*scope{}}
+	for i, run := range f.runs {
+		for s := tree.add(run); s != nil; s = s.parent {
+			if n := len(s.runs); n > 0 && s.runs[n-1][1] == i {
+				s.runs[n-1][1]++
+			} else {
+				s.runs = append(s.runs, [2]int{i, i + 1})
+			}
+		}
+	}
+	for _, l := range f.locals {
+		if s := tree.find(l.variable.Loc.Scope); s != nil {
+			s.locals = append(s.locals, l)
+		}
+	}
+	for _, g := range u.statics[source.Subprogram] {
+		if s := tree.find(g.Debug.Loc.Scope); s != nil {
+			s.statics = append(s.statics, g)
+		}
+	}
+	e := u.subprogram(source.Subprogram).expression(dwarf.AttrFrameBase, []byte{opCallFrameCFA})
+	u.fill(u.cover(e, f, tree.root), f, tree.root)
+	if t := source.Subprogram.Type; t != nil && t.Variadic {
+		e.add(dwarf.TagUnspecifiedParameters)
+	}
+}
+
+func (u *Unit) subprogram(source *ir.Subprogram) *entry {
+	e := u.root.add(dwarf.TagSubprogram).text(dwarf.AttrName, source.Name).flag(dwarf.AttrExternal, source.External)
+	if u.declared(e, source.File, source.Line); source.Type != nil {
+		u.typed(e, source.Type.Base).flag(dwarf.AttrPrototyped, source.Type.Prototyped)
+	}
+	return e
+}
+
+func (u *Unit) abstractFunc(source *ir.Subprogram) *abstractFunc {
+	a := u.abstract[source]
+	if a == nil {
+		a = &abstractFunc{u.subprogram(source).number(dwarf.AttrInline, wasInlined), map[variableKey]*entry{}}
+		u.abstract[source] = a
+		for _, v := range source.Variables {
+			a.variables[keyOf(v)] = u.variable(a.entry, v)
+		}
+		for _, g := range u.statics[source] {
+			u.global(a.entry, g)
+		}
+	}
+	return a
+}
+
+// cover gives e the addresses of the code of s.
+func (u *Unit) cover(e *entry, f *Func, s *scope) *entry {
+	if len(s.runs) == 1 {
+		start, end := f.label(s.runs[0][0]), f.label(s.runs[0][1])
+		return e.symbolic(dwarf.AttrLowpc, formAddr, start).symbolic(dwarf.AttrHighpc, formData4, end+"-"+start)
+	}
+	spans := make([]span, len(s.runs))
+	for i, run := range s.runs {
+		spans[i] = span{f.label(0), f.label(run[0]), f.label(run[1])}
+	}
+	return e.symbolic(dwarf.AttrRanges, formSecOffset, u.rangeList(spans))
+}
+
+// fill adds the variables of s and its inner scopes to e.
+func (u *Unit) fill(e *entry, f *Func, s *scope) {
+	for _, l := range s.locals {
+		u.local(e, l)
+	}
+	for _, g := range s.statics {
+		u.global(e, g)
+	}
+	for _, inner := range s.children {
+		switch call := inner.source.InlinedAt; {
+		case inner.source.Parent == nil:
+			copy := e.add(dwarf.TagInlinedSubroutine).refer(dwarf.AttrAbstractOrigin, u.abstractFunc(inner.source.Subprogram).entry).
+				number(dwarf.AttrCallFile, int64(u.file(call.Scope.File))).
+				number(dwarf.AttrCallLine, int64(call.Line)).number(dwarf.AttrCallColumn, int64(call.Col))
+			u.fill(u.cover(copy, f, inner), f, inner)
+		case len(inner.locals)+len(inner.statics) > 0 && call.Scope == nil:
+			u.fill(u.cover(e.add(dwarf.TagLexDwarfBlock), f, inner), f, inner)
+		default:
+			u.fill(e, f, inner)
+		}
+	}
+}
+
+func (u *Unit) local(parent *entry, l local) {
+	var e *entry
+	if scope := l.variable.Loc.Scope; scope.InlinedAt.Scope == nil {
+		e = u.variable(parent, l.variable)
+	} else if origin := u.abstractFunc(scope.Subprogram).variables[keyOf(l.variable)]; origin != nil {
+		e = parent.add(variableTag(l.variable)).refer(dwarf.AttrAbstractOrigin, origin)
+	}
+	if e != nil && l.location != nil {
+		u.variables[l.variable] = e.expression(dwarf.AttrLocation, l.location)
+	}
+}

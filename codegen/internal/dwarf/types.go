@@ -1,0 +1,104 @@
+package dwarf
+
+import (
+	"debug/dwarf"
+
+	"gocc/ir"
+)
+
+var (
+	// encodings are the DW_ATE codes of the base types.
+	encodings = [...]int64{
+		ir.DebugBool: 2, ir.DebugComplex: 3, ir.DebugFloat: 4, ir.DebugSigned: 5,
+		ir.DebugSignedChar: 6, ir.DebugUnsigned: 7, ir.DebugUnsignedChar: 8,
+	}
+	typeTags = [...]dwarf.Tag{
+		ir.DebugPointer: dwarf.TagPointerType, ir.DebugConst: dwarf.TagConstType, ir.DebugVolatile: dwarf.TagVolatileType,
+		ir.DebugRestrict: dwarf.TagRestrictType, ir.DebugAtomic: dwarf.TagAtomicType, ir.DebugTypedef: dwarf.TagTypedef,
+		ir.DebugArray: dwarf.TagArrayType, ir.DebugVector: dwarf.TagArrayType, ir.DebugStruct: dwarf.TagStructType,
+		ir.DebugUnion: dwarf.TagUnionType, ir.DebugEnum: dwarf.TagEnumerationType, ir.DebugFunc: dwarf.TagSubroutineType,
+	}
+)
+
+// variableBound is a dimension of a variable length array, whose length may have been optimized out.
+type variableBound struct {
+	subrange *entry
+	length   *ir.Variable
+}
+
+// typed gives e the type t, unless that is void.
+func (u *Unit) typed(e *entry, t *ir.DebugType) *entry {
+	if t == nil {
+		return e
+	}
+	return e.refer(dwarf.AttrType, u.typeEntry(t))
+}
+
+func (u *Unit) typeEntry(t *ir.DebugType) *entry {
+	if e := u.types[t]; e != nil {
+		return e
+	}
+	e := u.root.add(typeTags[t.Kind]).text(dwarf.AttrName, t.Name)
+	u.types[t] = e
+	switch u.typed(u.declared(e, t.File, t.Line), t.Base); {
+	case t.Kind < ir.DebugPointer:
+		e.tag = dwarf.TagBaseType
+		e.number(dwarf.AttrEncoding, encodings[t.Kind]).number(dwarf.AttrByteSize, t.Size)
+	case t.Incomplete:
+		e.flag(dwarf.AttrDeclaration, true)
+	case t.Kind == ir.DebugPointer:
+		e.number(dwarf.AttrByteSize, t.Size)
+	case t.Kind == ir.DebugArray || t.Kind == ir.DebugVector:
+		u.dimension(e.flag(attrGNUVector, t.Kind == ir.DebugVector).add(dwarf.TagSubrangeType), t)
+	case t.Kind == ir.DebugEnum:
+		enumerators(e.number(dwarf.AttrByteSize, t.Size), t)
+	case t.Kind == ir.DebugStruct || t.Kind == ir.DebugUnion:
+		u.fields(e.number(dwarf.AttrByteSize, t.Size), t)
+	case t.Kind == ir.DebugFunc:
+		for _, param := range t.Members {
+			u.typed(e.add(dwarf.TagFormalParameter), param.Type)
+		}
+		if e.flag(dwarf.AttrPrototyped, t.Prototyped); t.Variadic || !t.Prototyped {
+			e.add(dwarf.TagUnspecifiedParameters)
+		}
+	}
+	return e
+}
+
+func (u *Unit) dimension(subrange *entry, t *ir.DebugType) {
+	if t.Length != nil {
+		u.bounds = append(u.bounds, variableBound{subrange, t.Length})
+	} else if t.Count >= 0 {
+		subrange.number(dwarf.AttrCount, t.Count)
+	}
+}
+
+func (u *Unit) linkBounds() {
+	for _, bound := range u.bounds {
+		if length := u.variables[bound.length]; length != nil {
+			bound.subrange.refer(dwarf.AttrCount, length)
+		}
+	}
+}
+
+func enumerators(enum *entry, t *ir.DebugType) {
+	signed := t.Base == nil || t.Base.Kind == ir.DebugSigned || t.Base.Kind == ir.DebugSignedChar
+	for _, m := range t.Members {
+		if e := enum.add(dwarf.TagEnumerator).text(dwarf.AttrName, m.Name); signed {
+			e.with(attribute{name: dwarf.AttrConstValue, form: formSdata, data: appendSigned(nil, m.Value)})
+		} else {
+			e.number(dwarf.AttrConstValue, m.Value)
+		}
+	}
+}
+
+func (u *Unit) fields(record *entry, t *ir.DebugType) {
+	for _, m := range t.Members {
+		e := u.typed(u.declared(record.add(dwarf.TagMember).text(dwarf.AttrName, m.Name), t.File, m.Line), m.Type)
+		if m.BitSize != 0 {
+			e.number(dwarf.AttrBitSize, m.BitSize).number(dwarf.AttrDataBitOffset, m.BitOffset)
+		} else {
+			e.number(dwarf.AttrDataMemberLoc, m.BitOffset/8)
+		}
+	}
+}
