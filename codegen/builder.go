@@ -78,7 +78,7 @@ func (b *PassBuilder) machinePasses() *mir.Manager {
 	passes.Add(
 		regalloc.New(regalloc.Options{Fast: !b.optimizes(), Check: b.options.CheckAllocation}),
 		b.target.FrameLowering(),
-		machine.FoldBranches{},
+		machine.FoldBranches{KeepLines: !b.optimizes()},
 	)
 	switch {
 	case !b.optimizes():

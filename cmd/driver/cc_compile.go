@@ -65,6 +65,7 @@ func (u *unit) module(c *compilation) (m *ir.Module, err error) {
 // codeOptions returns the back end's options, some of which the front end has too.
 func (o *ccOptions) codeOptions() codegen.Options {
 	code := o.code
+code.FramePointer = *cmp.Or(o.framePointer, new(o.frontend.OptLevel == 0))
 	code.OptLevel, code.OptSize = o.frontend.OptLevel, o.frontend.OptSize
 	switch {
 	case o.frontend.PIE:

@@ -78,6 +78,7 @@ type ccOptions struct {
 	pipeline pipelineOptions
 	llvmArgs []string // -mllvm
 	code     codegen.Options
+framePointer *bool // nil unless a flag chose
 	lto      bool
 
 	tools         toolchain.Toolchain

@@ -12,16 +12,18 @@ import (
 type FoldBranches struct {
 	pass.Required
 	pass.Parallel
+	// KeepLines spares a jump that is all the code of its source line, so that a debugger can stop there.
+	KeepLines bool
 }
 
 // Name implements [pass.Pass].
 func (FoldBranches) Name() string { return "branch-folder" }
 
 // Run implements [pass.Pass].
-func (FoldBranches) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
+func (p FoldBranches) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	for _, b := range f.Blocks {
 		for i, succ := range b.Succs {
-			b.Succs[i] = destination(succ)
+			b.Succs[i] = p.destination(succ)
 		}
 		if len(b.Succs) == 2 && b.Succs[0] == b.Succs[1] && f.Desc(b.Terminator()).Is(mir.ReadsFlags) {
 			*b.Terminator() = mir.Instr{Op: mir.Jump, Loc: b.Terminator().Loc}
@@ -29,7 +31,7 @@ func (FoldBranches) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 		}
 	}
 	for _, b := range f.Blocks {
-		if to := destination(b); to != b && len(b.Labels) > 0 {
+		if to := p.destination(b); to != b && len(b.Labels) > 0 {
 			to.Labels, b.Labels = append(to.Labels, b.Labels...), nil
 		}
 	}
@@ -49,15 +51,20 @@ func (FoldBranches) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 }
 
 // destination returns the first block on from b that does more than jump.
-func destination(b *mir.Block) *mir.Block {
+func (p FoldBranches) destination(b *mir.Block) *mir.Block {
 	const longestChain = 16 // an empty loop has no end
 	for range longestChain {
-		if len(b.Instrs) > 1 || b.Instrs[0].Op != mir.Jump {
+		if len(b.Instrs) > 1 || b.Instrs[0].Op != mir.Jump || p.KeepLines && startsLine(b) {
 			break
 		}
 		b = b.Succs[0]
 	}
 	return b
+}
+
+func startsLine(b *mir.Block) bool {
+	line := b.Instrs[0].Loc.Line
+	return line != 0 && len(b.Preds) > 0 && b.Preds[0].Terminator().Loc.Line != line
 }
 
 // Relink drops the blocks that the entry no longer reaches, and lists the predecessors

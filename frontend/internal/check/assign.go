@@ -80,7 +80,7 @@ func (c *Checker) requireModifiable(pos diag.Pos, target ast.Expr) bool {
 		c.rejectAt(pos, target, "cannot assign to %s, which has a const-qualified member", t.Quoted())
 	default:
 		c.warnOutOfBounds(target)
-		return c.requirePassable(pos, t, "cannot assign to incomplete type")
+		return c.requireComplete(pos, t, "cannot assign to incomplete type")
 	}
 	return false
 }
@@ -105,8 +105,6 @@ func (c *Checker) assignable(e ast.Expr, t *types.Type, how transfer) ast.Expr {
 	switch from := e.Type(); {
 	case isBad(e) || t.Kind == types.Invalid:
 		return c.Bad(e.Info().Pos)
-	case t.Lane().Kind == types.Float128:
-		return c.reject(e, unsupportedFloat128)
 	case t.IsArithmetic() && from.IsArithmetic():
 		c.warnConstantConversion(e, t)
 	case isPointerLike(t) && isNullPointer(e), t.Kind == types.Bool && isPointerLike(from):

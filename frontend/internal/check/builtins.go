@@ -157,7 +157,7 @@ func (c *Checker) VaArg(n ast.Node, list ast.Expr, name ast.TypeName) ast.Expr {
 	if list = c.value(list); list.Type().Kind != types.Pointer || list.Type().Elem.Record != c.types.VaList.Elem.Record {
 		return c.reject(list, "first argument to 'va_arg' is of type %s and not 'va_list'", list.Type().Quoted())
 	}
-	if !c.requirePassable(name.Pos, t, "second argument to 'va_arg' is of incomplete type") {
+	if !c.requireComplete(name.Pos, t, "second argument to 'va_arg' is of incomplete type") {
 		return c.Bad(n.Pos)
 	}
 	if t.Kind == types.Array {

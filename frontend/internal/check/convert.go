@@ -17,7 +17,7 @@ func (c *Checker) value(e ast.Expr) ast.Expr {
 		return c.addresses.add(ast.AddrOf{Node: typed(*n, t.Pointer()), X: e})
 	case !n.Lvalue:
 		return e
-	case t.Kind != types.Void && !c.requirePassable(n.Pos, t, "use of a value of incomplete type"):
+	case t.Kind != types.Void && !c.requireComplete(n.Pos, t, "use of a value of incomplete type"):
 		return c.Bad(n.Pos)
 	}
 	c.warnOutOfBounds(e)

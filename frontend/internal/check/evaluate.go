@@ -364,7 +364,9 @@ func (c *Checker) decode(n ast.Node, data []byte) ast.Expr {
 		part, half := typed(n, n.Typ.Elem), len(data)/2
 		return &ast.MakeComplex{Node: n, Real: c.decode(part, data[:half]), Imag: c.decode(part, data[half:])}
 	case n.Typ.IsFloat():
-		return &ast.FloatConst{Node: n, Value: ir.ConstFloatBits(abi.Scalar(n.Typ), bits.Lo, bits.Hi&0xffff)}
+		t := abi.Scalar(n.Typ)
+		bits = bits.Wrap(t.Bits, false)
+		return &ast.FloatConst{Node: n, Value: ir.ConstFloatBits(t, bits.Lo, bits.Hi)}
 	default:
 		return c.intConst(n, bits)
 	}

@@ -101,7 +101,7 @@ func (c *Checker) isFinite(n ast.Node, x ast.Expr) ast.Expr {
 }
 
 // leastNormalExponents are the powers of two of FLT_MIN and its kin.
-var leastNormalExponents = [...]int{types.Float: -126, types.Double: -1022, types.LongDouble: -16382}
+var leastNormalExponents = [...]int{types.Float: -126, types.Double: -1022, types.LongDouble: -16382, types.Float128: -16382}
 
 func leastNormal(t *types.Type) *ir.Value {
 	return ir.ConstBigFloat(abi.Scalar(t), new(big.Float).SetMantExp(big.NewFloat(1), leastNormalExponents[t.Kind]))

@@ -116,7 +116,7 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 	}
 	object := c.declareFunction(specs, d, t, true)
 	object.Flags, object.Pos, object.Body = object.Flags|ast.Defined, d.Pos, body
-	if t.Elem.Kind != types.Void && !c.requirePassable(d.Pos, t.Elem, "function has incomplete result type") {
+	if t.Elem.Kind != types.Void && !c.requireComplete(d.Pos, t.Elem, "function has incomplete result type") {
 		body.Type = types.FuncOf(c.invalid, body.Type.Sig)
 	}
 
@@ -127,7 +127,7 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 		c.bind(b)
 	}
 	for _, param := range params.Objects {
-		if !c.requirePassable(param.Pos, param.Type, "parameter has incomplete type") {
+		if !c.requireComplete(param.Pos, param.Type, "parameter has incomplete type") {
 			param.Type = c.invalid
 		}
 		c.allocate(param)

@@ -110,7 +110,7 @@ func (c *Checker) BeginInitializer(object *ast.Object) *InitList {
 		c.rep.Errorf(object.Pos, "cannot infer a type from a braced initializer")
 		object.Flags &^= ast.Inferred
 	}
-	if t := object.Type; t.Kind != types.Array && !c.requirePassable(object.Pos, t, "variable has incomplete type") {
+	if t := object.Type; t.Kind != types.Array && !c.requireComplete(object.Pos, t, "variable has incomplete type") {
 		object.Type = c.invalid
 	}
 	l := &InitList{recorder: newRecorder(c, object), levels: make([]level, 1, 4)}

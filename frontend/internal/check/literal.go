@@ -38,6 +38,8 @@ func (c *Checker) floatType(t *ir.Type) *types.Type {
 		return c.types.Basic(types.Float)
 	case ir.Double:
 		return c.double
+	case ir.FP128:
+		return c.types.Basic(types.Float128)
 	}
 	return c.types.Basic(types.LongDouble)
 }

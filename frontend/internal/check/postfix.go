@@ -123,7 +123,7 @@ func (c *Checker) Call(fn ast.Expr, args []ast.Expr, last diag.Pos) ast.Expr {
 	if call.Typ = t.Elem; !c.passArguments(call, t.Sig, callee) {
 		return c.Bad(n.Pos)
 	}
-	if t.Elem.Kind != types.Void && !c.requirePassable(n.Pos, t.Elem, "calling a function with incomplete return type") {
+	if t.Elem.Kind != types.Void && !c.requireComplete(n.Pos, t.Elem, "calling a function with incomplete return type") {
 		return c.Bad(n.Pos)
 	}
 	if callee == nil {
@@ -159,7 +159,7 @@ func (c *Checker) passArguments(call *ast.Call, sig *types.Signature, callee *as
 			arg = c.convert(arg, c.argumentPromotion(arg.Type()))
 		}
 		call.Args[i] = arg
-		ok = ok && !isBad(arg) && c.requirePassable(arg.Info().Pos, arg.Type(), "argument has incomplete type")
+		ok = ok && !isBad(arg) && c.requireComplete(arg.Info().Pos, arg.Type(), "argument has incomplete type")
 	}
 	return ok
 }
@@ -185,15 +185,4 @@ func (c *Checker) argumentPromotion(t *types.Type) *types.Type {
 		return c.double
 	}
 	return c.types.Promoted(t)
-}
-
-const unsupportedFloat128 = "values of type '__float128' are not supported"
-
-// requirePassable reports an error unless values of type t can exist.
-func (c *Checker) requirePassable(pos diag.Pos, t *types.Type, incomplete string) bool {
-	if t.Lane().Kind == types.Float128 {
-		c.rep.Errorf(pos, unsupportedFloat128)
-		return false
-	}
-	return c.requireComplete(pos, t, incomplete)
 }

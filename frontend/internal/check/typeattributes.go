@@ -32,7 +32,7 @@ const maxVectorSize = 1 << 12
 
 func (c *Checker) vectorType(attr ast.Attribute, elem *types.Type, size int64) *types.Type {
 	switch {
-	case !elem.IsReal() || elem.Kind == types.Bool:
+	case !elem.IsReal() || elem.Kind == types.Bool || elem.Kind == types.Float128:
 		c.rep.Errorf(attr.Pos, "invalid vector element type %s", elem.Quoted())
 	case size < elem.Size() || size&(size-1) != 0:
 		c.rep.Errorf(attr.Pos, "vector size must be a power-of-two multiple of the element size")

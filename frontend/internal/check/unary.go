@@ -133,7 +133,7 @@ func (c *Checker) Cast(open diag.Pos, name ast.TypeName, x ast.Expr) ast.Expr {
 	case isBad(x) || to.Kind == types.Invalid:
 		return c.Bad(open)
 	case to.Kind == types.Void:
-	case !c.requirePassable(open, to, "cast to incomplete type"):
+	case !c.requireComplete(open, to, "cast to incomplete type"):
 		return c.Bad(open)
 	case to.IsRecord() && to.Record == from.Record:
 	case to.Kind == types.Union:

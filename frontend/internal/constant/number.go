@@ -139,7 +139,7 @@ func parseFloat(text string, start, base int) (Number, error) {
 		return n, fmt.Errorf("invalid suffix '%s' on floating constant", text[end:])
 	case t == nil:
 		return n, fmt.Errorf("floating constants with suffix '%s' are not supported", text[end:])
-	case t == ir.X86FP80:
+	case t.Bits > 64:
 		n.Float = exactFloat(t, whole+fraction, base, exponent, int64(len(fraction)))
 	default:
 		x, _ := strconv.ParseFloat(text[:end], t.Bits) // out of range, it is infinite
@@ -150,8 +150,8 @@ func parseFloat(text string, start, base int) (Number, error) {
 
 // floatSuffixes has nil for the types that are not supported.
 var floatSuffixes = map[string]*ir.Type{
-	"": ir.Double, "d": ir.Double, "f": ir.Float, "l": ir.X86FP80, "w": ir.X86FP80,
-	"q": nil, "f16": nil, "f32": nil, "f64": nil, "f128": nil, "f32x": nil, "f64x": nil, "df": nil, "dd": nil, "dl": nil,
+	"": ir.Double, "d": ir.Double, "f": ir.Float, "l": ir.X86FP80, "w": ir.X86FP80, "q": ir.FP128,
+	"f16": nil, "f32": nil, "f64": nil, "f128": nil, "f32x": nil, "f64x": nil, "df": nil, "dd": nil, "dl": nil,
 }
 
 // exactFloat rounds digits, of which the last are a fraction, times a power of ten or two.

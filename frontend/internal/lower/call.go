@@ -182,7 +182,7 @@ func (f *function) callRuntime(name string, result *types.Type, args ...*ir.Valu
 
 var runtimeKinds = map[*ir.Type]types.Kind{
 	ir.I32: types.Int, ir.I64: types.Long, ir.Ptr: types.Nullptr,
-	ir.Float: types.Float, ir.Double: types.Double, ir.X86FP80: types.LongDouble,
+	ir.Float: types.Float, ir.Double: types.Double, ir.X86FP80: types.LongDouble, ir.FP128: types.Float128,
 }
 
 // partType returns the type by which a register's worth of p is accessed: the

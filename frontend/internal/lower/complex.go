@@ -53,7 +53,7 @@ func (f *function) complexOperation(op token.Kind, t *types.Type, x, y value) va
 }
 
 // complexModes end the names of libgcc's routines for each precision.
-var complexModes = [...]string{types.Float: "sc3", types.Double: "dc3", types.LongDouble: "xc3"}
+var complexModes = [...]string{types.Float: "sc3", types.Double: "dc3", types.LongDouble: "xc3", types.Float128: "tc3"}
 
 func (f *function) complexRoutine(stem string, t *types.Type, x, y value) value {
 	return f.callRuntime(stem+complexModes[t.Elem.Kind], t, x.scalar, x.imagOrZero(), y.scalar, y.imag)

@@ -78,7 +78,18 @@ func (f *function) unreachable() {
 	f.ensureBlock()
 }
 
+// jump ends the block with a branch that the source only implies. If the block
+// has nothing else, it belongs to no line, and a debugger does not stop there.
 func (f *function) jump(to *ir.Block) {
+	loc := f.b.Loc
+	if f.isLive() && f.current.First() == nil {
+		f.b.Loc = ir.Loc{Scope: loc.Scope}
+	}
+	f.goTo(to)
+	f.b.Loc = loc
+}
+
+func (f *function) goTo(to *ir.Block) {
 	if f.isLive() {
 		f.b.Br(to)
 		f.current = nil

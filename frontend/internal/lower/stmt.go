@@ -141,13 +141,13 @@ func (f *function) jumpStatement(s ast.Stmt) {
 	switch s := s.(type) {
 	case *ast.Break:
 		f.unwind(f.breakTo.cleanups, allCleanups)
-		f.jump(f.blockOf(f.breakTo))
+		f.goTo(f.blockOf(f.breakTo))
 	case *ast.Continue:
 		f.unwind(f.continueTo.cleanups, allCleanups)
-		f.jump(f.blockOf(f.continueTo))
+		f.goTo(f.blockOf(f.continueTo))
 	case *ast.Goto:
 		f.unwind(f.cleanupsAt(s.Label), callCleanup|restoreStack)
-		f.jump(f.labelBlock(s.Label))
+		f.goTo(f.labelBlock(s.Label))
 	case *ast.IndirectGoto:
 		address := f.expr(s.Target)
 		f.computedGotos = f.suspend(f.computedGotos, address)

@@ -32,7 +32,7 @@ const (
 	Float
 	Double
 	LongDouble
-	Float128 // headers may mention it, but it has no operations
+	Float128
 	Complex
 	Pointer
 	Nullptr
@@ -248,10 +248,10 @@ func (t *Type) IsSigned() bool { return t.IsInteger() && !t.unsigned }
 func (t *Type) IsCharacter() bool { return Char <= t.Kind && t.Kind <= UChar }
 
 // IsFloat reports whether t is a real floating type.
-func (t *Type) IsFloat() bool { return Float <= t.Kind && t.Kind <= LongDouble }
+func (t *Type) IsFloat() bool { return Float <= t.Kind && t.Kind <= Float128 }
 
 // IsReal reports whether t is an integer or real floating type.
-func (t *Type) IsReal() bool { return Bool <= t.Kind && t.Kind <= LongDouble }
+func (t *Type) IsReal() bool { return Bool <= t.Kind && t.Kind <= Float128 }
 
 // IsArithmetic reports whether t is a real or complex type.
 func (t *Type) IsArithmetic() bool { return t.IsReal() || t.Kind == Complex }

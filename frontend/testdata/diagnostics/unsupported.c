@@ -1,7 +1,6 @@
 _BitInt(7) seven; // error: '_BitInt' is not supported
 _Decimal64 money; // error: '_Decimal64' is not supported
 _Float16 half; // error: '_Float16' is not supported
-__float128 quad(__float128);
 void __attribute__((ms_abi)) windows(void); // error: attribute 'ms_abi' is not supported
 void __attribute__((sparkling)) water(void); // warning: unknown attribute 'sparkling' ignored
 register long pinned __asm__("r12"); // error: global register variables are not supported
@@ -10,7 +9,6 @@ void alone(void) __attribute__((alias("absent"))); // error: must point to a var
 int outer(int n) {
   int inner(void) { return n; } // error: nested functions are not supported
   struct { int a[n]; } s; // error: variable length arrays in structures are not supported
-  __float128 q = 1; // error: values of type '__float128' are not supported
   __builtin_apply_args(); // error: '__builtin_apply_args' is not supported
   return inner();
 }
