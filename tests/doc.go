@@ -4,5 +4,6 @@
 //     level. A line "// flags: ..." in it adds to the command line.
 //   - testdata/scripts: testscript files that run the tools as a user would. One
 //     that needs more than binutils starts with "need PROGRAM PACKAGE".
+//   - TestABI: random signatures, called between gocc and gcc. -abi.signatures=N runs more.
 //   - bench: a command that measures gocc against other compilers.
 package tests
