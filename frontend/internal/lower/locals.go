@@ -63,8 +63,10 @@ func (f *function) declaration(s *ast.DeclStmt, markLifetime bool) {
 	if object != nil && !automatic {
 		f.staticLocal(object)
 	}
-	if f.at(s.Pos); automatic && f.debug != nil {
-		f.describe(object, 0)
+	if f.at(s.Pos); automatic { // even here, a jump may lead into its scope
+		if f.local(object); f.debug != nil {
+			f.describe(object, 0)
+		}
 	}
 	if !f.isLive() {
 		return
