@@ -7,6 +7,7 @@ package codegen
 
 import (
 	"io"
+	"slices"
 
 	"gocc/codegen/internal/legalize"
 	"gocc/codegen/internal/machine"
@@ -18,6 +19,13 @@ import (
 
 // A PassBuilder builds the back end's pipeline.
 type PassBuilder struct {
+	// The extension points. A plugin's passes run last on IR before it is legalized, last
+	// on machine IR in SSA form, and last before the assembly printer.
+	PreISel              pass.FunctionManager
+	PreRegAlloc, PreEmit mir.Manager
+	// Slice, if set, runs only a part of the pipeline. One that stops early writes a .mir file in place of assembly.
+	Slice Slice
+
 	options Options
 	target  target
 }
@@ -28,23 +36,55 @@ func NewPassBuilder(options Options) *PassBuilder { return &PassBuilder{options:
 // BuildPipeline returns the pass that compiles a module, and streams its assembly to w.
 // The pass may be run once. It leaves the module fit for nothing else.
 func (b *PassBuilder) BuildPipeline(w io.Writer) (pass.ModulePass, error) {
-	var err error
-	if b.target, err = newTarget(b.options); err != nil {
+	s, err := b.stages()
+	if err != nil {
 		return nil, err
 	}
-	printer := &asmPrinter{target: b.target, w: w}
-	pipeline := new(pass.ModuleManager)
-	if b.options.EmulatedTLS {
-		pipeline.Add(prepare.LowerEmulatedTLS{})
+	startsInMachine, endsInMachine, err := s.cut(b.Slice)
+	if err != nil {
+		return nil, err
 	}
-	pipeline.Add(
-		// These finish first everywhere, since one function may have the address of another's block.
-		pass.ForEachFunction(b.iselPasses()),
-		beginAssembly{printer: printer},
-		forEachMachineFunction(b.target.Machine(), b.machinePasses(), printFunction{printer: printer}),
-		endAssembly{printer: printer},
-	)
+	if startsInMachine {
+		s.machine = slices.Insert(s.machine, 0, mir.Pass(resumeFunction{input: b.Slice.Input}))
+	}
+	pipeline := pass.Sequence(s.module...)
+	// These finish first everywhere, since one function may have the address of another's block.
+	pipeline.Add(pass.ForEachFunction(s.function...))
+	machinePassesAnd := func(last mir.Pass) pass.ModulePass {
+		return forEachMachineFunction(b.target.Machine(), append(s.machine, last)...)
+	}
+	switch printer := (&asmPrinter{target: b.target, w: w}); {
+	case b.Slice.StopBefore == "" && b.Slice.StopAfter == "":
+		pipeline.Add(beginAssembly{printer: printer}, machinePassesAnd(printFunction{printer: printer}), endAssembly{printer: printer})
+	case endsInMachine:
+		pipeline.Add(printModule{w: w}, machinePassesAnd(printMachineFunction{w: w}))
+	default:
+		pipeline.Add(printModule{w: w})
+	}
 	return pipeline, nil
+}
+
+// Machine returns the target's registers and instructions.
+func (b *PassBuilder) Machine() (*mir.Target, error) {
+	if b.target == nil {
+		target, err := newTarget(b.options)
+		if err != nil {
+			return nil, err
+		}
+		b.target = target
+	}
+	return b.target.Machine(), nil
+}
+
+func (b *PassBuilder) stages() (*stages, error) {
+	if _, err := b.Machine(); err != nil {
+		return nil, err
+	}
+	s := &stages{function: b.iselPasses().Passes(), machine: append(b.machinePasses().Passes(), b.PreEmit.Passes()...)}
+	if b.options.EmulatedTLS {
+		s.module = append(s.module, prepare.LowerEmulatedTLS{})
+	}
+	return s, nil
 }
 
 func (b *PassBuilder) optimizes() bool { return b.options.OptLevel > 0 }
@@ -59,6 +99,7 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 	passes.Add(
 		prepare.LowerInvoke{Ignore: b.options.IgnoreExceptions},
 		prepare.StackProtector{LoadGuard: b.target.LoadStackGuard},
+		&b.PreISel,
 		legalize.New(b.target),
 		prepare.SplitGEPs{}, // after vectors of pointers have been scalarized
 	)
@@ -76,6 +117,7 @@ func (b *PassBuilder) machinePasses() *mir.Manager {
 		passes.Add(machine.DeadCode{})
 	}
 	passes.Add(
+		&b.PreRegAlloc,
 		regalloc.New(regalloc.Options{Fast: !b.optimizes(), Check: b.options.CheckAllocation}),
 		b.target.FrameLowering(),
 		machine.FoldBranches{KeepLines: !b.optimizes()},

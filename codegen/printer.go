@@ -63,7 +63,7 @@ type printFunction struct {
 
 func (printFunction) Name() string { return "asm-printer" }
 
-func (f printFunction) Run(function *mir.Func, _ *mir.Analyses) pass.Preserved {
+func (f printFunction) Run(function *mir.Func, am *mir.Analyses) pass.Preserved {
 	const bytesPerInstr, bytesPerFunction = 24, 512
 	size := bytesPerFunction
 	for _, b := range function.Blocks {
@@ -76,7 +76,15 @@ func (f printFunction) Run(function *mir.Func, _ *mir.Analyses) pass.Preserved {
 		debug = p.debug.NewFunc(function, index)
 		p.debugFuncs[index] = debug
 	}
-	text := p.target.AppendFunction(make([]byte, 0, size), function, index, debug)
+	var listing mir.Listing
+	am.Publish(func() any {
+		listing.Text = p.target.AppendFunction(nil, function, index, debug, &listing.Marks)
+		return listing
+	})
+	text := listing.Text
+	if text == nil {
+		text = p.target.AppendFunction(make([]byte, 0, size), function, index, debug, nil)
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for p.waiting[index] = text; p.written < len(p.waiting) && p.waiting[p.written] != nil; p.written++ {

@@ -23,7 +23,7 @@ type target interface {
 
 	DebugTarget() dwarf.Target
 	AppendHeader(out []byte, m *ir.Module) []byte
-	AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf.Func) []byte
+	AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf.Func, marks *[]mir.Mark) []byte
 	AppendTrailer(out []byte, m *ir.Module) []byte
 }
 

@@ -116,7 +116,7 @@ func (f *Func) verifySSA() error {
 					continue
 				}
 				if defs[o.Reg.Index()].block != graph.None {
-					return fmt.Errorf("%s is defined twice", f.formatReg(o.Reg))
+					return fmt.Errorf("%s is defined twice", f.FormatReg(o.Reg))
 				}
 				defs[o.Reg.Index()] = place{b.ID, int32(i)}
 			}

@@ -41,7 +41,7 @@ func (u *unit) compile() error {
 	if u.emitIR {
 		err = c.writeIR(u.outputName(u.derivedName(".ll")), m)
 	} else {
-		err = u.produceCode(func(w io.Writer) error { return c.generate(code, m, w) })
+		err = u.produceCode(func(w io.Writer) error { return c.generate(c.codeGenBuilder(code), m, w) })
 	}
 	if err != nil {
 		return err

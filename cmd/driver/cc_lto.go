@@ -95,7 +95,7 @@ func (b *build) compileMerged(c *compilation, code codegen.Options, m *ir.Module
 	if err := c.optimize(pb, pipeline, m); err != nil {
 		return err
 	}
-	generate := func(w io.Writer) error { return c.generate(code, m, w) }
+	generate := func(w io.Writer) error { return c.generate(c.codeGenBuilder(code), m, w) }
 	if err := runAssembler(b.session, &b.tools, b.assemblerArgs, "-", object, generate, os.Stderr); err != nil {
 		return err
 	}

@@ -1,12 +1,15 @@
 package driver
 
 import (
+	"io"
+	"os"
 	"strings"
 
 	"gocc/cmd/internal/explore"
 	"gocc/cmd/internal/flags"
+	"gocc/cmd/internal/toolchain"
 	"gocc/ir"
-	"gocc/midend"
+	"gocc/ir/diag"
 )
 
 // exploreOptions ask for the explorer's page.
@@ -32,8 +35,19 @@ func (c *compilation) startExploring(name, source string, m *ir.Module) (err err
 	return err
 }
 
-func (c *compilation) describePasses(pb *midend.PassBuilder) {
-	for _, info := range pb.Passes() {
-		c.recorder.Describe(info.Name, info.Description)
+// showBytes assembles a copy of the module, to put each instruction's encoding on the page.
+func (c *compilation) showBytes(assembly string) error {
+	object, err := c.session.TempFile("explored.o")
+	if err != nil {
+		return err
 	}
+	if err := runAssembler(c.session, new(toolchain.Toolchain), nil, "-", object, writeString(c.recorder.Label(assembly)), io.Discard); err != nil {
+		c.rep.ReportAt(diag.Position{}, diag.Warning, "the explorer's page will show no bytes: %v", err)
+		return nil
+	}
+	data, err := os.ReadFile(object)
+	if err != nil {
+		return err
+	}
+	return c.recorder.AddBytes(data)
 }

@@ -10,6 +10,7 @@ import (
 	"gocc/cmd/internal/toolchain"
 	"gocc/ir"
 	"gocc/ir/diag"
+	"gocc/mir"
 )
 
 // An irTool is what gocc-opt and gocc-llc share: IR in, one file out, and LLVM's style of flags.
@@ -18,6 +19,7 @@ type irTool struct {
 	session *toolchain.Session
 	args    []string
 	inputs  []string
+	sources []source // what the inputs hold
 	output  string
 	jobs    int
 }
@@ -45,21 +47,22 @@ func (t *irTool) compile(work func(*compilation, *ir.Module) error) error {
 	if t.inputs == nil {
 		t.inputs = []string{"-"}
 	}
-	var sources []source
 	for _, path := range t.inputs {
 		text, err := toolchain.ReadFile(path)
 		if err != nil {
 			return err
 		}
-		sources = append(sources, source{displayName(path), text})
+		t.sources = append(t.sources, source{displayName(path), text})
 	}
 	c := t.newCompilation(t.session, os.Stderr, &diag.Reporter{Color: wantsColor()}, t.jobs)
 	err := guard(func() error {
-		m, err := c.linkIR(sources)
+		modules := slices.Clone(t.sources)
+		modules[0].text, _ = mir.Split(modules[0].text)
+		m, err := c.linkIR(modules)
 		if err != nil {
 			return err
 		}
-		if err := c.startExploring(sources[0].name, sources[0].text, m); err != nil {
+		if err := c.startExploring(t.sources[0].name, t.sources[0].text, m); err != nil {
 			return err
 		}
 		return work(c, m)
@@ -69,6 +72,6 @@ func (t *irTool) compile(work func(*compilation, *ir.Module) error) error {
 	}
 	return cmp.Or(c.rep.Flush(os.Stderr), withReproducer(err, func() reproducer {
 		args := slices.DeleteFunc(slices.Clone(t.args), func(arg string) bool { return slices.Contains(t.inputs, arg) })
-		return reproducer{slices.Concat(os.Args[:1], args, []string{"-o", os.DevNull}), sources}
+		return reproducer{slices.Concat(os.Args[:1], args, []string{"-o", os.DevNull}), t.sources}
 	}))
 }

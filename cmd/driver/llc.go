@@ -2,6 +2,8 @@ package driver
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -11,6 +13,9 @@ import (
 	"gocc/cmd/internal/toolchain"
 	"gocc/codegen"
 	"gocc/ir"
+	"gocc/ir/diag"
+	"gocc/ir/pass"
+	"gocc/mir"
 )
 
 // LLC runs gocc-llc with the given arguments, and with plugins loaded.
@@ -27,8 +32,10 @@ func LLC(args []string, plugins ...Plugin) int {
 // An llc is one run of gocc-llc.
 type llc struct {
 	irTool
-	code     codegen.Options
-	fileType string
+	code                      codegen.Options
+	fileType                  string
+	slice                     codegen.Slice
+	listPasses, printPipeline bool
 }
 
 func (l *llc) command() *flags.Command {
@@ -64,6 +71,13 @@ func (l *llc) command() *flags.Command {
 					Also(func() { code.IgnoreExceptions = true }),
 			}},
 			{Title: "The pipeline", Flags: []flags.Flag{
+				flags.String("-start-before=<PASS>", "Start at PASS.", &l.slice.StartBefore),
+				flags.String("-start-after=<PASS>", "Start after PASS, on the .mir file that -stop-after wrote.", &l.slice.StartAfter),
+				flags.String("-stop-before=<PASS>", "Stop before PASS, and write a .mir file.", &l.slice.StopBefore),
+				flags.String("-stop-after=<PASS>", "Stop after PASS, and write a .mir file.", &l.slice.StopAfter),
+				flags.Do("-run-pass=<PASS>", "Run only PASS.", func(name string) { l.slice = codegen.Slice{StartBefore: name, StopAfter: name} }),
+				flags.Set("-print-passes", "List the passes in order, and stop.", &l.listPasses, true),
+				flags.Set("-print-pipeline-passes", "Print how the passes nest, and stop.", &l.printPipeline, true),
 				flags.New("-load-pass-plugin=<FILE> | -load=<FILE>", "Load a plugin.", l.loadPlugin),
 			}},
 		},
@@ -71,16 +85,62 @@ func (l *llc) command() *flags.Command {
 }
 
 func (l *llc) run() error {
+	pb := l.codeGenBuilder(l.code)
+	pb.Slice = l.slice
+	passes, err := pb.Passes()
+	if err != nil {
+		return err
+	}
+	var names []string
+	var list strings.Builder
+	for _, info := range passes {
+		names = append(names, info.Name)
+		fmt.Fprintf(&list, "%-28s %s\n", info.Name, info.Description)
+	}
+	pipeline, err := pb.BuildPipeline(io.Discard)
+	stops := l.slice.StopBefore != "" || l.slice.StopAfter != ""
+	switch err = cmp.Or(err, checkPassNames(l.watch.PassNames(), names)); {
+	case err != nil:
+		return err
+	case l.listPasses:
+		return answer(list.String())
+	case l.printPipeline:
+		return answer(pass.Text(pipeline) + "\n")
+	case stops && l.fileType == "obj":
+		return errors.New("a pipeline that stops early cannot make an object")
+	}
 	return l.compile(func(c *compilation, m *ir.Module) error {
-		generate := func(w io.Writer) error { return c.generate(l.code, m, w) }
+		if pb.Slice.Input, err = l.machineFunctions(pb, m, c.rep); err != nil {
+			return err
+		}
+		generate := func(w io.Writer) error { return c.generate(pb, m, w) }
 		switch l.fileType {
 		case "null":
 			return generate(io.Discard)
 		case "obj":
 			return runAssembler(l.session, new(toolchain.Toolchain), nil, "-", l.outputName(".o"), generate, os.Stderr)
 		}
+		if stops {
+			return l.session.WriteFile(cmp.Or(l.output, "-"), generate)
+		}
 		return l.session.WriteFile(l.outputName(".s"), generate)
 	})
+}
+
+// machineFunctions reads those that follow the IR in the input, if any do.
+func (l *llc) machineFunctions(pb *codegen.PassBuilder, m *ir.Module, rep *diag.Reporter) ([]*mir.Func, error) {
+	input := l.sources[0]
+	if _, functions := mir.Split(input.text); functions == "" {
+		return nil, nil
+	}
+	if l.slice.StartBefore == "" && l.slice.StartAfter == "" {
+		return nil, fmt.Errorf("%s holds machine IR; say where to go on, with -start-after or -run-pass", input.name)
+	}
+	target, err := pb.Machine()
+	if err != nil {
+		return nil, err
+	}
+	return mir.Parse(input.name, input.text, m, target, rep)
 }
 
 func (l *llc) outputName(suffix string) string {

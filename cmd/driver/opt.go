@@ -116,7 +116,12 @@ func (o *opt) run() error {
 	if o.printPipeline {
 		return answer(pass.Text(pipeline) + "\n")
 	}
-	if err := checkPassNames(o.watch.PassNames(), pb.Passes()); err != nil {
+	var known []string
+	for _, info := range pb.Passes() {
+		name, _, _ := strings.Cut(info.Name, "<")
+		known = append(known, name)
+	}
+	if err := checkPassNames(o.watch.PassNames(), known); err != nil {
 		return err
 	}
 	return o.compile(func(c *compilation, m *ir.Module) error {
@@ -171,12 +176,7 @@ func passList(passes []midend.PassInfo) string {
 }
 
 // checkPassNames catches a misspelling in a flag such as -print-after, which would otherwise print nothing.
-func checkPassNames(names []string, passes []midend.PassInfo) error {
-	var known []string
-	for _, info := range passes {
-		name, _, _ := strings.Cut(info.Name, "<")
-		known = append(known, name)
-	}
+func checkPassNames(names, known []string) error {
 	for _, name := range names {
 		if slices.Contains(known, name) {
 			continue

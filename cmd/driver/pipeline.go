@@ -176,19 +176,43 @@ func (c *compilation) writeIR(path string, m *ir.Module) error {
 // optimize runs a pipeline that pb built.
 func (c *compilation) optimize(pb *midend.PassBuilder, pipeline pass.ModulePass, m *ir.Module) error {
 	if c.recorder != nil {
-		c.describePasses(pb)
+		for _, info := range pb.Passes() {
+			c.recorder.Describe(info.Name, info.Description)
+		}
 	}
 	return c.run("Midend: module pass manager", pipeline, m, c.watcher.Checker(m))
 }
 
-// generate runs the back end, which writes assembly to w.
-func (c *compilation) generate(options codegen.Options, m *ir.Module, w io.Writer) error {
-	options.Ident, options.CheckAllocation = "gocc "+version, c.watch.VerifyEach
-	pipeline, err := codegen.NewPassBuilder(options).BuildPipeline(w)
+// codeGenBuilder returns a builder of the back end, with the plugins' passes.
+func (o *pipelineOptions) codeGenBuilder(options codegen.Options) *codegen.PassBuilder {
+	options.Ident, options.CheckAllocation = "gocc "+version, o.watch.VerifyEach
+	pb := codegen.NewPassBuilder(options)
+	for _, p := range o.plugins {
+		if p.CodeGen != nil {
+			p.CodeGen(pb)
+		}
+	}
+	return pb
+}
+
+// generate runs the back end, which writes to w.
+func (c *compilation) generate(pb *codegen.PassBuilder, m *ir.Module, w io.Writer) error {
+	var assembly strings.Builder
+	if c.recorder != nil {
+		passes, _ := pb.Passes() // BuildPipeline will fail in the same way
+		for _, info := range passes {
+			c.recorder.Describe(info.Name, info.Description)
+		}
+		w = io.MultiWriter(w, &assembly)
+	}
+	pipeline, err := pb.BuildPipeline(w)
 	if err != nil {
 		return err
 	}
-	return c.run("Back end: IR passes, then the machine-function pass manager", pipeline, m, nil)
+	if err := c.run("Back end: IR passes, then the machine-function pass manager", pipeline, m, nil); err != nil || c.recorder == nil {
+		return err
+	}
+	return c.showBytes(assembly.String())
 }
 
 // run runs one stage's pipeline, with more instrumentation than the watcher's own.

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"strings"
 
+	"gocc/codegen"
 	"gocc/midend"
 	"gocc/midend/legacy"
 )
@@ -27,6 +28,8 @@ type Plugin struct {
 
 	// Midend registers passes, analyses and callbacks at extension points.
 	Midend func(*midend.PassBuilder)
+	// CodeGen adds passes to the back end.
+	CodeGen func(*codegen.PassBuilder)
 	// Legacy registers passes for the legacy pass manager.
 	Legacy func(*legacy.Registry)
 }

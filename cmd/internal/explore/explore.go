@@ -197,6 +197,10 @@ func (r *Recorder) count(e pass.Event, what string, n int) {
 func (r *Recorder) data(e pass.Event, data any) {
 	for _, s := range r.steps(e.Unit) {
 		switch data := data.(type) {
+		case mir.Allocation:
+			s.Allocation = r.allocation(e.Unit.(*mir.Func), data)
+		case mir.Listing:
+			r.recordListing(r.functions[e.Unit.(*mir.Func).IR], data)
 		case pass.Remark:
 			s.Remarks = append(s.Remarks, remark{data.Message, r.sourceLine(data.Loc), data.Missed})
 		}

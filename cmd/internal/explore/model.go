@@ -26,23 +26,24 @@ type function struct {
 	Snapshots []snapshot `json:"snapshots"`
 	Code      []codeLine `json:"code,omitempty"`
 
-	names  stableNames
-	cached map[string]bool // the analyses that hold
-	step   *step           // the one that is running
+	assembly string
+	names    stableNames
+	cached   map[string]bool // the analyses that hold
+	step     *step           // the one that is running
 }
 
 // A step is one run of a pass that could have changed the function.
 type step struct {
-	Pass     string            `json:"pass"`
-	Manager  int               `json:"manager"`
-	Unit     string            `json:"unit,omitempty"` // if it is not the function
-	Micros   int64             `json:"micros"`
-	Skipped  bool              `json:"skipped,omitempty"`
-	After    int               `json:"after"` // the snapshot
-	Analyses map[string]string `json:"analyses,omitempty"`
-	Counts   map[string]int    `json:"counts,omitempty"`
-	Remarks  []remark          `json:"remarks,omitempty"`
-	Ranges   []liveRange       `json:"ranges,omitempty"`
+	Pass       string            `json:"pass"`
+	Manager    int               `json:"manager"`
+	Unit       string            `json:"unit,omitempty"` // if it is not the function
+	Micros     int64             `json:"micros"`
+	Skipped    bool              `json:"skipped,omitempty"`
+	After      int               `json:"after"` // the snapshot
+	Analyses   map[string]string `json:"analyses,omitempty"`
+	Counts     map[string]int    `json:"counts,omitempty"`
+	Remarks    []remark          `json:"remarks,omitempty"`
+	Allocation *allocation       `json:"allocation,omitempty"`
 }
 
 type remark struct {
@@ -75,6 +76,8 @@ type codeLine struct {
 	line
 	Bytes   string `json:"bytes,omitempty"`
 	Decoded string `json:"decoded,omitempty"`
+
+	start, end int // in the function's assembly
 }
 
 // A liveRange is a stretch of instructions, counted through the function, for which a virtual register stays in one place.

@@ -53,6 +53,7 @@ func (p allocatePass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	a.coalesce()
 	a.collectUses()
 	a.assignAll()
+	am.Publish(a.allocation)
 	a.resolve()
 	a.rewrite()
 	f.Allocated = true

@@ -49,12 +49,14 @@ type functionPrinter struct {
 	// tables is an instruction and its block for each jump table.
 	tables []*mir.Block
 	// asms counts the pieces of inline assembly so far.
-	asms int
+	asms  int
+	marks *[]mir.Mark
 }
 
 // AppendFunction appends the assembly of f, which is the module's function number index.
-func (t *Target) AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf.Func) []byte {
-	p := &functionPrinter{printer: printer{t, out}, f: f, debug: debug, prefix: strconv.Itoa(index) + "_"}
+// If marks is not nil, it gets one for each instruction.
+func (t *Target) AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf.Func, marks *[]mir.Mark) []byte {
+	p := &functionPrinter{printer: printer{t, out}, f: f, debug: debug, marks: marks, prefix: strconv.Itoa(index) + "_"}
 	g := &f.IR.Global
 	name := symbolName(g)
 	p.section(g, ".text", `"ax",@progbits`, t.FunctionSections)
@@ -109,6 +111,9 @@ func (p *functionPrinter) printBlock(b *mir.Block) {
 	for i := range b.Instrs {
 		if p.debug != nil && !p.isSilent(&b.Instrs[i]) {
 			p.out = p.debug.AppendLoc(p.out, b.Instrs[i].Loc)
+		}
+		if p.marks != nil {
+			*p.marks = append(*p.marks, mir.Mark{Offset: len(p.out), Loc: b.Instrs[i].Loc})
 		}
 		p.printInstr(&b.Instrs[i])
 	}

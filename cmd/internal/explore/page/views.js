@@ -67,15 +67,15 @@ function sourceView(fn, {after}) {
 }
 
 function registersView(fn) {
-  const step = fn.steps.find(s => s.ranges);
-  if (!step) return note('No live ranges were recorded for this function. They come from the register allocator, when it optimizes.');
+  const allocation = fn.steps.find(s => s.allocation)?.allocation;
+  if (!allocation) return note('This function did not reach the register allocator.');
   const ROW = 20, LANE = 38, TOP = 26;
-  const lines = linesOf(step.before).slice(1), rowOf = lines.flatMap((line, i) => line.block ? [] : [i]);
-  const values = [...new Set(step.ranges.map(r => r.value))];
+  const lines = linesOf(allocation.code).slice(1), rowOf = lines.flatMap((line, i) => line.block ? [] : [i]);
+  const values = [...new Set(allocation.ranges.map(r => r.value))];
   const laneOf = r => r.place || r.value;
-  const lanes = [...new Set(step.ranges.toSorted((a, b) => !a.place - !b.place).map(laneOf))];
+  const lanes = [...new Set(allocation.ranges.toSorted((a, b) => !a.place - !b.place).map(laneOf))];
   const height = TOP + lines.length * ROW, x = lane => (lanes.indexOf(lane) + 0.5) * LANE;
-  const bars = step.ranges.map(r => {
+  const bars = allocation.ranges.map(r => {
     const y = TOP + (rowOf[r.from] + 0.55) * ROW;
     return svg('g', {style: `--hue: ${values.indexOf(r.value) * 67 % 360}`},
       svg('title', {}, `${r.value} ${r.place ? 'in ' + r.place : 'on the stack'}`),

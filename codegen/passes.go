@@ -1,0 +1,48 @@
+package codegen
+
+// A PassInfo names and describes a pass of the back end.
+type PassInfo struct {
+	Name, Description string
+}
+
+// Passes returns the passes of the pipeline in order. A plugin's have no description.
+func (b *PassBuilder) Passes() ([]PassInfo, error) {
+	s, err := b.stages()
+	if err != nil {
+		return nil, err
+	}
+	var infos []PassInfo
+	for _, name := range append(s.names(), printFunction{}.Name()) {
+		infos = append(infos, PassInfo{name, descriptions[name]})
+	}
+	return infos, nil
+}
+
+var descriptions = map[string]string{
+	"lower-emutls":                "Reaches thread-local variables through calls to libgcc",
+	"unreachableblockelim":        "Removes the blocks that cannot be reached",
+	"pre-isel-intrinsic-lowering": "Replaces the intrinsics that have no instruction by code or library calls",
+	"atomic-expand":               "Turns the atomic operations that have no instruction into compare-and-swap loops",
+	"merge-indirectbr":            "Sends all computed gotos through one block",
+	"lower-switch":                "Splits each switch into jump tables and comparisons",
+	"divide-by-constants":         "Turns division by a constant into multiplication",
+	"codegenprepare":              "Reshapes the IR so that more of it folds into instructions",
+	"lower-invoke":                "Refuses exception handling, or turns each invoke into a call",
+	"stack-protector":             "Puts a guard value in the frame, and checks it before returning",
+	"legalize":                    "Promotes, expands, widens, splits or scalarizes the types that the machine lacks",
+	"split-geps":                  "Breaks address arithmetic into steps that fit an addressing mode",
+	"x86-lower-vectors":           "Builds the vector operations that the processor lacks from those that it has",
+	"x86-demote-x87-phis":         "Keeps long double values that cross blocks in stack slots",
+	"x86-isel":                    "Selects machine instructions, by matching trees of IR",
+	"machine-licm":                "Hoists invariant instructions out of loops",
+	"machine-cse":                 "Reuses the results of equal instructions",
+	"x86-peephole":                "Improves short sequences of instructions in SSA form",
+	"dead-mi-elimination":         "Removes the instructions whose results are not used",
+	"regalloc":                    "Gives each value a register or a stack slot, splitting live ranges where that helps",
+	"prologepilog":                "Lays out the frame, and adds the prologue and the epilogues",
+	"branch-folder":               "Removes empty blocks and needless jumps",
+	"block-placement":             "Orders the blocks so that likely edges fall through",
+	"tailduplication":             "Copies short blocks into the predecessors that jump to them",
+	"x86-late-peephole":           "Improves short sequences of instructions once registers are known",
+	"asm-printer":                 "Prints the function as assembly",
+}

@@ -1,0 +1,121 @@
+package codegen
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/ir/text"
+	"gocc/mir"
+)
+
+// A Slice is a part of the pipeline, from and to the first passes with the given
+// names. An empty name stands for that end of the whole.
+type Slice struct {
+	StartBefore, StartAfter, StopBefore, StopAfter string
+	// Input is the machine functions to go on with, if the slice starts after instruction selection.
+	Input []*mir.Func
+}
+
+// stages are the passes before the assembly printer, level by level.
+type stages struct {
+	module   []pass.ModulePass
+	function []pass.FunctionPass
+	machine  []mir.Pass
+}
+
+func namesOf[P interface{ Name() string }](passes []P) (names []string) {
+	for _, p := range passes {
+		names = append(names, p.Name())
+	}
+	return names
+}
+
+func (s *stages) names() []string {
+	return slices.Concat(namesOf(s.module), namesOf(s.function), namesOf(s.machine))
+}
+
+// cut keeps the passes of a slice, and reports whether the slice starts after instruction selection, and ends after it.
+func (s *stages) cut(slice Slice) (startsInMachine, endsInMachine bool, err error) {
+	names := s.names()
+	locate := func(before, after string, otherwise int) int {
+		name := cmp.Or(before, after)
+		i := slices.Index(names, name)
+		switch {
+		case name == "":
+			return otherwise
+		case i < 0:
+			err = fmt.Errorf("the pipeline has no pass '%s'; it has %s", name, strings.Join(names, ", "))
+		case before == "":
+			i++
+		}
+		return i
+	}
+	start, stop := locate(slice.StartBefore, slice.StartAfter, 0), locate(slice.StopBefore, slice.StopAfter, len(names))
+	if err == nil && start > stop {
+		err = errors.New("the pipeline would stop before it starts")
+	}
+	if err != nil {
+		return false, false, err
+	}
+	selector := len(s.module) + len(s.function)
+	s.module, s.function, s.machine = within(s.module, 0, start, stop), within(s.function, len(s.module), start, stop), within(s.machine, selector, start, stop)
+	return start > selector, stop > selector, nil
+}
+
+// within returns those of passes, which are numbered from first, whose numbers are from start up to stop.
+func within[P any](passes []P, first, start, stop int) []P {
+	clamp := func(i int) int { return min(max(i-first, 0), len(passes)) }
+	return passes[clamp(start):clamp(stop)]
+}
+
+// A resumeFunction takes the place of instruction selection, when its result has been read from text.
+type resumeFunction struct {
+	pass.Required
+	pass.Parallel
+	input []*mir.Func
+}
+
+func (resumeFunction) Name() string { return "mir-reader" }
+
+func (r resumeFunction) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
+	i := slices.IndexFunc(r.input, func(read *mir.Func) bool { return read.IR == f.IR })
+	if i < 0 {
+		pass.Fail(f.IR.Loc, "the pipeline starts after instruction selection, but the input has no machine function for %s", f.IR.Name())
+	}
+	*f = *r.input[i]
+	return pass.PreserveNone()
+}
+
+// The passes that end a pipeline which stops early write a .mir file: the IR, then any machine functions.
+type (
+	printModule struct {
+		pass.Required
+		w io.Writer
+	}
+	printMachineFunction printModule
+)
+
+func (printModule) Name() string          { return "ir-printer" }
+func (printMachineFunction) Name() string { return "mir-printer" }
+
+func (p printModule) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
+	return printed(text.Print(p.w, m))
+}
+
+func (p printMachineFunction) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
+	_, err := io.WriteString(p.w, "\n")
+	return printed(cmp.Or(err, f.Print(p.w)))
+}
+
+func printed(err error) pass.Preserved {
+	if err != nil {
+		pass.Fail(ir.Loc{}, "cannot write the output: %v", err)
+	}
+	return pass.PreserveAll()
+}
