@@ -1,6 +1,9 @@
 package midend
 
 import (
+	"fmt"
+
+	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/cfg"
 	"gocc/midend/internal/combine"
@@ -23,10 +26,11 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, sccp.Interprocedural{}, "Propagates constants through the arguments and results of static functions")
 	Register(pb, ipo.GlobalOpt{}, "Makes unwritten static variables constant, and drops writes to unread ones")
 	Register(pb, ipo.DeadArgElim{}, "Removes unused parameters and results of static functions")
+	Register(pb, ipo.MergeFunctions{}, "Keeps one of each set of identical functions")
 	Register(pb, ipo.DropAvailable{}, "Drops the definitions that exist only to be inlined")
 	Register(pb, ipo.GlobalDCE{}, "Removes unused functions, variables and declarations")
 
-	Register(pb, ipo.Inline{Threshold: limits.inline}, "Inlines small callees, and static ones that have one caller")
+	registerTunable(pb, limits.inline, "Inlines small callees, and static ones that have one caller", func(n int) pass.ComponentPass { return ipo.Inline{Threshold: n} })
 	Register(pb, ipo.AlwaysInline{}, "Inlines the functions marked `always_inline`")
 	Register(pb, ipo.FunctionAttrs{}, "Deduces which memory a function touches and which pointers it keeps")
 
@@ -56,8 +60,8 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, loop.IndVars{}, "Widens and merges counters, and computes their final values")
 	Register(pb, loop.Idiom{Aliases: aa}, "Turns loops that fill or copy into memset and memcpy")
 	Register(pb, loop.Deletion{}, "Removes loops that have no effect")
-	Register(pb, loop.FullUnroll{Threshold: limits.unroll}, "Unrolls short loops completely")
-	Register(pb, loop.Unswitch{Threshold: limits.unswitch}, "Moves invariant branches out of loops")
+	registerTunable(pb, limits.unroll, "Unrolls short loops completely", func(n int) pass.LoopPass { return loop.FullUnroll{Threshold: n} })
+	registerTunable(pb, limits.unswitch, "Moves invariant branches out of loops", func(n int) pass.FunctionPass { return loop.Unswitch{Threshold: n} })
 	Register(pb, loop.Unroll{}, "Repeats the body of small counted loops")
 	Register(pb, vectorize.Loop{Aliases: aa, Target: pb.options.Target}, "Does several iterations of a loop at once, in vectors")
 	Register(pb, vectorize.SLP{Aliases: aa, Target: pb.options.Target}, "Joins like statements on neighbouring memory into vectors")
@@ -67,6 +71,8 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, printer{analysis: "domtree", w: out, describe: describeTree("DominatorTree", analysis.DomTree)}, "Prints the dominator tree")
 	Register(pb, printer{analysis: "postdomtree", w: out, describe: describeTree("PostDominatorTree", analysis.PostDomTree)}, "Prints the post-dominator tree")
 	Register(pb, printer{analysis: "loops", w: out, describe: describeLoops}, "Prints the loop forest")
+	Register(pb, printer{analysis: "scalar-evolution", w: out, describe: describeEvolutions}, "Prints how values change in each loop, and how often it runs")
+	Register(pb, printer{analysis: "memoryssa", w: out, describe: describeMemorySSA(aa)}, "Prints the function with its states of memory")
 	Register(pb, printer{analysis: "regions", w: out, describe: describeRegions}, "Prints the tree of single-entry, single-exit regions")
 	Register(pb, cfgDrawer{w: out, instructions: true}, "Draws the control-flow graph in the Graphviz file `.FUNCTION.dot`")
 	Register(pb, cfgDrawer{w: out}, "Like `dot-cfg`, without the instructions")
@@ -77,4 +83,15 @@ func (pb *PassBuilder) registerBuiltins() {
 	RegisterAnalysis(pb, analysis.MemorySSA, "memory SSA")
 	RegisterAnalysis(pb, analysis.Globals, "how the module uses its static variables")
 	RegisterAnalysis(pb, aa, "the alias analyses")
+}
+
+// registerTunable registers a pass that is written NAME or NAME<threshold=N>.
+func registerTunable[U any, AM pass.Level](pb *PassBuilder, standard int, description string, withThreshold func(int) pass.Pass[U, AM]) {
+	RegisterParser(pb, withThreshold(standard).Name(), description, func(params string) (pass.Pass[U, AM], error) {
+		n := standard
+		if _, err := fmt.Sscanf(params+">", "threshold=%d>", &n); params != "" && (err != nil || n < 0) {
+			return nil, fmt.Errorf("takes <threshold=N>, but has <%s>", params)
+		}
+		return withThreshold(n), nil
+	})
 }

@@ -96,6 +96,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 		pb.OptimizerEarly.passes(level),
 		analysis.Globals.RequirePass(),
 		pass.ForEachFunction(pb.optimization(level)),
+		onlyIf(level == Os, pass.ModulePass(ipo.MergeFunctions{})),
 		pb.OptimizerLast.passes(level),
 		ipo.GlobalDCE{},
 	)

@@ -107,9 +107,12 @@ func (vm *machine) elementAddress(v *ir.Value, args []value) value {
 		if indexType := v.Arg(i).Type.Scalar(); indexType.Bits < 64 {
 			index = signed(indexType, args[i].bits)
 		}
-		offset := index * t.Size()
+		offset, stride := index*t.Size(), t.Size()
 		if i > 1 {
-			offset, t = t.Offset(int(index)), t.Member(int(index))
+			offset, stride, t = t.Offset(int(index)), t.Member(int(index)).Size(), t.Member(int(index))
+		}
+		if v.Has(ir.InBounds) && stride != 0 && index*stride/stride != index {
+			return poison
 		}
 		next, carry := bits.Add64(address, uint64(offset), 0)
 		if args[i].poison || v.Has(ir.NUW) && carry != 0 || v.Has(ir.InBounds) && offset != 0 && !vm.inBounds(address, next) {

@@ -84,6 +84,16 @@ func (m *MemoryStates) newState(up *MemoryState, b *ir.Block) *MemoryState {
 // Before returns the state that an instruction which reads or writes memory starts from.
 func (m *MemoryStates) Before(v *ir.Value) *MemoryState { return m.before[v.ID] }
 
+// After returns the state that an instruction leaves.
+func (m *MemoryStates) After(v *ir.Value) *MemoryState {
+	for next := v.Next(); next != nil; next = next.Next() {
+		if !next.Op.IsPure() {
+			return m.before[next.ID]
+		}
+	}
+	return m.AtEnd(v.Block())
+}
+
 // AtStart returns the state on entry to b.
 func (m *MemoryStates) AtStart(b *ir.Block) *MemoryState { return m.atStart[b.ID] }
 

@@ -181,9 +181,9 @@ func holdsOnEntry(l *pass.Loop, pred ir.Pred, x *ir.Value, y Sum) bool {
 	return false
 }
 
-// BackEdgeCount returns how often a loop whose only exit is at its latch takes its back edge.
+// BackEdgeCount returns how often a loop whose only exit is at its header or its latch takes its back edge.
 func BackEdgeCount(l *pass.Loop) (Count, bool) {
-	if exiting := l.Exiting(); len(exiting) == 1 && exiting[0] == l.Latch() {
+	if exiting := l.Exiting(); len(exiting) == 1 && (exiting[0] == l.Latch() || exiting[0] == l.Header) {
 		return ExitCount(l, exiting[0])
 	}
 	return Count{}, false

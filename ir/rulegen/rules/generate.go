@@ -79,6 +79,9 @@ func (g *generator) rule(rule *Rule) bool {
 	if rule.Guard != "" {
 		g.test("%s", goCode(rule.Guard))
 	}
+	if g.Fired != "" {
+		g.line("r.%s(%q)", g.Fired, rule.Name)
+	}
 	g.line("return %s, true", g.value(rule.Result, "v.Type"))
 	g.out.WriteString(strings.Repeat("}\n", g.open))
 	return !g.mayFail

@@ -18,6 +18,7 @@ type File struct {
 	Function string
 	Result   string // the Go type of a rule's result
 	Enter    string // the method that allows looking inside an operand, if any
+	Fired    string // the method that is told the name of each rule that matches, if any
 	Rules    []*Rule
 
 	path  string
@@ -57,7 +58,7 @@ type item struct {
 }
 
 type setting struct {
-	Key   string `parser:"@('package' | 'import' | 'receiver' | 'function' | 'result' | 'enter')"`
+	Key   string `parser:"@('package' | 'import' | 'receiver' | 'function' | 'result' | 'enter' | 'fired')"`
 	Value string `parser:"@(Ident | Go | String)"`
 }
 
@@ -139,7 +140,7 @@ func (f *File) set(key, value string) {
 		f.Imports = append(f.Imports, value)
 		return
 	}
-	fields := map[string]*string{"package": &f.Package, "receiver": &f.Receiver, "function": &f.Function, "result": &f.Result, "enter": &f.Enter}
+	fields := map[string]*string{"package": &f.Package, "receiver": &f.Receiver, "function": &f.Function, "result": &f.Result, "enter": &f.Enter, "fired": &f.Fired}
 	*fields[key] = value
 }
 

@@ -26,6 +26,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 	// gep-indices: (gep:ptr _ _ _ ...)
 	{
 		if v.Type == ir.Ptr && v.NumArgs() >= 3 {
+			r.count("gep-indices")
 			return r.splitGEP(v), true
 		}
 	}
@@ -35,6 +36,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			p := v.Arg(0)
 			_ = p
 			if v.Arg(1).IsZero() {
+				r.count("gep-zero")
 				return p, true
 			}
 		}
@@ -46,6 +48,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 				i := v.Arg(1)
 				_ = i
 				if i.Type != ir.I64 {
+					r.count("gep-wide")
 					return r.withArg(v, 1, r.builder.Resize(i, ir.I64, true)), true
 				}
 			}
@@ -60,6 +63,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 				c := v.Arg(1)
 				_ = c
 				if v.ElemType != ir.I8 {
+					r.count("gep-bytes")
 					return r.advance(v.Flags, p, signed(c)*v.ElemType.Size()), true
 				}
 			}
@@ -73,6 +77,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			i := v.Arg(1)
 			_ = i
 			if v.ElemType != strideType(v.ElemType.Size()) {
+				r.count("gep-element")
 				return r.index(v.Flags, p, i, v.ElemType.Size()), true
 			}
 		}
@@ -92,6 +97,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.imm(v.Arg(1)) {
 						d := v.Arg(1)
 						_ = d
+						r.count("gep-constants")
 						return r.advance(v.Flags&g.Flags&ir.InBounds, p, signed(c)*g.ElemType.Size()+signed(d)), true
 					}
 				}
@@ -113,6 +119,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.variable(v.Arg(1)) {
 						i := v.Arg(1)
 						_ = i
+						r.count("gep-commute")
 						return r.indexThenAdvance(v, g, p, i, signed(c)*g.ElemType.Size()), true
 					}
 				}
@@ -133,6 +140,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 				c := t3_
 				_ = c
 				if !steps(a) || !a.HasOneUse() {
+					r.count("gep-offset")
 					return r.indexThenAdvance(v, v, p, i, signed(c)*v.ElemType.Size()), true
 				}
 			}
@@ -154,6 +162,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 					c := t4_
 					_ = c
 					if wrapFlags(a)&ir.NSW != 0 && !steps(a) {
+						r.count("gep-sext")
 						t5_ := i
 						return r.indexThenAdvance(v, v, p, r.build(ir.OpSExt, 0, 0, ir.I64, t5_), signed(c)*v.ElemType.Size()), true
 					}
@@ -177,6 +186,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 					c := t4_
 					_ = c
 					if wrapFlags(a)&ir.NUW != 0 && !steps(a) {
+						r.count("gep-zext")
 						t5_ := i
 						return r.indexThenAdvance(v, v, p, r.build(ir.OpZExt, 0, 0, ir.I64, t5_), int64(unsigned(c))*v.ElemType.Size()), true
 					}
@@ -200,6 +210,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 					c := t4_
 					_ = c
 					if wrapFlags(a)&ir.NSW != 0 && !steps(a) {
+						r.count("gep-nneg")
 						t5_ := i
 						return r.indexThenAdvance(v, v, p, r.build(ir.OpSExt, 0, 0, ir.I64, t5_), signed(c)*v.ElemType.Size()), true
 					}
@@ -220,6 +231,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 					n := t1_.Arg(1)
 					_ = n
 					if unsigned(n) <= 3 && v.ElemType.Size()<<unsigned(n) <= 8 {
+						r.count("gep-scaled")
 						return r.index(0, p, i, v.ElemType.Size()<<unsigned(n)), true
 					}
 				}
@@ -241,6 +253,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 					if t3_.Op == ir.OpPtrToInt {
 						if p == t3_.Arg(0) {
 							if v.ElemType == ir.I8 && sameObject(p, q) {
+								r.count("gep-difference")
 								return q, true
 							}
 						}
@@ -258,6 +271,7 @@ func (r *combiner) addressOpExtractValue(v *ir.Value) (none *ir.Value, matched b
 		a := v.Arg(0)
 		_ = a
 		if m := r.member(v, a); m != nil {
+			r.count("extract-member")
 			return m, true
 		}
 	}
@@ -278,6 +292,7 @@ func (r *combiner) addressOpExtractElement(v *ir.Value) (none *ir.Value, matched
 					j := v.Arg(1)
 					_ = j
 					if unsigned(i) == unsigned(j) {
+						r.count("extract-insert")
 						return x, true
 					}
 				}
@@ -292,6 +307,7 @@ func (r *combiner) addressOpExtractElement(v *ir.Value) (none *ir.Value, matched
 			_ = a
 			if r.imm(t1_.Arg(2)) {
 				if r.imm(v.Arg(1)) {
+					r.count("extract-other")
 					return r.withArg(v, 0, a), true
 				}
 			}
@@ -307,6 +323,7 @@ func (r *combiner) addressOpExtractElement(v *ir.Value) (none *ir.Value, matched
 				i := v.Arg(1)
 				_ = i
 				if unsigned(i) < uint64(s.Type.Len) {
+					r.count("extract-shuffle")
 					return r.shuffledLane(s, unsigned(i)), true
 				}
 			}
@@ -326,6 +343,7 @@ func (r *combiner) addressOpInsertElement(v *ir.Value) (none *ir.Value, matched 
 				i := t1_.Arg(1)
 				_ = i
 				if i == v.Arg(2) {
+					r.count("insert-extract")
 					return a, true
 				}
 			}
@@ -341,6 +359,7 @@ func (r *combiner) addressOpInsertElement(v *ir.Value) (none *ir.Value, matched 
 				i := t1_.Arg(2)
 				_ = i
 				if i == v.Arg(2) {
+					r.count("insert-over")
 					return r.withArg(v, 0, a), true
 				}
 			}
@@ -355,6 +374,7 @@ func (r *combiner) addressOpInsertElement(v *ir.Value) (none *ir.Value, matched 
 			if r.imm(t1_.Arg(1)) {
 				if r.imm(v.Arg(2)) {
 					if rebuilds(v, a) {
+						r.count("insert-rebuild")
 						return a, true
 					}
 				}
@@ -370,6 +390,7 @@ func (r *combiner) addressOpShuffleVector(v *ir.Value) (none *ir.Value, matched 
 		a := v.Arg(0)
 		_ = a
 		if isIdentity(v) {
+			r.count("shuffle-same")
 			return a, true
 		}
 	}

@@ -33,6 +33,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if v.Arg(1 - t1_).IsZero() {
+				r.count("add-zero")
 				return x, true
 			}
 		}
@@ -44,6 +45,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 			_ = x
 			y := v.Arg(1)
 			_ = y
+			r.count("add-bool")
 			t1_ := x
 			t2_ := y
 			return r.build(ir.OpXor, 0, 0, t2_.Type, t1_, t2_), true
@@ -63,6 +65,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 				if r.imm(v.Arg(1 - t1_)) {
 					d := v.Arg(1 - t1_)
 					_ = d
+					r.count("add-add")
 					t5_ := x
 					t7_ := c
 					t8_ := d
@@ -85,6 +88,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.imm(v.Arg(1 - t1_)) {
 						d := v.Arg(1 - t1_)
 						_ = d
+						r.count("add-sub-const")
 						t4_ := c
 						t5_ := d
 						t3_ := r.build(ir.OpAdd, 0, 0, t5_.Type, t4_, t5_)
@@ -107,6 +111,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							c := v.Arg(1 - t1_)
 							_ = c
+							r.count("add-not")
 							t5_ := c
 							t4_ := r.build(ir.OpAdd, 0, 0, t5_.Type, t5_, ir.ConstInt(t5_.Type, -1))
 							t6_ := x
@@ -123,6 +128,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if x == v.Arg(1-t1_) {
+				r.count("add-self")
 				t2_ := x
 				return r.build(ir.OpShl, 0|wrapFlags(v), 0, t2_.Type, t2_, ir.ConstInt(t2_.Type, 1)), true
 			}
@@ -140,6 +146,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 				if t2_.Arg(0).IsZero() {
 					y := t2_.Arg(1)
 					_ = y
+					r.count("add-neg")
 					t3_ := x
 					t4_ := y
 					return r.build(ir.OpSub, 0|v.Flags&n.Flags&ir.NSW, 0, t4_.Type, t3_, t4_), true
@@ -157,6 +164,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t2_.Arg(1)
 				_ = y
 				if y == v.Arg(1-t1_) {
+					r.count("add-sub")
 					return x, true
 				}
 			}
@@ -176,6 +184,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 					if y == t3_.Arg(0) {
 						z := t3_.Arg(1)
 						_ = z
+						r.count("add-sub-sub")
 						t4_ := x
 						t5_ := z
 						return r.build(ir.OpSub, 0, 0, t5_.Type, t4_, t5_), true
@@ -197,6 +206,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = c
 				if x == v.Arg(1-t1_) {
 					if m.HasOneUse() {
+						r.count("add-scaled")
 						t5_ := x
 						t6_ := number(x, c+1)
 						return r.build(ir.OpMul, 0|v.Flags&m.Flags&ir.NSW&positive(c+1, v), 0, t6_.Type, t5_, t6_), true
@@ -221,6 +231,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 							if x == t6_ {
 								d := t7_
 								_ = d
+								r.count("add-scales")
 								t8_ := x
 								t9_ := number(x, c+d)
 								return r.build(ir.OpMul, 0, 0, t9_.Type, t8_, t9_), true
@@ -247,6 +258,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 							if x == t4_.Arg(t5_) {
 								z := t4_.Arg(1 - t5_)
 								_ = z
+								r.count("add-factor")
 								t6_ := x
 								t8_ := y
 								t9_ := z
@@ -269,6 +281,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 					_ = b
 					if v.Arg(1 - t1_).IsAllOnes() {
 						if freelyInverted(b) {
+							r.count("add-zext-not")
 							t3_ := r.not(b)
 							return r.build(ir.OpSExt, 0, 0, v.Type, t3_), true
 						}
@@ -293,6 +306,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 							if r.imm(v.Arg(1 - t1_)) {
 								d := v.Arg(1 - t1_)
 								_ = d
+								r.count("add-nuw-zext")
 								t6_ := x
 								t5_ := r.build(ir.OpZExt, 0, 0, v.Type, t6_)
 								t9_ := c
@@ -323,6 +337,7 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 							if r.imm(v.Arg(1 - t1_)) {
 								d := v.Arg(1 - t1_)
 								_ = d
+								r.count("add-nsw-sext")
 								t6_ := x
 								t5_ := r.build(ir.OpSExt, 0, 0, v.Type, t6_)
 								t9_ := c
@@ -346,6 +361,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 		x := v.Arg(0)
 		_ = x
 		if v.Arg(1).IsZero() {
+			r.count("sub-zero")
 			return x, true
 		}
 	}
@@ -354,6 +370,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 		x := v.Arg(0)
 		_ = x
 		if x == v.Arg(1) {
+			r.count("sub-self")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
@@ -364,6 +381,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 			_ = x
 			y := v.Arg(1)
 			_ = y
+			r.count("sub-bool")
 			t1_ := x
 			t2_ := y
 			return r.build(ir.OpXor, 0, 0, t2_.Type, t1_, t2_), true
@@ -376,6 +394,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 		if r.imm(v.Arg(1)) {
 			c := v.Arg(1)
 			_ = c
+			r.count("sub-const")
 			t1_ := x
 			t3_ := c
 			t2_ := r.build(ir.OpSub, 0, 0, t3_.Type, ir.ConstInt(t3_.Type, 0), t3_)
@@ -387,6 +406,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 		if v.Arg(0).IsAllOnes() {
 			x := v.Arg(1)
 			_ = x
+			r.count("sub-not")
 			return r.not(x), true
 		}
 	}
@@ -400,6 +420,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t1_.Arg(1 - t2_)
 				_ = y
 				if y == v.Arg(1) {
+					r.count("sub-add")
 					return x, true
 				}
 			}
@@ -415,6 +436,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 				if x == t1_.Arg(t2_) {
 					y := t1_.Arg(1 - t2_)
 					_ = y
+					r.count("sub-of-add")
 					t3_ := y
 					return r.build(ir.OpSub, 0, 0, t3_.Type, ir.ConstInt(t3_.Type, 0), t3_), true
 				}
@@ -430,6 +452,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 			if x == t1_.Arg(0) {
 				y := t1_.Arg(1)
 				_ = y
+				r.count("sub-sub")
 				return y, true
 			}
 		}
@@ -443,6 +466,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 			y := t1_.Arg(1)
 			_ = y
 			if x == v.Arg(1) {
+				r.count("sub-sub-left")
 				t2_ := y
 				return r.build(ir.OpSub, 0, 0, t2_.Type, ir.ConstInt(t2_.Type, 0), t2_), true
 			}
@@ -459,6 +483,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 			if t1_.Arg(0).IsZero() {
 				y := t1_.Arg(1)
 				_ = y
+				r.count("sub-neg")
 				t2_ := x
 				t3_ := y
 				return r.build(ir.OpAdd, 0|v.Flags&n.Flags&ir.NSW, 0, t3_.Type, t2_, t3_), true
@@ -476,6 +501,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = x
 				y := t1_.Arg(1)
 				_ = y
+				r.count("neg-sub")
 				t2_ := y
 				t3_ := x
 				return r.build(ir.OpSub, 0|v.Flags&s.Flags&ir.NSW, 0, t3_.Type, t2_, t3_), true
@@ -497,6 +523,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 						if x == t3_.Arg(t4_) {
 							z := t3_.Arg(1 - t4_)
 							_ = z
+							r.count("sub-adds")
 							t5_ := y
 							t6_ := z
 							return r.build(ir.OpSub, 0, 0, t6_.Type, t5_, t6_), true
@@ -519,6 +546,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 				if x == t2_.Arg(0) {
 					z := t2_.Arg(1)
 					_ = z
+					r.count("sub-subs")
 					t3_ := z
 					t4_ := y
 					return r.build(ir.OpSub, 0, 0, t4_.Type, t3_, t4_), true
@@ -537,6 +565,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = x
 				d := t3_
 				_ = d
+				r.count("sub-const-add")
 				t5_ := c
 				t6_ := d
 				t4_ := r.build(ir.OpSub, 0, 0, t6_.Type, t5_, t6_)
@@ -557,6 +586,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 					_ = d
 					x := t1_.Arg(1)
 					_ = x
+					r.count("sub-const-sub")
 					t2_ := x
 					t4_ := c
 					t5_ := d
@@ -577,6 +607,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 					x := t1_.Arg(t2_)
 					_ = x
 					if t1_.Arg(1 - t2_).IsAllOnes() {
+						r.count("sub-const-not")
 						t3_ := x
 						t5_ := c
 						t4_ := r.build(ir.OpAdd, 0, 0, t5_.Type, t5_, ir.ConstInt(t5_.Type, 1))
@@ -597,6 +628,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.imm(t1_.Arg(1 - t2_)) {
 						c := t1_.Arg(1 - t2_)
 						_ = c
+						r.count("sub-and")
 						t3_ := x
 						t4_ := r.not(c)
 						return r.build(ir.OpAnd, 0, 0, t4_.Type, t3_, t4_), true
@@ -616,6 +648,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = c
 				if x == v.Arg(1) {
 					if v.Arg(0).Op == ir.OpMul {
+						r.count("sub-scaled")
 						t4_ := x
 						t5_ := number(x, c-1)
 						return r.build(ir.OpMul, 0, 0, t5_.Type, t4_, t5_), true
@@ -639,6 +672,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 						if x == t5_ {
 							d := t6_
 							_ = d
+							r.count("sub-scales")
 							t7_ := x
 							t8_ := number(x, c-d)
 							return r.build(ir.OpMul, 0, 0, t8_.Type, t7_, t8_), true
@@ -656,6 +690,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 				if r.bool(t1_.Arg(0)) {
 					b := t1_.Arg(0)
 					_ = b
+					r.count("neg-zext")
 					t2_ := b
 					return r.build(ir.OpSExt, 0, 0, v.Type, t2_), true
 				}
@@ -670,6 +705,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 				if r.bool(t1_.Arg(0)) {
 					b := t1_.Arg(0)
 					_ = b
+					r.count("neg-sext")
 					t2_ := b
 					return r.build(ir.OpZExt, 0, 0, v.Type, t2_), true
 				}
@@ -687,6 +723,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.imm(t1_.Arg(1 - t2_)) {
 						c := t1_.Arg(1 - t2_)
 						_ = c
+						r.count("neg-mul")
 						t3_ := x
 						t5_ := c
 						t4_ := r.build(ir.OpSub, 0, 0, t5_.Type, ir.ConstInt(t5_.Type, 0), t5_)
@@ -707,6 +744,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 					c := t1_.Arg(1)
 					_ = c
 					if unsigned(c) == width(v)-1 {
+						r.count("neg-sign")
 						t2_ := x
 						t3_ := c
 						return r.build(ir.OpAShr, 0, 0, t3_.Type, t2_, t3_), true
@@ -727,6 +765,7 @@ func (r *combiner) arithmeticOpSub(v *ir.Value) (none *ir.Value, matched bool) {
 					q := t2_.Arg(0)
 					_ = q
 					if d := r.difference(p, q); d != nil {
+						r.count("sub-pointers")
 						return d, true
 					}
 				}
@@ -741,6 +780,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		for t1_ := range 2 {
 			if v.Arg(1 - t1_).IsZero() {
+				r.count("mul-zero")
 				return ir.ConstInt(v.Type, 0), true
 			}
 		}
@@ -751,6 +791,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if v.Arg(1 - t1_).IsOne() {
+				r.count("mul-one")
 				return x, true
 			}
 		}
@@ -762,6 +803,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 			_ = x
 			y := v.Arg(1)
 			_ = y
+			r.count("mul-bool")
 			t1_ := x
 			t2_ := y
 			return r.build(ir.OpAnd, 0, 0, t2_.Type, t1_, t2_), true
@@ -773,6 +815,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if v.Arg(1 - t1_).IsAllOnes() {
+				r.count("mul-neg-one")
 				t2_ := x
 				return r.build(ir.OpSub, 0|v.Flags&ir.NSW, 0, t2_.Type, ir.ConstInt(t2_.Type, 0), t2_), true
 			}
@@ -786,6 +829,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 			if r.pow2(v.Arg(1 - t1_)) {
 				c := v.Arg(1 - t1_)
 				_ = c
+				r.count("mul-pow2")
 				t2_ := x
 				t3_ := log2(c)
 				return r.build(ir.OpShl, 0|v.Flags&(ir.NUW|ir.NSW&positive(unsigned(c), v)), 0, t3_.Type, t2_, t3_), true
@@ -808,6 +852,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("mul-mul")
 							t4_ := x
 							t6_ := c
 							t7_ := d
@@ -834,6 +879,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.imm(v.Arg(1 - t1_)) {
 						d := v.Arg(1 - t1_)
 						_ = d
+						r.count("mul-shl")
 						t3_ := x
 						t5_ := d
 						t6_ := c
@@ -857,6 +903,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 						if t3_.Arg(0).IsZero() {
 							y := t3_.Arg(1)
 							_ = y
+							r.count("mul-negs")
 							t4_ := x
 							t5_ := y
 							return r.build(ir.OpMul, 0, 0, t5_.Type, t4_, t5_), true
@@ -877,6 +924,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.imm(v.Arg(1 - t1_)) {
 						c := v.Arg(1 - t1_)
 						_ = c
+						r.count("mul-neg")
 						t3_ := x
 						t5_ := c
 						t4_ := r.build(ir.OpSub, 0, 0, t5_.Type, ir.ConstInt(t5_.Type, 0), t5_)
@@ -896,6 +944,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 				if t2_.Arg(0).IsOne() {
 					y := t2_.Arg(1)
 					_ = y
+					r.count("mul-bit")
 					t3_ := x
 					t4_ := y
 					return r.build(ir.OpShl, 0, 0, t4_.Type, t3_, t4_), true
@@ -913,6 +962,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 				if r.bool(t2_.Arg(0)) {
 					b := t2_.Arg(0)
 					_ = b
+					r.count("mul-zext-bool")
 					t3_ := b
 					t4_ := x
 					return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, t4_, ir.ConstInt(t4_.Type, 0)), true
@@ -930,6 +980,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t2_.Arg(1)
 				_ = y
 				if y == v.Arg(1-t1_) {
+					r.count("mul-exact/udiv")
 					return x, true
 				}
 			}
@@ -945,6 +996,7 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t2_.Arg(1)
 				_ = y
 				if y == v.Arg(1-t1_) {
+					r.count("mul-exact/sdiv")
 					return x, true
 				}
 			}
@@ -959,12 +1011,14 @@ func (r *combiner) arithmeticOpUDiv(v *ir.Value) (none *ir.Value, matched bool) 
 		x := v.Arg(0)
 		_ = x
 		if v.Arg(1).IsOne() {
+			r.count("div-one/udiv")
 			return x, true
 		}
 	}
 	// div-of-zero/udiv: (udiv 0 _)
 	{
 		if v.Arg(0).IsZero() {
+			r.count("div-of-zero/udiv")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
@@ -973,6 +1027,7 @@ func (r *combiner) arithmeticOpUDiv(v *ir.Value) (none *ir.Value, matched bool) 
 		x := v.Arg(0)
 		_ = x
 		if x == v.Arg(1) {
+			r.count("div-self/udiv")
 			return ir.ConstInt(v.Type, 1), true
 		}
 	}
@@ -983,6 +1038,7 @@ func (r *combiner) arithmeticOpUDiv(v *ir.Value) (none *ir.Value, matched bool) 
 		if r.pow2(v.Arg(1)) {
 			c := v.Arg(1)
 			_ = c
+			r.count("udiv-pow2")
 			t1_ := x
 			t2_ := log2(c)
 			return r.build(ir.OpLShr, 0|v.Flags, 0, t2_.Type, t1_, t2_), true
@@ -997,6 +1053,7 @@ func (r *combiner) arithmeticOpUDiv(v *ir.Value) (none *ir.Value, matched bool) 
 			if t1_.Arg(0).IsOne() {
 				y := t1_.Arg(1)
 				_ = y
+				r.count("udiv-bit")
 				t2_ := x
 				t3_ := y
 				return r.build(ir.OpLShr, 0, 0, t3_.Type, t2_, t3_), true
@@ -1013,6 +1070,7 @@ func (r *combiner) arithmeticOpUDiv(v *ir.Value) (none *ir.Value, matched bool) 
 				y := t1_.Arg(1 - t2_)
 				_ = y
 				if y == v.Arg(1) {
+					r.count("udiv-mul")
 					return x, true
 				}
 			}
@@ -1031,6 +1089,7 @@ func (r *combiner) arithmeticOpUDiv(v *ir.Value) (none *ir.Value, matched bool) 
 					d := v.Arg(1)
 					_ = d
 					if exactFlags(ir.OpMul, c, d)&ir.NUW != 0 {
+						r.count("udiv-udiv")
 						t2_ := x
 						t4_ := c
 						t5_ := d
@@ -1054,6 +1113,7 @@ func (r *combiner) arithmeticOpUDiv(v *ir.Value) (none *ir.Value, matched bool) 
 						if t2_.Arg(0).Type == ir.I32 {
 							y := t2_.Arg(0)
 							_ = y
+							r.count("narrow-div/udiv")
 							t4_ := x
 							t5_ := y
 							t3_ := r.build(ir.OpUDiv, 0, 0, t5_.Type, t4_, t5_)
@@ -1076,6 +1136,7 @@ func (r *combiner) arithmeticOpUDiv(v *ir.Value) (none *ir.Value, matched bool) 
 						c := v.Arg(1)
 						_ = c
 						if d := narrowed(ir.OpZExt, c, x); d != nil {
+							r.count("narrow-div-const/udiv")
 							t3_ := x
 							t4_ := d
 							t2_ := r.build(ir.OpUDiv, 0, 0, t4_.Type, t3_, t4_)
@@ -1095,12 +1156,14 @@ func (r *combiner) arithmeticOpSDiv(v *ir.Value) (none *ir.Value, matched bool) 
 		x := v.Arg(0)
 		_ = x
 		if v.Arg(1).IsOne() {
+			r.count("div-one/sdiv")
 			return x, true
 		}
 	}
 	// div-of-zero/sdiv: (sdiv 0 _)
 	{
 		if v.Arg(0).IsZero() {
+			r.count("div-of-zero/sdiv")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
@@ -1109,6 +1172,7 @@ func (r *combiner) arithmeticOpSDiv(v *ir.Value) (none *ir.Value, matched bool) 
 		x := v.Arg(0)
 		_ = x
 		if x == v.Arg(1) {
+			r.count("div-self/sdiv")
 			return ir.ConstInt(v.Type, 1), true
 		}
 	}
@@ -1117,6 +1181,7 @@ func (r *combiner) arithmeticOpSDiv(v *ir.Value) (none *ir.Value, matched bool) 
 		x := v.Arg(0)
 		_ = x
 		if v.Arg(1).IsAllOnes() {
+			r.count("sdiv-neg-one")
 			t1_ := x
 			return r.build(ir.OpSub, ir.NSW, 0, t1_.Type, ir.ConstInt(t1_.Type, 0), t1_), true
 		}
@@ -1130,6 +1195,7 @@ func (r *combiner) arithmeticOpSDiv(v *ir.Value) (none *ir.Value, matched bool) 
 				c := v.Arg(1)
 				_ = c
 				if signed(c) > 0 {
+					r.count("sdiv-exact")
 					t1_ := x
 					t2_ := log2(c)
 					return r.build(ir.OpAShr, ir.Exact, 0, t2_.Type, t1_, t2_), true
@@ -1147,6 +1213,7 @@ func (r *combiner) arithmeticOpSDiv(v *ir.Value) (none *ir.Value, matched bool) 
 				y := t1_.Arg(1 - t2_)
 				_ = y
 				if y == v.Arg(1) {
+					r.count("sdiv-mul")
 					return x, true
 				}
 			}
@@ -1165,6 +1232,7 @@ func (r *combiner) arithmeticOpSDiv(v *ir.Value) (none *ir.Value, matched bool) 
 					c := v.Arg(1)
 					_ = c
 					if signed(c) > 0 && unsigned(c) == 1<<unsigned(n) {
+						r.count("sdiv-shl")
 						return x, true
 					}
 				}
@@ -1178,6 +1246,7 @@ func (r *combiner) arithmeticOpSDiv(v *ir.Value) (none *ir.Value, matched bool) 
 		y := v.Arg(1)
 		_ = y
 		if r.nonNegative(y) && r.nonNegative(x) {
+			r.count("sdiv-unsigned")
 			t1_ := x
 			t2_ := y
 			return r.build(ir.OpUDiv, 0|v.Flags, 0, t2_.Type, t1_, t2_), true
@@ -1190,12 +1259,14 @@ func (r *combiner) arithmeticOpURem(v *ir.Value) (none *ir.Value, matched bool) 
 	// rem-one/urem: (urem _ 1)
 	{
 		if v.Arg(1).IsOne() {
+			r.count("rem-one/urem")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
 	// rem-of-zero/urem: (urem 0 _)
 	{
 		if v.Arg(0).IsZero() {
+			r.count("rem-of-zero/urem")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
@@ -1204,6 +1275,7 @@ func (r *combiner) arithmeticOpURem(v *ir.Value) (none *ir.Value, matched bool) 
 		x := v.Arg(0)
 		_ = x
 		if x == v.Arg(1) {
+			r.count("rem-self/urem")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
@@ -1214,6 +1286,7 @@ func (r *combiner) arithmeticOpURem(v *ir.Value) (none *ir.Value, matched bool) 
 		if r.pow2(v.Arg(1)) {
 			c := v.Arg(1)
 			_ = c
+			r.count("urem-pow2")
 			t1_ := x
 			t3_ := c
 			t2_ := r.build(ir.OpAdd, 0, 0, t3_.Type, t3_, ir.ConstInt(t3_.Type, -1))
@@ -1229,6 +1302,7 @@ func (r *combiner) arithmeticOpURem(v *ir.Value) (none *ir.Value, matched bool) 
 			b := t1_
 			_ = b
 			if t1_.Arg(0).IsOne() {
+				r.count("urem-bit")
 				t2_ := x
 				t4_ := b
 				t3_ := r.build(ir.OpAdd, 0, 0, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1))
@@ -1249,6 +1323,7 @@ func (r *combiner) arithmeticOpURem(v *ir.Value) (none *ir.Value, matched bool) 
 						if t2_.Arg(0).Type == ir.I32 {
 							y := t2_.Arg(0)
 							_ = y
+							r.count("narrow-div/urem")
 							t4_ := x
 							t5_ := y
 							t3_ := r.build(ir.OpURem, 0, 0, t5_.Type, t4_, t5_)
@@ -1271,6 +1346,7 @@ func (r *combiner) arithmeticOpURem(v *ir.Value) (none *ir.Value, matched bool) 
 						c := v.Arg(1)
 						_ = c
 						if d := narrowed(ir.OpZExt, c, x); d != nil {
+							r.count("narrow-div-const/urem")
 							t3_ := x
 							t4_ := d
 							t2_ := r.build(ir.OpURem, 0, 0, t4_.Type, t3_, t4_)
@@ -1288,12 +1364,14 @@ func (r *combiner) arithmeticOpSRem(v *ir.Value) (none *ir.Value, matched bool) 
 	// rem-one/srem: (srem _ 1)
 	{
 		if v.Arg(1).IsOne() {
+			r.count("rem-one/srem")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
 	// rem-of-zero/srem: (srem 0 _)
 	{
 		if v.Arg(0).IsZero() {
+			r.count("rem-of-zero/srem")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
@@ -1302,12 +1380,14 @@ func (r *combiner) arithmeticOpSRem(v *ir.Value) (none *ir.Value, matched bool) 
 		x := v.Arg(0)
 		_ = x
 		if x == v.Arg(1) {
+			r.count("rem-self/srem")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
 	// srem-neg-one: (srem _ -1)
 	{
 		if v.Arg(1).IsAllOnes() {
+			r.count("srem-neg-one")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
@@ -1318,6 +1398,7 @@ func (r *combiner) arithmeticOpSRem(v *ir.Value) (none *ir.Value, matched bool) 
 		y := v.Arg(1)
 		_ = y
 		if r.nonNegative(y) && r.nonNegative(x) {
+			r.count("srem-unsigned")
 			t1_ := x
 			t2_ := y
 			return r.build(ir.OpURem, 0, 0, t2_.Type, t1_, t2_), true

@@ -35,6 +35,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		for t1_ := range 2 {
 			if v.Arg(1 - t1_).IsZero() {
+				r.count("and-zero")
 				return ir.ConstInt(v.Type, 0), true
 			}
 		}
@@ -45,6 +46,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if v.Arg(1 - t1_).IsAllOnes() {
+				r.count("and-ones")
 				return x, true
 			}
 		}
@@ -55,6 +57,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if x == v.Arg(1-t1_) {
+				r.count("and-self")
 				return x, true
 			}
 		}
@@ -69,6 +72,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 				for t3_ := range 2 {
 					if x == t2_.Arg(t3_) {
 						if t2_.Arg(1 - t3_).IsAllOnes() {
+							r.count("and-not-self")
 							return ir.ConstInt(v.Type, 0), true
 						}
 					}
@@ -85,6 +89,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 			if t2_.Op == ir.OpOr {
 				for t3_ := range 2 {
 					if x == t2_.Arg(t3_) {
+						r.count("and-absorb")
 						return x, true
 					}
 				}
@@ -102,6 +107,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = a
 				for t3_ := range 2 {
 					if x == t2_.Arg(t3_) {
+						r.count("and-again")
 						return a, true
 					}
 				}
@@ -122,6 +128,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("op-constants/and")
 							t4_ := x
 							t6_ := c
 							t7_ := d
@@ -147,6 +154,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.variable(v.Arg(1 - t1_)) {
 							y := v.Arg(1 - t1_)
 							_ = y
+							r.count("op-outward/and")
 							t5_ := x
 							t6_ := y
 							t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
@@ -174,6 +182,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+						r.count("op-zexts/and")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
@@ -199,6 +208,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+						r.count("op-sexts/and")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
@@ -217,6 +227,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 					b := t2_.Arg(0)
 					_ = b
 					if v.Arg(1 - t1_).IsOne() {
+						r.count("op-zext-bool/and")
 						t4_ := b
 						t3_ := r.build(ir.OpAnd, 0, 0, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1))
 						return r.build(ir.OpZExt, 0, 0, v.Type, t3_), true
@@ -239,6 +250,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if n == t3_.Arg(1) {
+						r.count("op-shifts/and/shl")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
@@ -263,6 +275,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if n == t3_.Arg(1) {
+						r.count("op-shifts/and/lshr")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
@@ -287,6 +300,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if n == t3_.Arg(1) {
+						r.count("op-shifts/and/ashr")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
@@ -313,6 +327,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 							if x == t4_.Arg(t5_) {
 								z := t4_.Arg(1 - t5_)
 								_ = z
+								r.count("factor-or")
 								t6_ := x
 								t8_ := y
 								t9_ := z
@@ -339,6 +354,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("and-or-const")
 							t5_ := x
 							t6_ := number(d, unsigned(d)&^unsigned(c))
 							t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
@@ -365,6 +381,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 							c := t2_.Arg(1 - t3_)
 							_ = c
 							if !c.IsAllOnes() {
+								r.count("and-xor-self")
 								t4_ := x
 								t5_ := r.not(c)
 								return r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_), true
@@ -385,6 +402,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 					_ = b
 					x := v.Arg(1 - t1_)
 					_ = x
+					r.count("and-sext-bool")
 					t3_ := b
 					t4_ := x
 					return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, t4_, ir.ConstInt(t4_.Type, 0)), true
@@ -407,6 +425,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 								y := t4_.Arg(t5_)
 								_ = y
 								if t4_.Arg(1 - t5_).IsAllOnes() {
+									r.count("de-morgan-and")
 									t6_ := x
 									t7_ := y
 									return r.not(r.build(ir.OpOr, 0, 0, t7_.Type, t6_, t7_)), true
@@ -427,6 +446,7 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 				y := v.Arg(1 - t1_)
 				_ = y
 				if t := r.mergeTests(x, y, true, false); t != nil {
+					r.count("and-tests")
 					return t, true
 				}
 			}
@@ -442,6 +462,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if v.Arg(1 - t1_).IsZero() {
+				r.count("or-zero")
 				return x, true
 			}
 		}
@@ -450,6 +471,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		for t1_ := range 2 {
 			if v.Arg(1 - t1_).IsAllOnes() {
+				r.count("or-ones")
 				return ir.ConstInt(v.Type, -1), true
 			}
 		}
@@ -460,6 +482,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if x == v.Arg(1-t1_) {
+				r.count("or-self")
 				return x, true
 			}
 		}
@@ -474,6 +497,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 				for t3_ := range 2 {
 					if x == t2_.Arg(t3_) {
 						if t2_.Arg(1 - t3_).IsAllOnes() {
+							r.count("or-not-self")
 							return ir.ConstInt(v.Type, -1), true
 						}
 					}
@@ -490,6 +514,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 			if t2_.Op == ir.OpAnd {
 				for t3_ := range 2 {
 					if x == t2_.Arg(t3_) {
+						r.count("or-absorb")
 						return x, true
 					}
 				}
@@ -507,6 +532,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = a
 				for t3_ := range 2 {
 					if x == t2_.Arg(t3_) {
+						r.count("or-again")
 						return a, true
 					}
 				}
@@ -527,6 +553,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("op-constants/or")
 							t4_ := x
 							t6_ := c
 							t7_ := d
@@ -552,6 +579,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.variable(v.Arg(1 - t1_)) {
 							y := v.Arg(1 - t1_)
 							_ = y
+							r.count("op-outward/or")
 							t5_ := x
 							t6_ := y
 							t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
@@ -579,6 +607,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+						r.count("op-zexts/or")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
@@ -604,6 +633,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+						r.count("op-sexts/or")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
@@ -622,6 +652,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 					b := t2_.Arg(0)
 					_ = b
 					if v.Arg(1 - t1_).IsOne() {
+						r.count("op-zext-bool/or")
 						t4_ := b
 						t3_ := r.build(ir.OpOr, 0, 0, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1))
 						return r.build(ir.OpZExt, 0, 0, v.Type, t3_), true
@@ -644,6 +675,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if n == t3_.Arg(1) {
+						r.count("op-shifts/or/shl")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
@@ -668,6 +700,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if n == t3_.Arg(1) {
+						r.count("op-shifts/or/lshr")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
@@ -692,39 +725,12 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if n == t3_.Arg(1) {
+						r.count("op-shifts/or/ashr")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
 						t7_ := n
 						return r.build(ir.OpAShr, 0, 0, t7_.Type, t4_, t7_), true
-					}
-				}
-			}
-		}
-	}
-	// factor-and/or: (or (and:once x y) (and:once x z))
-	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					y := t2_.Arg(1 - t3_)
-					_ = y
-					t4_ := v.Arg(1 - t1_)
-					if t4_.Op == ir.OpAnd && t4_.HasOneUse() {
-						for t5_ := range 2 {
-							if x == t4_.Arg(t5_) {
-								z := t4_.Arg(1 - t5_)
-								_ = z
-								t6_ := x
-								t8_ := y
-								t9_ := z
-								t7_ := r.build(ir.OpOr, 0, 0, t9_.Type, t8_, t9_)
-								return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
-							}
-						}
 					}
 				}
 			}
@@ -748,6 +754,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 									if r.imm(t4_.Arg(1 - t5_)) {
 										d := t4_.Arg(1 - t5_)
 										_ = d
+										r.count("merge-masks/or")
 										t6_ := x
 										t8_ := c
 										t9_ := d
@@ -755,6 +762,35 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 										return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
 									}
 								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// factor-and/or: (or (and:once x y) (and:once x z))
+	{
+		for t1_ := range 2 {
+			t2_ := v.Arg(t1_)
+			if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+				for t3_ := range 2 {
+					x := t2_.Arg(t3_)
+					_ = x
+					y := t2_.Arg(1 - t3_)
+					_ = y
+					t4_ := v.Arg(1 - t1_)
+					if t4_.Op == ir.OpAnd && t4_.HasOneUse() {
+						for t5_ := range 2 {
+							if x == t4_.Arg(t5_) {
+								z := t4_.Arg(1 - t5_)
+								_ = z
+								r.count("factor-and/or")
+								t6_ := x
+								t8_ := y
+								t9_ := z
+								t7_ := r.build(ir.OpOr, 0, 0, t9_.Type, t8_, t9_)
+								return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
 							}
 						}
 					}
@@ -777,6 +813,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 								y := t4_.Arg(t5_)
 								_ = y
 								if t4_.Arg(1 - t5_).IsAllOnes() {
+									r.count("de-morgan-or")
 									t6_ := x
 									t7_ := y
 									return r.not(r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)), true
@@ -803,6 +840,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 						for t5_ := range 2 {
 							if x == t4_.Arg(t5_) {
 								if y == t4_.Arg(1-t5_) {
+									r.count("or-and-xor")
 									t6_ := x
 									t7_ := y
 									return r.build(ir.OpOr, 0, 0, t7_.Type, t6_, t7_), true
@@ -823,6 +861,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 				y := v.Arg(1 - t1_)
 				_ = y
 				if t := r.mergeTests(x, y, false, false); t != nil {
+					r.count("or-tests")
 					return t, true
 				}
 			}
@@ -846,6 +885,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 									d := t3_.Arg(1)
 									_ = d
 									if unsigned(c)+unsigned(d) == width(v) {
+										r.count("rotate-const/or")
 										t4_ := x
 										t5_ := x
 										t6_ := c
@@ -875,6 +915,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 							m := t3_.Arg(1)
 							_ = m
 							if a := r.rotation(n, m); a != nil {
+								r.count("rotate-left")
 								t4_ := x
 								t5_ := x
 								t6_ := a
@@ -902,6 +943,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 							m := t3_.Arg(1)
 							_ = m
 							if a := r.rotation(n, m); a != nil {
+								r.count("rotate-right")
 								t4_ := x
 								t5_ := x
 								t6_ := a
@@ -917,6 +959,7 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		if v.Type.IsInt() && r.native(v) {
 			if w := r.gatherBytes(v); w != nil {
+				r.count("or-bytes")
 				return w, true
 			}
 		}
@@ -931,6 +974,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if v.Arg(1 - t1_).IsZero() {
+				r.count("xor-zero")
 				return x, true
 			}
 		}
@@ -941,6 +985,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if x == v.Arg(1-t1_) {
+				r.count("xor-self")
 				return ir.ConstInt(v.Type, 0), true
 			}
 		}
@@ -956,6 +1001,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 					if x == t2_.Arg(t3_) {
 						y := t2_.Arg(1 - t3_)
 						_ = y
+						r.count("xor-cancel")
 						return y, true
 					}
 				}
@@ -976,6 +1022,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("op-constants/xor")
 							t4_ := x
 							t6_ := c
 							t7_ := d
@@ -1001,6 +1048,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.variable(v.Arg(1 - t1_)) {
 							y := v.Arg(1 - t1_)
 							_ = y
+							r.count("op-outward/xor")
 							t5_ := x
 							t6_ := y
 							t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
@@ -1028,6 +1076,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+						r.count("op-zexts/xor")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
@@ -1053,6 +1102,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+						r.count("op-sexts/xor")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
@@ -1071,6 +1121,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 					b := t2_.Arg(0)
 					_ = b
 					if v.Arg(1 - t1_).IsOne() {
+						r.count("op-zext-bool/xor")
 						t4_ := b
 						t3_ := r.build(ir.OpXor, 0, 0, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1))
 						return r.build(ir.OpZExt, 0, 0, v.Type, t3_), true
@@ -1093,6 +1144,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if n == t3_.Arg(1) {
+						r.count("op-shifts/xor/shl")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
@@ -1117,6 +1169,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if n == t3_.Arg(1) {
+						r.count("op-shifts/xor/lshr")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
@@ -1141,39 +1194,12 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if n == t3_.Arg(1) {
+						r.count("op-shifts/xor/ashr")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
 						t7_ := n
 						return r.build(ir.OpAShr, 0, 0, t7_.Type, t4_, t7_), true
-					}
-				}
-			}
-		}
-	}
-	// factor-and/xor: (xor (and:once x y) (and:once x z))
-	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					y := t2_.Arg(1 - t3_)
-					_ = y
-					t4_ := v.Arg(1 - t1_)
-					if t4_.Op == ir.OpAnd && t4_.HasOneUse() {
-						for t5_ := range 2 {
-							if x == t4_.Arg(t5_) {
-								z := t4_.Arg(1 - t5_)
-								_ = z
-								t6_ := x
-								t8_ := y
-								t9_ := z
-								t7_ := r.build(ir.OpXor, 0, 0, t9_.Type, t8_, t9_)
-								return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
-							}
-						}
 					}
 				}
 			}
@@ -1197,6 +1223,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 									if r.imm(t4_.Arg(1 - t5_)) {
 										d := t4_.Arg(1 - t5_)
 										_ = d
+										r.count("merge-masks/xor")
 										t6_ := x
 										t8_ := c
 										t9_ := d
@@ -1204,6 +1231,35 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 										return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
 									}
 								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// factor-and/xor: (xor (and:once x y) (and:once x z))
+	{
+		for t1_ := range 2 {
+			t2_ := v.Arg(t1_)
+			if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+				for t3_ := range 2 {
+					x := t2_.Arg(t3_)
+					_ = x
+					y := t2_.Arg(1 - t3_)
+					_ = y
+					t4_ := v.Arg(1 - t1_)
+					if t4_.Op == ir.OpAnd && t4_.HasOneUse() {
+						for t5_ := range 2 {
+							if x == t4_.Arg(t5_) {
+								z := t4_.Arg(1 - t5_)
+								_ = z
+								r.count("factor-and/xor")
+								t6_ := x
+								t8_ := y
+								t9_ := z
+								t7_ := r.build(ir.OpXor, 0, 0, t9_.Type, t8_, t9_)
+								return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
 							}
 						}
 					}
@@ -1226,6 +1282,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 						for t5_ := range 2 {
 							if x == t4_.Arg(t5_) {
 								if y == t4_.Arg(1-t5_) {
+									r.count("xor-and-or")
 									t6_ := x
 									t7_ := y
 									return r.build(ir.OpXor, 0, 0, t7_.Type, t6_, t7_), true
@@ -1249,6 +1306,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t2_.Arg(1)
 				_ = y
 				if v.Arg(1 - t1_).IsAllOnes() {
+					r.count("not-icmp")
 					t3_ := x
 					t4_ := y
 					return r.build(ir.OpICmp, 0, c.Pred.Inverse(), t4_.Type, t3_, t4_), true
@@ -1268,6 +1326,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t2_.Arg(1)
 				_ = y
 				if v.Arg(1 - t1_).IsAllOnes() {
+					r.count("not-fcmp")
 					t3_ := x
 					t4_ := y
 					return r.build(ir.OpFCmp, 0, c.Pred.Inverse(), t4_.Type, t3_, t4_), true
@@ -1287,6 +1346,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 						c := t2_.Arg(1 - t3_)
 						_ = c
 						if v.Arg(1 - t1_).IsAllOnes() {
+							r.count("not-add")
 							t4_ := r.not(c)
 							t5_ := x
 							return r.build(ir.OpSub, 0, 0, t5_.Type, t4_, t5_), true
@@ -1307,6 +1367,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 					x := t2_.Arg(1)
 					_ = x
 					if v.Arg(1 - t1_).IsAllOnes() {
+						r.count("not-sub")
 						t3_ := x
 						t4_ := r.not(c)
 						return r.build(ir.OpAdd, 0, 0, t4_.Type, t3_, t4_), true
@@ -1328,6 +1389,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 							y := t2_.Arg(1 - t3_)
 							_ = y
 							if v.Arg(1 - t1_).IsAllOnes() {
+								r.count("not-and")
 								t4_ := r.not(x)
 								t5_ := r.not(y)
 								return r.build(ir.OpOr, 0, 0, t5_.Type, t4_, t5_), true
@@ -1351,6 +1413,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 							y := t2_.Arg(1 - t3_)
 							_ = y
 							if v.Arg(1 - t1_).IsAllOnes() {
+								r.count("not-or")
 								t4_ := r.not(x)
 								t5_ := r.not(y)
 								return r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_), true
@@ -1374,6 +1437,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 						_ = y
 						if t2_.Arg(2).IsZero() {
 							if v.Arg(1 - t1_).IsAllOnes() {
+								r.count("not-both")
 								t3_ := r.not(x)
 								t4_ := r.not(y)
 								return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, ir.ConstInt(t4_.Type, -1), t4_), true
@@ -1397,6 +1461,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 							y := t2_.Arg(2)
 							_ = y
 							if v.Arg(1 - t1_).IsAllOnes() {
+								r.count("not-either")
 								t3_ := r.not(x)
 								t4_ := r.not(y)
 								return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, t4_, ir.ConstInt(t4_.Type, 0)), true
@@ -1425,6 +1490,7 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 									d := t3_.Arg(1)
 									_ = d
 									if unsigned(c)+unsigned(d) == width(v) {
+										r.count("rotate-const/xor")
 										t4_ := x
 										t5_ := x
 										t6_ := c
@@ -1447,6 +1513,7 @@ func (r *combiner) bitwiseOpFShl(v *ir.Value) (none *ir.Value, matched bool) {
 		x := v.Arg(0)
 		_ = x
 		if v.Arg(2).IsZero() {
+			r.count("fshl-zero")
 			return x, true
 		}
 	}
@@ -1459,6 +1526,7 @@ func (r *combiner) bitwiseOpFShr(v *ir.Value) (none *ir.Value, matched bool) {
 		y := v.Arg(1)
 		_ = y
 		if v.Arg(2).IsZero() {
+			r.count("fshr-zero")
 			return y, true
 		}
 	}
@@ -1471,6 +1539,7 @@ func (r *combiner) bitwiseOpFShr(v *ir.Value) (none *ir.Value, matched bool) {
 		if r.amount(v.Arg(2)) {
 			c := v.Arg(2)
 			_ = c
+			r.count("fshr-const")
 			t1_ := x
 			t2_ := y
 			t3_ := number(c, width(c)-unsigned(c))
@@ -1487,6 +1556,7 @@ func (r *combiner) bitwiseOpBSwap(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpBSwap {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("bswap-bswap")
 			return x, true
 		}
 	}
@@ -1499,12 +1569,14 @@ func (r *combiner) bitwiseOpShl(v *ir.Value) (none *ir.Value, matched bool) {
 		x := v.Arg(0)
 		_ = x
 		if v.Arg(1).IsZero() {
+			r.count("shift-zero/shl")
 			return x, true
 		}
 	}
 	// shift-of-zero/shl: (shl 0 _)
 	{
 		if v.Arg(0).IsZero() {
+			r.count("shift-of-zero/shl")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
@@ -1523,6 +1595,7 @@ func (r *combiner) bitwiseOpShl(v *ir.Value) (none *ir.Value, matched bool) {
 					d := v.Arg(1)
 					_ = d
 					if unsigned(c)+unsigned(d) < width(v) {
+						r.count("shift-twice/shl")
 						t2_ := x
 						t4_ := c
 						t5_ := d
@@ -1542,6 +1615,7 @@ func (r *combiner) bitwiseOpShl(v *ir.Value) (none *ir.Value, matched bool) {
 			n := t1_.Arg(1)
 			_ = n
 			if n == v.Arg(1) {
+				r.count("shl-exact/lshr")
 				return x, true
 			}
 		}
@@ -1556,6 +1630,7 @@ func (r *combiner) bitwiseOpShl(v *ir.Value) (none *ir.Value, matched bool) {
 				c := t1_.Arg(1)
 				_ = c
 				if c == v.Arg(1) {
+					r.count("shl-back/lshr")
 					t2_ := x
 					t4_ := c
 					t3_ := r.build(ir.OpShl, 0, 0, t4_.Type, ir.ConstInt(t4_.Type, -1), t4_)
@@ -1573,6 +1648,7 @@ func (r *combiner) bitwiseOpShl(v *ir.Value) (none *ir.Value, matched bool) {
 			n := t1_.Arg(1)
 			_ = n
 			if n == v.Arg(1) {
+				r.count("shl-exact/ashr")
 				return x, true
 			}
 		}
@@ -1587,6 +1663,7 @@ func (r *combiner) bitwiseOpShl(v *ir.Value) (none *ir.Value, matched bool) {
 				c := t1_.Arg(1)
 				_ = c
 				if c == v.Arg(1) {
+					r.count("shl-back/ashr")
 					t2_ := x
 					t4_ := c
 					t3_ := r.build(ir.OpShl, 0, 0, t4_.Type, ir.ConstInt(t4_.Type, -1), t4_)
@@ -1610,6 +1687,7 @@ func (r *combiner) bitwiseOpShl(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.amount(v.Arg(1)) {
 						n := v.Arg(1)
 						_ = n
+						r.count("shl-mul")
 						t3_ := x
 						t5_ := c
 						t6_ := n
@@ -1631,6 +1709,7 @@ func (r *combiner) bitwiseOpShl(v *ir.Value) (none *ir.Value, matched bool) {
 					n := v.Arg(1)
 					_ = n
 					if v.Type.IsVector() {
+						r.count("shl-zext-bool")
 						t2_ := b
 						t4_ := n
 						t3_ := r.build(ir.OpShl, 0, 0, t4_.Type, ir.ConstInt(t4_.Type, 1), t4_)
@@ -1649,12 +1728,14 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 		x := v.Arg(0)
 		_ = x
 		if v.Arg(1).IsZero() {
+			r.count("shift-zero/lshr")
 			return x, true
 		}
 	}
 	// shift-of-zero/lshr: (lshr 0 _)
 	{
 		if v.Arg(0).IsZero() {
+			r.count("shift-of-zero/lshr")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
@@ -1673,6 +1754,7 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 					d := v.Arg(1)
 					_ = d
 					if unsigned(c)+unsigned(d) < width(v) {
+						r.count("shift-twice/lshr")
 						t2_ := x
 						t4_ := c
 						t5_ := d
@@ -1692,6 +1774,7 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 			n := t1_.Arg(1)
 			_ = n
 			if n == v.Arg(1) {
+				r.count("lshr-shl-nuw")
 				return x, true
 			}
 		}
@@ -1706,6 +1789,7 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 				c := t1_.Arg(1)
 				_ = c
 				if c == v.Arg(1) {
+					r.count("lshr-shl")
 					t2_ := x
 					t4_ := c
 					t3_ := r.build(ir.OpLShr, 0, 0, t4_.Type, ir.ConstInt(t4_.Type, -1), t4_)
@@ -1727,6 +1811,7 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 					d := v.Arg(1)
 					_ = d
 					if unsigned(c) > unsigned(d) {
+						r.count("lshr-shl-less")
 						t3_ := x
 						t5_ := c
 						t6_ := d
@@ -1753,6 +1838,7 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 					d := v.Arg(1)
 					_ = d
 					if unsigned(c) < unsigned(d) {
+						r.count("lshr-shl-more")
 						t3_ := x
 						t5_ := d
 						t6_ := c
@@ -1776,6 +1862,7 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 				c := v.Arg(1)
 				_ = c
 				if unsigned(c) == width(v)-1 {
+					r.count("lshr-ashr-sign")
 					t2_ := x
 					t3_ := c
 					return r.build(ir.OpLShr, 0, 0, t3_.Type, t2_, t3_), true
@@ -1796,6 +1883,7 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.amount(v.Arg(1)) {
 						n := v.Arg(1)
 						_ = n
+						r.count("lshr-and")
 						t4_ := x
 						t5_ := n
 						t3_ := r.build(ir.OpLShr, 0, 0, t5_.Type, t4_, t5_)
@@ -1823,6 +1911,7 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 						y := t1_.Arg(1 - t2_)
 						_ = y
 						if n == v.Arg(1) {
+							r.count("lshr-or")
 							t4_ := x
 							t6_ := y
 							t7_ := n
@@ -1843,12 +1932,14 @@ func (r *combiner) bitwiseOpAShr(v *ir.Value) (none *ir.Value, matched bool) {
 		x := v.Arg(0)
 		_ = x
 		if v.Arg(1).IsZero() {
+			r.count("shift-zero/ashr")
 			return x, true
 		}
 	}
 	// shift-of-zero/ashr: (ashr 0 _)
 	{
 		if v.Arg(0).IsZero() {
+			r.count("shift-of-zero/ashr")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
@@ -1864,6 +1955,7 @@ func (r *combiner) bitwiseOpAShr(v *ir.Value) (none *ir.Value, matched bool) {
 				if r.amount(v.Arg(1)) {
 					d := v.Arg(1)
 					_ = d
+					r.count("ashr-twice")
 					t2_ := x
 					t3_ := number(c, min(unsigned(c)+unsigned(d), width(v)-1))
 					return r.build(ir.OpAShr, 0, 0, t3_.Type, t2_, t3_), true
@@ -1874,6 +1966,7 @@ func (r *combiner) bitwiseOpAShr(v *ir.Value) (none *ir.Value, matched bool) {
 	// ashr-ones: (ashr -1 _)
 	{
 		if v.Arg(0).IsAllOnes() {
+			r.count("ashr-ones")
 			return ir.ConstInt(v.Type, -1), true
 		}
 	}
@@ -1886,6 +1979,7 @@ func (r *combiner) bitwiseOpAShr(v *ir.Value) (none *ir.Value, matched bool) {
 			n := t1_.Arg(1)
 			_ = n
 			if n == v.Arg(1) {
+				r.count("ashr-shl-nsw")
 				return x, true
 			}
 		}
@@ -1903,6 +1997,7 @@ func (r *combiner) bitwiseOpAShr(v *ir.Value) (none *ir.Value, matched bool) {
 					d := v.Arg(1)
 					_ = d
 					if unsigned(c) > unsigned(d) {
+						r.count("ashr-shl-less")
 						t2_ := x
 						t4_ := c
 						t5_ := d
@@ -1926,6 +2021,7 @@ func (r *combiner) bitwiseOpAShr(v *ir.Value) (none *ir.Value, matched bool) {
 					_ = c
 					if c == v.Arg(1) {
 						if unsigned(c) == width(v)-width(x) {
+							r.count("ashr-shl-zext")
 							t3_ := x
 							return r.build(ir.OpSExt, 0, 0, v.Type, t3_), true
 						}
@@ -1941,6 +2037,7 @@ func (r *combiner) bitwiseOpAShr(v *ir.Value) (none *ir.Value, matched bool) {
 			_ = x
 			n := v.Arg(1)
 			_ = n
+			r.count("ashr-unsigned")
 			t1_ := x
 			t2_ := n
 			return r.build(ir.OpLShr, 0|v.Flags, 0, t2_.Type, t1_, t2_), true

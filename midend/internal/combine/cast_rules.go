@@ -35,6 +35,7 @@ func (r *combiner) castOpZExt(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpZExt {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("zext-zext")
 			t2_ := x
 			return r.build(ir.OpZExt, 0, 0, v.Type, t2_), true
 		}
@@ -45,6 +46,7 @@ func (r *combiner) castOpZExt(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpTrunc && t1_.Has(ir.NUW) {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("zext-trunc-nuw")
 			return r.resize(ir.OpZExt, x, v), true
 		}
 	}
@@ -57,6 +59,7 @@ func (r *combiner) castOpZExt(v *ir.Value) (none *ir.Value, matched bool) {
 			x := t1_.Arg(0)
 			_ = x
 			if x.Type == v.Type && width(v) <= 64 {
+				r.count("zext-trunc")
 				t2_ := x
 				t3_ := number(x, ones(t))
 				return r.build(ir.OpAnd, 0, 0, t3_.Type, t2_, t3_), true
@@ -76,6 +79,7 @@ func (r *combiner) castOpZExt(v *ir.Value) (none *ir.Value, matched bool) {
 						c := t1_.Arg(1 - t2_)
 						_ = c
 						if x.Type == v.Type {
+							r.count("zext-and-trunc")
 							t4_ := x
 							t6_ := c
 							t5_ := r.build(ir.OpZExt, 0, 0, v.Type, t6_)
@@ -96,6 +100,7 @@ func (r *combiner) castOpZExt(v *ir.Value) (none *ir.Value, matched bool) {
 					_ = x
 					if t1_.Arg(1 - t2_).IsZero() {
 						if x.Type == v.Type {
+							r.count("zext-sign-test")
 							t3_ := x
 							t4_ := number(x, width(x)-1)
 							return r.build(ir.OpLShr, 0, 0, t4_.Type, t3_, t4_), true
@@ -120,6 +125,7 @@ func (r *combiner) castOpZExt(v *ir.Value) (none *ir.Value, matched bool) {
 								c := t3_.Arg(1 - t4_)
 								_ = c
 								if t1_.Arg(1 - t2_).IsZero() {
+									r.count("zext-bit-test")
 									t5_ := a
 									t6_ := log2(c)
 									return r.resize(ir.OpZExt, r.build(ir.OpLShr, 0, 0, t6_.Type, t5_, t6_), v), true
@@ -141,6 +147,7 @@ func (r *combiner) castOpSExt(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpSExt {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("sext-sext")
 			t2_ := x
 			return r.build(ir.OpSExt, 0, 0, v.Type, t2_), true
 		}
@@ -151,6 +158,7 @@ func (r *combiner) castOpSExt(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpZExt {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("sext-zext")
 			t2_ := x
 			return r.build(ir.OpZExt, 0, 0, v.Type, t2_), true
 		}
@@ -161,6 +169,7 @@ func (r *combiner) castOpSExt(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpTrunc && t1_.Has(ir.NSW) {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("sext-trunc-nsw")
 			return r.resize(ir.OpSExt, x, v), true
 		}
 	}
@@ -174,6 +183,7 @@ func (r *combiner) castOpSExt(v *ir.Value) (none *ir.Value, matched bool) {
 					_ = x
 					if t1_.Arg(1 - t2_).IsZero() {
 						if x.Type == v.Type {
+							r.count("sext-sign-test")
 							t3_ := x
 							t4_ := number(x, width(x)-1)
 							return r.build(ir.OpAShr, 0, 0, t4_.Type, t3_, t4_), true
@@ -188,6 +198,7 @@ func (r *combiner) castOpSExt(v *ir.Value) (none *ir.Value, matched bool) {
 		if r.nonNegative(v.Arg(0)) {
 			x := v.Arg(0)
 			_ = x
+			r.count("sext-unsigned")
 			t1_ := x
 			return r.build(ir.OpZExt, ir.NNeg, 0, v.Type, t1_), true
 		}
@@ -202,6 +213,7 @@ func (r *combiner) castOpTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpTrunc {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("trunc-trunc")
 			t2_ := x
 			return r.build(ir.OpTrunc, 0, 0, v.Type, t2_), true
 		}
@@ -212,6 +224,7 @@ func (r *combiner) castOpTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpZExt {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("trunc-zext")
 			return r.resize(ir.OpZExt, x, v), true
 		}
 	}
@@ -221,6 +234,7 @@ func (r *combiner) castOpTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpSExt {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("trunc-sext")
 			return r.resize(ir.OpSExt, x, v), true
 		}
 	}
@@ -229,6 +243,7 @@ func (r *combiner) castOpTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 		if r.bool(v) {
 			x := v.Arg(0)
 			_ = x
+			r.count("trunc-bool")
 			t2_ := x
 			t1_ := r.build(ir.OpAnd, 0, 0, t2_.Type, t2_, ir.ConstInt(t2_.Type, 1))
 			return r.build(ir.OpICmp, 0, ir.NE, t1_.Type, t1_, ir.ConstInt(t1_.Type, 0)), true
@@ -261,6 +276,7 @@ func (r *combiner) castOpTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 													hi := t1_.Arg(1 - t2_)
 													_ = hi
 													if x.Type == v.Type && y.Type == v.Type && narrowed(ir.OpSExt, lo, x) != nil && narrowed(ir.OpSExt, hi, x) != nil {
+														r.count("trunc-saturate")
 														t11_ := x
 														t12_ := y
 														t10_ := r.build(ir.OpSAddSat, 0, 0, t12_.Type, t11_, t12_)
@@ -288,6 +304,7 @@ func (r *combiner) castOpTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 		x := v.Arg(0)
 		_ = x
 		if r.narrowable(x, v.Type) {
+			r.count("trunc-tree")
 			return r.narrow(x, v.Type), true
 		}
 	}
@@ -299,6 +316,7 @@ func (r *combiner) castOpTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 				x := t1_.Arg(0)
 				_ = x
 				if x.Type.Elem.Bits == v.Type.Bits && v.Type.IsInt() {
+					r.count("trunc-lane")
 					t2_ := r.lane(x, 0)
 					return r.build(ir.OpBitcast, 0, 0, v.Type, t2_), true
 				}
@@ -318,6 +336,7 @@ func (r *combiner) castOpTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 						n := t1_.Arg(1)
 						_ = n
 						if x.Type.Elem.Bits == v.Type.Bits && v.Type.IsInt() && unsigned(n)%width(v) == 0 {
+							r.count("trunc-lanes")
 							t3_ := r.lane(x, unsigned(n)/width(v))
 							return r.build(ir.OpBitcast, 0, 0, v.Type, t3_), true
 						}
@@ -335,6 +354,7 @@ func (r *combiner) castOpBitcast(v *ir.Value) (none *ir.Value, matched bool) {
 		x := v.Arg(0)
 		_ = x
 		if x.Type == v.Type {
+			r.count("bitcast-same")
 			return x, true
 		}
 	}
@@ -344,6 +364,7 @@ func (r *combiner) castOpBitcast(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpBitcast {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("bitcast-twice")
 			t2_ := x
 			return r.build(ir.OpBitcast, 0, 0, v.Type, t2_), true
 		}
@@ -358,6 +379,7 @@ func (r *combiner) castOpIntToPtr(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpPtrToInt && t1_.Type == ir.I64 {
 			p := t1_.Arg(0)
 			_ = p
+			r.count("ptr-int-ptr")
 			return p, true
 		}
 	}
@@ -367,6 +389,7 @@ func (r *combiner) castOpIntToPtr(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(0)
 			_ = x
 			if x.Type != ir.I64 {
+				r.count("inttoptr-width")
 				t1_ := r.builder.Resize(x, ir.I64, false)
 				return r.build(ir.OpIntToPtr, 0, 0, v.Type, t1_), true
 			}
@@ -383,6 +406,7 @@ func (r *combiner) castOpPtrToInt(v *ir.Value) (none *ir.Value, matched bool) {
 			if t1_.Arg(0).Type == ir.I64 {
 				x := t1_.Arg(0)
 				_ = x
+				r.count("int-ptr-int")
 				return r.resize(ir.OpZExt, x, v), true
 			}
 		}
@@ -394,6 +418,7 @@ func (r *combiner) castOpPtrToInt(v *ir.Value) (none *ir.Value, matched bool) {
 				p := v.Arg(0)
 				_ = p
 				if v.Type != ir.I64 {
+					r.count("ptrtoint-width")
 					t1_ := p
 					return r.resize(ir.OpZExt, r.build(ir.OpPtrToInt, 0, 0, ir.I64, t1_), v), true
 				}
@@ -411,6 +436,7 @@ func (r *combiner) castOpPtrToInt(v *ir.Value) (none *ir.Value, matched bool) {
 					if t1_.Arg(1).Type == ir.I64 {
 						i := t1_.Arg(1)
 						_ = i
+						r.count("ptrtoint-null")
 						t2_ := i
 						t3_ := number(i, g.ElemType.Size())
 						return r.build(ir.OpMul, 0, 0, t3_.Type, t2_, t3_), true
@@ -432,6 +458,7 @@ func (r *combiner) castOpFPToSI(v *ir.Value) (none *ir.Value, matched bool) {
 			x := t1_.Arg(0)
 			_ = x
 			if holdsExactly(f, x) {
+				r.count("int-float-int/fptosi")
 				return r.resize(ir.OpSExt, x, v), true
 			}
 		}
@@ -445,6 +472,7 @@ func (r *combiner) castOpFPToSI(v *ir.Value) (none *ir.Value, matched bool) {
 			x := t1_.Arg(0)
 			_ = x
 			if holdsExactly(f, x) {
+				r.count("uint-float-int/fptosi")
 				return r.resize(ir.OpZExt, x, v), true
 			}
 		}
@@ -455,6 +483,7 @@ func (r *combiner) castOpFPToSI(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("int-of-fpext/fptosi")
 			t2_ := x
 			return r.build(ir.OpFPToSI, 0, 0, v.Type, t2_), true
 		}
@@ -472,6 +501,7 @@ func (r *combiner) castOpFPToUI(v *ir.Value) (none *ir.Value, matched bool) {
 			x := t1_.Arg(0)
 			_ = x
 			if holdsExactly(f, x) {
+				r.count("int-float-int/fptoui")
 				return r.resize(ir.OpSExt, x, v), true
 			}
 		}
@@ -485,6 +515,7 @@ func (r *combiner) castOpFPToUI(v *ir.Value) (none *ir.Value, matched bool) {
 			x := t1_.Arg(0)
 			_ = x
 			if holdsExactly(f, x) {
+				r.count("uint-float-int/fptoui")
 				return r.resize(ir.OpZExt, x, v), true
 			}
 		}
@@ -495,6 +526,7 @@ func (r *combiner) castOpFPToUI(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("int-of-fpext/fptoui")
 			t2_ := x
 			return r.build(ir.OpFPToUI, 0, 0, v.Type, t2_), true
 		}

@@ -29,9 +29,12 @@ type InstCombine struct {
 // rewritesPerValue bounds the work of one run, whatever the rules do to each other's results.
 const rewritesPerValue = 16
 
+const rewritesStatistic = "instructions rewritten or erased"
+
 func (InstCombine) Name() string { return "instcombine" }
 
 type combiner struct {
+	am      *pass.FunctionAnalyses
 	dom     *analysis.Dominators
 	builder ir.Builder
 	work    []*ir.Value
@@ -50,7 +53,7 @@ const (
 
 func (InstCombine) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	limit := rewritesPerValue * (f.NumValues() + 1)
-	r := &combiner{dom: analysis.DomTree.Result(f, am), state: make([]visitState, f.NumValues()), budget: limit}
+	r := &combiner{am: am, dom: analysis.DomTree.Result(f, am), state: make([]visitState, f.NumValues()), budget: limit}
 	r.builder.Created = func(v *ir.Value) {
 		r.state = append(r.state, make([]visitState, int(v.ID)+1-len(r.state))...)
 		r.state[v.ID] = visited
@@ -68,9 +71,12 @@ func (InstCombine) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 			}
 		}
 	}
-	am.Count("instructions rewritten or erased", limit-r.budget)
+	am.Count(rewritesStatistic, limit-r.budget)
 	return pass.PreserveIf(r.budget != limit, analysis.CFG)
 }
+
+// count makes each rule a statistic of the pass.
+func (r *combiner) count(rule string) { r.am.Count(rule, 1) }
 
 func (r *combiner) push(v *ir.Value) {
 	if v.IsInstr() && r.state[v.ID] == visited {

@@ -23,6 +23,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if x == v.Arg(1-t1_) {
+				r.count("cmp-self")
 				return boolean(v, ir.FoldCmp(p, ir.Zero(ir.I8), ir.Zero(ir.I8)).IsOne()), true
 			}
 		}
@@ -35,6 +36,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := v.Arg(t1_)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("bool-ne-false")
 						return x, true
 					}
 				}
@@ -49,6 +51,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := v.Arg(t1_)
 					_ = x
 					if v.Arg(1 - t1_).IsAllOnes() {
+						r.count("bool-eq-true")
 						return x, true
 					}
 				}
@@ -63,6 +66,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := v.Arg(t1_)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("bool-eq-false")
 						return r.not(x), true
 					}
 				}
@@ -78,6 +82,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					_ = x
 					y := v.Arg(1 - t1_)
 					_ = y
+					r.count("bool-ne")
 					t2_ := x
 					t3_ := y
 					return r.build(ir.OpXor, 0, 0, t3_.Type, t2_, t3_), true
@@ -96,6 +101,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 				c := v.Arg(1 - t1_)
 				_ = c
 				if t := r.compareRange(v, p, x, c); t != nil {
+					r.count("cmp-range")
 					return t, true
 				}
 			}
@@ -108,6 +114,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 				x := v.Arg(t1_)
 				_ = x
 				if v.Arg(1 - t1_).IsOne() {
+					r.count("ult-one")
 					t2_ := x
 					return r.build(ir.OpICmp, 0, ir.EQ, t2_.Type, t2_, ir.ConstInt(t2_.Type, 0)), true
 				}
@@ -121,6 +128,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 				x := v.Arg(t1_)
 				_ = x
 				if v.Arg(1 - t1_).IsZero() {
+					r.count("ugt-zero")
 					t2_ := x
 					return r.build(ir.OpICmp, 0, ir.NE, t2_.Type, t2_, ir.ConstInt(t2_.Type, 0)), true
 				}
@@ -137,6 +145,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					c := v.Arg(1 - t1_)
 					_ = c
 					if unsigned(c) == signBit(c) {
+						r.count("ult-sign")
 						t2_ := x
 						return r.build(ir.OpICmp, 0, ir.SGT, t2_.Type, t2_, ir.ConstInt(t2_.Type, -1)), true
 					}
@@ -154,6 +163,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					c := v.Arg(1 - t1_)
 					_ = c
 					if unsigned(c) == signBit(c)-1 {
+						r.count("ugt-sign")
 						t2_ := x
 						return r.build(ir.OpICmp, 0, ir.SLT, t2_.Type, t2_, ir.ConstInt(t2_.Type, 0)), true
 					}
@@ -175,6 +185,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type {
+						r.count("cmp-zexts")
 						t4_ := x
 						t5_ := y
 						return r.build(ir.OpICmp, 0, p.Unsigned(), t5_.Type, t4_, t5_), true
@@ -197,6 +208,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type {
+						r.count("cmp-sexts")
 						t4_ := x
 						t5_ := y
 						return r.build(ir.OpICmp, 0, p, t5_.Type, t4_, t5_), true
@@ -218,6 +230,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					c := v.Arg(1 - t1_)
 					_ = c
 					if d := narrowed(ir.OpZExt, c, x); d != nil {
+						r.count("cmp-zext")
 						t3_ := x
 						t4_ := d
 						return r.build(ir.OpICmp, 0, p.Unsigned(), t4_.Type, t3_, t4_), true
@@ -239,6 +252,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					c := v.Arg(1 - t1_)
 					_ = c
 					if d := narrowed(ir.OpSExt, c, x); d != nil {
+						r.count("cmp-sext")
 						t3_ := x
 						t4_ := d
 						return r.build(ir.OpICmp, 0, p, t4_.Type, t3_, t4_), true
@@ -260,6 +274,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 				if t3_.Op == ir.OpPtrToInt && t3_.Type == ir.I64 {
 					y := t3_.Arg(0)
 					_ = y
+					r.count("cmp-pointers")
 					t4_ := x
 					t5_ := y
 					return r.build(ir.OpICmp, 0, p, t5_.Type, t4_, t5_), true
@@ -277,6 +292,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 				x := t2_.Arg(0)
 				_ = x
 				if v.Arg(1 - t1_).IsZero() {
+					r.count("cmp-ptr-zero")
 					t3_ := x
 					return r.build(ir.OpICmp, 0, p, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 				}
@@ -294,6 +310,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := t2_.Arg(0)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("cmp-inttoptr")
 						t3_ := x
 						return r.build(ir.OpICmp, 0, p, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 					}
@@ -318,6 +335,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 								y := t4_.Arg(t5_)
 								_ = y
 								if t4_.Arg(1 - t5_).IsAllOnes() {
+									r.count("cmp-nots")
 									t6_ := y
 									t7_ := x
 									return r.build(ir.OpICmp, 0, p, t7_.Type, t6_, t7_), true
@@ -343,6 +361,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							c := v.Arg(1 - t1_)
 							_ = c
+							r.count("cmp-not")
 							t4_ := x
 							t5_ := r.not(c)
 							return r.build(ir.OpICmp, 0, p.Swapped(), t5_.Type, t4_, t5_), true
@@ -371,6 +390,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							d := v.Arg(1 - t1_)
 							_ = d
 							if keepsOrder(p, a.Flags&exactFlags(ir.OpSub, d, c)) && !steps(a) {
+								r.count("cmp-add-const")
 								t4_ := x
 								t6_ := d
 								t7_ := c
@@ -399,6 +419,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					_ = y
 					if x == v.Arg(1-t1_) {
 						if keepsOrder(p, a.Flags) {
+							r.count("cmp-add-self")
 							t4_ := y
 							return r.build(ir.OpICmp, 0, p, t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
 						}
@@ -430,6 +451,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 								z := t4_.Arg(1 - t5_)
 								_ = z
 								if keepsOrder(p, a.Flags&b.Flags) {
+									r.count("cmp-adds")
 									t6_ := y
 									t7_ := z
 									return r.build(ir.OpICmp, 0, p, t7_.Type, t6_, t7_), true
@@ -456,6 +478,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = y
 				if v.Arg(1 - t1_).IsZero() {
 					if keepsOrder(p, s.Flags) {
+						r.count("cmp-sub-zero")
 						t3_ := x
 						t4_ := y
 						return r.build(ir.OpICmp, 0, p, t4_.Type, t3_, t4_), true
@@ -475,6 +498,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t2_.Arg(1)
 					_ = y
 					if v.Arg(1 - t1_).IsAllOnes() {
+						r.count("sub-nonneg")
 						t3_ := x
 						t4_ := y
 						return r.build(ir.OpICmp, 0, ir.SGE, t4_.Type, t3_, t4_), true
@@ -494,6 +518,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t2_.Arg(1)
 					_ = y
 					if v.Arg(1 - t1_).IsOne() {
+						r.count("sub-nonpos")
 						t3_ := x
 						t4_ := y
 						return r.build(ir.OpICmp, 0, ir.SLE, t4_.Type, t3_, t4_), true
@@ -515,6 +540,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							if r.variable(v.Arg(1 - t1_)) {
 								y := v.Arg(1 - t1_)
 								_ = y
+								r.count("succ-sle")
 								t4_ := x
 								t5_ := y
 								return r.build(ir.OpICmp, 0, ir.SLT, t5_.Type, t4_, t5_), true
@@ -538,6 +564,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							if r.variable(v.Arg(1 - t1_)) {
 								y := v.Arg(1 - t1_)
 								_ = y
+								r.count("succ-sgt")
 								t4_ := x
 								t5_ := y
 								return r.build(ir.OpICmp, 0, ir.SGE, t5_.Type, t4_, t5_), true
@@ -561,6 +588,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							if r.variable(v.Arg(1 - t1_)) {
 								y := v.Arg(1 - t1_)
 								_ = y
+								r.count("pred-sge")
 								t4_ := x
 								t5_ := y
 								return r.build(ir.OpICmp, 0, ir.SGT, t5_.Type, t4_, t5_), true
@@ -584,6 +612,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							if r.variable(v.Arg(1 - t1_)) {
 								y := v.Arg(1 - t1_)
 								_ = y
+								r.count("pred-slt")
 								t4_ := x
 								t5_ := y
 								return r.build(ir.OpICmp, 0, ir.SLE, t5_.Type, t4_, t5_), true
@@ -609,6 +638,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = c
 				if v.Arg(1 - t1_).IsZero() {
 					if c != 0 && c < signBit(x) && (m.Has(ir.NSW) && !p.IsUnsigned() || m.Has(ir.NUW) && !p.IsSigned()) {
+						r.count("cmp-scaled")
 						t5_ := x
 						return r.build(ir.OpICmp, 0, p, t5_.Type, t5_, ir.ConstInt(t5_.Type, 0)), true
 					}
@@ -640,6 +670,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 									j := t3_.Arg(1)
 									_ = j
 									if g.ElemType == h.ElemType && g.ElemType.Size() > 0 && !p.IsSigned() {
+										r.count("cmp-same-base")
 										t4_ := i
 										t5_ := j
 										return r.build(ir.OpICmp, 0, p.Signed(), t5_.Type, t4_, t5_), true
@@ -669,6 +700,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						_ = i
 						if b == v.Arg(1-t1_) {
 							if g.ElemType.Size() > 0 && !p.IsSigned() {
+								r.count("cmp-own-base")
 								t3_ := i
 								return r.build(ir.OpICmp, 0, p.Signed(), t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 							}
@@ -687,6 +719,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := t2_.Arg(0)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("sign-of-ashr")
 						t3_ := x
 						return r.build(ir.OpICmp, 0, ir.SLT, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 					}
@@ -700,6 +733,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
 				if v.Arg(t1_).Type == ir.Ptr && r.nonZero(v.Arg(t1_)) {
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("eq-nonzero/eq")
 						return boolean(v, v.Pred == ir.NE), true
 					}
 				}
@@ -716,6 +750,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						x := t2_.Arg(0)
 						_ = x
 						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-gep-null/eq")
 							t3_ := x
 							return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 						}
@@ -734,6 +769,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					y := v.Arg(1 - t1_)
 					_ = y
 					if areDistinctPlaces(x, y) {
+						r.count("eq-objects/eq")
 						return boolean(v, v.Pred == ir.NE), true
 					}
 				}
@@ -755,6 +791,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							if r.imm(v.Arg(1 - t1_)) {
 								d := v.Arg(1 - t1_)
 								_ = d
+								r.count("eq-xor-const/eq")
 								t4_ := x
 								t6_ := c
 								t7_ := d
@@ -778,6 +815,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t2_.Arg(1)
 					_ = y
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("eq-xor-zero/eq")
 						t3_ := x
 						t4_ := y
 						return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
@@ -800,6 +838,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("eq-sub-const/eq")
 							t3_ := x
 							t5_ := c
 							t6_ := d
@@ -824,6 +863,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							c := t2_.Arg(1 - t3_)
 							_ = c
 							if c == v.Arg(1-t1_) {
+								r.count("eq-bit/eq")
 								t4_ := a
 								return r.build(ir.OpICmp, 0, v.Pred.Inverse(), t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
 							}
@@ -847,6 +887,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							_ = c
 							if v.Arg(1 - t1_).IsZero() {
 								if unsigned(c) == signBit(c) {
+									r.count("eq-sign-bit/eq")
 									t4_ := x
 									return r.build(ir.OpICmp, 0, ir.SGT, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1)), true
 								}
@@ -870,6 +911,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						_ = c
 						if v.Arg(1 - t1_).IsZero() {
 							if unsigned(c) == width(c)-1 {
+								r.count("eq-sign-lshr/eq")
 								t3_ := x
 								return r.build(ir.OpICmp, 0, ir.SGT, t3_.Type, t3_, ir.ConstInt(t3_.Type, -1)), true
 							}
@@ -900,6 +942,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 										d := v.Arg(1 - t1_)
 										_ = d
 										if (unsigned(c)|unsigned(d))<<unsigned(n)&(ones(x)&(1<<31-1))>>unsigned(n) == unsigned(c)|unsigned(d) {
+											r.count("eq-and-lshr/eq")
 											t6_ := x
 											t8_ := c
 											t9_ := n
@@ -935,6 +978,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 									c := t2_.Arg(1 - t3_)
 									_ = c
 									if v.Arg(1 - t1_).IsZero() {
+										r.count("eq-and-zext/eq")
 										t6_ := x
 										t8_ := c
 										t7_ := r.build(ir.OpTrunc, 0, 0, x.Type, t8_)
@@ -961,6 +1005,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						c := t2_.Arg(1)
 						_ = c
 						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-srem-pow2/eq")
 							t4_ := x
 							t6_ := c
 							t5_ := r.build(ir.OpAdd, 0, 0, t6_.Type, t6_, ir.ConstInt(t6_.Type, -1))
@@ -983,6 +1028,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.imm(v.Arg(1 - t1_)) {
 						c := v.Arg(1 - t1_)
 						_ = c
+						r.count("eq-bswap/eq")
 						t3_ := x
 						t5_ := c
 						t4_ := r.build(ir.OpBSwap, 0, 0, t5_.Type, t5_)
@@ -1001,6 +1047,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := t2_.Arg(0)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("eq-abs/eq")
 						t3_ := x
 						return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 					}
@@ -1025,6 +1072,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						_ = n
 						if v.Arg(1 - t1_).IsZero() {
 							if comparesWord(c, n) {
+								r.count("eq-memcmp/eq")
 								t3_ := r.word(c, x)
 								t4_ := r.word(c, y)
 								return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
@@ -1044,6 +1092,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := t2_.Arg(0)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("eq-exact/eq/lshr")
 						t3_ := x
 						return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 					}
@@ -1060,6 +1109,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := t2_.Arg(0)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("eq-exact/eq/ashr")
 						t3_ := x
 						return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 					}
@@ -1073,6 +1123,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
 				if v.Arg(t1_).Type == ir.Ptr && r.nonZero(v.Arg(t1_)) {
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("eq-nonzero/ne")
 						return boolean(v, v.Pred == ir.NE), true
 					}
 				}
@@ -1089,6 +1140,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						x := t2_.Arg(0)
 						_ = x
 						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-gep-null/ne")
 							t3_ := x
 							return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 						}
@@ -1107,6 +1159,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					y := v.Arg(1 - t1_)
 					_ = y
 					if areDistinctPlaces(x, y) {
+						r.count("eq-objects/ne")
 						return boolean(v, v.Pred == ir.NE), true
 					}
 				}
@@ -1128,6 +1181,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							if r.imm(v.Arg(1 - t1_)) {
 								d := v.Arg(1 - t1_)
 								_ = d
+								r.count("eq-xor-const/ne")
 								t4_ := x
 								t6_ := c
 								t7_ := d
@@ -1151,6 +1205,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t2_.Arg(1)
 					_ = y
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("eq-xor-zero/ne")
 						t3_ := x
 						t4_ := y
 						return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
@@ -1173,6 +1228,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("eq-sub-const/ne")
 							t3_ := x
 							t5_ := c
 							t6_ := d
@@ -1197,6 +1253,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							c := t2_.Arg(1 - t3_)
 							_ = c
 							if c == v.Arg(1-t1_) {
+								r.count("eq-bit/ne")
 								t4_ := a
 								return r.build(ir.OpICmp, 0, v.Pred.Inverse(), t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
 							}
@@ -1220,6 +1277,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							_ = c
 							if v.Arg(1 - t1_).IsZero() {
 								if unsigned(c) == signBit(c) {
+									r.count("eq-sign-bit/ne")
 									t4_ := x
 									return r.build(ir.OpICmp, 0, ir.SLT, t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
 								}
@@ -1243,6 +1301,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						_ = c
 						if v.Arg(1 - t1_).IsZero() {
 							if unsigned(c) == width(c)-1 {
+								r.count("eq-sign-lshr/ne")
 								t3_ := x
 								return r.build(ir.OpICmp, 0, ir.SLT, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 							}
@@ -1273,6 +1332,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 										d := v.Arg(1 - t1_)
 										_ = d
 										if (unsigned(c)|unsigned(d))<<unsigned(n)&(ones(x)&(1<<31-1))>>unsigned(n) == unsigned(c)|unsigned(d) {
+											r.count("eq-and-lshr/ne")
 											t6_ := x
 											t8_ := c
 											t9_ := n
@@ -1308,6 +1368,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 									c := t2_.Arg(1 - t3_)
 									_ = c
 									if v.Arg(1 - t1_).IsZero() {
+										r.count("eq-and-zext/ne")
 										t6_ := x
 										t8_ := c
 										t7_ := r.build(ir.OpTrunc, 0, 0, x.Type, t8_)
@@ -1334,6 +1395,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						c := t2_.Arg(1)
 						_ = c
 						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-srem-pow2/ne")
 							t4_ := x
 							t6_ := c
 							t5_ := r.build(ir.OpAdd, 0, 0, t6_.Type, t6_, ir.ConstInt(t6_.Type, -1))
@@ -1356,6 +1418,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					if r.imm(v.Arg(1 - t1_)) {
 						c := v.Arg(1 - t1_)
 						_ = c
+						r.count("eq-bswap/ne")
 						t3_ := x
 						t5_ := c
 						t4_ := r.build(ir.OpBSwap, 0, 0, t5_.Type, t5_)
@@ -1374,6 +1437,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := t2_.Arg(0)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("eq-abs/ne")
 						t3_ := x
 						return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 					}
@@ -1398,6 +1462,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						_ = n
 						if v.Arg(1 - t1_).IsZero() {
 							if comparesWord(c, n) {
+								r.count("eq-memcmp/ne")
 								t3_ := r.word(c, x)
 								t4_ := r.word(c, y)
 								return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
@@ -1417,6 +1482,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := t2_.Arg(0)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("eq-exact/ne/lshr")
 						t3_ := x
 						return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 					}
@@ -1433,6 +1499,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 					x := t2_.Arg(0)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
+						r.count("eq-exact/ne/ashr")
 						t3_ := x
 						return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 					}
@@ -1453,6 +1520,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						_ = n
 						if v.Arg(1 - t1_).IsZero() {
 							if unsigned(n) < 31 {
+								r.count("eq-lshr-zero")
 								t3_ := x
 								t5_ := n
 								t4_ := r.build(ir.OpShl, 0, 0, t5_.Type, ir.ConstInt(t5_.Type, 1), t5_)
@@ -1477,6 +1545,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						_ = n
 						if v.Arg(1 - t1_).IsZero() {
 							if unsigned(n) < 31 {
+								r.count("ne-lshr-zero")
 								t3_ := x
 								t5_ := n
 								t4_ := r.build(ir.OpShl, 0, 0, t5_.Type, ir.ConstInt(t5_.Type, 1), t5_)
@@ -1492,6 +1561,7 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		if v.Type == ir.I1 {
 			if t := decidedByBranch(v); t != nil {
+				r.count("cmp-dominated")
 				return t, true
 			}
 		}

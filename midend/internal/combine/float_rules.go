@@ -49,6 +49,7 @@ func (r *combiner) floatOpFNeg(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFNeg {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("fneg-fneg")
 			return x, true
 		}
 	}
@@ -65,6 +66,7 @@ func (r *combiner) floatOpFAdd(v *ir.Value) (none *ir.Value, matched bool) {
 				c := v.Arg(1 - t1_)
 				_ = c
 				if isFloat(c, negativeZero) || c.IsZero() && v.Has(ir.NoSignedZeros) {
+					r.count("fadd-neg-zero")
 					return x, true
 				}
 			}
@@ -79,6 +81,7 @@ func (r *combiner) floatOpFAdd(v *ir.Value) (none *ir.Value, matched bool) {
 			if t2_.Op == ir.OpFNeg {
 				y := t2_.Arg(0)
 				_ = y
+				r.count("fadd-fneg")
 				t3_ := x
 				t4_ := y
 				return r.build(ir.OpFSub, 0|v.Flags, 0, t4_.Type, t3_, t4_), true
@@ -100,6 +103,7 @@ func (r *combiner) floatOpFAdd(v *ir.Value) (none *ir.Value, matched bool) {
 							if v.Arg(1 - t1_).IsConst() {
 								d := v.Arg(1 - t1_)
 								_ = d
+								r.count("fast-regroup/fadd")
 								t4_ := x
 								t6_ := c
 								t7_ := d
@@ -121,6 +125,7 @@ func (r *combiner) floatOpFSub(v *ir.Value) (none *ir.Value, matched bool) {
 		x := v.Arg(0)
 		_ = x
 		if v.Arg(1).IsZero() {
+			r.count("fsub-zero")
 			return x, true
 		}
 	}
@@ -132,6 +137,7 @@ func (r *combiner) floatOpFSub(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(1)
 			_ = x
 			if isFloat(c, negativeZero) {
+				r.count("fsub-from-zero")
 				t1_ := x
 				return r.build(ir.OpFNeg, 0|v.Flags, 0, t1_.Type, t1_), true
 			}
@@ -145,6 +151,7 @@ func (r *combiner) floatOpFSub(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFNeg {
 			y := t1_.Arg(0)
 			_ = y
+			r.count("fsub-fneg")
 			t2_ := x
 			t3_ := y
 			return r.build(ir.OpFAdd, 0|v.Flags, 0, t3_.Type, t2_, t3_), true
@@ -163,6 +170,7 @@ func (r *combiner) floatOpFMul(v *ir.Value) (none *ir.Value, matched bool) {
 				c := v.Arg(1 - t1_)
 				_ = c
 				if isFloat(c, 1) {
+					r.count("fmul-one")
 					return x, true
 				}
 			}
@@ -177,6 +185,7 @@ func (r *combiner) floatOpFMul(v *ir.Value) (none *ir.Value, matched bool) {
 				c := v.Arg(1 - t1_)
 				_ = c
 				if isFloat(c, -1) {
+					r.count("fmul-neg-one")
 					t2_ := x
 					return r.build(ir.OpFNeg, 0|v.Flags, 0, t2_.Type, t2_), true
 				}
@@ -190,6 +199,7 @@ func (r *combiner) floatOpFMul(v *ir.Value) (none *ir.Value, matched bool) {
 				if v.Arg(1 - t1_).IsZero() {
 					z := v.Arg(1 - t1_)
 					_ = z
+					r.count("fmul-zero")
 					return z, true
 				}
 			}
@@ -206,6 +216,7 @@ func (r *combiner) floatOpFMul(v *ir.Value) (none *ir.Value, matched bool) {
 				if t3_.Op == ir.OpFNeg {
 					y := t3_.Arg(0)
 					_ = y
+					r.count("fmul-fnegs")
 					t4_ := x
 					t5_ := y
 					return r.build(ir.OpFMul, 0|v.Flags, 0, t5_.Type, t4_, t5_), true
@@ -223,6 +234,7 @@ func (r *combiner) floatOpFMul(v *ir.Value) (none *ir.Value, matched bool) {
 				if v.Arg(1 - t1_).IsConst() {
 					c := v.Arg(1 - t1_)
 					_ = c
+					r.count("fmul-fneg")
 					t3_ := x
 					t5_ := c
 					t4_ := r.build(ir.OpFNeg, 0, 0, t5_.Type, t5_)
@@ -246,6 +258,7 @@ func (r *combiner) floatOpFMul(v *ir.Value) (none *ir.Value, matched bool) {
 							if v.Arg(1 - t1_).IsConst() {
 								d := v.Arg(1 - t1_)
 								_ = d
+								r.count("fast-regroup/fmul")
 								t4_ := x
 								t6_ := c
 								t7_ := d
@@ -270,6 +283,7 @@ func (r *combiner) floatOpFDiv(v *ir.Value) (none *ir.Value, matched bool) {
 			c := v.Arg(1)
 			_ = c
 			if d := reciprocal(c, v.Has(ir.AllowReciprocal)); d != nil {
+				r.count("fdiv-const")
 				t1_ := x
 				t2_ := d
 				return r.build(ir.OpFMul, 0|v.Flags, 0, t2_.Type, t1_, t2_), true
@@ -286,6 +300,7 @@ func (r *combiner) floatOpFAbs(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFNeg {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("fabs-fneg")
 			t2_ := x
 			return r.build(ir.OpFAbs, 0, 0, t2_.Type, t2_), true
 		}
@@ -296,6 +311,7 @@ func (r *combiner) floatOpFAbs(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFAbs {
 			a := t1_
 			_ = a
+			r.count("fabs-fabs")
 			return a, true
 		}
 	}
@@ -309,6 +325,7 @@ func (r *combiner) floatOpFPExt(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("fpext-fpext")
 			t2_ := x
 			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
 		}
@@ -322,6 +339,7 @@ func (r *combiner) floatOpFPExt(v *ir.Value) (none *ir.Value, matched bool) {
 			x := t1_.Arg(0)
 			_ = x
 			if holdsExactly(f, x) {
+				r.count("fpext-int/sitofp")
 				t2_ := x
 				return r.build(ir.OpSIToFP, 0, 0, v.Type, t2_), true
 			}
@@ -336,6 +354,7 @@ func (r *combiner) floatOpFPExt(v *ir.Value) (none *ir.Value, matched bool) {
 			x := t1_.Arg(0)
 			_ = x
 			if holdsExactly(f, x) {
+				r.count("fpext-int/uitofp")
 				t2_ := x
 				return r.build(ir.OpUIToFP, 0, 0, v.Type, t2_), true
 			}
@@ -352,6 +371,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 			x := t1_.Arg(0)
 			_ = x
 			if x.Type == v.Type {
+				r.count("fptrunc-fpext")
 				return x, true
 			}
 		}
@@ -365,6 +385,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 			x := t1_.Arg(0)
 			_ = x
 			if holdsExactly(f, x) {
+				r.count("fptrunc-int/sitofp")
 				t2_ := x
 				return r.build(ir.OpSIToFP, 0, 0, v.Type, t2_), true
 			}
@@ -379,6 +400,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 			x := t1_.Arg(0)
 			_ = x
 			if holdsExactly(f, x) {
+				r.count("fptrunc-int/uitofp")
 				t2_ := x
 				return r.build(ir.OpUIToFP, 0, 0, v.Type, t2_), true
 			}
@@ -400,6 +422,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 						if t6_, ok := r.single(t5_); ok {
 							y := t6_
 							_ = y
+							r.count("narrow-op/fadd")
 							t7_ := x
 							t8_ := y
 							return r.build(ir.OpFAdd, 0|a.Flags, 0, t8_.Type, t7_, t8_), true
@@ -424,6 +447,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 					if t5_, ok := r.single(t4_); ok {
 						y := t5_
 						_ = y
+						r.count("narrow-op/fsub")
 						t6_ := x
 						t7_ := y
 						return r.build(ir.OpFSub, 0|a.Flags, 0, t7_.Type, t6_, t7_), true
@@ -448,6 +472,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 						if t6_, ok := r.single(t5_); ok {
 							y := t6_
 							_ = y
+							r.count("narrow-op/fmul")
 							t7_ := x
 							t8_ := y
 							return r.build(ir.OpFMul, 0|a.Flags, 0, t8_.Type, t7_, t8_), true
@@ -472,6 +497,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 					if t5_, ok := r.single(t4_); ok {
 						y := t5_
 						_ = y
+						r.count("narrow-op/fdiv")
 						t6_ := x
 						t7_ := y
 						return r.build(ir.OpFDiv, 0|a.Flags, 0, t7_.Type, t6_, t7_), true
@@ -492,6 +518,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 					if t2_.Arg(0).Type == ir.Float {
 						x := t2_.Arg(0)
 						_ = x
+						r.count("narrow-unary/fneg")
 						t3_ := x
 						return r.build(ir.OpFNeg, 0|a.Flags, 0, t3_.Type, t3_), true
 					}
@@ -511,6 +538,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 					if t2_.Arg(0).Type == ir.Float {
 						x := t2_.Arg(0)
 						_ = x
+						r.count("narrow-unary/fabs")
 						t3_ := x
 						return r.build(ir.OpFAbs, 0|a.Flags, 0, t3_.Type, t3_), true
 					}
@@ -530,84 +558,9 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 					if t2_.Arg(0).Type == ir.Float {
 						x := t2_.Arg(0)
 						_ = x
+						r.count("narrow-unary/sqrt")
 						t3_ := x
 						return r.build(ir.OpSqrt, 0|a.Flags, 0, t3_.Type, t3_), true
-					}
-				}
-			}
-		}
-	}
-	// narrow-unary/floor: (fptrunc:f32 a@(floor:once:f64 (fpext x:f32)))
-	{
-		if v.Type == ir.Float {
-			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFloor && t1_.HasOneUse() && t1_.Type == ir.Double {
-				a := t1_
-				_ = a
-				t2_ := t1_.Arg(0)
-				if t2_.Op == ir.OpFPExt {
-					if t2_.Arg(0).Type == ir.Float {
-						x := t2_.Arg(0)
-						_ = x
-						t3_ := x
-						return r.build(ir.OpFloor, 0|a.Flags, 0, t3_.Type, t3_), true
-					}
-				}
-			}
-		}
-	}
-	// narrow-unary/ceil: (fptrunc:f32 a@(ceil:once:f64 (fpext x:f32)))
-	{
-		if v.Type == ir.Float {
-			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpCeil && t1_.HasOneUse() && t1_.Type == ir.Double {
-				a := t1_
-				_ = a
-				t2_ := t1_.Arg(0)
-				if t2_.Op == ir.OpFPExt {
-					if t2_.Arg(0).Type == ir.Float {
-						x := t2_.Arg(0)
-						_ = x
-						t3_ := x
-						return r.build(ir.OpCeil, 0|a.Flags, 0, t3_.Type, t3_), true
-					}
-				}
-			}
-		}
-	}
-	// narrow-unary/ftrunc: (fptrunc:f32 a@(ftrunc:once:f64 (fpext x:f32)))
-	{
-		if v.Type == ir.Float {
-			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFTrunc && t1_.HasOneUse() && t1_.Type == ir.Double {
-				a := t1_
-				_ = a
-				t2_ := t1_.Arg(0)
-				if t2_.Op == ir.OpFPExt {
-					if t2_.Arg(0).Type == ir.Float {
-						x := t2_.Arg(0)
-						_ = x
-						t3_ := x
-						return r.build(ir.OpFTrunc, 0|a.Flags, 0, t3_.Type, t3_), true
-					}
-				}
-			}
-		}
-	}
-	// narrow-unary/round: (fptrunc:f32 a@(round:once:f64 (fpext x:f32)))
-	{
-		if v.Type == ir.Float {
-			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpRound && t1_.HasOneUse() && t1_.Type == ir.Double {
-				a := t1_
-				_ = a
-				t2_ := t1_.Arg(0)
-				if t2_.Op == ir.OpFPExt {
-					if t2_.Arg(0).Type == ir.Float {
-						x := t2_.Arg(0)
-						_ = x
-						t3_ := x
-						return r.build(ir.OpRound, 0|a.Flags, 0, t3_.Type, t3_), true
 					}
 				}
 			}
@@ -624,6 +577,7 @@ func (r *combiner) floatOpSIToFP(v *ir.Value) (none *ir.Value, matched bool) {
 			if t1_.Arg(0).Type == ir.I32 {
 				x := t1_.Arg(0)
 				_ = x
+				r.count("sitofp-sext")
 				t2_ := x
 				return r.build(ir.OpSIToFP, 0, 0, v.Type, t2_), true
 			}
@@ -638,6 +592,7 @@ func (r *combiner) floatOpUIToFP(v *ir.Value) (none *ir.Value, matched bool) {
 		if r.nonNegative(v.Arg(0)) {
 			x := v.Arg(0)
 			_ = x
+			r.count("uitofp-signed")
 			t1_ := x
 			return r.build(ir.OpSIToFP, 0, 0, v.Type, t1_), true
 		}
@@ -652,6 +607,7 @@ func (r *combiner) floatOpFloor(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("round-fpext/floor")
 			t3_ := x
 			t2_ := r.build(ir.OpFloor, 0, 0, t3_.Type, t3_)
 			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
@@ -667,6 +623,7 @@ func (r *combiner) floatOpCeil(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("round-fpext/ceil")
 			t3_ := x
 			t2_ := r.build(ir.OpCeil, 0, 0, t3_.Type, t3_)
 			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
@@ -682,6 +639,7 @@ func (r *combiner) floatOpFTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("round-fpext/ftrunc")
 			t3_ := x
 			t2_ := r.build(ir.OpFTrunc, 0, 0, t3_.Type, t3_)
 			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
@@ -697,6 +655,7 @@ func (r *combiner) floatOpRound(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
+			r.count("round-fpext/round")
 			t3_ := x
 			t2_ := r.build(ir.OpRound, 0, 0, t3_.Type, t3_)
 			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
@@ -709,12 +668,14 @@ func (r *combiner) floatOpFCmp(v *ir.Value) (none *ir.Value, matched bool) {
 	// fcmp-false: (fcmp[ffalse] _ _)
 	{
 		if (v.Pred) == ir.FFalse {
+			r.count("fcmp-false")
 			return ir.ConstInt(v.Type, 0), true
 		}
 	}
 	// fcmp-true: (fcmp[ftrue] _ _)
 	{
 		if (v.Pred) == ir.FTrue {
+			r.count("fcmp-true")
 			return ir.ConstInt(v.Type, -1), true
 		}
 	}
@@ -732,6 +693,7 @@ func (r *combiner) floatOpFCmp(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type {
+						r.count("fcmp-fpexts")
 						t4_ := x
 						t5_ := y
 						return r.build(ir.OpFCmp, 0, p, t5_.Type, t4_, t5_), true
@@ -753,6 +715,7 @@ func (r *combiner) floatOpFCmp(v *ir.Value) (none *ir.Value, matched bool) {
 					c := v.Arg(1 - t1_)
 					_ = c
 					if d := narrowed(ir.OpFPExt, c, x); d != nil {
+						r.count("fcmp-fpext")
 						t3_ := x
 						t4_ := d
 						return r.build(ir.OpFCmp, 0, p, t4_.Type, t3_, t4_), true
@@ -773,6 +736,7 @@ func (r *combiner) floatOpFCmp(v *ir.Value) (none *ir.Value, matched bool) {
 				if v.Arg(1 - t1_).IsConst() {
 					c := v.Arg(1 - t1_)
 					_ = c
+					r.count("fcmp-fneg")
 					t3_ := x
 					t5_ := c
 					t4_ := r.build(ir.OpFNeg, 0, 0, t5_.Type, t5_)

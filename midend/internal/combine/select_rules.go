@@ -32,6 +32,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 		if v.Arg(0).IsAllOnes() {
 			x := v.Arg(1)
 			_ = x
+			r.count("select-true")
 			return x, true
 		}
 	}
@@ -40,6 +41,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 		if v.Arg(0).IsZero() {
 			y := v.Arg(2)
 			_ = y
+			r.count("select-false")
 			return y, true
 		}
 	}
@@ -48,6 +50,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 		x := v.Arg(1)
 		_ = x
 		if x == v.Arg(2) {
+			r.count("select-same")
 			return x, true
 		}
 	}
@@ -58,6 +61,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 		y := v.Arg(2)
 		_ = y
 		if y.Op == ir.OpPoison || y.Op == ir.OpUndef && r.defined(x) {
+			r.count("select-poison")
 			return x, true
 		}
 	}
@@ -68,6 +72,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 		y := v.Arg(2)
 		_ = y
 		if x.Op == ir.OpPoison || x.Op == ir.OpUndef && r.defined(y) {
+			r.count("poison-select")
 			return y, true
 		}
 	}
@@ -78,6 +83,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 		if v.Arg(1).IsAllOnes() {
 			if v.Arg(2).IsZero() {
 				if c.Type == v.Type {
+					r.count("select-cond")
 					return c, true
 				}
 			}
@@ -90,6 +96,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 		if v.Arg(1).IsZero() {
 			if v.Arg(2).IsAllOnes() {
 				if c.Type == v.Type {
+					r.count("select-not")
 					return r.not(c), true
 				}
 			}
@@ -104,6 +111,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = c
 				if t1_.Arg(1 - t2_).IsAllOnes() {
 					if v.Type != ir.I1 {
+						r.count("select-of-not")
 						return r.swapArms(v, c), true
 					}
 				}
@@ -119,6 +127,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			if c == t1_.Arg(0) {
 				x := t1_.Arg(1)
 				_ = x
+				r.count("select-nested")
 				return r.withArg(v, 1, x), true
 			}
 		}
@@ -132,6 +141,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			if c == t1_.Arg(0) {
 				y := t1_.Arg(2)
 				_ = y
+				r.count("nested-select")
 				return r.withArg(v, 2, y), true
 			}
 		}
@@ -144,6 +154,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			if c == v.Arg(1) {
 				y := v.Arg(2)
 				_ = y
+				r.count("both-self")
 				t1_ := c
 				t2_ := y
 				return r.build(ir.OpSelect, 0, 0, t2_.Type, t1_, ir.ConstInt(t2_.Type, -1), t2_), true
@@ -158,6 +169,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(1)
 			_ = x
 			if c == v.Arg(2) {
+				r.count("either-self")
 				t1_ := c
 				t2_ := x
 				return r.build(ir.OpSelect, 0, 0, t2_.Type, t1_, t2_, ir.ConstInt(t2_.Type, 0)), true
@@ -172,6 +184,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			if v.Arg(1).IsZero() {
 				y := v.Arg(2)
 				_ = y
+				r.count("both-inverted")
 				t1_ := r.not(c)
 				t2_ := y
 				return r.build(ir.OpSelect, 0, 0, t2_.Type, t1_, t2_, ir.ConstInt(t2_.Type, 0)), true
@@ -186,6 +199,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(1)
 			_ = x
 			if v.Arg(2).IsAllOnes() {
+				r.count("either-inverted")
 				t1_ := r.not(c)
 				t2_ := x
 				return r.build(ir.OpSelect, 0, 0, t2_.Type, t1_, ir.ConstInt(t2_.Type, -1), t2_), true
@@ -201,6 +215,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			_ = y
 			if v.Arg(2).IsZero() {
 				if t := r.mergeTests(x, y, true, true); t != nil {
+					r.count("both-tests")
 					return t, true
 				}
 			}
@@ -215,6 +230,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				y := v.Arg(2)
 				_ = y
 				if t := r.mergeTests(x, y, false, true); t != nil {
+					r.count("either-tests")
 					return t, true
 				}
 			}
@@ -229,6 +245,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				y := v.Arg(1)
 				_ = y
 				if v.Arg(2).IsZero() {
+					r.count("both-defined")
 					t1_ := x
 					t2_ := y
 					return r.build(ir.OpAnd, 0, 0, t2_.Type, t1_, t2_), true
@@ -245,6 +262,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				if r.defined(v.Arg(2)) {
 					y := v.Arg(2)
 					_ = y
+					r.count("either-defined")
 					t1_ := x
 					t2_ := y
 					return r.build(ir.OpOr, 0, 0, t2_.Type, t1_, t2_), true
@@ -259,6 +277,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 		if v.Arg(1).IsOne() {
 			if v.Arg(2).IsZero() {
 				if isLanewise(v) {
+					r.count("select-zext")
 					t1_ := c
 					return r.build(ir.OpZExt, 0, 0, v.Type, t1_), true
 				}
@@ -272,6 +291,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 		if v.Arg(1).IsAllOnes() {
 			if v.Arg(2).IsZero() {
 				if isLanewise(v) {
+					r.count("select-sext")
 					t1_ := c
 					return r.build(ir.OpSExt, 0, 0, v.Type, t1_), true
 				}
@@ -286,6 +306,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			if v.Arg(1).IsZero() {
 				if v.Arg(2).IsOne() {
 					if isLanewise(v) {
+						r.count("select-zext-not")
 						t1_ := r.not(c)
 						return r.build(ir.OpZExt, 0, 0, v.Type, t1_), true
 					}
@@ -301,6 +322,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			if v.Arg(1).IsZero() {
 				if v.Arg(2).IsAllOnes() {
 					if isLanewise(v) {
+						r.count("select-sext-not")
 						t1_ := r.not(c)
 						return r.build(ir.OpSExt, 0, 0, v.Type, t1_), true
 					}
@@ -321,6 +343,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 					if x == v.Arg(1) {
 						if y == v.Arg(2) {
 							if v.Type != ir.Ptr {
+								r.count("select-eq")
 								return y, true
 							}
 						}
@@ -342,6 +365,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 					if x == v.Arg(1) {
 						if y == v.Arg(2) {
 							if v.Type != ir.Ptr {
+								r.count("select-ne")
 								return x, true
 							}
 						}
@@ -355,6 +379,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpICmp {
 			if m := r.extreme(v); m != nil {
+				r.count("select-extreme")
 				return m, true
 			}
 		}
@@ -378,6 +403,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 								if x == t3_.Arg(1) {
 									if x == v.Arg(2) {
 										if unsigned(c) <= 1 && width(x) > 1 {
+											r.count("abs-negative")
 											t4_ := x
 											return r.build(ir.OpAbs, 0|n.Flags&ir.NSW, 0, t4_.Type, t4_), true
 										}
@@ -409,6 +435,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 								if t3_.Arg(0).IsZero() {
 									if x == t3_.Arg(1) {
 										if signed(c) == 0 || signed(c) == -1 {
+											r.count("abs-positive")
 											t4_ := x
 											return r.build(ir.OpAbs, 0|n.Flags&ir.NSW, 0, t4_.Type, t4_), true
 										}
@@ -435,6 +462,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				if t1_.Arg(1 - t2_).IsOne() {
 					if x == v.Arg(2) {
 						if isLanewise(v) {
+							r.count("select-count")
 							t3_ := x
 							t5_ := c
 							t4_ := r.build(ir.OpZExt, 0, 0, v.Type, t5_)
@@ -460,6 +488,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 					if x == t1_.Arg(t2_) {
 						if t1_.Arg(1 - t2_).IsOne() {
 							if isLanewise(v) {
+								r.count("count-select")
 								t3_ := x
 								t5_ := r.not(c)
 								t4_ := r.build(ir.OpZExt, 0, 0, v.Type, t5_)
@@ -485,6 +514,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t1_.Arg(1 - t2_)
 				_ = y
 				if x == v.Arg(2) {
+					r.count("select-op/add")
 					t3_ := x
 					t5_ := c
 					t6_ := y
@@ -508,6 +538,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				if x == t1_.Arg(t2_) {
 					y := t1_.Arg(1 - t2_)
 					_ = y
+					r.count("op-select/add")
 					t3_ := x
 					t5_ := c
 					t6_ := y
@@ -531,6 +562,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t1_.Arg(1 - t2_)
 				_ = y
 				if x == v.Arg(2) {
+					r.count("select-op/or")
 					t3_ := x
 					t5_ := c
 					t6_ := y
@@ -554,6 +586,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				if x == t1_.Arg(t2_) {
 					y := t1_.Arg(1 - t2_)
 					_ = y
+					r.count("op-select/or")
 					t3_ := x
 					t5_ := c
 					t6_ := y
@@ -577,6 +610,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t1_.Arg(1 - t2_)
 				_ = y
 				if x == v.Arg(2) {
+					r.count("select-op/xor")
 					t3_ := x
 					t5_ := c
 					t6_ := y
@@ -600,6 +634,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				if x == t1_.Arg(t2_) {
 					y := t1_.Arg(1 - t2_)
 					_ = y
+					r.count("op-select/xor")
 					t3_ := x
 					t5_ := c
 					t6_ := y
@@ -622,6 +657,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			y := t1_.Arg(1)
 			_ = y
 			if x == v.Arg(2) {
+				r.count("select-sub")
 				t2_ := x
 				t4_ := c
 				t5_ := y
@@ -644,6 +680,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				i := t1_.Arg(1)
 				_ = i
 				if p == v.Arg(2) {
+					r.count("select-gep")
 					t2_ := c
 					t3_ := i
 					return r.like(g, p, r.build(ir.OpSelect, 0, 0, t3_.Type, t2_, t3_, ir.ConstInt(t3_.Type, 0))), true
@@ -672,6 +709,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 						j := t2_.Arg(1)
 						_ = j
 						if g.SameOperation(h) && g.Flags == h.Flags && !i.IsConst() {
+							r.count("select-geps")
 							t3_ := c
 							t4_ := i
 							t5_ := j
@@ -695,6 +733,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t2_.Arg(0)
 				_ = y
 				if x.Type == y.Type {
+					r.count("select-exts/zext")
 					t4_ := c
 					t5_ := x
 					t6_ := y
@@ -717,6 +756,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t2_.Arg(0)
 				_ = y
 				if x.Type == y.Type {
+					r.count("select-exts/sext")
 					t4_ := c
 					t5_ := x
 					t6_ := y
@@ -739,6 +779,7 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 				y := t2_.Arg(0)
 				_ = y
 				if x.Type == y.Type {
+					r.count("select-exts/fpext")
 					t4_ := c
 					t5_ := x
 					t6_ := y
@@ -758,6 +799,7 @@ func (r *combiner) choiceOpSMin(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if x == v.Arg(1-t1_) {
+				r.count("extreme-self/smin")
 				return x, true
 			}
 		}
@@ -773,6 +815,7 @@ func (r *combiner) choiceOpSMin(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = m
 				for t3_ := range 2 {
 					if x == t2_.Arg(t3_) {
+						r.count("extreme-again/smin")
 						return m, true
 					}
 				}
@@ -793,6 +836,7 @@ func (r *combiner) choiceOpSMin(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("extreme-twice/smin")
 							t4_ := x
 							t6_ := c
 							t7_ := d
@@ -812,19 +856,8 @@ func (r *combiner) choiceOpSMin(v *ir.Value) (none *ir.Value, matched bool) {
 			y := v.Arg(1 - t1_)
 			_ = y
 			if alwaysHolds(ir.SLE, x, y) {
+				r.count("extreme-first/smin")
 				return x, true
-			}
-		}
-	}
-	// extreme-other/smin: (smin x y)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			y := v.Arg(1 - t1_)
-			_ = y
-			if alwaysHolds(ir.SLE, y, x) {
-				return y, true
 			}
 		}
 	}
@@ -840,6 +873,7 @@ func (r *combiner) choiceOpSMin(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type {
+						r.count("extreme-zexts/smin")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpUMin, 0, 0, t6_.Type, t5_, t6_)
@@ -859,6 +893,7 @@ func (r *combiner) choiceOpSMax(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if x == v.Arg(1-t1_) {
+				r.count("extreme-self/smax")
 				return x, true
 			}
 		}
@@ -874,6 +909,7 @@ func (r *combiner) choiceOpSMax(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = m
 				for t3_ := range 2 {
 					if x == t2_.Arg(t3_) {
+						r.count("extreme-again/smax")
 						return m, true
 					}
 				}
@@ -894,6 +930,7 @@ func (r *combiner) choiceOpSMax(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("extreme-twice/smax")
 							t4_ := x
 							t6_ := c
 							t7_ := d
@@ -913,19 +950,8 @@ func (r *combiner) choiceOpSMax(v *ir.Value) (none *ir.Value, matched bool) {
 			y := v.Arg(1 - t1_)
 			_ = y
 			if alwaysHolds(ir.SGE, x, y) {
+				r.count("extreme-first/smax")
 				return x, true
-			}
-		}
-	}
-	// extreme-other/smax: (smax x y)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			y := v.Arg(1 - t1_)
-			_ = y
-			if alwaysHolds(ir.SGE, y, x) {
-				return y, true
 			}
 		}
 	}
@@ -944,6 +970,7 @@ func (r *combiner) choiceOpSMax(v *ir.Value) (none *ir.Value, matched bool) {
 							lo := v.Arg(1 - t1_)
 							_ = lo
 							if signed(lo) <= signed(hi) {
+								r.count("clamp-order")
 								t5_ := x
 								t6_ := lo
 								t4_ := r.build(ir.OpSMax, 0, 0, t6_.Type, t5_, t6_)
@@ -968,6 +995,7 @@ func (r *combiner) choiceOpSMax(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type {
+						r.count("extreme-zexts/smax")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpUMax, 0, 0, t6_.Type, t5_, t6_)
@@ -987,6 +1015,7 @@ func (r *combiner) choiceOpUMin(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if x == v.Arg(1-t1_) {
+				r.count("extreme-self/umin")
 				return x, true
 			}
 		}
@@ -1002,6 +1031,7 @@ func (r *combiner) choiceOpUMin(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = m
 				for t3_ := range 2 {
 					if x == t2_.Arg(t3_) {
+						r.count("extreme-again/umin")
 						return m, true
 					}
 				}
@@ -1022,6 +1052,7 @@ func (r *combiner) choiceOpUMin(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("extreme-twice/umin")
 							t4_ := x
 							t6_ := c
 							t7_ := d
@@ -1041,19 +1072,8 @@ func (r *combiner) choiceOpUMin(v *ir.Value) (none *ir.Value, matched bool) {
 			y := v.Arg(1 - t1_)
 			_ = y
 			if alwaysHolds(ir.ULE, x, y) {
+				r.count("extreme-first/umin")
 				return x, true
-			}
-		}
-	}
-	// extreme-other/umin: (umin x y)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			y := v.Arg(1 - t1_)
-			_ = y
-			if alwaysHolds(ir.ULE, y, x) {
-				return y, true
 			}
 		}
 	}
@@ -1069,6 +1089,7 @@ func (r *combiner) choiceOpUMin(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type {
+						r.count("extreme-zexts/umin")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpUMin, 0, 0, t6_.Type, t5_, t6_)
@@ -1088,6 +1109,7 @@ func (r *combiner) choiceOpUMax(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if x == v.Arg(1-t1_) {
+				r.count("extreme-self/umax")
 				return x, true
 			}
 		}
@@ -1103,6 +1125,7 @@ func (r *combiner) choiceOpUMax(v *ir.Value) (none *ir.Value, matched bool) {
 				_ = m
 				for t3_ := range 2 {
 					if x == t2_.Arg(t3_) {
+						r.count("extreme-again/umax")
 						return m, true
 					}
 				}
@@ -1123,6 +1146,7 @@ func (r *combiner) choiceOpUMax(v *ir.Value) (none *ir.Value, matched bool) {
 						if r.imm(v.Arg(1 - t1_)) {
 							d := v.Arg(1 - t1_)
 							_ = d
+							r.count("extreme-twice/umax")
 							t4_ := x
 							t6_ := c
 							t7_ := d
@@ -1142,19 +1166,8 @@ func (r *combiner) choiceOpUMax(v *ir.Value) (none *ir.Value, matched bool) {
 			y := v.Arg(1 - t1_)
 			_ = y
 			if alwaysHolds(ir.UGE, x, y) {
+				r.count("extreme-first/umax")
 				return x, true
-			}
-		}
-	}
-	// extreme-other/umax: (umax x y)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			y := v.Arg(1 - t1_)
-			_ = y
-			if alwaysHolds(ir.UGE, y, x) {
-				return y, true
 			}
 		}
 	}
@@ -1170,6 +1183,7 @@ func (r *combiner) choiceOpUMax(v *ir.Value) (none *ir.Value, matched bool) {
 					y := t3_.Arg(0)
 					_ = y
 					if x.Type == y.Type {
+						r.count("extreme-zexts/umax")
 						t5_ := x
 						t6_ := y
 						t4_ := r.build(ir.OpUMax, 0, 0, t6_.Type, t5_, t6_)
@@ -1188,6 +1202,7 @@ func (r *combiner) choiceOpAbs(v *ir.Value) (none *ir.Value, matched bool) {
 		if r.nonNegative(v.Arg(0)) {
 			x := v.Arg(0)
 			_ = x
+			r.count("abs-unsigned")
 			return x, true
 		}
 	}
@@ -1198,6 +1213,7 @@ func (r *combiner) choiceOpAbs(v *ir.Value) (none *ir.Value, matched bool) {
 			if t1_.Arg(0).IsZero() {
 				x := t1_.Arg(1)
 				_ = x
+				r.count("abs-neg")
 				t2_ := x
 				return r.build(ir.OpAbs, 0, 0, t2_.Type, t2_), true
 			}
@@ -1212,6 +1228,7 @@ func (r *combiner) choiceOpFreeze(v *ir.Value) (none *ir.Value, matched bool) {
 		if r.defined(v.Arg(0)) {
 			x := v.Arg(0)
 			_ = x
+			r.count("freeze-defined")
 			return x, true
 		}
 	}

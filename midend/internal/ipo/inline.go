@@ -33,6 +33,7 @@ const (
 )
 
 func (Inline) Name() string       { return "inline" }
+func (p Inline) Params() string   { return fmt.Sprint("threshold=", p.Threshold) }
 func (AlwaysInline) Name() string { return "always-inline" }
 
 func (p Inline) Run(c *pass.Component, am *pass.ComponentAnalyses) pass.Preserved {

@@ -85,3 +85,11 @@ func Remark(am *pass.Analyses, l *pass.Loop, missed bool, message string) {
 	}
 	am.Publish(func() any { return pass.Remark{Loc: loc, Missed: missed, Message: message} })
 }
+
+// RotatedCount returns how often a loop whose only exit is at its latch takes its back edge.
+func RotatedCount(l *pass.Loop) (analysis.Count, bool) {
+	if latch := l.Latch(); latch == nil || analysis.ExitEdge(l, latch) < 0 {
+		return analysis.Count{}, false
+	}
+	return analysis.BackEdgeCount(l)
+}

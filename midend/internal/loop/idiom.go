@@ -31,7 +31,7 @@ func (p Idiom) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 		name == "memset" || name == "memcpy" || name == "memmove" {
 		return pass.PreserveAll()
 	}
-	count, ok := analysis.BackEdgeCount(l)
+	count, ok := RotatedCount(l)
 	if !ok {
 		return pass.PreserveAll()
 	}

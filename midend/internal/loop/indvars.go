@@ -46,7 +46,7 @@ func replaceExitValues(l *pass.Loop) (replaced int) {
 	if edge < 0 || !latch.Succs()[edge].HasPhis() {
 		return 0
 	}
-	count, ok := analysis.BackEdgeCount(l)
+	count, ok := RotatedCount(l)
 	if !ok {
 		return 0
 	}

@@ -29,7 +29,7 @@ func (Unroll) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	loops, changed := Innermost(f, am)
 	for _, l := range loops {
 		if factor := unrollFactor(l); factor > 1 && IsClosed(l) {
-			if count, ok := analysis.BackEdgeCount(l); ok {
+			if count, ok := RotatedCount(l); ok {
 				Remark(&am.Analyses, l, false, fmt.Sprintf("unrolled loop by a factor of %d", factor))
 				unroll(l, count, factor)
 				unrolled++

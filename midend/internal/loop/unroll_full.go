@@ -25,7 +25,8 @@ const (
 	maxEarlyExitTrips = 8
 )
 
-func (FullUnroll) Name() string { return "loop-unroll-full" }
+func (FullUnroll) Name() string     { return "loop-unroll-full" }
+func (p FullUnroll) Params() string { return fmt.Sprint("threshold=", p.Threshold) }
 
 func (p FullUnroll) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	if _, small := size(l, p.Threshold); !small || len(l.Children) > 0 || !IsClosed(l) || l.Latch().Terminator().Has(ir.NoUnroll) {

@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"fmt"
 	"slices"
 
 	"gocc/ir"
@@ -25,7 +26,8 @@ const (
 	growthPerThreshold = 8
 )
 
-func (Unswitch) Name() string { return "simple-loop-unswitch" }
+func (Unswitch) Name() string     { return "simple-loop-unswitch" }
+func (p Unswitch) Params() string { return fmt.Sprint("threshold=", p.Threshold) }
 
 func (p Unswitch) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	changed := false

@@ -22,7 +22,7 @@ func (p *plan) analyze() string {
 		return "vectorization is turned off for it"
 	}
 	var counted bool
-	if p.count, counted = analysis.BackEdgeCount(l); !counted {
+	if p.count, counted = loop.RotatedCount(l); !counted {
 		return "the number of iterations is not known on entry"
 	}
 	spine, _ := loop.Spine(l)

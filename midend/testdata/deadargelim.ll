@@ -1,0 +1,20 @@
+; passes: deadargelim
+
+define internal i32 @helper(i32 %unused, i32 %x) {
+entry:
+  call void @g(i32 %x)
+  ret i32 1
+}
+
+define void @calls(i32 %x) {
+entry:
+  %0 = call i32 @helper(i32 1, i32 %x)
+  ret void
+}
+
+define void @keep_external(i32 %unused) {
+entry:
+  ret void
+}
+
+declare void @g(i32)

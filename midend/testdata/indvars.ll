@@ -1,0 +1,81 @@
+; passes: indvars
+
+define void @widens(ptr %a, i32 %n, i32 %row) {
+entry:
+  %0 = icmp sgt i32 %n, 0
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %i = phi i32 [ %1, %loop.body ], [ 0, %preheader ]
+  %2 = add nsw i32 %row, %i
+  %3 = sext i32 %2 to i64
+  %4 = getelementptr inbounds i32, ptr %a, i64 %3
+  store float 1.000000e+00, ptr %4, align 4, !tbaa !0
+  %1 = add nuw nsw i32 %i, 1
+  %5 = icmp slt i32 %1, %n
+  br i1 %5, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  br label %loop.end
+
+loop.end:
+  ret void
+}
+
+define i32 @final_value(i32 %n) {
+entry:
+  %0 = icmp sgt i32 %n, 0
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %k = phi i32 [ %1, %loop.body ], [ 0, %preheader ]
+  %i = phi i32 [ %2, %loop.body ], [ 0, %preheader ]
+  %1 = add nuw nsw i32 %k, 3
+  %2 = add nuw nsw i32 %i, 1
+  %3 = icmp slt i32 %2, %n
+  br i1 %3, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  %4 = phi i32 [ %1, %loop.body ]
+  br label %loop.end
+
+loop.end:
+  %k.1 = phi i32 [ 0, %entry ], [ %4, %loopexit ]
+  ret i32 %k.1
+}
+
+define void @keep_wrapping(ptr %a, i32 %i, i32 %n) {
+entry:
+  %0 = icmp ne i32 %i, %n
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %i.addr = phi i32 [ %1, %loop.body ], [ %i, %preheader ]
+  %2 = zext i32 %i.addr to i64
+  %3 = getelementptr inbounds i32, ptr %a, i64 %2
+  store float 1.000000e+00, ptr %3, align 4, !tbaa !0
+  %1 = add i32 %i.addr, 1
+  %4 = icmp ne i32 %1, %n
+  br i1 %4, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  br label %loop.end
+
+loop.end:
+  ret void
+}
+
+!0 = !{!1, !1, i64 0}
+!1 = !{!"float", !2, i64 0}
+!2 = !{!"omnipotent char", !3, i64 0}
+!3 = !{!"Simple C/C++ TBAA"}
+!4 = distinct !{!4, !{!"llvm.loop.mustprogress"}}

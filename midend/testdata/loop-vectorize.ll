@@ -1,0 +1,181 @@
+; passes: loop-vectorize
+
+define void @checked(ptr %a, ptr %b, i64 %n) {
+entry:
+  %0 = icmp sgt i64 %n, 0
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %i = phi i64 [ %1, %loop.body ], [ 0, %preheader ]
+  %2 = getelementptr inbounds i32, ptr %b, i64 %i
+  %3 = load float, ptr %2, align 4, !tbaa !0
+  %4 = getelementptr inbounds i32, ptr %a, i64 %i
+  %5 = load float, ptr %4, align 4, !tbaa !0
+  %6 = fadd float %5, %3
+  store float %6, ptr %4, align 4, !tbaa !0
+  %1 = add nuw nsw i64 %i, 1
+  %7 = icmp slt i64 %1, %n
+  br i1 %7, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  br label %loop.end
+
+loop.end:
+  ret void
+}
+
+define i32 @reduction(ptr %a, i64 %n) {
+entry:
+  %0 = icmp sgt i64 %n, 0
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %s = phi i32 [ %1, %loop.body ], [ 0, %preheader ]
+  %i = phi i64 [ %2, %loop.body ], [ 0, %preheader ]
+  %3 = getelementptr inbounds i16, ptr %a, i64 %i
+  %4 = load i16, ptr %3, align 2, !tbaa !5
+  %5 = call i16 @llvm.smax.i16(i16 %4, i16 0)
+  %6 = zext nneg i16 %5 to i32
+  %1 = add nuw nsw i32 %s, %6
+  %2 = add nuw nsw i64 %i, 1
+  %7 = icmp slt i64 %2, %n
+  br i1 %7, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  %8 = phi i32 [ %1, %loop.body ]
+  br label %loop.end
+
+loop.end:
+  %s.1 = phi i32 [ 0, %entry ], [ %8, %loopexit ]
+  ret i32 %s.1
+}
+
+define void @four_apart(ptr %a, i64 %n) {
+entry:
+  %0 = icmp sgt i64 %n, 0
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %i = phi i64 [ %1, %loop.body ], [ 0, %preheader ]
+  %2 = getelementptr inbounds i32, ptr %a, i64 %i
+  %3 = load i32, ptr %2, align 4, !tbaa !7
+  %4 = add nsw i32 %3, 1
+  %5 = getelementptr inbounds i32, ptr %a, i64 %i
+  %6 = getelementptr inbounds i8, ptr %5, i64 16
+  store i32 %4, ptr %6, align 4, !tbaa !7
+  %1 = add nuw nsw i64 %i, 1
+  %7 = icmp slt i64 %1, %n
+  br i1 %7, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  br label %loop.end
+
+loop.end:
+  ret void
+}
+
+define void @keep_dependent(ptr %a, i64 %n) {
+entry:
+  %0 = icmp sgt i64 %n, 0
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %i = phi i64 [ %1, %loop.body ], [ 0, %preheader ]
+  %2 = getelementptr inbounds i32, ptr %a, i64 %i
+  %3 = load i32, ptr %2, align 4, !tbaa !7
+  %4 = add nsw i32 %3, 1
+  %1 = add nuw nsw i64 %i, 1
+  %v = getelementptr inbounds i32, ptr %a, i64 %i
+  %5 = getelementptr inbounds i8, ptr %v, i64 4
+  store i32 %4, ptr %5, align 4, !tbaa !7
+  %6 = icmp slt i64 %1, %n
+  br i1 %6, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  br label %loop.end
+
+loop.end:
+  ret void
+}
+
+define float @keep_float_order(ptr %a, i64 %n) {
+entry:
+  %0 = icmp sgt i64 %n, 0
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %s = phi float [ %1, %loop.body ], [ 0.000000e+00, %preheader ]
+  %i = phi i64 [ %2, %loop.body ], [ 0, %preheader ]
+  %3 = getelementptr inbounds i32, ptr %a, i64 %i
+  %4 = load float, ptr %3, align 4, !tbaa !0
+  %1 = fadd float %s, %4
+  %2 = add nuw nsw i64 %i, 1
+  %5 = icmp slt i64 %2, %n
+  br i1 %5, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  %6 = phi float [ %1, %loop.body ]
+  br label %loop.end
+
+loop.end:
+  %s.1 = phi float [ 0.000000e+00, %entry ], [ %6, %loopexit ]
+  ret float %s.1
+}
+
+define void @keep_conditional_store(ptr %a, i64 %n) {
+entry:
+  %0 = icmp sgt i64 %n, 0
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %i = phi i64 [ %1, %if.end ], [ 0, %preheader ]
+  %2 = getelementptr inbounds i32, ptr %a, i64 %i
+  %3 = load i32, ptr %2, align 4, !tbaa !7
+  %4 = icmp slt i32 %3, 0
+  br i1 %4, label %if.then, label %if.end
+
+if.then:
+  store i32 0, ptr %2, align 4, !tbaa !7
+  br label %if.end
+
+if.end:
+  %1 = add nuw nsw i64 %i, 1
+  %5 = icmp slt i64 %1, %n
+  br i1 %5, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  br label %loop.end
+
+loop.end:
+  ret void
+}
+
+declare i16 @llvm.smax.i16(i16, i16)
+
+!0 = !{!1, !1, i64 0}
+!1 = !{!"float", !2, i64 0}
+!2 = !{!"omnipotent char", !3, i64 0}
+!3 = !{!"Simple C/C++ TBAA"}
+!4 = distinct !{!4, !{!"llvm.loop.mustprogress"}}
+!5 = !{!6, !6, i64 0}
+!6 = !{!"short", !2, i64 0}
+!7 = !{!8, !8, i64 0}
+!8 = !{!"int", !2, i64 0}
