@@ -182,7 +182,8 @@ func (g *abiGenerator) signature(id int) (caller, callee string) {
 	var fills, checks, layout string
 	for i := range count {
 		t, name := g.anyType(0), fmt.Sprint("a", i)
-		for t.promoted && named < count && i >= named-1 {
+		// After a parameter that is all padding, gcc's va_start disagrees with gcc's own callers.
+		for named < count && (t.promoted && i >= named-1 || i < named && len(t.leaves) == 0) {
 			t = g.anyType(0)
 		}
 		fill, check := g.value(name, t)
