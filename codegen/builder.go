@@ -94,7 +94,7 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 	passes := new(pass.FunctionManager)
 	passes.Add(prepare.RemoveUnreachable{}, prepare.LowerIntrinsics{}, prepare.ExpandAtomics{}, prepare.MergeIndirectBranches{}, prepare.LowerSwitch{})
 	if b.optimizes() {
-		passes.Add(prepare.DivideByConstants{}, prepare.CodeGenPrepare{})
+		passes.Add(prepare.DivideByConstants{}, prepare.StackColoring{}, prepare.CodeGenPrepare{})
 	}
 	passes.Add(
 		prepare.LowerInvoke{Ignore: b.options.IgnoreExceptions},
@@ -119,15 +119,16 @@ func (b *PassBuilder) machinePasses() *mir.Manager {
 	passes.Add(
 		&b.PreRegAlloc,
 		regalloc.New(regalloc.Options{Fast: !b.optimizes(), Check: b.options.CheckAllocation}),
-		b.target.FrameLowering(),
-		machine.FoldBranches{KeepLines: !b.optimizes()},
 	)
-	switch {
-	case !b.optimizes():
+	if !b.optimizes() {
+		passes.Add(b.target.FrameLowering(), machine.FoldBranches{KeepLines: true})
 		return passes
-	case b.options.OptSize:
+	}
+	// Moves are hoisted after the frame is placed, so that they do not spread the need for it.
+	passes.Add(b.target.FrameLowering(), machine.HoistEdgeMoves{}, machine.FoldBranches{}, machine.MergeTails{}, machine.FoldBranches{})
+	if b.options.OptSize {
 		passes.Add(machine.PlaceBlocks{})
-	default:
+	} else {
 		const loopAlign = 16
 		passes.Add(machine.PlaceBlocks{LoopAlign: loopAlign}, machine.DuplicateTails{})
 	}

@@ -28,6 +28,7 @@ func (CodeGenPrepare) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 		changed = joinLoad(v) || changed
 	}
 	for b := range f.Blocks() {
+		changed = delaySteps(b) || changed
 		for phi := range b.Phis() {
 			changed = delayIncrement(phi) || changed
 		}
@@ -140,6 +141,40 @@ func joinLoad(v *ir.Value) bool {
 	}
 	v.MoveBefore(load.Next())
 	return true
+}
+
+// delaySteps moves the addition of a constant past the other uses of its operand in the
+// block, as far as its own uses allow. The sum can then take the operand's register.
+func delaySteps(b *ir.Block) (changed bool) {
+	const mostUses = 8
+	for v := range b.Backward() {
+		if v.Op != ir.OpAdd && v.Op != ir.OpGEP || v.NumArgs() != 2 || !v.Arg(1).IsConst() || v.Arg(0).IsConst() {
+			continue
+		}
+		needed, uses := b.Terminator(), 0
+		if cond := needed.Prev(); needed.Op == ir.OpCondBr && cond == needed.Arg(0) && cond != v {
+			needed = cond
+		}
+		for user := range v.Users() {
+			if user.Block() == b && user.Op != ir.OpPhi && user.ComesBefore(needed) {
+				needed = user
+			}
+		}
+		last := v
+		for user := range v.Arg(0).Users() {
+			if uses++; uses > mostUses {
+				break
+			}
+			if user.Block() == b && last.ComesBefore(user) && user.ComesBefore(needed) {
+				last = user
+			}
+		}
+		if last != v {
+			v.MoveBefore(last.Next())
+			changed = true
+		}
+	}
+	return changed
 }
 
 // delayIncrement moves a loop counter's step down to where it is first needed. The old

@@ -49,6 +49,8 @@ const (
 	anyRegister = mir.NoReg
 	// idleCost is what it costs to keep others from such a register for a block, in reloads.
 	idleCost = 0.1
+	// sizeCost is what the bytes of a load or store count for, as a frequency.
+	sizeCost = 0.1
 	never    = float32(math.MaxFloat32 / 1024)
 )
 
@@ -144,7 +146,7 @@ func (s *regionSplitter) prepare(p *piece) bool {
 			b := a.blockOf(from)
 			part := segment{from, min(whole.to, a.end(b))}
 			if n := len(s.visits); n == 0 || s.visits[n-1].to <= a.starts[b.ID] {
-				s.visits = append(s.visits, visit{segment: part, freq: b.Freq, in: -1, out: -1})
+				s.visits = append(s.visits, visit{segment: part, freq: b.Freq + sizeCost, in: -1, out: -1})
 				uses = s.visits[n].takeUses(uses, a.end(b))
 			}
 			v := &s.visits[len(s.visits)-1]

@@ -144,7 +144,7 @@ func (a *allocator) placeStores(b *bundle, first int) {
 	var lazy, eager float32
 	for _, m := range a.moves[first:] {
 		if isStore(m) {
-			lazy += a.blockOf(m.at).Freq
+			lazy += a.blockOf(m.at).Freq + sizeCost
 		}
 	}
 	if lazy == 0 {
@@ -155,7 +155,7 @@ func (a *allocator) placeStores(b *bundle, first int) {
 		a.storeAtDefinition(&a.values[member])
 	}
 	for _, m := range a.moves[middle:] {
-		eager += a.blockOf(m.at).Freq
+		eager += a.blockOf(m.at).Freq + sizeCost
 	}
 	if eager > lazy {
 		a.moves = a.moves[:middle]

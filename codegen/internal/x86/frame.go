@@ -2,7 +2,6 @@ package x86
 
 import (
 	"math"
-	"slices"
 
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -46,10 +45,13 @@ func (p framePass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 		}
 	}
 	layOut(f, used, !p.target.NoRedZone && !hasAsm)
-	if f.Frame.Pointer || f.Frame.Saved != 0 || f.Frame.Size != 0 {
-		insertPrologue(f)
+	switch {
+	case f.Frame.Pointer:
+		insertFrame(f, nil)
+	case f.Frame.Saved != 0 || f.Frame.Size != 0:
+		insertFrame(f, p.framelessBlocks(f))
 	}
-	return pass.Preserve(mir.CFG)
+	return pass.PreserveNone()
 }
 
 func layOut(f *mir.Func, used []bool, mayUseRedZone bool) {
@@ -91,16 +93,6 @@ func layOut(f *mir.Func, used []bool, mayUseRedZone bool) {
 			s.Base, s.Offset = rbp, s.Offset+16
 		} else {
 			s.Base, s.Offset = rsp, s.Offset+depth
-		}
-	}
-}
-
-func insertPrologue(f *mir.Func) {
-	entry := f.Blocks[0]
-	entry.Instrs = slices.Insert(entry.Instrs, 0, mir.Instr{Op: PROLOGUE, Loc: f.IR.Loc})
-	for _, b := range f.Blocks {
-		if exit := b.Terminator(); exit.Op == RET || exit.Op == TAILCALL {
-			b.Instrs = slices.Insert(b.Instrs, len(b.Instrs)-1, mir.Instr{Op: EPILOGUE, Loc: exit.Loc})
 		}
 	}
 }

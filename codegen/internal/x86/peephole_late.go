@@ -1,6 +1,7 @@
 package x86
 
 import (
+	"gocc/codegen/internal/machine"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
@@ -23,6 +24,9 @@ func (latePeepholes) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 			if i > 0 && b.Instrs[i-1].Op == mir.Copy {
 				changed = forwardCopy(&b.Instrs[i-1], in) || !flagsLive[i] && fuseIntoLEA(&b.Instrs[i-1], in) || changed
 			}
+			if in.Op == MOVZX && i >= 2 {
+				changed = clearBeforeSetting(f, b.Instrs[i-2:i+1]) || changed
+			}
 			if !flagsLive[i] {
 				changed = shorten(in) || changed
 			}
@@ -40,6 +44,20 @@ func forwardCopy(store, load *mir.Instr) bool {
 	if load.Ops[1] = store.Ops[1]; load.Ops[0].Reg == load.Ops[1].Reg {
 		load.Erase()
 	}
+	return true
+}
+
+// clearBeforeSetting takes the extension of a condition off the critical path:
+//
+//	cmp; sete %al; movzbl %al, %eax   =>   xorl %eax, %eax; cmp; sete %al
+func clearBeforeSetting(f *mir.Func, code []mir.Instr) bool {
+	compare, set, extend := code[0], code[1], code[2]
+	result := extend.Ops[0]
+	if set.Op != SETCC || extend.Width != 1 || set.Ops[0] != result || extend.Ops[1] != result.As(mir.Use) ||
+		compare.Op != CMP && compare.Op != TEST && compare.Op != UCOMIS || machine.ReadSet(&compare).Has(result.Reg) {
+		return false
+	}
+	code[0], code[1], code[2] = mir.Instr{Op: ZERO, Width: 4, Ops: f.Operands(result), Loc: compare.Loc}, compare, set
 	return true
 }
 

@@ -51,6 +51,9 @@ type functionPrinter struct {
 	// asms counts the pieces of inline assembly so far.
 	asms  int
 	marks *[]mir.Mark
+	// framed says which blocks start with the frame made, and described what the unwinder was last told.
+	framed    []bool
+	described frameState
 }
 
 // AppendFunction appends the assembly of f, which is the module's function number index.
@@ -72,6 +75,7 @@ func (t *Target) AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf
 	if t.CFProtection {
 		p.line("endbr64")
 	}
+	p.framed = framedBlocks(f)
 	for _, b := range f.Blocks {
 		p.printBlock(b)
 	}
@@ -92,6 +96,7 @@ func (p *functionPrinter) label(b *mir.Block) {
 
 func (p *functionPrinter) printBlock(b *mir.Block) {
 	p.block = b
+	p.describeFrame(p.framed[b.ID])
 	if b.Align > 1 {
 		p.alignTo(int64(b.Align))
 	}
@@ -156,9 +161,6 @@ func (p *functionPrinter) printInstr(in *mir.Instr) {
 		fallthrough
 	default:
 		p.spell(p.f.Desc(in).Spelling, in)
-	}
-	if len(p.block.Succs) == 0 && in == p.block.Terminator() && slices.ContainsFunc(p.block.Instrs, func(in mir.Instr) bool { return in.Op == EPILOGUE }) {
-		p.line(".cfi_restore_state")
 	}
 }
 
