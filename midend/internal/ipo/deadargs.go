@@ -1,7 +1,7 @@
 package ipo
 
 import (
-"slices"
+	"slices"
 
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -73,14 +73,14 @@ func trimSignature(f *ir.Func, calls []*ir.Value) bool {
 		f.Params[i].Name = param.Name
 		param.ReplaceUses(f.Params[i])
 	}
-f.DebugRecords = slices.DeleteFunc(f.DebugRecords, func(r ir.DebugRecord) bool {
-return r.Address.Op == ir.OpParam && !slices.Contains(kept, r.Address)
-})
-for i, record := range f.DebugRecords {
-if position := slices.Index(kept, record.Address); position >= 0 {
-f.DebugRecords[i].Address = f.Params[position]
-}
-}
+	f.DebugRecords = slices.DeleteFunc(f.DebugRecords, func(r ir.DebugRecord) bool {
+		return r.Address.Op == ir.OpParam && !slices.Contains(kept, r.Address)
+	})
+	for i, record := range f.DebugRecords {
+		if position := slices.Index(kept, record.Address); position >= 0 {
+			f.DebugRecords[i].Address = f.Params[position]
+		}
+	}
 	for _, call := range calls {
 		args := make([]*ir.Value, len(kept))
 		for i, param := range kept {
