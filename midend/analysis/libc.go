@@ -129,7 +129,7 @@ func LibraryCall(call *ir.Value) string {
 		return ""
 	}
 	callee := call.Callee()
-	if callee == nil || !callee.IsDeclaration() || call.CallHas(ir.NoBuiltin) || call.Block().Func.Has(ir.NoBuiltin) ||
+	if callee == nil || !callee.IsDeclaration() && !callee.IsInterposable() || call.CallHas(ir.NoBuiltin) || call.Block().Func.Has(ir.NoBuiltin) ||
 		!describeLibraryFunc(callee.Name()).matches(call.ElemType) {
 		return ""
 	}

@@ -11,21 +11,20 @@ preheader:
 loop.body:
   %h = phi i32 [ %1, %loop.body ], [ 0, %preheader ]
   %i = phi i64 [ %2, %loop.body ], [ 0, %preheader ]
-  %3 = mul i32 %h, 31
-  %4 = getelementptr inbounds i8, ptr %p, i64 %i
-  %5 = load i8, ptr %4, align 1
-  %6 = zext i8 %5 to i32
-  %1 = add i32 %3, %6
+  %3 = getelementptr inbounds i8, ptr %p, i64 %i
+  %4 = load i8, ptr %3, align 1
+  %5 = zext i8 %4 to i32
+  %1 = add i32 %h, %5
   %2 = add nuw nsw i64 %i, 1
-  %7 = icmp slt i64 %2, %n
-  br i1 %7, label %loop.body, label %loopexit, !llvm.loop !0
+  %6 = icmp slt i64 %2, %n
+  br i1 %6, label %loop.body, label %loopexit, !llvm.loop !0
 
 loopexit:
-  %8 = phi i32 [ %1, %loop.body ]
+  %7 = phi i32 [ %1, %loop.body ]
   br label %loop.end
 
 loop.end:
-  %h.1 = phi i32 [ 0, %entry ], [ %8, %loopexit ]
+  %h.1 = phi i32 [ 0, %entry ], [ %7, %loopexit ]
   ret i32 %h.1
 }
 

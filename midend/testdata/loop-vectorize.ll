@@ -83,6 +83,70 @@ loop.end:
   ret void
 }
 
+define void @pairs(ptr noalias %o, ptr %a, i64 %n) {
+entry:
+  %0 = icmp sgt i64 %n, 0
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %i = phi i64 [ %1, %loop.body ], [ 0, %preheader ]
+  %2 = shl nuw nsw i64 %i, 1
+  %3 = getelementptr inbounds i16, ptr %a, i64 %2
+  %4 = getelementptr inbounds i8, ptr %3, i64 2
+  %5 = load i16, ptr %4, align 2, !tbaa !5
+  %6 = getelementptr inbounds i16, ptr %o, i64 %2
+  store i16 %5, ptr %6, align 2, !tbaa !5
+  %7 = getelementptr inbounds i16, ptr %a, i64 %2
+  %8 = load i16, ptr %7, align 2, !tbaa !5
+  %9 = add i16 %8, 1
+  %10 = getelementptr inbounds i16, ptr %o, i64 %2
+  %11 = getelementptr inbounds i8, ptr %10, i64 2
+  store i16 %9, ptr %11, align 2, !tbaa !5
+  %1 = add nuw nsw i64 %i, 1
+  %12 = icmp slt i64 %1, %n
+  br i1 %12, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  br label %loop.end
+
+loop.end:
+  ret void
+}
+
+define void @smooth(ptr noalias %o, ptr %a, i64 %n) {
+entry:
+  %0 = icmp sgt i64 %n, 0
+  br i1 %0, label %preheader, label %loop.end
+
+preheader:
+  br label %loop.body
+
+loop.body:
+  %last = phi i32 [ %1, %loop.body ], [ 0, %preheader ]
+  %i = phi i64 [ %2, %loop.body ], [ 0, %preheader ]
+  %3 = getelementptr inbounds i8, ptr %a, i64 %i
+  %4 = load i8, ptr %3, align 1
+  %5 = zext i8 %4 to i32
+  %1 = mul nuw nsw i32 %5, 3
+  %6 = add nsw i32 %1, %last
+  %7 = lshr i32 %6, 2
+  %8 = trunc i32 %7 to i8
+  %9 = getelementptr inbounds i8, ptr %o, i64 %i
+  store i8 %8, ptr %9, align 1
+  %2 = add nuw nsw i64 %i, 1
+  %10 = icmp slt i64 %2, %n
+  br i1 %10, label %loop.body, label %loopexit, !llvm.loop !4
+
+loopexit:
+  br label %loop.end
+
+loop.end:
+  ret void
+}
+
 define void @keep_dependent(ptr %a, i64 %n) {
 entry:
   %0 = icmp sgt i64 %n, 0

@@ -2,6 +2,8 @@
 
 %struct.B = type { [8 x i64] }
 
+@local_table.k = internal constant %struct.B { [8 x i64] [i64 3, i64 1, i64 4, i64 0, i64 0, i64 0, i64 0, i64 0] }, align 8
+
 define void @through_temporary(ptr %d, ptr %s) {
 entry:
   %t = alloca %struct.B, align 8
@@ -24,26 +26,13 @@ entry:
 
 define i32 @local_table(i32 %i) {
 entry:
-  %t = alloca [8 x i32], align 16
-  store i32 3, ptr %t, align 4
-  %0 = getelementptr inbounds nuw i8, ptr %t, i64 4
-  store i32 1, ptr %0, align 4
-  %1 = getelementptr inbounds nuw i8, ptr %t, i64 8
-  store i32 4, ptr %1, align 4
-  %2 = getelementptr inbounds nuw i8, ptr %t, i64 12
-  store i32 1, ptr %2, align 4
-  %3 = getelementptr inbounds nuw i8, ptr %t, i64 16
-  store i32 5, ptr %3, align 4
-  %4 = getelementptr inbounds nuw i8, ptr %t, i64 20
-  store i32 9, ptr %4, align 4
-  %5 = getelementptr inbounds nuw i8, ptr %t, i64 24
-  store i32 2, ptr %5, align 4
-  %6 = getelementptr inbounds nuw i8, ptr %t, i64 28
-  store i32 6, ptr %6, align 4
-  %7 = sext i32 %i to i64
-  %8 = getelementptr inbounds i32, ptr %t, i64 %7
-  %9 = load i32, ptr %8, align 4, !tbaa !0
-  ret i32 %9
+  %t = alloca %struct.B, align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %t, ptr align 8 @local_table.k, i64 64, i1 false)
+  %0 = sext i32 %i to i64
+  %1 = getelementptr inbounds i64, ptr %t, i64 %0
+  %2 = load i64, ptr %1, align 8, !tbaa !4
+  %3 = trunc i64 %2 to i32
+  ret i32 %3
 }
 
 define void @keep_source_changed(ptr %d, ptr %s) {
@@ -63,3 +52,6 @@ declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 !1 = !{!"int", !2, i64 0}
 !2 = !{!"omnipotent char", !3, i64 0}
 !3 = !{!"Simple C/C++ TBAA"}
+!4 = !{!5, !6, i64 0}
+!5 = !{!"B", !6, i64 0}
+!6 = !{!"long", !2, i64 0}

@@ -143,6 +143,22 @@ func (r *combiner) floatOpFSub(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
+	// fsub-const: (fsub x c:const)
+	{
+		x := v.Arg(0)
+		_ = x
+		if v.Arg(1).IsConst() {
+			c := v.Arg(1)
+			_ = c
+			if c.Splat().Op == ir.OpConstFloat && c.Splat().BigFloat() != nil {
+				r.count("fsub-const")
+				t1_ := x
+				t3_ := c
+				t2_ := r.build(ir.OpFNeg, 0, 0, t3_.Type, t3_)
+				return r.build(ir.OpFAdd, 0|v.Flags, 0, t2_.Type, t1_, t2_), true
+			}
+		}
+	}
 	// fsub-fneg: (fsub x (fneg y))
 	{
 		x := v.Arg(0)
@@ -741,6 +757,20 @@ func (r *combiner) floatOpFCmp(v *ir.Value) (none *ir.Value, matched bool) {
 					t5_ := c
 					t4_ := r.build(ir.OpFNeg, 0, 0, t5_.Type, t5_)
 					return r.build(ir.OpFCmp, 0, p.Swapped(), t4_.Type, t3_, t4_), true
+				}
+			}
+		}
+	}
+	// fabs-negative: (fcmp[folt] (fabs _) 0)
+	{
+		for t1_ := range 2 {
+			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.FOLT {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpFAbs {
+					if v.Arg(1 - t1_).IsZero() {
+						r.count("fabs-negative")
+						return ir.ConstInt(v.Type, 0), true
+					}
 				}
 			}
 		}

@@ -61,6 +61,12 @@ func (r *combiner) mathCall(v *ir.Value, name string) *ir.Value {
 	switch silent := !v.MayWrite(); {
 	case name == "sqrt" && (silent || x.Op == ir.OpConstFloat && !math.Signbit(x.Float())):
 		return r.builder.Emit(ir.OpSqrt, flags, v.Type, x)
+	case x.IsZero() && (name == "sin" || name == "tan" || name == "asin" || name == "atan"):
+		return x
+	case x.IsZero() && (name == "cos" || name == "exp" || name == "exp2"):
+		return ir.ConstFloat(v.Type, 1)
+	case isFloat(x, 1) && strings.HasPrefix(name, "log"):
+		return ir.Zero(v.Type)
 	case name == "pow" && isFloat(v.Arg(2), 1):
 		return x
 	case name == "pow" && isFloat(v.Arg(2), 2) && silent:

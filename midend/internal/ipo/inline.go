@@ -30,6 +30,8 @@ const (
 	maxCallerSize = 20000
 	// maxInlineDepth bounds the calls that are inlined because an inlined body held them.
 	maxInlineDepth = 8
+	// maxInlineHeight bounds how often the same code is copied up a chain of functions that each have one caller.
+	maxInlineHeight = 10
 )
 
 func (Inline) Name() string       { return "inline" }
@@ -82,6 +84,14 @@ func (in *inliner) run() pass.Preserved {
 	return pass.PreserveIf(changed, pass.Inner)
 }
 
+// A height is the length of the longest chain of callees that has been inlined into a function.
+type height int
+
+func (in *inliner) heightOf(f *ir.Func) height {
+	h, _ := pass.Summary[height](in.component, f)
+	return h
+}
+
 func (in *inliner) inlineInto(f *ir.Func) (inlined int) {
 	var sites []site
 	size := 0
@@ -97,6 +107,7 @@ func (in *inliner) inlineInto(f *ir.Func) (inlined int) {
 			continue
 		}
 		callee := s.call.Callee()
+		pass.PublishSummary(in.component, f, max(in.heightOf(f), in.heightOf(callee)+1))
 		origin := &inlining{callee, s.origin, 1}
 		if s.origin != nil {
 			origin.depth += s.origin.depth
@@ -177,7 +188,7 @@ func (in *inliner) limit(s site, callerSize int) int {
 	switch calls, others := in.component.Uses(callee); {
 	case callerSize > maxCallerSize:
 		return 0
-	case calls == 1 && others == 0 && s.origin == nil && callee.IsLocal() && !callee.Used:
+	case calls == 1 && others == 0 && s.origin == nil && callee.IsLocal() && !callee.Used && in.heightOf(callee) < maxInlineHeight:
 		return onlyCallLimit
 	case s.cold || s.call.CallHas(ir.Cold) || caller.Has(ir.OptSize|ir.MinSize):
 		return min(limit, coldLimit)

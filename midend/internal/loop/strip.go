@@ -25,8 +25,9 @@ type Strip struct {
 }
 
 // NewStrip starts a main loop that does factor iterations, a power of two, at a time. l must be closed and
-// leave only at its latch, after count back edges. veto, given that count, may return a condition under which the main loop must not run.
-func NewStrip(l *pass.Loop, count analysis.Count, factor int, name string, veto func(b *ir.Builder, last *ir.Value) *ir.Value) *Strip {
+// leave only at its latch, after count back edges. If keepLast is set, l is left at least one iteration.
+// veto, given that count, may return a condition under which the main loop must not run.
+func NewStrip(l *pass.Loop, count analysis.Count, factor int, keepLast bool, name string, veto func(b *ir.Builder, last *ir.Value) *ir.Value) *Strip {
 	f, preheader := l.Func, l.Preheader()
 	s := &Strip{loop: l, remainder: preheader.SplitEdge(0, name+".remainder")}
 	s.Setup = f.NewBlockAfter(name+".setup", preheader)
@@ -34,14 +35,18 @@ func NewStrip(l *pass.Loop, count analysis.Count, factor int, name string, veto 
 	b := edit.Reterminate(preheader)
 	last := edit.ExpandCount(b, count)
 	s.trips = b.Binary(ir.OpAdd, 0, last, ir.ConstInt(ir.I64, 1))
-	skip := b.Cmp(ir.ULT, s.trips, ir.ConstInt(ir.I64, int64(factor)))
+	available := s.trips
+	if keepLast {
+		available = last
+	}
+	skip := b.Cmp(ir.ULT, available, ir.ConstInt(ir.I64, int64(factor)))
 	if veto != nil {
 		skip = b.Select(skip, ir.ConstBool(true), veto(b, last))
 	}
 	const skipWeight, enterWeight = 1, 7
 	b.CondBr(skip, s.remainder, s.Setup).SetWeights([]uint32{skipWeight, enterWeight})
 	b.SetAtEnd(s.Setup)
-	s.Covered = b.Binary(ir.OpAnd, 0, s.trips, ir.ConstInt(ir.I64, -int64(factor)))
+	s.Covered = b.Binary(ir.OpAnd, 0, available, ir.ConstInt(ir.I64, -int64(factor)))
 	return s
 }
 

@@ -71,6 +71,12 @@ func unrollFactor(l *pass.Loop) int {
 			return 1
 		}
 	}
+	// A loop that waits for a chain of operations has time to spare for its counter.
+	for phi := range l.Header.Phis() {
+		if next := phi.Incoming(l.Header); chainLength(l, next, phi, 0) > 1 {
+			return 1
+		}
+	}
 	factor := maxUnrollFactor
 	for factor*n > maxUnrolledSize {
 		factor /= 2
@@ -78,10 +84,25 @@ func unrollFactor(l *pass.Loop) int {
 	return factor
 }
 
+// chainLength returns the number of instructions on the longest way from phi to v, or a negative number if there is none.
+func chainLength(l *pass.Loop, v, phi *ir.Value, depth int) int {
+	const none, maxDepth = -1 << 10, 6
+	if v == phi {
+		return 0
+	}
+	longest := none
+	for _, arg := range v.Args() {
+		if !l.IsInvariant(v) && v.Op != ir.OpPhi && depth < maxDepth {
+			longest = max(longest, chainLength(l, arg, phi, depth+1)+analysis.CodeSize(v))
+		}
+	}
+	return longest
+}
+
 // unroll works on a loop of one block.
 func unroll(l *pass.Loop, count analysis.Count, factor int) {
 	body := l.Header
-	strip := NewStrip(l, count, factor, "unroll", nil)
+	strip := NewStrip(l, count, factor, false, "unroll", nil)
 	main := l.Func.NewBlockAfter("unroll.body", strip.Setup)
 	setup := ir.Before(ir.AtEnd(strip.Setup).Br(main))
 	branch := ir.AtEnd(main).CondBr(ir.ConstBool(true), strip.Middle, main)

@@ -24,11 +24,15 @@ const (
 func (p *plan) chooseLanes() int {
 	widest := 8
 	for v := range p.needed {
-		widest = max(widest, v.Type.Bits, p.operandType(v).Bits)
+		if widest = max(widest, p.laneType(v).Bits); v.Op == ir.OpStore {
+			widest = max(widest, v.AccessType().Bits)
+		}
 	}
 	trips, known := p.count.Constant()
-	if trips++; !known {
+	if !known {
 		trips = math.MaxUint64
+	} else if !p.keepsLast {
+		trips++
 	}
 	best, bestCost := 1, p.scalarCost()
 	for lanes := 2; lanes <= p.maxLanes && uint64(lanes) <= trips && lanes*widest <= maxRegistersWide*p.target.VectorBits(); lanes *= 2 {
@@ -53,7 +57,7 @@ func (p *plan) chooseLanes() int {
 func (p *plan) scalarCost() int {
 	cost := 0
 	for v := range loop.Instrs(p.loop) {
-		own := p.target.Cost(v.Op, v.Type, p.operandType(v))
+		own := p.target.Cost(v.Op, v.Type, v.Type)
 		if isDivision(v.Op) && v.Arg(1).IsConst() {
 			own = 3
 		}
@@ -66,19 +70,6 @@ func (p *plan) scalarCost() int {
 }
 
 func isDivision(op ir.Op) bool { return op >= ir.OpUDiv && op <= ir.OpSRem }
-
-// operandType returns the type of v's first operand, as it is held in a vector.
-func (p *plan) operandType(v *ir.Value) *ir.Type {
-	switch {
-	case v.Op == ir.OpLoad || v.Op == ir.OpPhi || v.NumArgs() == 0:
-		return v.Type
-	case v.Op == ir.OpTrunc:
-		if _, isInduction := p.inductionOf(v); isInduction {
-			return v.Type
-		}
-	}
-	return heldType(v.Arg(0))
-}
 
 // heldType returns the lane type of the register that holds v: for a comparison's result, an integer as wide as what was compared.
 func heldType(v *ir.Value) *ir.Type {
@@ -104,24 +95,48 @@ func (p *plan) vectorCost(lanes int) int {
 			continue
 		}
 		_, isInduction := p.inductionOf(v)
+		t := ir.Vector(p.laneType(v), lanes)
 		switch a := p.accessOf[v]; {
+		case a != nil && a.group != nil:
+			cost += p.groupCost(a, lanes)
 		case a != nil:
 			cost += p.accessCost(a, lanes)
 		case isInduction:
-			cost += p.target.Cost(ir.OpAdd, ir.Vector(v.Type, lanes), ir.Vector(v.Type, lanes))
+			cost += p.target.Cost(ir.OpAdd, t, t)
 		case v.Op != ir.OpPhi:
-			cost += operationCost(p.target, v, lanes, v.NumArgs() < 2 || p.loop.IsInvariant(v.Arg(v.NumArgs()-1)))
+			operand := heldType(v.Arg(0))
+			if p.short[v] != 0 && operand.Bits > shortBits || v.Op == ir.OpTrunc || v.Arg(0).Type == ir.I1 {
+				operand = p.laneType(v.Arg(0))
+			}
+			cost += operationCost(p.target, v, t, ir.Vector(operand, lanes), v.NumArgs() < 2 || p.loop.IsInvariant(v.Arg(v.NumArgs()-1)))
+		case p.recurrences[v]:
+			cost += 3 * p.target.Cost(ir.OpShuffleVector, t, t)
 		case v.Block() != p.loop.Header:
-			t := ir.Vector(heldType(v), lanes)
 			cost += (v.NumArgs() - 1) * (p.target.Cost(ir.OpSelect, t, t) + 1)
+		}
+		if p.short[v] != 0 && v.Type != ir.I1 && p.isNeededWhole(v) {
+			cost += p.target.Cost(p.short[v], ir.Vector(v.Type, lanes), t)
 		}
 	}
 	return cost
 }
 
+// isNeededWhole reports whether a value that is computed in short lanes must also be extended.
+func (p *plan) isNeededWhole(v *ir.Value) bool {
+	for user := range v.Users() {
+		if p.needed[user] && p.short[user] == 0 && user.Op != ir.OpTrunc && (user.Op != ir.OpMul || !fitsHalf(user.Arg(0)) || !fitsHalf(user.Arg(1))) {
+			return true
+		}
+	}
+	return false
+}
+
 // operationCost returns the cost of doing v on vectors. uniform says that its last operand is the same in every lane.
-func operationCost(target analysis.Target, v *ir.Value, lanes int, uniform bool) int {
-	result, operand := ir.Vector(heldType(v), lanes), ir.Vector(heldType(v.Arg(0)), lanes)
+func operationCost(target analysis.Target, v *ir.Value, result, operand *ir.Type, uniform bool) int {
+	lanes := result.Len
+	if result == operand && v.Op.IsCast() && v.Arg(0).Type != ir.I1 {
+		return 0
+	}
 	switch v.Op {
 	case ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpFShl, ir.OpFShr:
 		if !uniform {
@@ -133,11 +148,9 @@ func operationCost(target analysis.Target, v *ir.Value, lanes int, uniform bool)
 		if v.Arg(0).Type == ir.I1 {
 			return target.Cost(ir.OpAnd, operand, operand) + resizeCost(target, result, operand)
 		}
-	case ir.OpICmp, ir.OpFCmp:
-		operand = ir.Vector(v.Arg(0).Type, lanes)
 	case ir.OpMul:
 		// A product of extended 16-bit numbers is made from 16-bit multiplications.
-		if v.Type == ir.I32 && fitsHalf(v.Arg(0)) && fitsHalf(v.Arg(1)) {
+		if result.Elem == ir.I32 && fitsHalf(v.Arg(0)) && fitsHalf(v.Arg(1)) {
 			return 2 * target.Cost(ir.OpAdd, result, result)
 		}
 	}
@@ -179,7 +192,7 @@ func (p *plan) accessCost(a *access, lanes int) int {
 func (p *plan) liveRegisters(lanes int) (most int) {
 	live, now := map[*ir.Value]bool{}, 0
 	registers := func(v *ir.Value) int {
-		return (lanes*heldType(v).Bits + p.target.VectorBits() - 1) / p.target.VectorBits()
+		return (lanes*p.laneType(v).Bits + p.target.VectorBits() - 1) / p.target.VectorBits()
 	}
 	for i := len(p.loop.Blocks) - 1; i >= 0; i-- {
 		for v := range p.loop.Blocks[i].Backward() {

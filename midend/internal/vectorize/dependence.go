@@ -38,8 +38,10 @@ func (p *plan) checkDependences() string {
 			switch c := (check{first, second}); {
 			case c.distance().IsConst() && first.address.Step.Equal(second.address.Step):
 				p.maxLanes = min(p.maxLanes, c.safeLanes())
-			case !slices.ContainsFunc(p.checks, c.sameAs):
-				p.checks = append(p.checks, c)
+			case c.inStep():
+				p.addCheck(c)
+			default:
+				p.addCheck(check{p.withNeighbours(first), p.withNeighbours(second)})
 			}
 		}
 	}
@@ -52,6 +54,24 @@ func (p *plan) checkDependences() string {
 	return ""
 }
 
+func (p *plan) addCheck(c check) {
+	if !slices.ContainsFunc(p.checks, c.sameAs) {
+		p.checks = append(p.checks, c)
+	}
+}
+
+// withNeighbours returns a made-up access that covers a and those at a small constant distance from it, so that one check serves them all.
+func (p *plan) withNeighbours(a *access) *access {
+	const near = 256
+	low, high := int64(0), a.size
+	for _, other := range p.accesses {
+		if offset, ok := other.offsetFrom(a); ok && offset > -near && offset < near {
+			low, high = min(low, offset), max(high, offset+other.size)
+		}
+	}
+	return &access{Value: a.Value, address: analysis.Evolution{Start: a.address.Start.Offset(low), Step: a.address.Step}, size: high - low}
+}
+
 func wholeArray(a *access) analysis.Location {
 	return analysis.Location{Pointer: a.Pointer(), Size: analysis.UnknownSize, Tag: a.AliasTag()}
 }
@@ -60,8 +80,8 @@ func (c check) sameAs(other check) bool {
 	same := func(a, b *access) bool {
 		return a.size == b.size && a.address.Start.Equal(b.address.Start) && a.address.Step.Equal(b.address.Step)
 	}
-	return same(c.first, other.first) && same(c.second, other.second) ||
-		!c.inStep() && same(c.first, other.second) && same(c.second, other.first)
+	return c.inStep() == other.inStep() && same(c.first, other.first) && same(c.second, other.second) ||
+		!c.inStep() && !other.inStep() && same(c.first, other.second) && same(c.second, other.first)
 }
 
 // safeLanes returns how many lanes two accesses at a constant distance allow.

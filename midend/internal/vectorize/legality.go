@@ -31,10 +31,11 @@ func (p *plan) analyze() string {
 	}
 	p.always, p.accessOf, p.needed = map[*ir.Block]bool{}, map[*ir.Value]*access{}, map[*ir.Value]bool{}
 	p.reductions, p.reducing, p.maxLanes = map[*ir.Value]ir.Op{}, map[*ir.Value]bool{}, widestVector
+	p.recurrences, p.delayed, p.short = map[*ir.Value]bool{}, map[*ir.Value]bool{}, map[*ir.Value]ir.Op{}
 	for _, b := range spine {
 		p.always[b] = true
 	}
-	for _, step := range []func() string{p.checkInstructions, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences} {
+	for _, step := range []func() string{p.checkInstructions, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences, p.findGroups, p.findShort} {
 		if obstacle := step(); obstacle != "" {
 			return obstacle
 		}
@@ -88,7 +89,7 @@ func isLanewise(op ir.Op) bool {
 
 func (p *plan) checkPhis() string {
 	for phi := range p.loop.Header.Phis() {
-		if _, affine := analysis.EvolutionOf(p.loop, phi); !affine && !p.findReduction(phi) {
+		if _, affine := analysis.EvolutionOf(p.loop, phi); !affine && !p.findReduction(phi) && !p.findRecurrence(phi) {
 			return "a value that it carries from one iteration to the next is neither a counter nor a reduction that may be reordered"
 		}
 	}
@@ -160,13 +161,37 @@ func (p *plan) findReduction(phi *ir.Value) bool {
 	return true
 }
 
+// findRecurrence recognizes a phi that is what some value was in the iteration before. Its vector is that
+// value's, moved up by a lane, so whatever uses the phi must be able to wait until that has been computed.
+func (p *plan) findRecurrence(phi *ir.Value) bool {
+	_, previous := analysis.LoopOperands(p.loop, phi)
+	if len(p.loop.Blocks) > 1 || p.loop.IsInvariant(previous) || previous.Op == ir.OpPhi || p.delayed[previous] {
+		return false
+	}
+	for i, waiting := 0, []*ir.Value{phi}; i < len(waiting); i++ {
+		for user := range waiting[i].Users() {
+			switch {
+			case user.Block() != p.loop.Header || slices.Contains(waiting, user):
+			case user == previous || p.recurrences[user] || p.accessOf[user] != nil && user.ComesBefore(previous):
+				return false
+			case user.Op != ir.OpPhi && p.accessOf[user] == nil:
+				p.delayed[user], waiting = true, append(waiting, user)
+			case user.Op == ir.OpLoad:
+				return false
+			}
+		}
+	}
+	p.recurrences[phi], p.delayed[phi] = true, true
+	return true
+}
+
 // checkConditionalAccesses makes sure that every lane may do every access.
 func (p *plan) checkConditionalAccesses() string {
 	for _, a := range p.accesses {
 		switch {
 		case a.Op == ir.OpStore && (!p.always[a.Block()] || a.isUniform()):
 			return "it stores conditionally, or to one place"
-		case p.always[a.Block()] || analysis.IsSafeToLoad(a.Value):
+		case p.always[a.Block()] || analysis.IsSafeToLoad(a.Value) || a.isAffine && p.isWithinObject(a):
 		case !slices.ContainsFunc(p.accesses, func(b *access) bool { return p.always[b.Block()] && b.Pointer() == a.Pointer() && b.size >= a.size }):
 			return "a conditional load might trap"
 		}
@@ -191,7 +216,7 @@ func (p *plan) markNeeded() string {
 		}
 	}
 	for v := range loop.Instrs(p.loop) {
-		if v.Op == ir.OpStore || p.reducing[v] {
+		if v.Op == ir.OpStore || p.reducing[v] || p.recurrences[v] {
 			need(v)
 		} else if v.Op == ir.OpCondBr && v.Block() != p.loop.Latch() {
 			need(v.Arg(0))
@@ -215,7 +240,7 @@ func (p *plan) markNeeded() string {
 			if !a.isAffine {
 				need(a.gatherIndex(p.loop).Arg(1))
 			}
-		case !isLaneType(v.Type) || v.Op == ir.OpPhi && v.Block() == p.loop.Header && !isInduction && !p.reducing[v] || v.Op != ir.OpPhi && !isLanewise(v.Op):
+		case !isLaneType(v.Type) || v.Op == ir.OpPhi && v.Block() == p.loop.Header && !isInduction && !p.reducing[v] && !p.recurrences[v] || v.Op != ir.OpPhi && !isLanewise(v.Op):
 			return "it has an instruction that cannot be vectorized"
 		case !isInduction:
 			for _, arg := range v.Args() {

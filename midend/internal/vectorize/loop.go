@@ -69,9 +69,13 @@ type plan struct {
 	accesses   []*access
 	accessOf   map[*ir.Value]*access
 	needed     map[*ir.Value]bool // the instructions that become vectors
-	checks     []check
-	maxLanes   int
-	lanes      int
+	// recurrences are the phis that hand a value on to the next iteration, and delayed is what depends on them.
+	recurrences, delayed map[*ir.Value]bool
+	short                map[*ir.Value]ir.Op // see narrow.go
+	keepsLast            bool                // the last iteration must be left to the scalar loop
+	checks               []check
+	maxLanes             int
+	lanes                int
 }
 
 // An access is a load or store of the loop.
@@ -81,6 +85,7 @@ type access struct {
 	address  analysis.Evolution
 	isAffine bool
 	size     int64
+	group    *group
 }
 
 // direction returns 1 or -1 if the access walks forward or backward over an array without gaps, and else 0.

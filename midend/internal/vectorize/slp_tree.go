@@ -213,7 +213,7 @@ func (t *tree) cost(p *pack) int {
 	wide := ir.Vector(first.Type, n)
 	switch {
 	case p.kind == computed:
-		return operationCost(t.target, first, n, isSplat(p.operands[len(p.operands)-1].lanes))
+		return operationCost(t.target, first, ir.Vector(heldType(first), n), ir.Vector(heldType(first.Arg(0)), n), isSplat(p.operands[len(p.operands)-1].lanes))
 	case p.kind == loaded && slices.IsSorted(p.order):
 		return t.target.Cost(ir.OpLoad, wide, wide)
 	case p.kind == loaded:

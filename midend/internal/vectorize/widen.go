@@ -16,13 +16,14 @@ type widener struct {
 	strip               *loop.Strip
 	index               *ir.Value // the iteration that lane 0 does
 	vectors             map[*ir.Value]*ir.Value
+	extended            map[*ir.Value]*ir.Value // the whole form of what is computed in short lanes
 	masks               map[*ir.Block]*ir.Value
 }
 
 func (p *plan) widen() {
 	l := p.loop
-	w := widener{plan: p, vectors: map[*ir.Value]*ir.Value{}, masks: map[*ir.Block]*ir.Value{}}
-	w.strip = loop.NewStrip(l, p.count, p.lanes, "vector", p.conflict)
+	w := widener{plan: p, vectors: map[*ir.Value]*ir.Value{}, extended: map[*ir.Value]*ir.Value{}, masks: map[*ir.Block]*ir.Value{}}
+	w.strip = loop.NewStrip(l, p.count, p.lanes, p.keepsLast, "vector", p.conflict)
 	block := l.Func.NewBlockAfter("vector.body", w.strip.Setup)
 	w.setup, w.middle = ir.Before(ir.AtEnd(w.strip.Setup).Br(block)), ir.AtEnd(w.strip.Middle)
 	branch := ir.AtEnd(block).CondBr(ir.ConstBool(true), w.strip.Middle, block)
@@ -30,9 +31,13 @@ func (p *plan) widen() {
 	w.body, w.setup.Loc, w.middle.Loc = ir.Before(branch), branch.Loc, branch.Loc
 	w.index = w.carry("index", ir.Zero(ir.I64))
 	for v := range loop.Instrs(l) {
+		if p.needed[v] && !p.delayed[v] {
+			w.own(v)
+		}
+	}
+	for v := range loop.Instrs(l) {
 		if p.needed[v] {
-			w.body.Loc = v.Loc
-			w.vectors[v] = w.instruction(v)
+			w.own(v)
 		}
 	}
 	for phi := range l.Header.Phis() {
@@ -55,11 +60,43 @@ func (w *widener) carry(name string, start *ir.Value) *ir.Value {
 	return phi
 }
 
-func (w *widener) vector(v *ir.Value) *ir.Value {
-	if w.vectors[v] == nil {
+// own returns the lanes of v in the type that they are computed in, and computes them if that has not been done.
+func (w *widener) own(v *ir.Value) *ir.Value {
+	switch {
+	case w.vectors[v] != nil:
+	case w.loop.IsInvariant(v):
 		w.vectors[v] = w.setup.Splat(v, w.lanes)
+	default:
+		w.body.Loc = v.Loc
+		w.vectors[v] = w.instruction(v)
 	}
 	return w.vectors[v]
+}
+
+// vector returns the lanes of v in v's own type.
+func (w *widener) vector(v *ir.Value) *ir.Value {
+	if w.short[v] == 0 {
+		return w.own(v)
+	}
+	if w.extended[v] == nil {
+		w.extended[v] = w.body.Cast(w.short[v], w.own(v), ir.Vector(v.Type, w.lanes))
+	}
+	return w.extended[v]
+}
+
+// recurrence returns the lanes of a phi that is the value of the iteration before.
+func (w *widener) recurrence(phi *ir.Value) *ir.Value {
+	start, previous := analysis.LoopOperands(w.loop, phi)
+	lanesOf := w.vector
+	if w.short[phi] != 0 {
+		lanesOf = w.shortVector
+	}
+	earlier, now, mask := w.carry(phi.Name, lanesOf(start)), lanesOf(previous), make([]int, w.lanes)
+	earlier.SetIncoming(w.body.Block(), now)
+	for i := range mask {
+		mask[i] = w.lanes - 1 + i
+	}
+	return w.body.Shuffle(earlier, now, mask)
 }
 
 func (w *widener) instruction(v *ir.Value) *ir.Value {
@@ -67,6 +104,10 @@ func (w *widener) instruction(v *ir.Value) *ir.Value {
 		return w.induction(v, e)
 	}
 	switch {
+	case w.recurrences[v]:
+		return w.recurrence(v)
+	case w.short[v] != 0:
+		return w.shortInstruction(v)
 	case w.accessOf[v] != nil:
 		return w.access(w.accessOf[v])
 	case v.Op == ir.OpPhi && v.Block() == w.loop.Header:
@@ -84,8 +125,9 @@ func (w *widener) instruction(v *ir.Value) *ir.Value {
 	}
 	wide := w.body.Like(v, ir.Vector(v.Type, w.lanes), args...)
 	// Partial totals may overflow where the whole did not.
-	if w.reducing[v] && wide.IsInstr() {
-		wide.Flags &^= ir.NSW | ir.NUW | ir.Disjoint
+	// So may an operation on a value of which only the low bits have been kept.
+	if (w.reducing[v] || len(w.short) > 0) && wide.IsInstr() {
+		wide.Flags &^= ir.NSW | ir.NUW | ir.Disjoint | ir.Exact | ir.NNeg
 	}
 	return wide
 }
@@ -161,6 +203,8 @@ func (w *widener) blockMask(b *ir.Block) *ir.Value {
 func (w *widener) access(a *access) *ir.Value {
 	b, t := w.body, ir.Vector(a.AccessType(), w.lanes)
 	switch {
+	case a.group != nil:
+		return w.groupAccess(a)
 	case a.isUniform():
 		return b.Splat(b.Like(a.Value, a.Type, edit.Expand(w.setup, a.address.Start, ir.Ptr)), w.lanes)
 	case a.direction() == 0:
@@ -229,7 +273,7 @@ func (w *widener) final(v *ir.Value) *ir.Value {
 			return reduce(b, op, w.vectors[v])
 		}
 	}
-	return b.ExtractElement(w.vectors[v], laneIndex(w.lanes-1))
+	return b.ExtractElement(w.vector(v), laneIndex(w.lanes-1))
 }
 
 // reduce combines the lanes of vector with op, in any order.

@@ -1,0 +1,165 @@
+package vectorize
+
+import (
+	"slices"
+
+	"gocc/ir"
+	"gocc/midend/analysis"
+)
+
+// A group is loads, or stores, of the fields of an array of pairs or quadruples. It is
+// done as one wide access and shuffles: the loads where the first is, the stores where the last is.
+type group struct {
+	fields []*access // nil for a field that is not loaded
+	leader *access
+	// vectors are the loaded fields.
+	vectors []*ir.Value
+}
+
+// offsetFrom returns how many bytes after other the access is in every iteration, if that is a constant.
+func (a *access) offsetFrom(other *access) (int64, bool) {
+	if !a.isAffine || !other.isAffine || !a.address.Step.Equal(other.address.Step) {
+		return 0, false
+	}
+	distance := a.address.Start.Plus(-1, other.address.Start)
+	return distance.Const, distance.IsConst()
+}
+
+func (p *plan) findGroups() string {
+	for _, a := range p.accesses {
+		stride, constant := a.address.Stride()
+		if a.group != nil || !p.needed[a.Value] || !p.always[a.Block()] || !a.isAffine || !constant || stride != 2*a.size && stride != 4*a.size {
+			continue
+		}
+		g, members := p.gather(a, stride)
+		if g.leader = members[0]; a.Op == ir.OpStore {
+			g.leader = members[len(members)-1]
+		}
+		if a.Op == ir.OpStore && len(members) < len(g.fields) || slices.ContainsFunc(members, func(m *access) bool { return !p.canMove(m, g.leader) }) {
+			continue
+		}
+		for _, m := range members {
+			m.group = g
+		}
+		// The wide load reads the missing fields too, and those of the last element may not exist.
+		p.keepsLast = p.keepsLast || g.fields[len(g.fields)-1] == nil
+	}
+	return ""
+}
+
+// gather makes a group of first and the later accesses like it that fit in one element with it. It also returns them in order.
+func (p *plan) gather(first *access, stride int64) (g *group, members []*access) {
+	var offsets []int64
+	for _, a := range p.accesses[slices.Index(p.accesses, first):] {
+		offset, near := a.offsetFrom(first)
+		if !near || a.group != nil || a.Op != first.Op || a.AccessType() != first.AccessType() || !p.always[a.Block()] || !p.needed[a.Value] ||
+			offset%a.size != 0 || slices.Contains(offsets, offset) {
+			continue
+		}
+		if grown := append(offsets, offset); slices.Max(grown)-slices.Min(grown) < stride {
+			offsets, members = grown, append(members, a)
+		}
+	}
+	g = &group{fields: make([]*access, stride/first.size)}
+	for i, a := range members {
+		g.fields[(offsets[i]-slices.Min(offsets))/a.size] = a
+	}
+	return g, members
+}
+
+// canMove reports whether a may be done where to is. An access whose distance from it
+// is not constant is either known to be elsewhere, or checked to be at run time.
+func (p *plan) canMove(a, to *access) bool {
+	i, j := slices.Index(p.accesses, a), slices.Index(p.accesses, to)
+	return !slices.ContainsFunc(p.accesses[min(i, j):max(i, j)+1], func(other *access) bool {
+		offset, near := other.offsetFrom(a)
+		if other == a || !near || a.Op == ir.OpLoad && other.Op == ir.OpLoad {
+			return false
+		}
+		// Another member's move may have carried other past a as well, so they must never touch the same bytes.
+		stride := a.address.Step.Const
+		phase := (offset%stride + stride) % stride
+		return phase < a.size || phase+other.size > stride
+	})
+}
+
+func (p *plan) groupCost(a *access, lanes int) int {
+	g := a.group
+	if a != g.leader {
+		return 0
+	}
+	t := ir.Vector(a.AccessType(), lanes*len(g.fields))
+	stages, perRegister := len(g.fields)/2, 1
+	if a.Op == ir.OpLoad && a.size < 4 {
+		perRegister = 3
+	}
+	return p.target.Cost(a.Op, t, t) * (1 + stages*perRegister)
+}
+
+func (w *widener) groupAccess(a *access) *ir.Value {
+	g, first := a.group, a.group.fields[0]
+	members := make([]*ir.Value, 0, len(g.fields))
+	for _, field := range g.fields {
+		if field != nil {
+			members = append(members, field.Value)
+		}
+	}
+	switch {
+	case a.Op == ir.OpLoad:
+		if g.vectors == nil {
+			load := w.body.Load(ir.Vector(a.Type, w.lanes*len(g.fields)), w.firstAddress(first), first.Align())
+			if len(members) == len(g.fields) {
+				load.SetAliasTag(commonTag(members))
+			}
+			g.vectors = w.separate(load, len(g.fields))
+		}
+		return g.vectors[slices.Index(g.fields, a)]
+	case a == g.leader:
+		for i, store := range members {
+			members[i] = w.vector(store.Arg(0))
+		}
+		return w.body.Store(w.interleave(members), w.firstAddress(first), first.Align())
+	}
+	return a.Value
+}
+
+// separate deals the lanes of x out to n vectors, by halving.
+func (w *widener) separate(x *ir.Value, n int) []*ir.Value {
+	if n == 1 {
+		return []*ir.Value{x}
+	}
+	fields := make([]*ir.Value, n)
+	for parity := range 2 {
+		mask := make([]int, x.Type.Len/2)
+		for i := range mask {
+			mask[i] = 2*i + parity
+		}
+		for i, field := range w.separate(w.body.Shuffle(x, ir.Poison(x.Type), mask), n/2) {
+			fields[2*i+parity] = field
+		}
+	}
+	return fields
+}
+
+// interleave is the inverse of separate, for two or four vectors.
+func (w *widener) interleave(fields []*ir.Value) *ir.Value {
+	x, y := fields[0], fields[1]
+	if len(fields) == 4 {
+		x, y = w.interleave([]*ir.Value{x, fields[2]}), w.interleave([]*ir.Value{y, fields[3]})
+	}
+	mask := make([]int, 2*x.Type.Len)
+	for i := range mask {
+		mask[i] = i/2 + i%2*x.Type.Len
+	}
+	return w.body.Shuffle(x, y, mask)
+}
+
+// isWithinObject reports whether an access stays inside one variable in every iteration.
+func (p *plan) isWithinObject(a *access) bool {
+	last, known := p.count.Constant()
+	start := a.address.Start
+	if !known || last > 1<<24 || a.direction() <= 0 || len(start.Terms) != 1 || start.Terms[0].Scale != 1 || start.Const < 0 {
+		return false
+	}
+	return analysis.IsDereferenceable(start.Terms[0].Value, start.Const+int64(last+1)*a.size, a.Align())
+}
