@@ -49,7 +49,7 @@ func (b *PassBuilder) BuildPipeline(w io.Writer) (pass.ModulePass, error) {
 	}
 	pipeline := pass.Sequence(s.module...)
 	// These finish first everywhere, since one function may have the address of another's block.
-	pipeline.Add(pass.ForEachFunction(s.function...))
+	pipeline.Add(pass.ForEachFunction(append(s.function, numberLabels{})...))
 	machinePassesAnd := func(last mir.Pass) pass.ModulePass {
 		return forEachMachineFunction(b.target.Machine(), append(s.machine, last)...)
 	}

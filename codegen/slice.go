@@ -74,6 +74,25 @@ func within[P any](passes []P, first, start, stop int) []P {
 	return passes[clamp(start):clamp(stop)]
 }
 
+// numberLabels makes the names of the blocks whose addresses are taken depend on
+// the layout alone, so that IR which is read back agrees with its machine functions.
+type numberLabels struct {
+	pass.Required
+	pass.Parallel
+}
+
+func (numberLabels) Name() string { return "number-labels" }
+
+func (numberLabels) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
+	for b := range f.Blocks() {
+		if b.IsAddressTaken() {
+			f.Renumber()
+			return pass.PreserveNone()
+		}
+	}
+	return pass.PreserveAll()
+}
+
 // A resumeFunction takes the place of instruction selection, when its result has been read from text.
 type resumeFunction struct {
 	pass.Required

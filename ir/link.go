@@ -45,6 +45,9 @@ func Link(name string, modules ...*Module) (*Module, error) {
 		}
 		linked.Asm += m.Asm
 		linked.Ctors, linked.Dtors = append(linked.Ctors, m.Ctors...), append(linked.Dtors, m.Dtors...)
+		if linked.Unit != nil && m.Unit != nil {
+			linked.Unit.Types = append(linked.Unit.Types, m.Unit.Types...)
+		}
 		linked.Unit = cmp.Or(linked.Unit, m.Unit)
 	}
 	return linked, r.module(linked)

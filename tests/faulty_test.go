@@ -4,10 +4,12 @@ import (
 	"slices"
 
 	"gocc/cmd/driver"
+	"gocc/codegen"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend"
 	"gocc/midend/analysis"
+	"gocc/mir"
 )
 
 // A faultyPass does something to each instruction with one opcode, and then makes a fixed claim.
@@ -29,6 +31,20 @@ func (p faultyPass) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 	return p.claim
 }
 
+// dropTerminator breaks the machine function called broken.
+type dropTerminator struct{}
+
+func (dropTerminator) Name() string { return "drop-terminator" }
+
+func (dropTerminator) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
+	if f.IR.Name() != "broken" {
+		return pass.PreserveAll()
+	}
+	f.Blocks[0].Terminator().Erase()
+	f.Sweep()
+	return pass.PreserveNone()
+}
+
 // faultyPlugin has a pass for each kind of mistake that the checking flags are to catch.
 func faultyPlugin() driver.Plugin {
 	swap := func(v *ir.Value) { v.SwapArgs(0, 1) }
@@ -44,5 +60,5 @@ func faultyPlugin() driver.Plugin {
 		} {
 			midend.Register(pb, p, "Makes a mistake")
 		}
-	}}
+	}, CodeGen: func(pb *codegen.PassBuilder) { pb.PreEmit.Add(dropTerminator{}) }}
 }

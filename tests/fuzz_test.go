@@ -8,12 +8,14 @@ import (
 	"strings"
 	"testing"
 
+	"gocc/codegen"
 	"gocc/frontend"
 	"gocc/ir"
 	"gocc/ir/diag"
 	"gocc/ir/pass"
 	"gocc/ir/text"
 	"gocc/midend"
+	"gocc/mir"
 )
 
 // addFiles seeds a fuzzer with the small files that match a pattern, less their includes.
@@ -87,6 +89,50 @@ func FuzzIR(f *testing.F) {
 		}
 		if _, err := text.Parse("printed.ll", printed.String(), &rep); err != nil {
 			t.Error(rep.Flush(&printed), &printed)
+		}
+	})
+}
+
+func FuzzMachineIR(f *testing.F) {
+	const module = "define void @f() {\n  ret void\n}\n"
+	f.Add(`machine-function "f" calls {
+  frame size 8 align 16 outgoing 0 saved {$rbx, $r12..$r15}
+  slot.0 = local size 4 align 4 at [$rsp + 8]
+  symbol.0 = "" data "0000803f"
+bb.0 freq 1 -> bb.1 0.5 -> bb.2 0.5:
+  %0:gpr.8 in $rdi = ENTRY
+  CMP.4 [slot.0 + %0*4 + -4], 3
+  BRANCH if e
+bb.1 freq 0.5 align 16 label "l" <- bb.0 -> bb.3 1:
+  %1:gpr.8 = ADD.8 tied %0, [symbol.0]
+  JUMP
+bb.2 freq 0.5 -> bb.3 1:
+  CALL.8 volatile "g@PLT", %0 in $rdi clobbers {$rax..$rdx}
+  JUMP
+bb.3 freq 1:
+  %2:gpr.8 = PHI %1, undef
+  RET %2 in $rax
+}`)
+	target, err := codegen.NewPassBuilder(codegen.Options{}).Machine()
+	if err != nil {
+		f.Fatal(err)
+	}
+	m, err := text.Parse("f.mir", module, new(diag.Reporter))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Fuzz(func(t *testing.T, source string) {
+		var rep diag.Reporter
+		functions, _ := mir.Parse("f.mir", module+source, m, target, &rep)
+		flush(t, &rep)
+		for _, function := range functions {
+			var printed strings.Builder
+			if err := function.Print(&printed); err != nil {
+				t.Fatal(err)
+			}
+			if _, err := mir.Parse("printed.mir", printed.String(), m, target, &rep); err != nil {
+				t.Error(rep.Flush(&printed), &printed)
+			}
 		}
 	})
 }

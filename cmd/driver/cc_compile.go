@@ -25,8 +25,7 @@ func (u *unit) compile() error {
 		return err
 	}
 	code := u.codeOptions()
-	// The text of IR has no debug information, so under -g the ordinary code must serve.
-	if u.lto && !u.emitIR && !u.options.Debug {
+	if u.lto && !u.emitIR {
 		if err := lto.Embed(m, code); err != nil {
 			return err
 		}

@@ -86,8 +86,9 @@ func (r *reader) funcAttr(a *ir.Attributes) bool {
 		a.Memory |= ir.NoMemory &^ (ir.NoHiddenRead | ir.NoHiddenWrite)
 	case "inaccessiblemem_or_argmemonly":
 		a.Memory |= ir.NoOtherRead | ir.NoOtherWrite
-	case "allockind", "allocsize", "builtin", "convergent", "nocallback", "nocf_check", "nocreateundeforpoison",
-		"noduplicate", "nomerge", "nonlazybind", "noprofile", "optdebug", "speculatable", "uwtable", "vscale_range":
+	case "allockind", "allocsize", "builtin", "convergent", "disable_sanitizer_instrumentation", "nocallback", "nocf_check",
+		"nocreateundeforpoison", "noduplicate", "nomerge", "nonlazybind", "noprofile", "nosanitize_bounds",
+		"nosanitize_coverage", "optdebug", "speculatable", "uwtable", "vscale_range":
 	default:
 		flag := funcAttrs.find(w)
 		if flag == 0 {

@@ -53,8 +53,8 @@ func (p allocatePass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	a.coalesce()
 	a.collectUses()
 	a.assignAll()
-	am.Publish(a.allocation)
 	a.resolve()
+	am.Publish(a.allocation)
 	a.rewrite()
 	f.Allocated = true
 	am.Count("values spilled", a.spilled)

@@ -99,6 +99,12 @@ func mangle(t *ir.Type, pointer string) string {
 		return "f" + strconv.Itoa(t.Bits)
 	case ir.VectorKind:
 		return "v" + strconv.Itoa(t.Len) + mangle(t.Elem, pointer)
+	case ir.ArrayKind, ir.StructKind: // only in gocc's own, which LLVM never sees
+		name := "v" + strconv.Itoa(t.NumMembers())
+		for i := range min(t.NumMembers(), max(len(t.Fields), 1)) {
+			name += mangle(t.Member(i), pointer)
+		}
+		return name + "s"
 	}
 	return t.String()
 }

@@ -52,6 +52,9 @@ func (o *Operations) Func(m *ir.Module, name string) *ir.Func {
 	t := o.typeLike(shape, o.IntN(4) == 0)
 	params := []*ir.Type{t, t, oneOf(o, t, o.typeLike(shape, o.IntN(4) == 0))}
 	result := oneOf(o, t, t, o.typeLike(shape, o.IntN(4) == 0))
+	if result.Size() > 32 { // more than two registers hold
+		result = result.WithScalar(ir.I16)
+	}
 	f := m.NewFunc(name, ir.FuncType(result, params, false))
 	f.Attrs.Func = ir.NoInline
 	o.b, o.values, o.slots = ir.AtEnd(f.NewBlock("entry")), append(o.values[:0], f.Params...), nil

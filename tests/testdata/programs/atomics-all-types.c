@@ -45,3 +45,5 @@ int main(void) {
   atomic_thread_fence(memory_order_seq_cst);
   printf("%d %d\n", first, atomic_flag_test_and_set(&lock));
 }
+
+// not for clang: it leaves 2 in an atomic _Bool.

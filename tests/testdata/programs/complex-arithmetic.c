@@ -20,3 +20,5 @@ int main(void) {
   gauss *= gauss;
   printf("%d %d %d\n", __real__ gauss, __imag__ gauss, (int)b);
 }
+
+// not for clang: under its identity, glibc defines no CMPLX.

@@ -31,3 +31,5 @@ int main(void) {
     printf("%d %d\n", fresh[0], fresh[1]++);
   }
 }
+
+// not for clang: it cannot compile a range designator with side effects.

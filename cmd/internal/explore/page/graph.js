@@ -23,7 +23,7 @@ function reversePostorder(nodes) {
 
 function layOut(blocks) {
   const newNode = (block, width, layer) => ({block, width, layer, above: [], below: []});
-  const byName = new Map(blocks.map(b => [b.name, newNode(b, Math.max(b.name.length, 11) * CHAR_WIDTH + 16, 0)]));
+  const byName = new Map(blocks.map(b => [b.name, newNode(b, Math.max(b.name.length, 12) * CHAR_WIDTH + 16, 0)]));
   for (const n of byName.values()) n.succs = [...new Set(n.block.succs)].map(name => byName.get(name));
   const nodes = reversePostorder([...byName.values()]), layers = [];
   const add = n => ((layers[n.layer] ??= []).push(n), n);

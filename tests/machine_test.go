@@ -1,0 +1,53 @@
+package tests
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"gocc/codegen"
+	"gocc/tests/internal/generate"
+)
+
+// TestBackEndResumesFromText stops after each pass, and starts again from what was printed.
+func TestBackEndResumesFromText(t *testing.T) {
+	passes, err := codegen.NewPassBuilder(codegen.Options{OptLevel: 2}).Passes()
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir := t.TempDir()
+	for _, source := range []string{
+		"testdata/programs/computed-goto-into-switch.c", "testdata/programs/sse2-intrinsics.c",
+		writeFile(t, filepath.Join(dir, "generated.c"), generate.Program(5)),
+	} {
+		t.Run(filepath.Base(source), func(t *testing.T) {
+			t.Parallel()
+			module, stopped := filepath.Join(t.TempDir(), "m.ll"), filepath.Join(t.TempDir(), "m.mir")
+			run(t, "gocc", "-O2", "-w", "-S", "-emit-llvm", source, "-o", module)
+			want, selected := run(t, "gocc-llc", module, "-o", "-"), false
+			for _, p := range passes[:len(passes)-1] {
+				if selected = selected || strings.HasSuffix(p.Name, "-isel"); !selected {
+					continue
+				}
+				run(t, "gocc-llc", "-stop-after="+p.Name, module, "-o", stopped)
+				if diff := cmp.Diff(want, run(t, "gocc-llc", "-start-after="+p.Name, stopped, "-o", "-")); diff != "" {
+					t.Fatalf("after %s (-whole +resumed):\n%s", p.Name, diff)
+				}
+			}
+		})
+	}
+}
+
+func TestBackEndPassesAreDescribed(t *testing.T) {
+	passes, err := codegen.NewPassBuilder(codegen.Options{OptLevel: 3, EmulatedTLS: true}).Passes()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, p := range passes {
+		if p.Description == "" {
+			t.Errorf("%s has no description", p.Name)
+		}
+	}
+}
