@@ -163,3 +163,10 @@ define i64 @index_of_a_member(ptr %p, i64 %i) {
   %r = sub i64 %a, %b
   ret i64 %r
 }
+
+; Each lane has its own condition, so a shuffle cannot move into the arms.
+define <2 x i32> @shuffle_of_select(<2 x i1> %c) {
+  %s = select <2 x i1> %c, <2 x i32> <i32 1, i32 2>, <2 x i32> <i32 3, i32 4>
+  %r = shufflevector <2 x i32> %s, <2 x i32> poison, <2 x i32> <i32 1, i32 0>
+  ret <2 x i32> %r
+}

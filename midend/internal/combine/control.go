@@ -189,7 +189,7 @@ func absorbs(v, x *ir.Value) bool {
 
 func (r *combiner) intoSelect(v *ir.Value, at int, x, y *ir.Value) *ir.Value {
 	choice := v.Arg(at)
-	if cond := choice.Arg(0).Type; cond.IsVector() && cond.Len != v.Type.Len {
+	if cond := choice.Arg(0).Type; cond.IsVector() && (cond.Len != v.Type.Len || v.Op == ir.OpShuffleVector) {
 		return nil
 	}
 	if x == nil || y == nil {
