@@ -81,6 +81,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	RegisterAnalysis(pb, analysis.Loops, "the loop forest")
 	RegisterAnalysis(pb, analysis.Regions, "the region tree")
 	RegisterAnalysis(pb, analysis.MemorySSA, "memory SSA")
+	RegisterAnalysis(pb, analysis.Mentions, "the list of symbols that a function mentions")
 	RegisterAnalysis(pb, analysis.Globals, "how the module uses its static variables")
 	RegisterAnalysis(pb, aa, "the alias analyses")
 }

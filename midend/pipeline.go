@@ -72,6 +72,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 	if level == O0 {
 		return pb.unoptimizedPipeline()
 	}
+	mentions := analysis.Mentions.RequirePass()
 	inliner := pass.ComponentPass(ipo.Inline{Threshold: level.thresholds().inline})
 	if pb.options.NoInline {
 		inliner = ipo.AlwaysInline{}
@@ -79,15 +80,14 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 	return modulePasses(
 		pb.PipelineStart.passes(level),
 		ipo.InferAttrs{},
-		ipo.GlobalDCE{},
-		pass.ForEachFunction(scalar.SROA{}, scalar.LowerExpect{}, scalar.EarlyCSE{}, cfg.Simplify{}, pb.peephole(level), cfg.Simplify{}),
+		pass.ForEachFunction(scalar.SROA{}, scalar.LowerExpect{}, scalar.EarlyCSE{}, cfg.Simplify{}, pb.peephole(level), cfg.Simplify{}, mentions),
 		pb.PipelineEarlySimplification.passes(level),
 		ipo.GlobalOpt{},
 		sccp.Interprocedural{},
 		// What a round of components learns is visible only once it ends, so this one is separate from the next.
 		pass.ForEachComponent(ipo.FunctionAttrs{}),
 		analysis.Globals.RequirePass(),
-		pass.ForEachComponent(inliner, pb.CGSCCOptimizerLate.passes(level), pass.ForEachMember(pb.simplification(level))),
+		pass.ForEachComponent(inliner, pb.CGSCCOptimizerLate.passes(level), pass.ForEachMember(pb.simplification(level), mentions)),
 		ipo.DropAvailable{},
 		ipo.GlobalDCE{},
 		ipo.GlobalOpt{},
@@ -95,7 +95,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 		pass.ForEachComponent(ipo.FunctionAttrs{}),
 		pb.OptimizerEarly.passes(level),
 		analysis.Globals.RequirePass(),
-		pass.ForEachFunction(pb.optimization(level)),
+		pass.ForEachFunction(pb.optimization(level), mentions),
 		onlyIf(level == Os, pass.ModulePass(ipo.MergeFunctions{})),
 		pb.OptimizerLast.passes(level),
 		ipo.GlobalDCE{},

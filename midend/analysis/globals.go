@@ -9,8 +9,27 @@ import (
 	"gocc/ir/pass"
 )
 
+// Mentions lists the operands of a function that are constants other than numbers. Pipelines ask for it while a function
+// is still in the processor's cache, and in parallel, so that module passes need not walk every instruction.
+var Mentions = pass.NewAnalysis("mentions", nil, func(f *ir.Func, _ *pass.FunctionAnalyses) (mentions []Mention) {
+	for v := range f.Instrs() {
+		for i, arg := range v.Args() {
+			if arg.IsConst() && arg.Op != ir.OpConstInt && arg.Op != ir.OpConstFloat && !arg.IsUndefined() {
+				mentions = append(mentions, Mention{arg, v, i})
+			}
+		}
+	}
+	return mentions
+})
+
+// A Mention is operand Index of User.
+type Mention struct {
+	Constant, User *ir.Value
+	Index          int
+}
+
 // Globals tells how a module uses each of its own variables and functions.
-var Globals = pass.NewAnalysis("globals-aa", nil, func(m *ir.Module, _ *pass.ModuleAnalyses) GlobalUses {
+var Globals = pass.NewAnalysis("globals-aa", nil, func(m *ir.Module, am *pass.ModuleAnalyses) GlobalUses {
 	uses := GlobalUses{}
 	escape := func(g *ir.Global) { uses[g] |= Escaped }
 	Pinned(m, escape)
@@ -20,15 +39,12 @@ var Globals = pass.NewAnalysis("globals-aa", nil, func(m *ir.Module, _ *pass.Mod
 		}
 	}
 	for f := range m.Funcs() {
-		for v := range f.Instrs() {
-			for i, arg := range v.Args() {
-				if !arg.IsConst() || arg.Op == ir.OpConstInt {
-					continue
-				}
-				if g, _ := arg.SymbolOffset(); g == nil {
-					arg.References(escape)
-				} else if g.IsLocal() {
-					uses[g] |= usageBy(v, i, 0)
+		for _, mention := range Mentions.Result(f, am.Function(f)) {
+			if g, _ := mention.Constant.SymbolOffset(); g == nil {
+				mention.Constant.References(escape)
+			} else if g.IsLocal() {
+				if usage := usageBy(mention.User, mention.Index, 0); usage != 0 {
+					uses[g] |= usage
 				}
 			}
 		}

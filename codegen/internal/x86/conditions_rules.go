@@ -26,22 +26,26 @@ func (r *selector) flagsRule(v *ir.Value) (none mir.Cond, matched bool) {
 func (r *selector) flagsRuleOpICmp(v *ir.Value) (none mir.Cond, matched bool) {
 	// bit-shifted-down: (icmp[p] (and:once (lshr:once x n) 1) 0)
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.isNear(t2_) {
-				for t3_ := range 2 {
-					t4_ := t2_.Arg(t3_)
-					if t4_.Op == ir.OpLShr && t4_.HasOneUse() && r.isNear(t4_) {
-						x := t4_.Arg(0)
-						_ = x
-						n := t4_.Arg(1)
-						_ = n
-						if t2_.Arg(1 - t3_).IsOne() {
-							if v.Arg(1 - t1_).IsZero() {
-								if p.IsEquality() && !n.IsConst() {
-									return r.testBit(p, x, n), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.isNear(t2_) {
+					if t2_.Arg(0).Op == ir.OpLShr || t2_.Arg(1).Op == ir.OpLShr {
+						for t3_ := range 2 {
+							t4_ := t2_.Arg(t3_)
+							if t4_.Op == ir.OpLShr && t4_.HasOneUse() && r.isNear(t4_) {
+								x := t4_.Arg(0)
+								_ = x
+								n := t4_.Arg(1)
+								_ = n
+								if t2_.Arg(1 - t3_).IsOne() {
+									if v.Arg(1 - t1_).IsZero() {
+										if p.IsEquality() && !n.IsConst() {
+											return r.testBit(p, x, n), true
+										}
+									}
 								}
 							}
 						}
@@ -52,22 +56,26 @@ func (r *selector) flagsRuleOpICmp(v *ir.Value) (none mir.Cond, matched bool) {
 	}
 	// bit-shifted-up: (icmp[p] (and:once x (shl:once 1 n)) 0)
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.isNear(t2_) {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					t4_ := t2_.Arg(1 - t3_)
-					if t4_.Op == ir.OpShl && t4_.HasOneUse() && r.isNear(t4_) {
-						if t4_.Arg(0).IsOne() {
-							n := t4_.Arg(1)
-							_ = n
-							if v.Arg(1 - t1_).IsZero() {
-								if p.IsEquality() {
-									return r.testBit(p, x, n), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.isNear(t2_) {
+					if t2_.Arg(0).Op == ir.OpShl || t2_.Arg(1).Op == ir.OpShl {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							t4_ := t2_.Arg(1 - t3_)
+							if t4_.Op == ir.OpShl && t4_.HasOneUse() && r.isNear(t4_) {
+								if t4_.Arg(0).IsOne() {
+									n := t4_.Arg(1)
+									_ = n
+									if v.Arg(1 - t1_).IsZero() {
+										if p.IsEquality() {
+											return r.testBit(p, x, n), true
+										}
+									}
 								}
 							}
 						}
@@ -78,18 +86,20 @@ func (r *selector) flagsRuleOpICmp(v *ir.Value) (none mir.Cond, matched bool) {
 	}
 	// mask: (icmp[p] (and:once x y) 0)
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.isNear(t2_) {
-				x := t2_.Arg(0)
-				_ = x
-				y := t2_.Arg(1)
-				_ = y
-				if v.Arg(1 - t1_).IsZero() {
-					if p.IsEquality() {
-						return r.testMask(p, x, y), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.isNear(t2_) {
+					x := t2_.Arg(0)
+					_ = x
+					y := t2_.Arg(1)
+					_ = y
+					if v.Arg(1 - t1_).IsZero() {
+						if p.IsEquality() {
+							return r.testMask(p, x, y), true
+						}
 					}
 				}
 			}
@@ -97,24 +107,28 @@ func (r *selector) flagsRuleOpICmp(v *ir.Value) (none mir.Cond, matched bool) {
 	}
 	// negative: (icmp[slt] x 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SLT {
-				x := v.Arg(t1_)
-				_ = x
-				if v.Arg(1 - t1_).IsZero() {
-					return r.testSelf(condS, x), true
+		if v.Pred == ir.SLT || v.Pred == ir.SLT.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SLT {
+					x := v.Arg(t1_)
+					_ = x
+					if v.Arg(1 - t1_).IsZero() {
+						return r.testSelf(condS, x), true
+					}
 				}
 			}
 		}
 	}
 	// not-negative: (icmp[sgt] x -1)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SGT {
-				x := v.Arg(t1_)
-				_ = x
-				if v.Arg(1 - t1_).IsAllOnes() {
-					return r.testSelf(condNS, x), true
+		if v.Pred == ir.SGT || v.Pred == ir.SGT.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SGT {
+					x := v.Arg(t1_)
+					_ = x
+					if v.Arg(1 - t1_).IsAllOnes() {
+						return r.testSelf(condNS, x), true
+					}
 				}
 			}
 		}

@@ -191,16 +191,18 @@ func (r *selector) selectRuleOpAnd(v *ir.Value) (none mir.Operand, matched bool)
 	// pandn: (and:vector (xor x -1) y)
 	{
 		if v.Type.IsVector() {
-			for t1_ := range 2 {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpXor && r.isNear(t2_) {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if t2_.Arg(1 - t3_).IsAllOnes() {
-							y := v.Arg(1 - t1_)
-							_ = y
-							return r.packed(PANDN, x, y), true
+			if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpXor && r.isNear(t2_) {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if t2_.Arg(1 - t3_).IsAllOnes() {
+								y := v.Arg(1 - t1_)
+								_ = y
+								return r.packed(PANDN, x, y), true
+							}
 						}
 					}
 				}
@@ -235,17 +237,19 @@ func (r *selector) selectRuleOpAnd(v *ir.Value) (none mir.Operand, matched bool)
 	}
 	// andn: (and (xor:once x -1) y)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpXor && t2_.HasOneUse() && r.isNear(t2_) {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if t2_.Arg(1 - t3_).IsAllOnes() {
-						y := v.Arg(1 - t1_)
-						_ = y
-						if r.level >= 3 && v.Type != ir.I1 && !y.IsConst() {
-							return r.emit(ANDN, r.reg(x), r.regMem(y)), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpXor && t2_.HasOneUse() && r.isNear(t2_) {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if t2_.Arg(1 - t3_).IsAllOnes() {
+							y := v.Arg(1 - t1_)
+							_ = y
+							if r.level >= 3 && v.Type != ir.I1 && !y.IsConst() {
+								return r.emit(ANDN, r.reg(x), r.regMem(y)), true
+							}
 						}
 					}
 				}
@@ -291,15 +295,17 @@ func (r *selector) selectRuleOpAnd(v *ir.Value) (none mir.Operand, matched bool)
 	// and-low: (and:i64 x c@(constint))
 	{
 		if v.Type == ir.I64 {
-			for t1_ := range 2 {
-				x := v.Arg(t1_)
-				_ = x
-				t2_ := v.Arg(1 - t1_)
-				if t2_.Op == ir.OpConstInt {
-					c := t2_
-					_ = c
-					if c.Uint()>>32 == 0 {
-						return r.emitAt(4, AND, r.reg(x), r.number(int64(int32(c.Uint())))), true
+			if v.Arg(0).Op == ir.OpConstInt || v.Arg(1).Op == ir.OpConstInt {
+				for t1_ := range 2 {
+					x := v.Arg(t1_)
+					_ = x
+					t2_ := v.Arg(1 - t1_)
+					if t2_.Op == ir.OpConstInt {
+						c := t2_
+						_ = c
+						if c.Uint()>>32 == 0 {
+							return r.emitAt(4, AND, r.reg(x), r.number(int64(int32(c.Uint())))), true
+						}
 					}
 				}
 			}
@@ -369,17 +375,19 @@ func (r *selector) selectRuleOpAdd(v *ir.Value) (none mir.Operand, matched bool)
 	}
 	// add-carry: (add x (zext:once c@(icmp:once _ _)))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpZExt && t2_.HasOneUse() && r.isNear(t2_) {
-				t3_ := t2_.Arg(0)
-				if t3_.Op == ir.OpICmp && t3_.HasOneUse() && r.isNear(t3_) {
-					c := t3_
-					_ = c
-					if r.setsCarry(c) {
-						return r.withCarry(ADC, x, c), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() && r.isNear(t2_) {
+					t3_ := t2_.Arg(0)
+					if t3_.Op == ir.OpICmp && t3_.HasOneUse() && r.isNear(t3_) {
+						c := t3_
+						_ = c
+						if r.setsCarry(c) {
+							return r.withCarry(ADC, x, c), true
+						}
 					}
 				}
 			}
@@ -817,16 +825,18 @@ func (r *selector) selectRuleOpStore(v *ir.Value) (none mir.Operand, matched boo
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpAdd && t1_.Type.IsInt() && t1_.HasOneUse() && r.isNear(t1_) {
-			for t2_ := range 2 {
-				t3_ := t1_.Arg(t2_)
-				if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
-					p := t3_.Arg(0)
-					_ = p
-					y := t1_.Arg(1 - t2_)
-					_ = y
-					if p == v.Arg(1) {
-						if v.IsSimple() && y.Type != ir.I1 {
-							return r.update(ADD, p, y), true
+			if t1_.Arg(0).Op == ir.OpLoad || t1_.Arg(1).Op == ir.OpLoad {
+				for t2_ := range 2 {
+					t3_ := t1_.Arg(t2_)
+					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
+						p := t3_.Arg(0)
+						_ = p
+						y := t1_.Arg(1 - t2_)
+						_ = y
+						if p == v.Arg(1) {
+							if v.IsSimple() && y.Type != ir.I1 {
+								return r.update(ADD, p, y), true
+							}
 						}
 					}
 				}
@@ -855,16 +865,18 @@ func (r *selector) selectRuleOpStore(v *ir.Value) (none mir.Operand, matched boo
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpAnd && t1_.Type.IsInt() && t1_.HasOneUse() && r.isNear(t1_) {
-			for t2_ := range 2 {
-				t3_ := t1_.Arg(t2_)
-				if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
-					p := t3_.Arg(0)
-					_ = p
-					y := t1_.Arg(1 - t2_)
-					_ = y
-					if p == v.Arg(1) {
-						if v.IsSimple() && y.Type != ir.I1 {
-							return r.update(AND, p, y), true
+			if t1_.Arg(0).Op == ir.OpLoad || t1_.Arg(1).Op == ir.OpLoad {
+				for t2_ := range 2 {
+					t3_ := t1_.Arg(t2_)
+					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
+						p := t3_.Arg(0)
+						_ = p
+						y := t1_.Arg(1 - t2_)
+						_ = y
+						if p == v.Arg(1) {
+							if v.IsSimple() && y.Type != ir.I1 {
+								return r.update(AND, p, y), true
+							}
 						}
 					}
 				}
@@ -875,16 +887,18 @@ func (r *selector) selectRuleOpStore(v *ir.Value) (none mir.Operand, matched boo
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpOr && t1_.Type.IsInt() && t1_.HasOneUse() && r.isNear(t1_) {
-			for t2_ := range 2 {
-				t3_ := t1_.Arg(t2_)
-				if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
-					p := t3_.Arg(0)
-					_ = p
-					y := t1_.Arg(1 - t2_)
-					_ = y
-					if p == v.Arg(1) {
-						if v.IsSimple() && y.Type != ir.I1 {
-							return r.update(OR, p, y), true
+			if t1_.Arg(0).Op == ir.OpLoad || t1_.Arg(1).Op == ir.OpLoad {
+				for t2_ := range 2 {
+					t3_ := t1_.Arg(t2_)
+					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
+						p := t3_.Arg(0)
+						_ = p
+						y := t1_.Arg(1 - t2_)
+						_ = y
+						if p == v.Arg(1) {
+							if v.IsSimple() && y.Type != ir.I1 {
+								return r.update(OR, p, y), true
+							}
 						}
 					}
 				}
@@ -895,16 +909,18 @@ func (r *selector) selectRuleOpStore(v *ir.Value) (none mir.Operand, matched boo
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpXor && t1_.Type.IsInt() && t1_.HasOneUse() && r.isNear(t1_) {
-			for t2_ := range 2 {
-				t3_ := t1_.Arg(t2_)
-				if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
-					p := t3_.Arg(0)
-					_ = p
-					y := t1_.Arg(1 - t2_)
-					_ = y
-					if p == v.Arg(1) {
-						if v.IsSimple() && y.Type != ir.I1 {
-							return r.update(XOR, p, y), true
+			if t1_.Arg(0).Op == ir.OpLoad || t1_.Arg(1).Op == ir.OpLoad {
+				for t2_ := range 2 {
+					t3_ := t1_.Arg(t2_)
+					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
+						p := t3_.Arg(0)
+						_ = p
+						y := t1_.Arg(1 - t2_)
+						_ = y
+						if p == v.Arg(1) {
+							if v.IsSimple() && y.Type != ir.I1 {
+								return r.update(XOR, p, y), true
+							}
 						}
 					}
 				}
@@ -1363,15 +1379,17 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 		if r.sse(v) {
 			t1_ := v.Arg(0)
 			if t1_.Op == ir.OpFCmp && r.isNear(t1_) {
-				for t2_ := range 2 {
-					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FOLT {
-						x := t1_.Arg(t2_)
-						_ = x
-						y := t1_.Arg(1 - t2_)
-						_ = y
-						if x == v.Arg(1) {
-							if y == v.Arg(2) {
-								return r.emit(MINS, r.reg(x), r.regMem(y)), true
+				if t1_.Pred == ir.FOLT || t1_.Pred == ir.FOLT.Swapped() {
+					for t2_ := range 2 {
+						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FOLT {
+							x := t1_.Arg(t2_)
+							_ = x
+							y := t1_.Arg(1 - t2_)
+							_ = y
+							if x == v.Arg(1) {
+								if y == v.Arg(2) {
+									return r.emit(MINS, r.reg(x), r.regMem(y)), true
+								}
 							}
 						}
 					}
@@ -1384,15 +1402,17 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 		if r.sse(v) {
 			t1_ := v.Arg(0)
 			if t1_.Op == ir.OpFCmp && r.isNear(t1_) {
-				for t2_ := range 2 {
-					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FOGT {
-						x := t1_.Arg(t2_)
-						_ = x
-						y := t1_.Arg(1 - t2_)
-						_ = y
-						if x == v.Arg(1) {
-							if y == v.Arg(2) {
-								return r.emit(MAXS, r.reg(x), r.regMem(y)), true
+				if t1_.Pred == ir.FOGT || t1_.Pred == ir.FOGT.Swapped() {
+					for t2_ := range 2 {
+						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FOGT {
+							x := t1_.Arg(t2_)
+							_ = x
+							y := t1_.Arg(1 - t2_)
+							_ = y
+							if x == v.Arg(1) {
+								if y == v.Arg(2) {
+									return r.emit(MAXS, r.reg(x), r.regMem(y)), true
+								}
 							}
 						}
 					}
@@ -1405,15 +1425,17 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 		if r.sse(v) {
 			t1_ := v.Arg(0)
 			if t1_.Op == ir.OpFCmp && r.isNear(t1_) {
-				for t2_ := range 2 {
-					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FUGE {
-						x := t1_.Arg(t2_)
-						_ = x
-						y := t1_.Arg(1 - t2_)
-						_ = y
-						if y == v.Arg(1) {
-							if x == v.Arg(2) {
-								return r.emit(MINS, r.reg(x), r.regMem(y)), true
+				if t1_.Pred == ir.FUGE || t1_.Pred == ir.FUGE.Swapped() {
+					for t2_ := range 2 {
+						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FUGE {
+							x := t1_.Arg(t2_)
+							_ = x
+							y := t1_.Arg(1 - t2_)
+							_ = y
+							if y == v.Arg(1) {
+								if x == v.Arg(2) {
+									return r.emit(MINS, r.reg(x), r.regMem(y)), true
+								}
 							}
 						}
 					}
@@ -1426,15 +1448,17 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 		if r.sse(v) {
 			t1_ := v.Arg(0)
 			if t1_.Op == ir.OpFCmp && r.isNear(t1_) {
-				for t2_ := range 2 {
-					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FULE {
-						x := t1_.Arg(t2_)
-						_ = x
-						y := t1_.Arg(1 - t2_)
-						_ = y
-						if y == v.Arg(1) {
-							if x == v.Arg(2) {
-								return r.emit(MAXS, r.reg(x), r.regMem(y)), true
+				if t1_.Pred == ir.FULE || t1_.Pred == ir.FULE.Swapped() {
+					for t2_ := range 2 {
+						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FULE {
+							x := t1_.Arg(t2_)
+							_ = x
+							y := t1_.Arg(1 - t2_)
+							_ = y
+							if y == v.Arg(1) {
+								if x == v.Arg(2) {
+									return r.emit(MAXS, r.reg(x), r.regMem(y)), true
+								}
 							}
 						}
 					}

@@ -186,6 +186,7 @@ func literalTest(expr, literal string) string {
 func (g *generator) matchOperands(n *Node, expr string) {
 	pred, predExpr, swap := g.predicate(n), expr+".Pred", ""
 	if g.commutes(n) && (g.matters(n.Args[0]) || g.matters(n.Args[1])) && g.orderMatters(n) {
+		g.prefilter(n, expr)
 		swap = g.temp()
 		g.block("for %s := range 2", swap)
 		g.mayFail = true
@@ -208,6 +209,19 @@ func (g *generator) matchOperands(n *Node, expr string) {
 			operand = temp
 		}
 		g.match(arg, operand, true)
+	}
+}
+
+// prefilter rules out most instructions by their operands' opcodes, before both orders are tried.
+func (g *generator) prefilter(n *Node, expr string) {
+	for _, arg := range n.Args {
+		if _, isOp := g.Opcode(arg); isOp {
+			g.test("%[1]s.Arg(0).Op == %[2]s || %[1]s.Arg(1).Op == %[2]s", expr, g.names.ops[arg.Head].goName)
+			return
+		}
+	}
+	if pred, fixed := g.names.preds[g.predicate(n)]; fixed {
+		g.test("%[1]s.Pred == %[2]s || %[1]s.Pred == %[2]s.Swapped()", expr, pred.goName)
 	}
 }
 

@@ -77,23 +77,25 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// add-sub-const: (add (sub c:imm x) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSub {
-				if r.imm(t2_.Arg(0)) {
-					c := t2_.Arg(0)
-					_ = c
-					x := t2_.Arg(1)
-					_ = x
-					if r.imm(v.Arg(1 - t1_)) {
-						d := v.Arg(1 - t1_)
-						_ = d
-						r.count("add-sub-const")
-						t4_ := c
-						t5_ := d
-						t3_ := r.build(ir.OpAdd, 0, 0, t5_.Type, t4_, t5_)
-						t6_ := x
-						return r.build(ir.OpSub, 0, 0, t6_.Type, t3_, t6_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSub {
+					if r.imm(t2_.Arg(0)) {
+						c := t2_.Arg(0)
+						_ = c
+						x := t2_.Arg(1)
+						_ = x
+						if r.imm(v.Arg(1 - t1_)) {
+							d := v.Arg(1 - t1_)
+							_ = d
+							r.count("add-sub-const")
+							t4_ := c
+							t5_ := d
+							t3_ := r.build(ir.OpAdd, 0, 0, t5_.Type, t4_, t5_)
+							t6_ := x
+							return r.build(ir.OpSub, 0, 0, t6_.Type, t3_, t6_), true
+						}
 					}
 				}
 			}
@@ -101,21 +103,23 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// add-not: (add (xor x -1) c:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpXor {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if t2_.Arg(1 - t3_).IsAllOnes() {
-						if r.imm(v.Arg(1 - t1_)) {
-							c := v.Arg(1 - t1_)
-							_ = c
-							r.count("add-not")
-							t5_ := c
-							t4_ := r.build(ir.OpAdd, 0, 0, t5_.Type, t5_, ir.ConstInt(t5_.Type, -1))
-							t6_ := x
-							return r.build(ir.OpSub, 0, 0, t6_.Type, t4_, t6_), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpXor {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if t2_.Arg(1 - t3_).IsAllOnes() {
+							if r.imm(v.Arg(1 - t1_)) {
+								c := v.Arg(1 - t1_)
+								_ = c
+								r.count("add-not")
+								t5_ := c
+								t4_ := r.build(ir.OpAdd, 0, 0, t5_.Type, t5_, ir.ConstInt(t5_.Type, -1))
+								t6_ := x
+								return r.build(ir.OpSub, 0, 0, t6_.Type, t4_, t6_), true
+							}
 						}
 					}
 				}
@@ -136,58 +140,64 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// add-neg: (add x n@(sub 0 y))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpSub {
-				n := t2_
-				_ = n
-				if t2_.Arg(0).IsZero() {
-					y := t2_.Arg(1)
-					_ = y
-					r.count("add-neg")
-					t3_ := x
-					t4_ := y
-					return r.build(ir.OpSub, 0|v.Flags&n.Flags&ir.NSW, 0, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpSub {
+					n := t2_
+					_ = n
+					if t2_.Arg(0).IsZero() {
+						y := t2_.Arg(1)
+						_ = y
+						r.count("add-neg")
+						t3_ := x
+						t4_ := y
+						return r.build(ir.OpSub, 0|v.Flags&n.Flags&ir.NSW, 0, t4_.Type, t3_, t4_), true
+					}
 				}
 			}
 		}
 	}
 	// add-sub: (add (sub x y) y)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSub {
-				x := t2_.Arg(0)
-				_ = x
-				y := t2_.Arg(1)
-				_ = y
-				if y == v.Arg(1-t1_) {
-					r.count("add-sub")
-					return x, true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSub {
+					x := t2_.Arg(0)
+					_ = x
+					y := t2_.Arg(1)
+					_ = y
+					if y == v.Arg(1-t1_) {
+						r.count("add-sub")
+						return x, true
+					}
 				}
 			}
 		}
 	}
 	// add-sub-sub: (add (sub x y) (sub y z))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSub {
-				x := t2_.Arg(0)
-				_ = x
-				y := t2_.Arg(1)
-				_ = y
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpSub {
-					if y == t3_.Arg(0) {
-						z := t3_.Arg(1)
-						_ = z
-						r.count("add-sub-sub")
-						t4_ := x
-						t5_ := z
-						return r.build(ir.OpSub, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSub {
+					x := t2_.Arg(0)
+					_ = x
+					y := t2_.Arg(1)
+					_ = y
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpSub {
+						if y == t3_.Arg(0) {
+							z := t3_.Arg(1)
+							_ = z
+							r.count("add-sub-sub")
+							t4_ := x
+							t5_ := z
+							return r.build(ir.OpSub, 0, 0, t5_.Type, t4_, t5_), true
+						}
 					}
 				}
 			}
@@ -244,26 +254,28 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// add-factor: (add (mul:once x y) (mul:once x z))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpMul && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					y := t2_.Arg(1 - t3_)
-					_ = y
-					t4_ := v.Arg(1 - t1_)
-					if t4_.Op == ir.OpMul && t4_.HasOneUse() {
-						for t5_ := range 2 {
-							if x == t4_.Arg(t5_) {
-								z := t4_.Arg(1 - t5_)
-								_ = z
-								r.count("add-factor")
-								t6_ := x
-								t8_ := y
-								t9_ := z
-								t7_ := r.build(ir.OpAdd, 0, 0, t9_.Type, t8_, t9_)
-								return r.build(ir.OpMul, 0, 0, t7_.Type, t6_, t7_), true
+		if v.Arg(0).Op == ir.OpMul || v.Arg(1).Op == ir.OpMul {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpMul && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						y := t2_.Arg(1 - t3_)
+						_ = y
+						t4_ := v.Arg(1 - t1_)
+						if t4_.Op == ir.OpMul && t4_.HasOneUse() {
+							for t5_ := range 2 {
+								if x == t4_.Arg(t5_) {
+									z := t4_.Arg(1 - t5_)
+									_ = z
+									r.count("add-factor")
+									t6_ := x
+									t8_ := y
+									t9_ := z
+									t7_ := r.build(ir.OpAdd, 0, 0, t9_.Type, t8_, t9_)
+									return r.build(ir.OpMul, 0, 0, t7_.Type, t6_, t7_), true
+								}
 							}
 						}
 					}
@@ -273,17 +285,19 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// add-zext-not: (add (zext b:bool) -1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt {
-				if r.bool(t2_.Arg(0)) {
-					b := t2_.Arg(0)
-					_ = b
-					if v.Arg(1 - t1_).IsAllOnes() {
-						if freelyInverted(b) {
-							r.count("add-zext-not")
-							t3_ := r.not(b)
-							return r.build(ir.OpSExt, 0, 0, v.Type, t3_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt {
+					if r.bool(t2_.Arg(0)) {
+						b := t2_.Arg(0)
+						_ = b
+						if v.Arg(1 - t1_).IsAllOnes() {
+							if freelyInverted(b) {
+								r.count("add-zext-not")
+								t3_ := r.not(b)
+								return r.build(ir.OpSExt, 0, 0, v.Type, t3_), true
+							}
 						}
 					}
 				}
@@ -292,28 +306,30 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// add-nuw-zext: (add (zext:once (add[nuw] x c:imm)) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
-				t3_ := t2_.Arg(0)
-				if t3_.Op == ir.OpAdd && t3_.Has(ir.NUW) {
-					for t4_ := range 2 {
-						x := t3_.Arg(t4_)
-						_ = x
-						if r.imm(t3_.Arg(1 - t4_)) {
-							c := t3_.Arg(1 - t4_)
-							_ = c
-							if r.imm(v.Arg(1 - t1_)) {
-								d := v.Arg(1 - t1_)
-								_ = d
-								r.count("add-nuw-zext")
-								t6_ := x
-								t5_ := r.build(ir.OpZExt, 0, 0, v.Type, t6_)
-								t9_ := c
-								t8_ := r.build(ir.OpZExt, 0, 0, v.Type, t9_)
-								t10_ := d
-								t7_ := r.build(ir.OpAdd, 0, 0, t10_.Type, t8_, t10_)
-								return r.build(ir.OpAdd, 0, 0, t7_.Type, t5_, t7_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
+					t3_ := t2_.Arg(0)
+					if t3_.Op == ir.OpAdd && t3_.Has(ir.NUW) {
+						for t4_ := range 2 {
+							x := t3_.Arg(t4_)
+							_ = x
+							if r.imm(t3_.Arg(1 - t4_)) {
+								c := t3_.Arg(1 - t4_)
+								_ = c
+								if r.imm(v.Arg(1 - t1_)) {
+									d := v.Arg(1 - t1_)
+									_ = d
+									r.count("add-nuw-zext")
+									t6_ := x
+									t5_ := r.build(ir.OpZExt, 0, 0, v.Type, t6_)
+									t9_ := c
+									t8_ := r.build(ir.OpZExt, 0, 0, v.Type, t9_)
+									t10_ := d
+									t7_ := r.build(ir.OpAdd, 0, 0, t10_.Type, t8_, t10_)
+									return r.build(ir.OpAdd, 0, 0, t7_.Type, t5_, t7_), true
+								}
 							}
 						}
 					}
@@ -323,28 +339,30 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// add-nsw-sext: (add (sext:once (add[nsw] x c:imm)) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSExt && t2_.HasOneUse() {
-				t3_ := t2_.Arg(0)
-				if t3_.Op == ir.OpAdd && t3_.Has(ir.NSW) {
-					for t4_ := range 2 {
-						x := t3_.Arg(t4_)
-						_ = x
-						if r.imm(t3_.Arg(1 - t4_)) {
-							c := t3_.Arg(1 - t4_)
-							_ = c
-							if r.imm(v.Arg(1 - t1_)) {
-								d := v.Arg(1 - t1_)
-								_ = d
-								r.count("add-nsw-sext")
-								t6_ := x
-								t5_ := r.build(ir.OpSExt, 0, 0, v.Type, t6_)
-								t9_ := c
-								t8_ := r.build(ir.OpSExt, 0, 0, v.Type, t9_)
-								t10_ := d
-								t7_ := r.build(ir.OpAdd, 0, 0, t10_.Type, t8_, t10_)
-								return r.build(ir.OpAdd, 0, 0, t7_.Type, t5_, t7_), true
+		if v.Arg(0).Op == ir.OpSExt || v.Arg(1).Op == ir.OpSExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSExt && t2_.HasOneUse() {
+					t3_ := t2_.Arg(0)
+					if t3_.Op == ir.OpAdd && t3_.Has(ir.NSW) {
+						for t4_ := range 2 {
+							x := t3_.Arg(t4_)
+							_ = x
+							if r.imm(t3_.Arg(1 - t4_)) {
+								c := t3_.Arg(1 - t4_)
+								_ = c
+								if r.imm(v.Arg(1 - t1_)) {
+									d := v.Arg(1 - t1_)
+									_ = d
+									r.count("add-nsw-sext")
+									t6_ := x
+									t5_ := r.build(ir.OpSExt, 0, 0, v.Type, t6_)
+									t9_ := c
+									t8_ := r.build(ir.OpSExt, 0, 0, v.Type, t9_)
+									t10_ := d
+									t7_ := r.build(ir.OpAdd, 0, 0, t10_.Type, t8_, t10_)
+									return r.build(ir.OpAdd, 0, 0, t7_.Type, t5_, t7_), true
+								}
 							}
 						}
 					}
@@ -838,26 +856,28 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// mul-mul: (mul m@(mul x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpMul {
-				m := t2_
-				_ = m
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("mul-mul")
-							t4_ := x
-							t6_ := c
-							t7_ := d
-							t5_ := r.build(ir.OpMul, 0, 0, t7_.Type, t6_, t7_)
-							return r.build(ir.OpMul, 0|regrouped(ir.OpMul, v, m, c, d), 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpMul || v.Arg(1).Op == ir.OpMul {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpMul {
+					m := t2_
+					_ = m
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("mul-mul")
+								t4_ := x
+								t6_ := c
+								t7_ := d
+								t5_ := r.build(ir.OpMul, 0, 0, t7_.Type, t6_, t7_)
+								return r.build(ir.OpMul, 0|regrouped(ir.OpMul, v, m, c, d), 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -866,25 +886,27 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// mul-shl: (mul m@(shl x c:amount) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpShl {
-				m := t2_
-				_ = m
-				x := t2_.Arg(0)
-				_ = x
-				if r.amount(t2_.Arg(1)) {
-					c := t2_.Arg(1)
-					_ = c
-					if r.imm(v.Arg(1 - t1_)) {
-						d := v.Arg(1 - t1_)
-						_ = d
-						r.count("mul-shl")
-						t3_ := x
-						t5_ := d
-						t6_ := c
-						t4_ := r.build(ir.OpShl, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpMul, 0|wrapFlags(v)&wrapFlags(m)&exactFlags(ir.OpShl, d, c), 0, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpShl || v.Arg(1).Op == ir.OpShl {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpShl {
+					m := t2_
+					_ = m
+					x := t2_.Arg(0)
+					_ = x
+					if r.amount(t2_.Arg(1)) {
+						c := t2_.Arg(1)
+						_ = c
+						if r.imm(v.Arg(1 - t1_)) {
+							d := v.Arg(1 - t1_)
+							_ = d
+							r.count("mul-shl")
+							t3_ := x
+							t5_ := d
+							t6_ := c
+							t4_ := r.build(ir.OpShl, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpMul, 0|wrapFlags(v)&wrapFlags(m)&exactFlags(ir.OpShl, d, c), 0, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -892,21 +914,23 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// mul-negs: (mul (sub 0 x) (sub 0 y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSub {
-				if t2_.Arg(0).IsZero() {
-					x := t2_.Arg(1)
-					_ = x
-					t3_ := v.Arg(1 - t1_)
-					if t3_.Op == ir.OpSub {
-						if t3_.Arg(0).IsZero() {
-							y := t3_.Arg(1)
-							_ = y
-							r.count("mul-negs")
-							t4_ := x
-							t5_ := y
-							return r.build(ir.OpMul, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSub {
+					if t2_.Arg(0).IsZero() {
+						x := t2_.Arg(1)
+						_ = x
+						t3_ := v.Arg(1 - t1_)
+						if t3_.Op == ir.OpSub {
+							if t3_.Arg(0).IsZero() {
+								y := t3_.Arg(1)
+								_ = y
+								r.count("mul-negs")
+								t4_ := x
+								t5_ := y
+								return r.build(ir.OpMul, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -915,20 +939,22 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// mul-neg: (mul (sub 0 x) c:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSub {
-				if t2_.Arg(0).IsZero() {
-					x := t2_.Arg(1)
-					_ = x
-					if r.imm(v.Arg(1 - t1_)) {
-						c := v.Arg(1 - t1_)
-						_ = c
-						r.count("mul-neg")
-						t3_ := x
-						t5_ := c
-						t4_ := r.build(ir.OpSub, 0, 0, t5_.Type, ir.ConstInt(t5_.Type, 0), t5_)
-						return r.build(ir.OpMul, 0, 0, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSub {
+					if t2_.Arg(0).IsZero() {
+						x := t2_.Arg(1)
+						_ = x
+						if r.imm(v.Arg(1 - t1_)) {
+							c := v.Arg(1 - t1_)
+							_ = c
+							r.count("mul-neg")
+							t3_ := x
+							t5_ := c
+							t4_ := r.build(ir.OpSub, 0, 0, t5_.Type, ir.ConstInt(t5_.Type, 0), t5_)
+							return r.build(ir.OpMul, 0, 0, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -936,68 +962,76 @@ func (r *combiner) arithmeticOpMul(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// mul-bit: (mul x (shl:once 1 y))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpShl && t2_.HasOneUse() {
-				if t2_.Arg(0).IsOne() {
-					y := t2_.Arg(1)
-					_ = y
-					r.count("mul-bit")
-					t3_ := x
-					t4_ := y
-					return r.build(ir.OpShl, 0, 0, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpShl || v.Arg(1).Op == ir.OpShl {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpShl && t2_.HasOneUse() {
+					if t2_.Arg(0).IsOne() {
+						y := t2_.Arg(1)
+						_ = y
+						r.count("mul-bit")
+						t3_ := x
+						t4_ := y
+						return r.build(ir.OpShl, 0, 0, t4_.Type, t3_, t4_), true
+					}
 				}
 			}
 		}
 	}
 	// mul-zext-bool: (mul x (zext:once b:bool))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
-				if r.bool(t2_.Arg(0)) {
-					b := t2_.Arg(0)
-					_ = b
-					r.count("mul-zext-bool")
-					t3_ := b
-					t4_ := x
-					return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, t4_, ir.ConstInt(t4_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
+					if r.bool(t2_.Arg(0)) {
+						b := t2_.Arg(0)
+						_ = b
+						r.count("mul-zext-bool")
+						t3_ := b
+						t4_ := x
+						return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, t4_, ir.ConstInt(t4_.Type, 0)), true
+					}
 				}
 			}
 		}
 	}
 	// mul-exact/udiv: (mul (udiv[exact] x y) y)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpUDiv && t2_.Has(ir.Exact) {
-				x := t2_.Arg(0)
-				_ = x
-				y := t2_.Arg(1)
-				_ = y
-				if y == v.Arg(1-t1_) {
-					r.count("mul-exact/udiv")
-					return x, true
+		if v.Arg(0).Op == ir.OpUDiv || v.Arg(1).Op == ir.OpUDiv {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpUDiv && t2_.Has(ir.Exact) {
+					x := t2_.Arg(0)
+					_ = x
+					y := t2_.Arg(1)
+					_ = y
+					if y == v.Arg(1-t1_) {
+						r.count("mul-exact/udiv")
+						return x, true
+					}
 				}
 			}
 		}
 	}
 	// mul-exact/sdiv: (mul (sdiv[exact] x y) y)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSDiv && t2_.Has(ir.Exact) {
-				x := t2_.Arg(0)
-				_ = x
-				y := t2_.Arg(1)
-				_ = y
-				if y == v.Arg(1-t1_) {
-					r.count("mul-exact/sdiv")
-					return x, true
+		if v.Arg(0).Op == ir.OpSDiv || v.Arg(1).Op == ir.OpSDiv {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSDiv && t2_.Has(ir.Exact) {
+					x := t2_.Arg(0)
+					_ = x
+					y := t2_.Arg(1)
+					_ = y
+					if y == v.Arg(1-t1_) {
+						r.count("mul-exact/sdiv")
+						return x, true
+					}
 				}
 			}
 		}

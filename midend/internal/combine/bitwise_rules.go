@@ -64,16 +64,18 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// and-not-self: (and x (xor x -1))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpXor {
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						if t2_.Arg(1 - t3_).IsAllOnes() {
-							r.count("and-not-self")
-							return ir.ConstInt(v.Type, 0), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpXor {
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							if t2_.Arg(1 - t3_).IsAllOnes() {
+								r.count("and-not-self")
+								return ir.ConstInt(v.Type, 0), true
+							}
 						}
 					}
 				}
@@ -82,15 +84,17 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// and-absorb: (and x (or x _))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpOr {
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						r.count("and-absorb")
-						return x, true
+		if v.Arg(0).Op == ir.OpOr || v.Arg(1).Op == ir.OpOr {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpOr {
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							r.count("and-absorb")
+							return x, true
+						}
 					}
 				}
 			}
@@ -98,17 +102,19 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// and-again: (and x a@(and x _))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpAnd {
-				a := t2_
-				_ = a
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						r.count("and-again")
-						return a, true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpAnd {
+					a := t2_
+					_ = a
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							r.count("and-again")
+							return a, true
+						}
 					}
 				}
 			}
@@ -116,24 +122,26 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-constants/and: (and (and x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("op-constants/and")
-							t4_ := x
-							t6_ := c
-							t7_ := d
-							t5_ := r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)
-							return r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("op-constants/and")
+								t4_ := x
+								t6_ := c
+								t7_ := d
+								t5_ := r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)
+								return r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -142,24 +150,26 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-outward/and: (and (and:once x c:imm) y:variable)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.variable(v.Arg(1 - t1_)) {
-							y := v.Arg(1 - t1_)
-							_ = y
-							r.count("op-outward/and")
-							t5_ := x
-							t6_ := y
-							t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
-							t7_ := c
-							return r.build(ir.OpAnd, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.variable(v.Arg(1 - t1_)) {
+								y := v.Arg(1 - t1_)
+								_ = y
+								r.count("op-outward/and")
+								t5_ := x
+								t6_ := y
+								t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
+								t7_ := c
+								return r.build(ir.OpAnd, 0, 0, t7_.Type, t4_, t7_), true
+							}
 						}
 					}
 				}
@@ -168,25 +178,27 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-zexts/and: (and a@(zext x) b@(zext y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt {
-				a := t2_
-				_ = a
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpZExt {
-					b := t3_
-					_ = b
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
-						r.count("op-zexts/and")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt {
+					a := t2_
+					_ = a
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpZExt {
+						b := t3_
+						_ = b
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+							r.count("op-zexts/and")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+						}
 					}
 				}
 			}
@@ -194,25 +206,27 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-sexts/and: (and a@(sext x) b@(sext y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSExt {
-				a := t2_
-				_ = a
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpSExt {
-					b := t3_
-					_ = b
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
-						r.count("op-sexts/and")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpSExt, 0, 0, v.Type, t4_), true
+		if v.Arg(0).Op == ir.OpSExt || v.Arg(1).Op == ir.OpSExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSExt {
+					a := t2_
+					_ = a
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpSExt {
+						b := t3_
+						_ = b
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+							r.count("op-sexts/and")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpSExt, 0, 0, v.Type, t4_), true
+						}
 					}
 				}
 			}
@@ -220,17 +234,19 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-zext-bool/and: (and (zext:once b:bool) 1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
-				if r.bool(t2_.Arg(0)) {
-					b := t2_.Arg(0)
-					_ = b
-					if v.Arg(1 - t1_).IsOne() {
-						r.count("op-zext-bool/and")
-						t4_ := b
-						t3_ := r.build(ir.OpAnd, 0, 0, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1))
-						return r.build(ir.OpZExt, 0, 0, v.Type, t3_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
+					if r.bool(t2_.Arg(0)) {
+						b := t2_.Arg(0)
+						_ = b
+						if v.Arg(1 - t1_).IsOne() {
+							r.count("op-zext-bool/and")
+							t4_ := b
+							t3_ := r.build(ir.OpAnd, 0, 0, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1))
+							return r.build(ir.OpZExt, 0, 0, v.Type, t3_), true
+						}
 					}
 				}
 			}
@@ -238,24 +254,26 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-shifts/and/shl: (and (shl:once x n) (shl:once y n))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpShl && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				n := t2_.Arg(1)
-				_ = n
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpShl && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if n == t3_.Arg(1) {
-						r.count("op-shifts/and/shl")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
-						t7_ := n
-						return r.build(ir.OpShl, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpShl || v.Arg(1).Op == ir.OpShl {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpShl && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					n := t2_.Arg(1)
+					_ = n
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpShl && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if n == t3_.Arg(1) {
+							r.count("op-shifts/and/shl")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
+							t7_ := n
+							return r.build(ir.OpShl, 0, 0, t7_.Type, t4_, t7_), true
+						}
 					}
 				}
 			}
@@ -263,24 +281,26 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-shifts/and/lshr: (and (lshr:once x n) (lshr:once y n))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpLShr && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				n := t2_.Arg(1)
-				_ = n
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpLShr && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if n == t3_.Arg(1) {
-						r.count("op-shifts/and/lshr")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
-						t7_ := n
-						return r.build(ir.OpLShr, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpLShr || v.Arg(1).Op == ir.OpLShr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpLShr && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					n := t2_.Arg(1)
+					_ = n
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpLShr && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if n == t3_.Arg(1) {
+							r.count("op-shifts/and/lshr")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
+							t7_ := n
+							return r.build(ir.OpLShr, 0, 0, t7_.Type, t4_, t7_), true
+						}
 					}
 				}
 			}
@@ -288,24 +308,26 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-shifts/and/ashr: (and (ashr:once x n) (ashr:once y n))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAShr && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				n := t2_.Arg(1)
-				_ = n
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpAShr && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if n == t3_.Arg(1) {
-						r.count("op-shifts/and/ashr")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
-						t7_ := n
-						return r.build(ir.OpAShr, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpAShr || v.Arg(1).Op == ir.OpAShr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAShr && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					n := t2_.Arg(1)
+					_ = n
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpAShr && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if n == t3_.Arg(1) {
+							r.count("op-shifts/and/ashr")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
+							t7_ := n
+							return r.build(ir.OpAShr, 0, 0, t7_.Type, t4_, t7_), true
+						}
 					}
 				}
 			}
@@ -313,26 +335,28 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// factor-or: (and (or:once x y) (or:once x z))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpOr && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					y := t2_.Arg(1 - t3_)
-					_ = y
-					t4_ := v.Arg(1 - t1_)
-					if t4_.Op == ir.OpOr && t4_.HasOneUse() {
-						for t5_ := range 2 {
-							if x == t4_.Arg(t5_) {
-								z := t4_.Arg(1 - t5_)
-								_ = z
-								r.count("factor-or")
-								t6_ := x
-								t8_ := y
-								t9_ := z
-								t7_ := r.build(ir.OpAnd, 0, 0, t9_.Type, t8_, t9_)
-								return r.build(ir.OpOr, 0, 0, t7_.Type, t6_, t7_), true
+		if v.Arg(0).Op == ir.OpOr || v.Arg(1).Op == ir.OpOr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpOr && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						y := t2_.Arg(1 - t3_)
+						_ = y
+						t4_ := v.Arg(1 - t1_)
+						if t4_.Op == ir.OpOr && t4_.HasOneUse() {
+							for t5_ := range 2 {
+								if x == t4_.Arg(t5_) {
+									z := t4_.Arg(1 - t5_)
+									_ = z
+									r.count("factor-or")
+									t6_ := x
+									t8_ := y
+									t9_ := z
+									t7_ := r.build(ir.OpAnd, 0, 0, t9_.Type, t8_, t9_)
+									return r.build(ir.OpOr, 0, 0, t7_.Type, t6_, t7_), true
+								}
 							}
 						}
 					}
@@ -342,26 +366,28 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// and-or-const: (and (or:once x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpOr && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("and-or-const")
-							t5_ := x
-							t6_ := number(d, unsigned(d)&^unsigned(c))
-							t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
-							t8_ := c
-							t9_ := d
-							t7_ := r.build(ir.OpAnd, 0, 0, t9_.Type, t8_, t9_)
-							return r.build(ir.OpOr, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpOr || v.Arg(1).Op == ir.OpOr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpOr && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("and-or-const")
+								t5_ := x
+								t6_ := number(d, unsigned(d)&^unsigned(c))
+								t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
+								t8_ := c
+								t9_ := d
+								t7_ := r.build(ir.OpAnd, 0, 0, t9_.Type, t8_, t9_)
+								return r.build(ir.OpOr, 0, 0, t7_.Type, t4_, t7_), true
+							}
 						}
 					}
 				}
@@ -370,21 +396,23 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// and-xor-self: (and x (xor:once x c:imm))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpXor && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						if r.imm(t2_.Arg(1 - t3_)) {
-							c := t2_.Arg(1 - t3_)
-							_ = c
-							if !c.IsAllOnes() {
-								r.count("and-xor-self")
-								t4_ := x
-								t5_ := r.not(c)
-								return r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpXor && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							if r.imm(t2_.Arg(1 - t3_)) {
+								c := t2_.Arg(1 - t3_)
+								_ = c
+								if !c.IsAllOnes() {
+									r.count("and-xor-self")
+									t4_ := x
+									t5_ := r.not(c)
+									return r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -394,41 +422,45 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// and-sext-bool: (and (sext:once b:bool) x)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSExt && t2_.HasOneUse() {
-				if r.bool(t2_.Arg(0)) {
-					b := t2_.Arg(0)
-					_ = b
-					x := v.Arg(1 - t1_)
-					_ = x
-					r.count("and-sext-bool")
-					t3_ := b
-					t4_ := x
-					return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, t4_, ir.ConstInt(t4_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpSExt || v.Arg(1).Op == ir.OpSExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSExt && t2_.HasOneUse() {
+					if r.bool(t2_.Arg(0)) {
+						b := t2_.Arg(0)
+						_ = b
+						x := v.Arg(1 - t1_)
+						_ = x
+						r.count("and-sext-bool")
+						t3_ := b
+						t4_ := x
+						return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, t4_, ir.ConstInt(t4_.Type, 0)), true
+					}
 				}
 			}
 		}
 	}
 	// de-morgan-and: (and (xor:once x -1) (xor:once y -1))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpXor && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if t2_.Arg(1 - t3_).IsAllOnes() {
-						t4_ := v.Arg(1 - t1_)
-						if t4_.Op == ir.OpXor && t4_.HasOneUse() {
-							for t5_ := range 2 {
-								y := t4_.Arg(t5_)
-								_ = y
-								if t4_.Arg(1 - t5_).IsAllOnes() {
-									r.count("de-morgan-and")
-									t6_ := x
-									t7_ := y
-									return r.not(r.build(ir.OpOr, 0, 0, t7_.Type, t6_, t7_)), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpXor && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if t2_.Arg(1 - t3_).IsAllOnes() {
+							t4_ := v.Arg(1 - t1_)
+							if t4_.Op == ir.OpXor && t4_.HasOneUse() {
+								for t5_ := range 2 {
+									y := t4_.Arg(t5_)
+									_ = y
+									if t4_.Arg(1 - t5_).IsAllOnes() {
+										r.count("de-morgan-and")
+										t6_ := x
+										t7_ := y
+										return r.not(r.build(ir.OpOr, 0, 0, t7_.Type, t6_, t7_)), true
+									}
 								}
 							}
 						}
@@ -489,16 +521,18 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// or-not-self: (or x (xor x -1))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpXor {
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						if t2_.Arg(1 - t3_).IsAllOnes() {
-							r.count("or-not-self")
-							return ir.ConstInt(v.Type, -1), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpXor {
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							if t2_.Arg(1 - t3_).IsAllOnes() {
+								r.count("or-not-self")
+								return ir.ConstInt(v.Type, -1), true
+							}
 						}
 					}
 				}
@@ -507,15 +541,17 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// or-absorb: (or x (and x _))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpAnd {
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						r.count("or-absorb")
-						return x, true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpAnd {
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							r.count("or-absorb")
+							return x, true
+						}
 					}
 				}
 			}
@@ -523,17 +559,19 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// or-again: (or x a@(or x _))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpOr {
-				a := t2_
-				_ = a
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						r.count("or-again")
-						return a, true
+		if v.Arg(0).Op == ir.OpOr || v.Arg(1).Op == ir.OpOr {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpOr {
+					a := t2_
+					_ = a
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							r.count("or-again")
+							return a, true
+						}
 					}
 				}
 			}
@@ -541,24 +579,26 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-constants/or: (or (or x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpOr {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("op-constants/or")
-							t4_ := x
-							t6_ := c
-							t7_ := d
-							t5_ := r.build(ir.OpOr, 0, 0, t7_.Type, t6_, t7_)
-							return r.build(ir.OpOr, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpOr || v.Arg(1).Op == ir.OpOr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpOr {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("op-constants/or")
+								t4_ := x
+								t6_ := c
+								t7_ := d
+								t5_ := r.build(ir.OpOr, 0, 0, t7_.Type, t6_, t7_)
+								return r.build(ir.OpOr, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -567,24 +607,26 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-outward/or: (or (or:once x c:imm) y:variable)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpOr && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.variable(v.Arg(1 - t1_)) {
-							y := v.Arg(1 - t1_)
-							_ = y
-							r.count("op-outward/or")
-							t5_ := x
-							t6_ := y
-							t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
-							t7_ := c
-							return r.build(ir.OpOr, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpOr || v.Arg(1).Op == ir.OpOr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpOr && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.variable(v.Arg(1 - t1_)) {
+								y := v.Arg(1 - t1_)
+								_ = y
+								r.count("op-outward/or")
+								t5_ := x
+								t6_ := y
+								t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
+								t7_ := c
+								return r.build(ir.OpOr, 0, 0, t7_.Type, t4_, t7_), true
+							}
 						}
 					}
 				}
@@ -593,25 +635,27 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-zexts/or: (or a@(zext x) b@(zext y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt {
-				a := t2_
-				_ = a
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpZExt {
-					b := t3_
-					_ = b
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
-						r.count("op-zexts/or")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt {
+					a := t2_
+					_ = a
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpZExt {
+						b := t3_
+						_ = b
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+							r.count("op-zexts/or")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+						}
 					}
 				}
 			}
@@ -619,25 +663,27 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-sexts/or: (or a@(sext x) b@(sext y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSExt {
-				a := t2_
-				_ = a
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpSExt {
-					b := t3_
-					_ = b
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
-						r.count("op-sexts/or")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpSExt, 0, 0, v.Type, t4_), true
+		if v.Arg(0).Op == ir.OpSExt || v.Arg(1).Op == ir.OpSExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSExt {
+					a := t2_
+					_ = a
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpSExt {
+						b := t3_
+						_ = b
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+							r.count("op-sexts/or")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpSExt, 0, 0, v.Type, t4_), true
+						}
 					}
 				}
 			}
@@ -645,17 +691,19 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-zext-bool/or: (or (zext:once b:bool) 1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
-				if r.bool(t2_.Arg(0)) {
-					b := t2_.Arg(0)
-					_ = b
-					if v.Arg(1 - t1_).IsOne() {
-						r.count("op-zext-bool/or")
-						t4_ := b
-						t3_ := r.build(ir.OpOr, 0, 0, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1))
-						return r.build(ir.OpZExt, 0, 0, v.Type, t3_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
+					if r.bool(t2_.Arg(0)) {
+						b := t2_.Arg(0)
+						_ = b
+						if v.Arg(1 - t1_).IsOne() {
+							r.count("op-zext-bool/or")
+							t4_ := b
+							t3_ := r.build(ir.OpOr, 0, 0, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1))
+							return r.build(ir.OpZExt, 0, 0, v.Type, t3_), true
+						}
 					}
 				}
 			}
@@ -663,24 +711,26 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-shifts/or/shl: (or (shl:once x n) (shl:once y n))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpShl && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				n := t2_.Arg(1)
-				_ = n
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpShl && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if n == t3_.Arg(1) {
-						r.count("op-shifts/or/shl")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
-						t7_ := n
-						return r.build(ir.OpShl, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpShl || v.Arg(1).Op == ir.OpShl {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpShl && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					n := t2_.Arg(1)
+					_ = n
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpShl && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if n == t3_.Arg(1) {
+							r.count("op-shifts/or/shl")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
+							t7_ := n
+							return r.build(ir.OpShl, 0, 0, t7_.Type, t4_, t7_), true
+						}
 					}
 				}
 			}
@@ -688,24 +738,26 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-shifts/or/lshr: (or (lshr:once x n) (lshr:once y n))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpLShr && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				n := t2_.Arg(1)
-				_ = n
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpLShr && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if n == t3_.Arg(1) {
-						r.count("op-shifts/or/lshr")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
-						t7_ := n
-						return r.build(ir.OpLShr, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpLShr || v.Arg(1).Op == ir.OpLShr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpLShr && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					n := t2_.Arg(1)
+					_ = n
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpLShr && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if n == t3_.Arg(1) {
+							r.count("op-shifts/or/lshr")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
+							t7_ := n
+							return r.build(ir.OpLShr, 0, 0, t7_.Type, t4_, t7_), true
+						}
 					}
 				}
 			}
@@ -713,24 +765,26 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-shifts/or/ashr: (or (ashr:once x n) (ashr:once y n))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAShr && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				n := t2_.Arg(1)
-				_ = n
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpAShr && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if n == t3_.Arg(1) {
-						r.count("op-shifts/or/ashr")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
-						t7_ := n
-						return r.build(ir.OpAShr, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpAShr || v.Arg(1).Op == ir.OpAShr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAShr && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					n := t2_.Arg(1)
+					_ = n
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpAShr && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if n == t3_.Arg(1) {
+							r.count("op-shifts/or/ashr")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
+							t7_ := n
+							return r.build(ir.OpAShr, 0, 0, t7_.Type, t4_, t7_), true
+						}
 					}
 				}
 			}
@@ -738,28 +792,30 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// merge-masks/or: (or (and x c:imm) (and x d:imm))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						t4_ := v.Arg(1 - t1_)
-						if t4_.Op == ir.OpAnd {
-							for t5_ := range 2 {
-								if x == t4_.Arg(t5_) {
-									if r.imm(t4_.Arg(1 - t5_)) {
-										d := t4_.Arg(1 - t5_)
-										_ = d
-										r.count("merge-masks/or")
-										t6_ := x
-										t8_ := c
-										t9_ := d
-										t7_ := r.build(ir.OpOr, 0, 0, t9_.Type, t8_, t9_)
-										return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							t4_ := v.Arg(1 - t1_)
+							if t4_.Op == ir.OpAnd {
+								for t5_ := range 2 {
+									if x == t4_.Arg(t5_) {
+										if r.imm(t4_.Arg(1 - t5_)) {
+											d := t4_.Arg(1 - t5_)
+											_ = d
+											r.count("merge-masks/or")
+											t6_ := x
+											t8_ := c
+											t9_ := d
+											t7_ := r.build(ir.OpOr, 0, 0, t9_.Type, t8_, t9_)
+											return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
+										}
 									}
 								}
 							}
@@ -771,26 +827,28 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// factor-and/or: (or (and:once x y) (and:once x z))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					y := t2_.Arg(1 - t3_)
-					_ = y
-					t4_ := v.Arg(1 - t1_)
-					if t4_.Op == ir.OpAnd && t4_.HasOneUse() {
-						for t5_ := range 2 {
-							if x == t4_.Arg(t5_) {
-								z := t4_.Arg(1 - t5_)
-								_ = z
-								r.count("factor-and/or")
-								t6_ := x
-								t8_ := y
-								t9_ := z
-								t7_ := r.build(ir.OpOr, 0, 0, t9_.Type, t8_, t9_)
-								return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						y := t2_.Arg(1 - t3_)
+						_ = y
+						t4_ := v.Arg(1 - t1_)
+						if t4_.Op == ir.OpAnd && t4_.HasOneUse() {
+							for t5_ := range 2 {
+								if x == t4_.Arg(t5_) {
+									z := t4_.Arg(1 - t5_)
+									_ = z
+									r.count("factor-and/or")
+									t6_ := x
+									t8_ := y
+									t9_ := z
+									t7_ := r.build(ir.OpOr, 0, 0, t9_.Type, t8_, t9_)
+									return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
+								}
 							}
 						}
 					}
@@ -800,23 +858,25 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// de-morgan-or: (or (xor:once x -1) (xor:once y -1))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpXor && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if t2_.Arg(1 - t3_).IsAllOnes() {
-						t4_ := v.Arg(1 - t1_)
-						if t4_.Op == ir.OpXor && t4_.HasOneUse() {
-							for t5_ := range 2 {
-								y := t4_.Arg(t5_)
-								_ = y
-								if t4_.Arg(1 - t5_).IsAllOnes() {
-									r.count("de-morgan-or")
-									t6_ := x
-									t7_ := y
-									return r.not(r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpXor && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if t2_.Arg(1 - t3_).IsAllOnes() {
+							t4_ := v.Arg(1 - t1_)
+							if t4_.Op == ir.OpXor && t4_.HasOneUse() {
+								for t5_ := range 2 {
+									y := t4_.Arg(t5_)
+									_ = y
+									if t4_.Arg(1 - t5_).IsAllOnes() {
+										r.count("de-morgan-or")
+										t6_ := x
+										t7_ := y
+										return r.not(r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)), true
+									}
 								}
 							}
 						}
@@ -827,23 +887,25 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// or-and-xor: (or (and x y) (xor x y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					y := t2_.Arg(1 - t3_)
-					_ = y
-					t4_ := v.Arg(1 - t1_)
-					if t4_.Op == ir.OpXor {
-						for t5_ := range 2 {
-							if x == t4_.Arg(t5_) {
-								if y == t4_.Arg(1-t5_) {
-									r.count("or-and-xor")
-									t6_ := x
-									t7_ := y
-									return r.build(ir.OpOr, 0, 0, t7_.Type, t6_, t7_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						y := t2_.Arg(1 - t3_)
+						_ = y
+						t4_ := v.Arg(1 - t1_)
+						if t4_.Op == ir.OpXor {
+							for t5_ := range 2 {
+								if x == t4_.Arg(t5_) {
+									if y == t4_.Arg(1-t5_) {
+										r.count("or-and-xor")
+										t6_ := x
+										t7_ := y
+										return r.build(ir.OpOr, 0, 0, t7_.Type, t6_, t7_), true
+									}
 								}
 							}
 						}
@@ -870,26 +932,28 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	// rotate-const/or: (or:native (shl x c:amount) (lshr x d:amount))
 	{
 		if r.native(v) {
-			for t1_ := range 2 {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpShl {
-					x := t2_.Arg(0)
-					_ = x
-					if r.amount(t2_.Arg(1)) {
-						c := t2_.Arg(1)
-						_ = c
-						t3_ := v.Arg(1 - t1_)
-						if t3_.Op == ir.OpLShr {
-							if x == t3_.Arg(0) {
-								if r.amount(t3_.Arg(1)) {
-									d := t3_.Arg(1)
-									_ = d
-									if unsigned(c)+unsigned(d) == width(v) {
-										r.count("rotate-const/or")
-										t4_ := x
-										t5_ := x
-										t6_ := c
-										return r.build(ir.OpFShl, 0, 0, t6_.Type, t4_, t5_, t6_), true
+			if v.Arg(0).Op == ir.OpShl || v.Arg(1).Op == ir.OpShl {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpShl {
+						x := t2_.Arg(0)
+						_ = x
+						if r.amount(t2_.Arg(1)) {
+							c := t2_.Arg(1)
+							_ = c
+							t3_ := v.Arg(1 - t1_)
+							if t3_.Op == ir.OpLShr {
+								if x == t3_.Arg(0) {
+									if r.amount(t3_.Arg(1)) {
+										d := t3_.Arg(1)
+										_ = d
+										if unsigned(c)+unsigned(d) == width(v) {
+											r.count("rotate-const/or")
+											t4_ := x
+											t5_ := x
+											t6_ := c
+											return r.build(ir.OpFShl, 0, 0, t6_.Type, t4_, t5_, t6_), true
+										}
 									}
 								}
 							}
@@ -902,24 +966,26 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	// rotate-left: (or:native (shl x n) (lshr x m))
 	{
 		if r.native(v) {
-			for t1_ := range 2 {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpShl {
-					x := t2_.Arg(0)
-					_ = x
-					n := t2_.Arg(1)
-					_ = n
-					t3_ := v.Arg(1 - t1_)
-					if t3_.Op == ir.OpLShr {
-						if x == t3_.Arg(0) {
-							m := t3_.Arg(1)
-							_ = m
-							if a := r.rotation(n, m); a != nil {
-								r.count("rotate-left")
-								t4_ := x
-								t5_ := x
-								t6_ := a
-								return r.build(ir.OpFShl, 0, 0, t6_.Type, t4_, t5_, t6_), true
+			if v.Arg(0).Op == ir.OpShl || v.Arg(1).Op == ir.OpShl {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpShl {
+						x := t2_.Arg(0)
+						_ = x
+						n := t2_.Arg(1)
+						_ = n
+						t3_ := v.Arg(1 - t1_)
+						if t3_.Op == ir.OpLShr {
+							if x == t3_.Arg(0) {
+								m := t3_.Arg(1)
+								_ = m
+								if a := r.rotation(n, m); a != nil {
+									r.count("rotate-left")
+									t4_ := x
+									t5_ := x
+									t6_ := a
+									return r.build(ir.OpFShl, 0, 0, t6_.Type, t4_, t5_, t6_), true
+								}
 							}
 						}
 					}
@@ -930,24 +996,26 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 	// rotate-right: (or:native (lshr x n) (shl x m))
 	{
 		if r.native(v) {
-			for t1_ := range 2 {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpLShr {
-					x := t2_.Arg(0)
-					_ = x
-					n := t2_.Arg(1)
-					_ = n
-					t3_ := v.Arg(1 - t1_)
-					if t3_.Op == ir.OpShl {
-						if x == t3_.Arg(0) {
-							m := t3_.Arg(1)
-							_ = m
-							if a := r.rotation(n, m); a != nil {
-								r.count("rotate-right")
-								t4_ := x
-								t5_ := x
-								t6_ := a
-								return r.build(ir.OpFShr, 0, 0, t6_.Type, t4_, t5_, t6_), true
+			if v.Arg(0).Op == ir.OpLShr || v.Arg(1).Op == ir.OpLShr {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpLShr {
+						x := t2_.Arg(0)
+						_ = x
+						n := t2_.Arg(1)
+						_ = n
+						t3_ := v.Arg(1 - t1_)
+						if t3_.Op == ir.OpShl {
+							if x == t3_.Arg(0) {
+								m := t3_.Arg(1)
+								_ = m
+								if a := r.rotation(n, m); a != nil {
+									r.count("rotate-right")
+									t4_ := x
+									t5_ := x
+									t6_ := a
+									return r.build(ir.OpFShr, 0, 0, t6_.Type, t4_, t5_, t6_), true
+								}
 							}
 						}
 					}
@@ -992,17 +1060,19 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// xor-cancel: (xor x (xor x y))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpXor {
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						y := t2_.Arg(1 - t3_)
-						_ = y
-						r.count("xor-cancel")
-						return y, true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpXor {
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							y := t2_.Arg(1 - t3_)
+							_ = y
+							r.count("xor-cancel")
+							return y, true
+						}
 					}
 				}
 			}
@@ -1010,24 +1080,26 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-constants/xor: (xor (xor x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpXor {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("op-constants/xor")
-							t4_ := x
-							t6_ := c
-							t7_ := d
-							t5_ := r.build(ir.OpXor, 0, 0, t7_.Type, t6_, t7_)
-							return r.build(ir.OpXor, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpXor {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("op-constants/xor")
+								t4_ := x
+								t6_ := c
+								t7_ := d
+								t5_ := r.build(ir.OpXor, 0, 0, t7_.Type, t6_, t7_)
+								return r.build(ir.OpXor, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -1036,24 +1108,26 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-outward/xor: (xor (xor:once x c:imm) y:variable)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpXor && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.variable(v.Arg(1 - t1_)) {
-							y := v.Arg(1 - t1_)
-							_ = y
-							r.count("op-outward/xor")
-							t5_ := x
-							t6_ := y
-							t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
-							t7_ := c
-							return r.build(ir.OpXor, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpXor && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.variable(v.Arg(1 - t1_)) {
+								y := v.Arg(1 - t1_)
+								_ = y
+								r.count("op-outward/xor")
+								t5_ := x
+								t6_ := y
+								t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
+								t7_ := c
+								return r.build(ir.OpXor, 0, 0, t7_.Type, t4_, t7_), true
+							}
 						}
 					}
 				}
@@ -1062,25 +1136,27 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-zexts/xor: (xor a@(zext x) b@(zext y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt {
-				a := t2_
-				_ = a
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpZExt {
-					b := t3_
-					_ = b
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
-						r.count("op-zexts/xor")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt {
+					a := t2_
+					_ = a
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpZExt {
+						b := t3_
+						_ = b
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+							r.count("op-zexts/xor")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+						}
 					}
 				}
 			}
@@ -1088,25 +1164,27 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-sexts/xor: (xor a@(sext x) b@(sext y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSExt {
-				a := t2_
-				_ = a
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpSExt {
-					b := t3_
-					_ = b
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
-						r.count("op-sexts/xor")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpSExt, 0, 0, v.Type, t4_), true
+		if v.Arg(0).Op == ir.OpSExt || v.Arg(1).Op == ir.OpSExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSExt {
+					a := t2_
+					_ = a
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpSExt {
+						b := t3_
+						_ = b
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type && (a.HasOneUse() || b.HasOneUse()) {
+							r.count("op-sexts/xor")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpSExt, 0, 0, v.Type, t4_), true
+						}
 					}
 				}
 			}
@@ -1114,17 +1192,19 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-zext-bool/xor: (xor (zext:once b:bool) 1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
-				if r.bool(t2_.Arg(0)) {
-					b := t2_.Arg(0)
-					_ = b
-					if v.Arg(1 - t1_).IsOne() {
-						r.count("op-zext-bool/xor")
-						t4_ := b
-						t3_ := r.build(ir.OpXor, 0, 0, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1))
-						return r.build(ir.OpZExt, 0, 0, v.Type, t3_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
+					if r.bool(t2_.Arg(0)) {
+						b := t2_.Arg(0)
+						_ = b
+						if v.Arg(1 - t1_).IsOne() {
+							r.count("op-zext-bool/xor")
+							t4_ := b
+							t3_ := r.build(ir.OpXor, 0, 0, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1))
+							return r.build(ir.OpZExt, 0, 0, v.Type, t3_), true
+						}
 					}
 				}
 			}
@@ -1132,24 +1212,26 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-shifts/xor/shl: (xor (shl:once x n) (shl:once y n))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpShl && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				n := t2_.Arg(1)
-				_ = n
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpShl && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if n == t3_.Arg(1) {
-						r.count("op-shifts/xor/shl")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
-						t7_ := n
-						return r.build(ir.OpShl, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpShl || v.Arg(1).Op == ir.OpShl {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpShl && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					n := t2_.Arg(1)
+					_ = n
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpShl && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if n == t3_.Arg(1) {
+							r.count("op-shifts/xor/shl")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
+							t7_ := n
+							return r.build(ir.OpShl, 0, 0, t7_.Type, t4_, t7_), true
+						}
 					}
 				}
 			}
@@ -1157,24 +1239,26 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-shifts/xor/lshr: (xor (lshr:once x n) (lshr:once y n))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpLShr && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				n := t2_.Arg(1)
-				_ = n
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpLShr && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if n == t3_.Arg(1) {
-						r.count("op-shifts/xor/lshr")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
-						t7_ := n
-						return r.build(ir.OpLShr, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpLShr || v.Arg(1).Op == ir.OpLShr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpLShr && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					n := t2_.Arg(1)
+					_ = n
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpLShr && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if n == t3_.Arg(1) {
+							r.count("op-shifts/xor/lshr")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
+							t7_ := n
+							return r.build(ir.OpLShr, 0, 0, t7_.Type, t4_, t7_), true
+						}
 					}
 				}
 			}
@@ -1182,24 +1266,26 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// op-shifts/xor/ashr: (xor (ashr:once x n) (ashr:once y n))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAShr && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				n := t2_.Arg(1)
-				_ = n
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpAShr && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if n == t3_.Arg(1) {
-						r.count("op-shifts/xor/ashr")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
-						t7_ := n
-						return r.build(ir.OpAShr, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpAShr || v.Arg(1).Op == ir.OpAShr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAShr && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					n := t2_.Arg(1)
+					_ = n
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpAShr && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if n == t3_.Arg(1) {
+							r.count("op-shifts/xor/ashr")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
+							t7_ := n
+							return r.build(ir.OpAShr, 0, 0, t7_.Type, t4_, t7_), true
+						}
 					}
 				}
 			}
@@ -1207,28 +1293,30 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// merge-masks/xor: (xor (and x c:imm) (and x d:imm))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						t4_ := v.Arg(1 - t1_)
-						if t4_.Op == ir.OpAnd {
-							for t5_ := range 2 {
-								if x == t4_.Arg(t5_) {
-									if r.imm(t4_.Arg(1 - t5_)) {
-										d := t4_.Arg(1 - t5_)
-										_ = d
-										r.count("merge-masks/xor")
-										t6_ := x
-										t8_ := c
-										t9_ := d
-										t7_ := r.build(ir.OpXor, 0, 0, t9_.Type, t8_, t9_)
-										return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							t4_ := v.Arg(1 - t1_)
+							if t4_.Op == ir.OpAnd {
+								for t5_ := range 2 {
+									if x == t4_.Arg(t5_) {
+										if r.imm(t4_.Arg(1 - t5_)) {
+											d := t4_.Arg(1 - t5_)
+											_ = d
+											r.count("merge-masks/xor")
+											t6_ := x
+											t8_ := c
+											t9_ := d
+											t7_ := r.build(ir.OpXor, 0, 0, t9_.Type, t8_, t9_)
+											return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
+										}
 									}
 								}
 							}
@@ -1240,26 +1328,28 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// factor-and/xor: (xor (and:once x y) (and:once x z))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					y := t2_.Arg(1 - t3_)
-					_ = y
-					t4_ := v.Arg(1 - t1_)
-					if t4_.Op == ir.OpAnd && t4_.HasOneUse() {
-						for t5_ := range 2 {
-							if x == t4_.Arg(t5_) {
-								z := t4_.Arg(1 - t5_)
-								_ = z
-								r.count("factor-and/xor")
-								t6_ := x
-								t8_ := y
-								t9_ := z
-								t7_ := r.build(ir.OpXor, 0, 0, t9_.Type, t8_, t9_)
-								return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						y := t2_.Arg(1 - t3_)
+						_ = y
+						t4_ := v.Arg(1 - t1_)
+						if t4_.Op == ir.OpAnd && t4_.HasOneUse() {
+							for t5_ := range 2 {
+								if x == t4_.Arg(t5_) {
+									z := t4_.Arg(1 - t5_)
+									_ = z
+									r.count("factor-and/xor")
+									t6_ := x
+									t8_ := y
+									t9_ := z
+									t7_ := r.build(ir.OpXor, 0, 0, t9_.Type, t8_, t9_)
+									return r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_), true
+								}
 							}
 						}
 					}
@@ -1269,23 +1359,25 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// xor-and-or: (xor (and x y) (or x y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					y := t2_.Arg(1 - t3_)
-					_ = y
-					t4_ := v.Arg(1 - t1_)
-					if t4_.Op == ir.OpOr {
-						for t5_ := range 2 {
-							if x == t4_.Arg(t5_) {
-								if y == t4_.Arg(1-t5_) {
-									r.count("xor-and-or")
-									t6_ := x
-									t7_ := y
-									return r.build(ir.OpXor, 0, 0, t7_.Type, t6_, t7_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						y := t2_.Arg(1 - t3_)
+						_ = y
+						t4_ := v.Arg(1 - t1_)
+						if t4_.Op == ir.OpOr {
+							for t5_ := range 2 {
+								if x == t4_.Arg(t5_) {
+									if y == t4_.Arg(1-t5_) {
+										r.count("xor-and-or")
+										t6_ := x
+										t7_ := y
+										return r.build(ir.OpXor, 0, 0, t7_.Type, t6_, t7_), true
+									}
 								}
 							}
 						}
@@ -1296,60 +1388,66 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// not-icmp: (xor c@(icmp:once x y) -1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpICmp && t2_.HasOneUse() {
-				c := t2_
-				_ = c
-				x := t2_.Arg(0)
-				_ = x
-				y := t2_.Arg(1)
-				_ = y
-				if v.Arg(1 - t1_).IsAllOnes() {
-					r.count("not-icmp")
-					t3_ := x
-					t4_ := y
-					return r.build(ir.OpICmp, 0, c.Pred.Inverse(), t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpICmp || v.Arg(1).Op == ir.OpICmp {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpICmp && t2_.HasOneUse() {
+					c := t2_
+					_ = c
+					x := t2_.Arg(0)
+					_ = x
+					y := t2_.Arg(1)
+					_ = y
+					if v.Arg(1 - t1_).IsAllOnes() {
+						r.count("not-icmp")
+						t3_ := x
+						t4_ := y
+						return r.build(ir.OpICmp, 0, c.Pred.Inverse(), t4_.Type, t3_, t4_), true
+					}
 				}
 			}
 		}
 	}
 	// not-fcmp: (xor c@(fcmp:once x y) -1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpFCmp && t2_.HasOneUse() {
-				c := t2_
-				_ = c
-				x := t2_.Arg(0)
-				_ = x
-				y := t2_.Arg(1)
-				_ = y
-				if v.Arg(1 - t1_).IsAllOnes() {
-					r.count("not-fcmp")
-					t3_ := x
-					t4_ := y
-					return r.build(ir.OpFCmp, 0, c.Pred.Inverse(), t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpFCmp || v.Arg(1).Op == ir.OpFCmp {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpFCmp && t2_.HasOneUse() {
+					c := t2_
+					_ = c
+					x := t2_.Arg(0)
+					_ = x
+					y := t2_.Arg(1)
+					_ = y
+					if v.Arg(1 - t1_).IsAllOnes() {
+						r.count("not-fcmp")
+						t3_ := x
+						t4_ := y
+						return r.build(ir.OpFCmp, 0, c.Pred.Inverse(), t4_.Type, t3_, t4_), true
+					}
 				}
 			}
 		}
 	}
 	// not-add: (xor (add:once x c:imm) -1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAdd && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if v.Arg(1 - t1_).IsAllOnes() {
-							r.count("not-add")
-							t4_ := r.not(c)
-							t5_ := x
-							return r.build(ir.OpSub, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAdd && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if v.Arg(1 - t1_).IsAllOnes() {
+								r.count("not-add")
+								t4_ := r.not(c)
+								t5_ := x
+								return r.build(ir.OpSub, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -1358,19 +1456,21 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// not-sub: (xor (sub:once c:imm x) -1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSub && t2_.HasOneUse() {
-				if r.imm(t2_.Arg(0)) {
-					c := t2_.Arg(0)
-					_ = c
-					x := t2_.Arg(1)
-					_ = x
-					if v.Arg(1 - t1_).IsAllOnes() {
-						r.count("not-sub")
-						t3_ := x
-						t4_ := r.not(c)
-						return r.build(ir.OpAdd, 0, 0, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSub && t2_.HasOneUse() {
+					if r.imm(t2_.Arg(0)) {
+						c := t2_.Arg(0)
+						_ = c
+						x := t2_.Arg(1)
+						_ = x
+						if v.Arg(1 - t1_).IsAllOnes() {
+							r.count("not-sub")
+							t3_ := x
+							t4_ := r.not(c)
+							return r.build(ir.OpAdd, 0, 0, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -1378,21 +1478,23 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// not-and: (xor (and:once x:invertible y:invertible) -1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					if r.invertible(t2_.Arg(t3_)) {
-						x := t2_.Arg(t3_)
-						_ = x
-						if r.invertible(t2_.Arg(1 - t3_)) {
-							y := t2_.Arg(1 - t3_)
-							_ = y
-							if v.Arg(1 - t1_).IsAllOnes() {
-								r.count("not-and")
-								t4_ := r.not(x)
-								t5_ := r.not(y)
-								return r.build(ir.OpOr, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						if r.invertible(t2_.Arg(t3_)) {
+							x := t2_.Arg(t3_)
+							_ = x
+							if r.invertible(t2_.Arg(1 - t3_)) {
+								y := t2_.Arg(1 - t3_)
+								_ = y
+								if v.Arg(1 - t1_).IsAllOnes() {
+									r.count("not-and")
+									t4_ := r.not(x)
+									t5_ := r.not(y)
+									return r.build(ir.OpOr, 0, 0, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -1402,21 +1504,23 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// not-or: (xor (or:once x:invertible y:invertible) -1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpOr && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					if r.invertible(t2_.Arg(t3_)) {
-						x := t2_.Arg(t3_)
-						_ = x
-						if r.invertible(t2_.Arg(1 - t3_)) {
-							y := t2_.Arg(1 - t3_)
-							_ = y
-							if v.Arg(1 - t1_).IsAllOnes() {
-								r.count("not-or")
-								t4_ := r.not(x)
-								t5_ := r.not(y)
-								return r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpOr || v.Arg(1).Op == ir.OpOr {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpOr && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						if r.invertible(t2_.Arg(t3_)) {
+							x := t2_.Arg(t3_)
+							_ = x
+							if r.invertible(t2_.Arg(1 - t3_)) {
+								y := t2_.Arg(1 - t3_)
+								_ = y
+								if v.Arg(1 - t1_).IsAllOnes() {
+									r.count("not-or")
+									t4_ := r.not(x)
+									t5_ := r.not(y)
+									return r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -1426,21 +1530,23 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// not-both: (xor (select:once:i1 x:invertible y:invertible 0) -1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSelect && t2_.HasOneUse() && t2_.Type == ir.I1 {
-				if r.invertible(t2_.Arg(0)) {
-					x := t2_.Arg(0)
-					_ = x
-					if r.invertible(t2_.Arg(1)) {
-						y := t2_.Arg(1)
-						_ = y
-						if t2_.Arg(2).IsZero() {
-							if v.Arg(1 - t1_).IsAllOnes() {
-								r.count("not-both")
-								t3_ := r.not(x)
-								t4_ := r.not(y)
-								return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, ir.ConstInt(t4_.Type, -1), t4_), true
+		if v.Arg(0).Op == ir.OpSelect || v.Arg(1).Op == ir.OpSelect {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSelect && t2_.HasOneUse() && t2_.Type == ir.I1 {
+					if r.invertible(t2_.Arg(0)) {
+						x := t2_.Arg(0)
+						_ = x
+						if r.invertible(t2_.Arg(1)) {
+							y := t2_.Arg(1)
+							_ = y
+							if t2_.Arg(2).IsZero() {
+								if v.Arg(1 - t1_).IsAllOnes() {
+									r.count("not-both")
+									t3_ := r.not(x)
+									t4_ := r.not(y)
+									return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, ir.ConstInt(t4_.Type, -1), t4_), true
+								}
 							}
 						}
 					}
@@ -1450,21 +1556,23 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// not-either: (xor (select:once:i1 x:invertible -1 y:invertible) -1)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSelect && t2_.HasOneUse() && t2_.Type == ir.I1 {
-				if r.invertible(t2_.Arg(0)) {
-					x := t2_.Arg(0)
-					_ = x
-					if t2_.Arg(1).IsAllOnes() {
-						if r.invertible(t2_.Arg(2)) {
-							y := t2_.Arg(2)
-							_ = y
-							if v.Arg(1 - t1_).IsAllOnes() {
-								r.count("not-either")
-								t3_ := r.not(x)
-								t4_ := r.not(y)
-								return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, t4_, ir.ConstInt(t4_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpSelect || v.Arg(1).Op == ir.OpSelect {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSelect && t2_.HasOneUse() && t2_.Type == ir.I1 {
+					if r.invertible(t2_.Arg(0)) {
+						x := t2_.Arg(0)
+						_ = x
+						if t2_.Arg(1).IsAllOnes() {
+							if r.invertible(t2_.Arg(2)) {
+								y := t2_.Arg(2)
+								_ = y
+								if v.Arg(1 - t1_).IsAllOnes() {
+									r.count("not-either")
+									t3_ := r.not(x)
+									t4_ := r.not(y)
+									return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, t4_, ir.ConstInt(t4_.Type, 0)), true
+								}
 							}
 						}
 					}
@@ -1475,26 +1583,28 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 	// rotate-const/xor: (xor:native (shl x c:amount) (lshr x d:amount))
 	{
 		if r.native(v) {
-			for t1_ := range 2 {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpShl {
-					x := t2_.Arg(0)
-					_ = x
-					if r.amount(t2_.Arg(1)) {
-						c := t2_.Arg(1)
-						_ = c
-						t3_ := v.Arg(1 - t1_)
-						if t3_.Op == ir.OpLShr {
-							if x == t3_.Arg(0) {
-								if r.amount(t3_.Arg(1)) {
-									d := t3_.Arg(1)
-									_ = d
-									if unsigned(c)+unsigned(d) == width(v) {
-										r.count("rotate-const/xor")
-										t4_ := x
-										t5_ := x
-										t6_ := c
-										return r.build(ir.OpFShl, 0, 0, t6_.Type, t4_, t5_, t6_), true
+			if v.Arg(0).Op == ir.OpShl || v.Arg(1).Op == ir.OpShl {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpShl {
+						x := t2_.Arg(0)
+						_ = x
+						if r.amount(t2_.Arg(1)) {
+							c := t2_.Arg(1)
+							_ = c
+							t3_ := v.Arg(1 - t1_)
+							if t3_.Op == ir.OpLShr {
+								if x == t3_.Arg(0) {
+									if r.amount(t3_.Arg(1)) {
+										d := t3_.Arg(1)
+										_ = d
+										if unsigned(c)+unsigned(d) == width(v) {
+											r.count("rotate-const/xor")
+											t4_ := x
+											t5_ := x
+											t6_ := c
+											return r.build(ir.OpFShl, 0, 0, t6_.Type, t4_, t5_, t6_), true
+										}
 									}
 								}
 							}
@@ -1900,23 +2010,25 @@ func (r *combiner) bitwiseOpLShr(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpOr && t1_.HasOneUse() {
-			for t2_ := range 2 {
-				t3_ := t1_.Arg(t2_)
-				if t3_.Op == ir.OpShl && t3_.Has(ir.NUW) {
-					x := t3_.Arg(0)
-					_ = x
-					if r.amount(t3_.Arg(1)) {
-						n := t3_.Arg(1)
-						_ = n
-						y := t1_.Arg(1 - t2_)
-						_ = y
-						if n == v.Arg(1) {
-							r.count("lshr-or")
-							t4_ := x
-							t6_ := y
-							t7_ := n
-							t5_ := r.build(ir.OpLShr, 0, 0, t7_.Type, t6_, t7_)
-							return r.build(ir.OpOr, 0, 0, t5_.Type, t4_, t5_), true
+			if t1_.Arg(0).Op == ir.OpShl || t1_.Arg(1).Op == ir.OpShl {
+				for t2_ := range 2 {
+					t3_ := t1_.Arg(t2_)
+					if t3_.Op == ir.OpShl && t3_.Has(ir.NUW) {
+						x := t3_.Arg(0)
+						_ = x
+						if r.amount(t3_.Arg(1)) {
+							n := t3_.Arg(1)
+							_ = n
+							y := t1_.Arg(1 - t2_)
+							_ = y
+							if n == v.Arg(1) {
+								r.count("lshr-or")
+								t4_ := x
+								t6_ := y
+								t7_ := n
+								t5_ := r.build(ir.OpLShr, 0, 0, t7_.Type, t6_, t7_)
+								return r.build(ir.OpOr, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}

@@ -70,20 +70,22 @@ func (r *combiner) castOpZExt(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpAnd && t1_.HasOneUse() {
-			for t2_ := range 2 {
-				t3_ := t1_.Arg(t2_)
-				if t3_.Op == ir.OpTrunc {
-					x := t3_.Arg(0)
-					_ = x
-					if r.imm(t1_.Arg(1 - t2_)) {
-						c := t1_.Arg(1 - t2_)
-						_ = c
-						if x.Type == v.Type {
-							r.count("zext-and-trunc")
-							t4_ := x
-							t6_ := c
-							t5_ := r.build(ir.OpZExt, 0, 0, v.Type, t6_)
-							return r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_), true
+			if t1_.Arg(0).Op == ir.OpTrunc || t1_.Arg(1).Op == ir.OpTrunc {
+				for t2_ := range 2 {
+					t3_ := t1_.Arg(t2_)
+					if t3_.Op == ir.OpTrunc {
+						x := t3_.Arg(0)
+						_ = x
+						if r.imm(t1_.Arg(1 - t2_)) {
+							c := t1_.Arg(1 - t2_)
+							_ = c
+							if x.Type == v.Type {
+								r.count("zext-and-trunc")
+								t4_ := x
+								t6_ := c
+								t5_ := r.build(ir.OpZExt, 0, 0, v.Type, t6_)
+								return r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -94,16 +96,18 @@ func (r *combiner) castOpZExt(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpICmp && t1_.HasOneUse() {
-			for t2_ := range 2 {
-				if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.SLT {
-					x := t1_.Arg(t2_)
-					_ = x
-					if t1_.Arg(1 - t2_).IsZero() {
-						if x.Type == v.Type {
-							r.count("zext-sign-test")
-							t3_ := x
-							t4_ := number(x, width(x)-1)
-							return r.build(ir.OpLShr, 0, 0, t4_.Type, t3_, t4_), true
+			if t1_.Pred == ir.SLT || t1_.Pred == ir.SLT.Swapped() {
+				for t2_ := range 2 {
+					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.SLT {
+						x := t1_.Arg(t2_)
+						_ = x
+						if t1_.Arg(1 - t2_).IsZero() {
+							if x.Type == v.Type {
+								r.count("zext-sign-test")
+								t3_ := x
+								t4_ := number(x, width(x)-1)
+								return r.build(ir.OpLShr, 0, 0, t4_.Type, t3_, t4_), true
+							}
 						}
 					}
 				}
@@ -114,21 +118,23 @@ func (r *combiner) castOpZExt(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpICmp && t1_.HasOneUse() {
-			for t2_ := range 2 {
-				if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.NE {
-					t3_ := t1_.Arg(t2_)
-					if t3_.Op == ir.OpAnd {
-						a := t3_
-						_ = a
-						for t4_ := range 2 {
-							if r.pow2(t3_.Arg(1 - t4_)) {
-								c := t3_.Arg(1 - t4_)
-								_ = c
-								if t1_.Arg(1 - t2_).IsZero() {
-									r.count("zext-bit-test")
-									t5_ := a
-									t6_ := log2(c)
-									return r.resize(ir.OpZExt, r.build(ir.OpLShr, 0, 0, t6_.Type, t5_, t6_), v), true
+			if t1_.Arg(0).Op == ir.OpAnd || t1_.Arg(1).Op == ir.OpAnd {
+				for t2_ := range 2 {
+					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.NE {
+						t3_ := t1_.Arg(t2_)
+						if t3_.Op == ir.OpAnd {
+							a := t3_
+							_ = a
+							for t4_ := range 2 {
+								if r.pow2(t3_.Arg(1 - t4_)) {
+									c := t3_.Arg(1 - t4_)
+									_ = c
+									if t1_.Arg(1 - t2_).IsZero() {
+										r.count("zext-bit-test")
+										t5_ := a
+										t6_ := log2(c)
+										return r.resize(ir.OpZExt, r.build(ir.OpLShr, 0, 0, t6_.Type, t5_, t6_), v), true
+									}
 								}
 							}
 						}
@@ -177,16 +183,18 @@ func (r *combiner) castOpSExt(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpICmp && t1_.HasOneUse() {
-			for t2_ := range 2 {
-				if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.SLT {
-					x := t1_.Arg(t2_)
-					_ = x
-					if t1_.Arg(1 - t2_).IsZero() {
-						if x.Type == v.Type {
-							r.count("sext-sign-test")
-							t3_ := x
-							t4_ := number(x, width(x)-1)
-							return r.build(ir.OpAShr, 0, 0, t4_.Type, t3_, t4_), true
+			if t1_.Pred == ir.SLT || t1_.Pred == ir.SLT.Swapped() {
+				for t2_ := range 2 {
+					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.SLT {
+						x := t1_.Arg(t2_)
+						_ = x
+						if t1_.Arg(1 - t2_).IsZero() {
+							if x.Type == v.Type {
+								r.count("sext-sign-test")
+								t3_ := x
+								t4_ := number(x, width(x)-1)
+								return r.build(ir.OpAShr, 0, 0, t4_.Type, t3_, t4_), true
+							}
 						}
 					}
 				}
@@ -254,38 +262,44 @@ func (r *combiner) castOpTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 		if v.Type.IsVector() {
 			t1_ := v.Arg(0)
 			if t1_.Op == ir.OpSMin {
-				for t2_ := range 2 {
-					t3_ := t1_.Arg(t2_)
-					if t3_.Op == ir.OpSMax {
-						for t4_ := range 2 {
-							t5_ := t3_.Arg(t4_)
-							if t5_.Op == ir.OpAdd {
-								for t6_ := range 2 {
-									t7_ := t5_.Arg(t6_)
-									if t7_.Op == ir.OpSExt {
-										x := t7_.Arg(0)
-										_ = x
-										t8_ := t5_.Arg(1 - t6_)
-										if t8_.Op == ir.OpSExt {
-											y := t8_.Arg(0)
-											_ = y
-											if r.imm(t3_.Arg(1 - t4_)) {
-												lo := t3_.Arg(1 - t4_)
-												_ = lo
-												if r.imm(t1_.Arg(1 - t2_)) {
-													hi := t1_.Arg(1 - t2_)
-													_ = hi
-													if x.Type == v.Type && y.Type == v.Type && narrowed(ir.OpSExt, lo, x) != nil && narrowed(ir.OpSExt, hi, x) != nil {
-														r.count("trunc-saturate")
-														t11_ := x
-														t12_ := y
-														t10_ := r.build(ir.OpSAddSat, 0, 0, t12_.Type, t11_, t12_)
-														t14_ := lo
-														t13_ := r.build(ir.OpTrunc, 0, 0, v.Type, t14_)
-														t9_ := r.build(ir.OpSMax, 0, 0, t13_.Type, t10_, t13_)
-														t16_ := hi
-														t15_ := r.build(ir.OpTrunc, 0, 0, v.Type, t16_)
-														return r.build(ir.OpSMin, 0, 0, t15_.Type, t9_, t15_), true
+				if t1_.Arg(0).Op == ir.OpSMax || t1_.Arg(1).Op == ir.OpSMax {
+					for t2_ := range 2 {
+						t3_ := t1_.Arg(t2_)
+						if t3_.Op == ir.OpSMax {
+							if t3_.Arg(0).Op == ir.OpAdd || t3_.Arg(1).Op == ir.OpAdd {
+								for t4_ := range 2 {
+									t5_ := t3_.Arg(t4_)
+									if t5_.Op == ir.OpAdd {
+										if t5_.Arg(0).Op == ir.OpSExt || t5_.Arg(1).Op == ir.OpSExt {
+											for t6_ := range 2 {
+												t7_ := t5_.Arg(t6_)
+												if t7_.Op == ir.OpSExt {
+													x := t7_.Arg(0)
+													_ = x
+													t8_ := t5_.Arg(1 - t6_)
+													if t8_.Op == ir.OpSExt {
+														y := t8_.Arg(0)
+														_ = y
+														if r.imm(t3_.Arg(1 - t4_)) {
+															lo := t3_.Arg(1 - t4_)
+															_ = lo
+															if r.imm(t1_.Arg(1 - t2_)) {
+																hi := t1_.Arg(1 - t2_)
+																_ = hi
+																if x.Type == v.Type && y.Type == v.Type && narrowed(ir.OpSExt, lo, x) != nil && narrowed(ir.OpSExt, hi, x) != nil {
+																	r.count("trunc-saturate")
+																	t11_ := x
+																	t12_ := y
+																	t10_ := r.build(ir.OpSAddSat, 0, 0, t12_.Type, t11_, t12_)
+																	t14_ := lo
+																	t13_ := r.build(ir.OpTrunc, 0, 0, v.Type, t14_)
+																	t9_ := r.build(ir.OpSMax, 0, 0, t13_.Type, t10_, t13_)
+																	t16_ := hi
+																	t15_ := r.build(ir.OpTrunc, 0, 0, v.Type, t16_)
+																	return r.build(ir.OpSMin, 0, 0, t15_.Type, t9_, t15_), true
+																}
+															}
+														}
 													}
 												}
 											}

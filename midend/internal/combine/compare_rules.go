@@ -30,14 +30,16 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// bool-ne-false: (icmp[ne] x:bool 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				if r.bool(v.Arg(t1_)) {
-					x := v.Arg(t1_)
-					_ = x
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("bool-ne-false")
-						return x, true
+		if v.Pred == ir.NE || v.Pred == ir.NE.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					if r.bool(v.Arg(t1_)) {
+						x := v.Arg(t1_)
+						_ = x
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("bool-ne-false")
+							return x, true
+						}
 					}
 				}
 			}
@@ -45,14 +47,16 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// bool-eq-true: (icmp[eq] x:bool -1)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				if r.bool(v.Arg(t1_)) {
-					x := v.Arg(t1_)
-					_ = x
-					if v.Arg(1 - t1_).IsAllOnes() {
-						r.count("bool-eq-true")
-						return x, true
+		if v.Pred == ir.EQ || v.Pred == ir.EQ.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					if r.bool(v.Arg(t1_)) {
+						x := v.Arg(t1_)
+						_ = x
+						if v.Arg(1 - t1_).IsAllOnes() {
+							r.count("bool-eq-true")
+							return x, true
+						}
 					}
 				}
 			}
@@ -60,14 +64,16 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// bool-eq-false: (icmp[eq] x:bool 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				if r.bool(v.Arg(t1_)) {
-					x := v.Arg(t1_)
-					_ = x
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("bool-eq-false")
-						return r.not(x), true
+		if v.Pred == ir.EQ || v.Pred == ir.EQ.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					if r.bool(v.Arg(t1_)) {
+						x := v.Arg(t1_)
+						_ = x
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("bool-eq-false")
+							return r.not(x), true
+						}
 					}
 				}
 			}
@@ -75,17 +81,19 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// bool-ne: (icmp[ne] x:bool y)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				if r.bool(v.Arg(t1_)) {
-					x := v.Arg(t1_)
-					_ = x
-					y := v.Arg(1 - t1_)
-					_ = y
-					r.count("bool-ne")
-					t2_ := x
-					t3_ := y
-					return r.build(ir.OpXor, 0, 0, t3_.Type, t2_, t3_), true
+		if v.Pred == ir.NE || v.Pred == ir.NE.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					if r.bool(v.Arg(t1_)) {
+						x := v.Arg(t1_)
+						_ = x
+						y := v.Arg(1 - t1_)
+						_ = y
+						r.count("bool-ne")
+						t2_ := x
+						t3_ := y
+						return r.build(ir.OpXor, 0, 0, t3_.Type, t2_, t3_), true
+					}
 				}
 			}
 		}
@@ -109,45 +117,51 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// ult-one: (icmp[ult] x 1)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.ULT {
-				x := v.Arg(t1_)
-				_ = x
-				if v.Arg(1 - t1_).IsOne() {
-					r.count("ult-one")
-					t2_ := x
-					return r.build(ir.OpICmp, 0, ir.EQ, t2_.Type, t2_, ir.ConstInt(t2_.Type, 0)), true
+		if v.Pred == ir.ULT || v.Pred == ir.ULT.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.ULT {
+					x := v.Arg(t1_)
+					_ = x
+					if v.Arg(1 - t1_).IsOne() {
+						r.count("ult-one")
+						t2_ := x
+						return r.build(ir.OpICmp, 0, ir.EQ, t2_.Type, t2_, ir.ConstInt(t2_.Type, 0)), true
+					}
 				}
 			}
 		}
 	}
 	// ugt-zero: (icmp[ugt] x 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.UGT {
-				x := v.Arg(t1_)
-				_ = x
-				if v.Arg(1 - t1_).IsZero() {
-					r.count("ugt-zero")
-					t2_ := x
-					return r.build(ir.OpICmp, 0, ir.NE, t2_.Type, t2_, ir.ConstInt(t2_.Type, 0)), true
+		if v.Pred == ir.UGT || v.Pred == ir.UGT.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.UGT {
+					x := v.Arg(t1_)
+					_ = x
+					if v.Arg(1 - t1_).IsZero() {
+						r.count("ugt-zero")
+						t2_ := x
+						return r.build(ir.OpICmp, 0, ir.NE, t2_.Type, t2_, ir.ConstInt(t2_.Type, 0)), true
+					}
 				}
 			}
 		}
 	}
 	// ult-sign: (icmp[ult] x c:imm)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.ULT {
-				x := v.Arg(t1_)
-				_ = x
-				if r.imm(v.Arg(1 - t1_)) {
-					c := v.Arg(1 - t1_)
-					_ = c
-					if unsigned(c) == signBit(c) {
-						r.count("ult-sign")
-						t2_ := x
-						return r.build(ir.OpICmp, 0, ir.SGT, t2_.Type, t2_, ir.ConstInt(t2_.Type, -1)), true
+		if v.Pred == ir.ULT || v.Pred == ir.ULT.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.ULT {
+					x := v.Arg(t1_)
+					_ = x
+					if r.imm(v.Arg(1 - t1_)) {
+						c := v.Arg(1 - t1_)
+						_ = c
+						if unsigned(c) == signBit(c) {
+							r.count("ult-sign")
+							t2_ := x
+							return r.build(ir.OpICmp, 0, ir.SGT, t2_.Type, t2_, ir.ConstInt(t2_.Type, -1)), true
+						}
 					}
 				}
 			}
@@ -155,17 +169,19 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// ugt-sign: (icmp[ugt] x c:imm)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.UGT {
-				x := v.Arg(t1_)
-				_ = x
-				if r.imm(v.Arg(1 - t1_)) {
-					c := v.Arg(1 - t1_)
-					_ = c
-					if unsigned(c) == signBit(c)-1 {
-						r.count("ugt-sign")
-						t2_ := x
-						return r.build(ir.OpICmp, 0, ir.SLT, t2_.Type, t2_, ir.ConstInt(t2_.Type, 0)), true
+		if v.Pred == ir.UGT || v.Pred == ir.UGT.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.UGT {
+					x := v.Arg(t1_)
+					_ = x
+					if r.imm(v.Arg(1 - t1_)) {
+						c := v.Arg(1 - t1_)
+						_ = c
+						if unsigned(c) == signBit(c)-1 {
+							r.count("ugt-sign")
+							t2_ := x
+							return r.build(ir.OpICmp, 0, ir.SLT, t2_.Type, t2_, ir.ConstInt(t2_.Type, 0)), true
+						}
 					}
 				}
 			}
@@ -173,22 +189,24 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// cmp-zexts: (icmp[p] (zext x) (zext y))
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt {
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpZExt {
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type {
-						r.count("cmp-zexts")
-						t4_ := x
-						t5_ := y
-						return r.build(ir.OpICmp, 0, p.Unsigned(), t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt {
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpZExt {
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type {
+							r.count("cmp-zexts")
+							t4_ := x
+							t5_ := y
+							return r.build(ir.OpICmp, 0, p.Unsigned(), t5_.Type, t4_, t5_), true
+						}
 					}
 				}
 			}
@@ -196,19 +214,92 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// cmp-sexts: (icmp[p] (sext x) (sext y))
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSExt {
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpSExt {
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type {
-						r.count("cmp-sexts")
+		if v.Arg(0).Op == ir.OpSExt || v.Arg(1).Op == ir.OpSExt {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSExt {
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpSExt {
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type {
+							r.count("cmp-sexts")
+							t4_ := x
+							t5_ := y
+							return r.build(ir.OpICmp, 0, p, t5_.Type, t4_, t5_), true
+						}
+					}
+				}
+			}
+		}
+	}
+	// cmp-zext: (icmp[p] (zext x) c:const)
+	{
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt {
+					x := t2_.Arg(0)
+					_ = x
+					if v.Arg(1 - t1_).IsConst() {
+						c := v.Arg(1 - t1_)
+						_ = c
+						if d := narrowed(ir.OpZExt, c, x); d != nil {
+							r.count("cmp-zext")
+							t3_ := x
+							t4_ := d
+							return r.build(ir.OpICmp, 0, p.Unsigned(), t4_.Type, t3_, t4_), true
+						}
+					}
+				}
+			}
+		}
+	}
+	// cmp-sext: (icmp[p] (sext x) c:const)
+	{
+		if v.Arg(0).Op == ir.OpSExt || v.Arg(1).Op == ir.OpSExt {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSExt {
+					x := t2_.Arg(0)
+					_ = x
+					if v.Arg(1 - t1_).IsConst() {
+						c := v.Arg(1 - t1_)
+						_ = c
+						if d := narrowed(ir.OpSExt, c, x); d != nil {
+							r.count("cmp-sext")
+							t3_ := x
+							t4_ := d
+							return r.build(ir.OpICmp, 0, p, t4_.Type, t3_, t4_), true
+						}
+					}
+				}
+			}
+		}
+	}
+	// cmp-pointers: (icmp[p] (ptrtoint:i64 x) (ptrtoint:i64 y))
+	{
+		if v.Arg(0).Op == ir.OpPtrToInt || v.Arg(1).Op == ir.OpPtrToInt {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpPtrToInt && t2_.Type == ir.I64 {
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpPtrToInt && t3_.Type == ir.I64 {
+						y := t3_.Arg(0)
+						_ = y
+						r.count("cmp-pointers")
 						t4_ := x
 						t5_ := y
 						return r.build(ir.OpICmp, 0, p, t5_.Type, t4_, t5_), true
@@ -217,100 +308,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// cmp-zext: (icmp[p] (zext x) c:const)
-	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt {
-				x := t2_.Arg(0)
-				_ = x
-				if v.Arg(1 - t1_).IsConst() {
-					c := v.Arg(1 - t1_)
-					_ = c
-					if d := narrowed(ir.OpZExt, c, x); d != nil {
-						r.count("cmp-zext")
-						t3_ := x
-						t4_ := d
-						return r.build(ir.OpICmp, 0, p.Unsigned(), t4_.Type, t3_, t4_), true
-					}
-				}
-			}
-		}
-	}
-	// cmp-sext: (icmp[p] (sext x) c:const)
-	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSExt {
-				x := t2_.Arg(0)
-				_ = x
-				if v.Arg(1 - t1_).IsConst() {
-					c := v.Arg(1 - t1_)
-					_ = c
-					if d := narrowed(ir.OpSExt, c, x); d != nil {
-						r.count("cmp-sext")
-						t3_ := x
-						t4_ := d
-						return r.build(ir.OpICmp, 0, p, t4_.Type, t3_, t4_), true
-					}
-				}
-			}
-		}
-	}
-	// cmp-pointers: (icmp[p] (ptrtoint:i64 x) (ptrtoint:i64 y))
-	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpPtrToInt && t2_.Type == ir.I64 {
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpPtrToInt && t3_.Type == ir.I64 {
-					y := t3_.Arg(0)
-					_ = y
-					r.count("cmp-pointers")
-					t4_ := x
-					t5_ := y
-					return r.build(ir.OpICmp, 0, p, t5_.Type, t4_, t5_), true
-				}
-			}
-		}
-	}
 	// cmp-ptr-zero: (icmp[p] (ptrtoint:i64 x) 0)
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpPtrToInt && t2_.Type == ir.I64 {
-				x := t2_.Arg(0)
-				_ = x
-				if v.Arg(1 - t1_).IsZero() {
-					r.count("cmp-ptr-zero")
-					t3_ := x
-					return r.build(ir.OpICmp, 0, p, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
-				}
-			}
-		}
-	}
-	// cmp-inttoptr: (icmp[p] (inttoptr x:i64) 0)
-	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpIntToPtr {
-				if t2_.Arg(0).Type == ir.I64 {
+		if v.Arg(0).Op == ir.OpPtrToInt || v.Arg(1).Op == ir.OpPtrToInt {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpPtrToInt && t2_.Type == ir.I64 {
 					x := t2_.Arg(0)
 					_ = x
 					if v.Arg(1 - t1_).IsZero() {
-						r.count("cmp-inttoptr")
+						r.count("cmp-ptr-zero")
 						t3_ := x
 						return r.build(ir.OpICmp, 0, p, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 					}
@@ -318,27 +327,50 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
+	// cmp-inttoptr: (icmp[p] (inttoptr x:i64) 0)
+	{
+		if v.Arg(0).Op == ir.OpIntToPtr || v.Arg(1).Op == ir.OpIntToPtr {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpIntToPtr {
+					if t2_.Arg(0).Type == ir.I64 {
+						x := t2_.Arg(0)
+						_ = x
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("cmp-inttoptr")
+							t3_ := x
+							return r.build(ir.OpICmp, 0, p, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+						}
+					}
+				}
+			}
+		}
+	}
 	// cmp-nots: (icmp[p] (xor x -1) (xor y -1))
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpXor {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if t2_.Arg(1 - t3_).IsAllOnes() {
-						t4_ := v.Arg(1 - t1_)
-						if t4_.Op == ir.OpXor {
-							for t5_ := range 2 {
-								y := t4_.Arg(t5_)
-								_ = y
-								if t4_.Arg(1 - t5_).IsAllOnes() {
-									r.count("cmp-nots")
-									t6_ := y
-									t7_ := x
-									return r.build(ir.OpICmp, 0, p, t7_.Type, t6_, t7_), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpXor {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if t2_.Arg(1 - t3_).IsAllOnes() {
+							t4_ := v.Arg(1 - t1_)
+							if t4_.Op == ir.OpXor {
+								for t5_ := range 2 {
+									y := t4_.Arg(t5_)
+									_ = y
+									if t4_.Arg(1 - t5_).IsAllOnes() {
+										r.count("cmp-nots")
+										t6_ := y
+										t7_ := x
+										return r.build(ir.OpICmp, 0, p, t7_.Type, t6_, t7_), true
+									}
 								}
 							}
 						}
@@ -349,22 +381,24 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// cmp-not: (icmp[p] (xor x -1) c:imm)
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpXor {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if t2_.Arg(1 - t3_).IsAllOnes() {
-						if r.imm(v.Arg(1 - t1_)) {
-							c := v.Arg(1 - t1_)
-							_ = c
-							r.count("cmp-not")
-							t4_ := x
-							t5_ := r.not(c)
-							return r.build(ir.OpICmp, 0, p.Swapped(), t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpXor {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if t2_.Arg(1 - t3_).IsAllOnes() {
+							if r.imm(v.Arg(1 - t1_)) {
+								c := v.Arg(1 - t1_)
+								_ = c
+								r.count("cmp-not")
+								t4_ := x
+								t5_ := r.not(c)
+								return r.build(ir.OpICmp, 0, p.Swapped(), t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -373,29 +407,31 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// cmp-add-const: (icmp[p] a@(add x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAdd {
-				a := t2_
-				_ = a
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							if keepsOrder(p, a.Flags&exactFlags(ir.OpSub, d, c)) && !steps(a) {
-								r.count("cmp-add-const")
-								t4_ := x
-								t6_ := d
-								t7_ := c
-								t5_ := r.build(ir.OpSub, 0, 0, t7_.Type, t6_, t7_)
-								return r.build(ir.OpICmp, 0, p, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAdd {
+					a := t2_
+					_ = a
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								if keepsOrder(p, a.Flags&exactFlags(ir.OpSub, d, c)) && !steps(a) {
+									r.count("cmp-add-const")
+									t4_ := x
+									t6_ := d
+									t7_ := c
+									t5_ := r.build(ir.OpSub, 0, 0, t7_.Type, t6_, t7_)
+									return r.build(ir.OpICmp, 0, p, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -405,23 +441,25 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// cmp-add-self: (icmp[p] a@(add x y) x)
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAdd {
-				a := t2_
-				_ = a
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					y := t2_.Arg(1 - t3_)
-					_ = y
-					if x == v.Arg(1-t1_) {
-						if keepsOrder(p, a.Flags) {
-							r.count("cmp-add-self")
-							t4_ := y
-							return r.build(ir.OpICmp, 0, p, t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAdd {
+					a := t2_
+					_ = a
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						y := t2_.Arg(1 - t3_)
+						_ = y
+						if x == v.Arg(1-t1_) {
+							if keepsOrder(p, a.Flags) {
+								r.count("cmp-add-self")
+								t4_ := y
+								return r.build(ir.OpICmp, 0, p, t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
+							}
 						}
 					}
 				}
@@ -430,31 +468,33 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// cmp-adds: (icmp[p] a@(add x y) b@(add x z))
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpAdd {
-				a := t2_
-				_ = a
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					y := t2_.Arg(1 - t3_)
-					_ = y
-					t4_ := v.Arg(1 - t1_)
-					if t4_.Op == ir.OpAdd {
-						b := t4_
-						_ = b
-						for t5_ := range 2 {
-							if x == t4_.Arg(t5_) {
-								z := t4_.Arg(1 - t5_)
-								_ = z
-								if keepsOrder(p, a.Flags&b.Flags) {
-									r.count("cmp-adds")
-									t6_ := y
-									t7_ := z
-									return r.build(ir.OpICmp, 0, p, t7_.Type, t6_, t7_), true
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAdd {
+					a := t2_
+					_ = a
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						y := t2_.Arg(1 - t3_)
+						_ = y
+						t4_ := v.Arg(1 - t1_)
+						if t4_.Op == ir.OpAdd {
+							b := t4_
+							_ = b
+							for t5_ := range 2 {
+								if x == t4_.Arg(t5_) {
+									z := t4_.Arg(1 - t5_)
+									_ = z
+									if keepsOrder(p, a.Flags&b.Flags) {
+										r.count("cmp-adds")
+										t6_ := y
+										t7_ := z
+										return r.build(ir.OpICmp, 0, p, t7_.Type, t6_, t7_), true
+									}
 								}
 							}
 						}
@@ -465,23 +505,25 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// cmp-sub-zero: (icmp[p] s@(sub:once x y) 0)
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSub && t2_.HasOneUse() {
-				s := t2_
-				_ = s
-				x := t2_.Arg(0)
-				_ = x
-				y := t2_.Arg(1)
-				_ = y
-				if v.Arg(1 - t1_).IsZero() {
-					if keepsOrder(p, s.Flags) {
-						r.count("cmp-sub-zero")
-						t3_ := x
-						t4_ := y
-						return r.build(ir.OpICmp, 0, p, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSub && t2_.HasOneUse() {
+					s := t2_
+					_ = s
+					x := t2_.Arg(0)
+					_ = x
+					y := t2_.Arg(1)
+					_ = y
+					if v.Arg(1 - t1_).IsZero() {
+						if keepsOrder(p, s.Flags) {
+							r.count("cmp-sub-zero")
+							t3_ := x
+							t4_ := y
+							return r.build(ir.OpICmp, 0, p, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -489,19 +531,21 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// sub-nonneg: (icmp[sgt] (sub[nsw]:once x y) -1)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SGT {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpSub && t2_.HasOneUse() && t2_.Has(ir.NSW) {
-					x := t2_.Arg(0)
-					_ = x
-					y := t2_.Arg(1)
-					_ = y
-					if v.Arg(1 - t1_).IsAllOnes() {
-						r.count("sub-nonneg")
-						t3_ := x
-						t4_ := y
-						return r.build(ir.OpICmp, 0, ir.SGE, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SGT {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpSub && t2_.HasOneUse() && t2_.Has(ir.NSW) {
+						x := t2_.Arg(0)
+						_ = x
+						y := t2_.Arg(1)
+						_ = y
+						if v.Arg(1 - t1_).IsAllOnes() {
+							r.count("sub-nonneg")
+							t3_ := x
+							t4_ := y
+							return r.build(ir.OpICmp, 0, ir.SGE, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -509,19 +553,21 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// sub-nonpos: (icmp[slt] (sub[nsw]:once x y) 1)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SLT {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpSub && t2_.HasOneUse() && t2_.Has(ir.NSW) {
-					x := t2_.Arg(0)
-					_ = x
-					y := t2_.Arg(1)
-					_ = y
-					if v.Arg(1 - t1_).IsOne() {
-						r.count("sub-nonpos")
-						t3_ := x
-						t4_ := y
-						return r.build(ir.OpICmp, 0, ir.SLE, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SLT {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpSub && t2_.HasOneUse() && t2_.Has(ir.NSW) {
+						x := t2_.Arg(0)
+						_ = x
+						y := t2_.Arg(1)
+						_ = y
+						if v.Arg(1 - t1_).IsOne() {
+							r.count("sub-nonpos")
+							t3_ := x
+							t4_ := y
+							return r.build(ir.OpICmp, 0, ir.SLE, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -529,21 +575,23 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// succ-sle: (icmp[sle] a@(add[nsw]:once x 1) y:variable)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SLE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAdd && t2_.HasOneUse() && t2_.Has(ir.NSW) {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if t2_.Arg(1 - t3_).IsOne() {
-							if r.variable(v.Arg(1 - t1_)) {
-								y := v.Arg(1 - t1_)
-								_ = y
-								r.count("succ-sle")
-								t4_ := x
-								t5_ := y
-								return r.build(ir.OpICmp, 0, ir.SLT, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SLE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAdd && t2_.HasOneUse() && t2_.Has(ir.NSW) {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if t2_.Arg(1 - t3_).IsOne() {
+								if r.variable(v.Arg(1 - t1_)) {
+									y := v.Arg(1 - t1_)
+									_ = y
+									r.count("succ-sle")
+									t4_ := x
+									t5_ := y
+									return r.build(ir.OpICmp, 0, ir.SLT, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -553,21 +601,23 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// succ-sgt: (icmp[sgt] a@(add[nsw]:once x 1) y:variable)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SGT {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAdd && t2_.HasOneUse() && t2_.Has(ir.NSW) {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if t2_.Arg(1 - t3_).IsOne() {
-							if r.variable(v.Arg(1 - t1_)) {
-								y := v.Arg(1 - t1_)
-								_ = y
-								r.count("succ-sgt")
-								t4_ := x
-								t5_ := y
-								return r.build(ir.OpICmp, 0, ir.SGE, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SGT {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAdd && t2_.HasOneUse() && t2_.Has(ir.NSW) {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if t2_.Arg(1 - t3_).IsOne() {
+								if r.variable(v.Arg(1 - t1_)) {
+									y := v.Arg(1 - t1_)
+									_ = y
+									r.count("succ-sgt")
+									t4_ := x
+									t5_ := y
+									return r.build(ir.OpICmp, 0, ir.SGE, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -577,21 +627,23 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// pred-sge: (icmp[sge] a@(add[nsw]:once x -1) y:variable)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SGE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAdd && t2_.HasOneUse() && t2_.Has(ir.NSW) {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if t2_.Arg(1 - t3_).IsAllOnes() {
-							if r.variable(v.Arg(1 - t1_)) {
-								y := v.Arg(1 - t1_)
-								_ = y
-								r.count("pred-sge")
-								t4_ := x
-								t5_ := y
-								return r.build(ir.OpICmp, 0, ir.SGT, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SGE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAdd && t2_.HasOneUse() && t2_.Has(ir.NSW) {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if t2_.Arg(1 - t3_).IsAllOnes() {
+								if r.variable(v.Arg(1 - t1_)) {
+									y := v.Arg(1 - t1_)
+									_ = y
+									r.count("pred-sge")
+									t4_ := x
+									t5_ := y
+									return r.build(ir.OpICmp, 0, ir.SGT, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -601,21 +653,23 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// pred-slt: (icmp[slt] a@(add[nsw]:once x -1) y:variable)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SLT {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAdd && t2_.HasOneUse() && t2_.Has(ir.NSW) {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if t2_.Arg(1 - t3_).IsAllOnes() {
-							if r.variable(v.Arg(1 - t1_)) {
-								y := v.Arg(1 - t1_)
-								_ = y
-								r.count("pred-slt")
-								t4_ := x
-								t5_ := y
-								return r.build(ir.OpICmp, 0, ir.SLE, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SLT {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAdd && t2_.HasOneUse() && t2_.Has(ir.NSW) {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if t2_.Arg(1 - t3_).IsAllOnes() {
+								if r.variable(v.Arg(1 - t1_)) {
+									y := v.Arg(1 - t1_)
+									_ = y
+									r.count("pred-slt")
+									t4_ := x
+									t5_ := y
+									return r.build(ir.OpICmp, 0, ir.SLE, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -649,31 +703,33 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	// cmp-same-base: (icmp[p]:i1 g@(gep[inbounds] b i:i64) h@(gep[inbounds] b j:i64))
 	{
 		if v.Type == ir.I1 {
-			for t1_ := range 2 {
-				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-				_ = p
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpGEP && t2_.Has(ir.InBounds) && t2_.NumArgs() == 2 {
-					g := t2_
-					_ = g
-					b := t2_.Arg(0)
-					_ = b
-					if t2_.Arg(1).Type == ir.I64 {
-						i := t2_.Arg(1)
-						_ = i
-						t3_ := v.Arg(1 - t1_)
-						if t3_.Op == ir.OpGEP && t3_.Has(ir.InBounds) && t3_.NumArgs() == 2 {
-							h := t3_
-							_ = h
-							if b == t3_.Arg(0) {
-								if t3_.Arg(1).Type == ir.I64 {
-									j := t3_.Arg(1)
-									_ = j
-									if g.ElemType == h.ElemType && g.ElemType.Size() > 0 && !p.IsSigned() {
-										r.count("cmp-same-base")
-										t4_ := i
-										t5_ := j
-										return r.build(ir.OpICmp, 0, p.Signed(), t5_.Type, t4_, t5_), true
+			if v.Arg(0).Op == ir.OpGEP || v.Arg(1).Op == ir.OpGEP {
+				for t1_ := range 2 {
+					p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+					_ = p
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpGEP && t2_.Has(ir.InBounds) && t2_.NumArgs() == 2 {
+						g := t2_
+						_ = g
+						b := t2_.Arg(0)
+						_ = b
+						if t2_.Arg(1).Type == ir.I64 {
+							i := t2_.Arg(1)
+							_ = i
+							t3_ := v.Arg(1 - t1_)
+							if t3_.Op == ir.OpGEP && t3_.Has(ir.InBounds) && t3_.NumArgs() == 2 {
+								h := t3_
+								_ = h
+								if b == t3_.Arg(0) {
+									if t3_.Arg(1).Type == ir.I64 {
+										j := t3_.Arg(1)
+										_ = j
+										if g.ElemType == h.ElemType && g.ElemType.Size() > 0 && !p.IsSigned() {
+											r.count("cmp-same-base")
+											t4_ := i
+											t5_ := j
+											return r.build(ir.OpICmp, 0, p.Signed(), t5_.Type, t4_, t5_), true
+										}
 									}
 								}
 							}
@@ -686,23 +742,25 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	// cmp-own-base: (icmp[p]:i1 g@(gep[inbounds] b i:i64) b)
 	{
 		if v.Type == ir.I1 {
-			for t1_ := range 2 {
-				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-				_ = p
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpGEP && t2_.Has(ir.InBounds) && t2_.NumArgs() == 2 {
-					g := t2_
-					_ = g
-					b := t2_.Arg(0)
-					_ = b
-					if t2_.Arg(1).Type == ir.I64 {
-						i := t2_.Arg(1)
-						_ = i
-						if b == v.Arg(1-t1_) {
-							if g.ElemType.Size() > 0 && !p.IsSigned() {
-								r.count("cmp-own-base")
-								t3_ := i
-								return r.build(ir.OpICmp, 0, p.Signed(), t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+			if v.Arg(0).Op == ir.OpGEP || v.Arg(1).Op == ir.OpGEP {
+				for t1_ := range 2 {
+					p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+					_ = p
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpGEP && t2_.Has(ir.InBounds) && t2_.NumArgs() == 2 {
+						g := t2_
+						_ = g
+						b := t2_.Arg(0)
+						_ = b
+						if t2_.Arg(1).Type == ir.I64 {
+							i := t2_.Arg(1)
+							_ = i
+							if b == v.Arg(1-t1_) {
+								if g.ElemType.Size() > 0 && !p.IsSigned() {
+									r.count("cmp-own-base")
+									t3_ := i
+									return r.build(ir.OpICmp, 0, p.Signed(), t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+								}
 							}
 						}
 					}
@@ -712,16 +770,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// sign-of-ashr: (icmp[slt] (ashr x _) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SLT {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAShr {
-					x := t2_.Arg(0)
-					_ = x
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("sign-of-ashr")
-						t3_ := x
-						return r.build(ir.OpICmp, 0, ir.SLT, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAShr || v.Arg(1).Op == ir.OpAShr {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.SLT {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAShr {
+						x := t2_.Arg(0)
+						_ = x
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("sign-of-ashr")
+							t3_ := x
+							return r.build(ir.OpICmp, 0, ir.SLT, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+						}
 					}
 				}
 			}
@@ -729,12 +789,14 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-nonzero/eq: (icmp[eq] x:ptr:nonZero 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				if v.Arg(t1_).Type == ir.Ptr && r.nonZero(v.Arg(t1_)) {
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("eq-nonzero/eq")
-						return boolean(v, v.Pred == ir.NE), true
+		if v.Pred == ir.EQ || v.Pred == ir.EQ.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					if v.Arg(t1_).Type == ir.Ptr && r.nonZero(v.Arg(t1_)) {
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-nonzero/eq")
+							return boolean(v, v.Pred == ir.NE), true
+						}
 					}
 				}
 			}
@@ -743,16 +805,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	// eq-gep-null/eq: (icmp[eq]:i1 (gep[inbounds] x _) 0)
 	{
 		if v.Type == ir.I1 {
-			for t1_ := range 2 {
-				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-					t2_ := v.Arg(t1_)
-					if t2_.Op == ir.OpGEP && t2_.Has(ir.InBounds) && t2_.NumArgs() == 2 {
-						x := t2_.Arg(0)
-						_ = x
-						if v.Arg(1 - t1_).IsZero() {
-							r.count("eq-gep-null/eq")
-							t3_ := x
-							return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+			if v.Arg(0).Op == ir.OpGEP || v.Arg(1).Op == ir.OpGEP {
+				for t1_ := range 2 {
+					if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+						t2_ := v.Arg(t1_)
+						if t2_.Op == ir.OpGEP && t2_.Has(ir.InBounds) && t2_.NumArgs() == 2 {
+							x := t2_.Arg(0)
+							_ = x
+							if v.Arg(1 - t1_).IsZero() {
+								r.count("eq-gep-null/eq")
+								t3_ := x
+								return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+							}
 						}
 					}
 				}
@@ -761,16 +825,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-objects/eq: (icmp[eq] x:ptr y)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				if v.Arg(t1_).Type == ir.Ptr {
-					x := v.Arg(t1_)
-					_ = x
-					y := v.Arg(1 - t1_)
-					_ = y
-					if areDistinctPlaces(x, y) {
-						r.count("eq-objects/eq")
-						return boolean(v, v.Pred == ir.NE), true
+		if v.Pred == ir.EQ || v.Pred == ir.EQ.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					if v.Arg(t1_).Type == ir.Ptr {
+						x := v.Arg(t1_)
+						_ = x
+						y := v.Arg(1 - t1_)
+						_ = y
+						if areDistinctPlaces(x, y) {
+							r.count("eq-objects/eq")
+							return boolean(v, v.Pred == ir.NE), true
+						}
 					}
 				}
 			}
@@ -778,25 +844,27 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-xor-const/eq: (icmp[eq] (xor:once x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpXor && t2_.HasOneUse() {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if r.imm(t2_.Arg(1 - t3_)) {
-							c := t2_.Arg(1 - t3_)
-							_ = c
-							if r.imm(v.Arg(1 - t1_)) {
-								d := v.Arg(1 - t1_)
-								_ = d
-								r.count("eq-xor-const/eq")
-								t4_ := x
-								t6_ := c
-								t7_ := d
-								t5_ := r.build(ir.OpXor, 0, 0, t7_.Type, t6_, t7_)
-								return r.build(ir.OpICmp, 0, ir.EQ, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpXor && t2_.HasOneUse() {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if r.imm(t2_.Arg(1 - t3_)) {
+								c := t2_.Arg(1 - t3_)
+								_ = c
+								if r.imm(v.Arg(1 - t1_)) {
+									d := v.Arg(1 - t1_)
+									_ = d
+									r.count("eq-xor-const/eq")
+									t4_ := x
+									t6_ := c
+									t7_ := d
+									t5_ := r.build(ir.OpXor, 0, 0, t7_.Type, t6_, t7_)
+									return r.build(ir.OpICmp, 0, ir.EQ, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -806,19 +874,21 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-xor-zero/eq: (icmp[eq] (xor:once x y) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpXor && t2_.HasOneUse() {
-					x := t2_.Arg(0)
-					_ = x
-					y := t2_.Arg(1)
-					_ = y
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("eq-xor-zero/eq")
-						t3_ := x
-						t4_ := y
-						return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpXor && t2_.HasOneUse() {
+						x := t2_.Arg(0)
+						_ = x
+						y := t2_.Arg(1)
+						_ = y
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-xor-zero/eq")
+							t3_ := x
+							t4_ := y
+							return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -826,24 +896,26 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-sub-const/eq: (icmp[eq] (sub c:imm x) d:imm)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpSub {
-					if r.imm(t2_.Arg(0)) {
-						c := t2_.Arg(0)
-						_ = c
-						x := t2_.Arg(1)
-						_ = x
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("eq-sub-const/eq")
-							t3_ := x
-							t5_ := c
-							t6_ := d
-							t4_ := r.build(ir.OpSub, 0, 0, t6_.Type, t5_, t6_)
-							return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpSub {
+						if r.imm(t2_.Arg(0)) {
+							c := t2_.Arg(0)
+							_ = c
+							x := t2_.Arg(1)
+							_ = x
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("eq-sub-const/eq")
+								t3_ := x
+								t5_ := c
+								t6_ := d
+								t4_ := r.build(ir.OpSub, 0, 0, t6_.Type, t5_, t6_)
+								return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
+							}
 						}
 					}
 				}
@@ -852,20 +924,22 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-bit/eq: (icmp[eq] a@(and _ c:pow2) c)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd {
-					a := t2_
-					_ = a
-					for t3_ := range 2 {
-						if r.pow2(t2_.Arg(1 - t3_)) {
-							c := t2_.Arg(1 - t3_)
-							_ = c
-							if c == v.Arg(1-t1_) {
-								r.count("eq-bit/eq")
-								t4_ := a
-								return r.build(ir.OpICmp, 0, v.Pred.Inverse(), t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAnd {
+						a := t2_
+						_ = a
+						for t3_ := range 2 {
+							if r.pow2(t2_.Arg(1 - t3_)) {
+								c := t2_.Arg(1 - t3_)
+								_ = c
+								if c == v.Arg(1-t1_) {
+									r.count("eq-bit/eq")
+									t4_ := a
+									return r.build(ir.OpICmp, 0, v.Pred.Inverse(), t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
+								}
 							}
 						}
 					}
@@ -875,21 +949,23 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-sign-bit/eq: (icmp[eq] (and:once x c:imm) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if r.imm(t2_.Arg(1 - t3_)) {
-							c := t2_.Arg(1 - t3_)
-							_ = c
-							if v.Arg(1 - t1_).IsZero() {
-								if unsigned(c) == signBit(c) {
-									r.count("eq-sign-bit/eq")
-									t4_ := x
-									return r.build(ir.OpICmp, 0, ir.SGT, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1)), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if r.imm(t2_.Arg(1 - t3_)) {
+								c := t2_.Arg(1 - t3_)
+								_ = c
+								if v.Arg(1 - t1_).IsZero() {
+									if unsigned(c) == signBit(c) {
+										r.count("eq-sign-bit/eq")
+										t4_ := x
+										return r.build(ir.OpICmp, 0, ir.SGT, t4_.Type, t4_, ir.ConstInt(t4_.Type, -1)), true
+									}
 								}
 							}
 						}
@@ -900,20 +976,22 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-sign-lshr/eq: (icmp[eq] (lshr x c:imm) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpLShr {
-					x := t2_.Arg(0)
-					_ = x
-					if r.imm(t2_.Arg(1)) {
-						c := t2_.Arg(1)
-						_ = c
-						if v.Arg(1 - t1_).IsZero() {
-							if unsigned(c) == width(c)-1 {
-								r.count("eq-sign-lshr/eq")
-								t3_ := x
-								return r.build(ir.OpICmp, 0, ir.SGT, t3_.Type, t3_, ir.ConstInt(t3_.Type, -1)), true
+		if v.Arg(0).Op == ir.OpLShr || v.Arg(1).Op == ir.OpLShr {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpLShr {
+						x := t2_.Arg(0)
+						_ = x
+						if r.imm(t2_.Arg(1)) {
+							c := t2_.Arg(1)
+							_ = c
+							if v.Arg(1 - t1_).IsZero() {
+								if unsigned(c) == width(c)-1 {
+									r.count("eq-sign-lshr/eq")
+									t3_ := x
+									return r.build(ir.OpICmp, 0, ir.SGT, t3_.Type, t3_, ir.ConstInt(t3_.Type, -1)), true
+								}
 							}
 						}
 					}
@@ -923,35 +1001,39 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-and-lshr/eq: (icmp[eq] (and:once (lshr:once x n:amount) c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-					for t3_ := range 2 {
-						t4_ := t2_.Arg(t3_)
-						if t4_.Op == ir.OpLShr && t4_.HasOneUse() {
-							x := t4_.Arg(0)
-							_ = x
-							if r.amount(t4_.Arg(1)) {
-								n := t4_.Arg(1)
-								_ = n
-								if r.imm(t2_.Arg(1 - t3_)) {
-									c := t2_.Arg(1 - t3_)
-									_ = c
-									if r.imm(v.Arg(1 - t1_)) {
-										d := v.Arg(1 - t1_)
-										_ = d
-										if (unsigned(c)|unsigned(d))<<unsigned(n)&(ones(x)&(1<<31-1))>>unsigned(n) == unsigned(c)|unsigned(d) {
-											r.count("eq-and-lshr/eq")
-											t6_ := x
-											t8_ := c
-											t9_ := n
-											t7_ := r.build(ir.OpShl, 0, 0, t9_.Type, t8_, t9_)
-											t5_ := r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)
-											t11_ := d
-											t12_ := n
-											t10_ := r.build(ir.OpShl, 0, 0, t12_.Type, t11_, t12_)
-											return r.build(ir.OpICmp, 0, ir.EQ, t10_.Type, t5_, t10_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+						if t2_.Arg(0).Op == ir.OpLShr || t2_.Arg(1).Op == ir.OpLShr {
+							for t3_ := range 2 {
+								t4_ := t2_.Arg(t3_)
+								if t4_.Op == ir.OpLShr && t4_.HasOneUse() {
+									x := t4_.Arg(0)
+									_ = x
+									if r.amount(t4_.Arg(1)) {
+										n := t4_.Arg(1)
+										_ = n
+										if r.imm(t2_.Arg(1 - t3_)) {
+											c := t2_.Arg(1 - t3_)
+											_ = c
+											if r.imm(v.Arg(1 - t1_)) {
+												d := v.Arg(1 - t1_)
+												_ = d
+												if (unsigned(c)|unsigned(d))<<unsigned(n)&(ones(x)&(1<<31-1))>>unsigned(n) == unsigned(c)|unsigned(d) {
+													r.count("eq-and-lshr/eq")
+													t6_ := x
+													t8_ := c
+													t9_ := n
+													t7_ := r.build(ir.OpShl, 0, 0, t9_.Type, t8_, t9_)
+													t5_ := r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)
+													t11_ := d
+													t12_ := n
+													t10_ := r.build(ir.OpShl, 0, 0, t12_.Type, t11_, t12_)
+													return r.build(ir.OpICmp, 0, ir.EQ, t10_.Type, t5_, t10_), true
+												}
+											}
 										}
 									}
 								}
@@ -964,26 +1046,30 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-and-zext/eq: (icmp[eq] (and:once (zext:once x:native) c:imm) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-					for t3_ := range 2 {
-						t4_ := t2_.Arg(t3_)
-						if t4_.Op == ir.OpZExt && t4_.HasOneUse() {
-							if r.native(t4_.Arg(0)) {
-								x := t4_.Arg(0)
-								_ = x
-								if r.imm(t2_.Arg(1 - t3_)) {
-									c := t2_.Arg(1 - t3_)
-									_ = c
-									if v.Arg(1 - t1_).IsZero() {
-										r.count("eq-and-zext/eq")
-										t6_ := x
-										t8_ := c
-										t7_ := r.build(ir.OpTrunc, 0, 0, x.Type, t8_)
-										t5_ := r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)
-										return r.build(ir.OpICmp, 0, ir.EQ, t5_.Type, t5_, ir.ConstInt(t5_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+						if t2_.Arg(0).Op == ir.OpZExt || t2_.Arg(1).Op == ir.OpZExt {
+							for t3_ := range 2 {
+								t4_ := t2_.Arg(t3_)
+								if t4_.Op == ir.OpZExt && t4_.HasOneUse() {
+									if r.native(t4_.Arg(0)) {
+										x := t4_.Arg(0)
+										_ = x
+										if r.imm(t2_.Arg(1 - t3_)) {
+											c := t2_.Arg(1 - t3_)
+											_ = c
+											if v.Arg(1 - t1_).IsZero() {
+												r.count("eq-and-zext/eq")
+												t6_ := x
+												t8_ := c
+												t7_ := r.build(ir.OpTrunc, 0, 0, x.Type, t8_)
+												t5_ := r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)
+												return r.build(ir.OpICmp, 0, ir.EQ, t5_.Type, t5_, ir.ConstInt(t5_.Type, 0)), true
+											}
+										}
 									}
 								}
 							}
@@ -995,22 +1081,24 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-srem-pow2/eq: (icmp[eq] (srem:once x c:pow2) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpSRem && t2_.HasOneUse() {
-					x := t2_.Arg(0)
-					_ = x
-					if r.pow2(t2_.Arg(1)) {
-						c := t2_.Arg(1)
-						_ = c
-						if v.Arg(1 - t1_).IsZero() {
-							r.count("eq-srem-pow2/eq")
-							t4_ := x
-							t6_ := c
-							t5_ := r.build(ir.OpAdd, 0, 0, t6_.Type, t6_, ir.ConstInt(t6_.Type, -1))
-							t3_ := r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_)
-							return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpSRem || v.Arg(1).Op == ir.OpSRem {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpSRem && t2_.HasOneUse() {
+						x := t2_.Arg(0)
+						_ = x
+						if r.pow2(t2_.Arg(1)) {
+							c := t2_.Arg(1)
+							_ = c
+							if v.Arg(1 - t1_).IsZero() {
+								r.count("eq-srem-pow2/eq")
+								t4_ := x
+								t6_ := c
+								t5_ := r.build(ir.OpAdd, 0, 0, t6_.Type, t6_, ir.ConstInt(t6_.Type, -1))
+								t3_ := r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_)
+								return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+							}
 						}
 					}
 				}
@@ -1019,20 +1107,22 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-bswap/eq: (icmp[eq] (bswap x) c:imm)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpBSwap {
-					x := t2_.Arg(0)
-					_ = x
-					if r.imm(v.Arg(1 - t1_)) {
-						c := v.Arg(1 - t1_)
-						_ = c
-						r.count("eq-bswap/eq")
-						t3_ := x
-						t5_ := c
-						t4_ := r.build(ir.OpBSwap, 0, 0, t5_.Type, t5_)
-						return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpBSwap || v.Arg(1).Op == ir.OpBSwap {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpBSwap {
+						x := t2_.Arg(0)
+						_ = x
+						if r.imm(v.Arg(1 - t1_)) {
+							c := v.Arg(1 - t1_)
+							_ = c
+							r.count("eq-bswap/eq")
+							t3_ := x
+							t5_ := c
+							t4_ := r.build(ir.OpBSwap, 0, 0, t5_.Type, t5_)
+							return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -1040,16 +1130,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-abs/eq: (icmp[eq] (abs x) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAbs {
-					x := t2_.Arg(0)
-					_ = x
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("eq-abs/eq")
-						t3_ := x
-						return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAbs || v.Arg(1).Op == ir.OpAbs {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAbs {
+						x := t2_.Arg(0)
+						_ = x
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-abs/eq")
+							t3_ := x
+							return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+						}
 					}
 				}
 			}
@@ -1057,25 +1149,27 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-memcmp/eq: (icmp[eq] c@(call:once _ x y n:imm) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpCall && t2_.HasOneUse() && t2_.NumArgs() == 4 {
-					c := t2_
-					_ = c
-					x := t2_.Arg(1)
-					_ = x
-					y := t2_.Arg(2)
-					_ = y
-					if r.imm(t2_.Arg(3)) {
-						n := t2_.Arg(3)
-						_ = n
-						if v.Arg(1 - t1_).IsZero() {
-							if comparesWord(c, n) {
-								r.count("eq-memcmp/eq")
-								t3_ := r.word(c, x)
-								t4_ := r.word(c, y)
-								return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpCall || v.Arg(1).Op == ir.OpCall {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpCall && t2_.HasOneUse() && t2_.NumArgs() == 4 {
+						c := t2_
+						_ = c
+						x := t2_.Arg(1)
+						_ = x
+						y := t2_.Arg(2)
+						_ = y
+						if r.imm(t2_.Arg(3)) {
+							n := t2_.Arg(3)
+							_ = n
+							if v.Arg(1 - t1_).IsZero() {
+								if comparesWord(c, n) {
+									r.count("eq-memcmp/eq")
+									t3_ := r.word(c, x)
+									t4_ := r.word(c, y)
+									return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
+								}
 							}
 						}
 					}
@@ -1085,16 +1179,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-exact/eq/lshr: (icmp[eq] (lshr[exact] x _) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpLShr && t2_.Has(ir.Exact) {
-					x := t2_.Arg(0)
-					_ = x
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("eq-exact/eq/lshr")
-						t3_ := x
-						return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpLShr || v.Arg(1).Op == ir.OpLShr {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpLShr && t2_.Has(ir.Exact) {
+						x := t2_.Arg(0)
+						_ = x
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-exact/eq/lshr")
+							t3_ := x
+							return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+						}
 					}
 				}
 			}
@@ -1102,16 +1198,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-exact/eq/ashr: (icmp[eq] (ashr[exact] x _) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAShr && t2_.Has(ir.Exact) {
-					x := t2_.Arg(0)
-					_ = x
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("eq-exact/eq/ashr")
-						t3_ := x
-						return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAShr || v.Arg(1).Op == ir.OpAShr {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAShr && t2_.Has(ir.Exact) {
+						x := t2_.Arg(0)
+						_ = x
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-exact/eq/ashr")
+							t3_ := x
+							return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+						}
 					}
 				}
 			}
@@ -1119,12 +1217,14 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-nonzero/ne: (icmp[ne] x:ptr:nonZero 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				if v.Arg(t1_).Type == ir.Ptr && r.nonZero(v.Arg(t1_)) {
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("eq-nonzero/ne")
-						return boolean(v, v.Pred == ir.NE), true
+		if v.Pred == ir.NE || v.Pred == ir.NE.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					if v.Arg(t1_).Type == ir.Ptr && r.nonZero(v.Arg(t1_)) {
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-nonzero/ne")
+							return boolean(v, v.Pred == ir.NE), true
+						}
 					}
 				}
 			}
@@ -1133,16 +1233,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	// eq-gep-null/ne: (icmp[ne]:i1 (gep[inbounds] x _) 0)
 	{
 		if v.Type == ir.I1 {
-			for t1_ := range 2 {
-				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-					t2_ := v.Arg(t1_)
-					if t2_.Op == ir.OpGEP && t2_.Has(ir.InBounds) && t2_.NumArgs() == 2 {
-						x := t2_.Arg(0)
-						_ = x
-						if v.Arg(1 - t1_).IsZero() {
-							r.count("eq-gep-null/ne")
-							t3_ := x
-							return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+			if v.Arg(0).Op == ir.OpGEP || v.Arg(1).Op == ir.OpGEP {
+				for t1_ := range 2 {
+					if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+						t2_ := v.Arg(t1_)
+						if t2_.Op == ir.OpGEP && t2_.Has(ir.InBounds) && t2_.NumArgs() == 2 {
+							x := t2_.Arg(0)
+							_ = x
+							if v.Arg(1 - t1_).IsZero() {
+								r.count("eq-gep-null/ne")
+								t3_ := x
+								return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+							}
 						}
 					}
 				}
@@ -1151,16 +1253,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-objects/ne: (icmp[ne] x:ptr y)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				if v.Arg(t1_).Type == ir.Ptr {
-					x := v.Arg(t1_)
-					_ = x
-					y := v.Arg(1 - t1_)
-					_ = y
-					if areDistinctPlaces(x, y) {
-						r.count("eq-objects/ne")
-						return boolean(v, v.Pred == ir.NE), true
+		if v.Pred == ir.NE || v.Pred == ir.NE.Swapped() {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					if v.Arg(t1_).Type == ir.Ptr {
+						x := v.Arg(t1_)
+						_ = x
+						y := v.Arg(1 - t1_)
+						_ = y
+						if areDistinctPlaces(x, y) {
+							r.count("eq-objects/ne")
+							return boolean(v, v.Pred == ir.NE), true
+						}
 					}
 				}
 			}
@@ -1168,25 +1272,27 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-xor-const/ne: (icmp[ne] (xor:once x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpXor && t2_.HasOneUse() {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if r.imm(t2_.Arg(1 - t3_)) {
-							c := t2_.Arg(1 - t3_)
-							_ = c
-							if r.imm(v.Arg(1 - t1_)) {
-								d := v.Arg(1 - t1_)
-								_ = d
-								r.count("eq-xor-const/ne")
-								t4_ := x
-								t6_ := c
-								t7_ := d
-								t5_ := r.build(ir.OpXor, 0, 0, t7_.Type, t6_, t7_)
-								return r.build(ir.OpICmp, 0, ir.NE, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpXor && t2_.HasOneUse() {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if r.imm(t2_.Arg(1 - t3_)) {
+								c := t2_.Arg(1 - t3_)
+								_ = c
+								if r.imm(v.Arg(1 - t1_)) {
+									d := v.Arg(1 - t1_)
+									_ = d
+									r.count("eq-xor-const/ne")
+									t4_ := x
+									t6_ := c
+									t7_ := d
+									t5_ := r.build(ir.OpXor, 0, 0, t7_.Type, t6_, t7_)
+									return r.build(ir.OpICmp, 0, ir.NE, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -1196,19 +1302,21 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-xor-zero/ne: (icmp[ne] (xor:once x y) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpXor && t2_.HasOneUse() {
-					x := t2_.Arg(0)
-					_ = x
-					y := t2_.Arg(1)
-					_ = y
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("eq-xor-zero/ne")
-						t3_ := x
-						t4_ := y
-						return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpXor && t2_.HasOneUse() {
+						x := t2_.Arg(0)
+						_ = x
+						y := t2_.Arg(1)
+						_ = y
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-xor-zero/ne")
+							t3_ := x
+							t4_ := y
+							return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -1216,24 +1324,26 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-sub-const/ne: (icmp[ne] (sub c:imm x) d:imm)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpSub {
-					if r.imm(t2_.Arg(0)) {
-						c := t2_.Arg(0)
-						_ = c
-						x := t2_.Arg(1)
-						_ = x
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("eq-sub-const/ne")
-							t3_ := x
-							t5_ := c
-							t6_ := d
-							t4_ := r.build(ir.OpSub, 0, 0, t6_.Type, t5_, t6_)
-							return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpSub {
+						if r.imm(t2_.Arg(0)) {
+							c := t2_.Arg(0)
+							_ = c
+							x := t2_.Arg(1)
+							_ = x
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("eq-sub-const/ne")
+								t3_ := x
+								t5_ := c
+								t6_ := d
+								t4_ := r.build(ir.OpSub, 0, 0, t6_.Type, t5_, t6_)
+								return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
+							}
 						}
 					}
 				}
@@ -1242,20 +1352,22 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-bit/ne: (icmp[ne] a@(and _ c:pow2) c)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd {
-					a := t2_
-					_ = a
-					for t3_ := range 2 {
-						if r.pow2(t2_.Arg(1 - t3_)) {
-							c := t2_.Arg(1 - t3_)
-							_ = c
-							if c == v.Arg(1-t1_) {
-								r.count("eq-bit/ne")
-								t4_ := a
-								return r.build(ir.OpICmp, 0, v.Pred.Inverse(), t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAnd {
+						a := t2_
+						_ = a
+						for t3_ := range 2 {
+							if r.pow2(t2_.Arg(1 - t3_)) {
+								c := t2_.Arg(1 - t3_)
+								_ = c
+								if c == v.Arg(1-t1_) {
+									r.count("eq-bit/ne")
+									t4_ := a
+									return r.build(ir.OpICmp, 0, v.Pred.Inverse(), t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
+								}
 							}
 						}
 					}
@@ -1265,21 +1377,23 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-sign-bit/ne: (icmp[ne] (and:once x c:imm) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if r.imm(t2_.Arg(1 - t3_)) {
-							c := t2_.Arg(1 - t3_)
-							_ = c
-							if v.Arg(1 - t1_).IsZero() {
-								if unsigned(c) == signBit(c) {
-									r.count("eq-sign-bit/ne")
-									t4_ := x
-									return r.build(ir.OpICmp, 0, ir.SLT, t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if r.imm(t2_.Arg(1 - t3_)) {
+								c := t2_.Arg(1 - t3_)
+								_ = c
+								if v.Arg(1 - t1_).IsZero() {
+									if unsigned(c) == signBit(c) {
+										r.count("eq-sign-bit/ne")
+										t4_ := x
+										return r.build(ir.OpICmp, 0, ir.SLT, t4_.Type, t4_, ir.ConstInt(t4_.Type, 0)), true
+									}
 								}
 							}
 						}
@@ -1290,20 +1404,22 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-sign-lshr/ne: (icmp[ne] (lshr x c:imm) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpLShr {
-					x := t2_.Arg(0)
-					_ = x
-					if r.imm(t2_.Arg(1)) {
-						c := t2_.Arg(1)
-						_ = c
-						if v.Arg(1 - t1_).IsZero() {
-							if unsigned(c) == width(c)-1 {
-								r.count("eq-sign-lshr/ne")
-								t3_ := x
-								return r.build(ir.OpICmp, 0, ir.SLT, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpLShr || v.Arg(1).Op == ir.OpLShr {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpLShr {
+						x := t2_.Arg(0)
+						_ = x
+						if r.imm(t2_.Arg(1)) {
+							c := t2_.Arg(1)
+							_ = c
+							if v.Arg(1 - t1_).IsZero() {
+								if unsigned(c) == width(c)-1 {
+									r.count("eq-sign-lshr/ne")
+									t3_ := x
+									return r.build(ir.OpICmp, 0, ir.SLT, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+								}
 							}
 						}
 					}
@@ -1313,35 +1429,39 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-and-lshr/ne: (icmp[ne] (and:once (lshr:once x n:amount) c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-					for t3_ := range 2 {
-						t4_ := t2_.Arg(t3_)
-						if t4_.Op == ir.OpLShr && t4_.HasOneUse() {
-							x := t4_.Arg(0)
-							_ = x
-							if r.amount(t4_.Arg(1)) {
-								n := t4_.Arg(1)
-								_ = n
-								if r.imm(t2_.Arg(1 - t3_)) {
-									c := t2_.Arg(1 - t3_)
-									_ = c
-									if r.imm(v.Arg(1 - t1_)) {
-										d := v.Arg(1 - t1_)
-										_ = d
-										if (unsigned(c)|unsigned(d))<<unsigned(n)&(ones(x)&(1<<31-1))>>unsigned(n) == unsigned(c)|unsigned(d) {
-											r.count("eq-and-lshr/ne")
-											t6_ := x
-											t8_ := c
-											t9_ := n
-											t7_ := r.build(ir.OpShl, 0, 0, t9_.Type, t8_, t9_)
-											t5_ := r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)
-											t11_ := d
-											t12_ := n
-											t10_ := r.build(ir.OpShl, 0, 0, t12_.Type, t11_, t12_)
-											return r.build(ir.OpICmp, 0, ir.NE, t10_.Type, t5_, t10_), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+						if t2_.Arg(0).Op == ir.OpLShr || t2_.Arg(1).Op == ir.OpLShr {
+							for t3_ := range 2 {
+								t4_ := t2_.Arg(t3_)
+								if t4_.Op == ir.OpLShr && t4_.HasOneUse() {
+									x := t4_.Arg(0)
+									_ = x
+									if r.amount(t4_.Arg(1)) {
+										n := t4_.Arg(1)
+										_ = n
+										if r.imm(t2_.Arg(1 - t3_)) {
+											c := t2_.Arg(1 - t3_)
+											_ = c
+											if r.imm(v.Arg(1 - t1_)) {
+												d := v.Arg(1 - t1_)
+												_ = d
+												if (unsigned(c)|unsigned(d))<<unsigned(n)&(ones(x)&(1<<31-1))>>unsigned(n) == unsigned(c)|unsigned(d) {
+													r.count("eq-and-lshr/ne")
+													t6_ := x
+													t8_ := c
+													t9_ := n
+													t7_ := r.build(ir.OpShl, 0, 0, t9_.Type, t8_, t9_)
+													t5_ := r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)
+													t11_ := d
+													t12_ := n
+													t10_ := r.build(ir.OpShl, 0, 0, t12_.Type, t11_, t12_)
+													return r.build(ir.OpICmp, 0, ir.NE, t10_.Type, t5_, t10_), true
+												}
+											}
 										}
 									}
 								}
@@ -1354,26 +1474,30 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-and-zext/ne: (icmp[ne] (and:once (zext:once x:native) c:imm) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
-					for t3_ := range 2 {
-						t4_ := t2_.Arg(t3_)
-						if t4_.Op == ir.OpZExt && t4_.HasOneUse() {
-							if r.native(t4_.Arg(0)) {
-								x := t4_.Arg(0)
-								_ = x
-								if r.imm(t2_.Arg(1 - t3_)) {
-									c := t2_.Arg(1 - t3_)
-									_ = c
-									if v.Arg(1 - t1_).IsZero() {
-										r.count("eq-and-zext/ne")
-										t6_ := x
-										t8_ := c
-										t7_ := r.build(ir.OpTrunc, 0, 0, x.Type, t8_)
-										t5_ := r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)
-										return r.build(ir.OpICmp, 0, ir.NE, t5_.Type, t5_, ir.ConstInt(t5_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAnd || v.Arg(1).Op == ir.OpAnd {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAnd && t2_.HasOneUse() {
+						if t2_.Arg(0).Op == ir.OpZExt || t2_.Arg(1).Op == ir.OpZExt {
+							for t3_ := range 2 {
+								t4_ := t2_.Arg(t3_)
+								if t4_.Op == ir.OpZExt && t4_.HasOneUse() {
+									if r.native(t4_.Arg(0)) {
+										x := t4_.Arg(0)
+										_ = x
+										if r.imm(t2_.Arg(1 - t3_)) {
+											c := t2_.Arg(1 - t3_)
+											_ = c
+											if v.Arg(1 - t1_).IsZero() {
+												r.count("eq-and-zext/ne")
+												t6_ := x
+												t8_ := c
+												t7_ := r.build(ir.OpTrunc, 0, 0, x.Type, t8_)
+												t5_ := r.build(ir.OpAnd, 0, 0, t7_.Type, t6_, t7_)
+												return r.build(ir.OpICmp, 0, ir.NE, t5_.Type, t5_, ir.ConstInt(t5_.Type, 0)), true
+											}
+										}
 									}
 								}
 							}
@@ -1385,22 +1509,24 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-srem-pow2/ne: (icmp[ne] (srem:once x c:pow2) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpSRem && t2_.HasOneUse() {
-					x := t2_.Arg(0)
-					_ = x
-					if r.pow2(t2_.Arg(1)) {
-						c := t2_.Arg(1)
-						_ = c
-						if v.Arg(1 - t1_).IsZero() {
-							r.count("eq-srem-pow2/ne")
-							t4_ := x
-							t6_ := c
-							t5_ := r.build(ir.OpAdd, 0, 0, t6_.Type, t6_, ir.ConstInt(t6_.Type, -1))
-							t3_ := r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_)
-							return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpSRem || v.Arg(1).Op == ir.OpSRem {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpSRem && t2_.HasOneUse() {
+						x := t2_.Arg(0)
+						_ = x
+						if r.pow2(t2_.Arg(1)) {
+							c := t2_.Arg(1)
+							_ = c
+							if v.Arg(1 - t1_).IsZero() {
+								r.count("eq-srem-pow2/ne")
+								t4_ := x
+								t6_ := c
+								t5_ := r.build(ir.OpAdd, 0, 0, t6_.Type, t6_, ir.ConstInt(t6_.Type, -1))
+								t3_ := r.build(ir.OpAnd, 0, 0, t5_.Type, t4_, t5_)
+								return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+							}
 						}
 					}
 				}
@@ -1409,20 +1535,22 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-bswap/ne: (icmp[ne] (bswap x) c:imm)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpBSwap {
-					x := t2_.Arg(0)
-					_ = x
-					if r.imm(v.Arg(1 - t1_)) {
-						c := v.Arg(1 - t1_)
-						_ = c
-						r.count("eq-bswap/ne")
-						t3_ := x
-						t5_ := c
-						t4_ := r.build(ir.OpBSwap, 0, 0, t5_.Type, t5_)
-						return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpBSwap || v.Arg(1).Op == ir.OpBSwap {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpBSwap {
+						x := t2_.Arg(0)
+						_ = x
+						if r.imm(v.Arg(1 - t1_)) {
+							c := v.Arg(1 - t1_)
+							_ = c
+							r.count("eq-bswap/ne")
+							t3_ := x
+							t5_ := c
+							t4_ := r.build(ir.OpBSwap, 0, 0, t5_.Type, t5_)
+							return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -1430,16 +1558,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-abs/ne: (icmp[ne] (abs x) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAbs {
-					x := t2_.Arg(0)
-					_ = x
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("eq-abs/ne")
-						t3_ := x
-						return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAbs || v.Arg(1).Op == ir.OpAbs {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAbs {
+						x := t2_.Arg(0)
+						_ = x
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-abs/ne")
+							t3_ := x
+							return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+						}
 					}
 				}
 			}
@@ -1447,25 +1577,27 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-memcmp/ne: (icmp[ne] c@(call:once _ x y n:imm) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpCall && t2_.HasOneUse() && t2_.NumArgs() == 4 {
-					c := t2_
-					_ = c
-					x := t2_.Arg(1)
-					_ = x
-					y := t2_.Arg(2)
-					_ = y
-					if r.imm(t2_.Arg(3)) {
-						n := t2_.Arg(3)
-						_ = n
-						if v.Arg(1 - t1_).IsZero() {
-							if comparesWord(c, n) {
-								r.count("eq-memcmp/ne")
-								t3_ := r.word(c, x)
-								t4_ := r.word(c, y)
-								return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpCall || v.Arg(1).Op == ir.OpCall {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpCall && t2_.HasOneUse() && t2_.NumArgs() == 4 {
+						c := t2_
+						_ = c
+						x := t2_.Arg(1)
+						_ = x
+						y := t2_.Arg(2)
+						_ = y
+						if r.imm(t2_.Arg(3)) {
+							n := t2_.Arg(3)
+							_ = n
+							if v.Arg(1 - t1_).IsZero() {
+								if comparesWord(c, n) {
+									r.count("eq-memcmp/ne")
+									t3_ := r.word(c, x)
+									t4_ := r.word(c, y)
+									return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
+								}
 							}
 						}
 					}
@@ -1475,16 +1607,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-exact/ne/lshr: (icmp[ne] (lshr[exact] x _) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpLShr && t2_.Has(ir.Exact) {
-					x := t2_.Arg(0)
-					_ = x
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("eq-exact/ne/lshr")
-						t3_ := x
-						return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpLShr || v.Arg(1).Op == ir.OpLShr {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpLShr && t2_.Has(ir.Exact) {
+						x := t2_.Arg(0)
+						_ = x
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-exact/ne/lshr")
+							t3_ := x
+							return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+						}
 					}
 				}
 			}
@@ -1492,16 +1626,18 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-exact/ne/ashr: (icmp[ne] (ashr[exact] x _) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAShr && t2_.Has(ir.Exact) {
-					x := t2_.Arg(0)
-					_ = x
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("eq-exact/ne/ashr")
-						t3_ := x
-						return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+		if v.Arg(0).Op == ir.OpAShr || v.Arg(1).Op == ir.OpAShr {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpAShr && t2_.Has(ir.Exact) {
+						x := t2_.Arg(0)
+						_ = x
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("eq-exact/ne/ashr")
+							t3_ := x
+							return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+						}
 					}
 				}
 			}
@@ -1509,22 +1645,24 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// eq-lshr-zero: (icmp[eq] (lshr:once x n:amount) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpLShr && t2_.HasOneUse() {
-					x := t2_.Arg(0)
-					_ = x
-					if r.amount(t2_.Arg(1)) {
-						n := t2_.Arg(1)
-						_ = n
-						if v.Arg(1 - t1_).IsZero() {
-							if unsigned(n) < 31 {
-								r.count("eq-lshr-zero")
-								t3_ := x
-								t5_ := n
-								t4_ := r.build(ir.OpShl, 0, 0, t5_.Type, ir.ConstInt(t5_.Type, 1), t5_)
-								return r.build(ir.OpICmp, 0, ir.ULT, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpLShr || v.Arg(1).Op == ir.OpLShr {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpLShr && t2_.HasOneUse() {
+						x := t2_.Arg(0)
+						_ = x
+						if r.amount(t2_.Arg(1)) {
+							n := t2_.Arg(1)
+							_ = n
+							if v.Arg(1 - t1_).IsZero() {
+								if unsigned(n) < 31 {
+									r.count("eq-lshr-zero")
+									t3_ := x
+									t5_ := n
+									t4_ := r.build(ir.OpShl, 0, 0, t5_.Type, ir.ConstInt(t5_.Type, 1), t5_)
+									return r.build(ir.OpICmp, 0, ir.ULT, t4_.Type, t3_, t4_), true
+								}
 							}
 						}
 					}
@@ -1534,22 +1672,24 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// ne-lshr-zero: (icmp[ne] (lshr:once x n:amount) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpLShr && t2_.HasOneUse() {
-					x := t2_.Arg(0)
-					_ = x
-					if r.amount(t2_.Arg(1)) {
-						n := t2_.Arg(1)
-						_ = n
-						if v.Arg(1 - t1_).IsZero() {
-							if unsigned(n) < 31 {
-								r.count("ne-lshr-zero")
-								t3_ := x
-								t5_ := n
-								t4_ := r.build(ir.OpShl, 0, 0, t5_.Type, ir.ConstInt(t5_.Type, 1), t5_)
-								return r.build(ir.OpICmp, 0, ir.UGE, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpLShr || v.Arg(1).Op == ir.OpLShr {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpLShr && t2_.HasOneUse() {
+						x := t2_.Arg(0)
+						_ = x
+						if r.amount(t2_.Arg(1)) {
+							n := t2_.Arg(1)
+							_ = n
+							if v.Arg(1 - t1_).IsZero() {
+								if unsigned(n) < 31 {
+									r.count("ne-lshr-zero")
+									t3_ := x
+									t5_ := n
+									t4_ := r.build(ir.OpShl, 0, 0, t5_.Type, ir.ConstInt(t5_.Type, 1), t5_)
+									return r.build(ir.OpICmp, 0, ir.UGE, t4_.Type, t3_, t4_), true
+								}
 							}
 						}
 					}

@@ -74,41 +74,45 @@ func (r *combiner) floatOpFAdd(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// fadd-fneg: (fadd x (fneg y))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpFNeg {
-				y := t2_.Arg(0)
-				_ = y
-				r.count("fadd-fneg")
-				t3_ := x
-				t4_ := y
-				return r.build(ir.OpFSub, 0|v.Flags, 0, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpFNeg || v.Arg(1).Op == ir.OpFNeg {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpFNeg {
+					y := t2_.Arg(0)
+					_ = y
+					r.count("fadd-fneg")
+					t3_ := x
+					t4_ := y
+					return r.build(ir.OpFSub, 0|v.Flags, 0, t4_.Type, t3_, t4_), true
+				}
 			}
 		}
 	}
 	// fast-regroup/fadd: (fadd[allowreassoc nosignedzeros] (fadd[allowreassoc nosignedzeros] x c:const) d:const)
 	{
 		if v.Has(ir.AllowReassoc | ir.NoSignedZeros) {
-			for t1_ := range 2 {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpFAdd && t2_.Has(ir.AllowReassoc|ir.NoSignedZeros) {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if t2_.Arg(1 - t3_).IsConst() {
-							c := t2_.Arg(1 - t3_)
-							_ = c
-							if v.Arg(1 - t1_).IsConst() {
-								d := v.Arg(1 - t1_)
-								_ = d
-								r.count("fast-regroup/fadd")
-								t4_ := x
-								t6_ := c
-								t7_ := d
-								t5_ := r.build(ir.OpFAdd, 0, 0, t7_.Type, t6_, t7_)
-								return r.build(ir.OpFAdd, 0|v.Flags, 0, t5_.Type, t4_, t5_), true
+			if v.Arg(0).Op == ir.OpFAdd || v.Arg(1).Op == ir.OpFAdd {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpFAdd && t2_.Has(ir.AllowReassoc|ir.NoSignedZeros) {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if t2_.Arg(1 - t3_).IsConst() {
+								c := t2_.Arg(1 - t3_)
+								_ = c
+								if v.Arg(1 - t1_).IsConst() {
+									d := v.Arg(1 - t1_)
+									_ = d
+									r.count("fast-regroup/fadd")
+									t4_ := x
+									t6_ := c
+									t7_ := d
+									t5_ := r.build(ir.OpFAdd, 0, 0, t7_.Type, t6_, t7_)
+									return r.build(ir.OpFAdd, 0|v.Flags, 0, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -223,38 +227,42 @@ func (r *combiner) floatOpFMul(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// fmul-fnegs: (fmul (fneg x) (fneg y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpFNeg {
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpFNeg {
-					y := t3_.Arg(0)
-					_ = y
-					r.count("fmul-fnegs")
-					t4_ := x
-					t5_ := y
-					return r.build(ir.OpFMul, 0|v.Flags, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpFNeg || v.Arg(1).Op == ir.OpFNeg {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpFNeg {
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpFNeg {
+						y := t3_.Arg(0)
+						_ = y
+						r.count("fmul-fnegs")
+						t4_ := x
+						t5_ := y
+						return r.build(ir.OpFMul, 0|v.Flags, 0, t5_.Type, t4_, t5_), true
+					}
 				}
 			}
 		}
 	}
 	// fmul-fneg: (fmul (fneg x) c:const)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpFNeg {
-				x := t2_.Arg(0)
-				_ = x
-				if v.Arg(1 - t1_).IsConst() {
-					c := v.Arg(1 - t1_)
-					_ = c
-					r.count("fmul-fneg")
-					t3_ := x
-					t5_ := c
-					t4_ := r.build(ir.OpFNeg, 0, 0, t5_.Type, t5_)
-					return r.build(ir.OpFMul, 0|v.Flags, 0, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpFNeg || v.Arg(1).Op == ir.OpFNeg {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpFNeg {
+					x := t2_.Arg(0)
+					_ = x
+					if v.Arg(1 - t1_).IsConst() {
+						c := v.Arg(1 - t1_)
+						_ = c
+						r.count("fmul-fneg")
+						t3_ := x
+						t5_ := c
+						t4_ := r.build(ir.OpFNeg, 0, 0, t5_.Type, t5_)
+						return r.build(ir.OpFMul, 0|v.Flags, 0, t4_.Type, t3_, t4_), true
+					}
 				}
 			}
 		}
@@ -262,24 +270,26 @@ func (r *combiner) floatOpFMul(v *ir.Value) (none *ir.Value, matched bool) {
 	// fast-regroup/fmul: (fmul[allowreassoc nosignedzeros] (fmul[allowreassoc nosignedzeros] x c:const) d:const)
 	{
 		if v.Has(ir.AllowReassoc | ir.NoSignedZeros) {
-			for t1_ := range 2 {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpFMul && t2_.Has(ir.AllowReassoc|ir.NoSignedZeros) {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if t2_.Arg(1 - t3_).IsConst() {
-							c := t2_.Arg(1 - t3_)
-							_ = c
-							if v.Arg(1 - t1_).IsConst() {
-								d := v.Arg(1 - t1_)
-								_ = d
-								r.count("fast-regroup/fmul")
-								t4_ := x
-								t6_ := c
-								t7_ := d
-								t5_ := r.build(ir.OpFMul, 0, 0, t7_.Type, t6_, t7_)
-								return r.build(ir.OpFMul, 0|v.Flags, 0, t5_.Type, t4_, t5_), true
+			if v.Arg(0).Op == ir.OpFMul || v.Arg(1).Op == ir.OpFMul {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpFMul && t2_.Has(ir.AllowReassoc|ir.NoSignedZeros) {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if t2_.Arg(1 - t3_).IsConst() {
+								c := t2_.Arg(1 - t3_)
+								_ = c
+								if v.Arg(1 - t1_).IsConst() {
+									d := v.Arg(1 - t1_)
+									_ = d
+									r.count("fast-regroup/fmul")
+									t4_ := x
+									t6_ := c
+									t7_ := d
+									t5_ := r.build(ir.OpFMul, 0, 0, t7_.Type, t6_, t7_)
+									return r.build(ir.OpFMul, 0|v.Flags, 0, t5_.Type, t4_, t5_), true
+								}
 							}
 						}
 					}
@@ -697,22 +707,24 @@ func (r *combiner) floatOpFCmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// fcmp-fpexts: (fcmp[p] (fpext x) (fpext y))
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpFPExt {
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpFPExt {
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type {
-						r.count("fcmp-fpexts")
-						t4_ := x
-						t5_ := y
-						return r.build(ir.OpFCmp, 0, p, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpFPExt || v.Arg(1).Op == ir.OpFPExt {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpFPExt {
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpFPExt {
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type {
+							r.count("fcmp-fpexts")
+							t4_ := x
+							t5_ := y
+							return r.build(ir.OpFCmp, 0, p, t5_.Type, t4_, t5_), true
+						}
 					}
 				}
 			}
@@ -720,21 +732,23 @@ func (r *combiner) floatOpFCmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// fcmp-fpext: (fcmp[p] (fpext x) c:const)
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpFPExt {
-				x := t2_.Arg(0)
-				_ = x
-				if v.Arg(1 - t1_).IsConst() {
-					c := v.Arg(1 - t1_)
-					_ = c
-					if d := narrowed(ir.OpFPExt, c, x); d != nil {
-						r.count("fcmp-fpext")
-						t3_ := x
-						t4_ := d
-						return r.build(ir.OpFCmp, 0, p, t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpFPExt || v.Arg(1).Op == ir.OpFPExt {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpFPExt {
+					x := t2_.Arg(0)
+					_ = x
+					if v.Arg(1 - t1_).IsConst() {
+						c := v.Arg(1 - t1_)
+						_ = c
+						if d := narrowed(ir.OpFPExt, c, x); d != nil {
+							r.count("fcmp-fpext")
+							t3_ := x
+							t4_ := d
+							return r.build(ir.OpFCmp, 0, p, t4_.Type, t3_, t4_), true
+						}
 					}
 				}
 			}
@@ -742,34 +756,38 @@ func (r *combiner) floatOpFCmp(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// fcmp-fneg: (fcmp[p] (fneg x) c:const)
 	{
-		for t1_ := range 2 {
-			p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
-			_ = p
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpFNeg {
-				x := t2_.Arg(0)
-				_ = x
-				if v.Arg(1 - t1_).IsConst() {
-					c := v.Arg(1 - t1_)
-					_ = c
-					r.count("fcmp-fneg")
-					t3_ := x
-					t5_ := c
-					t4_ := r.build(ir.OpFNeg, 0, 0, t5_.Type, t5_)
-					return r.build(ir.OpFCmp, 0, p.Swapped(), t4_.Type, t3_, t4_), true
+		if v.Arg(0).Op == ir.OpFNeg || v.Arg(1).Op == ir.OpFNeg {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpFNeg {
+					x := t2_.Arg(0)
+					_ = x
+					if v.Arg(1 - t1_).IsConst() {
+						c := v.Arg(1 - t1_)
+						_ = c
+						r.count("fcmp-fneg")
+						t3_ := x
+						t5_ := c
+						t4_ := r.build(ir.OpFNeg, 0, 0, t5_.Type, t5_)
+						return r.build(ir.OpFCmp, 0, p.Swapped(), t4_.Type, t3_, t4_), true
+					}
 				}
 			}
 		}
 	}
 	// fabs-negative: (fcmp[folt] (fabs _) 0)
 	{
-		for t1_ := range 2 {
-			if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.FOLT {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpFAbs {
-					if v.Arg(1 - t1_).IsZero() {
-						r.count("fabs-negative")
-						return ir.ConstInt(v.Type, 0), true
+		if v.Arg(0).Op == ir.OpFAbs || v.Arg(1).Op == ir.OpFAbs {
+			for t1_ := range 2 {
+				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.FOLT {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpFAbs {
+						if v.Arg(1 - t1_).IsZero() {
+							r.count("fabs-negative")
+							return ir.ConstInt(v.Type, 0), true
+						}
 					}
 				}
 			}

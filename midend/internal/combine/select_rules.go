@@ -334,17 +334,19 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpICmp {
-			for t2_ := range 2 {
-				if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.EQ {
-					x := t1_.Arg(t2_)
-					_ = x
-					y := t1_.Arg(1 - t2_)
-					_ = y
-					if x == v.Arg(1) {
-						if y == v.Arg(2) {
-							if v.Type != ir.Ptr {
-								r.count("select-eq")
-								return y, true
+			if t1_.Pred == ir.EQ || t1_.Pred == ir.EQ.Swapped() {
+				for t2_ := range 2 {
+					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.EQ {
+						x := t1_.Arg(t2_)
+						_ = x
+						y := t1_.Arg(1 - t2_)
+						_ = y
+						if x == v.Arg(1) {
+							if y == v.Arg(2) {
+								if v.Type != ir.Ptr {
+									r.count("select-eq")
+									return y, true
+								}
 							}
 						}
 					}
@@ -356,17 +358,19 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpICmp {
-			for t2_ := range 2 {
-				if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.NE {
-					x := t1_.Arg(t2_)
-					_ = x
-					y := t1_.Arg(1 - t2_)
-					_ = y
-					if x == v.Arg(1) {
-						if y == v.Arg(2) {
-							if v.Type != ir.Ptr {
-								r.count("select-ne")
-								return x, true
+			if t1_.Pred == ir.NE || t1_.Pred == ir.NE.Swapped() {
+				for t2_ := range 2 {
+					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.NE {
+						x := t1_.Arg(t2_)
+						_ = x
+						y := t1_.Arg(1 - t2_)
+						_ = y
+						if x == v.Arg(1) {
+							if y == v.Arg(2) {
+								if v.Type != ir.Ptr {
+									r.count("select-ne")
+									return x, true
+								}
 							}
 						}
 					}
@@ -388,24 +392,26 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpICmp {
-			for t2_ := range 2 {
-				if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.SLT {
-					x := t1_.Arg(t2_)
-					_ = x
-					if r.imm(t1_.Arg(1 - t2_)) {
-						c := t1_.Arg(1 - t2_)
-						_ = c
-						t3_ := v.Arg(1)
-						if t3_.Op == ir.OpSub {
-							n := t3_
-							_ = n
-							if t3_.Arg(0).IsZero() {
-								if x == t3_.Arg(1) {
-									if x == v.Arg(2) {
-										if unsigned(c) <= 1 && width(x) > 1 {
-											r.count("abs-negative")
-											t4_ := x
-											return r.build(ir.OpAbs, 0|n.Flags&ir.NSW, 0, t4_.Type, t4_), true
+			if t1_.Pred == ir.SLT || t1_.Pred == ir.SLT.Swapped() {
+				for t2_ := range 2 {
+					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.SLT {
+						x := t1_.Arg(t2_)
+						_ = x
+						if r.imm(t1_.Arg(1 - t2_)) {
+							c := t1_.Arg(1 - t2_)
+							_ = c
+							t3_ := v.Arg(1)
+							if t3_.Op == ir.OpSub {
+								n := t3_
+								_ = n
+								if t3_.Arg(0).IsZero() {
+									if x == t3_.Arg(1) {
+										if x == v.Arg(2) {
+											if unsigned(c) <= 1 && width(x) > 1 {
+												r.count("abs-negative")
+												t4_ := x
+												return r.build(ir.OpAbs, 0|n.Flags&ir.NSW, 0, t4_.Type, t4_), true
+											}
 										}
 									}
 								}
@@ -420,24 +426,26 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpICmp {
-			for t2_ := range 2 {
-				if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.SGT {
-					x := t1_.Arg(t2_)
-					_ = x
-					if r.imm(t1_.Arg(1 - t2_)) {
-						c := t1_.Arg(1 - t2_)
-						_ = c
-						if x == v.Arg(1) {
-							t3_ := v.Arg(2)
-							if t3_.Op == ir.OpSub {
-								n := t3_
-								_ = n
-								if t3_.Arg(0).IsZero() {
-									if x == t3_.Arg(1) {
-										if signed(c) == 0 || signed(c) == -1 {
-											r.count("abs-positive")
-											t4_ := x
-											return r.build(ir.OpAbs, 0|n.Flags&ir.NSW, 0, t4_.Type, t4_), true
+			if t1_.Pred == ir.SGT || t1_.Pred == ir.SGT.Swapped() {
+				for t2_ := range 2 {
+					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.SGT {
+						x := t1_.Arg(t2_)
+						_ = x
+						if r.imm(t1_.Arg(1 - t2_)) {
+							c := t1_.Arg(1 - t2_)
+							_ = c
+							if x == v.Arg(1) {
+								t3_ := v.Arg(2)
+								if t3_.Op == ir.OpSub {
+									n := t3_
+									_ = n
+									if t3_.Arg(0).IsZero() {
+										if x == t3_.Arg(1) {
+											if signed(c) == 0 || signed(c) == -1 {
+												r.count("abs-positive")
+												t4_ := x
+												return r.build(ir.OpAbs, 0|n.Flags&ir.NSW, 0, t4_.Type, t4_), true
+											}
 										}
 									}
 								}
@@ -806,17 +814,19 @@ func (r *combiner) choiceOpSMin(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-again/smin: (smin x m@(smin x _))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpSMin {
-				m := t2_
-				_ = m
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						r.count("extreme-again/smin")
-						return m, true
+		if v.Arg(0).Op == ir.OpSMin || v.Arg(1).Op == ir.OpSMin {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpSMin {
+					m := t2_
+					_ = m
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							r.count("extreme-again/smin")
+							return m, true
+						}
 					}
 				}
 			}
@@ -824,24 +834,26 @@ func (r *combiner) choiceOpSMin(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-twice/smin: (smin (smin x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSMin {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("extreme-twice/smin")
-							t4_ := x
-							t6_ := c
-							t7_ := d
-							t5_ := r.build(ir.OpSMin, 0, 0, t7_.Type, t6_, t7_)
-							return r.build(ir.OpSMin, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpSMin || v.Arg(1).Op == ir.OpSMin {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSMin {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("extreme-twice/smin")
+								t4_ := x
+								t6_ := c
+								t7_ := d
+								t5_ := r.build(ir.OpSMin, 0, 0, t7_.Type, t6_, t7_)
+								return r.build(ir.OpSMin, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -863,21 +875,23 @@ func (r *combiner) choiceOpSMin(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-zexts/smin: (smin (zext:once x) (zext:once y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpZExt && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type {
-						r.count("extreme-zexts/smin")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpUMin, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpZExt && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type {
+							r.count("extreme-zexts/smin")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpUMin, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+						}
 					}
 				}
 			}
@@ -900,17 +914,19 @@ func (r *combiner) choiceOpSMax(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-again/smax: (smax x m@(smax x _))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpSMax {
-				m := t2_
-				_ = m
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						r.count("extreme-again/smax")
-						return m, true
+		if v.Arg(0).Op == ir.OpSMax || v.Arg(1).Op == ir.OpSMax {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpSMax {
+					m := t2_
+					_ = m
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							r.count("extreme-again/smax")
+							return m, true
+						}
 					}
 				}
 			}
@@ -918,24 +934,26 @@ func (r *combiner) choiceOpSMax(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-twice/smax: (smax (smax x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSMax {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("extreme-twice/smax")
-							t4_ := x
-							t6_ := c
-							t7_ := d
-							t5_ := r.build(ir.OpSMax, 0, 0, t7_.Type, t6_, t7_)
-							return r.build(ir.OpSMax, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpSMax || v.Arg(1).Op == ir.OpSMax {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSMax {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("extreme-twice/smax")
+								t4_ := x
+								t6_ := c
+								t7_ := d
+								t5_ := r.build(ir.OpSMax, 0, 0, t7_.Type, t6_, t7_)
+								return r.build(ir.OpSMax, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -957,25 +975,27 @@ func (r *combiner) choiceOpSMax(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// clamp-order: (smax (smin:once x hi:imm) lo:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpSMin && t2_.HasOneUse() {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						hi := t2_.Arg(1 - t3_)
-						_ = hi
-						if r.imm(v.Arg(1 - t1_)) {
-							lo := v.Arg(1 - t1_)
-							_ = lo
-							if signed(lo) <= signed(hi) {
-								r.count("clamp-order")
-								t5_ := x
-								t6_ := lo
-								t4_ := r.build(ir.OpSMax, 0, 0, t6_.Type, t5_, t6_)
-								t7_ := hi
-								return r.build(ir.OpSMin, 0, 0, t7_.Type, t4_, t7_), true
+		if v.Arg(0).Op == ir.OpSMin || v.Arg(1).Op == ir.OpSMin {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSMin && t2_.HasOneUse() {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							hi := t2_.Arg(1 - t3_)
+							_ = hi
+							if r.imm(v.Arg(1 - t1_)) {
+								lo := v.Arg(1 - t1_)
+								_ = lo
+								if signed(lo) <= signed(hi) {
+									r.count("clamp-order")
+									t5_ := x
+									t6_ := lo
+									t4_ := r.build(ir.OpSMax, 0, 0, t6_.Type, t5_, t6_)
+									t7_ := hi
+									return r.build(ir.OpSMin, 0, 0, t7_.Type, t4_, t7_), true
+								}
 							}
 						}
 					}
@@ -985,21 +1005,23 @@ func (r *combiner) choiceOpSMax(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-zexts/smax: (smax (zext:once x) (zext:once y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpZExt && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type {
-						r.count("extreme-zexts/smax")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpUMax, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpZExt && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type {
+							r.count("extreme-zexts/smax")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpUMax, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+						}
 					}
 				}
 			}
@@ -1022,17 +1044,19 @@ func (r *combiner) choiceOpUMin(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-again/umin: (umin x m@(umin x _))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpUMin {
-				m := t2_
-				_ = m
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						r.count("extreme-again/umin")
-						return m, true
+		if v.Arg(0).Op == ir.OpUMin || v.Arg(1).Op == ir.OpUMin {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpUMin {
+					m := t2_
+					_ = m
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							r.count("extreme-again/umin")
+							return m, true
+						}
 					}
 				}
 			}
@@ -1040,24 +1064,26 @@ func (r *combiner) choiceOpUMin(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-twice/umin: (umin (umin x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpUMin {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("extreme-twice/umin")
-							t4_ := x
-							t6_ := c
-							t7_ := d
-							t5_ := r.build(ir.OpUMin, 0, 0, t7_.Type, t6_, t7_)
-							return r.build(ir.OpUMin, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpUMin || v.Arg(1).Op == ir.OpUMin {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpUMin {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("extreme-twice/umin")
+								t4_ := x
+								t6_ := c
+								t7_ := d
+								t5_ := r.build(ir.OpUMin, 0, 0, t7_.Type, t6_, t7_)
+								return r.build(ir.OpUMin, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -1079,21 +1105,23 @@ func (r *combiner) choiceOpUMin(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-zexts/umin: (umin (zext:once x) (zext:once y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpZExt && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type {
-						r.count("extreme-zexts/umin")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpUMin, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpZExt && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type {
+							r.count("extreme-zexts/umin")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpUMin, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+						}
 					}
 				}
 			}
@@ -1116,17 +1144,19 @@ func (r *combiner) choiceOpUMax(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-again/umax: (umax x m@(umax x _))
 	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t2_.Op == ir.OpUMax {
-				m := t2_
-				_ = m
-				for t3_ := range 2 {
-					if x == t2_.Arg(t3_) {
-						r.count("extreme-again/umax")
-						return m, true
+		if v.Arg(0).Op == ir.OpUMax || v.Arg(1).Op == ir.OpUMax {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpUMax {
+					m := t2_
+					_ = m
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							r.count("extreme-again/umax")
+							return m, true
+						}
 					}
 				}
 			}
@@ -1134,24 +1164,26 @@ func (r *combiner) choiceOpUMax(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-twice/umax: (umax (umax x c:imm) d:imm)
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpUMax {
-				for t3_ := range 2 {
-					x := t2_.Arg(t3_)
-					_ = x
-					if r.imm(t2_.Arg(1 - t3_)) {
-						c := t2_.Arg(1 - t3_)
-						_ = c
-						if r.imm(v.Arg(1 - t1_)) {
-							d := v.Arg(1 - t1_)
-							_ = d
-							r.count("extreme-twice/umax")
-							t4_ := x
-							t6_ := c
-							t7_ := d
-							t5_ := r.build(ir.OpUMax, 0, 0, t7_.Type, t6_, t7_)
-							return r.build(ir.OpUMax, 0, 0, t5_.Type, t4_, t5_), true
+		if v.Arg(0).Op == ir.OpUMax || v.Arg(1).Op == ir.OpUMax {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpUMax {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if r.imm(t2_.Arg(1 - t3_)) {
+							c := t2_.Arg(1 - t3_)
+							_ = c
+							if r.imm(v.Arg(1 - t1_)) {
+								d := v.Arg(1 - t1_)
+								_ = d
+								r.count("extreme-twice/umax")
+								t4_ := x
+								t6_ := c
+								t7_ := d
+								t5_ := r.build(ir.OpUMax, 0, 0, t7_.Type, t6_, t7_)
+								return r.build(ir.OpUMax, 0, 0, t5_.Type, t4_, t5_), true
+							}
 						}
 					}
 				}
@@ -1173,21 +1205,23 @@ func (r *combiner) choiceOpUMax(v *ir.Value) (none *ir.Value, matched bool) {
 	}
 	// extreme-zexts/umax: (umax (zext:once x) (zext:once y))
 	{
-		for t1_ := range 2 {
-			t2_ := v.Arg(t1_)
-			if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
-				x := t2_.Arg(0)
-				_ = x
-				t3_ := v.Arg(1 - t1_)
-				if t3_.Op == ir.OpZExt && t3_.HasOneUse() {
-					y := t3_.Arg(0)
-					_ = y
-					if x.Type == y.Type {
-						r.count("extreme-zexts/umax")
-						t5_ := x
-						t6_ := y
-						t4_ := r.build(ir.OpUMax, 0, 0, t6_.Type, t5_, t6_)
-						return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() {
+					x := t2_.Arg(0)
+					_ = x
+					t3_ := v.Arg(1 - t1_)
+					if t3_.Op == ir.OpZExt && t3_.HasOneUse() {
+						y := t3_.Arg(0)
+						_ = y
+						if x.Type == y.Type {
+							r.count("extreme-zexts/umax")
+							t5_ := x
+							t6_ := y
+							t4_ := r.build(ir.OpUMax, 0, 0, t6_.Type, t5_, t6_)
+							return r.build(ir.OpZExt, 0, 0, v.Type, t4_), true
+						}
 					}
 				}
 			}

@@ -16,28 +16,24 @@ func (DeadArgElim) Name() string { return "deadargelim" }
 
 func (DeadArgElim) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	uses, calls := analysis.Globals.Result(m, am), map[*ir.Func][]*ir.Value{}
-	fixed := map[*ir.Func]bool{}
 	for f := range m.Funcs() {
-		for v := range f.Instrs() {
-			if isDirectCall(v) {
+		for _, mention := range analysis.Mentions.Result(f, am.Function(f)) {
+			if v := mention.User; mention.Index == 0 && isDirectCall(v) && v.Callee().IsLocal() {
 				calls[v.Callee()] = append(calls[v.Callee()], v)
-			}
-			if v.Op == ir.OpCall && v.Has(ir.MustTail) {
-				fixed[f] = true
 			}
 		}
 	}
 	changed := 0
 	for f := range m.Funcs() {
-		if uses.Of(&f.Global) == 0 && isExact(f) && !f.Type.Variadic && !fixed[f] && trimSignature(f, calls[f]) {
+		if uses.Of(&f.Global) == 0 && isExact(f) && !f.Type.Variadic && trimSignature(f, calls[f], am) {
 			changed++
 		}
 	}
 	am.Count("signatures trimmed", changed)
-	return pass.PreserveIf(changed > 0, analysis.CFG)
+	return pass.PreserveIf(changed > 0, pass.Inner)
 }
 
-func trimSignature(f *ir.Func, calls []*ir.Value) bool {
+func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool {
 	result := ir.Void
 	for _, call := range calls {
 		if call.HasUses() {
@@ -54,6 +50,12 @@ func trimSignature(f *ir.Func, calls []*ir.Value) bool {
 	if len(kept) == len(f.Params) && result == f.Type.Result {
 		return false
 	}
+	for v := range f.Instrs() {
+		if v.Has(ir.MustTail) {
+			return false
+		}
+	}
+	am.Function(f).Invalidate(pass.Preserve(analysis.CFG))
 	trim := func(attrs ir.Attributes) ir.Attributes {
 		trimmed := ir.Attributes{Func: attrs.Func, Memory: attrs.Memory}
 		if result != ir.Void {
@@ -91,6 +93,7 @@ func trimSignature(f *ir.Func, calls []*ir.Value) bool {
 		if trimmed.Flags = call.Flags &^ ir.FastMath; !dropsResult {
 			trimmed.Name, trimmed.Flags = call.Name, call.Flags
 		}
+		am.Function(call.Block().Func).Invalidate(pass.Preserve(analysis.CFG))
 		call.Replace(trimmed)
 	}
 	for b := range f.Blocks() {

@@ -28,7 +28,13 @@ func (GlobalDCE) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	for len(work) > 0 {
 		g := work[len(work)-1]
 		work = work[:len(work)-1]
-		references(g, mark)
+		if g.Init != nil {
+			g.Init.References(mark)
+		} else if g.Func != nil && !g.IsDeclaration() {
+			for _, mention := range analysis.Mentions.Result(g.Func, am.Function(g.Func)) {
+				mention.Constant.References(mark)
+			}
+		}
 	}
 	removed := len(m.Globals()) - len(live)
 	m.RemoveGlobals(func(g *ir.Global) bool {
@@ -40,23 +46,6 @@ func (GlobalDCE) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	})
 	am.Count("symbols removed", removed)
 	return pass.PreserveIf(removed > 0, pass.Inner)
-}
-
-// references reports the symbols that the initializer or body of g mentions.
-func references(g *ir.Global, report func(*ir.Global)) {
-	if g.Init != nil {
-		g.Init.References(report)
-	}
-	if g.Func == nil {
-		return
-	}
-	for v := range g.Func.Instrs() {
-		for _, arg := range v.Args() {
-			if arg.IsConst() && arg.Op != ir.OpConstInt {
-				arg.References(report)
-			}
-		}
-	}
 }
 
 // DropAvailable turns the definitions that exist only to be inlined into declarations.

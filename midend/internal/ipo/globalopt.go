@@ -1,6 +1,8 @@
 package ipo
 
 import (
+	"slices"
+
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
@@ -26,9 +28,9 @@ func (GlobalOpt) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	}
 	am.Count("variables made constant", constants)
 	am.Count("variables never read", len(unread))
-	if len(unread) > 0 {
-		for f := range m.Funcs() {
-			am.Function(f).Invalidate(pass.PreserveIf(!f.Has(ir.OptNone) && eraseWrites(f, unread), analysis.CFG))
+	for f := range m.Funcs() {
+		if len(unread) > 0 && !f.Has(ir.OptNone) && slices.ContainsFunc(analysis.Mentions.Result(f, am.Function(f)), func(m analysis.Mention) bool { return unread[analysis.Object(m.Constant)] }) {
+			am.Function(f).Invalidate(pass.PreserveIf(eraseWrites(f, unread), analysis.CFG))
 		}
 	}
 	return pass.PreserveIf(constants+len(unread) > 0, pass.Inner)

@@ -20,7 +20,7 @@ func (CorrelatedPropagation) Name() string { return "correlated-propagation" }
 // A knowledge is what is known of a value at the present place. Its range has no width until that is set.
 type knowledge struct {
 	analysis.Range
-	facts *fact
+	facts int32 // the latest, or 0
 	edges int32 // of a phi that the walk has yet to reach: the incoming edges that Range covers
 }
 
@@ -28,16 +28,17 @@ type knowledge struct {
 type fact struct {
 	test    *ir.Value
 	truth   bool
-	earlier *fact
+	earlier int32
 }
 
 type correlator struct {
 	known   scoped[knowledge] // by ID
+	facts   []fact
 	changed int
 }
 
 func (CorrelatedPropagation) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	dom, c := analysis.DomTree.Result(f, am), correlator{known: newScoped[knowledge](f.NumValues())}
+	dom, c := analysis.DomTree.Result(f, am), correlator{known: newScoped[knowledge](f.NumValues()), facts: make([]fact, 1)}
 	for _, b := range dom.Preorder {
 		if c.known.enter(dom.Depth(b)); len(b.Preds()) == 1 {
 			c.assumeEdge(b.Preds()[0], b.PredSlot(0))
@@ -65,7 +66,7 @@ func (c *correlator) rangeOf(v *ir.Value) analysis.Range {
 			return k.Range
 		}
 	} else if v.IsConst() {
-		return analysis.RangeOf(v)
+		return analysis.RangeFrom(v, nil)
 	}
 	return analysis.FullRange(v.Type.Scalar().Bits)
 }
@@ -80,7 +81,9 @@ func (c *correlator) assumeEdge(from *ir.Block, edge int) {
 }
 
 func (c *correlator) assume(cond *ir.Value, truth bool, depth int) {
-	c.narrow(cond, analysis.RangeOf(ir.ConstBool(truth)))
+	if !cond.HasOneUse() {
+		c.narrow(cond, analysis.RangeOf(ir.ConstBool(truth)))
+	}
 	if x, y, ok := analysis.Conjuncts(cond, truth); ok && depth < maxFacts/2 {
 		c.assume(x, truth, depth+1)
 		c.assume(y, truth, depth+1)
@@ -93,9 +96,9 @@ func (c *correlator) assume(cond *ir.Value, truth bool, depth int) {
 		pred = pred.Inverse()
 	}
 	for i, x := range cond.Args() {
-		if y := cond.Arg(1 - i); c.tracks(x) {
+		if y := cond.Arg(1 - i); c.tracks(x) && (!x.HasOneUse() || x.Op == ir.OpAdd) {
 			k := c.known.values[x.ID]
-			k.facts = &fact{cond, truth, k.facts}
+			c.facts, k.facts = append(c.facts, fact{cond, truth, k.facts}), int32(len(c.facts))
 			if c.known.set(x.ID, k); isScalarInt(x) {
 				c.narrow(x, c.rangeOf(x).Where(pred, c.rangeOf(y)))
 			}
@@ -233,8 +236,8 @@ func (c *correlator) decide(pred ir.Pred, x, y *ir.Value) (result, ok bool) {
 		}
 	}
 	if c.tracks(x) {
-		for f, n := c.known.values[x.ID].facts, 0; f != nil && n < maxFacts; f, n = f.earlier, n+1 {
-			if result, ok = analysis.Implies(f.test, f.truth, pred, x, y); ok {
+		for f, n := c.known.values[x.ID].facts, 0; f != 0 && n < maxFacts; f, n = c.facts[f].earlier, n+1 {
+			if result, ok = analysis.Implies(c.facts[f].test, c.facts[f].truth, pred, x, y); ok {
 				return result, true
 			}
 		}
