@@ -106,12 +106,15 @@ func (c *Checker) warnPrecedence(op token.Token, operands ...ast.Expr) {
 }
 
 func (c *Checker) warnSignCompare(n ast.Node, op token.Kind, x, y ast.Expr) {
-	if x.Type().IsSigned() == y.Type().IsSigned() || !x.Type().IsInteger() || !y.Type().IsInteger() {
+	if c.reach != reachable || x.Type().IsSigned() == y.Type().IsSigned() || !x.Type().IsInteger() || !y.Type().IsInteger() {
 		return
 	}
 	signed, unsigned := x, y
 	if y.Type().IsSigned() {
 		signed, unsigned = y, x
+	}
+	if masked, ok := unsigned.(*ast.Binary); ok && masked.Op == token.Amp {
+		unsigned = masked.Y
 	}
 	if known, ok := unsigned.(*ast.IntConst); ok && isEquality(op) && known.Value.Fits(known.Typ.Bits(), true) {
 		return // no negative number can equal it
@@ -128,13 +131,23 @@ func mayBeNegative(e ast.Expr) bool {
 		return e.Value.IsNegative()
 	case *ast.Compare, *ast.Logical:
 		return false
+	case *ast.Unary:
+		return e.Op != token.Not
+	case *ast.Conditional:
+		return mayBeNegative(e.Then) || mayBeNegative(e.Else)
 	case *ast.Convert:
-		return e.X.Type().Size() >= e.Typ.Size() || mayBeNegative(e.X)
+		if from := e.X.Type(); from.IsInteger() && !from.IsSigned() {
+			return from.Size() >= e.Typ.Size() && ast.BitField(e.X) == nil
+		}
+		return !e.X.Type().IsInteger() || e.X.Type().Size() > e.Typ.Size() || mayBeNegative(e.X)
 	case *ast.Binary:
-		if e.Op == token.Amp {
+		switch e.Op {
+		case token.Amp:
 			return mayBeNegative(e.Y) && mayBeNegative(e.X)
-		} else if e.Op == token.Shr || e.Op == token.Percent || e.Op == token.Shl {
+		case token.Shr, token.Shl, token.Percent:
 			return mayBeNegative(e.X)
+		case token.Plus, token.Star, token.Slash, token.Pipe, token.Caret:
+			return mayBeNegative(e.Y) || mayBeNegative(e.X)
 		}
 	}
 	return e.Type().IsSigned()

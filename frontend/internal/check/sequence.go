@@ -38,7 +38,12 @@ func (c *Checker) accesses(e ast.Expr) (all []access) {
 		target = e.Target
 	case *ast.Update:
 		target = e.Target
-	case *ast.Logical, *ast.Conditional, *ast.Comma, *ast.StmtExpr, *ast.CompoundLit:
+	case *ast.Conditional:
+		if isConstant(e.Cond) { // macros put what is only to be type-checked in the other arm
+			return c.accesses(chosenArm(e, e.Cond))
+		}
+		sequenced, completes = true, true
+	case *ast.Logical, *ast.Comma, *ast.StmtExpr, *ast.CompoundLit:
 		sequenced, completes = true, true
 	case *ast.Call:
 		completes = true
