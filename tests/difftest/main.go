@@ -131,7 +131,7 @@ const (
 %[1]s -I%[2]s -S -o /dev/null program.c 2>&1 | grep -q 'internal error'
 `
 	stillWrong = `#!/bin/sh
-gcc -I%[2]s -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -Werror=uninitialized -Werror=maybe-uninitialized \
+gcc -I%[2]s -O1 -frounding-math -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -Werror=uninitialized -Werror=maybe-uninitialized \
 	-Werror=implicit -Werror=return-type -Werror=format -Werror=int-conversion -Werror=incompatible-pointer-types \
 	program.c -o reference 2>/dev/null && ASAN_OPTIONS=detect_leaks=0 timeout 5 ./reference >want 2>&1 || exit 1
 %[1]s -I%[2]s program.c -o suspect || exit 1

@@ -117,7 +117,10 @@ func (fn *function) describe(e pass.Event) string {
 	case *ir.Module:
 		return "the module"
 	case *pass.Component:
-		return "the component " + e.UnitName
+		if len(u.Funcs) > 1 {
+			return fmt.Sprintf("a component of %d functions", len(u.Funcs))
+		}
+		return "its component"
 	case *pass.Loop:
 		return "the loop at " + fn.names.of[&u.Header.Name]
 	}
