@@ -1,5 +1,7 @@
 package codegen
 
+import "gocc/midend/analysis"
+
 // Options say what code to make. The zero value is unoptimized code for a static executable.
 type Options struct {
 	// OptLevel is 0 to 3, and OptSize prefers small code to fast.
@@ -22,6 +24,9 @@ type Options struct {
 	// Ident names the compiler in the object's .comment section.
 	Ident string
 }
+
+// Costs returns what the midend needs to know of the machine that the options select.
+func (o Options) Costs() (analysis.Target, error) { return newTarget(o) }
 
 // A Relocation is a model of how code is linked and loaded.
 type Relocation uint8

@@ -40,6 +40,7 @@ var descriptions = map[string]string{
 	"x86-peephole":                "Improves short sequences of instructions in SSA form",
 	"dead-mi-elimination":         "Removes the instructions whose results are not used",
 	"regalloc":                    "Gives each value a register or a stack slot, splitting live ranges where that helps",
+	"x86-vzeroupper":              "Clears the upper halves of the AVX registers before calls and returns",
 	"prologepilog":                "Lays out the frame, and adds the prologue and the epilogues",
 	"hoist-edge-moves":            "Moves the copies on an edge to before the branch, which saves a jump",
 	"branch-folder":               "Removes empty blocks and needless jumps",

@@ -6,11 +6,13 @@ import (
 	"gocc/codegen/internal/x86"
 	"gocc/ir"
 	"gocc/ir/pass"
+	"gocc/midend/analysis"
 	"gocc/mir"
 )
 
 // A target is all that the pipeline knows of a machine: the hooks that it fills.
 type target interface {
+	analysis.Target
 	legalize.Target
 	Machine() *mir.Target
 	LoadStackGuard(*ir.Builder) *ir.Value

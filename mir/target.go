@@ -10,6 +10,8 @@ type Target struct {
 	CalleeSaved RegSet
 	// FramePointer is not allocated in a function whose frame has a pointer.
 	FramePointer Reg
+	// StackAlign is the most alignment that a slot can have at no cost.
+	StackAlign int64
 }
 
 // A Class is an index into [Target.Classes].

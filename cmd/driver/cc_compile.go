@@ -30,7 +30,7 @@ func (u *unit) compile() error {
 			return err
 		}
 	}
-	pb, err := c.passBuilder(u.stderr)
+	pb, err := c.passBuilder(u.stderr, code)
 	if err != nil {
 		return err
 	}
@@ -64,7 +64,7 @@ func (u *unit) module(c *compilation) (m *ir.Module, err error) {
 // codeOptions returns the back end's options, some of which the front end has too.
 func (o *ccOptions) codeOptions() codegen.Options {
 	code := o.code
-code.FramePointer = *cmp.Or(o.framePointer, new(o.frontend.OptLevel == 0))
+	code.FramePointer = *cmp.Or(o.framePointer, new(o.frontend.OptLevel == 0))
 	code.OptLevel, code.OptSize = o.frontend.OptLevel, o.frontend.OptSize
 	switch {
 	case o.frontend.PIE:

@@ -204,7 +204,7 @@ func (o *ccOptions) codeFlags() []flags.Flag {
 			"Mark the targets of indirect branches, and the object as fit for shadow stacks.", &code.CFProtection, true),
 		flags.Set("-fcf-protection=none", "", &code.CFProtection, false),
 		flags.Set("-fno-omit-frame-pointer", "Keep a frame pointer in every function, as by default at -O0.", &o.framePointer, new(true)),
-flags.Set("-fomit-frame-pointer", "", &o.framePointer, new(false)),
+		flags.Set("-fomit-frame-pointer", "", &o.framePointer, new(false)),
 		flags.Toggle("-mno-red-zone", "Keep nothing below the stack pointer.", &code.NoRedZone, true),
 		flags.Toggle("-ffunction-sections", "Give each function a section of its own.", &code.FunctionSections, true),
 		flags.Toggle("-fdata-sections", "Give each variable a section of its own.", &code.DataSections, true),

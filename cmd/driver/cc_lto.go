@@ -84,7 +84,7 @@ func mergeOptions(a, b codegen.Options) codegen.Options {
 }
 
 func (b *build) compileMerged(c *compilation, code codegen.Options, m *ir.Module, object string) error {
-	pb, err := c.passBuilder(os.Stderr)
+	pb, err := c.passBuilder(os.Stderr, code)
 	if err != nil {
 		return err
 	}

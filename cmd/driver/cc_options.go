@@ -75,11 +75,11 @@ type ccOptions struct {
 	noCarets   bool
 	errorLimit int
 
-	pipeline pipelineOptions
-	llvmArgs []string // -mllvm
-	code     codegen.Options
-framePointer *bool // nil unless a flag chose
-	lto      bool
+	pipeline     pipelineOptions
+	llvmArgs     []string // -mllvm
+	code         codegen.Options
+	framePointer *bool // nil unless a flag chose
+	lto          bool
 
 	tools         toolchain.Toolchain
 	assemblerArgs []string

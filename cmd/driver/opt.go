@@ -11,6 +11,7 @@ import (
 
 	"gocc/cmd/internal/flags"
 	"gocc/cmd/internal/toolchain"
+	"gocc/codegen"
 	"gocc/ir"
 	"gocc/ir/diag"
 	"gocc/ir/pass"
@@ -102,7 +103,7 @@ func (o *opt) run() error {
 	if o.legacy.analyze {
 		printed, o.noOutput = os.Stdout, true
 	}
-	pb, err := o.passBuilder(printed)
+	pb, err := o.passBuilder(printed, codegen.Options{})
 	if err != nil {
 		return err
 	}

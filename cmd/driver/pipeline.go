@@ -73,10 +73,14 @@ func (o *pipelineOptions) parseForwarded(args []string) error {
 	return nil
 }
 
-// passBuilder returns a builder with the plugins and extensions, whose printing passes write to w.
-func (o *pipelineOptions) passBuilder(w io.Writer) (*midend.PassBuilder, error) {
+// passBuilder returns a builder for the machine that code selects, with the plugins and extensions, whose printing passes write to w.
+func (o *pipelineOptions) passBuilder(w io.Writer, code codegen.Options) (*midend.PassBuilder, error) {
+	costs, err := code.Costs()
+	if err != nil {
+		return nil, err
+	}
 	options := o.midend
-	options.Output = w
+	options.Output, options.Target = w, costs
 	pb := midend.NewPassBuilder(options)
 	for _, p := range o.plugins {
 		if p.Midend != nil {

@@ -21,6 +21,10 @@ const VectorBits = 128
 type Target interface {
 	// Supports reports whether v needs no more than its types made legal.
 	Supports(v *ir.Value) bool
+	// VectorBits returns the width of the widest register, which may be twice [VectorBits],
+	// and SupportsDouble whether a lane-wise operation can be done in such a one.
+	VectorBits() int
+	SupportsDouble(v *ir.Value) bool
 	// Convert applies a cast to the given number of lanes in parts, giving lanes of type to.
 	// If fits, a truncation loses nothing of the lanes as signed numbers. It returns nil if it cannot.
 	Convert(b *ir.Builder, op ir.Op, parts []*ir.Value, lanes int, to *ir.Type, fits bool) []*ir.Value
@@ -43,13 +47,13 @@ func (p legalizePass) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved 
 	changed := expandOperations(f, p.target)
 	if hasWideValues(f) {
 		order := analysis.DomTree.Result(f, am).Order
-		split(f, order, aggregates{})
-		if split(f, order, vectors{target: p.target}) {
+		split(f, order, aggregates{}, false)
+		if split(f, order, vectors{target: p.target}, p.target.VectorBits() > VectorBits) {
 			// What has been scalarized may need expanding.
 			expandOperations(f, p.target)
-			split(f, order, aggregates{})
+			split(f, order, aggregates{}, false)
 		}
-		split(f, order, integers{})
+		split(f, order, integers{}, false)
 		changed = true
 	}
 	return pass.PreserveIf(changed, analysis.CFG)

@@ -27,10 +27,13 @@ type splitter struct {
 	phase
 	f    *ir.Func
 	done [][]*ir.Value // by ID: the parts of a value
+	phis map[*ir.Value][]*ir.Value
+	// doubles says that the machine has registers of twice the width.
+	doubles bool
 }
 
 // split runs a phase, and reports whether it found anything to do.
-func split(f *ir.Func, order []*ir.Block, p phase) bool {
+func split(f *ir.Func, order []*ir.Block, p phase, doubles bool) bool {
 	var work []*ir.Value
 	for _, b := range order {
 		for v := range b.Instrs() {
@@ -42,7 +45,7 @@ func split(f *ir.Func, order []*ir.Block, p phase) bool {
 	if len(work) == 0 {
 		return false
 	}
-	s := &splitter{phase: p, f: f, done: make([][]*ir.Value, f.NumValues())}
+	s := &splitter{phase: p, f: f, doubles: doubles, done: make([][]*ir.Value, f.NumValues()), phis: map[*ir.Value][]*ir.Value{}}
 	for _, param := range f.Params {
 		if p.splits(param.Type) && !isTakenApart(param) {
 			s.SetBefore(f.Entry().First())
@@ -52,7 +55,7 @@ func split(f *ir.Func, order []*ir.Block, p phase) bool {
 	work = slices.DeleteFunc(work, func(v *ir.Value) bool { return !s.visit(v) })
 	for _, v := range work {
 		if v.Op == ir.OpPhi {
-			s.fillPhi(v)
+			s.fillPhis(v, s.phis[v])
 		}
 	}
 	for _, v := range work {
@@ -81,9 +84,7 @@ func (s *splitter) visit(v *ir.Value) bool {
 	s.SetBefore(v)
 	switch {
 	case v.Op == ir.OpPhi:
-		for _, t := range s.partTypes(v.Type) {
-			s.done[v.ID] = append(s.done[v.ID], s.Phi(t))
-		}
+		s.phis[v], s.done[v.ID] = s.splitPhi(v)
 	case v.Op == ir.OpJoin:
 		var parts []*ir.Value
 		for _, arg := range v.Args() {
@@ -146,15 +147,6 @@ func (s *splitter) takeApart(v *ir.Value) (parts []*ir.Value) {
 		index += int64(len(Parts(t)))
 	}
 	return parts
-}
-
-func (s *splitter) fillPhi(phi *ir.Value) {
-	for i, arg := range phi.Args() {
-		s.SetBefore(phi.Block().Preds()[i].Terminator())
-		for j, part := range s.conformed(arg) {
-			s.done[phi.ID][j].SetArg(i, part)
-		}
-	}
 }
 
 // parts returns the parts of v, which is its own only part if its type is not split.

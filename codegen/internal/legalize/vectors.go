@@ -157,14 +157,12 @@ func (p vectors) onRegisters(s *splitter, v *ir.Value) []*ir.Value {
 	case v.Op == ir.OpSelect:
 		return p.blend(s, v)
 	case v.Op == ir.OpICmp || v.Op == ir.OpFCmp:
-		a, b := s.parts(x), s.parts(v.Arg(1))
-		t := registerOf(ir.Int(x.Type.Elem.Bits))
-		return generate(len(a), func(i int) *ir.Value { return s.Cast(ir.OpSExt, s.Cmp(v.Pred, a[i], b[i]), t) })
+		return s.mapParts(true, func(args []*ir.Value) *ir.Value {
+			return s.Cast(ir.OpSExt, s.Cmp(v.Pred, args[0], args[1]), args[0].Type.WithScalar(ir.Int(x.Type.Elem.Bits)))
+		}, s.parts(x), s.parts(v.Arg(1)))
 	}
-	args := p.alike(s, v.AppendArgs(nil)...)
-	return generate(len(args[0]), func(i int) *ir.Value {
-		return s.Like(v, args[0][i].Type, generate(len(args), func(j int) *ir.Value { return args[j][i] })...)
-	})
+	like := func(args []*ir.Value) *ir.Value { return s.Like(v, args[0].Type, args...) }
+	return s.mapParts(p.target.SupportsDouble(v), like, p.alike(s, v.AppendArgs(nil)...)...)
 }
 
 // alike returns the parts of values of one type; for masks, with one width of lane.
@@ -179,19 +177,17 @@ func (p vectors) alike(s *splitter, values ...*ir.Value) [][]*ir.Value {
 
 func (p vectors) blend(s *splitter, v *ir.Value) []*ir.Value {
 	arms := p.alike(s, v.Arg(1), v.Arg(2))
-	t := arms[0][0].Type
-	masks := p.mask(s, v.Arg(0), t.Elem.Bits)
-	return generate(len(masks), func(i int) *ir.Value {
-		mask := masks[i]
-		x, y := s.Cast(ir.OpBitcast, arms[0][i], mask.Type), s.Cast(ir.OpBitcast, arms[1][i], mask.Type)
-		return s.Cast(ir.OpBitcast, s.simplified(ir.OpOr, s.simplified(ir.OpAnd, x, mask), s.simplified(ir.OpAnd, s.Not(mask), y)), t)
-	})
+	return s.mapParts(true, func(args []*ir.Value) *ir.Value {
+		mask := args[0]
+		x, y := s.Cast(ir.OpBitcast, args[1], mask.Type), s.Cast(ir.OpBitcast, args[2], mask.Type)
+		return s.Cast(ir.OpBitcast, s.simplified(ir.OpOr, s.simplified(ir.OpAnd, x, mask), s.simplified(ir.OpAnd, s.Not(mask), y)), args[1].Type)
+	}, p.mask(s, v.Arg(0), arms[0][0].Type.Elem.Bits), arms[0], arms[1])
 }
 
 func (p vectors) convert(s *splitter, v *ir.Value) []*ir.Value {
 	x, to := v.Arg(0), v.Type.Elem
 	each := func(parts []*ir.Value, change func(*ir.Value) *ir.Value) []*ir.Value {
-		return generate(len(parts), func(i int) *ir.Value { return change(parts[i]) })
+		return s.mapParts(true, func(args []*ir.Value) *ir.Value { return change(args[0]) }, parts)
 	}
 	switch {
 	case isMask(x.Type) && v.Op == ir.OpSExt:
@@ -259,6 +255,10 @@ func (p vectors) shuffle(s *splitter, v *ir.Value) []*ir.Value {
 	register := sources[0][0].Type
 	var parts []*ir.Value
 	for wanted := range slices.Chunk(mask, register.Len) {
+		if len(parts) > 0 && slices.Equal(wanted, mask[:register.Len]) {
+			parts = append(parts, parts[0])
+			continue
+		}
 		from, picks := make([]*ir.Value, register.Len), slices.Repeat([]int{-1}, register.Len)
 		for i, m := range wanted {
 			if m >= 0 {
@@ -309,8 +309,8 @@ func (p vectors) reduce(s *splitter, v *ir.Value) *ir.Value {
 		return s.Cmp(ir.EQ, p.toInteger(s, vector), ir.ConstInt(ir.Int(t.Len), -1))
 	case isLane(t.Elem) && t.Len&(t.Len-1) == 0 && !ordered:
 		parts := s.parts(vector)
-		for len(parts) > 1 {
-			parts = generate(len(parts)/2, func(i int) *ir.Value { return s.Binary(op, 0, parts[2*i], parts[2*i+1]) })
+		for step := func(args []*ir.Value) *ir.Value { return s.Binary(op, 0, args[0], args[1]) }; len(parts) > 1; {
+			parts = s.mapParts(op == ir.OpAdd, step, parts[:len(parts)/2], parts[len(parts)/2:])
 		}
 		folded := parts[0]
 		for half := min(t.Len, folded.Type.Len) / 2; half > 0; half /= 2 {

@@ -19,13 +19,15 @@ func (p vectors) load(s *splitter, v *ir.Value) []*ir.Value {
 	}
 	types := p.partTypes(t)
 	parts := generate(len(types), func(i int) *ir.Value { return ir.Poison(types[i]) })
-	eachChunk(t.StoreSize(), vectorBytes, func(offset int64, chunk *ir.Type) {
-		part := &parts[offset/vectorBytes]
-		if chunk.Bits == VectorBits {
+	eachChunk(t.StoreSize(), int64(p.target.VectorBits()/8), func(offset int64, chunk *ir.Type) {
+		switch part := &parts[offset/vectorBytes]; chunk.Bits {
+		case 2 * VectorBits:
+			copy(parts[offset/vectorBytes:], Halves(&s.Builder, s.access(v, offset, ir.Vector(t.Elem, 2*types[0].Len), nil)))
+		case VectorBits:
 			*part = s.access(v, offset, types[0], nil)
-			return
+		default:
+			*part = s.insertBits(*part, s.access(v, offset, chunk, nil), offset%vectorBytes)
 		}
-		*part = s.insertBits(*part, s.access(v, offset, chunk, nil), offset%vectorBytes)
 	})
 	return parts
 }
@@ -41,12 +43,18 @@ func (p vectors) store(s *splitter, v *ir.Value) {
 		}
 	default:
 		parts := s.parts(x)
-		eachChunk(t.StoreSize(), vectorBytes, func(offset int64, chunk *ir.Type) {
-			value := parts[offset/vectorBytes]
-			if chunk.Bits < VectorBits {
-				value = s.extractBits(value, chunk, offset%vectorBytes)
+		eachChunk(t.StoreSize(), int64(p.target.VectorBits()/8), func(offset int64, chunk *ir.Type) {
+			switch rest := parts[offset/vectorBytes:]; {
+			case chunk.Bits < VectorBits:
+				s.access(v, offset, nil, s.extractBits(rest[0], chunk, offset%vectorBytes))
+			case chunk.Bits == VectorBits:
+				s.access(v, offset, nil, rest[0])
+			case wholeOf(rest[0], rest[1]) != nil || rest[0] == rest[1]:
+				s.access(v, offset, nil, Pair(&s.Builder, rest[0], rest[1]))
+			default:
+				s.access(v, offset, nil, rest[0])
+				s.access(v, offset+vectorBytes, nil, rest[1])
 			}
-			s.access(v, offset, nil, value)
 		})
 	}
 }

@@ -115,7 +115,7 @@ func (s *sequencer) scratchSlot(slot *mir.Ref) mir.Ref {
 		for _, class := range s.a.f.Target.Classes {
 			size = max(size, int64(class.Size))
 		}
-		*slot = s.a.f.NewSlot(mir.SpillSlot, size, size)
+		*slot = s.a.newSlot(size)
 	}
 	return *slot
 }

@@ -181,6 +181,10 @@ func (a *allocator) storeAtDefinition(v *value) {
 	}
 }
 
+func (a *allocator) newSlot(size int64) mir.Ref {
+	return a.f.NewSlot(mir.SpillSlot, size, min(size, a.f.Target.StackAlign))
+}
+
 // assignSlots gives each bundle a slot, which it shares with those whose hulls it does not touch.
 func (a *allocator) assignSlots(bundles []*bundle) {
 	slices.SortStableFunc(bundles, func(x, y *bundle) int { return int(x.segments[0].from - y.segments[0].from) })
@@ -194,7 +198,7 @@ func (a *allocator) assignSlots(bundles []*bundle) {
 		if list := free[b.Size]; len(list) > 0 {
 			b.slot, free[b.Size] = list[len(list)-1], list[:len(list)-1]
 		} else {
-			b.slot = a.f.NewSlot(mir.SpillSlot, int64(b.Size), int64(b.Size))
+			b.slot = a.newSlot(int64(b.Size))
 		}
 		active.push(uint64(^uint32(b.segments[len(b.segments)-1].to))<<32 | uint64(^uint32(i)))
 	}

@@ -68,7 +68,7 @@ func (c constraint) allowsInteger(v *ir.Value) bool {
 
 // registerNamed returns the register that name is a part of, or none.
 func registerNamed(name string) mir.Reg {
-	name = strings.Replace(strings.Replace(name, "ymm", "xmm", 1), "zmm", "xmm", 1)
+	name = strings.Replace(name, "zmm", "xmm", 1)
 	if len(name) == 2 && name[1] == 'h' {
 		name = name[:1] + "l"
 	}

@@ -175,6 +175,19 @@ const (
 	FABS
 	FSQRT
 	FUCOMIP
+	FMAP
+	PSLLV
+	PSRLV
+	PSRAV
+	PABS
+	BROADCAST
+	UPPERHALF
+	CONCAT
+	PMOVZX2
+	PMOVSX2
+	PMOVZX4
+	PMOVSX4
+	VZEROUPPER
 )
 
 var instructions = []mir.Desc{
@@ -295,9 +308,9 @@ var instructions = []mir.Desc{
 	{Name: "CVTDQ2PS", Spelling: "cvtdq2ps $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
 	{Name: "CVTDQ2PD", Spelling: "cvtdq2pd $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
 	{Name: "CVTPS2DQ", Spelling: "cvttps2dq $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "CVTPD2DQ", Spelling: "cvttpd2dq $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "CVTPD2DQ", Spelling: "cvttpd2dq $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
 	{Name: "CVTPS2PD", Spelling: "cvtps2pd $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
-	{Name: "CVTPD2PS", Spelling: "cvtpd2ps $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "CVTPD2PS", Spelling: "cvtpd2ps $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
 	{Name: "PADD", Spelling: "padd$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
 	{Name: "PSUB", Spelling: "psub$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
 	{Name: "PADDS", Spelling: "padds$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
@@ -346,4 +359,17 @@ var instructions = []mir.Desc{
 	{Name: "FABS", Spelling: "fabs", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
 	{Name: "FSQRT", Spelling: "fsqrt", Traits: mir.Effect, Cost: 20, Operands: []mir.OperandDesc{}},
 	{Name: "FUCOMIP", Spelling: "fucomip %st(1), %st\n\tfstp %st(0)", Traits: mir.Effect | mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{}},
+	{Name: "FMAP", Spelling: "vfmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "PSLLV", Spelling: "vpsllv$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "PSRLV", Spelling: "vpsrlv$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "PSRAV", Spelling: "vpsrav$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "PABS", Spelling: "vpabs$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "BROADCAST", Spelling: "vpbroadcast$l $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	{Name: "UPPERHALF", Spelling: "vextracti128 $$1, $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}}},
+	{Name: "CONCAT", Spelling: "vinserti128 $$1, $2, ${1:t}, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "PMOVZX2", Spelling: "vpmovzx$u $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "PMOVSX2", Spelling: "vpmovsx$u $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "PMOVZX4", Spelling: "vpmovzx$U $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
+	{Name: "PMOVSX4", Spelling: "vpmovsx$U $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
+	{Name: "VZEROUPPER", Spelling: "vzeroupper", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
 }

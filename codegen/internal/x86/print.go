@@ -169,6 +169,10 @@ func (p *functionPrinter) printCopy(in *mir.Instr) {
 	switch {
 	case to.Kind == mir.Register && to.Reg < xmm0 || from.Kind == mir.Register && from.Reg < xmm0:
 		p.spell("mov$w $1, $0", in)
+	case p.level >= 3 && (to.Kind == from.Kind || in.Width >= vectorBytes):
+		p.spell("vmovups $1, $0", in)
+	case p.level >= 3:
+		p.spell("vmovs$f $1, $0", in)
 	case to.Kind == from.Kind || in.Width == vectorBytes:
 		p.spell("movaps $1, $0", in)
 	default:
@@ -266,6 +270,8 @@ func (p *functionPrinter) variant(letter byte, in *mir.Instr) {
 		p.text([...]string{"cltd", "cqto"}[step-2])
 	case 'u':
 		p.text([...]string{"bw", "wd", "dq", "qdq"}[step])
+	case 'U':
+		p.text([...]string{"bd", "wq"}[step])
 	case 'p':
 		p.text([...]string{"wb", "dw"}[step-1])
 	case 'c':
@@ -303,7 +309,7 @@ func (p *functionPrinter) modifiedOperand(in *mir.Instr, i int, modifier byte) {
 		p.operand(&o, 8)
 	default:
 		width := uint8(8)
-		if step := strings.IndexByte("bwk", modifier); step >= 0 {
+		if step := strings.IndexByte("bwkqxt", modifier); step >= 0 {
 			width = 1 << step
 		}
 		p.operand(&o, width)

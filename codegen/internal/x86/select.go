@@ -245,7 +245,7 @@ func (r *selector) regMemAt(width uint8, v *ir.Value) mir.Operand {
 	size := sizeOf(v.Type)
 	switch {
 	case size < width:
-	case r.isFoldableLoad(v) && (width < vectorBytes || max(v.Align(), analysis.KnownAlign(v.Pointer())) >= vectorBytes):
+	case r.isFoldableLoad(v) && (width < vectorBytes || r.level >= 3 || max(v.Align(), analysis.KnownAlign(v.Pointer())) >= vectorBytes):
 		return r.address(v.Pointer())
 	case v.Op == ir.OpConstFloat && !v.IsZero():
 		return r.pooled(v)

@@ -162,7 +162,12 @@ func (r *selector) signMask(set bool) mir.Operand {
 }
 
 func (r *selector) packed(op mir.Opcode, x, y *ir.Value) mir.Operand {
-	return r.emitAt(laneOf(r.root.Type), op, r.reg(x), r.regMemAt(vectorBytes, y))
+	return r.emitAt(laneOf(r.root.Type), forSize(op, r.width), r.reg(x), r.regMem(y))
+}
+
+// isLoadedIntoFirstLane reports whether v is a vector of eight bytes that the root may load itself.
+func (r *selector) isLoadedIntoFirstLane(v *ir.Value) bool {
+	return v.Op == ir.OpTarget && v.HasOneUse() && v.Arg(0) == encodeOperation(MOVTOV, 8) && r.isFoldableLoad(v.Arg(1))
 }
 
 // machineOperation selects an OpTarget, which names its instruction.
@@ -175,9 +180,15 @@ func (r *selector) machineOperation(v *ir.Value) mir.Operand {
 	var room [3]mir.Operand
 	args := room[:0]
 	for i, d := range descs {
-		switch arg := v.Arg(i + 1); {
+		arg := v.Arg(i + 1)
+		if arg.Op == ir.OpBitcast && arg.HasOneUse() && arg.Arg(0).Type.IsVector() {
+			arg = arg.Arg(0)
+		}
+		switch {
 		case d.Kinds&mir.Immediate != 0 && arg.Op == ir.OpConstInt:
 			args = append(args, mir.ImmOp(int64(arg.Uint())))
+		case d.Kinds&mir.Memory != 0 && d.Width == 8 && r.isLoadedIntoFirstLane(arg):
+			args = append(args, r.address(arg.Arg(1).Pointer()))
 		case d.Kinds&mir.Memory != 0 && d.Width != 0:
 			args = append(args, r.regMemAt(d.Width, arg))
 		case d.Kinds&mir.Memory != 0:

@@ -41,7 +41,7 @@ func (r *selector) vectorConstant(v *ir.Value) mir.Operand {
 	case v.IsZero() || v.IsUndefined():
 		return r.emit(XZERO)
 	case v.IsAllOnes():
-		return r.emit(XONES)
+		return r.emit(forSize(XONES, sizeOf(v.Type)))
 	}
 	return r.loadFrom(v.Type, r.pooled(v))
 }

@@ -10,8 +10,8 @@ func moveOf(t *ir.Type) mir.Opcode {
 	switch {
 	case classOf(t) == gpr:
 		return MOV
-	case sizeOf(t) == vectorBytes:
-		return MOVUPS
+	case sizeOf(t) >= vectorBytes:
+		return forSize(MOVUPS, sizeOf(t))
 	}
 	return MOVS
 }

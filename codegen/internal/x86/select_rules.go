@@ -137,6 +137,8 @@ func (r *selector) selectRule(v *ir.Value) (none mir.Operand, matched bool) {
 		return r.selectRuleOpSqrt(v)
 	case ir.OpFMA:
 		return r.selectRuleOpFMA(v)
+	case ir.OpFMulAdd:
+		return r.selectRuleOpFMulAdd(v)
 	case ir.OpFloor:
 		return r.selectRuleOpFloor(v)
 	case ir.OpCeil:
@@ -1669,7 +1671,20 @@ func (r *selector) selectRuleOpSqrt(v *ir.Value) (none mir.Operand, matched bool
 }
 
 func (r *selector) selectRuleOpFMA(v *ir.Value) (none mir.Operand, matched bool) {
-	// fma: (fma x y z)
+	// fused/fma: (fma x y z)
+	{
+		x := v.Arg(0)
+		_ = x
+		y := v.Arg(1)
+		_ = y
+		z := v.Arg(2)
+		_ = z
+		return r.emit(FMAS, r.reg(z), r.reg(x), r.regMem(y)), true
+	}
+}
+
+func (r *selector) selectRuleOpFMulAdd(v *ir.Value) (none mir.Operand, matched bool) {
+	// fused/fmuladd: (fmuladd x y z)
 	{
 		x := v.Arg(0)
 		_ = x

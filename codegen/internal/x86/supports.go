@@ -21,6 +21,19 @@ func (t *Target) Supports(v *ir.Value) bool {
 	return t.supportsScalar(v, v.Arg(0).Type)
 }
 
+// SupportsDouble implements [legalize.Target]. It leaves out what would need a shuffle, or a lane at a time.
+func (*Target) SupportsDouble(v *ir.Value) bool {
+	switch lane := laneOf(v.Type); v.Op {
+	case ir.OpUMulHigh, ir.OpSMulHigh:
+		return lane == 2
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		return v.Arg(1).Splat().Op == ir.OpConstInt || hasVariableShift(v.Op, lane)
+	}
+	return true
+}
+
+func hasVariableShift(op ir.Op, lane uint8) bool { return lane == 4 || lane == 8 && op != ir.OpAShr }
+
 func (t *Target) supportsScalar(v *ir.Value, operand *ir.Type) bool {
 	isWord, isSSE := operand == ir.I32 || operand == ir.I64, operand == ir.Float || operand == ir.Double
 	switch v.Op {
@@ -42,7 +55,7 @@ func (t *Target) supportsScalar(v *ir.Value, operand *ir.Type) bool {
 		return true
 	case ir.OpCopySign:
 		return operand != ir.X86FP80
-	case ir.OpFMA:
+	case ir.OpFMA, ir.OpFMulAdd:
 		return isSSE && t.level >= 3
 	case ir.OpFloor, ir.OpCeil, ir.OpFTrunc, ir.OpRint, ir.OpNearbyInt:
 		return isSSE && t.level >= 2
@@ -59,6 +72,8 @@ func (t *Target) supportsVector(v *ir.Value, lane *ir.Type) bool {
 	switch v.Op {
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFCmp, ir.OpSqrt, ir.OpFAbs, ir.OpCopySign:
 		return isSSE
+	case ir.OpFMA, ir.OpFMulAdd:
+		return isSSE && t.level >= 3
 	case ir.OpSAddSat, ir.OpUAddSat, ir.OpSSubSat, ir.OpUSubSat:
 		return isNarrow
 	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax, ir.OpAbs:

@@ -34,7 +34,7 @@ type Config struct {
 // A Target is the machine, as configured. It is immutable.
 type Target struct {
 	Config
-	// level is the psABI's microarchitecture level: 2 adds SSE4.2 and POPCNT, and 3 BMI, LZCNT and FMA.
+	// level is the psABI's microarchitecture level: 2 adds SSE4.2 and POPCNT, and 3 AVX2, BMI, LZCNT and FMA.
 	level   int
 	machine *mir.Target
 }
@@ -45,7 +45,7 @@ func New(config Config) (*Target, error) {
 	if level < 0 {
 		return nil, fmt.Errorf("unknown processor %q: the choices are x86-64, x86-64-v2, x86-64-v3 and x86-64-v4", config.CPU)
 	}
-	return &Target{Config: config, level: max(level, 1), machine: newMachine()}, nil
+	return &Target{Config: config, level: max(level, 1), machine: newMachine(level >= 3)}, nil
 }
 
 // Machine returns the description of the registers and instructions.
@@ -62,8 +62,13 @@ func (t *Target) InstructionSelector() mir.Pass { return selectPass{target: t} }
 // SSAOptimizations returns the target's passes over machine SSA.
 func (*Target) SSAOptimizations() []mir.Pass { return []mir.Pass{ssaPeepholes{}} }
 
-// FrameLowering returns the pass that lays out the frame and adds the prologue and epilogues.
-func (t *Target) FrameLowering() mir.Pass { return framePass{target: t} }
+// FrameLowering returns the passes that lay out the frame, and add what entering and leaving the function takes.
+func (t *Target) FrameLowering() mir.Pass {
+	if t.level >= 3 {
+		return pass.Sequence[*mir.Func, *mir.Analyses](zeroUpperPass{}, framePass{target: t})
+	}
+	return framePass{target: t}
+}
 
 // LateOptimizations returns the target's passes over finished code.
 func (*Target) LateOptimizations() []mir.Pass { return []mir.Pass{latePeepholes{}} }

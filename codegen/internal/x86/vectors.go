@@ -65,8 +65,11 @@ func decodeOperation(selector *ir.Value) (op mir.Opcode, width uint8) {
 	return mir.Opcode(selector.Uint() >> 8), uint8(selector.Uint())
 }
 
-// instr emits one instruction with a result of type t.
+// instr emits one instruction with a result of type t, whose size picks the form of those that have two.
 func (l vectorLowering) instr(op mir.Opcode, width uint8, t *ir.Type, args ...*ir.Value) *ir.Value {
+	if op != mir.Copy && op < BROADCAST {
+		op = forSize(op, sizeOf(t))
+	}
 	unfolded := *l.Builder
 	unfolded.NoFold = true
 	return unfolded.Emit(ir.OpTarget, 0, t, append([]*ir.Value{encodeOperation(op, width)}, args...)...)
@@ -87,8 +90,13 @@ func (l vectorLowering) as(x *ir.Value, t *ir.Type) *ir.Value {
 	return l.Cast(ir.OpBitcast, x, t)
 }
 
+// intsLike returns the type with the size of t and integer lanes of the given size.
+func intsLike(t *ir.Type, laneBytes uint8) *ir.Type {
+	return ir.Vector(ir.Int(8*int(laneBytes)), int(sizeOf(t)/laneBytes))
+}
+
 func (l vectorLowering) ints(x *ir.Value, laneBytes uint8) *ir.Value {
-	return l.as(x, intVector(laneBytes))
+	return l.as(x, intsLike(x.Type, laneBytes))
 }
 
 // op applies a lane-wise operator that is one instruction, to y as x's type.
@@ -132,6 +140,8 @@ func (l vectorLowering) lower(v *ir.Value) *ir.Value {
 		return l.absolute(x)
 	case ir.OpSAddSat, ir.OpUAddSat, ir.OpSSubSat, ir.OpUSubSat:
 		return l.apply([...]mir.Opcode{PADDS, PADDUS, PSUBS, PSUBUS}[v.Op-ir.OpSAddSat], x, y)
+	case ir.OpFMA, ir.OpFMulAdd:
+		return l.apply(FMAP, v.Arg(2), x, y)
 	case ir.OpSqrt:
 		return l.apply(SQRTP, x)
 	case ir.OpFNeg:
@@ -139,8 +149,11 @@ func (l vectorLowering) lower(v *ir.Value) *ir.Value {
 	case ir.OpFAbs:
 		return l.opConst(ir.OpAnd, l.ints(x, lane), ^signBit(v.Type))
 	case ir.OpCopySign:
-		return l.blend(ir.ConstInt(intVector(lane), signBit(v.Type)), y, x)
+		return l.blend(ir.ConstInt(intsLike(v.Type, lane), signBit(v.Type)), y, x)
 	case ir.OpShuffleVector:
+		if x.Type != v.Type {
+			return l.joinOrHalve(v)
+		}
 		return l.shuffle(x, y, v.Mask())
 	case ir.OpExtractElement:
 		return l.extract(x, int(y.Uint()))
@@ -183,7 +196,7 @@ func (l vectorLowering) multiply(x, y *ir.Value) *ir.Value {
 func hasZeroUpperHalves(v *ir.Value) bool {
 	if v.Op == ir.OpTarget {
 		op, width := decodeOperation(v.Arg(0))
-		return (op == PUNPCKL || op == PUNPCKH) && width == 4 && v.Arg(2).IsZero()
+		return width == 4 && (op == PMOVZX2 || (op == PUNPCKL || op == PUNPCKH) && v.Arg(2).IsZero())
 	}
 	return analysis.KnownBits(v).Zero>>32 == math.MaxUint32
 }
@@ -255,6 +268,8 @@ func (l vectorLowering) shift(op ir.Op, x, amounts *ir.Value) *ir.Value {
 	switch n := splatOf(amounts); {
 	case n != nil && n.Op == ir.OpConstInt:
 		return l.shiftBy(op, x, int(n.Uint()%uint64(8*lane)))
+	case l.level >= 3 && hasVariableShift(op, lane):
+		return l.apply([...]mir.Opcode{PSLLV, PSRLV, PSRAV}[op-ir.OpShl], x, amounts)
 	case n != nil && lane > 1 && (lane < 8 || op != ir.OpAShr):
 		return l.apply(shiftOpcode(op), x, l.instr(MOVTOV, 4, x.Type, l.Resize(n, ir.I32, false)))
 	case op == ir.OpShl && amounts.IsConst() && lane < 8:
@@ -322,7 +337,7 @@ func (l vectorLowering) compareHalves(p ir.Pred, x, y *ir.Value) *ir.Value {
 }
 
 func (l vectorLowering) compareFloats(p ir.Pred, x, y *ir.Value) *ir.Value {
-	masks := intVector(laneOf(x.Type))
+	masks := intsLike(x.Type, laneOf(x.Type))
 	code, swapped, ok := maskForm(p)
 	switch {
 	case p == ir.FFalse:
@@ -353,15 +368,15 @@ func (l vectorLowering) extreme(op ir.Op, x, y *ir.Value) *ir.Value {
 }
 
 func (l vectorLowering) absolute(x *ir.Value) *ir.Value {
-	switch negated := l.op(ir.OpSub, ir.Zero(x.Type), x); laneOf(x.Type) {
-	case 1:
-		return l.apply(PMINU, x, negated)
-	case 2:
-		return l.apply(PMAXS, x, negated)
+	switch lane := laneOf(x.Type); {
+	case lane < 8 && l.level >= 3:
+		return l.apply(PABS, x)
+	case lane < 4:
+		return l.apply([...]mir.Opcode{PMINU, PMAXS}[lane-1], x, l.op(ir.OpSub, ir.Zero(x.Type), x))
 	}
 	sign := l.shiftBy(ir.OpAShr, l.ints(x, 4), 31)
 	if laneOf(x.Type) == 8 {
-		sign = l.shuffle(sign, sign, []int{1, 1, 3, 3})
+		sign = l.apply(PSHUFD, sign, laneSelector(2, 1, 1, 3, 3))
 	}
 	return l.op(ir.OpSub, l.op(ir.OpXor, x, sign), sign)
 }

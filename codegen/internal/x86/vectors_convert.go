@@ -1,6 +1,7 @@
 package x86
 
 import (
+	"gocc/codegen/internal/legalize"
 	"gocc/ir"
 	"gocc/midend/analysis"
 	"gocc/mir"
@@ -30,7 +31,7 @@ func (t *Target) Convert(b *ir.Builder, op ir.Op, parts []*ir.Value, lanes int, 
 	if from == ir.Double {
 		parts = l.narrowEach(parts, CVTPD2DQ, ir.I32)
 	} else {
-		parts = mapParts(parts, func(x *ir.Value) *ir.Value { return l.instr(CVTPS2DQ, 4, intVector(4), x) })
+		parts = l.convertEach(parts, CVTPS2DQ, ir.I32)
 	}
 	return l.truncateTo(parts, to, op == ir.OpFPToSI)
 }
@@ -57,6 +58,10 @@ func (l vectorLowering) extendTo(parts []*ir.Value, lanes int, to *ir.Type, sign
 	for parts[0].Type.Elem != to {
 		t := parts[0].Type
 		lane := laneOf(t)
+		if ratio := min(to.Bits/t.Elem.Bits, 4); l.level >= 3 && lanes*ratio*int(lane)%wideBytes == 0 {
+			parts = l.extendIntoDoubles(parts, lanes, ratio, signed)
+			continue
+		}
 		var wider []*ir.Value
 		for i := range (lanes + t.Len/2 - 1) / (t.Len / 2) {
 			x, upper, op := parts[i/2], ir.Zero(t), [2]mir.Opcode{PUNPCKL, PUNPCKH}[i%2]
@@ -74,6 +79,32 @@ func (l vectorLowering) extendTo(parts []*ir.Value, lanes int, to *ir.Type, sign
 		parts = wider
 	}
 	return parts
+}
+
+// extendIntoDoubles makes the lanes 2 or 4 times as wide, a double register at a time.
+func (l vectorLowering) extendIntoDoubles(parts []*ir.Value, lanes, ratio int, signed bool) (out []*ir.Value) {
+	lane, op := laneOf(parts[0].Type), map[bool][]mir.Opcode{false: {PMOVZX2, PMOVZX4}, true: {PMOVSX2, PMOVSX4}}[signed][ratio/4]
+	result := ir.Vector(ir.Int(8*ratio*int(lane)), wideBytes/ratio/int(lane))
+	for offset := 0; offset < lanes*int(lane); offset += wideBytes / ratio {
+		x := parts[offset/vectorBytes]
+		if offset%vectorBytes != 0 {
+			x = l.apply(PSHUFD, x, laneSelector(2, 2, 3, 2, 3))
+		}
+		out = append(out, legalize.Halves(l.Builder, l.instr(op, lane, result, x))...)
+	}
+	return out
+}
+
+// convertEach applies op, which keeps the size of the lanes, to each part or to each pair.
+func (l vectorLowering) convertEach(parts []*ir.Value, op mir.Opcode, to *ir.Type) (out []*ir.Value) {
+	convert := func(x *ir.Value) *ir.Value { return l.instr(op, 4, x.Type.WithScalar(to), x) }
+	if l.level < 3 || len(parts)%2 != 0 {
+		return mapParts(parts, convert)
+	}
+	for i := 0; i < len(parts); i += 2 {
+		out = append(out, legalize.Halves(l.Builder, convert(legalize.Pair(l.Builder, parts[i], parts[i+1])))...)
+	}
+	return out
 }
 
 func (l vectorLowering) truncateTo(parts []*ir.Value, to *ir.Type, fits bool) []*ir.Value {
@@ -114,6 +145,12 @@ func (l vectorLowering) narrow(low, high *ir.Value, fits bool) *ir.Value {
 
 // widenEach applies op, which converts the lower two lanes to doubles, to each half of each part.
 func (l vectorLowering) widenEach(parts []*ir.Value, lanes int, op mir.Opcode) (out []*ir.Value) {
+	if l.level >= 3 && lanes%4 == 0 {
+		for _, x := range parts {
+			out = append(out, legalize.Halves(l.Builder, l.instr(op, 8, ir.Vector(ir.Double, 4), x))...)
+		}
+		return out
+	}
 	for i := range (lanes + 1) / 2 {
 		x := parts[i/2]
 		if i%2 == 1 {
@@ -148,7 +185,7 @@ func (l vectorLowering) toFloat(parts []*ir.Value, lanes int, to *ir.Type, unsig
 	case to == ir.Double:
 		return l.widenEach(parts, lanes, CVTDQ2PD)
 	}
-	return mapParts(parts, func(x *ir.Value) *ir.Value { return l.instr(CVTDQ2PS, 4, vectorOf(to), x) })
+	return l.convertEach(parts, CVTDQ2PS, to)
 }
 
 // SignBits implements [legalize.Target].

@@ -7,6 +7,20 @@ import (
 	"gocc/mir"
 )
 
+// joinOrHalve lowers the shuffles with which legalization joins two registers, or takes half of a double one.
+func (l vectorLowering) joinOrHalve(v *ir.Value) *ir.Value {
+	x, y := v.Arg(0), v.Arg(1)
+	switch {
+	case v.Type.Len < x.Type.Len && v.Mask()[0] == 0:
+		return l.instr(mir.Copy, vectorBytes, v.Type, x)
+	case v.Type.Len < x.Type.Len:
+		return l.instr(UPPERHALF, vectorBytes, v.Type, x)
+	case x == y && x.Op == ir.OpShuffleVector && x.Arg(0).Type == x.Type && slices.Max(x.Mask()) == 0:
+		return l.instr(BROADCAST, laneOf(x.Type), v.Type, x.Arg(0))
+	}
+	return l.instr(CONCAT, vectorBytes, v.Type, x, y)
+}
+
 // A picking is a shuffle of two registers, with lanes of one width.
 type picking struct {
 	x, y *ir.Value
