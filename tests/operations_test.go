@@ -51,7 +51,10 @@ func TestOperations(t *testing.T) {
 			dir := t.TempDir()
 			source, trials, input := prepareTrials(t, seed)
 			path, object, program := writeFile(t, filepath.Join(dir, "m.ll"), source), filepath.Join(dir, "m.o"), filepath.Join(dir, "program")
-			for _, command := range []string{"gocc-llc -O0 -filetype=obj -verify-each", "gocc-llc -O2 -filetype=obj -verify-each", "gocc -O2 -c"} {
+			for _, command := range []string{
+				"gocc-llc -O0 -filetype=obj -verify-each", "gocc-llc -O2 -filetype=obj -verify-each",
+				"gocc-llc -O2 -filetype=obj -verify-each -mcpu=native", "gocc-llc -O2 -filetype=obj -verify-each -mcpu=x86-64-v2", "gocc -O2 -c",
+			} {
 				args := append(strings.Fields(command), path, "-o", object)
 				run(t, args[0], args[1:]...)
 				run(t, "gocc", main, object, "-lm", "-o", program)

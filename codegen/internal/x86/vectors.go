@@ -253,7 +253,8 @@ func laneValue(v *ir.Value, i int) *ir.Value {
 		case v.Op == ir.OpShuffleVector && v.Mask()[i] < 0:
 			return ir.Poison(v.Type.Elem)
 		case v.Op == ir.OpShuffleVector:
-			v, i = v.Arg(v.Mask()[i]/v.Type.Len), v.Mask()[i]%v.Type.Len
+			n := v.Arg(0).Type.Len
+			v, i = v.Arg(v.Mask()[i]/n), v.Mask()[i]%n
 		default:
 			return nil
 		}
