@@ -93,7 +93,7 @@ func (b *build) plan() ([]*unit, error) {
 	if b.output != "" && len(units) > 1 && b.stopAt != linked && b.stopAt != checked {
 		return nil, errors.New("cannot specify -o when generating multiple output files")
 	}
-	if b.pipeline.explore.path != "" && len(units) != 1 {
+	if b.pipeline.explore.path != "" && (len(units) != 1 || b.stopAt >= checked) {
 		return nil, errors.New("--explore needs exactly one file to compile")
 	}
 	return units, cmp.Or(rep.Flush(os.Stderr), rep.Err())

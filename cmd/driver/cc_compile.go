@@ -24,17 +24,14 @@ func (u *unit) compile() error {
 	if err := c.startExploring(u.displayName(), u.text, m); err != nil {
 		return err
 	}
+	u.applyTLSModel(m)
 	code := u.codeOptions()
 	if u.lto && !u.emitIR {
 		if err := lto.Embed(m, code); err != nil {
 			return err
 		}
 	}
-	pb, err := c.passBuilder(u.stderr, code)
-	if err != nil {
-		return err
-	}
-	if err := c.optimize(pb, pb.DefaultPipeline(levelOf(code)), m); err != nil {
+	if err := u.optimize(c, code, m); err != nil {
 		return err
 	}
 	if u.emitIR {
@@ -59,6 +56,27 @@ func (u *unit) module(c *compilation) (m *ir.Module, err error) {
 	})
 	// Warnings need not wait for the slower stages.
 	return m, cmp.Or(err, u.rep.Flush(u.stderr))
+}
+
+func (u *unit) applyTLSModel(m *ir.Module) {
+	model := map[string]ir.TLSModel{"local-dynamic": ir.LocalDynamic, "initial-exec": ir.InitialExec, "local-exec": ir.LocalExec}[u.tlsModel]
+	for _, g := range m.Globals() {
+		if g.TLS != ir.NotThreadLocal {
+			g.TLS = max(g.TLS, model)
+		}
+	}
+}
+
+// optimize runs the midend.
+func (u *unit) optimize(c *compilation, code codegen.Options, m *ir.Module) error {
+	pb, err := c.passBuilder(u.stderr, code)
+	if err != nil {
+		return err
+	}
+	if err := c.checkPassNames(pb, c.codeGenBuilder(code)); err != nil || u.noPasses {
+		return err
+	}
+	return c.optimize(pb, pb.DefaultPipeline(levelOf(code)), m)
 }
 
 // codeOptions returns the back end's options, some of which the front end has too.

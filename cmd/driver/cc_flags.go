@@ -160,6 +160,7 @@ func (o *ccOptions) optimizationFlags() []flags.Flag {
 		flags.Set("-ggdb1 | -ggdb2 | -ggdb3 | -gline-tables-only", "", &f.Debug, true),
 		flags.Set("-g0", "Write no debugging information.", &f.Debug, false),
 		flags.New("-fdebug-prefix-map=<OLD=NEW>", "Rewrite the start of paths in debugging information.", o.debugPrefixes.add),
+		flags.String("-fdebug-compilation-dir=<DIR>", "Record DIR as the current directory there.", &f.Directory),
 		flags.New("-ffile-prefix-map=<OLD=NEW>", "Both -fdebug-prefix-map and -fmacro-prefix-map.", func(name, value string) error {
 			if err := o.debugPrefixes.add(name, value); err != nil {
 				return err
@@ -183,6 +184,7 @@ func (o *ccOptions) passFlags() []flags.Flag {
 		flags.Set("-ftime-report", "Time each stage and pass.", &p.watch.TimePasses, true),
 		flags.New("-fpass-plugin=<FILE>", "Load a plugin.", p.loadPlugin),
 		flags.List("-mllvm <FLAG>", "Take one of gocc-opt's flags for watching, checking or extending the pipeline.", &o.llvmArgs),
+		flags.New("-Xclang <FLAG>", "With -disable-llvm-passes, skip the midend. -disable-O0-optnone is accepted, and not needed.", o.setClangFlag),
 		p.typedPointersFlag(),
 	}
 }
@@ -209,6 +211,7 @@ func (o *ccOptions) codeFlags() []flags.Flag {
 		flags.Toggle("-ffunction-sections", "Give each function a section of its own.", &code.FunctionSections, true),
 		flags.Toggle("-fdata-sections", "Give each variable a section of its own.", &code.DataSections, true),
 		flags.Toggle("-femulated-tls", "Reach thread-local variables through libgcc.", &code.EmulatedTLS, true),
+		flags.Choice("-ftls-model=<global-dynamic,local-dynamic,initial-exec,local-exec>", "Reach thread-local variables at least as directly as that.", &o.tlsModel),
 		flags.New("-march=<CPU>", "Use the instructions of an x86-64 processor, of a level such as x86-64-v2, or of this machine: native.", setCPU(&code.CPU)),
 		flags.New("-mtune=<CPU>", "", setCPU(new(string))),
 		flags.New("--target=<TRIPLE> | -target <TRIPLE>", "Name the target, which must be x86-64 Linux.", checkTarget),
@@ -240,13 +243,14 @@ func (o *ccOptions) linkFlags() []flags.Flag {
 		flags.Set("-nolibc", "Do not link the C library.", &l.NoLibc, true),
 		flags.String("-fuse-ld=<NAME> | --ld-path=<PATH>", "Link with ld.NAME, or with the program at an absolute PATH.", &l.Linker),
 		flags.New("-T <SCRIPT> | -z <KEYWORD> | -u <SYMBOL>", "Pass the option to the linker.", forward),
+		flags.Do("-e=<SYMBOL> | --entry=<SYMBOL>", "Start the program at SYMBOL.", func(name string) { o.addLinkerFlags("-e", name) }),
 		flags.Do("-Wl,<ARGS>", "Pass the comma-separated ARGS to the linker.", func(list string) { o.addLinkerFlags(strings.Split(list, ",")...) }),
 		flags.Do("-Xlinker <ARG>", "Pass ARG to the linker.", func(arg string) { o.addLinkerFlags(arg) }),
 		flags.Do("-Wa,<ARGS>", "Pass the comma-separated ARGS to the assembler.", func(list string) {
 			o.assemblerArgs = append(o.assemblerArgs, strings.Split(list, ",")...)
 		}),
 		flags.List("-Xassembler <ARG>", "Pass ARG to the assembler.", &o.assemblerArgs),
-		flags.String("--sysroot=<DIR>", "Look for the system's headers and libraries under DIR.", &o.tools.Sysroot),
+		flags.String("--sysroot=<DIR> | -isysroot <DIR>", "Look for the system's headers and libraries under DIR.", &o.tools.Sysroot),
 		flags.List("-B <DIR>", "Look in DIR first for as, ld and start files.", &o.tools.Prefixes),
 	}
 }
@@ -256,17 +260,23 @@ func (o *ccOptions) linkFlags() []flags.Flag {
 func inertFlags() []flags.Flag {
 	return []flags.Flag{
 		flags.Ignore("-pipe | -m64 | -msse | -msse2 | -mmmx | -mfpmath=sse | -mcmodel=small | -mno-omit-leaf-frame-pointer"+
+			" | -momit-leaf-frame-pointer | -masm=att | -fdelete-null-pointer-checks"+
 			" | -ffat-lto-objects | -shared-libgcc | -fdollars-in-identifiers | -fsigned-bitfields | -fno-short-enums | -fno-sanitize=<LIST>"+
 			" | -finput-charset=UTF-8 | -fexec-charset=UTF-8 | -fexcess-precision=<STYLE> | -ffp-contract=<MODE>",
 			"gocc works this way already."),
 		flags.Ignore("-funwind-tables | -fno-unwind-tables | -fasynchronous-unwind-tables | -fno-asynchronous-unwind-tables"+
 			" | -fexceptions | -fno-exceptions",
 			"Unwind tables are always written, so exceptions pass through C. Cleanups do not run when they do."),
+		flags.Ignore("-fsigned-zeros | -fno-signed-zeros | -ffinite-math-only | -fno-finite-math-only | -funsafe-math-optimizations"+
+			" | -fno-unsafe-math-optimizations | -fassociative-math | -freciprocal-math | -fcx-limited-range | -ffloat-store",
+			"Floating point is exact unless -ffast-math is given."),
+		flags.Ignore("-fverbose-asm | -fdiscard-value-names | -fno-discard-value-names | -fdiagnostics-plain-output | -fno-working-directory"+
+			" | -fno-ident | -gz[<KIND>] | -gcolumn-info | -gno-column-info", "They change only comments, names or sizes."),
 		flags.Ignore("-fno-rtti | -fvisibility-inlines-hidden | -Qunused-arguments | -fmessage-length=<N>"+
 			" | -fdiagnostics-show-option | -fno-diagnostics-show-option | -grecord-gcc-switches | -gno-record-gcc-switches",
 			"They concern other languages or other compilers."),
 		flags.Ignore("-fplt | -fno-plt | -fsemantic-interposition"+
-			" | -fno-semantic-interposition | -fstrict-overflow | -fmerge-constants | -fno-trapping-math | -fno-rounding-math | -fno-stack-check"+
+			" | -foptimize-sibling-calls | -fno-semantic-interposition | -fstrict-overflow | -fmerge-constants | -fno-trapping-math | -fno-rounding-math | -fno-stack-check"+
 			" | -falign-functions=<N> | -falign-loops=<N> | -falign-jumps=<N> | --param=<SETTING>",
 			"The optimization level decides these."),
 	}
@@ -279,10 +289,13 @@ func refusedFlags() []flags.Flag {
 		flags.Refuse("--coverage | -coverage | -fprofile-<KIND> | -ftest-coverage | -pg | -finstrument-functions", "gocc does not instrument programs"),
 		flags.Refuse("-fopenmp[<RUNTIME>]", "gocc does not implement OpenMP"),
 		flags.Refuse("-m32 | -m16 | -mx32", "gocc compiles only for x86-64"),
-		flags.Refuse("-msse3 | -mssse3 | -msse4[<VERSION>] | -mavx[<VERSION>] | -mfma | -mbmi[<VERSION>] | -maes | -mpclmul | -msha",
+		flags.Refuse("-msse3 | -mssse3 | -msse4[<VERSION>] | -mavx[<VERSION>] | -mfma | -mbmi[<VERSION>] | -maes | -mpclmul | -msha | -mpopcnt",
 			"gocc has no intrinsics beyond SSE2"),
 		flags.Refuse("-mno-sse | -mno-sse2 | -mgeneral-regs-only | -mcmodel=<MODEL> | -fshort-enums | -fshort-wchar | -fpack-struct[<N>]",
 			"gocc follows only the standard System V ABI"),
+		flags.Refuse("-ftrivial-auto-var-init=<KIND> | -fzero-call-used-regs=<WHICH>", "gocc clears neither variables nor registers"),
+		flags.Refuse("-fno-delete-null-pointer-checks", "gocc assumes that nothing lives at address 0"),
+		flags.Refuse("-frounding-math", "gocc assumes the default rounding mode"),
 		flags.Refuse("-ftrapv", "gocc does not trap on overflow; see <stdckdint.h>"),
 		flags.Refuse("-gdwarf-2 | -gdwarf-3 | -gdwarf-4 | -gsplit-dwarf", "gocc writes only DWARF 5, in one piece"),
 		flags.Refuse("-C | -CC | -traditional-cpp | -traditional", "gocc's preprocessor is the standard one, which drops comments"),

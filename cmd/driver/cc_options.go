@@ -76,6 +76,8 @@ type ccOptions struct {
 	errorLimit int
 
 	pipeline     pipelineOptions
+	noPasses     bool
+	tlsModel     string
 	llvmArgs     []string // -mllvm
 	code         codegen.Options
 	framePointer *bool // nil unless a flag chose
@@ -122,10 +124,40 @@ func (o *ccOptions) addInput(name string) error {
 		case ".cc", ".cpp", ".cxx", ".C", ".m", ".mm":
 			return fmt.Errorf("'%s' is not C; gocc compiles only C, LLVM IR and assembly", name)
 		default:
-			lang = linkerInput
+			if lang = linkerInput; holdsIR(name) {
+				lang = langIR
+			}
 		}
 	}
 	o.inputs = append(o.inputs, input{name, lang})
+	return nil
+}
+
+// holdsIR recognizes what -emit-llvm writes, which a makefile may well call an object.
+func holdsIR(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	var start [32]byte
+	_, _ = f.Read(start[:]) // the linker will report a file that cannot be read
+	_ = f.Close()
+	return slices.ContainsFunc([]string{bitcodeMagic, "; ModuleID", "source_filename ="}, func(prefix string) bool {
+		return strings.HasPrefix(string(start[:]), prefix)
+	})
+}
+
+func (o *ccOptions) setClangFlag(_, flag string) error {
+	switch flag {
+	case "-disable-O0-optnone":
+	case "-disable-llvm-passes":
+		o.noPasses = true
+	default:
+		return fmt.Errorf("unsupported option '-Xclang %s'", flag)
+	}
 	return nil
 }
 
@@ -219,7 +251,7 @@ func (o *ccOptions) finish() error {
 	pp.MapPath = o.macroPrefixes.apply
 
 	o.frontend.MapDebugPath, o.frontend.Producer = o.debugPrefixes.apply, "gocc "+version
-	if dir, err := os.Getwd(); err == nil {
+	if dir, err := os.Getwd(); err == nil && o.frontend.Directory == "" {
 		o.frontend.Directory = o.debugPrefixes.apply(dir)
 	}
 

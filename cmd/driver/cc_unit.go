@@ -152,6 +152,17 @@ func (u *unit) assemble(source string, feed producer) (err error) {
 
 // runAssembler makes object from source, which is "-" if feed writes it.
 func runAssembler(session *toolchain.Session, tools *toolchain.Toolchain, extra []string, source, object string, feed producer, stderr io.Writer) error {
+	if object == "-" { // which the assembler cannot write to
+		temp, err := session.TempFile("out.o")
+		if err != nil {
+			return err
+		}
+		if err := runAssembler(session, tools, extra, source, temp, feed, stderr); err != nil || session.DryRun {
+			return err
+		}
+		data, err := toolchain.ReadFile(temp)
+		return cmp.Or(err, session.WriteFile(object, writeString(data)))
+	}
 	args, err := tools.AssembleCommand(source, object, extra)
 	if err != nil {
 		return err

@@ -61,6 +61,7 @@ func (l *llc) command() *flags.Command {
 					"(the default) or a shared library.", &choice).Also(func() {
 					code.Relocation = map[string]codegen.Relocation{"static": codegen.Static, "pie": codegen.PIE, "pic": codegen.PIC}[choice]
 				}),
+				flags.Ignore("-march=x86-64", ""),
 				flags.New("-mcpu=<CPU>", "Use the instructions of an x86-64 processor.", setCPU(&code.CPU)),
 				flags.Choice("-frame-pointer=<all,none>", "Keep a frame pointer in every function, or only where one is needed.", &choice).
 					Also(func() { code.FramePointer = choice == "all" }),
@@ -91,15 +92,13 @@ func (l *llc) run() error {
 	if err != nil {
 		return err
 	}
-	var names []string
 	var list strings.Builder
 	for _, info := range passes {
-		names = append(names, info.Name)
 		fmt.Fprintf(&list, "%-28s %s\n", info.Name, info.Description)
 	}
 	pipeline, err := pb.BuildPipeline(io.Discard)
 	stops := l.slice.StopBefore != "" || l.slice.StopAfter != ""
-	switch err = cmp.Or(err, checkPassNames(l.watch.PassNames(), names)); {
+	switch err = cmp.Or(err, l.checkPassNames(nil, pb)); {
 	case err != nil:
 		return err
 	case l.listPasses:

@@ -13,7 +13,6 @@ import (
 	"gocc/cmd/internal/toolchain"
 	"gocc/codegen"
 	"gocc/ir"
-	"gocc/ir/diag"
 	"gocc/ir/pass"
 	"gocc/midend"
 	"gocc/midend/legacy"
@@ -74,6 +73,7 @@ func (o *opt) command() *flags.Command {
 			flags.Set("-disable-output", "Do not print the module.", &o.noOutput, true),
 			o.typedPointersFlag(),
 			flags.Ignore("-S | -f", "The output is always text."),
+			flags.Ignore("-disable-verify | -aa-pipeline=default", ""),
 		}},
 	}
 	return c
@@ -117,12 +117,7 @@ func (o *opt) run() error {
 	if o.printPipeline {
 		return answer(pass.Text(pipeline) + "\n")
 	}
-	var known []string
-	for _, info := range pb.Passes() {
-		name, _, _ := strings.Cut(info.Name, "<")
-		known = append(known, name)
-	}
-	if err := checkPassNames(o.watch.PassNames(), known); err != nil {
+	if err := o.checkPassNames(pb, nil); err != nil {
 		return err
 	}
 	return o.compile(func(c *compilation, m *ir.Module) error {
@@ -150,6 +145,12 @@ func (o *opt) pipeline(pb *midend.PassBuilder) (pass.ModulePass, error) {
 	if o.legacy.debugPass != "" {
 		return nil, errors.New("-debug-pass needs -enable-new-pm=0; the new manager has -debug-pass-manager")
 	}
+	for i, name := range o.passes {
+		// An analysis that is given as a flag.
+		if require := "require<" + name + ">"; slices.ContainsFunc(pb.Passes(), func(info midend.PassInfo) bool { return info.Name == require }) {
+			o.passes[i] = require
+		}
+	}
 	return pb.ParsePipeline(strings.Join(o.passes, ","))
 }
 
@@ -174,18 +175,4 @@ func passList(passes []midend.PassInfo) string {
 		fmt.Fprintf(&b, "  %-*s  %s\n", width, info.Name, strings.ReplaceAll(info.Description, "`", ""))
 	}
 	return b.String()
-}
-
-// checkPassNames catches a misspelling in a flag such as -print-after, which would otherwise print nothing.
-func checkPassNames(names, known []string) error {
-	for _, name := range names {
-		if slices.Contains(known, name) {
-			continue
-		}
-		if near := diag.Nearest(name, slices.Values(known)); near != "" {
-			return fmt.Errorf("unknown pass name '%s'; did you mean '%s'?", name, near)
-		}
-		return fmt.Errorf("unknown pass name '%s'", name)
-	}
-	return nil
 }

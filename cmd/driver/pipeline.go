@@ -95,6 +95,40 @@ func (o *pipelineOptions) passBuilder(w io.Writer, code codegen.Options) (*miden
 	return pb, nil
 }
 
+// checkPassNames catches a misspelling in a flag such as -print-after, which would
+// otherwise print nothing. Either builder may be nil.
+func (o *pipelineOptions) checkPassNames(middle *midend.PassBuilder, back *codegen.PassBuilder) error {
+	if o.watch.PassNames() == nil {
+		return nil
+	}
+	var known []string
+	if middle != nil {
+		for _, info := range middle.Passes() {
+			name, _, _ := strings.Cut(info.Name, "<")
+			known = append(known, name)
+		}
+	}
+	if back != nil {
+		passes, err := back.Passes()
+		if err != nil {
+			return err
+		}
+		for _, info := range passes {
+			known = append(known, info.Name)
+		}
+	}
+	for _, name := range o.watch.PassNames() {
+		if slices.Contains(known, name) {
+			continue
+		}
+		if near := diag.Nearest(name, slices.Values(known)); near != "" {
+			return fmt.Errorf("unknown pass name '%s'; did you mean '%s'?", name, near)
+		}
+		return fmt.Errorf("unknown pass name '%s'", name)
+	}
+	return nil
+}
+
 // A compilation takes one module through pipelines.
 type compilation struct {
 	*pipelineOptions
@@ -127,9 +161,11 @@ func (c *compilation) linkIR(sources []source) (*ir.Module, error) {
 	return ir.Link(modules[0].SourceFile, modules...)
 }
 
+const bitcodeMagic = "BC\xC0\xDE"
+
 // readIR reads a module from text or bitcode.
 func (c *compilation) readIR(name, source string) (m *ir.Module, err error) {
-	if strings.HasPrefix(source, "BC\xC0\xDE") {
+	if strings.HasPrefix(source, bitcodeMagic) {
 		if source, err = c.disassemble(source); err != nil {
 			return nil, fmt.Errorf("'%s' is LLVM bitcode: %w", name, err)
 		}

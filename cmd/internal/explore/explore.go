@@ -180,34 +180,39 @@ func (r *Recorder) analysis(e pass.Event, name string, what pass.AnalysisEvent) 
 	}
 }
 
-// steps returns the running steps of a unit's functions.
-func (r *Recorder) steps(unit any) []*step {
-	var steps []*step
-	for _, f := range r.shown(unit) {
-		if s := r.functions[f].step; s != nil {
-			steps = append(steps, s)
-		}
-	}
-	return steps
-}
-
 func (r *Recorder) count(e pass.Event, what string, n int) {
-	for _, s := range r.steps(e.Unit) {
-		s.Counts[what] += n
+	for _, f := range r.shown(e.Unit) {
+		if s := r.functions[f].step; s != nil {
+			s.Counts[what] += n
+		}
 	}
 }
 
 func (r *Recorder) data(e pass.Event, data any) {
-	for _, s := range r.steps(e.Unit) {
+	for _, f := range r.shown(e.Unit) {
+		fn := r.functions[f]
+		if fn.step == nil {
+			continue
+		}
 		switch data := data.(type) {
 		case mir.Allocation:
-			s.Allocation = r.allocation(e.Unit.(*mir.Func), data)
+			fn.step.Allocation = r.allocation(e.Unit.(*mir.Func), data)
 		case mir.Listing:
-			r.recordListing(r.functions[e.Unit.(*mir.Func).IR], data)
+			r.recordListing(fn, data)
 		case pass.Remark:
-			s.Remarks = append(s.Remarks, remark{data.Message, r.sourceLine(data.Loc), data.Missed})
+			if fn.step.Unit == "" || isWithin(data.Loc, f) {
+				fn.step.Remarks = append(fn.step.Remarks, remark{data.Message, r.sourceLine(data.Loc), data.Missed})
+			}
 		}
 	}
+}
+
+// isWithin reports whether loc is in f, or in code that was inlined there.
+func isWithin(loc ir.Loc, f *ir.Func) bool {
+	for loc.Scope != nil && loc.Scope.InlinedAt.Scope != nil {
+		loc = loc.Scope.InlinedAt
+	}
+	return loc.Scope != nil && f.Loc.Scope != nil && loc.Scope.Subprogram == f.Loc.Scope.Subprogram
 }
 
 //go:embed page
