@@ -132,8 +132,9 @@ func (a *allocator) assign(p *piece) {
 
 // avoidsSaving splits p, if that is cheaper than saving one more register in the prologue.
 func (a *allocator) avoidsSaving(p *piece) bool {
-	const saveCost = 1.5 // a push and a pop, which are off the critical path
-	if p.bundle.constant != nil && p.freq < saveCost && p.weight < tightWeight {
+	// A push and a pop are short and off the critical path, and may be shrink-wrapped.
+	const saveCost, fewUses = 0.5, 1.5
+	if p.bundle.constant != nil && p.freq < fewUses && p.weight < tightWeight {
 		a.split(p)
 		return true
 	}

@@ -47,6 +47,9 @@ func (r *selector) multiply(x *ir.Value, n int64) mir.Operand {
 	}
 	small := func(o mir.Operand, m int64) mir.Operand { return scaled(o, o, m-1) }
 	shifted := func(o mir.Operand, power int64) mir.Operand {
+		if power == 2 {
+			return r.twice(o)
+		}
 		return r.emit(SHL, o, mir.ImmOp(int64(bits.TrailingZeros64(uint64(power)))))
 	}
 	switch power := n & -n; {
