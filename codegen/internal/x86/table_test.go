@@ -143,6 +143,9 @@ func TestTable(t *testing.T) {
 		assembles := map[string]bool{}
 		for i, code := range assemble(t, samples) {
 			s := samples[i]
+			if len(code) > 0 && code[0] == 0x62 { // a width that only AVX-512 has
+				continue
+			}
 			if assembles[s.form] = assembles[s.form] || code != nil; code == nil || len(s.desc.Operands) == 0 || slices.Contains(exceptions, s.desc.Name) {
 				continue
 			}
