@@ -78,7 +78,8 @@ const (
 	PROBESP
 	THREAD
 	TLSCALL
-	MOVS
+	LOADS
+	STORES
 	MOVTOX
 	MOVFROMX
 	ADDS
@@ -262,7 +263,8 @@ var instructions = []mir.Desc{
 	{Name: "PROBESP", Spelling: "1: orq $$0, (%rsp)\n\tsubq $$4096, %rsp\n\tcmpq $0, %rsp\n\tja 1b\n\tmovq $0, %rsp", Traits: mir.Effect | mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Width: 8}}},
 	{Name: "THREAD", Spelling: "movq %fs:0, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8}}},
 	{Name: "TLSCALL", Spelling: "data16 leaq $1, %rdi\n\t.value 0x6666\n\trex64 call __tls_get_addr@PLT", Traits: mir.Call | mir.WritesFlags, Cost: 10, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rax}, {Role: mir.Address, Kinds: mir.Memory}}},
-	{Name: "MOVS", Spelling: "movs$f $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	{Name: "LOADS", Spelling: "movs$f $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Memory}}},
+	{Name: "STORES", Spelling: "movs$f $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Memory}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}}},
 	{Name: "MOVTOX", Spelling: "mov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
 	{Name: "MOVFROMX", Spelling: "mov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}}},
 	{Name: "ADDS", Spelling: "adds$f $2, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},

@@ -362,7 +362,7 @@ func (s *asmSelector) collectOutputs(pushed int) {
 		}
 		result := s.inClass(mir.RegOp(o.op.Reg), o.t, s.f.Virtuals[o.op.Reg.Index()].Class, classOf(o.t))
 		if o.through != nil {
-			s.emitAt(sizeOf(o.t), moveOf(o.t), s.address(o.through), result)
+			s.emitAt(sizeOf(o.t), moveOf(o.t, STORES), s.address(o.through), result)
 		} else {
 			s.values[o.value.ID].reg = result.Reg
 		}

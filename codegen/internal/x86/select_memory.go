@@ -5,22 +5,22 @@ import (
 	"gocc/mir"
 )
 
-// moveOf returns the opcode that loads and stores a type.
-func moveOf(t *ir.Type) mir.Opcode {
+// moveOf returns the opcode that loads or stores a type; for a float or a double, that is scalar.
+func moveOf(t *ir.Type, scalar mir.Opcode) mir.Opcode {
 	switch {
 	case classOf(t) == gpr:
 		return MOV
 	case sizeOf(t) >= vectorBytes:
 		return forSize(MOVUPS, sizeOf(t))
 	}
-	return MOVS
+	return scalar
 }
 
 func (r *selector) loadFrom(t *ir.Type, memory mir.Operand) mir.Operand {
 	if sizeOf(t) < 4 {
 		return r.emitAt(sizeOf(t), MOVZX, memory)
 	}
-	return r.emitAt(sizeOf(t), moveOf(t), memory)
+	return r.emitAt(sizeOf(t), moveOf(t, LOADS), memory)
 }
 
 func (r *selector) selectLoad(v, p *ir.Value) mir.Operand {
@@ -55,7 +55,7 @@ func (r *selector) storeTo(memory mir.Operand, x *ir.Value) {
 	case x.Op == ir.OpTarget && x.Arg(0) == encodeOperation(MOVFROMX, size):
 		r.emitAt(size, MOVFROMX, memory, r.reg(x.Arg(1)))
 	default:
-		r.emitAt(size, moveOf(x.Type), memory, r.regImm(x))
+		r.emitAt(size, moveOf(x.Type, STORES), memory, r.regImm(x))
 	}
 }
 
@@ -110,7 +110,7 @@ func (r *selector) copyMemory(to, from mir.Operand, size int64) {
 		for width := 64; t.Size() > size-offset; width /= 2 {
 			t = ir.Int(width)
 		}
-		r.emitAt(sizeOf(t), moveOf(t), to.Plus(offset), r.loadFrom(t, from.Plus(offset)))
+		r.emitAt(sizeOf(t), moveOf(t, STORES), to.Plus(offset), r.loadFrom(t, from.Plus(offset)))
 		offset += t.Size()
 	}
 }
