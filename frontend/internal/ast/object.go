@@ -105,6 +105,7 @@ const (
 	Library    // the C library's function of this name, whose meaning is known
 	Decayed    // a parameter that was written as an array
 	AddressTaken
+	FloatEnvironment // its floating-point operations must happen at run time, in order
 
 	// The rest are set by the attributes of the same names.
 

@@ -62,7 +62,7 @@ func (c *Checker) convert(e ast.Expr, t *types.Type) ast.Expr {
 
 // conversion always yields an expression of the type of n.
 func (c *Checker) conversion(n ast.Node, e ast.Expr, explicit bool) ast.Expr {
-	if isConstant(e) {
+	if isConstant(e) && !c.roundsAtRunTime(n.Typ) {
 		if known := c.foldConversion(n, e); known != nil {
 			return known
 		}

@@ -75,13 +75,17 @@ func (v evaluator) value(e ast.Expr) ast.Expr {
 			return []ast.Expr{z.Real, z.Imag}[e.Index.(*ast.IntConst).Value.Lo]
 		}
 	case *ast.Convert:
-		return v.converted(e.Node, v.value(e.X))
+		if v.required || !v.roundsAtRunTime(e.Typ) {
+			return v.converted(e.Node, v.value(e.X))
+		}
 	case *ast.Unary:
 		if x := v.value(e.X); isConstant(x) || e.Op == token.Not && hasKnownTruth(x) {
 			return v.foldUnary(e.Node, e.Op, x)
 		}
 	case *ast.Binary:
-		return v.binary(e)
+		if v.required || !v.roundsAtRunTime(e.Typ) {
+			return v.binary(e)
+		}
 	case *ast.Compare:
 		return v.comparison(e)
 	case *ast.Logical:

@@ -33,7 +33,7 @@ func (c *Checker) fold(e ast.Expr) ast.Expr {
 	case *ast.Unary:
 		foldable = isConstant(e.X)
 	case *ast.Binary:
-		foldable = isConstant(e.X) && isConstant(e.Y) && !needsComplexLibrary(e)
+		foldable = isConstant(e.X) && isConstant(e.Y) && !needsComplexLibrary(e) && !c.roundsAtRunTime(e.Typ)
 	case *ast.Compare:
 		foldable = isConstant(e.X) && isConstant(e.Y)
 	case *ast.Logical:

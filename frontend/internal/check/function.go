@@ -122,6 +122,7 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 
 	c.unit.Funcs = append(c.unit.Funcs, object)
 	c.fn = &function{object: object, body: body, firstStatic: len(c.unit.Globals)}
+	c.AccessFloatEnvironment(c.floatEnvironment, true)
 	c.OpenScope()
 	for _, b := range params.Scope {
 		c.bind(b)

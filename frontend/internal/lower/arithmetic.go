@@ -62,7 +62,19 @@ func (f *function) convertScalar(x *ir.Value, from, to *types.Type) *ir.Value {
 	case to.Kind < from.Kind:
 		op = ir.OpFPTrunc
 	}
-	return f.b.Cast(op, x, t)
+	return f.b.Cast(op, f.atRunTime(x), t)
+}
+
+// atRunTime hides a constant from folding, where the rounding mode may not be the default.
+func (f *function) atRunTime(x *ir.Value) *ir.Value {
+	if !x.IsConst() || !f.object.Is(ast.FloatEnvironment) {
+		return x
+	}
+	slot := f.slot(x.Type, x.Type.Align(), "operand")
+	f.b.Store(x, slot, slot.Align())
+	load := f.b.Load(x.Type, slot, slot.Align())
+	load.Flags = ir.Volatile
+	return load
 }
 
 // truth returns whether the scalar e is nonzero, as an i1.
@@ -149,7 +161,7 @@ func (f *function) operate(op token.Kind, t *types.Type, x, y *ir.Value) *ir.Val
 	opcode, flags := ast.Opcode(op, t), ir.Flags(0)
 	switch {
 	case t.Lane().IsFloat():
-		flags = f.FloatFlags
+		x, flags = f.atRunTime(x), f.FloatFlags
 	case t.IsSigned() && !f.Wrapv && (opcode == ir.OpAdd || opcode == ir.OpSub || opcode == ir.OpMul):
 		if x.IsConst() && y.IsConst() { // as the checker folds it: an overflow wraps
 			break
