@@ -64,7 +64,7 @@ func openPlugin(path string) (*Plugin, error) {
 	switch {
 	case err == nil:
 	case strings.Contains(err.Error(), "not implemented"):
-		return nil, errors.New("this gocc is a static build; loading a plugin needs one built from source, with go install ./cmd/...")
+		return nil, errors.New("this gocc is a static build; loading a plugin needs one built from source with go install")
 	case strings.Contains(err.Error(), "different version of package"):
 		_, which, _ := strings.Cut(err.Error(), "different version of ")
 		return nil, fmt.Errorf("it was built with another version of %s; rebuild the plugin and gocc from one checkout, "+

@@ -72,7 +72,7 @@ func ExitCount(l *pass.Loop, exiting *ir.Block) (Count, bool) {
 	if upward != (step > 0) || c.Step&(c.Step-1) != 0 && c.Type.Bits < 64 && !c.Distance.IsConst() {
 		return c, false
 	}
-	if !(strict && c.Step == 1) && !staysInRange(l, x, y, stays, step) {
+	if (!strict || c.Step != 1) && !staysInRange(l, x, y, stays, step) {
 		return c, false
 	}
 	if c.Distance = c.Distance.Offset(int64(c.Step)); strict {

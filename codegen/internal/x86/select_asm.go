@@ -197,7 +197,7 @@ func (s *asmSelector) placeOutput(o *asmOperand) {
 	class, fixed, inRegister := s.register(o)
 	isTied := slices.ContainsFunc(s.operands, func(input asmOperand) bool { return input.tie >= 0 && &s.operands[input.tie] == o })
 	switch {
-	case o.indirect && o.allows("moVgX<>") && !(isTied && inRegister):
+	case o.indirect && o.allows("moVgX<>") && (!isTied || !inRegister):
 		o.op, o.through = s.address(o.through), nil
 	case o.isFlag || o.x87 != 0:
 	case inRegister:

@@ -61,7 +61,7 @@ func (p *plan) checkInstructions() string {
 		case v.Op.IsCall():
 			return "it makes a call"
 		case v.Op == ir.OpPhi, v.Op == ir.OpBr, v.Op == ir.OpCondBr, v.Op == ir.OpAssume:
-		case !v.IsSpeculatable() && !(v.Op.IsBinary() && p.always[v.Block()]):
+		case !v.IsSpeculatable() && (!v.Op.IsBinary() || !p.always[v.Block()]):
 			return "it has an instruction that cannot be vectorized"
 		}
 	}

@@ -32,6 +32,7 @@ type generator struct {
 	arrays    []variable
 	structs   []record
 	functions []function
+	result    parameter // of the current function
 
 	repeats int // how often the current statement may run for each call
 	cost    int
@@ -195,7 +196,14 @@ func (g *generator) defineFunction() {
 		name := g.fresh("p")
 		f.params, names, declarations = append(f.params, p), append(names, name), append(declarations, p.declare(name))
 	}
-	g.cost, g.repeats = 0, 1
+	// A recursive function calls itself last, at most this many times.
+	const maxRecursion = 3
+	recursive, counter := g.oneIn(4), g.fresh("depth")
+	g.cost, g.repeats, g.result = 0, 1, f.result
+	if recursive {
+		g.line("static int %s;", counter)
+		g.repeats += maxRecursion
+	}
 	storage := pick(g, "", "static ", "static inline ", "__attribute__((noinline)) ", "__attribute__((noinline)) static ")
 	g.block(fmt.Sprintf("%s%s(%s) ", storage, f.result.declare(f.name), strings.Join(declarations, ", ")), 1, func() {
 		for i, p := range f.params {
@@ -204,8 +212,17 @@ func (g *generator) defineFunction() {
 		first := len(g.variables)
 		g.statements(3 + g.IntN(6))
 		g.observe(g.variables[first:])
+		if recursive {
+			combine := ""
+			if f.result.unsigned && f.result.bits >= 32 {
+				g.line("%s = %s;", f.result.declare("part"), g.argument(f.result))
+				combine = pick(g, "", "part + ", "part * ", "part - ")
+			}
+			g.line("if (++%s %% %d) return %s%s(%s);", counter, maxRecursion+1, combine, f.name, g.arguments(f))
+		}
 		g.line("return %s;", g.argument(f.result))
 	})
+	g.line("static __typeof__(%s) *%[1]s_pointer = %[1]s;", f.name)
 	f.cost = g.cost
 	g.functions = append(g.functions, f)
 }

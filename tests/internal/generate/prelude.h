@@ -1,7 +1,9 @@
-#include <stdarg.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+/* No headers, which take longer to read than the program. */
+typedef unsigned long size_t;
+int printf(const char *, ...);
+void *malloc(size_t), *calloc(size_t, size_t), *realloc(void *, size_t), free(void *);
+void *memcpy(void *, const void *, size_t), *memmove(void *, const void *, size_t);
+#define NULL ((void *)0)
 
 static unsigned long checksum, state = 88172645463325252;
 
@@ -29,13 +31,13 @@ static inline int to_int(double x) { return x > -2e9 && x < 2e9 ? x : 7; }
 
 /* Mixes pairs of a long and a double. */
 static void mix_pairs(int n, ...) {
-	va_list list;
-	va_start(list, n);
+	__builtin_va_list list;
+	__builtin_va_start(list, n);
 	while (n--) {
-		mix(va_arg(list, long));
-		mix_float(va_arg(list, double));
+		mix(__builtin_va_arg(list, long));
+		mix_float(__builtin_va_arg(list, double));
 	}
-	va_end(list);
+	__builtin_va_end(list);
 }
 
 struct node {

@@ -15,7 +15,8 @@ func (g *generator) statements(n int) {
 			continue
 		}
 		pick(g, g.branch, g.branch, g.arrayLoop, g.arrayLoop, g.arrayLoop, g.countedLoop, g.switchOn, g.tangle, g.pressure, g.heap,
-			g.callEarlier, g.callEarlier, g.scratchArray, g.variadicCall)()
+			g.callEarlier, g.callEarlier, g.scratchArray, g.variadicCall, g.inductionLoop, g.inductionLoop, g.stridedLoop, g.pointerLoop,
+			g.nestedLoop, g.unrolled, g.alias, g.pun, g.copyStructs, g.returnEarly)()
 	}
 }
 
@@ -213,15 +214,27 @@ func (g *generator) callEarlier() {
 	}
 }
 
-func (g *generator) call(f function) {
+func (g *generator) arguments(f function) string {
 	var args []string
 	for _, p := range f.params {
 		args = append(args, g.argument(p))
 	}
+	return strings.Join(args, ", ")
+}
+
+func (g *generator) call(f function) {
 	name := g.fresh("v")
-	g.line("%s = %s(%s);", f.result.declare(name), f.name, strings.Join(args, ", "))
+	callee := pick(g, f.name, f.name, f.name, f.name+"_pointer")
+	g.line("%s = %s(%s);", f.result.declare(name), callee, g.arguments(f))
 	g.bind(name, f.result)
 	g.cost += g.repeats * f.cost
+}
+
+// returnEarly is only for a function's outermost scope, where it leaks no memory.
+func (g *generator) returnEarly() {
+	if g.depth == 1 {
+		g.line("if (%s && %s) return %s;", g.condition(0), g.condition(0), g.argument(g.result))
+	}
 }
 
 func (g *generator) variadicCall() {
