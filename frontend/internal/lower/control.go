@@ -267,6 +267,11 @@ func (f *function) choose(cond *ir.Value, ifTrue, ifFalse func() value) value {
 
 // alternatives fills the blocks that a branch has led to, and joins them.
 func (f *function) alternatives(yes, no *ir.Block, ifTrue, ifFalse func() value) value {
+	if len(yes.Preds())+len(no.Preds()) == 0 { // even in dead code, the expression needs a value
+		f.ensureBlock()
+		f.b.Br(yes)
+		f.current = nil
+	}
 	var room [2]edge
 	edges := room[:0]
 	var v value

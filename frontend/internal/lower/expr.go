@@ -117,6 +117,9 @@ func (f *function) lane(e *ast.Lane) value {
 
 func (f *function) assign(e *ast.Assign) value {
 	v := f.expr(e.Value)
+	if _, isRead := e.Value.(*ast.Load); e.Typ.IsRecord() && !isRead && ast.HasSideEffects(e.Target) {
+		v = f.detached(v, e.Typ) // as in a[next()] = b = c, where next may change c
+	}
 	p := f.place(e.Target)
 	f.at(e.Pos)
 	return f.store(p, v)
@@ -168,14 +171,10 @@ func (f *function) conditional(e *ast.Conditional) value {
 	return f.alternatives(yes, no, func() value { return arm(e.Then) }, func() value { return arm(e.Else) })
 }
 
-// split branches on cond within an expression, so that at least one of the blocks is led to.
+// split branches on cond to two new blocks.
 func (f *function) split(cond ast.Expr, ifTrue, ifFalse string) (yes, no *ir.Block) {
 	yes, no = f.fn.NewBlock(ifTrue), f.fn.NewBlock(ifFalse)
-	if f.branch(cond, yes, no, unknown); len(yes.Preds())+len(no.Preds()) == 0 {
-		f.ensureBlock()
-		f.b.Br(yes)
-		f.current = nil
-	}
+	f.branch(cond, yes, no, unknown)
 	return yes, no
 }
 

@@ -96,24 +96,42 @@ func (f *function) place(e ast.Expr) place {
 	return f.inMemory(f.expr(e), e.Type())
 }
 
-// pointee returns the object of type t that the pointer e points to. An element
-// of an array knows what the array does of its alignment and its surroundings.
+// pointee returns the object of type t that the pointer e points to. If e is
+// made on the spot from an object, what is known of that object carries over.
 func (f *function) pointee(e ast.Expr, t *types.Type) place {
 	base := e
 	sum, isSum := e.(*ast.PtrAdd)
 	if isSum {
 		base = sum.Ptr
 	}
-	decay, ok := base.(*ast.AddrOf)
-	if !ok || decay.X.Type().Kind != types.Array || decay.X.Type().Elem != t {
-		return place{addr: f.scalar(e), typ: t, align: t.Align()}
+	switch origin, ok := base.(*ast.AddrOf); {
+	case ok && !isSum && origin.X.Type() == t:
+		return f.place(origin.X)
+	case ok && origin.X.Type().Kind == types.Array && origin.X.Type().Elem == t:
+		array := f.place(origin.X)
+		p := place{addr: array.addr, typ: t, align: min(array.align, t.Align()), path: array.path.element(array.typ)}
+		if isSum {
+			p.addr = f.advance(p.addr, sum)
+		}
+		return p
 	}
-	array := f.place(decay.X)
-	p := place{addr: array.addr, typ: t, align: min(array.align, t.Align()), path: array.path.element(array.typ)}
-	if isSum {
-		p.addr = f.advance(p.addr, sum)
+	return place{addr: f.scalar(e), typ: t, align: t.Align(), path: accessPath{untyped: isPun(e)}}
+}
+
+// isPun reports whether the pointer e is a cast or an offset of an address taken
+// in plain sight, as in *(int *)&f. Programs count on that, whatever C says.
+func isPun(e ast.Expr) bool {
+	for {
+		switch x := e.(type) {
+		case *ast.Convert:
+			e = x.X
+		case *ast.PtrAdd:
+			e = x.Ptr
+		default:
+			_, taken := e.(*ast.AddrOf)
+			return taken
+		}
 	}
-	return p
 }
 
 func (f *function) addressOf(e ast.Expr) *ir.Value {

@@ -26,7 +26,7 @@ static int dead(int n) {
 static int escape(int n) {
   int total = 0;
   for (int i = 0; i < 5; i++) total += i + ({ if (i == 1) continue; if (i == n) break; 10; });
-  total += n ? 1 : (exit(1), 2);
+  total += n ? 1 : (int)((exit(1), 2.0i) * 3.0i);
   return total + (n > 4 && ({ return -1; 0; }));
 }
 
