@@ -78,8 +78,10 @@ func (n *network) drain(source, search int32) (found bool) {
 	for i := 0; i < len(n.frontier) && n.excess[source] > 0; i++ {
 		node := n.frontier[i]
 		if n.excess[node] < 0 {
+			if !n.augment(source, node) {
+				break // an arc on the way here is full, and so perhaps on the way to the rest
+			}
 			found = true
-			n.augment(source, node)
 		}
 		for e := n.first[node]; e != 0; e = n.arcs[e].next {
 			if to := n.arcs[e].to; n.arcs[e].capacity > 0 && n.seen[to] != search && !n.inside[to] {
@@ -91,13 +93,13 @@ func (n *network) drain(source, search int32) (found bool) {
 	return found
 }
 
-func (n *network) augment(source, sink int32) {
+func (n *network) augment(source, sink int32) (sent bool) {
 	amount := min(n.excess[source], -n.excess[sink])
 	for node := sink; node != source && amount > 0; node = n.arcs[n.via[node]^1].to {
 		amount = min(amount, n.arcs[n.via[node]].capacity)
 	}
 	if amount == 0 {
-		return
+		return false
 	}
 	for node := sink; node != source; node = n.arcs[n.via[node]^1].to {
 		n.arcs[n.via[node]].capacity -= amount
@@ -106,4 +108,5 @@ func (n *network) augment(source, sink int32) {
 	n.excess[source] -= amount
 	n.excess[sink] += amount
 	n.flow += amount
+	return true
 }

@@ -101,7 +101,7 @@ func (s *regionSplitter) splitWithin(p *piece, regs mir.RegSet, limit float32) b
 func (s *regionSplitter) bestOf(regs mir.RegSet) (mir.Reg, float32) {
 	var tied mir.RegSet
 	least := never
-	for r := range regs.All() {
+	for r := range s.mostPromising(regs).All() {
 		cost := s.evaluate(r)
 		if !s.a.touched.Has(r) {
 			cost++
@@ -120,6 +120,35 @@ func (s *regionSplitter) bestOf(regs mir.RegSet) (mir.Reg, float32) {
 	s.evaluate(reg)
 	s.best = append(s.best[:0], s.net.inside...)
 	return reg, least
+}
+
+// mostPromising returns the few of regs that are least in the way, since a cut for each would be slow in a long piece.
+func (s *regionSplitter) mostPromising(regs mir.RegSet) (best mir.RegSet) {
+	const shortPiece, candidates, passingThrough = 24, 3, 0.25
+	if len(s.visits) <= shortPiece {
+		return regs
+	}
+	var conflict [64]float32
+	for i := range s.visits {
+		v := &s.visits[i]
+		freq := v.freq
+		if len(v.uses) == 0 {
+			freq *= passingThrough
+		}
+		for r := range (v.busy & regs).All() {
+			conflict[r] += freq
+		}
+	}
+	for best.Len() < min(candidates, regs.Len()) {
+		least := mir.NoReg
+		for r := range (regs &^ best).All() {
+			if least == mir.NoReg || conflict[r] < conflict[least] {
+				least = r
+			}
+		}
+		best |= mir.SetOf(least)
+	}
+	return best
 }
 
 // prepare lists the blocks that p visits, and reports whether the budget allows splitting it.
