@@ -63,6 +63,7 @@ func (a *allocator) isLocal(p *piece) bool {
 // assignAll finds a register for each piece, or splits it until that is possible or needless.
 func (a *allocator) assignAll() {
 	a.regions.start(a)
+	a.evictionBudget = budgetPerInstr * len(a.instrAt)
 	var locals []*piece
 	for _, b := range a.bundles {
 		if p := a.newPiece(b, b.segments, b.uses); a.isLocal(p) && !p.hasFixedHint() {
@@ -186,6 +187,11 @@ func (*allocator) expectedReg(b *bundle) mir.Reg {
 
 // findVictim returns the register whose pieces are lightest, if they are all lighter than p.
 func (a *allocator) findVictim(p *piece, allowed mir.RegSet) mir.Reg {
+	// Looking costs the piece's length. Once that has added up, only short pieces may.
+	const shortPiece = 256
+	if a.evictionBudget -= int(p.length); a.evictionBudget < 0 && p.length > shortPiece {
+		return mir.NoReg
+	}
 	var heaviest [64]float32
 	candidates := allowed &^ a.occupied.fixed.over(p.segments, allowed)
 	candidates = a.occupied.conflicts(p.segments, candidates, func(r mir.Reg, other int32) bool {
@@ -205,6 +211,7 @@ func (a *allocator) evict(p *piece, r mir.Reg) {
 	a.occupied.conflicts(p.segments, mir.SetOf(r), func(_ mir.Reg, id int32) bool {
 		other := a.pieces[id]
 		a.occupied.remove(other)
+		a.evictionBudget -= int(other.length)
 		other.reg = mir.NoReg
 		a.enqueue(other)
 		return true

@@ -131,7 +131,7 @@ func (a *allocator) bundleOf(r mir.Reg) *bundle {
 
 // merge puts two values into one bundle if it can, and reports whether they now are.
 func (a *allocator) merge(x, y mir.Reg) bool {
-	const mostSegments = 4096 // merging costs their number, each time
+	const mostSegments = 1024 // merging costs their number, each time
 	into, from := a.bundleOf(x), a.bundleOf(y)
 	if into == nil || from == nil || into == from {
 		return into != nil && into == from

@@ -90,6 +90,8 @@ type allocator struct {
 	bundleSlab  slab[bundle]
 	tables      livenessTables
 
+	// evictionBudget is how many more positions eviction may visit.
+	evictionBudget  int
 	spilled, splits int
 }
 

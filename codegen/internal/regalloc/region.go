@@ -43,7 +43,7 @@ type visit struct {
 }
 
 const (
-	// budgetPerInstr keeps the work on regions linear in the size of the function.
+	// budgetPerInstr keeps the work on regions, and on evictions, linear in the size of the function.
 	budgetPerInstr = 400
 	// anyRegister stands for a register that is yet to be won by eviction.
 	anyRegister = mir.NoReg
