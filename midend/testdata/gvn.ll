@@ -86,3 +86,20 @@ declare void @g()
 !6 = !{!7, !7, i64 0}
 !7 = !{!"long", !2, i64 0}
 !8 = distinct !{!8, !{!"llvm.loop.mustprogress"}}
+
+; The load that is added at the end of one block of the cycle must not serve that block's own.
+define i32 @irreducible(ptr %p, ptr %q, i1 %c) {
+entry:
+  %first = load i32, ptr %p
+  br i1 %c, label %a, label %b
+a:
+  %x = load i32, ptr %p
+  %w = add i32 %x, 2
+  store i32 %w, ptr %q
+  br label %b
+b:
+  %y = load i32, ptr %p
+  %z = add i32 %y, 1
+  store i32 %z, ptr %q
+  br label %a
+}

@@ -23,9 +23,10 @@ func (GVN) Name() string { return "gvn" }
 
 type numbering struct {
 	expressions
-	dom    *analysis.Dominators
-	aa     *analysis.Aliases
-	memory *analysis.MemoryStates
+	dom     *analysis.Dominators
+	aa      *analysis.Aliases
+	memory  *analysis.MemoryStates
+	reached []bool // by block ID: the walk has come to it
 	// loads leads to the last of the loads from each place.
 	loads map[place]*loaded
 	// onEdges are the new instructions that must move to an edge once the control flow may change.
@@ -55,10 +56,11 @@ type edgeInstr struct {
 }
 
 func (p GVN) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	g := numbering{expressions: newExpressions(f), dom: analysis.DomTree.Result(f, am), loads: map[place]*loaded{}}
+	g := numbering{expressions: newExpressions(f), dom: analysis.DomTree.Result(f, am), reached: make([]bool, f.NumBlocks()), loads: map[place]*loaded{}}
 	g.aa, g.memory = p.Aliases.Result(f, am), analysis.MemorySSA.Result(f, am)
 	for _, b := range g.dom.Preorder {
 		g.buckets.enter(g.dom.Depth(b))
+		g.reached[b.ID] = true
 		certain := true
 		for v := range b.Instrs() {
 			if int(v.ID) < len(g.chain) {

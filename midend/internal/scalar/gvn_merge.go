@@ -149,7 +149,8 @@ func (m *merger) loadOnEdge(t translated, pred *ir.Block, edge int) *ir.Value {
 		p = b.GEP(0, t.element, p, t.index)
 	}
 	load := b.Like(m.load, m.load.Type, b.PtrAdd(0, p, t.Offset))
-	if m.loadsAdded++; len(pred.Succs()) == 1 && t.index == nil {
+	// In an irreducible loop the walk may have yet to reach pred, whose own loads come before this one.
+	if m.loadsAdded++; len(pred.Succs()) == 1 && t.index == nil && m.reached[pred.ID] {
 		key := place{t.Pointer, t.Offset}
 		m.loads[key] = &loaded{load, pred, m.memory.AtEnd(pred), m.loads[key]}
 	}
