@@ -3,12 +3,15 @@ package midend
 import (
 	"fmt"
 
+	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/cfg"
 	"gocc/midend/internal/combine"
+	"gocc/midend/internal/dsa"
 	"gocc/midend/internal/ipo"
 	"gocc/midend/internal/loop"
+	"gocc/midend/internal/poolalloc"
 	"gocc/midend/internal/scalar"
 	"gocc/midend/internal/sccp"
 	"gocc/midend/internal/vectorize"
@@ -27,6 +30,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, ipo.GlobalOpt{}, "Makes unwritten static variables constant, and drops writes to unread ones")
 	Register(pb, ipo.DeadArgElim{}, "Removes unused parameters and results of static functions")
 	Register(pb, ipo.MergeFunctions{}, "Keeps one of each set of identical functions")
+	Register(pb, poolalloc.Pass{Heuristic: poolalloc.Collections{}}, "Gives each data structure on the heap a pool of its own")
 	Register(pb, ipo.DropAvailable{}, "Drops the definitions that exist only to be inlined")
 	Register(pb, ipo.GlobalDCE{}, "Removes unused functions, variables and declarations")
 
@@ -53,6 +57,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, cfg.Simplify{Late: true}, "Like `simplifycfg`, and turns switches into lookup tables")
 	Register(pb, cfg.JumpThreading{}, "Lets an edge skip a branch whose outcome it determines")
 	Register(pb, cfg.Flatten{}, "Joins the branches of `&&` and `||` into one")
+	Register(pb, cfg.PartiallyInlineLibCalls{}, "Calls `sqrt` only for a negative argument")
 	Register(pb, cfg.TailCallElim{}, "Turns tail recursion into loops, and marks tail calls")
 
 	Register(pb, loop.Rotate{}, "Moves a loop's test to its bottom")
@@ -84,6 +89,28 @@ func (pb *PassBuilder) registerBuiltins() {
 	RegisterAnalysis(pb, analysis.Mentions, "the list of symbols that a function mentions")
 	RegisterAnalysis(pb, analysis.Globals, "how the module uses its static variables")
 	RegisterAnalysis(pb, aa, "the alias analyses")
+	pb.registerDSA()
+}
+
+func (pb *PassBuilder) registerDSA() {
+	Register(pb, dsa.Drawer{Output: pb.options.Output}, "Draws the bottom-up points-to graphs in the Graphviz files `dsa.FUNCTION.dot`")
+	for _, phase := range []struct {
+		*dsa.Analysis
+		description string
+	}{
+		{dsa.Local, "the points-to graph of each function by itself"},
+		{dsa.BottomUp, "the points-to graph of each function with its callees"},
+		{dsa.TopDown, "the points-to graph of each function with its callees and callers, which alias analysis then uses"},
+	} {
+		Register(pb, dsa.Printer{Analysis: phase.Analysis, Output: pb.options.Output}, "Prints "+phase.description)
+		RegisterAnalysis(pb, phase.Analysis, phase.description)
+	}
+	pb.RegisterAliasAnalysis(func(_ *ir.Func, am *pass.FunctionAnalyses) analysis.AliasAnalysis {
+		if program, cached := dsa.TopDown.Outer(am.Module()); cached {
+			return program
+		}
+		return nil
+	})
 }
 
 // registerTunable registers a pass that is written NAME or NAME<threshold=N>.

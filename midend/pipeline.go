@@ -44,7 +44,7 @@ func levelParser(build func(Level) pass.ModulePass) func(string) (pass.ModulePas
 type thresholds struct{ inline, unroll, unswitch int }
 
 func (l Level) thresholds() thresholds {
-	return [...]thresholds{O1: {25, 40, 0}, O2: {45, 300, 50}, O3: {60, 400, 100}, Os: {3, 12, 0}}[l]
+	return [...]thresholds{O1: {25, 40, 0}, O2: {45, 160, 50}, O3: {60, 320, 100}, Os: {3, 12, 0}}[l]
 }
 
 func modulePasses(passes ...pass.ModulePass) pass.ModulePass {
@@ -169,6 +169,7 @@ func (pb *PassBuilder) optimization(level Level) pass.FunctionPass {
 		onlyIf(level != O1 && !pb.options.NoSLPVectorize, pass.FunctionPass(vectorize.SLP{Aliases: aa, Target: target})),
 		pb.peephole(level),
 		scalar.Sink{},
+		onlyIf(level != Os, pass.FunctionPass(cfg.PartiallyInlineLibCalls{})),
 		cfg.TailCallElim{},
 	)
 }

@@ -27,7 +27,11 @@ func CC(args []string, plugins ...Plugin) int {
 			return err
 		}
 		if o.query != nil {
-			return answer(o.query() + "\n")
+			reply, err := o.query(session)
+			if err != nil {
+				return err
+			}
+			return answer(reply + "\n")
 		}
 		if err := o.finish(); err != nil {
 			return err

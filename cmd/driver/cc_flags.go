@@ -154,6 +154,8 @@ func (o *ccOptions) optimizationFlags() []flags.Flag {
 		flags.New("-O[<LEVEL>]", "Optimize at level 0 (the default), 1, 2 or 3; s and z favour size, g is 1, and fast is 3 with -ffast-math.", o.setOptimization),
 		flags.Set("-flto | -flto=<KIND>", "Optimize the program as a whole when linking. Give it when compiling too.", &o.lto, true),
 		flags.Set("-fno-lto", "", &o.lto, false),
+		flags.Do("-fpoolalloc", "Like -flto, and give each data structure on the heap a pool of its own.", func(string) { o.lto, o.poolAlloc = true, true }),
+		flags.Set("-fno-poolalloc", "", &o.poolAlloc, false),
 		flags.Toggle("-ffast-math", "Let floating-point arithmetic be treated as exact and finite.", &f.FastMath, true),
 		flags.Toggle("-fno-math-errno", "Assume that math functions do not set errno.", &f.NoMathErrno, true),
 		flags.Set("-g | -g1 | -g2 | -g3 | -ggdb | -gdwarf | -gdwarf-5", "Write DWARF 5 debugging information.", &f.Debug, true),

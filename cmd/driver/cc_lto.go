@@ -43,7 +43,11 @@ func (b *build) mergeObjects(link *toolchain.Link) (err error) {
 	if err != nil {
 		return err
 	}
-	plan.Internalize(m)
+	if plan.Internalize(m); b.poolAlloc {
+		if m, err = allocatePools(c, m, code); err != nil {
+			return err
+		}
+	}
 	object, err := b.session.TempFile("merged.o")
 	if err != nil {
 		return err

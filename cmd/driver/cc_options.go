@@ -82,13 +82,14 @@ type ccOptions struct {
 	code         codegen.Options
 	framePointer *bool // nil unless a flag chose
 	lto          bool
+	poolAlloc    bool
 
 	tools         toolchain.Toolchain
 	assemblerArgs []string
 	link          toolchain.Link
 
 	verbose, dryRun bool
-	query           func() string // the -print- flag to answer, once all are read
+	query           func(*toolchain.Session) (string, error) // the -print- flag to answer, once all are read
 }
 
 func newCCOptions() *ccOptions {

@@ -19,7 +19,9 @@ const versionText = "gocc (clang-compatible) version " + clangVersion + "\n" +
 // queryFlags ask a question in place of compiling.
 func (o *ccOptions) queryFlags() []flags.Flag {
 	query := func(specification, help string, reply func(value string) string) flags.Flag {
-		return flags.Do(specification, help, func(value string) { o.query = func() string { return reply(value) } })
+		return flags.Do(specification, help, func(value string) {
+			o.query = func(*toolchain.Session) (string, error) { return reply(value), nil }
+		})
 	}
 	fixed := func(text string) func(string) string { return func(string) string { return text } }
 	file := func(name string) string {
@@ -37,7 +39,11 @@ func (o *ccOptions) queryFlags() []flags.Flag {
 			path, _ := o.tools.Program(name, "")
 			return path
 		}),
-		query("-print-file-name=<NAME> | --print-file-name=<NAME>", "Print the path of a library or start file.", file),
+		flags.Do("-print-file-name=<NAME> | --print-file-name=<NAME>", "Print the path of a library or start file.", func(name string) {
+			if o.query = func(*toolchain.Session) (string, error) { return file(name), nil }; name == poolArchive {
+				o.query = buildPoolArchive
+			}
+		}),
 		query("-print-libgcc-file-name", "Print the path of libgcc.", func(string) string { return file("libgcc.a") }),
 		query("-print-sysroot", "Print the value of --sysroot.", func(string) string { return o.tools.Sysroot }),
 		query("-print-multiarch | --print-multiarch", "", fixed("x86_64-linux-gnu")),

@@ -47,7 +47,7 @@ func describeLibraryFunc(name string) libraryFunc {
 		return libraryFunc{"ppill", 0}
 	case "malloc":
 		return libraryFunc{"ml", heap}
-	case "calloc", "aligned_alloc":
+	case "calloc", "aligned_alloc", "memalign":
 		return libraryFunc{"mll", heap}
 	case "realloc":
 		return libraryFunc{"mpl", heap}
@@ -134,6 +134,19 @@ func LibraryCall(call *ir.Value) string {
 		return ""
 	}
 	return callee.Name()
+}
+
+// LibrarySignature returns the type of the C library function with the given name, or nil if it is variadic or not known.
+func LibrarySignature(name string) *ir.Type {
+	letters := describeLibraryFunc(name).signature
+	if letters == "" || letters[len(letters)-1] == '.' {
+		return nil
+	}
+	var params []*ir.Type
+	for _, letter := range []byte(letters[1:]) {
+		params = append(params, letterType(letter))
+	}
+	return ir.FuncType(letterType(letters[0]), params, false)
 }
 
 // LibraryAttrs returns the attributes of the declaration f, with what the C

@@ -13,8 +13,13 @@ func (r *combiner) call(v *ir.Value) *ir.Value {
 	if v.Has(ir.MustTail) {
 		return nil
 	}
+	if callee := v.Callee(); callee != nil && callee.Type != v.ElemType && fitsSignature(v, callee.Type) {
+		v.ElemType = callee.Type
+		return v
+	}
 	switch name := analysis.LibraryCall(v); name {
 	case "":
+		return r.addPrototype(v)
 	case "malloc", "calloc":
 		return r.removeIfUnread(v)
 	case "free":
@@ -38,6 +43,44 @@ func (r *combiner) call(v *ir.Value) *ir.Value {
 		return r.stringCall(v, name)
 	}
 	return nil
+}
+
+// addPrototype gives a library call the right type if the program has declared the function
+// in the old style, or with int for size_t. Other passes can then recognize it.
+func (r *combiner) addPrototype(v *ir.Value) *ir.Value {
+	callee := v.Callee()
+	if callee == nil || !callee.IsDeclaration() || v.CallHas(ir.NoBuiltin) || v.Block().Func.Has(ir.NoBuiltin) {
+		return nil
+	}
+	signature := analysis.LibrarySignature(callee.Name())
+	if signature == nil || signature == v.ElemType || signature.Result != v.Type || len(signature.Params) != v.NumArgs()-1 {
+		return nil
+	}
+	args := v.AppendArgs(nil)[1:]
+	for i, t := range signature.Params {
+		if args[i].Type != t && (args[i].Type != ir.I32 || t != ir.I64) {
+			return nil
+		}
+	}
+	for i, t := range signature.Params {
+		args[i] = r.builder.Cast(ir.OpZExt, args[i], t)
+	}
+	return r.builder.Call(signature, v.Arg(0), args...)
+}
+
+// fitsSignature reports whether a call that was made without a prototype has just the arguments and result of signature.
+func fitsSignature(call *ir.Value, signature *ir.Type) bool {
+	if signature.Variadic || call.Type != signature.Result || call.NumArgs()-1 != len(signature.Params) {
+		return false
+	}
+	for i, t := range signature.Params {
+		own, declared := call.CallAttrs().Param(i), call.Callee().Attrs.Param(i)
+		if call.Arg(i+1).Type != t || (own.Flags^declared.Flags)&(ir.ByVal|ir.SRet) != 0 {
+			return false
+		}
+	}
+	// A declaration may itself lack the prototype, and stand for a function that is variadic.
+	return !call.Callee().IsDeclaration()
 }
 
 func (r *combiner) memoryIntrinsic(v *ir.Value, name string) *ir.Value {

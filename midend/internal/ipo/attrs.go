@@ -35,14 +35,30 @@ type FunctionAttrs struct{ pass.Parallel }
 
 func (FunctionAttrs) Name() string { return "function-attrs" }
 
-type deduction struct{ component *pass.Component }
+type deduction struct {
+	component *pass.Component
+	// assumed is what the component's own functions are taken not to do; recursive says that that has mattered.
+	assumed   ir.Memory
+	recursive bool
+}
+
+// memory returns what none of the component's functions does. It assumes the best of their calls to each other until that holds.
+func (d *deduction) memory() ir.Memory {
+	for d.assumed = ir.NoMemory; ; {
+		found := d.assumed
+		for _, f := range d.component.Funcs {
+			found &= d.memoryOf(f)
+		}
+		if found == d.assumed || found == 0 || !d.recursive {
+			return found
+		}
+		d.assumed = found
+	}
+}
 
 func (FunctionAttrs) Run(c *pass.Component, _ *pass.ComponentAnalyses) pass.Preserved {
-	d := deduction{c}
-	memory := ir.NoMemory
-	for _, f := range c.Funcs {
-		memory &= d.memoryOf(f)
-	}
+	d := &deduction{component: c}
+	memory := d.memory()
 	for _, f := range c.Funcs {
 		if !isExact(f) {
 			continue
@@ -72,14 +88,14 @@ func isExact(f *ir.Func) bool {
 }
 
 // learned returns what this round has found out about the callee of call.
-func (d deduction) learned(call *ir.Value) (attrs ir.Attributes) {
+func (d *deduction) learned(call *ir.Value) (attrs ir.Attributes) {
 	if isDirectCall(call) {
 		attrs, _ = pass.Summary[ir.Attributes](d.component, call.Callee())
 	}
 	return attrs
 }
 
-func (d deduction) memoryOf(f *ir.Func) ir.Memory {
+func (d *deduction) memoryOf(f *ir.Func) ir.Memory {
 	if !isExact(f) {
 		return 0
 	}
@@ -114,7 +130,7 @@ func (d deduction) memoryOf(f *ir.Func) ir.Memory {
 			const args = ir.NoArgRead | ir.NoArgWrite
 			callee := v.CallMemory() | d.learned(v).Memory
 			if isDirectCall(v) && d.component.Contains(v.Callee()) {
-				callee |= ir.ArgMemOnly
+				callee, d.recursive = callee|d.assumed, true
 			}
 			memory &= callee | args
 			for i := 1; i < v.NumArgs(); i++ {
@@ -132,7 +148,7 @@ func (d deduction) memoryOf(f *ir.Func) ir.Memory {
 }
 
 // controlOf returns those of WillReturn and NoReturn that hold for f.
-func (d deduction) controlOf(f *ir.Func, onlyReads bool) ir.FuncAttrs {
+func (d *deduction) controlOf(f *ir.Func, onlyReads bool) ir.FuncAttrs {
 	attrs := ir.WillReturn | ir.NoReturn
 	seen := make([]bool, f.NumBlocks())
 	for b := range f.Blocks() {
@@ -153,10 +169,12 @@ func (d deduction) controlOf(f *ir.Func, onlyReads bool) ir.FuncAttrs {
 	return attrs
 }
 
-func (d deduction) pointerFlags(p *ir.Value) ir.ParamFlags {
+func (d *deduction) pointerFlags(p *ir.Value) ir.ParamFlags {
 	flags := ir.NoCapture | ir.ReadOnly
 	complete := analysis.VisitPointerUses(p, func(use *ir.Use) bool {
 		switch user := use.User(); {
+		case user.Op == ir.OpCall && use.Index() == p.ParamIndex()+1 && isDirectCall(user) && user.Callee() == user.Block().Func:
+			// The function passes the pointer to itself in the same place, which adds nothing.
 		case user.Op == ir.OpCall && use.Index() > 0:
 			callee := user.ArgAttrs(use.Index()-1).Flags | d.learned(user).Param(use.Index()-1).Flags
 			if callee&ir.ByVal != 0 {
@@ -178,7 +196,7 @@ func (d deduction) pointerFlags(p *ir.Value) ir.ParamFlags {
 }
 
 // returnsFresh reports whether every result of f is null or an allocation that f keeps no other copy of.
-func (d deduction) returnsFresh(f *ir.Func) bool {
+func (d *deduction) returnsFresh(f *ir.Func) bool {
 	var fresh func(v *ir.Value, depth int) bool
 	fresh = func(v *ir.Value, depth int) bool {
 		if v.Op == ir.OpPhi && depth < 2 {

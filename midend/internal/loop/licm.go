@@ -73,6 +73,7 @@ func (m *motion) hoistAll(certainBlocks []*ir.Block, am *pass.LoopAnalyses) {
 			case !own:
 			case m.canHoist(v, certain):
 				v.MoveBefore(m.end)
+				continues = continues || certain
 				if m.moved++; v.Op == ir.OpLoad {
 					am.Publish(func() any { return pass.Remark{Loc: v.Loc, Message: "hoisting load"} })
 				}
@@ -100,7 +101,7 @@ func (m *motion) canHoist(v *ir.Value, certain bool) bool {
 	case ir.OpLoad:
 		return v.IsSimple() && (certain || analysis.IsSafeToLoad(v)) && !m.mayBeWritten(analysis.LocationOf(v))
 	case ir.OpCall:
-		return certain && !v.HasSideEffects() && !analysis.IsAllocation(v) && v.Arg(0).Op != ir.OpInlineAsm && !m.readsWritten(v)
+		return certain && !v.MayWrite() && !v.CallHas(ir.ReturnsTwice) && !analysis.IsAllocation(v) && v.Arg(0).Op != ir.OpInlineAsm && !m.readsWritten(v)
 	}
 	return certain || v.IsSpeculatable()
 }

@@ -60,9 +60,11 @@ func restoreForm(f *ir.Func, am *pass.FunctionAnalyses) {
 	LCSSA{}.Run(f, am)
 }
 
-// foldedSize returns the size of one iteration, less what becomes constant when the counters do.
+// foldedSize returns the size of one iteration, less what becomes constant when the counters do, and the accesses to local arrays that then may become registers.
 func foldedSize(l *pass.Loop) (n int) {
-	known := map[*ir.Value]bool{}
+	// A call takes so long that the test beside it does not matter.
+	const callSize = 20
+	known, inSlot := map[*ir.Value]bool{}, map[*ir.Value]bool{}
 	isKnown := func(v *ir.Value) bool { return v.IsConst() || known[v] }
 	for v := range Instrs(l) {
 		switch start, next := analysis.LoopOperands(l, v); {
@@ -75,7 +77,13 @@ func foldedSize(l *pass.Loop) (n int) {
 		default:
 			known[v] = v.Op != ir.OpCall && !slices.ContainsFunc(v.AppendArgs(nil), func(arg *ir.Value) bool { return !isKnown(arg) })
 		}
-		if !known[v] {
+		switch {
+		case v.Op == ir.OpCall:
+			n += callSize
+		case v.Op == ir.OpGEP && v.NumArgs() == 2 && isKnown(v.Arg(1)):
+			inSlot[v] = inSlot[v.Arg(0)] || v.Arg(0).Op == ir.OpAlloca
+		case (v.Op == ir.OpLoad || v.Op == ir.OpStore) && inSlot[v.Pointer()]:
+		case !known[v]:
 			n += analysis.CodeSize(v)
 		}
 	}
