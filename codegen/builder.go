@@ -94,7 +94,7 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 	passes := new(pass.FunctionManager)
 	passes.Add(prepare.RemoveUnreachable{}, prepare.LowerIntrinsics{}, prepare.ExpandAtomics{}, prepare.MergeIndirectBranches{}, prepare.LowerSwitch{})
 	if b.optimizes() {
-		passes.Add(prepare.DivideByConstants{}, prepare.StackColoring{}, prepare.CodeGenPrepare{})
+		passes.Add(prepare.DivideByConstants{}, prepare.PartiallyInlineLibCalls{}, prepare.StackColoring{}, prepare.CodeGenPrepare{})
 	}
 	passes.Add(
 		prepare.LowerInvoke{Ignore: b.options.IgnoreExceptions},

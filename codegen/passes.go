@@ -26,6 +26,7 @@ var descriptions = map[string]string{
 	"merge-indirectbr":            "Sends all computed gotos through one block",
 	"lower-switch":                "Splits each switch into jump tables and comparisons",
 	"divide-by-constants":         "Turns division by a constant into multiplication",
+	"partially-inline-libcalls":   "Computes square roots inline, and calls the library only where errno must be set",
 	"stack-coloring":              "Lets allocas whose lifetimes never overlap share one",
 	"codegenprepare":              "Reshapes the IR so that more of it folds into instructions",
 	"lower-invoke":                "Refuses exception handling, or turns each invoke into a call",

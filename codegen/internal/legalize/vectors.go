@@ -193,7 +193,7 @@ func (p vectors) convert(s *splitter, v *ir.Value) []*ir.Value {
 	case isMask(x.Type) && v.Op == ir.OpSExt:
 		return p.mask(s, x, to.Bits)
 	case isMask(x.Type) && v.Op == ir.OpZExt:
-		return each(p.mask(s, x, to.Bits), func(m *ir.Value) *ir.Value { return s.Binary(ir.OpAnd, 0, m, ir.ConstInt(m.Type, 1)) })
+		return each(p.mask(s, x, to.Bits), func(m *ir.Value) *ir.Value { return s.Binary(ir.OpSub, 0, ir.Zero(m.Type), m) })
 	case isMask(v.Type) && v.Op == ir.OpTrunc:
 		return each(s.parts(x), func(m *ir.Value) *ir.Value {
 			return s.Binary(ir.OpSub, 0, ir.Zero(m.Type), s.Binary(ir.OpAnd, 0, m, ir.ConstInt(m.Type, 1)))

@@ -26,7 +26,8 @@ func (MergeTails) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	}
 	m.mergeAmong(exits)
 	for _, b := range f.Blocks {
-		if len(b.Preds) > 1 {
+		// The way into an indirect jump is worth having many times over, for its prediction.
+		if len(b.Preds) > 1 && !f.Desc(b.Terminator()).Is(mir.Indirect) {
 			m.mergeAmong(slices.DeleteFunc(slices.Clone(b.Preds), func(pred *mir.Block) bool { return !jumpsTo(pred, b) }))
 		}
 	}

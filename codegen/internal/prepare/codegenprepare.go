@@ -160,18 +160,15 @@ func delaySteps(b *ir.Block) (changed bool) {
 				needed = user
 			}
 		}
-		last := v
 		for user := range v.Arg(0).Users() {
 			if uses++; uses > mostUses {
 				break
 			}
-			if user.Block() == b && last.ComesBefore(user) && user.ComesBefore(needed) {
-				last = user
+			if user.Block() == b && v.ComesBefore(user) && user.ComesBefore(needed) {
+				v.MoveBefore(needed)
+				changed = true
+				break
 			}
-		}
-		if last != v {
-			v.MoveBefore(last.Next())
-			changed = true
 		}
 	}
 	return changed

@@ -38,7 +38,7 @@ func (DivideByConstants) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserv
 			result = d.signed(x, divisor.Int(), v.Has(ir.Exact))
 		}
 		if v.Op == ir.OpURem || v.Op == ir.OpSRem {
-			result = d.Binary(ir.OpSub, 0, x, d.Binary(ir.OpMul, 0, result, v.Arg(1)))
+			result = d.Binary(ir.OpSub, 0, x, d.multiple(result, v.Arg(1)))
 		}
 		v.Replace(result)
 		count++
@@ -57,6 +57,16 @@ func (d divider) shift(op ir.Op, x *ir.Value, n int) *ir.Value {
 		return x
 	}
 	return d.Binary(op, 0, x, ir.ConstInt(x.Type, int64(n)))
+}
+
+// multiple returns quotient * divisor. Shifting right and then left again is masking.
+func (d divider) multiple(quotient, divisor *ir.Value) *ir.Value {
+	if quotient.Op == ir.OpAShr || quotient.Op == ir.OpLShr {
+		if n := quotient.Arg(1).Splat(); n.Op == ir.OpConstInt && divisor == ir.ConstInt(divisor.Type, 1<<n.Uint()) {
+			return d.Binary(ir.OpAnd, 0, quotient.Arg(0), ir.ConstInt(divisor.Type, -1<<n.Uint()))
+		}
+	}
+	return d.Binary(ir.OpMul, 0, quotient, divisor)
 }
 
 // reciprocal returns the least shift, and the multiplier ceil(2^(width+shift) / divisor),

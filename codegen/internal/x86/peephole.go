@@ -110,7 +110,7 @@ func (p *peepholer) significantBits(r mir.Reg, depth int) int {
 // dropComparison removes instruction i of b if the flags that instruction writer has set will do.
 func (p *peepholer) dropComparison(b *mir.Block, i, writer int) {
 	in, earlier := &b.Instrs[i], &b.Instrs[writer]
-	if in.Op != TEST && in.Op != CMP || in.Access() != nil {
+	if in.Op != TEST && in.Op != CMP && in.Op != UCOMIS || in.Access() != nil {
 		return
 	}
 	translate := func(mir.Cond) (mir.Cond, bool) { return 0, false }

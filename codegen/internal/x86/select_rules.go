@@ -11,10 +11,10 @@ func (r *selector) selectRule(v *ir.Value) (none mir.Operand, matched bool) {
 	switch v.Op {
 	case ir.OpTarget:
 		return r.selectRuleOpTarget(v)
-	case ir.OpAnd:
-		return r.selectRuleOpAnd(v)
 	case ir.OpAdd:
 		return r.selectRuleOpAdd(v)
+	case ir.OpAnd:
+		return r.selectRuleOpAnd(v)
 	case ir.OpSub:
 		return r.selectRuleOpSub(v)
 	case ir.OpOr:
@@ -189,6 +189,113 @@ func (r *selector) selectRuleOpTarget(v *ir.Value) (none mir.Operand, matched bo
 	return none, false
 }
 
+func (r *selector) selectRuleOpAdd(v *ir.Value) (none mir.Operand, matched bool) {
+	// psub: (add:vector x (sub:once 0 y))
+	{
+		if v.Type.IsVector() {
+			if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+				for t1_ := range 2 {
+					x := v.Arg(t1_)
+					_ = x
+					t2_ := v.Arg(1 - t1_)
+					if t2_.Op == ir.OpSub && t2_.HasOneUse() && r.isNear(t2_) {
+						if t2_.Arg(0).IsZero() {
+							y := t2_.Arg(1)
+							_ = y
+							return r.packed(PSUB, x, y), true
+						}
+					}
+				}
+			}
+		}
+	}
+	// packed-memory/add: (add:vector x:inMemory y)
+	{
+		if v.Type.IsVector() {
+			for t1_ := range 2 {
+				if r.inMemory(v.Arg(t1_)) {
+					x := v.Arg(t1_)
+					_ = x
+					y := v.Arg(1 - t1_)
+					_ = y
+					if v.Op.IsCommutative() {
+						return r.packed(PADD, y, x), true
+					}
+				}
+			}
+		}
+	}
+	// packed/add: (add:vector x y)
+	{
+		if v.Type.IsVector() {
+			x := v.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			return r.packed(PADD, x, y), true
+		}
+	}
+	// add-carry: (add x (zext:once c@(icmp:once _ _)))
+	{
+		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() && r.isNear(t2_) {
+					t3_ := t2_.Arg(0)
+					if t3_.Op == ir.OpICmp && t3_.HasOneUse() && r.isNear(t3_) {
+						c := t3_
+						_ = c
+						if r.setsCarry(c) {
+							return r.withCarry(ADC, x, c), true
+						}
+					}
+				}
+			}
+		}
+	}
+	// add-lea: (add _ _)
+	{
+		if s, ok := r.complexSum(v); ok {
+			return r.emit(LEA, r.sumOperand(s)), true
+		}
+	}
+	// immediate/add: (add x (imm n))
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			t2_ := v.Arg(1 - t1_)
+			if t3_, ok := r.imm(t2_); ok {
+				n := t3_
+				_ = n
+				return r.emit(ADD, r.reg(x), r.number(n)), true
+			}
+		}
+	}
+	// memory/add: (add x y:inMemory)
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			if r.inMemory(v.Arg(1 - t1_)) {
+				y := v.Arg(1 - t1_)
+				_ = y
+				return r.emit(ADD, r.reg(x), r.regMem(y)), true
+			}
+		}
+	}
+	// register/add: (add x y)
+	{
+		x := v.Arg(0)
+		_ = x
+		y := v.Arg(1)
+		_ = y
+		return r.emit(ADD, r.reg(x), r.reg(y)), true
+	}
+}
+
 func (r *selector) selectRuleOpAnd(v *ir.Value) (none mir.Operand, matched bool) {
 	// pandn: (and:vector (xor x -1) y)
 	{
@@ -345,94 +452,6 @@ func (r *selector) selectRuleOpAnd(v *ir.Value) (none mir.Operand, matched bool)
 		y := v.Arg(1)
 		_ = y
 		return r.emit(AND, r.reg(x), r.reg(y)), true
-	}
-}
-
-func (r *selector) selectRuleOpAdd(v *ir.Value) (none mir.Operand, matched bool) {
-	// packed-memory/add: (add:vector x:inMemory y)
-	{
-		if v.Type.IsVector() {
-			for t1_ := range 2 {
-				if r.inMemory(v.Arg(t1_)) {
-					x := v.Arg(t1_)
-					_ = x
-					y := v.Arg(1 - t1_)
-					_ = y
-					if v.Op.IsCommutative() {
-						return r.packed(PADD, y, x), true
-					}
-				}
-			}
-		}
-	}
-	// packed/add: (add:vector x y)
-	{
-		if v.Type.IsVector() {
-			x := v.Arg(0)
-			_ = x
-			y := v.Arg(1)
-			_ = y
-			return r.packed(PADD, x, y), true
-		}
-	}
-	// add-carry: (add x (zext:once c@(icmp:once _ _)))
-	{
-		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {
-			for t1_ := range 2 {
-				x := v.Arg(t1_)
-				_ = x
-				t2_ := v.Arg(1 - t1_)
-				if t2_.Op == ir.OpZExt && t2_.HasOneUse() && r.isNear(t2_) {
-					t3_ := t2_.Arg(0)
-					if t3_.Op == ir.OpICmp && t3_.HasOneUse() && r.isNear(t3_) {
-						c := t3_
-						_ = c
-						if r.setsCarry(c) {
-							return r.withCarry(ADC, x, c), true
-						}
-					}
-				}
-			}
-		}
-	}
-	// add-lea: (add _ _)
-	{
-		if s, ok := r.complexSum(v); ok {
-			return r.emit(LEA, r.sumOperand(s)), true
-		}
-	}
-	// immediate/add: (add x (imm n))
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t3_, ok := r.imm(t2_); ok {
-				n := t3_
-				_ = n
-				return r.emit(ADD, r.reg(x), r.number(n)), true
-			}
-		}
-	}
-	// memory/add: (add x y:inMemory)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			if r.inMemory(v.Arg(1 - t1_)) {
-				y := v.Arg(1 - t1_)
-				_ = y
-				return r.emit(ADD, r.reg(x), r.regMem(y)), true
-			}
-		}
-	}
-	// register/add: (add x y)
-	{
-		x := v.Arg(0)
-		_ = x
-		y := v.Arg(1)
-		_ = y
-		return r.emit(ADD, r.reg(x), r.reg(y)), true
 	}
 }
 

@@ -165,6 +165,11 @@ func (l vectorLowering) lower(v *ir.Value) *ir.Value {
 
 func (l vectorLowering) multiply(x, y *ir.Value) *ir.Value {
 	lane := laneOf(x.Type)
+	if lane == 4 {
+		if product := l.multiplyWords(x, y); product != nil {
+			return product
+		}
+	}
 	switch {
 	case lane == 2 || lane == 4 && l.level >= 2:
 		return l.apply(PMULL, x, y)

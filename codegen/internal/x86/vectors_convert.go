@@ -3,7 +3,6 @@ package x86
 import (
 	"gocc/codegen/internal/legalize"
 	"gocc/ir"
-	"gocc/midend/analysis"
 	"gocc/mir"
 )
 
@@ -108,11 +107,18 @@ func (l vectorLowering) convertEach(parts []*ir.Value, op mir.Opcode, to *ir.Typ
 }
 
 func (l vectorLowering) truncateTo(parts []*ir.Value, to *ir.Type, fits bool) []*ir.Value {
-	if to == ir.I8 && parts[0].Type.Elem.Bits > 16 && !fits {
-		// Masking once lets every step pack without loss.
-		parts = l.truncateTo(parts, ir.I32, false)
-		parts = l.truncateTo(mapParts(parts, func(x *ir.Value) *ir.Value { return l.opConst(ir.OpAnd, x, 0xff) }), ir.I16, true)
-		return inPairs(parts, func(low, high *ir.Value) *ir.Value { return l.instr(PACKUS, 2, intVector(1), low, high) })
+	if from := parts[0].Type.Elem; to == ir.I8 && from != to && !fits {
+		// Once the lanes are from 0 to 255, every step packs without loss; and packing can do the clamping.
+		bytes := rangeOfBits(8, false)
+		parts = mapParts(l.truncateTo(parts, ir.Int(min(from.Bits, 32)), false), func(x *ir.Value) *ir.Value {
+			if raw := unclamped(x, bytes); raw != nil {
+				return raw
+			} else if rangeOf(x, 0).within(bytes) {
+				return x
+			}
+			return l.opConst(ir.OpAnd, x, 0xff)
+		})
+		return inPairs(l.truncateTo(parts, ir.I16, true), func(low, high *ir.Value) *ir.Value { return l.instr(PACKUS, 2, intVector(1), low, high) })
 	}
 	for parts[0].Type.Elem != to {
 		parts = inPairs(parts, func(low, high *ir.Value) *ir.Value { return l.narrow(low, high, fits) })
@@ -120,27 +126,26 @@ func (l vectorLowering) truncateTo(parts []*ir.Value, to *ir.Type, fits bool) []
 	return parts
 }
 
-// narrow returns the lower halves of the lanes of low and then high. If fits, they are sign-extended already.
+// narrow returns the lower halves of the lanes of low and then high. If fits, they may be saturated instead.
 func (l vectorLowering) narrow(low, high *ir.Value, fits bool) *ir.Value {
 	lane := laneOf(low.Type)
 	result := intVector(lane / 2)
-	if lane == 8 {
-		return l.instr(SHUFP, 4, result, low, high, laneSelector(2, 0, 2, 0, 2))
-	}
-	op, prepare := PACKSS, func(x *ir.Value) *ir.Value { return x }
 	switch {
-	case fits:
-	case lane == 4:
-		prepare = func(x *ir.Value) *ir.Value { return l.apply(PSRA, l.apply(PSLL, x, immediate(16)), immediate(16)) }
-	default:
-		op, prepare = PACKUS, func(x *ir.Value) *ir.Value {
-			if analysis.KnownBits(x).Zero&0xff00 == 0xff00 {
-				return x
-			}
-			return l.opConst(ir.OpAnd, x, 0xff)
-		}
+	case lane == 8:
+		return l.instr(SHUFP, 4, result, low, high, laneSelector(2, 0, 2, 0, 2))
+	case lane == 2 && !fits:
+		return l.truncateTo([]*ir.Value{low, high}, ir.I8, false)[0]
 	}
-	return l.instr(op, lane, result, prepare(low), prepare(high))
+	signed := rangeOfBits(4*int(lane), true)
+	prepare := func(x *ir.Value) *ir.Value {
+		if raw := unclamped(x, signed); raw != nil {
+			return raw
+		} else if fits || rangeOf(x, 0).within(signed) {
+			return x
+		}
+		return l.apply(PSRA, l.apply(PSLL, x, immediate(16)), immediate(16))
+	}
+	return l.instr(PACKSS, lane, result, prepare(low), prepare(high))
 }
 
 // widenEach applies op, which converts the lower two lanes to doubles, to each half of each part.
