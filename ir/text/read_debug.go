@@ -148,6 +148,12 @@ func (d *debugReader) read() {
 			a.global.Debug = d.variable(f["var"], nil)
 		}
 	}
+	for fn := range d.module.Funcs() {
+		// A subprogram has no column. What is at the very place of the function is its prologue.
+		if first := fn.Entry().First(); first.Op == ir.OpAlloca && first.Loc.Scope == fn.Loc.Scope && first.Loc.Line == fn.Loc.Line {
+			fn.Loc = first.Loc
+		}
+	}
 	for _, decl := range d.declares {
 		operations, v := d.fields(decl.expression).text("operations"), d.variable(decl.variable, d.fields(decl.location)["inlinedAt"])
 		if decl.address != nil && v.Loc.Scope.Subprogram != nil && (operations == "" || operations == "DW_OP_deref") {

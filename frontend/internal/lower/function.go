@@ -208,6 +208,9 @@ func (f *function) emitReturn() {
 		return
 	}
 	end := f.b.Loc
+	if len(f.returns) == 1 { // the statement may have no other instruction
+		end = f.returns[0].loc
+	}
 	result := f.merge("return", f.returns).scalar
 	if f.b.Loc = end; f.sig.result.Mode == abi.Coerced {
 		parts := f.loadParts(nil, f.result, f.sig.result.Parts)
