@@ -39,7 +39,7 @@ func (p FoldBranches) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	for _, b := range f.Blocks {
 		for len(b.Instrs) > 0 && b.Terminator().Op == mir.Jump {
 			next := b.Succs[0]
-			if len(next.Preds) > 1 || len(next.Labels) > 0 || next == b || p.KeepLines && len(b.Instrs) == 1 && startsLine(b) {
+			if len(next.Preds) > 1 || len(next.Labels) > 0 || next == b || p.KeepLines && len(b.Instrs) == 1 && b.Instrs[0].Loc.Line != 0 {
 				break
 			}
 			b.Instrs = append(b.Instrs[:len(b.Instrs)-1], next.Instrs...)

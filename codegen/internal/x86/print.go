@@ -126,7 +126,14 @@ func (p *functionPrinter) printBlock(b *mir.Block) {
 
 // isSilent reports whether in takes no bytes, and so has no place in the line table.
 func (p *functionPrinter) isSilent(in *mir.Instr) bool {
-	return in.Op == mir.Entry || in.Op == BARRIER || in.Op == mir.Unreachable || in.Op == mir.Jump && p.block.Succs[0].ID == p.block.ID+1
+	return in.Op == mir.Entry || in.Op == BARRIER || in.Op == mir.Unreachable || in.Op == mir.Jump && p.fallsThrough() && !p.needsLanding(in)
+}
+
+func (p *functionPrinter) fallsThrough() bool { return p.block.Succs[0].ID == p.block.ID+1 }
+
+// needsLanding reports whether a debugger would have nowhere to stop for a statement that only jumps to what follows.
+func (p *functionPrinter) needsLanding(jump *mir.Instr) bool {
+	return !p.Optimize && len(p.block.Instrs) == 1 && jump.Loc.Line != 0 && p.fallsThrough()
 }
 
 func (p *functionPrinter) printInstr(in *mir.Instr) {
@@ -135,7 +142,9 @@ func (p *functionPrinter) printInstr(in *mir.Instr) {
 	case mir.Copy:
 		p.printCopy(in)
 	case mir.Jump:
-		p.goTo(p.block.Succs[0])
+		if p.goTo(p.block.Succs[0]); p.needsLanding(in) {
+			p.line("nop")
+		}
 	case mir.Unreachable:
 		// A call's return address must lie within the function, and a function must have an address of its own.
 		if int(p.block.ID) == len(p.f.Blocks)-1 && !p.f.IR.Has(ir.Naked) {
