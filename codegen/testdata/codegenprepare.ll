@@ -23,3 +23,17 @@ yes:
 no:
   ret i1 %a
 }
+define i32 @offset_phi(ptr %p, ptr %q, i1 %c) {
+entry:
+  %p4 = getelementptr i8, ptr %p, i64 4
+  br i1 %c, label %other, label %end
+other:
+  %q4 = getelementptr i8, ptr %q, i64 4
+  br label %end
+end:
+  %base = phi ptr [ %p, %entry ], [ %q, %other ]
+  %field = phi ptr [ %p4, %entry ], [ %q4, %other ]
+  store i32 0, ptr %base
+  %x = load i32, ptr %field
+  ret i32 %x
+}

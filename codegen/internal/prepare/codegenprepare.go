@@ -17,6 +17,7 @@ func (CodeGenPrepare) Name() string { return "codegenprepare" }
 func (CodeGenPrepare) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 	changed := false
 	for b := range f.Blocks() {
+		changed = deriveOffsetPhis(b) || changed
 		changed = returnAfterTailCalls(b) || changed
 	}
 	for b := range f.Blocks() {
@@ -34,6 +35,46 @@ func (CodeGenPrepare) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 		}
 	}
 	return pass.PreserveIf(changed)
+}
+
+// deriveOffsetPhis replaces a pointer phi that is always a constant away from another by
+// an offset from that one, which addressing modes add for free. Rotating a loop makes them.
+func deriveOffsetPhis(b *ir.Block) (changed bool) {
+	const mostPhis = 32
+	var pointers []*ir.Value
+	for phi := range b.Phis() {
+		if phi.Type == ir.Ptr && len(pointers) < mostPhis {
+			pointers = append(pointers, phi)
+		}
+	}
+	for _, phi := range pointers {
+		for _, base := range pointers {
+			if offset, ok := distance(base, phi); ok {
+				phi.Replace(ir.Before(b.FirstNonPhi()).PtrAdd(0, base, offset))
+				changed = true
+				break
+			}
+		}
+	}
+	return changed
+}
+
+// distance returns how far each operand of phi is beyond that of the phi base, if that is always the same.
+func distance(base, phi *ir.Value) (offset int64, ok bool) {
+	if base == phi || base.IsErased() {
+		return 0, false
+	}
+	for i, arg := range phi.Args() {
+		if arg.Op != ir.OpGEP || arg.NumArgs() != 2 || arg.Arg(0) != base.Arg(i) || arg.Arg(1).Op != ir.OpConstInt {
+			return 0, false
+		}
+		own := arg.GEPOffset(nil)
+		if i > 0 && own != offset {
+			return 0, false
+		}
+		offset = own
+	}
+	return offset, true
 }
 
 // returnAfterTailCalls copies a block that only returns into each predecessor that ends in a tail call.
