@@ -48,6 +48,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, scalar.Reassociate{}, "Regroups sums and products so that constants and invariants meet")
 	Register(pb, scalar.MemCpyOpt{Aliases: aa}, "Copies from the original source, and joins stores into memset")
 	Register(pb, scalar.DSE{Aliases: aa}, "Removes writes that nothing can read")
+	Register(pb, scalar.StoreMerging{}, "Joins narrow stores of constants, or of the pieces of one value")
 	Register(pb, scalar.DCE{}, "Removes unused instructions")
 	Register(pb, scalar.ADCE{}, "Removes unused instructions, and cycles of them")
 	Register(pb, scalar.Sink{}, "Moves instructions to the side of a branch that uses them")

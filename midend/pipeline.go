@@ -168,6 +168,7 @@ func (pb *PassBuilder) optimization(level Level) pass.FunctionPass {
 		cfg.Simplify{Late: true},
 		onlyIf(level != O1 && !pb.options.NoSLPVectorize, pass.FunctionPass(vectorize.SLP{Aliases: aa, Target: target})),
 		pb.peephole(level),
+		scalar.StoreMerging{},
 		scalar.Sink{},
 		onlyIf(level != Os, pass.FunctionPass(cfg.PartiallyInlineLibCalls{})),
 		cfg.TailCallElim{},

@@ -19,6 +19,8 @@ type Loop struct {
 	Depth  int // 1 for an outermost loop
 
 	forest *LoopForest
+	// The loops within this one, itself included, are numbered from first up to end.
+	first, end int
 }
 
 // A LoopForest is the loops of a function. A pass that changes the control flow
@@ -42,12 +44,31 @@ func NewLoopForest(f *ir.Func, cfg *graph.Graph, blocks []*ir.Block, dom *graph.
 		}
 		forest.Loops[i] = loop
 	}
+	forest.number()
 	for _, id := range dom.Order {
 		if i := found.Innermost[id]; i != graph.None {
 			forest.Loops[i].AddBlock(blocks[id])
 		}
 	}
 	return forest
+}
+
+func (f *LoopForest) number() {
+	for _, l := range f.Loops {
+		if l.end++; l.Parent != nil {
+			l.Parent.end += l.end
+		}
+	}
+	// Each end is now a count. Going from the outside in, it becomes where the next child's numbers start.
+	var next int
+	for _, l := range slices.Backward(f.Loops) {
+		from := &next
+		if l.Parent != nil {
+			from = &l.Parent.end
+		}
+		l.first, *from = *from, *from+l.end
+		l.end = l.first + 1
+	}
 }
 
 // LoopOf returns the innermost loop that holds b, or nil.
@@ -129,10 +150,7 @@ func (l *Loop) AddBlock(b *ir.Block) {
 // Contains reports whether b is in l or one of its inner loops.
 func (l *Loop) Contains(b *ir.Block) bool {
 	inner := l.forest.LoopOf(b)
-	for inner != nil && inner.Depth > l.Depth {
-		inner = inner.Parent
-	}
-	return inner == l
+	return inner != nil && l.first <= inner.first && inner.first < l.end
 }
 
 // IsInvariant reports whether v is defined outside the loop.

@@ -341,6 +341,18 @@ func (r *combiner) floatOpFAbs(v *ir.Value) (none *ir.Value, matched bool) {
 			return a, true
 		}
 	}
+	// exact-fpext/fabs: (fabs (fpext:once x))
+	{
+		t1_ := v.Arg(0)
+		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
+			x := t1_.Arg(0)
+			_ = x
+			r.count("exact-fpext/fabs")
+			t3_ := x
+			t2_ := r.build(ir.OpFAbs, 0, 0, t3_.Type, t3_)
+			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
+		}
+	}
 	return none, false
 }
 
@@ -552,26 +564,6 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// narrow-unary/fabs: (fptrunc:f32 a@(fabs:once:f64 (fpext x:f32)))
-	{
-		if v.Type == ir.Float {
-			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFAbs && t1_.HasOneUse() && t1_.Type == ir.Double {
-				a := t1_
-				_ = a
-				t2_ := t1_.Arg(0)
-				if t2_.Op == ir.OpFPExt {
-					if t2_.Arg(0).Type == ir.Float {
-						x := t2_.Arg(0)
-						_ = x
-						r.count("narrow-unary/fabs")
-						t3_ := x
-						return r.build(ir.OpFAbs, 0|a.Flags, 0, t3_.Type, t3_), true
-					}
-				}
-			}
-		}
-	}
 	// narrow-unary/sqrt: (fptrunc:f32 a@(sqrt:once:f64 (fpext x:f32)))
 	{
 		if v.Type == ir.Float {
@@ -627,13 +619,13 @@ func (r *combiner) floatOpUIToFP(v *ir.Value) (none *ir.Value, matched bool) {
 }
 
 func (r *combiner) floatOpFloor(v *ir.Value) (none *ir.Value, matched bool) {
-	// round-fpext/floor: (floor (fpext:once x))
+	// exact-fpext/floor: (floor (fpext:once x))
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
-			r.count("round-fpext/floor")
+			r.count("exact-fpext/floor")
 			t3_ := x
 			t2_ := r.build(ir.OpFloor, 0, 0, t3_.Type, t3_)
 			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
@@ -643,13 +635,13 @@ func (r *combiner) floatOpFloor(v *ir.Value) (none *ir.Value, matched bool) {
 }
 
 func (r *combiner) floatOpCeil(v *ir.Value) (none *ir.Value, matched bool) {
-	// round-fpext/ceil: (ceil (fpext:once x))
+	// exact-fpext/ceil: (ceil (fpext:once x))
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
-			r.count("round-fpext/ceil")
+			r.count("exact-fpext/ceil")
 			t3_ := x
 			t2_ := r.build(ir.OpCeil, 0, 0, t3_.Type, t3_)
 			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
@@ -659,13 +651,13 @@ func (r *combiner) floatOpCeil(v *ir.Value) (none *ir.Value, matched bool) {
 }
 
 func (r *combiner) floatOpFTrunc(v *ir.Value) (none *ir.Value, matched bool) {
-	// round-fpext/ftrunc: (ftrunc (fpext:once x))
+	// exact-fpext/ftrunc: (ftrunc (fpext:once x))
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
-			r.count("round-fpext/ftrunc")
+			r.count("exact-fpext/ftrunc")
 			t3_ := x
 			t2_ := r.build(ir.OpFTrunc, 0, 0, t3_.Type, t3_)
 			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
@@ -675,13 +667,13 @@ func (r *combiner) floatOpFTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 }
 
 func (r *combiner) floatOpRound(v *ir.Value) (none *ir.Value, matched bool) {
-	// round-fpext/round: (round (fpext:once x))
+	// exact-fpext/round: (round (fpext:once x))
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
-			r.count("round-fpext/round")
+			r.count("exact-fpext/round")
 			t3_ := x
 			t2_ := r.build(ir.OpRound, 0, 0, t3_.Type, t3_)
 			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true

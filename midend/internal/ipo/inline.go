@@ -186,7 +186,8 @@ func (in *inliner) limit(s site, callerSize int) int {
 	)
 	caller, callee, limit := s.call.Block().Func, s.call.Callee(), in.threshold
 	switch calls, others := in.component.Uses(callee); {
-	case callerSize > maxCallerSize:
+	// Following a cycle of calls round would grow each function on it exponentially.
+	case callerSize > maxCallerSize || s.origin != nil && in.component.Contains(callee):
 		return 0
 	case calls == 1 && others == 0 && s.origin == nil && callee.IsLocal() && !callee.Used && in.heightOf(callee) < maxInlineHeight:
 		return onlyCallLimit
