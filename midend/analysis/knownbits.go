@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"math/bits"
+	"slices"
 
 	"gocc/ir"
 )
@@ -190,7 +191,53 @@ func Recurrence(phi *ir.Value) (start, next *ir.Value, ok bool) {
 
 // IsNonNegative reports whether the sign bit of the integer v is known to be clear.
 func IsNonNegative(v *ir.Value) bool {
-	return v.Op == ir.OpZExt || KnownBits(v).Zero>>(v.Type.Scalar().Bits-1)&1 != 0
+	return v.Op == ir.OpZExt || KnownBits(v).Zero>>(v.Type.Scalar().Bits-1)&1 != 0 || new(signProof).holds(v)
+}
+
+// A signProof shows by induction that a value is not negative: it assumes so of the phis that it has met.
+type signProof struct {
+	assumed [8]*ir.Value
+	steps   int
+}
+
+func (p *signProof) holds(v *ir.Value) bool {
+	const maxSteps = 24
+	if p.steps++; v.Op == ir.OpConstInt || p.steps > maxSteps {
+		return v.Op == ir.OpConstInt && v.Type.Bits <= 64 && v.Int() >= 0
+	}
+	first := 0
+	switch v.Op {
+	case ir.OpZExt:
+		return true
+	case ir.OpSRem, ir.OpAShr, ir.OpSExt, ir.OpURem, ir.OpLShr:
+		return p.holds(v.Arg(0))
+	case ir.OpAnd:
+		return v.Arg(1).IsConst() && p.holds(v.Arg(1))
+	case ir.OpAdd, ir.OpMul, ir.OpShl:
+		if !v.Has(ir.NSW) {
+			return false
+		}
+	case ir.OpSelect:
+		first = 1
+	case ir.OpPhi:
+		if slices.Contains(p.assumed[:], v) {
+			return true
+		}
+		free := slices.Index(p.assumed[:], nil)
+		if free < 0 {
+			return false
+		}
+		p.assumed[free] = v
+	case ir.OpSDiv, ir.OpOr, ir.OpXor, ir.OpSMin, ir.OpSMax:
+	default:
+		return false
+	}
+	for i := first; i < v.NumArgs(); i++ {
+		if !p.holds(v.Arg(i)) {
+			return false
+		}
+	}
+	return true
 }
 
 // IsNonZero reports whether the integer or pointer v is known not to be zero.

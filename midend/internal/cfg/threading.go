@@ -41,6 +41,11 @@ func (JumpThreading) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 		threaded := 0
 		for b := range f.Blocks() {
 			if int(b.ID) < len(headers) && !headers[b.ID] {
+				// A loop's exit block often holds just the phi that the next block tests.
+				for b.HasPhis() && edit.CanMergeSucc(b) {
+					b.MergeSucc()
+					changed = true
+				}
 				threaded += threadThrough(b)
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"gocc/ir"
 	"gocc/ir/pass"
+	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
 )
 
@@ -58,7 +59,8 @@ type inliner struct {
 type site struct {
 	call   *ir.Value
 	origin *inlining
-	cold   bool
+	// frequency is how often the call runs for each call of its function.
+	frequency float32
 }
 
 type inlining struct {
@@ -97,7 +99,13 @@ func (in *inliner) inlineInto(f *ir.Func) (inlined int) {
 	size := 0
 	for v := range f.Instrs() {
 		if size++; isDirectCall(v) {
-			sites = append(sites, site{call: v, cold: isCold(v.Block())})
+			sites = append(sites, site{call: v})
+		}
+	}
+	if sites != nil && !in.onlyForced {
+		frequencies := analysis.Frequencies.Result(f, in.am.Function(f))
+		for i := range sites {
+			sites[i].frequency = frequencies.Of(sites[i].call.Block())
 		}
 	}
 	// Going backward means that splitting a block at a call never moves an instruction twice.
@@ -117,7 +125,7 @@ func (in *inliner) inlineInto(f *ir.Func) (inlined int) {
 		}
 		for _, v := range inlineCall(s.call) {
 			if size++; isDirectCall(v) {
-				sites = append(sites, site{v, origin, s.cold || isCold(v.Block())})
+				sites = append(sites, site{v, origin, s.frequency * nestedShare(v.Block())})
 			}
 		}
 		inlined++
@@ -129,15 +137,15 @@ func isDirectCall(v *ir.Value) bool {
 	return v.Op == ir.OpCall && v.Callee() != nil && !v.Callee().IsDeclaration() && v.Callee().Type == v.ElemType
 }
 
-// isCold reports whether b ends the program or is entered against a hint.
-func isCold(b *ir.Block) bool {
-	const coldRatio = 50
+// nestedShare guesses how often a block of an inlined body runs for each time that the body does.
+func nestedShare(b *ir.Block) float32 {
+	const usual, coldRatio = 0.5, 50
 	if pred := edit.OnlyPred(b); pred != nil {
 		if w := pred.Terminator().Weights(); w != nil && uint64(w[b.PredSlot(0)])*coldRatio < uint64(slices.Max(w)) {
-			return true
+			return 0
 		}
 	}
-	return b.Terminator().Op == ir.OpUnreachable
+	return usual
 }
 
 func (in *inliner) shouldInline(s site, callerSize int) bool {
@@ -182,7 +190,9 @@ func (in *inliner) shouldInline(s site, callerSize int) bool {
 func (in *inliner) limit(s site, callerSize int) int {
 	const (
 		onlyCallLimit = 3000 // the callee disappears, so only the caller's size is at stake
-		coldLimit     = 5
+		// A call that runs less often than this, for each call of its function, is inlined only if that adds little code.
+		coldFrequency = 0.01
+		coldLimit     = 7
 	)
 	caller, callee, limit := s.call.Block().Func, s.call.Callee(), in.threshold
 	switch calls, others := in.component.Uses(callee); {
@@ -191,7 +201,9 @@ func (in *inliner) limit(s site, callerSize int) int {
 		return 0
 	case calls == 1 && others == 0 && s.origin == nil && callee.IsLocal() && !callee.Used && in.heightOf(callee) < maxInlineHeight:
 		return onlyCallLimit
-	case s.cold || s.call.CallHas(ir.Cold) || caller.Has(ir.OptSize|ir.MinSize):
+	case s.call.CallHas(ir.NoReturn):
+		return -callPenalty
+	case s.frequency < coldFrequency || s.call.CallHas(ir.Cold) || caller.Has(ir.OptSize|ir.MinSize):
 		return min(limit, coldLimit)
 	case callee.Has(ir.InlineHint):
 		limit += limit / 2
