@@ -26,12 +26,13 @@ func (t *Target) AppendHeader(out []byte, m *ir.Module) []byte {
 // AppendTrailer appends a module's data, and all else that follows its functions.
 func (t *Target) AppendTrailer(out []byte, m *ir.Module) []byte {
 	p := &printer{t, out}
+	sections := p.namedSections(m)
 	for _, g := range m.Globals() {
 		switch {
 		case g.IsDeclaration() || g.Linkage == ir.AvailableExternally:
 			p.declare(g)
 		case g.Kind == ir.VarSymbol:
-			p.variable(g)
+			p.variable(g, sections)
 		case g.Kind != ir.FuncSymbol:
 			p.alias(g)
 		}
@@ -145,7 +146,19 @@ func (p *printer) alias(g *ir.Global) {
 	p.text("\n")
 }
 
-func (p *printer) variable(g *ir.Global) {
+// namedSections returns the attributes of the sections that variables name. One
+// that holds any variable that is written, if only by the loader, is writable.
+func (p *printer) namedSections(m *ir.Module) map[string]string {
+	sections := map[string]string{}
+	for _, g := range m.Globals() {
+		if g.Kind == ir.VarSymbol && g.Section != "" && !g.IsDeclaration() && !strings.HasPrefix(sections[g.Section], `"aw`) {
+			_, sections[g.Section] = p.dataSection(g, g.Align)
+		}
+	}
+	return sections
+}
+
+func (p *printer) variable(g *ir.Global, sections map[string]string) {
 	name, size, align := symbolName(g), g.Type.Size(), g.Align
 	if align == 0 {
 		align = g.Type.Align()
@@ -156,6 +169,9 @@ func (p *printer) variable(g *ir.Global) {
 		return
 	}
 	base, attributes := p.dataSection(g, align)
+	if g.Section != "" {
+		attributes = sections[g.Section]
+	}
 	p.section(g, base, attributes, p.DataSections && !strings.Contains(attributes, "M"))
 	p.define(g, "@object", align)
 	if p.data(g.Init); size == 0 && g.Section == "" {

@@ -37,7 +37,8 @@ type (
 	// IntConst is a constant of integer type, or one that was cast to a pointer.
 	IntConst struct {
 		Node
-		Value constant.Int // extended as the signedness of its type asks
+		Value  constant.Int // extended as the signedness of its type asks
+		Recast bool         // it was a pointer already before its last cast
 	}
 
 	// FloatConst is a constant of real floating type.

@@ -149,6 +149,8 @@ func (c *Checker) atomicObject(p ast.Expr, form atomicForm) *types.Type {
 		c.reject(p, "address argument to atomic builtin must point to a non-const type (%s invalid)", t.Quoted())
 	case form.flag:
 		return c.types.Basic(types.UChar)
+	case t.Elem.IsFloat() && (form.op == ast.AtomicAdd || form.op == ast.AtomicSub):
+		return t.Elem.Unqualified()
 	case !t.Elem.IsComplete() || t.Elem.Kind == types.Array || t.Elem.Size() == 0,
 		(form.op > ast.AtomicExchange || form.shape == "p") && !t.Elem.IsInteger() && t.Elem.Kind != types.Pointer:
 		c.reject(p, "this atomic operation is not defined on type %s", t.Elem.Quoted())

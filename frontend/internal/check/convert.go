@@ -96,7 +96,7 @@ func isNullPointer(e ast.Expr) bool {
 	t := e.Type()
 	known, ok := e.(*ast.IntConst)
 	return t.Kind == types.Nullptr ||
-		ok && known.Value.IsZero() && (t.IsInteger() || t.Elem.Kind == types.Void && t.Elem.Quals == 0)
+		ok && known.Value.IsZero() && (t.IsInteger() || t.Elem.Kind == types.Void && t.Elem.Quals == 0 && !known.Recast)
 }
 
 // Condition checks the controlling expression of a selection or loop.

@@ -147,6 +147,8 @@ func (c *Checker) declareTypedef(specs *ast.Specifiers, d *ast.Declarator, t *ty
 	if !types.Identical(t, previous.Type) || t.IsVariablyModified() { // C17 6.7p3
 		c.rep.Errorf(d.Pos, "typedef redefinition with different types (%s vs %s)", t.Quoted(), previous.Type.Typedef.Type.Quoted()).
 			Notef(previous.Pos, "previous definition is here")
+	} else if align := previous.Type.Align(); align > t.Align() {
+		object.Type = object.Type.Aligned(align)
 	}
 	c.bind(ast.Binding{Name: d.Name, Object: object})
 	return object

@@ -107,13 +107,21 @@ type RecordBuilder struct {
 	t      *types.Type
 	pack   int64
 	fields []*types.Field
+	tag    Tag
+	twin   *types.Type // an earlier definition of the tag, which C23 lets this one repeat
+	local  bool        // twin is of the same scope, so this one must repeat it
 }
 
 // BeginRecord starts the definition of a structure or union.
 func (c *Checker) BeginRecord(tag Tag) *RecordBuilder {
-	t := c.defineTag(tag)
-	c.defining = append(c.defining, t.Record)
-	return &RecordBuilder{c: c, t: t, pack: c.pack}
+	b := &RecordBuilder{c: c, pack: c.pack, tag: tag}
+	if twin, local := c.lookupTag(tag.Name); c.isC23() && twin != nil && tagKeyword(twin) == tag.Keyword.Kind && twin.Record.Complete {
+		b.twin, b.local, b.t = twin, local, c.declareTag(tag)
+	} else {
+		b.t = c.defineTag(tag)
+	}
+	c.defining = append(c.defining, b.t.Record)
+	return b
 }
 
 // Anonymous adds a member declaration that has no declarator (C17 6.7.2.1p13).
@@ -197,5 +205,15 @@ func (b *RecordBuilder) End(attrs []ast.Attribute) *types.Type {
 			}
 		})
 	}
-	return b.t
+	switch {
+	case b.twin == nil:
+		return b.t
+	case record.Repeat(b.twin.Record):
+	case b.local:
+		c.rep.Errorf(b.tag.Pos, "redefinition of '%s' with different members", b.t).Notef(b.twin.Record.Pos, "previous definition is here")
+	default:
+		return b.t
+	}
+	c.bind(ast.Binding{Name: b.tag.Name, Tag: b.twin})
+	return b.twin
 }

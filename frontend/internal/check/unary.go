@@ -150,7 +150,11 @@ func (c *Checker) Cast(open diag.Pos, name ast.TypeName, x ast.Expr) ast.Expr {
 	case !c.scalarCastable(n, x):
 		return c.rejectAt(open, x, "operand of type %s cannot be cast to type %s", from.Quoted(), to.Quoted())
 	}
-	return withBounds(name.Bounds, c.conversion(n, x, true))
+	result := c.conversion(n, x, true)
+	if known, ok := result.(*ast.IntConst); ok {
+		known.Recast = isPointerLike(from) && to.Kind == types.Pointer
+	}
+	return withBounds(name.Bounds, result)
 }
 
 // scalarCastable applies C23 6.5.5p4, and warns of a cast that loses an address.

@@ -210,6 +210,9 @@ func (f *function) atomic(e *ast.Atomic) value {
 }
 
 func (f *function) fetchAndCombine(e *ast.Atomic, p place, operand *ir.Value) value {
+	if e.Object.IsFloat() {
+		return f.fetchAndAddFloat(e, p, operand)
+	}
 	op := rmwOps[e.Op]
 	p.typ = f.bitsType(e.Object).Qualified(p.typ.Quals)
 	operand = f.convertScalar(operand, e.Object, p.typ)
@@ -230,4 +233,16 @@ func (f *function) fetchAndCombine(e *ast.Atomic, p place, operand *ir.Value) va
 		result = combine(result)
 	}
 	return value{scalar: f.convertScalar(result.scalar, p.typ, e.Object)}
+}
+
+func (f *function) fetchAndAddFloat(e *ast.Atomic, p place, operand *ir.Value) value {
+	op := token.Plus
+	if e.Op == ast.AtomicSub {
+		op = token.Minus
+	}
+	old, updated := f.retry(p, func(old value) value { return value{scalar: f.operate(op, e.Object, old.scalar, operand)} })
+	if e.YieldNew {
+		return updated
+	}
+	return old
 }

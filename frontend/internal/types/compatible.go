@@ -1,5 +1,10 @@
 package types
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Compatible reports whether a and b are compatible types (C17 6.2.7).
 func Compatible(a, b *Type) bool { return a.Quals == b.Quals && match(a, b, false) }
 
@@ -25,11 +30,27 @@ func match(a, b *Type, exact bool) bool {
 		open := !exact && (a.Len == Unknown || b.Len == Unknown)
 		return (open || a.Len == b.Len) && match(a.Elem, b.Elem, exact)
 	case Struct, Union:
-		return a.Record == b.Record
+		return cmp.Or(a.Record.repeats, a.Record) == cmp.Or(b.Record.repeats, b.Record)
 	case Func:
 		return match(a.Elem, b.Elem, exact) && matchSignatures(a.Sig, b.Sig, exact)
 	}
 	return a.Enum == b.Enum || !exact && (a.Enum == nil || b.Enum == nil)
+}
+
+// Repeat reports whether r has the members of an earlier definition of its tag,
+// and if so makes the two compatible (C23 6.2.7p1).
+func (r *Record) Repeat(earlier *Record) bool {
+	r.repeats = earlier // as a member that points to its own record needs
+	same := r.Size == earlier.Size && r.Align == earlier.Align && slices.EqualFunc(r.Fields, earlier.Fields, func(a, b *Field) bool {
+		if a.Name != b.Name || a.Offset != b.Offset || a.Shift != b.Shift || a.Width != b.Width {
+			return false
+		}
+		return Compatible(a.Type, b.Type) || a.IsAnonymous() && a.Type.Kind == b.Type.Kind && a.Type.Record.Repeat(b.Type.Record)
+	})
+	if !same {
+		r.repeats = nil
+	}
+	return same
 }
 
 // matchSignatures applies C17 6.7.6.3p15.

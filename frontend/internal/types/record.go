@@ -17,7 +17,8 @@ type Record struct {
 	HasVolatile bool // some member, at any depth, is volatile
 	Flexible    bool // it ends in a flexible array member
 
-	byName map[string]*Field // of a large record; anonymous members stand for theirs
+	repeats *Record           // the earlier definition that this one stands for
+	byName  map[string]*Field // of a large record; anonymous members stand for theirs
 }
 
 // Field is a member of a structure or union.

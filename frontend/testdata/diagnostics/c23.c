@@ -19,3 +19,12 @@ int f(int n) {
 
 #pragma GCC diagnostic error "-Wshadow"
 int g(int f) { { int f = 0; return f; } } // error: shadows another variable
+
+struct list { struct list *next; union { int n; char c; }; } first;
+struct list { struct list *next; union { int n; char c; }; } *second = &first;
+struct list { struct list *previous; }; // error: redefinition of 'struct list' with different members
+int head(void) {
+  struct list { struct list *next; union { int n; char c; }; } copy = first;
+  { struct list { int n; } other = first; } // error: initializing 'struct list'
+  return _Generic(1 ? (void *)(void *)0 : "text", void *: copy.n);
+}

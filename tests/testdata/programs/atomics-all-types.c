@@ -35,6 +35,8 @@ int main(void) {
   expected = pair;
   printf(" %d %d\n", expected.a, expected.b);
 
+  double before = atomic_fetch_sub(&total, 1.0);
+  printf("%g\n", before - total);
   long n = 12;
   printf("%ld", __atomic_nand_fetch(&n, 6, __ATOMIC_RELAXED));
   printf(" %ld", __sync_val_compare_and_swap(&n, 0, 1));

@@ -10,6 +10,7 @@ int say(const char *) __asm__("puts");
 
 #define LISTED __attribute__((used, section("entries")))
 static const int one LISTED = 1, two LISTED = 2;
+const int plain __attribute__((section("mixed"))) = 1, *const relocated __attribute__((section("mixed"))) = &plain;
 extern const int __start_entries[], __stop_entries[];
 
 __attribute__((constructor(200))) static void second(void) { say("second"); }
