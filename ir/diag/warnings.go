@@ -106,7 +106,7 @@ var warnings = map[string]warning{
 	"multichar":               {},
 	"parentheses":             {},
 	"pointer-integer-compare": {},
-	"pointer-sign":            {level: inAll},
+	"pointer-sign":            {},
 	"pointer-to-int-cast":     {},
 	"pointer-type-mismatch":   {},
 	"shift-count-negative":    {},

@@ -147,7 +147,7 @@ func (c *Checker) comparePointers(n ast.Node, op token.Kind, x, y ast.Expr) ast.
 	case xt.Kind == types.Nullptr || yt.Kind == types.Nullptr:
 		return nil
 	case xt.IsInteger() || yt.IsInteger():
-		if !isNullPointer(x) && !isNullPointer(y) {
+		if xt.IsInteger() && !isNullPointer(x) || yt.IsInteger() && !isNullPointer(y) {
 			underline(c.rep.Warnf(n.Pos, "pointer-integer-compare", "comparison between pointer and integer (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
 		}
 	case isEquality(op) && (xt.Elem.Kind == types.Void || yt.Elem.Kind == types.Void):

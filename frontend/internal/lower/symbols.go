@@ -283,7 +283,7 @@ func storageAlign(object *ast.Object) int64 {
 	if t := object.Type; object.Align == 0 && t.Kind == types.Array && (t.Size() >= 16 || t.HasVariableSize()) {
 		return max(t.Align(), 16)
 	}
-	return object.Alignment()
+	return max(object.Alignment(), object.Type.Align()) // a pointer to it promises that of the type
 }
 
 // stringLiteral returns the array that holds e. Equal literals share one.
