@@ -84,7 +84,7 @@ func (p program) check(t *testing.T, compiler string, args ...string) {
 
 func TestPrograms(t *testing.T) {
 	forEachProgram(t, func(t *testing.T, p program) {
-		for flags := range strings.SplitSeq("-O0,-O1 -fPIC,-O2 -g,-O3 -fno-pic -no-pie,-Os", ",") {
+		for flags := range strings.SplitSeq("-O0,-O1 -fPIC,-O2 -g,-O3 -fno-pic -no-pie,-Os -flto,-O2 -march=native", ",") {
 			p.check(t, "gocc", append(strings.Fields(flags), "-mllvm", "-verify-each", p.path)...)
 		}
 	})
