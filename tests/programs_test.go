@@ -91,7 +91,7 @@ func TestPrograms(t *testing.T) {
 }
 
 // TestCrossingWithLLVM has each compiler's back end take the other's IR, but for the
-// target intrinsics that gocc refuses.
+// intrinsics that gocc refuses.
 func TestCrossingWithLLVM(t *testing.T) {
 	need(t, "clang-22", "clang-22")
 	forEachProgram(t, func(t *testing.T, p program) {
@@ -102,7 +102,7 @@ func TestCrossingWithLLVM(t *testing.T) {
 		if strings.Contains(readFile(t, p.path), "\n// not for clang: ") {
 			return
 		}
-		if run(t, "clang-22", emit...); !regexp.MustCompile(`@llvm\.(x86|eh\.sjlj)\.`).MatchString(readFile(t, module)) {
+		if run(t, "clang-22", emit...); !regexp.MustCompile(`@llvm\.(x86|eh\.sjlj|experimental\.constrained)\.`).MatchString(readFile(t, module)) {
 			p.check(t, "gocc", "-O2", module)
 		}
 	})

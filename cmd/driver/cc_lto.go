@@ -28,18 +28,22 @@ func (b *build) mergeObjects(link *toolchain.Link) (err error) {
 		return err
 	}
 	c := b.pipeline.newCompilation(b.session, os.Stderr, rep, b.jobs)
-	code, sources := b.codeOptions(), []source(nil)
+	code, modules := b.codeOptions(), []*ir.Module(nil)
 	for _, p := range plan.Payloads {
 		var own codegen.Options
 		if err := json.Unmarshal(p.Settings, &own); err != nil {
 			return err
 		}
-		code, sources = mergeOptions(code, own), append(sources, source{p.Name, p.IR})
+		m, err := p.Parse(rep)
+		if err != nil {
+			return err
+		}
+		code, modules = mergeOptions(code, own), append(modules, m)
 	}
 	if link.Shared {
 		code.Relocation = codegen.PIC
 	}
-	m, err := c.linkIR(sources)
+	m, err := ir.Link(modules[0].SourceFile, modules...)
 	if err != nil {
 		return err
 	}

@@ -17,7 +17,8 @@ const mallocAlign = 16
 type library struct {
 	atExit []uint64
 	jumps  []jump
-	errno  uint64 // its address, once asked for
+	pools  map[uint64][]uint64 // the objects of each, by its address
+	errno  uint64              // its address, once asked for
 }
 
 // A libcCall is a call to the C library. It has no frame or site if the library itself makes it.
@@ -62,7 +63,7 @@ func (vm *machine) callLibrary(f *ir.Func, c libcCall) value {
 
 // libc returns the named function, or nil.
 func libc(name string) libcFunction {
-	for _, header := range []func(string) libcFunction{stdio, stdlib, stringFunction, mathFunction} {
+	for _, header := range []func(string) libcFunction{stdio, stdlib, stringFunction, mathFunction, poolFunction} {
 		if f := header(name); f != nil {
 			return f
 		}

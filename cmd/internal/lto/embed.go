@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"gocc/ir"
+	"gocc/ir/diag"
 	"gocc/ir/text"
 )
 
@@ -27,9 +28,9 @@ const (
 
 // A Payload is what the section holds: after the header, gzip of the settings as one line of JSON, and the IR.
 type Payload struct {
-	Name     string // of the object
 	Settings []byte
-	IR       string
+	name     string // of the object
+	text     string
 }
 
 // Embed makes m's object carry m as it now is, with the settings to compile it under.
@@ -46,7 +47,7 @@ func Embed(m *ir.Module, settings any) error {
 	if err := json.NewEncoder(w).Encode(settings); err != nil {
 		return err
 	}
-	if err := text.Print(w, m); err != nil {
+	if err := printWithLocations(w, m); err != nil {
 		return err
 	}
 	if err := w.Close(); err != nil {
@@ -67,6 +68,27 @@ func Embed(m *ir.Module, settings any) error {
 	return nil
 }
 
+// locationsOnly is the producer of a compile unit that is there only because the
+// text of IR has no locations without one. Remarks and errors need them.
+const locationsOnly = "locations only"
+
+func printWithLocations(w io.Writer, m *ir.Module) error {
+	if m.Unit == nil {
+		m.Unit = &ir.CompileUnit{File: m.SourceFile, Producer: locationsOnly}
+		defer func() { m.Unit = nil }()
+	}
+	return text.Print(w, m)
+}
+
+// Parse returns the module that was embedded.
+func (p *Payload) Parse(rep *diag.Reporter) (*ir.Module, error) {
+	m, err := text.Parse(p.name, p.text, rep)
+	if err == nil && m.Unit != nil && m.Unit.Producer == locationsOnly {
+		m.Unit = nil
+	}
+	return m, err
+}
+
 // decode returns nil for a section of another version, and for several that ld -r has joined.
 func decode(name string, data []byte) *Payload {
 	data, ok := bytes.CutPrefix(data, []byte(header))
@@ -81,5 +103,5 @@ func decode(name string, data []byte) *Payload {
 		return nil
 	}
 	settings, source, _ := bytes.Cut(data, []byte("\n"))
-	return &Payload{name, settings, string(source)}
+	return &Payload{settings, name, string(source)}
 }

@@ -26,3 +26,5 @@ int main(int argc, char **argv) {
   copy = (struct big){{copy.a[1], copy.a[0]}};
   printf("%ld %ld %ld\n", made.a[0], copy.a[0], copy.a[1]);
 }
+
+// not for clang: it evaluates the two sides of an assignment in the other order.
