@@ -89,3 +89,16 @@ func EdgeCondition(from *ir.Block, i int) (cond *ir.Value, truth bool) {
 	}
 	return nil, false
 }
+
+// ExtremeOp returns, for an order on integers, the operation "x p y ? x : y".
+func ExtremeOp(p ir.Pred) ir.Op {
+	switch p {
+	case ir.SLT, ir.SLE:
+		return ir.OpSMin
+	case ir.SGT, ir.SGE:
+		return ir.OpSMax
+	case ir.ULT, ir.ULE:
+		return ir.OpUMin
+	}
+	return ir.OpUMax
+}

@@ -226,12 +226,12 @@ func (r *combiner) extreme(v *ir.Value) *ir.Value {
 	// Each round looks at "x p y ? taken : other".
 	for i := 1; i <= 2; i, p = i+1, p.Inverse() {
 		taken, other := v.Arg(i), v.Arg(3-i)
-		op := extremeOp(p)
+		op := analysis.ExtremeOp(p)
 		switch {
 		case taken == x && (other == y || r.isBoundary(p, y, other)):
 			return r.builder.Binary(op, 0, x, other)
 		case !r.imm(y) || !r.imm(other):
-		case taken.Op == extremeOp(p.Swapped()) && taken.Arg(0) == x && r.imm(taken.Arg(1)) && r.isBoundary(p, y, other) &&
+		case taken.Op == analysis.ExtremeOp(p.Swapped()) && taken.Arg(0) == x && r.imm(taken.Arg(1)) && r.isBoundary(p, y, other) &&
 			ir.FoldOp(op, v.Type, taken.Arg(1), other) == taken.Arg(1):
 			// The second half of a clamp: x < 255 ? max(x, 0) : 255.
 			return r.builder.Binary(op, 0, taken, other)
@@ -242,19 +242,6 @@ func (r *combiner) extreme(v *ir.Value) *ir.Value {
 		}
 	}
 	return nil
-}
-
-// extremeOp returns the operation "x p y ? x : y".
-func extremeOp(p ir.Pred) ir.Op {
-	switch p {
-	case ir.SLT, ir.SLE:
-		return ir.OpSMin
-	case ir.SGT, ir.SGE:
-		return ir.OpSMax
-	case ir.ULT, ir.ULE:
-		return ir.OpUMin
-	}
-	return ir.OpUMax
 }
 
 // isBoundary reports whether c is the last number for which "x p limit" holds, or the first for which it fails.

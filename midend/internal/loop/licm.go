@@ -78,7 +78,7 @@ func (m *motion) hoistAll(certainBlocks []*ir.Block, am *pass.LoopAnalyses) {
 					am.Publish(func() any { return pass.Remark{Loc: v.Loc, Message: "hoisting load"} })
 				}
 				continue
-			case m.regroup(v):
+			case m.regroup(v) || m.joinLimits(v):
 				m.moved++
 			}
 			if certain && (v.Op == ir.OpLoad || v.Op == ir.OpStore) {
@@ -143,6 +143,24 @@ func (m *motion) regroup(v *ir.Value) bool {
 		return false
 	}
 	v.Flags = 0
+	return true
+}
+
+// joinLimits turns "i < a && i < b" into "i < min(a, b)", with the minimum before the loop.
+func (m *motion) joinLimits(v *ir.Value) bool {
+	x, y, ok := analysis.Conjuncts(v, true)
+	if !ok || x.Op != ir.OpICmp || y.Op != ir.OpICmp || x.Pred != y.Pred || x.Pred.IsEquality() || x.Arg(0) != y.Arg(0) || !x.Arg(0).Type.IsInt() ||
+		!x.HasOneUse() || !y.HasOneUse() || !m.loop.IsInvariant(x.Arg(1)) || !m.loop.IsInvariant(y.Arg(1)) {
+		return false
+	}
+	b, second := ir.Before(m.end), y.Arg(1)
+	if !analysis.IsNeverPoison(second) {
+		second = b.Emit(ir.OpFreeze, 0, second.Type, second)
+	}
+	x.Flags = 0
+	x.SetArg(1, b.Binary(analysis.ExtremeOp(x.Pred), 0, x.Arg(1), second))
+	v.Replace(x)
+	y.Erase()
 	return true
 }
 

@@ -40,8 +40,8 @@ func foldEmptyLatch(l *pass.Loop) bool {
 		return false
 	}
 	if step := latch.First(); step != latch.Terminator() {
-		// With the header as the test, rotating properly keeps the counter's old and new values from overlapping.
-		if test == l.Header || step.Next() != latch.Terminator() || step.Op != ir.OpAdd && step.Op != ir.OpGEP {
+		// Rotating properly keeps the counter's old and new values from overlapping.
+		if test == l.Header || canCopyHeader(l) || step.Next() != latch.Terminator() || step.Op != ir.OpAdd && step.Op != ir.OpGEP {
 			return false
 		}
 		step.MoveBefore(test.Terminator())

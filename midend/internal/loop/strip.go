@@ -40,11 +40,14 @@ func NewStrip(l *pass.Loop, count analysis.Count, factor int, keepLast bool, nam
 		available = last
 	}
 	skip := b.Cmp(ir.ULT, available, ir.ConstInt(ir.I64, int64(factor)))
+	weights := []uint32{1, 7}
 	if veto != nil {
-		skip = b.Select(skip, ir.ConstBool(true), veto(b, last))
+		check := f.NewBlockAfter(name+".check", preheader)
+		b.CondBr(skip, s.remainder, check).SetWeights(weights)
+		b.SetAtEnd(check)
+		skip = veto(b, last)
 	}
-	const skipWeight, enterWeight = 1, 7
-	b.CondBr(skip, s.remainder, s.Setup).SetWeights([]uint32{skipWeight, enterWeight})
+	b.CondBr(skip, s.remainder, s.Setup).SetWeights(weights)
 	b.SetAtEnd(s.Setup)
 	s.Covered = b.Binary(ir.OpAnd, 0, available, ir.ConstInt(ir.I64, -int64(factor)))
 	return s

@@ -54,6 +54,19 @@ func (p *plan) chooseLanes() int {
 	return best
 }
 
+// epilogueLanes is the width of a second vector loop, for the remainder of a wide one and for loops that are often short.
+const epilogueLanes = 4
+
+func (p *plan) wantsEpilogue() bool {
+	// worthwhile is the least cost of the iterations that the main loop may leave over.
+	const worthwhile = 80
+	if last, known := p.count.Constant(); known && (last+1)%uint64(p.lanes) < epilogueLanes {
+		return false
+	}
+	scalar := p.scalarCost()
+	return p.lanes > epilogueLanes && scalar*p.lanes >= worthwhile && 2*p.vectorCost(epilogueLanes) < scalar*epilogueLanes
+}
+
 func (p *plan) scalarCost() int {
 	cost := 0
 	for v := range loop.Instrs(p.loop) {

@@ -18,9 +18,6 @@ const (
 // analyze fills in the plan, and returns why the loop cannot be vectorized, or "".
 func (p *plan) analyze() string {
 	l := p.loop
-	if l.Latch() == nil || l.Latch().Terminator().Has(ir.NoVectorize) {
-		return "vectorization is turned off for it"
-	}
 	var counted bool
 	if p.count, counted = loop.RotatedCount(l); !counted {
 		return "the number of iterations is not known on entry"

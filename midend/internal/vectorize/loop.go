@@ -35,7 +35,10 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	vectorized := 0
 	for _, l := range loops {
 		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: p.Target}
-		obstacle := pl.analyze()
+		obstacle := "vectorization is turned off for it"
+		if latch := l.Latch(); latch == nil || !latch.Terminator().Has(ir.NoVectorize) {
+			obstacle = pl.analyze()
+		}
 		if obstacle == "" {
 			if pl.lanes = pl.chooseLanes(); pl.lanes == 1 {
 				obstacle = "it would not be quicker"
@@ -46,7 +49,13 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 			continue
 		}
 		loop.Remark(&am.Analyses, l, false, fmt.Sprintf("vectorized loop (vectorization width: %d)", pl.lanes))
-		pl.widen()
+		wantsEpilogue := pl.wantsEpilogue()
+		if pl.widen(); wantsEpilogue {
+			loop.Canonicalize(l)
+			if rest := (plan{loop: l, aa: pl.aa, target: p.Target, lanes: epilogueLanes}); rest.analyze() == "" && rest.maxLanes >= epilogueLanes {
+				rest.widen()
+			}
+		}
 		vectorized++
 	}
 	am.Count("loops vectorized", vectorized)

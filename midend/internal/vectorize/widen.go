@@ -23,7 +23,11 @@ type widener struct {
 func (p *plan) widen() {
 	l := p.loop
 	w := widener{plan: p, vectors: map[*ir.Value]*ir.Value{}, extended: map[*ir.Value]*ir.Value{}, masks: map[*ir.Block]*ir.Value{}}
-	w.strip = loop.NewStrip(l, p.count, p.lanes, p.keepsLast, "vector", p.conflict)
+	veto := p.conflict
+	if len(p.checks) == 0 {
+		veto = nil
+	}
+	w.strip = loop.NewStrip(l, p.count, p.lanes, p.keepsLast, "vector", veto)
 	block := l.Func.NewBlockAfter("vector.body", w.strip.Setup)
 	w.setup, w.middle = ir.Before(ir.AtEnd(w.strip.Setup).Br(block)), ir.AtEnd(w.strip.Middle)
 	branch := ir.AtEnd(block).CondBr(ir.ConstBool(true), w.strip.Middle, block)
