@@ -14,6 +14,7 @@ import (
 	"gocc/midend/internal/poolalloc"
 	"gocc/midend/internal/scalar"
 	"gocc/midend/internal/sccp"
+	"gocc/midend/internal/symbol"
 	"gocc/midend/internal/vectorize"
 )
 
@@ -87,8 +88,8 @@ func (pb *PassBuilder) registerBuiltins() {
 	RegisterAnalysis(pb, analysis.Loops, "the loop forest")
 	RegisterAnalysis(pb, analysis.Regions, "the region tree")
 	RegisterAnalysis(pb, analysis.MemorySSA, "memory SSA")
-	RegisterAnalysis(pb, analysis.Mentions, "the list of symbols that a function mentions")
-	RegisterAnalysis(pb, analysis.Globals, "how the module uses its static variables")
+	RegisterAnalysis(pb, symbol.Mentions, "the list of symbols that a function mentions")
+	RegisterAnalysis(pb, symbol.Globals, "how the module uses its static variables")
 	RegisterAnalysis(pb, aa, "the alias analyses")
 	pb.registerDSA()
 }

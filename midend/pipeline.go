@@ -5,13 +5,13 @@ import (
 
 	"gocc/ir"
 	"gocc/ir/pass"
-	"gocc/midend/analysis"
 	"gocc/midend/internal/cfg"
 	"gocc/midend/internal/combine"
 	"gocc/midend/internal/ipo"
 	"gocc/midend/internal/loop"
 	"gocc/midend/internal/scalar"
 	"gocc/midend/internal/sccp"
+	"gocc/midend/internal/symbol"
 	"gocc/midend/internal/vectorize"
 )
 
@@ -72,7 +72,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 	if level == O0 {
 		return pb.unoptimizedPipeline()
 	}
-	mentions := analysis.Mentions.RequirePass()
+	mentions := symbol.Mentions.RequirePass()
 	inliner := pass.ComponentPass(ipo.Inline{Threshold: level.thresholds().inline})
 	if pb.options.NoInline {
 		inliner = ipo.AlwaysInline{}
@@ -86,7 +86,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 		sccp.Interprocedural{},
 		// What a round of components learns is visible only once it ends, so this one is separate from the next.
 		pass.ForEachComponent(ipo.FunctionAttrs{}),
-		analysis.Globals.RequirePass(),
+		symbol.Globals.RequirePass(),
 		pass.ForEachComponent(inliner, pb.CGSCCOptimizerLate.passes(level), pass.ForEachMember(pb.simplification(level), mentions)),
 		ipo.DropAvailable{},
 		ipo.GlobalDCE{},
@@ -94,7 +94,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 		ipo.DeadArgElim{},
 		pass.ForEachComponent(ipo.FunctionAttrs{}),
 		pb.OptimizerEarly.passes(level),
-		analysis.Globals.RequirePass(),
+		symbol.Globals.RequirePass(),
 		pass.ForEachFunction(pb.optimization(level), mentions),
 		onlyIf(level == Os, pass.ModulePass(ipo.MergeFunctions{})),
 		pb.OptimizerLast.passes(level),

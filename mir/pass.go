@@ -29,13 +29,17 @@ func (am *Analyses) Function() *pass.FunctionAnalyses { return am.function }
 const CFG pass.Set = "machine-cfg"
 
 // DomTree is the dominator tree over block IDs.
-var DomTree = pass.NewAnalysis("machine-domtree", CFG, func(f *Func, am *Analyses) *graph.DomTree {
+var DomTree = pass.NewAnalysis("machine-domtree", CFG, computeDomTree)
+
+func computeDomTree(f *Func, am *Analyses) *graph.DomTree {
 	return flowGraph.Result(f, am).Dominators(0)
-})
+}
 
 // Loops is the forest of natural loops over block IDs.
-var Loops = pass.NewAnalysis("machine-loops", CFG, func(f *Func, am *Analyses) *graph.Forest {
+var Loops = pass.NewAnalysis("machine-loops", CFG, computeLoops)
+
+func computeLoops(f *Func, am *Analyses) *graph.Forest {
 	return flowGraph.Result(f, am).Loops(DomTree.Result(f, am))
-})
+}
 
 var flowGraph = pass.NewAnalysis("machine-graph", CFG, func(f *Func, _ *Analyses) *graph.Graph { return f.CFG() })

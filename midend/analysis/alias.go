@@ -3,6 +3,8 @@ package analysis
 import (
 	"gocc/ir"
 	"gocc/ir/pass"
+	"gocc/midend/internal/match"
+	"gocc/midend/internal/symbol"
 )
 
 // UnknownSize is the size of a location that may reach anywhere in its object, before its pointer or after.
@@ -38,7 +40,7 @@ func LocationAt(p *ir.Value, size int64) Location {
 
 // Within returns how far into outer the location starts, if outer covers all of it.
 func (l Location) Within(outer Location) (int64, bool) {
-	distance, ok := Distance(l.Pointer, outer.Pointer)
+	distance, ok := PointerDistance(l.Pointer, outer.Pointer)
 	distance += l.Offset - outer.Offset
 	return distance, ok && l.Size != UnknownSize && distance >= 0 && distance <= outer.Size-l.Size
 }
@@ -67,13 +69,13 @@ type AliasAnalysis interface {
 type AliasManager = pass.Analysis[*ir.Func, *pass.FunctionAnalyses, *Aliases]
 
 // NewAliasManager returns the analysis "aa". It asks basic alias analysis, then
-// type-based, then [Globals] if that is cached, then those that more returns, and
+// type-based, then globals-aa if that is cached, then those that more returns, and
 // takes the first definite answer.
 func NewAliasManager(more func(*ir.Func, *pass.FunctionAnalyses) []AliasAnalysis) *AliasManager {
 	return pass.NewAnalysis("aa", nil, func(f *ir.Func, am *pass.FunctionAnalyses) *Aliases {
 		aa := new(Aliases)
-		if globals, cached := Globals.Outer(am.Module()); cached {
-			aa.more = append(aa.more, globals)
+		if globals, cached := symbol.Globals.Outer(am.Module()); cached {
+			aa.more = append(aa.more, globalsAA{globals})
 		}
 		aa.more = append(aa.more, more(f, am)...)
 		return aa
@@ -103,7 +105,7 @@ func (aa *Aliases) IsPrivate(object *ir.Value) bool { return aa.basic.isPrivate(
 
 // MayWrite reports whether the instruction v may change loc.
 func (aa *Aliases) MayWrite(v *ir.Value, loc Location) bool {
-	return v.MayWrite() && ConstantContents(Object(loc.Pointer)) == nil && aa.accesses(v, loc, true)
+	return v.MayWrite() && match.ConstantContents(UnderlyingObject(loc.Pointer)) == nil && aa.accesses(v, loc, true)
 }
 
 // MayRead reports whether the instruction v may read loc.
@@ -119,9 +121,9 @@ func (aa *Aliases) accesses(v *ir.Value, loc Location, write bool) bool {
 	switch v.Op {
 	case ir.OpLoad, ir.OpStore, ir.OpCmpXchg, ir.OpAtomicRMW:
 		// An atomic access may publish, or make visible, any memory that another thread can reach.
-		return v.Ordering > ir.Monotonic && !aa.IsPrivate(Object(loc.Pointer)) || aa.Alias(LocationOf(v), loc) != NoAlias
+		return v.Ordering > ir.Monotonic && !aa.IsPrivate(UnderlyingObject(loc.Pointer)) || aa.Alias(LocationOf(v), loc) != NoAlias
 	case ir.OpFence:
-		return !aa.IsPrivate(Object(loc.Pointer))
+		return !aa.IsPrivate(UnderlyingObject(loc.Pointer))
 	case ir.OpMemcpy, ir.OpMemmove, ir.OpMemset:
 		if write || v.Op == ir.OpMemset {
 			return aa.Alias(LocationOf(v), loc) != NoAlias
@@ -140,7 +142,7 @@ func (aa *Aliases) callAccesses(call *ir.Value, loc Location, write bool) bool {
 	if write {
 		notOther, notArg, harmless = ir.NoOtherWrite, ir.NoArgWrite, ir.ReadOnly|ir.ByVal
 	}
-	memory, object := call.CallMemory(), Object(loc.Pointer)
+	memory, object := call.CallMemory(), UnderlyingObject(loc.Pointer)
 	if call == object || call.CallHas(ir.ReturnsTwice) || memory&notOther == 0 && !aa.IsPrivate(object) {
 		return true
 	}

@@ -76,9 +76,9 @@ func (a *address) subtract(b *address) {
 	}
 }
 
-// Distance returns p minus q in bytes, if that is a constant.
-func Distance(p, q *ir.Value) (int64, bool) {
-	if p == q || Object(p) != Object(q) {
+// PointerDistance returns p minus q in bytes, if that is a constant.
+func PointerDistance(p, q *ir.Value) (int64, bool) {
+	if p == q || UnderlyingObject(p) != UnderlyingObject(q) {
 		return 0, p == q
 	}
 	var a, b address
@@ -99,7 +99,7 @@ func (aa *basicAA) isPrivate(object *ir.Value) bool {
 	}
 	captured, ok := aa.captured[object]
 	if !ok {
-		if !IsLocalObject(object) {
+		if !isLocalObject(object) {
 			return false
 		}
 		if captured = IsCaptured(object); aa.captured == nil {
@@ -115,7 +115,7 @@ func (aa *basicAA) Alias(x, y Location) AliasResult {
 	if x.Pointer == y.Pointer && known {
 		return aliasAt(x.Offset-y.Offset, x.Size, y.Size)
 	}
-	p, q := Object(x.Pointer), Object(y.Pointer)
+	p, q := UnderlyingObject(x.Pointer), UnderlyingObject(y.Pointer)
 	if p != q {
 		if tooSmall(p, y.Size) || tooSmall(q, x.Size) || aa.distinct(p, q, 0) {
 			return NoAlias
@@ -161,13 +161,13 @@ func (a *address) avoids(size, otherSize int64) bool {
 	if phase := a.offset & (period - 1); period > 0 && phase >= otherSize && period-phase >= size {
 		return true
 	}
-	distance := Range{a.offset, a.offset, 0, Mask(64), 64}
+	distance := Range{a.offset, a.offset, 0, LowBits(64), 64}
 	for _, t := range a.terms[:a.n] {
 		if !HasRange(t.index.Type) {
 			return false
 		}
 		index := RangeOf(t.index)
-		product, _ := ArithmeticRange(ir.OpMul, 0, Range{index.Min, index.Max, 0, Mask(64), 64}, Range{t.scale, t.scale, 0, Mask(64), 64})
+		product, _ := ArithmeticRange(ir.OpMul, 0, Range{index.Min, index.Max, 0, LowBits(64), 64}, Range{t.scale, t.scale, 0, LowBits(64), 64})
 		distance, _ = ArithmeticRange(ir.OpAdd, 0, distance, product)
 	}
 	return distance.Min >= otherSize || distance.Max <= -size
@@ -191,7 +191,7 @@ func (aa *basicAA) distinct(p, q *ir.Value, depth int) bool {
 		return false
 	}
 	for _, arg := range p.Args() {
-		if source := Object(arg); arg.Type == ir.Ptr && source != p && !aa.distinct(source, q, depth+1) {
+		if source := UnderlyingObject(arg); arg.Type == ir.Ptr && source != p && !aa.distinct(source, q, depth+1) {
 			return false
 		}
 	}
@@ -202,7 +202,7 @@ func (aa *basicAA) distinct(p, q *ir.Value, depth int) bool {
 func (aa *basicAA) cannotReach(p, object *ir.Value) bool {
 	switch p.Op {
 	case ir.OpParam:
-		return IsLocalObject(object)
+		return isLocalObject(object)
 	case ir.OpLoad, ir.OpCall, ir.OpIntToPtr, ir.OpGlobal:
 		return aa.isPrivate(object)
 	}

@@ -15,14 +15,18 @@ import (
 const CFG pass.Set = "cfg"
 
 // DomTree is the dominator tree of a function.
-var DomTree = pass.NewAnalysis("domtree", CFG, func(f *ir.Func, _ *pass.FunctionAnalyses) *Dominators {
+var DomTree = pass.NewAnalysis("domtree", CFG, computeDomTree)
+
+func computeDomTree(f *ir.Func, _ *pass.FunctionAnalyses) *Dominators {
 	cfg, blocks := f.CFG()
 	return newDominators(cfg, blocks, f.Entry().ID)
-})
+}
 
 // PostDomTree is the post-dominator tree of a function. Its root, nil, stands for
 // leaving the function, and it omits the blocks that cannot leave.
-var PostDomTree = pass.NewAnalysis("postdomtree", CFG, func(f *ir.Func, _ *pass.FunctionAnalyses) *Dominators {
+var PostDomTree = pass.NewAnalysis("postdomtree", CFG, computePostDomTree)
+
+func computePostDomTree(f *ir.Func, _ *pass.FunctionAnalyses) *Dominators {
 	cfg, blocks := f.CFG()
 	exit := int32(len(blocks))
 	return newDominators(graph.New(len(blocks)+1, func(n int32, succs []int32) []int32 {
@@ -36,14 +40,16 @@ var PostDomTree = pass.NewAnalysis("postdomtree", CFG, func(f *ir.Func, _ *pass.
 		}
 		return succs
 	}), append(blocks, nil), exit)
-})
+}
 
 // Loops is the forest of a function's natural loops.
-var Loops = pass.NewAnalysis("loops", CFG, func(f *ir.Func, am *pass.FunctionAnalyses) *pass.LoopForest {
+var Loops = pass.NewAnalysis("loops", CFG, computeLoops)
+
+func computeLoops(f *ir.Func, am *pass.FunctionAnalyses) *pass.LoopForest {
 	// Asking for DomTree would tie the forest's life to it, and loop passes keep only the forest up to date.
 	cfg, blocks := f.CFG()
 	return pass.NewLoopForest(f, cfg, blocks, cfg.Dominators(f.Entry().ID))
-})
+}
 
 // Dominators is a dominator tree over blocks.
 type Dominators struct {

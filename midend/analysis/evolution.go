@@ -3,6 +3,7 @@ package analysis
 import (
 	"gocc/ir"
 	"gocc/ir/pass"
+	"gocc/midend/internal/match"
 )
 
 // An Evolution says that a value is Start + i*Step in iteration i of a loop, counted from 0. It is the
@@ -118,13 +119,13 @@ func (s *evolver) arithmetic(v *ir.Value, exact ir.Flags) (Evolution, bool) {
 }
 
 func (s *evolver) induction(phi *ir.Value, exact ir.Flags) (Evolution, bool) {
-	start, next := LoopOperands(s.loop, phi)
+	start, next := match.LoopOperands(s.loop, phi)
 	if start == nil {
 		return Evolution{}, false
 	}
 	var step Sum
 	for v := next; v != phi; {
-		rest, amount, scale := Increment(s.loop, v)
+		rest, amount, scale := match.Increment(s.loop, v)
 		if s.budget--; rest == nil || s.budget < 0 || !v.Has(exact) && !v.Has(ir.Disjoint) {
 			return Evolution{}, false
 		}
@@ -137,32 +138,4 @@ func (s *evolver) induction(phi *ir.Value, exact ir.Flags) (Evolution, bool) {
 	}
 	first, _ := s.of(start, exact)
 	return Evolution{first.Start, step}, true
-}
-
-// LoopOperands returns the value on entry and the one from the back edge, if phi is in the header of l and has just those two.
-func LoopOperands(l *pass.Loop, phi *ir.Value) (start, next *ir.Value) {
-	if phi.Op != ir.OpPhi || phi.Block() != l.Header || phi.NumArgs() != 2 {
-		return nil, nil
-	}
-	if l.Contains(l.Header.Preds()[0]) {
-		return phi.Arg(1), phi.Arg(0)
-	}
-	return phi.Arg(0), phi.Arg(1)
-}
-
-// Increment matches v as rest + scale*amount, where only amount is invariant in l. rest is nil if it is not.
-func Increment(l *pass.Loop, v *ir.Value) (rest, amount *ir.Value, scale int64) {
-	switch {
-	case v.NumArgs() != 2 || l.IsInvariant(v):
-	case v.Op == ir.OpAdd && l.IsInvariant(v.Arg(0)):
-		return v.Arg(1), v.Arg(0), 1
-	case !l.IsInvariant(v.Arg(1)) || v.Arg(1).Type.Bits > 64:
-	case v.Op == ir.OpAdd || v.Has(ir.Disjoint):
-		return v.Arg(0), v.Arg(1), 1
-	case v.Op == ir.OpSub:
-		return v.Arg(0), v.Arg(1), -1
-	case v.Op == ir.OpGEP:
-		return v.Arg(0), v.Arg(1), v.ElemType.Size()
-	}
-	return nil, nil, 0
 }

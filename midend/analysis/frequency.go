@@ -11,13 +11,15 @@ import (
 // follow their weights, or else heuristics (Ball and Larus, "Branch Prediction for
 // Free", 1993); blocks follow from those (Wu and Larus, "Static Branch Frequency and
 // Program Profile Analysis", 1994).
-var Frequencies = pass.NewAnalysis("block-freq", nil, func(f *ir.Func, am *pass.FunctionAnalyses) *Frequency {
+var Frequencies = pass.NewAnalysis("block-freq", nil, computeFrequencies)
+
+func computeFrequencies(f *ir.Func, am *pass.FunctionAnalyses) *Frequency {
 	order, loops := DomTree.Result(f, am).Order, Loops.Result(f, am)
 	freq := &Frequency{blocks: make([]float32, f.NumBlocks()), edges: make([][]float32, f.NumBlocks())}
 	freq.predictBranches(order, loops)
 	freq.propagate(order, loops)
 	return freq
-})
+}
 
 // A Frequency holds the estimates for one function.
 type Frequency struct {

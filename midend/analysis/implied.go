@@ -1,21 +1,9 @@
 package analysis
 
-import "gocc/ir"
-
-// Conjuncts matches a boolean that has the value truth only if both of two
-// others have it: an and if truth is true, else an or, either possibly as a select.
-func Conjuncts(v *ir.Value, truth bool) (x, y *ir.Value, ok bool) {
-	switch {
-	case v.Type != ir.I1:
-	case v.Op == ir.OpAnd && truth, v.Op == ir.OpOr && !truth:
-		return v.Arg(0), v.Arg(1), true
-	case v.Op == ir.OpSelect && truth && v.Arg(2).IsZero():
-		return v.Arg(0), v.Arg(1), true
-	case v.Op == ir.OpSelect && !truth && v.Arg(1).IsOne():
-		return v.Arg(0), v.Arg(2), true
-	}
-	return nil, nil, false
-}
+import (
+	"gocc/ir"
+	"gocc/midend/internal/match"
+)
 
 // Implies returns the value of "x pred y" given that the boolean fact has the
 // value truth, and whether that follows.
@@ -24,7 +12,7 @@ func Implies(fact *ir.Value, truth bool, pred ir.Pred, x, y *ir.Value) (result, 
 }
 
 func implies(fact *ir.Value, truth bool, pred ir.Pred, x, y *ir.Value, depth int) (result, ok bool) {
-	if a, b, isBoth := Conjuncts(fact, truth); isBoth && depth < maxDepth {
+	if a, b, isBoth := match.Conjuncts(fact, truth); isBoth && depth < maxDepth {
 		if result, ok = implies(a, truth, pred, x, y, depth+1); ok {
 			return result, true
 		}
@@ -79,26 +67,4 @@ func outcomes(p ir.Pred) uint8 {
 		return unequal &^ unsignedLess
 	}
 	return (equal | unequal) &^ outcomes(p.Inverse())
-}
-
-// EdgeCondition returns the boolean that decides whether control takes outgoing
-// edge i of from, and its value there. It is nil if the block has no two-way branch.
-func EdgeCondition(from *ir.Block, i int) (cond *ir.Value, truth bool) {
-	if branch := from.Terminator(); branch.Op == ir.OpCondBr {
-		return branch.Arg(0), i == 0
-	}
-	return nil, false
-}
-
-// ExtremeOp returns, for an order on integers, the operation "x p y ? x : y".
-func ExtremeOp(p ir.Pred) ir.Op {
-	switch p {
-	case ir.SLT, ir.SLE:
-		return ir.OpSMin
-	case ir.SGT, ir.SGE:
-		return ir.OpSMax
-	case ir.ULT, ir.ULE:
-		return ir.OpUMin
-	}
-	return ir.OpUMax
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gocc/ir"
+	"gocc/midend/internal/match"
 )
 
 // maxDepth bounds how far the questions about a value look through its operands.
@@ -17,16 +18,10 @@ const maxPhiOperands = 4
 // Nothing is known of integers wider than 64 bits.
 type Bits struct{ Zero, One uint64 }
 
-// Mask returns the number whose low width bits are set.
-func Mask(width int) uint64 { return ^uint64(0) >> max(64-width, 0) }
+// LowBits returns the number whose low width bits are set.
+func LowBits(width int) uint64 { return ^uint64(0) >> max(64-width, 0) }
 
 func signExtend(n uint64, width int) int64 { return int64(n<<(64-width)) >> (64 - width) }
-
-// Immediate returns the lane of v if v is an integer constant of at most 64 bits, or a vector of one.
-func Immediate(v *ir.Value) (*ir.Value, bool) {
-	v = v.Splat()
-	return v, v.Op == ir.OpConstInt && v.Type.Bits <= 64
-}
 
 // KnownBits returns the bits that v has unless it is poison.
 func KnownBits(v *ir.Value) Bits { return knownBits(v, 0) }
@@ -36,14 +31,14 @@ func (k Bits) meet(other Bits) Bits { return Bits{k.Zero & other.Zero, k.One & o
 func (k Bits) trailingZeros() int { return bits.TrailingZeros64(^k.Zero) }
 
 // atMost returns the bits of a number that is no greater than limit.
-func atMost(limit, mask uint64) Bits { return Bits{Zero: mask &^ Mask(bits.Len64(limit))} }
+func atMost(limit, mask uint64) Bits { return Bits{Zero: mask &^ LowBits(bits.Len64(limit))} }
 
 func knownBits(v *ir.Value, depth int) Bits {
 	t := v.Type.Scalar()
 	if t.Kind != ir.IntKind || t.Bits > 64 {
 		return Bits{}
 	}
-	mask := Mask(t.Bits)
+	mask := LowBits(t.Bits)
 	if c := v.Splat(); c.Op == ir.OpConstInt {
 		return Bits{mask &^ c.Uint(), c.Uint()}
 	}
@@ -56,7 +51,7 @@ func knownBits(v *ir.Value, depth int) Bits {
 
 func operationBits(v *ir.Value, width, depth int) Bits {
 	arg := func(i int) Bits { return knownBits(v.Arg(i), depth) }
-	mask, sign := Mask(width), uint64(1)<<(width-1)
+	mask, sign := LowBits(width), uint64(1)<<(width-1)
 	switch v.Op {
 	case ir.OpAnd:
 		x, y := arg(0), arg(1)
@@ -79,7 +74,7 @@ func operationBits(v *ir.Value, width, depth int) Bits {
 		return k
 	case ir.OpMul:
 		x, y := arg(0), arg(1)
-		k := Bits{Zero: Mask(x.trailingZeros() + y.trailingZeros())}
+		k := Bits{Zero: LowBits(x.trailingZeros() + y.trailingZeros())}
 		if hi, lo := bits.Mul64(mask&^x.Zero, mask&^y.Zero); hi == 0 {
 			k.Zero |= atMost(lo, mask).Zero
 		}
@@ -95,7 +90,7 @@ func operationBits(v *ir.Value, width, depth int) Bits {
 		return atMost(min(mask&^arg(0).Zero, mask&^arg(1).Zero), mask)
 	case ir.OpZExt:
 		k := arg(0)
-		k.Zero |= ^Mask(v.Arg(0).Type.Scalar().Bits)
+		k.Zero |= ^LowBits(v.Arg(0).Type.Scalar().Bits)
 		return k
 	case ir.OpSExt:
 		k, from := arg(0), v.Arg(0).Type.Scalar().Bits
@@ -135,18 +130,18 @@ func sumBits(x, y Bits, carry uint64) Bits {
 }
 
 func shiftBits(v *ir.Value, x Bits, width int) Bits {
-	mask := Mask(width)
-	c, ok := Immediate(v.Arg(1))
+	mask := LowBits(width)
+	c, ok := match.Immediate(v.Arg(1))
 	if !ok || c.Uint() >= uint64(width) {
 		if v.Op == ir.OpShl {
-			return Bits{Zero: Mask(x.trailingZeros())}
+			return Bits{Zero: LowBits(x.trailingZeros())}
 		}
 		return atMost(mask&^x.Zero, mask)
 	}
 	n := c.Uint()
 	switch v.Op {
 	case ir.OpShl:
-		k := Bits{x.Zero<<n | Mask(int(n)), x.One << n}
+		k := Bits{x.Zero<<n | LowBits(int(n)), x.One << n}
 		if v.Has(ir.NSW) {
 			k.Zero |= x.Zero & (1 << (width - 1)) &^ k.One
 		}
@@ -162,9 +157,9 @@ func phiBits(phi *ir.Value, sign uint64, depth int) Bits {
 		return Bits{}
 	}
 	depth = max(depth, maxDepth-1)
-	if start, next, ok := Recurrence(phi); ok {
+	if start, next, ok := match.Recurrence(phi); ok {
 		first, step := knownBits(start, depth), knownBits(next.Arg(1), depth)
-		k := Bits{Zero: Mask(min(first.trailingZeros(), step.trailingZeros()))}
+		k := Bits{Zero: LowBits(min(first.trailingZeros(), step.trailingZeros()))}
 		if next.Has(ir.NSW) {
 			k.Zero |= first.Zero & step.Zero & sign
 		}
@@ -175,18 +170,6 @@ func phiBits(phi *ir.Value, sign uint64, depth int) Bits {
 		k = k.meet(knownBits(phi.Arg(i), depth))
 	}
 	return k
-}
-
-// Recurrence matches phi(start, next), in either order, where next is add(phi, step).
-func Recurrence(phi *ir.Value) (start, next *ir.Value, ok bool) {
-	if phi.Op == ir.OpPhi && phi.NumArgs() == 2 {
-		for i, next := range phi.Args() {
-			if next.Op == ir.OpAdd && next.Arg(0) == phi {
-				return phi.Arg(1 - i), next, true
-			}
-		}
-	}
-	return nil, nil, false
 }
 
 // IsNonNegative reports whether the sign bit of the integer v is known to be clear.
@@ -268,7 +251,7 @@ func neverPoison(v *ir.Value, depth int) bool {
 	case ir.OpFreeze, ir.OpAlloca:
 		return true
 	}
-	if v.IsInstr() && (depth >= maxDepth || !PropagatesOnly(v)) {
+	if v.IsInstr() && (depth >= maxDepth || !propagatesOnly(v)) {
 		return false
 	}
 	for _, arg := range v.Args() {
@@ -279,11 +262,11 @@ func neverPoison(v *ir.Value, depth int) bool {
 	return true
 }
 
-// PropagatesOnly reports whether the instruction v is poison only if an operand is.
-func PropagatesOnly(v *ir.Value) bool {
+// propagatesOnly reports whether the instruction v is poison only if an operand is.
+func propagatesOnly(v *ir.Value) bool {
 	switch v.Op {
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
-		if c, ok := Immediate(v.Arg(1)); !ok || c.Uint() >= uint64(c.Type.Bits) {
+		if c, ok := match.Immediate(v.Arg(1)); !ok || c.Uint() >= uint64(c.Type.Bits) {
 			return false
 		}
 	case ir.OpFPToSI, ir.OpFPToUI, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector:

@@ -9,9 +9,11 @@ import (
 
 // MemorySSA puts all of memory in SSA form, as if it were one variable (Novillo,
 // "Memory SSA: A Unified Approach for Sparsely Representing Memory Operations", 2007).
-var MemorySSA = pass.NewAnalysis("memoryssa", nil, func(f *ir.Func, am *pass.FunctionAnalyses) *MemoryStates {
+var MemorySSA = pass.NewAnalysis("memoryssa", nil, computeMemorySSA)
+
+func computeMemorySSA(f *ir.Func, am *pass.FunctionAnalyses) *MemoryStates {
 	return newMemoryStates(f, DomTree.Result(f, am))
-})
+}
 
 // A MemoryState is a version of memory: the one on entry, the result of an instruction that may write, or a merge at a join.
 type MemoryState struct {

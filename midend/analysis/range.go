@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"gocc/ir"
+	"gocc/midend/internal/match"
 )
 
 // A Range bounds an integer of at most 64 bits, both as a signed and as an unsigned number.
@@ -16,7 +17,7 @@ type Range struct {
 
 // FullRange returns the range of all integers of the given width.
 func FullRange(width int) Range {
-	return Range{math.MinInt64 >> (64 - width), math.MaxInt64 >> (64 - width), 0, Mask(width), width}
+	return Range{math.MinInt64 >> (64 - width), math.MaxInt64 >> (64 - width), 0, LowBits(width), width}
 }
 
 // IsEmpty reports whether no number is in the range.
@@ -37,7 +38,7 @@ func (r Range) tighten() Range {
 	if r.IsEmpty() {
 		return r
 	}
-	if mask := Mask(r.Width); r.Min >= 0 || r.Max < 0 {
+	if mask := LowBits(r.Width); r.Min >= 0 || r.Max < 0 {
 		r.UMin, r.UMax = max(r.UMin, uint64(r.Min)&mask), min(r.UMax, uint64(r.Max)&mask)
 	}
 	if lo, hi := signExtend(r.UMin, r.Width), signExtend(r.UMax, r.Width); (lo < 0) == (hi < 0) {
@@ -170,7 +171,7 @@ func RangeFrom(v *ir.Value, of func(*ir.Value) Range) Range {
 }
 
 func phiRange(phi *ir.Value, full Range, of func(*ir.Value) Range) Range {
-	if start, next, ok := Recurrence(phi); ok && next.Has(ir.NSW) {
+	if start, next, ok := match.Recurrence(phi); ok && next.Has(ir.NSW) {
 		if step := of(next.Arg(1)); step.Min >= 0 {
 			full.Min = of(start).Min
 		} else if step.Max <= 0 {
@@ -194,9 +195,9 @@ func boundedRange(op ir.Op, x, y Range) Range {
 	case ir.OpAnd:
 		r.UMax = min(x.UMax, y.UMax)
 	case ir.OpOr:
-		r.UMin, r.UMax = max(x.UMin, y.UMin), Mask(bits.Len64(x.UMax|y.UMax))
+		r.UMin, r.UMax = max(x.UMin, y.UMin), LowBits(bits.Len64(x.UMax|y.UMax))
 	case ir.OpXor:
-		r.UMax = Mask(bits.Len64(x.UMax | y.UMax))
+		r.UMax = LowBits(bits.Len64(x.UMax | y.UMax))
 	case ir.OpLShr:
 		r.UMin, r.UMax = x.UMin>>y.UMax, x.UMax>>y.UMin
 	case ir.OpAShr:

@@ -21,7 +21,9 @@ const regionBudget = 1 << 22
 
 // Regions is the tree of a function's regions. Its root is the whole function.
 // Each block starts at most one other: the smallest, unless that is straight-line code.
-var Regions = pass.NewAnalysis("regions", CFG, func(f *ir.Func, am *pass.FunctionAnalyses) *Region {
+var Regions = pass.NewAnalysis("regions", CFG, computeRegions)
+
+func computeRegions(f *ir.Func, am *pass.FunctionAnalyses) *Region {
 	dom, postDom := DomTree.Result(f, am), PostDomTree.Result(f, am)
 	root := &Region{Entry: f.Entry(), Blocks: dom.Order}
 	innermost := slices.Repeat([]*Region{root}, f.NumBlocks())
@@ -44,7 +46,7 @@ var Regions = pass.NewAnalysis("regions", CFG, func(f *ir.Func, am *pass.Functio
 		}
 	}
 	return root
-})
+}
 
 // between returns the blocks that entry reaches without passing exit, and whether entry is the only way in.
 func between(entry, exit *ir.Block) (blocks []*ir.Block, isRegion bool) {

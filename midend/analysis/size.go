@@ -1,6 +1,9 @@
 package analysis
 
-import "gocc/ir"
+import (
+	"gocc/ir"
+	"gocc/midend/internal/match"
+)
 
 // CodeSize returns about how many machine instructions the instruction v becomes.
 func CodeSize(v *ir.Value) int {
@@ -16,7 +19,7 @@ func CodeSize(v *ir.Value) int {
 		if v.NumArgs() == 2 && v.ElemType.Size() <= 8 {
 			return 0
 		}
-		if _, constant := ConstantOffset(v); constant {
+		if _, constant := match.ConstantOffset(v); constant {
 			return 0
 		}
 	case ir.OpCall, ir.OpInvoke, ir.OpCallBr:

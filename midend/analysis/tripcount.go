@@ -3,6 +3,7 @@ package analysis
 import (
 	"gocc/ir"
 	"gocc/ir/pass"
+	"gocc/midend/internal/match"
 )
 
 // A Count is how many times a loop passes an exit test before it leaves there: Distance
@@ -23,23 +24,12 @@ type Guard struct {
 
 // Constant returns the count if it is known.
 func (c Count) Constant() (uint64, bool) {
-	return uint64(c.Distance.Const) & Mask(c.Type.Bits) / c.Step, c.Distance.IsConst() && c.Guard == nil
-}
-
-// ExitEdge returns the outgoing edge on which the two-way branch that ends b leaves l, or -1.
-func ExitEdge(l *pass.Loop, b *ir.Block) int {
-	if succs := b.Succs(); b.Terminator().Op == ir.OpCondBr && l.Contains(succs[0]) != l.Contains(succs[1]) {
-		if l.Contains(succs[0]) {
-			return 1
-		}
-		return 0
-	}
-	return -1
+	return uint64(c.Distance.Const) & LowBits(c.Type.Bits) / c.Step, c.Distance.IsConst() && c.Guard == nil
 }
 
 // ExitCount returns the count for the branch that ends exiting, a block that runs once in every iteration of l.
 func ExitCount(l *pass.Loop, exiting *ir.Block) (Count, bool) {
-	edge := ExitEdge(l, exiting)
+	edge := match.ExitEdge(l, exiting)
 	if edge < 0 || exiting.Terminator().Arg(0).Op != ir.OpICmp {
 		return Count{}, false
 	}
@@ -83,7 +73,7 @@ func ExitCount(l *pass.Loop, exiting *ir.Block) (Count, bool) {
 
 func (c Count) isWholeSteps() bool {
 	if c.Distance.IsConst() {
-		return uint64(c.Distance.Const)&Mask(c.Type.Bits)%c.Step == 0
+		return uint64(c.Distance.Const)&LowBits(c.Type.Bits)%c.Step == 0
 	}
 	all := uint64(c.Distance.Const)
 	for _, t := range c.Distance.Terms {
@@ -96,16 +86,16 @@ func (c Count) isWholeSteps() bool {
 func cannotWrap(l *pass.Loop, x *ir.Value, flags ir.Flags) bool {
 	phi := x
 	if x.Op != ir.OpPhi {
-		phi, _, _ = Increment(l, x)
+		phi, _, _ = match.Increment(l, x)
 	}
 	if phi == nil {
 		return false
 	}
-	_, next := LoopOperands(l, phi)
+	_, next := match.LoopOperands(l, phi)
 	if next == nil || next.Flags&flags == 0 || x != phi && x != next {
 		return false
 	}
-	rest, _, _ := Increment(l, next)
+	rest, _, _ := match.Increment(l, next)
 	return rest == phi
 }
 
@@ -138,8 +128,8 @@ func (c Count) guarded(l *pass.Loop, first Guard, x *ir.Value) Count {
 		return c
 	}
 	if x.Op != ir.OpPhi {
-		if phi, _, _ := Increment(l, x); phi != nil {
-			if start, next := LoopOperands(l, phi); next == x && holdsOnEntry(l, first.Pred, start, first.Y) {
+		if phi, _, _ := match.Increment(l, x); phi != nil {
+			if start, next := match.LoopOperands(l, phi); next == x && holdsOnEntry(l, first.Pred, start, first.Y) {
 				return c
 			}
 		}
@@ -172,7 +162,7 @@ func holdsOnEntry(l *pass.Loop, pred ir.Pred, x *ir.Value, y Sum) bool {
 	}
 	b := l.Preheader()
 	for i := 0; i < maxGuardDistance && b != nil && len(b.Preds()) == 1; i, b = i+1, b.Preds()[0] {
-		if fact, truth := EdgeCondition(b.Preds()[0], b.PredSlot(0)); fact != nil {
+		if fact, truth := match.EdgeCondition(b.Preds()[0], b.PredSlot(0)); fact != nil {
 			if result, ok := Implies(fact, truth, pred.Swapped(), limit.Value, x); ok {
 				return result
 			}

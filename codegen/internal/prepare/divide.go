@@ -107,7 +107,7 @@ func (d divider) highProduct(x *ir.Value, multiplier *big.Int, shift int, signed
 }
 
 func (d divider) unsigned(x *ir.Value, divisor uint64) *ir.Value {
-	precision := bits.Len64(^analysis.KnownBits(x).Zero & analysis.Mask(d.width))
+	precision := bits.Len64(^analysis.KnownBits(x).Zero & analysis.LowBits(d.width))
 	switch {
 	case divisor&(divisor-1) == 0:
 		return d.shift(ir.OpLShr, x, bits.TrailingZeros64(divisor))

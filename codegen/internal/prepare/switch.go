@@ -106,8 +106,8 @@ func joinNeighbours(ranges []caseRange) (joined []caseRange) {
 }
 
 func boundsOf(v *ir.Value) caseRange {
-	largest := int64(analysis.Mask(v.Type.Bits) >> 1)
-	if most := ^analysis.KnownBits(v).Zero & analysis.Mask(v.Type.Bits); most <= uint64(largest) {
+	largest := int64(analysis.LowBits(v.Type.Bits) >> 1)
+	if most := ^analysis.KnownBits(v).Zero & analysis.LowBits(v.Type.Bits); most <= uint64(largest) {
 		return caseRange{high: int64(most)}
 	}
 	return caseRange{low: -largest - 1, high: largest}
@@ -235,7 +235,7 @@ func (l *switchLowering) testBits(ranges []caseRange, bounds caseRange) bool {
 		if i < 0 {
 			i, masks = len(masks), append(masks, caseRange{to: r.to})
 		}
-		masks[i].low |= int64(analysis.Mask(int(r.span())+1) << (r.low - hull.low))
+		masks[i].low |= int64(analysis.LowBits(int(r.span())+1) << (r.low - hull.low))
 		masks[i].weight += r.weight
 	}
 	if len(masks) > mostTargets || len(ranges) < 2*len(masks)+1 {

@@ -31,7 +31,7 @@ func rangeOf(v *ir.Value, depth int) laneRange {
 			return r
 		}
 	}
-	if most := int64(^analysis.KnownBits(v).Zero & analysis.Mask(v.Type.Scalar().Bits)); most <= full.high {
+	if most := int64(^analysis.KnownBits(v).Zero & analysis.LowBits(v.Type.Scalar().Bits)); most <= full.high {
 		return laneRange{0, most}
 	}
 	return full

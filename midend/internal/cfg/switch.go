@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"gocc/ir"
-	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 const (
@@ -73,7 +73,7 @@ func (a *alternatives) collect(cond *ir.Value) bool {
 	if len(a.constants) >= maxAlternatives || !cond.HasOneUse() {
 		return false
 	}
-	if left, right, ok := analysis.Conjuncts(cond, !a.equal); ok {
+	if left, right, ok := match.Conjuncts(cond, !a.equal); ok {
 		return a.collect(right) && a.collect(left)
 	}
 	if cond.Op != ir.OpICmp || !cond.Pred.IsEquality() || (cond.Pred == ir.EQ) != a.equal || cond.Arg(1).Op != ir.OpConstInt ||

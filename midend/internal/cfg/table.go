@@ -97,7 +97,7 @@ func lookUp(b *ir.Builder, entries []*ir.Value, index *ir.Value) *ir.Value {
 	if t.IsInt() {
 		step, even, word := entries[1].Uint()-entries[0].Uint(), true, uint64(0)
 		for i, entry := range entries {
-			even = even && entry.Uint() == (entries[0].Uint()+uint64(i)*step)&analysis.Mask(t.Bits)
+			even = even && entry.Uint() == (entries[0].Uint()+uint64(i)*step)&analysis.LowBits(t.Bits)
 			word |= entry.Uint() << (i * t.Bits)
 		}
 		if even {

@@ -7,6 +7,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // TailCallElim turns self-recursion in tail position into a loop:
@@ -52,11 +53,11 @@ func (TailCallElim) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 func frameFreeCalls(f *ir.Func) (calls []*ir.Value, ok bool) {
 	borrowers := map[*ir.Value]bool{}
 	staysLocal := func(slot *ir.Value) bool {
-		return analysis.VisitPointerUses(slot, func(use *ir.Use) bool {
+		return match.VisitPointerUses(slot, func(use *ir.Use) bool {
 			if use.User().Op == ir.OpCall {
 				borrowers[use.User()] = true
 			}
-			return !analysis.Captures(use)
+			return !match.Captures(use)
 		})
 	}
 	if slices.ContainsFunc(f.Attrs.Params, func(a ir.ParamAttrs) bool { return a.Flags&ir.ByVal != 0 }) {

@@ -7,6 +7,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // JumpThreading lets an edge on which the outcome of the next branch is known skip that branch:
@@ -158,7 +159,7 @@ func (e incoming) evaluate(v *ir.Value, depth int) *ir.Value {
 		return nil
 	}
 	for _, decisive := range [2]bool{false, true} {
-		if x, y, ok := analysis.Conjuncts(v, !decisive); ok {
+		if x, y, ok := match.Conjuncts(v, !decisive); ok {
 			x, y = e.evaluate(x, depth+1), e.evaluate(y, depth+1)
 			if want := ir.ConstBool(decisive); x == want || y == want {
 				return want
@@ -221,7 +222,7 @@ func (e incoming) compare(pred ir.Pred, x, y *ir.Value) *ir.Value {
 		return ir.ConstBool(pred == ir.NE)
 	}
 	for from, edge := range e.branches {
-		if fact, truth := analysis.EdgeCondition(from, edge); fact != nil {
+		if fact, truth := match.EdgeCondition(from, edge); fact != nil {
 			if result, ok := analysis.Implies(fact, truth, pred, x, y); ok {
 				return ir.ConstBool(result)
 			}

@@ -5,6 +5,7 @@ import (
 
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/match"
 )
 
 // strideType returns the element type of a canonical GEP whose index counts size bytes.
@@ -40,7 +41,7 @@ func (r *combiner) indexThenAdvance(gep, other, p, i *ir.Value, offset int64) *i
 // splitGEP gives each variable index a GEP of its own, and adds the constant part last.
 func (r *combiner) splitGEP(v *ir.Value) *ir.Value {
 	p, flags := v.Arg(0), v.Flags
-	if offset, ok := analysis.ConstantOffset(v); ok {
+	if offset, ok := match.ConstantOffset(v); ok {
 		return r.advance(flags, p, offset)
 	}
 	flags &= ir.InBounds
@@ -51,18 +52,20 @@ func (r *combiner) splitGEP(v *ir.Value) *ir.Value {
 	return r.advance(flags, p, offset)
 }
 
-func sameObject(p, q *ir.Value) bool { return analysis.Object(p) == analysis.Object(q) }
+func sameObject(p, q *ir.Value) bool {
+	return analysis.UnderlyingObject(p) == analysis.UnderlyingObject(q)
+}
 
 // difference returns p minus q in bytes if the pointers cancel out, or nil.
 func (r *combiner) difference(p, q *ir.Value) *ir.Value {
-	if distance, ok := analysis.Distance(p, q); ok {
+	if distance, ok := analysis.PointerDistance(p, q); ok {
 		return ir.ConstInt(ir.I64, distance)
 	}
 	base, offset := analysis.BaseOffset(p)
 	if base.Op != ir.OpGEP || base.NumArgs() != 2 || base.Arg(1).Type != ir.I64 {
 		return nil
 	}
-	distance, ok := analysis.Distance(base.Arg(0), q)
+	distance, ok := analysis.PointerDistance(base.Arg(0), q)
 	if !ok {
 		return nil
 	}

@@ -77,7 +77,7 @@ func passThrough(v *ir.Value, x, y analysis.Bits, demanded uint64) *ir.Value {
 	case ir.OpXor:
 		keepsX, keepsY = y.Zero, x.Zero
 	case ir.OpAdd:
-		keepsX, keepsY, demanded = y.Zero, x.Zero, analysis.Mask(bits.Len64(demanded))
+		keepsX, keepsY, demanded = y.Zero, x.Zero, analysis.LowBits(bits.Len64(demanded))
 	}
 	switch {
 	case demanded&^keepsX == 0:
@@ -103,7 +103,7 @@ func (r *combiner) operandDemand(v *ir.Value, i int, demanded uint64) (uint64, b
 	case ir.OpZExt:
 		return demanded & ones(v.Arg(0)), true
 	case ir.OpAdd, ir.OpSub, ir.OpMul:
-		return analysis.Mask(bits.Len64(demanded)), true
+		return analysis.LowBits(bits.Len64(demanded)), true
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
 		if i != 0 || !r.amount(v.Arg(1)) {
 			break

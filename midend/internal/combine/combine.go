@@ -13,6 +13,7 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
 )
 
 // InstCombine replaces each instruction by a simpler one until none can be:
@@ -186,7 +187,7 @@ func (r *combiner) rewrite(v *ir.Value) *ir.Value {
 			return r.remove(v)
 		}
 	case ir.OpIsConstant, ir.OpObjectSize:
-		if answer, final := analysis.AnswerQuery(v); final {
+		if answer, final := edit.AnswerQuery(v); final {
 			return answer
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"gocc/ir"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // positive returns every flag if n is a positive number in v's type, and none if not.
@@ -22,7 +23,7 @@ func keepsOrder(p ir.Pred, flags ir.Flags) bool {
 // steps reports whether add is the next value of a loop's counter. Using the
 // counter in its place would keep both alive at once.
 func steps(add *ir.Value) bool {
-	_, next, ok := analysis.Recurrence(add.Arg(0))
+	_, next, ok := match.Recurrence(add.Arg(0))
 	return ok && next == add
 }
 
@@ -66,7 +67,7 @@ func areDistinctPlaces(x, y *ir.Value) bool {
 // decidedByBranch returns the value of a comparison that the branch into its block has settled, or nil.
 func decidedByBranch(v *ir.Value) *ir.Value {
 	if pred := edit.OnlyPred(v.Block()); pred != nil {
-		if fact, truth := analysis.EdgeCondition(pred, v.Block().PredSlot(0)); fact != nil {
+		if fact, truth := match.EdgeCondition(pred, v.Block().PredSlot(0)); fact != nil {
 			if result, ok := analysis.Implies(fact, truth, v.Pred, v.Arg(0), v.Arg(1)); ok {
 				return ir.ConstBool(result)
 			}
@@ -226,12 +227,12 @@ func (r *combiner) extreme(v *ir.Value) *ir.Value {
 	// Each round looks at "x p y ? taken : other".
 	for i := 1; i <= 2; i, p = i+1, p.Inverse() {
 		taken, other := v.Arg(i), v.Arg(3-i)
-		op := analysis.ExtremeOp(p)
+		op := match.ExtremeOp(p)
 		switch {
 		case taken == x && (other == y || r.isBoundary(p, y, other)):
 			return r.builder.Binary(op, 0, x, other)
 		case !r.imm(y) || !r.imm(other):
-		case taken.Op == analysis.ExtremeOp(p.Swapped()) && taken.Arg(0) == x && r.imm(taken.Arg(1)) && r.isBoundary(p, y, other) &&
+		case taken.Op == match.ExtremeOp(p.Swapped()) && taken.Arg(0) == x && r.imm(taken.Arg(1)) && r.isBoundary(p, y, other) &&
 			ir.FoldOp(op, v.Type, taken.Arg(1), other) == taken.Arg(1):
 			// The second half of a clamp: x < 255 ? max(x, 0) : 255.
 			return r.builder.Binary(op, 0, taken, other)

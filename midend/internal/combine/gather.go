@@ -42,7 +42,7 @@ func (r *combiner) gatherBytes(v *ir.Value) *ir.Value {
 			if !isWordPart(b.value, v) || !isWordPart(first.value, v) {
 				return nil
 			}
-			distance, ok := analysis.Distance(b.value.Arg(0), first.value.Arg(0))
+			distance, ok := analysis.PointerDistance(b.value.Arg(0), first.value.Arg(0))
 			if places[i], several = places[i]+distance, true; !ok {
 				return nil
 			}

@@ -6,6 +6,8 @@ import (
 
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/libc"
+	"gocc/midend/internal/match"
 )
 
 // call replaces a call to the C library by what it is known to do, or returns nil.
@@ -52,7 +54,7 @@ func (r *combiner) addPrototype(v *ir.Value) *ir.Value {
 	if callee == nil || !callee.IsDeclaration() || v.CallHas(ir.NoBuiltin) || v.Block().Func.Has(ir.NoBuiltin) {
 		return nil
 	}
-	signature := analysis.LibrarySignature(callee.Name())
+	signature := libc.Signature(callee.Name())
 	if signature == nil || signature == v.ElemType || signature.Result != v.Type || len(signature.Params) != v.NumArgs()-1 {
 		return nil
 	}
@@ -124,7 +126,7 @@ const maxStringLength = 1024
 // constantBytes returns up to limit of the read-only bytes that start at p.
 func constantBytes(p *ir.Value, limit int64) []byte {
 	object, offset := analysis.BaseOffset(p)
-	contents := analysis.ConstantContents(object)
+	contents := match.ConstantContents(object)
 	if contents == nil || offset < 0 || offset >= contents.Type.Size() {
 		return nil
 	}

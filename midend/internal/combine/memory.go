@@ -4,6 +4,7 @@ import (
 	"gocc/ir"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // maxSplitMembers is the size of the largest aggregate whose loads and stores are done member by member.
@@ -14,14 +15,14 @@ func (r *combiner) load(v *ir.Value) *ir.Value {
 		return nil
 	}
 	p := v.Arg(0)
-	if c := analysis.FoldLoad(v.Type, p); c != nil {
+	if c := edit.FoldLoad(v.Type, p); c != nil {
 		return c
 	}
 	if v.Type.IsAggregate() && v.Type.NumMembers() <= maxSplitMembers {
 		whole := ir.Poison(v.Type)
 		for i := range v.Type.NumMembers() {
 			offset := v.Type.Offset(i)
-			whole = r.builder.InsertValue(whole, r.builder.Load(v.Type.Member(i), r.advance(ir.InBounds, p, offset), analysis.AlignAt(v.Align(), offset)), i)
+			whole = r.builder.InsertValue(whole, r.builder.Load(v.Type.Member(i), r.advance(ir.InBounds, p, offset), match.AlignAt(v.Align(), offset)), i)
 		}
 		return whole
 	}
@@ -54,7 +55,7 @@ func (r *combiner) store(v *ir.Value) *ir.Value {
 	case x.Type.IsAggregate() && x.Type.NumMembers() <= maxSplitMembers:
 		for i := range x.Type.NumMembers() {
 			offset := x.Type.Offset(i)
-			r.builder.Store(r.builder.ExtractValue(x, i), r.advance(ir.InBounds, p, offset), analysis.AlignAt(v.Align(), offset))
+			r.builder.Store(r.builder.ExtractValue(x, i), r.advance(ir.InBounds, p, offset), match.AlignAt(v.Align(), offset))
 		}
 		return r.remove(v)
 	}
@@ -108,7 +109,7 @@ func (r *combiner) transfer(v *ir.Value) *ir.Value {
 			r.builder.Store(r.builder.Load(t, v.Arg(1), v.SourceAlign()), v.Arg(0), v.Align())
 		}
 		return r.remove(v)
-	case v.Op == ir.OpMemmove && analysis.ConstantContents(analysis.Object(v.Arg(1))) != nil:
+	case v.Op == ir.OpMemmove && match.ConstantContents(analysis.UnderlyingObject(v.Arg(1))) != nil:
 		r.builder.Copy(ir.OpMemcpy, v.Arg(0), v.Align(), v.Arg(1), v.SourceAlign(), v.Arg(2))
 		return r.remove(v)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/match"
 )
 
 // This file holds the constraints, extractors and small functions that the rules are written in.
@@ -13,7 +14,7 @@ import (
 func width(v *ir.Value) uint64 { return uint64(v.Type.Scalar().Bits) }
 
 // ones returns the largest unsigned number in a lane of v, and signBit its highest bit.
-func ones(v *ir.Value) uint64    { return analysis.Mask(int(width(v))) }
+func ones(v *ir.Value) uint64    { return analysis.LowBits(int(width(v))) }
 func signBit(v *ir.Value) uint64 { return 1 << (width(v) - 1) }
 
 // unsigned and signed return the number in an immediate.
@@ -34,7 +35,7 @@ func isPowerOfTwo(n uint64) bool { return bits.OnesCount64(n) == 1 }
 func log2(c *ir.Value) *ir.Value { return number(c, bits.TrailingZeros64(unsigned(c))) }
 
 func (*combiner) imm(v *ir.Value) bool {
-	_, ok := analysis.Immediate(v)
+	_, ok := match.Immediate(v)
 	return ok && v.Type.Scalar() != ir.Ptr
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/match"
 )
 
 // LibraryCall is like [analysis.LibraryCall], but only for a function that the module does not define in any way.
@@ -63,7 +64,7 @@ func (b *builder) usesBytes(call *ir.Value) {
 
 // printsNoPointer reports whether format is known to have no %p, whose output may be read back as a pointer (C17 7.21.6.2p12).
 func printsNoPointer(format *ir.Value) bool {
-	contents := analysis.ConstantContents(format)
+	contents := match.ConstantContents(format)
 	if contents == nil || contents.Op != ir.OpConstData {
 		return false
 	}

@@ -3,6 +3,7 @@ package dsa
 import (
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/match"
 )
 
 // holdsPointers reports whether a value of type t is or contains a pointer. All the pointers in one value share a cell.
@@ -125,7 +126,7 @@ func (b *builder) instruction(v *ir.Value) {
 func onlyMeasures(number *ir.Value) bool {
 	for user := range number.Users() {
 		if user.Op != ir.OpSub || user.Arg(0).Op != ir.OpPtrToInt || user.Arg(1).Op != ir.OpPtrToInt ||
-			analysis.Object(user.Arg(0).Arg(0)) != analysis.Object(user.Arg(1).Arg(0)) {
+			analysis.UnderlyingObject(user.Arg(0).Arg(0)) != analysis.UnderlyingObject(user.Arg(1).Arg(0)) {
 			return false
 		}
 	}
@@ -196,7 +197,7 @@ func (b *builder) access(v, x *ir.Value) {
 func (b *builder) copy(to, from *ir.Value, align int64) {
 	b.align(b.cell(to), align)
 	b.align(b.cell(from), align)
-	if contents := analysis.ConstantContents(analysis.Object(from)); contents == nil || holdsPointers(contents.Type) {
+	if contents := match.ConstantContents(analysis.UnderlyingObject(from)); contents == nil || holdsPointers(contents.Type) {
 		unify(b.cell(to), b.cell(from))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"gocc/ir/graph"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/symbol"
 )
 
 // An Analysis is one phase of DSA. Each starts afresh and includes the phases before it.
@@ -93,8 +94,8 @@ func (g *Graph) Calls() (calls []*ir.Value) {
 
 func newProgram(m *ir.Module, am *pass.ModuleAnalyses) *Program {
 	p := &Program{graphOf: map[*ir.Func]*Graph{}, cells: map[*ir.Value]Cell{}, results: map[*ir.Func]Cell{}, entered: map[*ir.Func]bool{}, exported: map[*ir.Value][]Cell{}}
-	uses := analysis.Globals.Result(m, am)
-	analysis.Pinned(m, func(g *ir.Global) { p.cell(g.Address()).mark(External, "other modules can reach it") })
+	uses := symbol.Globals.Result(m, am)
+	symbol.Pinned(m, func(g *ir.Global) { p.cell(g.Address()).mark(External, "other modules can reach it") })
 	for _, g := range m.Globals() {
 		if g.Kind == ir.VarSymbol && g.Init != nil {
 			p.initialize(p.cell(g.Address()), g.Init)
@@ -130,7 +131,7 @@ func (p *Program) findGraphs(m *ir.Module, am *pass.ModuleAnalyses) (concurrent 
 		index[f] = int32(i)
 	}
 	calls := graph.New(len(funcs), func(n int32, callees []int32) []int32 {
-		for _, mention := range analysis.Mentions.Result(funcs[n], am.Function(funcs[n])) {
+		for _, mention := range symbol.Mentions.Result(funcs[n], am.Function(funcs[n])) {
 			if v := mention.User; mention.Index == 0 && v.Op.IsCall() && v.Callee() != nil && !v.Callee().IsDeclaration() {
 				callees = append(callees, index[v.Callee()])
 			}
@@ -294,7 +295,7 @@ func (p *Program) finish() {
 
 // Alias says that pointers to different nodes do not alias, unless both are External. It is for the result of [TopDown].
 func (p *Program) Alias(a, b analysis.Location) analysis.AliasResult {
-	x, y := analysis.Object(a.Pointer), analysis.Object(b.Pointer)
+	x, y := analysis.UnderlyingObject(a.Pointer), analysis.UnderlyingObject(b.Pointer)
 	// Since the graphs were built, a pass may have made one call stand for two.
 	if n, m := p.NodeOf(x), p.NodeOf(y); n == nil || m == nil || n == m || n.Flags&m.Flags&External != 0 || x.Op == ir.OpCall || y.Op == ir.OpCall {
 		return analysis.MayAlias

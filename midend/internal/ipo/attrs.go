@@ -6,6 +6,8 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/libc"
+	"gocc/midend/internal/match"
 )
 
 // InferAttrs writes on the declarations of C library functions what the standard promises of them.
@@ -22,7 +24,7 @@ func (InferAttrs) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
 	changed := false
 	for _, g := range m.Globals() {
 		if f := g.Func; f != nil && f.IsDeclaration() && !f.Has(ir.NoBuiltin) {
-			attrs := analysis.LibraryAttrs(f)
+			attrs := libc.Attrs(f)
 			changed, f.Attrs = changed || !attrs.Equal(f.Attrs), attrs
 		}
 	}
@@ -103,8 +105,8 @@ func (d *deduction) memoryOf(f *ir.Func) ir.Memory {
 	// touch notes an access through p, given as the restrictions that it would break if p were an argument.
 	touch := func(p *ir.Value, broken ir.Memory) {
 		const argToOther = ir.NoOtherRead / ir.NoArgRead
-		switch object := analysis.Object(p); {
-		case object.Op == ir.OpAlloca || analysis.ConstantContents(object) != nil:
+		switch object := analysis.UnderlyingObject(p); {
+		case object.Op == ir.OpAlloca || match.ConstantContents(object) != nil:
 		case object.Op == ir.OpParam:
 			memory &^= broken
 		case object.IsConst():
@@ -171,7 +173,7 @@ func (d *deduction) controlOf(f *ir.Func, onlyReads bool) ir.FuncAttrs {
 
 func (d *deduction) pointerFlags(p *ir.Value) ir.ParamFlags {
 	flags := ir.NoCapture | ir.ReadOnly
-	complete := analysis.VisitPointerUses(p, func(use *ir.Use) bool {
+	complete := match.VisitPointerUses(p, func(use *ir.Use) bool {
 		switch user := use.User(); {
 		case user.Op == ir.OpCall && use.Index() == p.ParamIndex()+1 && isDirectCall(user) && user.Callee() == user.Block().Func:
 			// The function passes the pointer to itself in the same place, which adds nothing.
@@ -182,7 +184,7 @@ func (d *deduction) pointerFlags(p *ir.Value) ir.ParamFlags {
 			}
 			flags &= callee
 			return callee&ir.NoCapture != 0
-		case analysis.Captures(use):
+		case match.Captures(use):
 			return false
 		case user.Op != ir.OpLoad && user.Op != ir.OpICmp && (use.Index() != 1 || user.Op != ir.OpMemcpy && user.Op != ir.OpMemmove):
 			flags &^= ir.ReadOnly
@@ -203,7 +205,7 @@ func (d *deduction) returnsFresh(f *ir.Func) bool {
 			return !slices.ContainsFunc(v.AppendArgs(nil), func(arg *ir.Value) bool { return !fresh(arg, depth+1) })
 		}
 		return v.IsZero() || v.Op == ir.OpCall && (analysis.IsAllocation(v) || d.learned(v).Result.Flags&ir.NoAlias != 0) &&
-			analysis.VisitPointerUses(v, func(use *ir.Use) bool { return use.User().Op == ir.OpRet || !analysis.Captures(use) })
+			match.VisitPointerUses(v, func(use *ir.Use) bool { return use.User().Op == ir.OpRet || !match.Captures(use) })
 	}
 	for b := range f.Blocks() {
 		if ret := b.Terminator(); ret.Op == ir.OpRet && !fresh(ret.Arg(0), 0) {

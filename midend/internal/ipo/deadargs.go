@@ -7,6 +7,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/symbol"
 )
 
 // DeadArgElim removes the parameters that a static function does not use, and a result that none of its callers uses.
@@ -15,9 +16,9 @@ type DeadArgElim struct{}
 func (DeadArgElim) Name() string { return "deadargelim" }
 
 func (DeadArgElim) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
-	uses, calls := analysis.Globals.Result(m, am), map[*ir.Func][]*ir.Value{}
+	uses, calls := symbol.Globals.Result(m, am), map[*ir.Func][]*ir.Value{}
 	for f := range m.Funcs() {
-		for _, mention := range analysis.Mentions.Result(f, am.Function(f)) {
+		for _, mention := range symbol.Mentions.Result(f, am.Function(f)) {
 			if v := mention.User; mention.Index == 0 && isDirectCall(v) && v.Callee().IsLocal() {
 				calls[v.Callee()] = append(calls[v.Callee()], v)
 			}

@@ -3,7 +3,7 @@ package ipo
 import (
 	"gocc/ir"
 	"gocc/ir/pass"
-	"gocc/midend/analysis"
+	"gocc/midend/internal/symbol"
 )
 
 // GlobalDCE removes the functions, variables and declarations that nothing which must be emitted refers to.
@@ -19,7 +19,7 @@ func (GlobalDCE) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 			live[g], work = true, append(work, g)
 		}
 	}
-	analysis.Pinned(m, mark)
+	symbol.Pinned(m, mark)
 	for _, g := range m.Globals() {
 		if !g.IsDiscardable() && !g.IsDeclaration() {
 			mark(g)
@@ -31,7 +31,7 @@ func (GlobalDCE) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 		if g.Init != nil {
 			g.Init.References(mark)
 		} else if g.Func != nil && !g.IsDeclaration() {
-			for _, mention := range analysis.Mentions.Result(g.Func, am.Function(g.Func)) {
+			for _, mention := range symbol.Mentions.Result(g.Func, am.Function(g.Func)) {
 				mention.Constant.References(mark)
 			}
 		}

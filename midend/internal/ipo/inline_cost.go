@@ -88,7 +88,7 @@ func (e *estimator) instrCost(v *ir.Value) int {
 		}
 	case ir.OpLoad, ir.OpStore:
 		if v.Op == ir.OpLoad && v.IsSimple() {
-			if c := analysis.FoldLoad(v.Type, e.value(v.Arg(0))); c != nil {
+			if c := edit.FoldLoad(v.Type, e.value(v.Arg(0))); c != nil {
 				e.note(v, c)
 				return 0
 			}

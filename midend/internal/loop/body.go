@@ -8,6 +8,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // Instrs yields the instructions of a loop and its inner loops, under the rules of [ir.Block.Instrs].
@@ -88,7 +89,7 @@ func Remark(am *pass.Analyses, l *pass.Loop, missed bool, message string) {
 
 // RotatedCount returns how often a loop whose only exit is at its latch takes its back edge.
 func RotatedCount(l *pass.Loop) (analysis.Count, bool) {
-	if latch := l.Latch(); latch == nil || analysis.ExitEdge(l, latch) < 0 {
+	if latch := l.Latch(); latch == nil || match.ExitEdge(l, latch) < 0 {
 		return analysis.Count{}, false
 	}
 	return analysis.BackEdgeCount(l)

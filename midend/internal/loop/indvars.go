@@ -5,6 +5,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // IndVars simplifies a loop's induction variables. It widens an int that indexes
@@ -42,7 +43,7 @@ func (IndVars) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 // replaceExitValues computes before the loop the values that leave it, where that is free or may leave it with nothing to do.
 func replaceExitValues(l *pass.Loop) (replaced int) {
 	latch := l.Latch()
-	edge := analysis.ExitEdge(l, latch)
+	edge := match.ExitEdge(l, latch)
 	if edge < 0 || !latch.Succs()[edge].HasPhis() {
 		return 0
 	}
@@ -105,7 +106,7 @@ func mergeCounters(l *pass.Loop) (merged int) {
 }
 
 func stepFlags(l *pass.Loop, phi *ir.Value) ir.Flags {
-	_, next := analysis.LoopOperands(l, phi)
+	_, next := match.LoopOperands(l, phi)
 	return next.Flags
 }
 
@@ -125,11 +126,11 @@ func widen(l *pass.Loop, phi *ir.Value, extend ir.Op) bool {
 	if extend == ir.OpZExt {
 		w.exact = ir.NUW
 	}
-	start, next := analysis.LoopOperands(l, phi)
+	start, next := match.LoopOperands(l, phi)
 	if start == nil || !phi.Type.IsInt() || phi.Type.Bits >= 64 || !next.Has(w.exact) {
 		return false
 	}
-	if rest, _, _ := analysis.Increment(l, next); rest != phi {
+	if rest, _, _ := match.Increment(l, next); rest != phi {
 		return false
 	}
 	extensions := w.extensionsOf(phi, nil, 0)

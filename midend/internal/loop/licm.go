@@ -6,6 +6,7 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/match"
 )
 
 // LICM, loop-invariant code motion, moves what every iteration would compute alike
@@ -126,7 +127,7 @@ func (m *motion) regroup(v *ir.Value) bool {
 		return false
 	}
 	l, base, index := m.loop, v.Arg(0), v.Arg(1)
-	switch rest, amount, scale := analysis.Increment(l, index); {
+	switch rest, amount, scale := match.Increment(l, index); {
 	case l.IsInvariant(base) && rest != nil && scale == 1 && !amount.IsConst() && onlyIndexes(index):
 		v.SetArg(0, ir.Before(m.end).GEP(0, v.ElemType, base, amount))
 		v.SetArg(1, rest)
@@ -148,7 +149,7 @@ func (m *motion) regroup(v *ir.Value) bool {
 
 // joinLimits turns "i < a && i < b" into "i < min(a, b)", with the minimum before the loop.
 func (m *motion) joinLimits(v *ir.Value) bool {
-	x, y, ok := analysis.Conjuncts(v, true)
+	x, y, ok := match.Conjuncts(v, true)
 	if !ok || x.Op != ir.OpICmp || y.Op != ir.OpICmp || x.Pred != y.Pred || x.Pred.IsEquality() || x.Arg(0) != y.Arg(0) || !x.Arg(0).Type.IsInt() ||
 		!x.HasOneUse() || !y.HasOneUse() || !m.loop.IsInvariant(x.Arg(1)) || !m.loop.IsInvariant(y.Arg(1)) {
 		return false
@@ -158,7 +159,7 @@ func (m *motion) joinLimits(v *ir.Value) bool {
 		second = b.Emit(ir.OpFreeze, 0, second.Type, second)
 	}
 	x.Flags = 0
-	x.SetArg(1, b.Binary(analysis.ExtremeOp(x.Pred), 0, x.Arg(1), second))
+	x.SetArg(1, b.Binary(match.ExtremeOp(x.Pred), 0, x.Arg(1), second))
 	v.Replace(x)
 	y.Erase()
 	return true

@@ -32,7 +32,7 @@ func (m *motion) exclusiveAccesses(store *ir.Value) (group []*ir.Value) {
 		if v.Op != ir.OpLoad && v.Op != ir.OpStore || !v.IsSimple() || v.AccessType() != store.AccessType() || !m.loop.IsInvariant(v.Pointer()) {
 			return false
 		}
-		distance, ok := analysis.Distance(v.Pointer(), store.Pointer())
+		distance, ok := analysis.PointerDistance(v.Pointer(), store.Pointer())
 		return ok && distance == 0
 	}
 	var others []*ir.Value
@@ -59,7 +59,7 @@ func (m *motion) mayStoreAtExits(group []*ir.Value) bool {
 		return true
 	}
 	p := group[0].Pointer()
-	object := analysis.Object(p)
+	object := analysis.UnderlyingObject(p)
 	return object.Op == ir.OpAlloca && m.aa.IsPrivate(object) && analysis.IsDereferenceable(p, group[0].AccessType().StoreSize(), 1)
 }
 

@@ -5,6 +5,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // Rotate moves a loop's test from its top to its bottom, and puts a copy before the loop:
@@ -20,11 +21,11 @@ const maxHeaderSize = 16
 func (Rotate) Name() string { return "loop-rotate" }
 
 func (Rotate) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
-	if l.Latch() == nil || analysis.ExitEdge(l, l.Header) < 0 || !IsCanonical(l) {
+	if l.Latch() == nil || match.ExitEdge(l, l.Header) < 0 || !IsCanonical(l) {
 		return pass.PreserveAll()
 	}
 	changed := foldEmptyLatch(l)
-	if analysis.ExitEdge(l, l.Latch()) < 0 && canCopyHeader(l) {
+	if match.ExitEdge(l, l.Latch()) < 0 && canCopyHeader(l) {
 		rotate(l)
 		am.Count("loops rotated", 1)
 		changed = true
@@ -36,7 +37,7 @@ func (Rotate) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 func foldEmptyLatch(l *pass.Loop) bool {
 	latch := l.Latch()
 	test := edit.OnlyPred(latch)
-	if test == nil || edit.OnlySucc(latch) == nil || analysis.ExitEdge(l, test) < 0 || l.Forest().LoopOf(test) != l || latch.IsAddressTaken() {
+	if test == nil || edit.OnlySucc(latch) == nil || match.ExitEdge(l, test) < 0 || l.Forest().LoopOf(test) != l || latch.IsAddressTaken() {
 		return false
 	}
 	if step := latch.First(); step != latch.Terminator() {
@@ -60,13 +61,13 @@ func canCopyHeader(l *pass.Loop) bool {
 			return false
 		}
 	}
-	body := l.Header.Succs()[1-analysis.ExitEdge(l, l.Header)]
+	body := l.Header.Succs()[1-match.ExitEdge(l, l.Header)]
 	return len(body.Preds()) == 1 && !l.Header.IsAddressTaken()
 }
 
 func rotate(l *pass.Loop) {
 	header, preheader, latch := l.Header, l.Preheader(), l.Latch()
-	exitEdge, branch := analysis.ExitEdge(l, header), header.Terminator()
+	exitEdge, branch := match.ExitEdge(l, header), header.Terminator()
 	body, leavesNest := header.Succs()[1-exitEdge], !exitsToParent(l)
 	for phi := range body.Phis() {
 		phi.Replace(phi.Arg(0))

@@ -5,6 +5,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // A Strip puts a main loop, which does several iterations at a time, in front of a
@@ -56,7 +57,7 @@ func NewStrip(l *pass.Loop, count analysis.Count, factor int, keepLast bool, nam
 // Finish ends Middle. final returns, computed there, what a value of the loop is in the last iteration that the main loop did.
 func (s *Strip) Finish(final func(v *ir.Value) *ir.Value) {
 	l, latch := s.loop, s.loop.Latch()
-	exitEdge := analysis.ExitEdge(l, latch)
+	exitEdge := match.ExitEdge(l, latch)
 	finals := func(edge int) []*ir.Value {
 		values := edit.PhiOperands(latch, edge)
 		for i, v := range values {

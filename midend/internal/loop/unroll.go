@@ -7,6 +7,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // Unroll repeats the body of a small counted loop, so that the counter is stepped
@@ -111,7 +112,7 @@ func unroll(l *pass.Loop, count analysis.Count, factor int) {
 
 	var phis, carried, values []*ir.Value
 	for phi := range body.Phis() {
-		start, _ := analysis.LoopOperands(l, phi)
+		start, _ := match.LoopOperands(l, phi)
 		twin := exitPhi(main, start)
 		twin.Name, phis, carried = phi.Name, append(phis, phi), append(carried, twin)
 	}

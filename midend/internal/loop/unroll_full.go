@@ -8,6 +8,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // FullUnroll replaces a loop that runs a small, known number of times by that many
@@ -67,13 +68,13 @@ func foldedSize(l *pass.Loop) (n int) {
 	known, inSlot := map[*ir.Value]bool{}, map[*ir.Value]bool{}
 	isKnown := func(v *ir.Value) bool { return v.IsConst() || known[v] }
 	for v := range Instrs(l) {
-		switch start, next := analysis.LoopOperands(l, v); {
+		switch start, next := match.LoopOperands(l, v); {
 		case start != nil:
-			rest, amount, _ := analysis.Increment(l, next)
+			rest, amount, _ := match.Increment(l, next)
 			known[v] = start.IsConst() && rest == v && amount.IsConst()
 		case v.Op == ir.OpPhi || v.HasSideEffects() && !v.Op.IsTerminator():
 		case v.Op == ir.OpLoad:
-			known[v] = isKnown(v.Arg(0)) && analysis.ConstantContents(analysis.Object(v.Arg(0))) != nil
+			known[v] = isKnown(v.Arg(0)) && match.ConstantContents(analysis.UnderlyingObject(v.Arg(0))) != nil
 		default:
 			known[v] = v.Op != ir.OpCall && !slices.ContainsFunc(v.AppendArgs(nil), func(arg *ir.Value) bool { return !isKnown(arg) })
 		}
@@ -114,7 +115,7 @@ func copyIteration(l *pass.Loop, values []*ir.Value, pos *ir.Block) iteration {
 
 // unrollFully chains copies of the body, the last of which leaves at test. It reports whether the forest is still exact.
 func unrollFully(l *pass.Loop, test *ir.Block, trips int) (exact bool) {
-	latch, exitEdge := l.Latch(), analysis.ExitEdge(l, test)
+	latch, exitEdge := l.Latch(), match.ExitEdge(l, test)
 	from, edge, values := l.Preheader(), 0, edit.PhiOperands(l.Preheader(), 0)
 	var copies, tests []*ir.Block
 	for pos := l.Preheader(); len(tests) < trips; pos = copies[len(copies)-1] {

@@ -4,6 +4,7 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/match"
 )
 
 // CorrelatedPropagation uses the branches that lead to an instruction. It decides
@@ -84,7 +85,7 @@ func (c *correlator) assume(cond *ir.Value, truth bool, depth int) {
 	if !cond.HasOneUse() {
 		c.narrow(cond, analysis.RangeOf(ir.ConstBool(truth)))
 	}
-	if x, y, ok := analysis.Conjuncts(cond, truth); ok && depth < maxFacts/2 {
+	if x, y, ok := match.Conjuncts(cond, truth); ok && depth < maxFacts/2 {
 		c.assume(x, truth, depth+1)
 		c.assume(y, truth, depth+1)
 	}

@@ -59,11 +59,11 @@ type deathSearch struct {
 
 func (s *deathSearch) isDead(write *ir.Value) bool {
 	s.loc, s.seen, s.accesses, s.instrs = analysis.LocationOf(write), s.seen[:0], maxLaterAccesses, maxLaterInstrs
-	s.object = analysis.Object(s.loc.Pointer)
+	s.object = analysis.UnderlyingObject(s.loc.Pointer)
 	// The bytes that have yet to be overwritten are tracked one by one if a word has a bit for each.
 	live := ^uint64(0)
 	if s.loc.Size > 0 {
-		live = analysis.Mask(int(min(s.loc.Size, 64)))
+		live = analysis.LowBits(int(min(s.loc.Size, 64)))
 	}
 	return s.diesFrom(write.Next(), live)
 }
@@ -120,7 +120,7 @@ func (s *deathSearch) killed(v *ir.Value) uint64 {
 		return ^uint64(0)
 	}
 	if offset, inside := later.Within(s.loc); inside && s.loc.Size <= 64 {
-		return analysis.Mask(int(later.Size)) << offset
+		return analysis.LowBits(int(later.Size)) << offset
 	}
 	return 0
 }

@@ -5,6 +5,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // GVN, global value numbering, removes what has been computed or loaded already. It
@@ -196,11 +197,11 @@ func canExtract(whole, part *ir.Type) bool {
 func writtenBy(writer *ir.Value, loc analysis.Location, t *ir.Type) source {
 	switch writer.Op {
 	case ir.OpLifetimeStart:
-		if writer.Arg(0) == analysis.Object(loc.Pointer) {
+		if writer.Arg(0) == analysis.UnderlyingObject(loc.Pointer) {
 			return source{value: ir.Undef(t)}
 		}
 	case ir.OpCall:
-		if writer == analysis.Object(loc.Pointer) && analysis.LibraryCall(writer) == "calloc" {
+		if writer == analysis.UnderlyingObject(loc.Pointer) && analysis.LibraryCall(writer) == "calloc" {
 			return source{value: ir.Zero(t)}
 		}
 	case ir.OpStore, ir.OpMemset, ir.OpMemcpy:
@@ -211,8 +212,8 @@ func writtenBy(writer *ir.Value, loc analysis.Location, t *ir.Type) source {
 		case writer.Op == ir.OpMemset && edit.IsPlain(t):
 			return source{value: writer.Arg(1), fill: true}
 		case writer.Op == ir.OpMemcpy:
-			if from := analysis.SourceOf(writer); analysis.ConstantContents(from.Pointer) != nil {
-				return source{value: ir.FoldLoad(t, analysis.ConstantContents(from.Pointer), from.Offset+offset)}
+			if from := analysis.SourceOf(writer); match.ConstantContents(from.Pointer) != nil {
+				return source{value: ir.FoldLoad(t, match.ConstantContents(from.Pointer), from.Offset+offset)}
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
 )
 
 // LowerExpect turns __builtin_expect into weights on the branches that it decides.
@@ -72,7 +73,7 @@ func (LowerConstantIntrinsics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Pr
 	changed := false
 	for v := range f.Instrs() {
 		if v.Op == ir.OpIsConstant || v.Op == ir.OpObjectSize {
-			answer, _ := analysis.AnswerQuery(v)
+			answer, _ := edit.AnswerQuery(v)
 			v.Replace(answer)
 			changed = true
 		}

@@ -8,6 +8,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // MemCpyOpt copies from where the bytes came from, which often leaves a temporary dead:
@@ -48,11 +49,11 @@ func (p MemCpyOpt) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 // useConstant replaces a stack slot that copy fills from a constant, and nothing else writes, by that constant.
 func useConstant(copy *ir.Value) bool {
 	slot, from := copy.Arg(0), analysis.SourceOf(copy)
-	if !slot.IsStaticAlloca() || analysis.ConstantContents(from.Pointer) == nil || from.Size != slot.AllocaSize() || analysis.KnownAlign(copy.Arg(1)) < slot.Align() {
+	if !slot.IsStaticAlloca() || match.ConstantContents(from.Pointer) == nil || from.Size != slot.AllocaSize() || analysis.KnownAlign(copy.Arg(1)) < slot.Align() {
 		return false
 	}
 	var markers []*ir.Value
-	if !analysis.VisitPointerUses(slot, func(use *ir.Use) bool {
+	if !match.VisitPointerUses(slot, func(use *ir.Use) bool {
 		switch user := use.User(); {
 		case isLifetime(user):
 			markers = append(markers, user)
@@ -87,7 +88,7 @@ func forwardCopy(aa *analysis.Aliases, copy *ir.Value) bool {
 			return true
 		case covered && lastWriter(aa, copy, analysis.SourceOf(origin), origin) == origin:
 			copy.SetArg(1, b.PtrAdd(ir.InBounds, origin.Arg(1), offset))
-			copy.SetSourceAlign(analysis.AlignAt(origin.SourceAlign(), offset))
+			copy.SetSourceAlign(match.AlignAt(origin.SourceAlign(), offset))
 			copy.Op = ir.OpMemmove
 			avoidOverlap(aa, copy)
 			return true

@@ -8,6 +8,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // SROA, scalar replacement of aggregates, splits a stack slot into one slot for
@@ -109,7 +110,7 @@ func (s *splitter) collect(p *ir.Value, offset int64) bool {
 			continue
 		case ir.OpGEP:
 			s.addresses = append(s.addresses, user)
-			if step, ok := analysis.ConstantOffset(user); !ok || user.Type != ir.Ptr || !s.collect(user, offset+step) {
+			if step, ok := match.ConstantOffset(user); !ok || user.Type != ir.Ptr || !s.collect(user, offset+step) {
 				return false
 			}
 			continue

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"gocc/ir"
-	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // rewrite makes a slot for each part, and moves the accesses to them.
@@ -13,7 +13,7 @@ func (s *splitter) rewrite() {
 	b := ir.Before(s.slot)
 	for i := range s.parts {
 		p := &s.parts[i]
-		p.slot = b.Alloca(p.typ, max(p.typ.Align(), analysis.AlignAt(s.slot.Align(), p.start)))
+		p.slot = b.Alloca(p.typ, max(p.typ.Align(), match.AlignAt(s.slot.Align(), p.start)))
 		p.slot.Name = s.slot.Name
 	}
 	for _, marker := range s.markers {
@@ -112,7 +112,7 @@ func (p part) transfer(b *ir.Builder, a access) {
 		align = v.SourceAlign()
 	}
 	other := b.PtrAdd(ir.InBounds, v.Arg(1-a.operand), piece.start-a.start)
-	align = analysis.AlignAt(align, piece.start-a.start)
+	align = match.AlignAt(align, piece.start-a.start)
 	switch t := p.typeOf(piece); {
 	case t.IsAggregate() && incoming:
 		b.Copy(ir.OpMemcpy, p.slot, p.slot.Align(), other, align, size)

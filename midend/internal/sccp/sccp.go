@@ -7,6 +7,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/symbol"
 )
 
 // Local assumes that each value is a constant and each block dead until shown
@@ -36,7 +37,7 @@ type Interprocedural struct{}
 func (Interprocedural) Name() string { return "ipsccp" }
 
 func (Interprocedural) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
-	s, uses := solver{functions: map[*ir.Func]*function{}}, analysis.Globals.Result(m, am)
+	s, uses := solver{functions: map[*ir.Func]*function{}}, symbol.Globals.Result(m, am)
 	for f := range m.Funcs() {
 		s.functions[f] = newFunction(f)
 	}
@@ -247,7 +248,7 @@ func (fn *function) evaluate(v *ir.Value) cell {
 	}
 	var result *ir.Value
 	if v.Op == ir.OpLoad {
-		result = analysis.FoldLoad(v.Type, args[0])
+		result = edit.FoldLoad(v.Type, args[0])
 	} else {
 		result = v.FoldWith(args[:v.NumArgs()]...)
 	}

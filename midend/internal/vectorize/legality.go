@@ -6,6 +6,7 @@ import (
 	"gocc/ir"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/loop"
+	"gocc/midend/internal/match"
 )
 
 const (
@@ -118,7 +119,7 @@ func reducerOf(op ir.Op) ir.Op {
 
 // findReduction recognizes a phi whose value is only ever combined, by one operation, into its next value.
 func (p *plan) findReduction(phi *ir.Value) bool {
-	_, next := analysis.LoopOperands(p.loop, phi)
+	_, next := match.LoopOperands(p.loop, phi)
 	chain := []*ir.Value{phi}
 	for i := 0; i < len(chain); i++ {
 		for user := range chain[i].Users() {
@@ -161,7 +162,7 @@ func (p *plan) findReduction(phi *ir.Value) bool {
 // findRecurrence recognizes a phi that is what some value was in the iteration before. Its vector is that
 // value's, moved up by a lane, so whatever uses the phi must be able to wait until that has been computed.
 func (p *plan) findRecurrence(phi *ir.Value) bool {
-	_, previous := analysis.LoopOperands(p.loop, phi)
+	_, previous := match.LoopOperands(p.loop, phi)
 	if len(p.loop.Blocks) > 1 || p.loop.IsInvariant(previous) || previous.Op == ir.OpPhi || p.delayed[previous] {
 		return false
 	}
@@ -220,7 +221,7 @@ func (p *plan) markNeeded() string {
 		}
 	}
 	latch := p.loop.Latch()
-	for phi := range latch.Succs()[analysis.ExitEdge(p.loop, latch)].Phis() {
+	for phi := range latch.Succs()[match.ExitEdge(p.loop, latch)].Phis() {
 		if _, affine := analysis.EvolutionOf(p.loop, phi.Incoming(latch)); !affine {
 			need(phi.Incoming(latch))
 		}

@@ -127,7 +127,7 @@ func (t *tree) pack(lanes []*ir.Value, depth int) *pack {
 func loadOrder(loads []*ir.Value) []int {
 	order, size := make([]int, len(loads)), loads[0].Type.Size()
 	for i, load := range loads {
-		distance, ok := analysis.Distance(load.Pointer(), loads[0].Pointer())
+		distance, ok := analysis.PointerDistance(load.Pointer(), loads[0].Pointer())
 		if !ok || distance%size != 0 || !load.IsSimple() || load.Type == ir.I1 {
 			return nil
 		}
@@ -161,7 +161,7 @@ func likeness(v, w *ir.Value, depth int) int {
 	case v.Op != w.Op:
 		return 0
 	case v.Op == ir.OpLoad:
-		if _, near := analysis.Distance(v.Pointer(), w.Pointer()); near {
+		if _, near := analysis.PointerDistance(v.Pointer(), w.Pointer()); near {
 			return 3
 		}
 	case depth > 0 && (v.Op.IsCast() || v.Op.IsBinary()):

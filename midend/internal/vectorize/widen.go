@@ -7,6 +7,7 @@ import (
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
 	"gocc/midend/internal/loop"
+	"gocc/midend/internal/match"
 )
 
 // A widener writes the vector loop, which is one block: a branch in the original becomes a mask.
@@ -90,7 +91,7 @@ func (w *widener) vector(v *ir.Value) *ir.Value {
 
 // recurrence returns the lanes of a phi that is the value of the iteration before.
 func (w *widener) recurrence(phi *ir.Value) *ir.Value {
-	start, previous := analysis.LoopOperands(w.loop, phi)
+	start, previous := match.LoopOperands(w.loop, phi)
 	lanesOf := w.vector
 	if w.short[phi] != 0 {
 		lanesOf = w.shortVector
@@ -151,7 +152,7 @@ func (w *widener) induction(v *ir.Value, e analysis.Evolution) *ir.Value {
 
 // reductionStart returns lanes that together amount to the start of a reduction.
 func (w *widener) reductionStart(phi *ir.Value) *ir.Value {
-	start, _ := analysis.LoopOperands(w.loop, phi)
+	start, _ := match.LoopOperands(w.loop, phi)
 	if neutral := identity(w.reductions[phi], ir.Vector(phi.Type, w.lanes)); neutral != nil {
 		return w.setup.InsertElement(neutral, start, laneIndex(0))
 	}
@@ -176,7 +177,7 @@ func identity(op ir.Op, t *ir.Type) *ir.Value {
 // edgeMask returns the lanes that enter b by its incoming edge slot.
 func (w *widener) edgeMask(b *ir.Block, slot int) *ir.Value {
 	pred := b.Preds()[slot]
-	cond, truth := analysis.EdgeCondition(pred, b.PredSlot(slot))
+	cond, truth := match.EdgeCondition(pred, b.PredSlot(slot))
 	if cond == nil {
 		return w.blockMask(pred)
 	}

@@ -1,4 +1,5 @@
-package analysis
+// Package symbol finds out how a module uses its own variables and functions.
+package symbol
 
 import (
 	"slices"
@@ -29,8 +30,8 @@ type Mention struct {
 }
 
 // Globals tells how a module uses each of its own variables and functions.
-var Globals = pass.NewAnalysis("globals-aa", nil, func(m *ir.Module, am *pass.ModuleAnalyses) GlobalUses {
-	uses := GlobalUses{}
+var Globals = pass.NewAnalysis("globals-aa", nil, func(m *ir.Module, am *pass.ModuleAnalyses) Uses {
+	uses := Uses{}
 	escape := func(g *ir.Global) { uses[g] |= Escaped }
 	Pinned(m, escape)
 	for _, g := range m.Globals() {
@@ -63,22 +64,25 @@ const (
 	Escaped // anything may be done with it
 )
 
-// GlobalUses is the result of [Globals], and an alias analysis.
-type GlobalUses map[*ir.Global]Usage
+// Uses is the result of [Globals].
+type Uses map[*ir.Global]Usage
 
 // Of returns the usage of g.
-func (u GlobalUses) Of(g *ir.Global) Usage {
+func (u Uses) Of(g *ir.Global) Usage {
 	if !g.IsLocal() || g.Section != "" && g.Kind == ir.VarSymbol {
 		return Escaped
 	}
 	return u[g]
 }
 
+// maxAddressSteps bounds the chain of GEPs that is followed from a symbol.
+const maxAddressSteps = 6
+
 // usageBy returns how v uses the address that is its operand i.
 func usageBy(v *ir.Value, i, depth int) (usage Usage) {
 	switch {
 	case !v.IsSimple():
-	case v.Op == ir.OpGEP && depth < maxAddressSteps/2:
+	case v.Op == ir.OpGEP && depth < maxAddressSteps:
 		for use := range v.Uses() {
 			usage |= usageBy(use.User(), use.Index(), depth+1)
 		}
@@ -98,25 +102,6 @@ func usageBy(v *ir.Value, i, depth int) (usage Usage) {
 		return Lent | Read | Written
 	}
 	return Escaped
-}
-
-// Alias says that no pointer which is loaded, passed in or returned reaches a variable whose address is never let out.
-func (u GlobalUses) Alias(a, b Location) AliasResult {
-	p, q := Object(a.Pointer), Object(b.Pointer)
-	if q.Op == ir.OpGlobal {
-		p, q = q, p
-	}
-	if p.Op == ir.OpGlobal && p.Global().Kind == ir.VarSymbol && isForeign(q, 0) && u.Of(p.Global())&(Lent|Escaped) == 0 {
-		return NoAlias
-	}
-	return MayAlias
-}
-
-func isForeign(object *ir.Value, depth int) bool {
-	if object.Op == ir.OpPhi && depth < 2 && object.NumArgs() <= maxPhiOperands {
-		return !slices.ContainsFunc(object.AppendArgs(nil), func(arg *ir.Value) bool { return Object(arg) != object && !isForeign(Object(arg), depth+1) })
-	}
-	return object.Op == ir.OpLoad || object.Op == ir.OpParam || object.Op == ir.OpCall
 }
 
 // Pinned reports the symbols that are used in ways that the IR does not show:

@@ -1,0 +1,82 @@
+package match
+
+import "gocc/ir"
+
+// ConstantOffset returns what a scalar GEP adds to its pointer, if that is a constant.
+func ConstantOffset(gep *ir.Value) (offset int64, constant bool) {
+	if gep.NumArgs() == 2 {
+		index := gep.Arg(1)
+		if index.Op != ir.OpConstInt {
+			return 0, false
+		}
+		return index.Int() * gep.ElemType.Size(), true
+	}
+	constant = true
+	offset = gep.GEPOffset(func(*ir.Value, int64) { constant = false })
+	return offset, constant
+}
+
+// ConstantContents returns the initializer of the read-only variable that object is the start of, or nil.
+func ConstantContents(object *ir.Value) *ir.Value {
+	if object.Op == ir.OpGlobal {
+		if g := object.Global(); g.Kind == ir.VarSymbol && g.Constant && !g.IsInterposable() {
+			return g.Init
+		}
+	}
+	return nil
+}
+
+// AlignAt returns the alignment of the address that is offset bytes from one aligned to align.
+func AlignAt(align, offset int64) int64 {
+	both := align | offset
+	return both & -both
+}
+
+// maxCaptureUses bounds the search for a use that captures a pointer.
+const maxCaptureUses = 400
+
+// VisitPointerUses calls visit for the uses of p and of the pointers derived from
+// it, other than those that derive. It reports whether all were visited and returned true.
+func VisitPointerUses(p *ir.Value, visit func(*ir.Use) bool) bool {
+	var merges map[*ir.Value]bool
+	budget := maxCaptureUses
+	for work := append(make([]*ir.Value, 0, 16), p); len(work) > 0; {
+		p, work = work[len(work)-1], work[:len(work)-1]
+		for use := range p.Uses() {
+			if budget--; budget < 0 {
+				return false
+			}
+			switch user := use.User(); user.Op {
+			case ir.OpGEP:
+				work = append(work, user)
+			case ir.OpPhi, ir.OpSelect:
+				if merges == nil {
+					merges = map[*ir.Value]bool{}
+				}
+				if !merges[user] {
+					merges[user], work = true, append(work, user)
+				}
+			default:
+				if !visit(use) {
+					return false
+				}
+			}
+		}
+	}
+	return true
+}
+
+// Captures reports whether a use that derives no pointer may keep a copy of the one it is given.
+func Captures(use *ir.Use) bool {
+	switch user := use.User(); user.Op {
+	case ir.OpLoad, ir.OpMemcpy, ir.OpMemmove, ir.OpMemset:
+		return user.Has(ir.Volatile)
+	case ir.OpICmp, ir.OpLifetimeStart, ir.OpLifetimeEnd, ir.OpVAStart, ir.OpVAEnd, ir.OpVACopy, ir.OpPrefetch, ir.OpObjectSize:
+		return false
+	case ir.OpStore:
+		return use.Index() == 0 || user.Has(ir.Volatile)
+	case ir.OpCall:
+		return use.Index() > 0 && user.ArgAttrs(use.Index()-1).Flags&(ir.NoCapture|ir.ByVal) == 0
+	}
+	return true
+}
