@@ -57,9 +57,6 @@ func (g *Graph) Succs(n int32) []int32 { return g.succs.of(n) }
 // Preds returns the predecessors of n.
 func (g *Graph) Preds(n int32) []int32 { return g.preds.of(n) }
 
-// Reverse returns the graph with every edge turned around.
-func (g *Graph) Reverse() *Graph { return &Graph{g.preds, g.succs} }
-
 // A frame is a node on a depth-first search's stack, and how many of its edges are still to follow.
 type frame struct {
 	node, left int32

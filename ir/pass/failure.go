@@ -57,5 +57,5 @@ func catch(work func()) (err error) {
 // Run runs p on a module. The error is an [*Error] or a [*Crash]; after either,
 // the module is in no defined state.
 func Run(p ModulePass, m *ir.Module, config Config) error {
-	return catch(func() { Sequence(p).Run(m, NewModuleAnalyses(m, config)) })
+	return catch(func() { Sequence(p).Run(m, newModuleAnalyses(m, config)) })
 }

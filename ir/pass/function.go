@@ -23,8 +23,8 @@ type ModuleAnalyses struct {
 	functions map[*ir.Func]*FunctionAnalyses
 }
 
-// NewModuleAnalyses returns an analysis manager with nothing cached.
-func NewModuleAnalyses(m *ir.Module, config Config) *ModuleAnalyses {
+// newModuleAnalyses returns an analysis manager with nothing cached.
+func newModuleAnalyses(m *ir.Module, config Config) *ModuleAnalyses {
 	am := &ModuleAnalyses{functions: map[*ir.Func]*FunctionAnalyses{}}
 	am.config, am.unit, am.name = &config, m, func() string { return "[module]" }
 	am.cascade = func(p Preserved) {

@@ -9,7 +9,7 @@ import (
 	"fmt"
 	"os"
 
-	"gocc/ir/rulegen/rules"
+	"gocc/ir/rulegen/internal/rules"
 )
 
 func main() {

@@ -30,8 +30,6 @@ type InstCombine struct {
 // rewritesPerValue bounds the work of one run, whatever the rules do to each other's results.
 const rewritesPerValue = 16
 
-const rewritesStatistic = "instructions rewritten or erased"
-
 func (InstCombine) Name() string { return "instcombine" }
 
 type combiner struct {
@@ -72,7 +70,10 @@ func (InstCombine) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 			}
 		}
 	}
-	am.Count(rewritesStatistic, limit-r.budget)
+	am.Count("instructions rewritten or erased", limit-r.budget)
+	if r.budget <= 0 {
+		am.Count("runs that used up their budget", 1)
+	}
 	return pass.PreserveIf(r.budget != limit, analysis.CFG)
 }
 

@@ -1,4 +1,4 @@
-package combine
+package main
 
 import (
 	"bytes"
@@ -9,14 +9,16 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 
 	"gocc/ir"
 	"gocc/ir/diag"
 	"gocc/ir/interp"
 	"gocc/ir/pass"
-	"gocc/ir/rulegen/rules"
+	"gocc/ir/rulegen/internal/rules"
 	"gocc/ir/text"
+	"gocc/midend"
 )
 
 const (
@@ -29,7 +31,7 @@ const (
 
 func ruleFiles(t *testing.T) (files []*rules.File) {
 	t.Helper()
-	paths, _ := filepath.Glob("*.rules")
+	paths, _ := filepath.Glob("../../midend/internal/combine/*.rules")
 	for _, path := range paths {
 		file, err := rules.Parse(path, read(t, path))
 		if err != nil {
@@ -39,6 +41,9 @@ func ruleFiles(t *testing.T) (files []*rules.File) {
 			t.Errorf("%s has changed since go generate was run (%v)", path, err)
 		}
 		files = append(files, file)
+	}
+	if files == nil {
+		t.Fatal("instcombine's rule files have moved")
 	}
 	return files
 }
@@ -52,11 +57,19 @@ func read(t *testing.T, path string) string {
 	return string(data)
 }
 
+var instCombine = sync.OnceValues(func() (pass.ModulePass, error) {
+	return midend.NewPassBuilder(midend.Options{}).ParsePipeline("instcombine")
+})
+
 // combine runs the pass, and returns how often each rule fired.
 func combine(m *ir.Module) (map[string]int, error) {
 	fired := map[string]int{}
 	count := pass.Instrumentation{Count: func(_ pass.Event, what string, n int) { fired[what] += n }}
-	err := pass.Run(pass.ForEachFunction(InstCombine{}), m, pass.Config{Instrumentation: []pass.Instrumentation{count}})
+	pipeline, err := instCombine()
+	if err != nil {
+		return nil, err
+	}
+	err = pass.Run(pipeline, m, pass.Config{Instrumentation: []pass.Instrumentation{count}})
 	return fired, errors.Join(err, ir.Verify(m))
 }
 
@@ -71,7 +84,7 @@ func show(f *ir.Func) string {
 // TestRules makes instances of each rule's pattern, and checks that what the pass turns
 // them into refines them. A rule whose guard no instance meets must fire in the pass's golden test.
 func TestRules(t *testing.T) {
-	golden, err := text.Parse("instcombine.ll", read(t, "../../testdata/instcombine.ll"), new(diag.Reporter))
+	golden, err := text.Parse("instcombine.ll", read(t, "../../midend/testdata/instcombine.ll"), new(diag.Reporter))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -107,7 +120,6 @@ func checkRule(t *testing.T, file *rules.File, name string, pattern *rules.Node)
 		if after == nil {
 			continue
 		}
-		limit := rewritesPerValue * after.NumValues()
 		fired, err := combine(after.Module())
 		if fired[name] > 0 {
 			instances++
@@ -117,7 +129,7 @@ func checkRule(t *testing.T, file *rules.File, name string, pattern *rules.Node)
 		before := instantiate(file, pattern, seed)
 		switch {
 		case err != nil:
-		case fired[rewritesStatistic] >= limit:
+		case fired["runs that used up their budget"] > 0:
 			err = errors.New("the rules undo each other")
 		// Reassociation changes results, as its flag allows.
 		case !strings.Contains(pattern.String(), "allowreassoc"):

@@ -1,4 +1,4 @@
-package combine
+package main
 
 import (
 	"math"
@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"gocc/ir"
-	"gocc/ir/rulegen/rules"
+	"gocc/ir/rulegen/internal/rules"
 )
 
 // An instance is a function whose result matches a rule's pattern, with types,
