@@ -57,7 +57,7 @@ func (b *PassBuilder) BuildPipeline(w io.Writer) (pass.ModulePass, error) {
 	case b.Slice.StopBefore == "" && b.Slice.StopAfter == "":
 		pipeline.Add(beginAssembly{printer: printer}, machinePassesAnd(printFunction{printer: printer}), endAssembly{printer: printer})
 	case endsInMachine:
-		pipeline.Add(printModule{w: w}, machinePassesAnd(printMachineFunction{w: w}))
+		pipeline.Add(printModule{w: w, heading: mir.Heading}, machinePassesAnd(printMachineFunction{w: w}))
 	default:
 		pipeline.Add(printModule{w: w})
 	}
@@ -81,6 +81,7 @@ func (b *PassBuilder) stages() (*stages, error) {
 		return nil, err
 	}
 	s := &stages{function: b.iselPasses().Passes(), machine: append(b.machinePasses().Passes(), b.PreEmit.Passes()...)}
+	s.module = append(s.module, prepare.DemoteResults{Fits: b.target.FitsResultRegisters})
 	if b.options.EmulatedTLS {
 		s.module = append(s.module, prepare.LowerEmulatedTLS{})
 	}
@@ -98,6 +99,7 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 	}
 	passes.Add(
 		prepare.LowerInvoke{Ignore: b.options.IgnoreExceptions},
+		prepare.DemoteCalls{Fits: b.target.FitsResultRegisters},
 		prepare.StackProtector{LoadGuard: b.target.LoadStackGuard},
 		&b.PreISel,
 		legalize.New(b.target),

@@ -3,6 +3,8 @@ package codegen
 // A PassInfo names and describes a pass of the back end.
 type PassInfo struct {
 	Name, Description string
+	// Stage is the part of the pipeline that the pass is in: "ISel passes", "Core ISel", "Machine passes" or "Asm printer".
+	Stage string
 }
 
 // Passes returns the passes of the pipeline in order. A plugin's have no description.
@@ -12,13 +14,21 @@ func (b *PassBuilder) Passes() ([]PassInfo, error) {
 		return nil, err
 	}
 	var infos []PassInfo
-	for _, name := range append(s.names(), printFunction{}.Name()) {
-		infos = append(infos, PassInfo{name, descriptions[name]})
+	add := func(stage string, names ...string) {
+		for _, name := range names {
+			infos = append(infos, PassInfo{name, descriptions[name], stage})
+		}
 	}
+	add("ISel passes", append(namesOf(s.module), namesOf(s.function)...)...)
+	add("Core ISel", s.machine[0].Name())
+	add("Machine passes", namesOf(s.machine[1:])...)
+	add("Asm printer", printFunction{}.Name())
 	return infos, nil
 }
 
 var descriptions = map[string]string{
+	"demote-results":              "Gives a function whose result does not fit the registers a pointer to store it through",
+	"demote-calls":                "Passes that pointer in the calls of such functions",
 	"lower-emutls":                "Reaches thread-local variables through calls to libgcc",
 	"unreachableblockelim":        "Removes the blocks that cannot be reached",
 	"pre-isel-intrinsic-lowering": "Replaces the intrinsics that have no instruction by code or library calls",

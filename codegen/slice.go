@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gocc/ir"
@@ -14,8 +15,8 @@ import (
 	"gocc/mir"
 )
 
-// A Slice is a part of the pipeline, from and to the first passes with the given
-// names. An empty name stands for that end of the whole.
+// A Slice is a part of the pipeline, from and to the passes with the given names. An empty name
+// stands for that end of the whole. NAME is the first pass of that name, and NAME,1 the second.
 type Slice struct {
 	StartBefore, StartAfter, StopBefore, StopAfter string
 	// Input is the machine functions to go on with, if the slice starts after instruction selection.
@@ -45,7 +46,7 @@ func (s *stages) cut(slice Slice) (startsInMachine, endsInMachine bool, err erro
 	names := s.names()
 	locate := func(before, after string, otherwise int) int {
 		name := cmp.Or(before, after)
-		i := slices.Index(names, name)
+		i := indexOfInstance(names, name)
 		switch {
 		case name == "":
 			return otherwise
@@ -66,6 +67,21 @@ func (s *stages) cut(slice Slice) (startsInMachine, endsInMachine bool, err erro
 	selector := len(s.module) + len(s.function)
 	s.module, s.function, s.machine = within(s.module, 0, start, stop), within(s.function, len(s.module), start, stop), within(s.machine, selector, start, stop)
 	return start > selector, stop > selector, nil
+}
+
+// indexOfInstance returns the position in names of NAME or NAME,N, or -1.
+func indexOfInstance(names []string, instance string) int {
+	name, number, _ := strings.Cut(instance, ",")
+	seen := 0
+	for i := range names {
+		if names[i] == name {
+			if strconv.Itoa(seen) == cmp.Or(number, "0") {
+				return i
+			}
+			seen++
+		}
+	}
+	return -1
 }
 
 // within returns those of passes, which are numbered from first, whose numbers are from start up to stop.
@@ -115,16 +131,21 @@ func (r resumeFunction) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 type (
 	printModule struct {
 		pass.Required
+		w       io.Writer
+		heading string
+	}
+	printMachineFunction struct {
+		pass.Required
 		w io.Writer
 	}
-	printMachineFunction printModule
 )
 
 func (printModule) Name() string          { return "ir-printer" }
 func (printMachineFunction) Name() string { return "mir-printer" }
 
 func (p printModule) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
-	return printed(text.Print(p.w, m))
+	_, err := io.WriteString(p.w, p.heading)
+	return printed(cmp.Or(err, text.Print(p.w, m)))
 }
 
 func (p printMachineFunction) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {

@@ -15,6 +15,7 @@ type target interface {
 	analysis.Target
 	legalize.Target
 	Machine() *mir.Target
+	FitsResultRegisters(*ir.Type) bool
 	LoadStackGuard(*ir.Builder) *ir.Value
 
 	ISelPrepare() []pass.FunctionPass

@@ -55,7 +55,7 @@ func VerifyFunc(f *Func) error {
 			fault = operandFault(v, dom)
 		}
 		if fault == "" && !wellTyped(v) {
-			fault = "the operands' number or types do not fit the operation"
+			fault = typeFault(v)
 		}
 		if fault != "" {
 			return &VerifyError{v.block, v, fault}

@@ -1,5 +1,22 @@
 package ir
 
+import (
+	"fmt"
+	"strings"
+)
+
+// typeFault describes an instruction that is not well typed.
+func typeFault(v *Value) string {
+	if v.Op == OpSwitch {
+		return "the cases of a switch must be distinct integers of its operand's type"
+	}
+	var operands []string
+	for _, arg := range v.Args() {
+		operands = append(operands, arg.Type.String())
+	}
+	return fmt.Sprintf("%s cannot take (%s) and yield %s", v.Op, strings.Join(operands, ", "), v.Type)
+}
+
 // wellTyped reports whether an instruction's operands and result fit its opcode.
 func wellTyped(v *Value) bool {
 	t := v.Type

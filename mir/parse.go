@@ -18,6 +18,11 @@ import (
 // maxVirtuals keeps a mistyped register from taking all memory.
 const maxVirtuals = 1 << 24
 
+// Heading is the first line of a .mir file, which gives the version of its format. A file without one has version 1.
+const Heading = headingPrefix + "1\n"
+
+const headingPrefix = "; gocc machine IR, version "
+
 // Split divides a .mir file into the IR that it starts with and the machine functions after that.
 func Split(source string) (module, functions string) {
 	at := strings.Index("\n"+source, "\nmachine-function ")
@@ -40,6 +45,9 @@ func Parse(name, source string, m *ir.Module, target *Target, rep *diag.Reporter
 			panic(value)
 		}
 	}()
+	if first, _, _ := strings.Cut(source, "\n"); strings.HasPrefix(first, headingPrefix) && strings.TrimSpace(first)+"\n" != Heading {
+		r.fail(lexer.Position{Offset: len(headingPrefix) - len(module)}, "this version of machine IR needs a later gocc")
+	}
 	file, err := newParser().ParseString(name, text)
 	if located, ok := errors.AsType[participle.Error](err); ok {
 		r.fail(located.Position(), "%s", located.Message())

@@ -1,8 +1,8 @@
 package tests
 
 import (
+	"fmt"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -26,14 +26,15 @@ func TestBackEndResumesFromText(t *testing.T) {
 			t.Parallel()
 			module, stopped := filepath.Join(t.TempDir(), "m.ll"), filepath.Join(t.TempDir(), "m.mir")
 			run(t, "gocc", "-O2", "-w", "-S", "-emit-llvm", source, "-o", module)
-			want, selected := run(t, "gocc-llc", module, "-o", "-"), false
+			want, seen := run(t, "gocc-llc", module, "-o", "-"), map[string]int{}
 			for _, p := range passes[:len(passes)-1] {
-				if selected = selected || strings.HasSuffix(p.Name, "-isel"); !selected {
+				instance := fmt.Sprint(p.Name, ",", seen[p.Name])
+				if seen[p.Name]++; p.Stage == "ISel passes" {
 					continue
 				}
-				run(t, "gocc-llc", "-stop-after="+p.Name, module, "-o", stopped)
-				if diff := cmp.Diff(want, run(t, "gocc-llc", "-start-after="+p.Name, stopped, "-o", "-")); diff != "" {
-					t.Fatalf("after %s (-whole +resumed):\n%s", p.Name, diff)
+				run(t, "gocc-llc", "-stop-after="+instance, module, "-o", stopped)
+				if diff := cmp.Diff(want, run(t, "gocc-llc", "-start-after="+instance, stopped, "-o", "-")); diff != "" {
+					t.Fatalf("after %s (-whole +resumed):\n%s", instance, diff)
 				}
 			}
 		})

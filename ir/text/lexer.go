@@ -3,6 +3,7 @@ package text
 import (
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"gocc/ir/diag"
 )
@@ -78,7 +79,10 @@ func (l *lexer) next() token {
 			if t.text, t.end = l.name(i); t.end < len(s) && s[t.end] == ':' {
 				t.kind, t.end = labelToken, t.end+1
 			}
-		case c < ' ':
+		case c < ' ' || c >= utf8.RuneSelf:
+			if r, _ := utf8.DecodeRuneInString(s[i:]); r >= utf8.RuneSelf && r != utf8.RuneError {
+				l.failAt(i, "unexpected character %#U; a name that has it needs quotes", r)
+			}
 			l.failAt(i, "unexpected byte 0x%02X", c)
 		}
 	}
@@ -91,11 +95,20 @@ func (l *lexer) skipSpace(i int) int {
 		switch s[i] {
 		case ' ', '\n', '\t', '\r':
 		case ';':
-			n := strings.IndexByte(s[i:], '\n')
+			n := strings.IndexAny(s[i:], "\n\r")
 			if n < 0 {
 				return len(s)
 			}
 			i += n
+		case '/':
+			if !strings.HasPrefix(s[i:], "/*") {
+				return i
+			}
+			n := strings.Index(s[i+2:], "*/")
+			if n < 0 {
+				l.failAt(i, "unterminated comment")
+			}
+			i += n + len("/**/") - 1
 		default:
 			return i
 		}

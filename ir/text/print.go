@@ -19,6 +19,10 @@ func Print(w io.Writer, m *ir.Module) error {
 		p.debug = &debugPrinter{printer: &p, module: m}
 	}
 	p.symbols(m)
+	// Nothing in the IR refers to the routine, so a pass may have dropped its declaration.
+	if p.usesPersonality && m.Lookup(cxxPersonality) == nil {
+		p.name("\ndeclare i32 @", cxxPersonality).str("(...)\n")
+	}
 	for _, name := range slices.Sorted(maps.Keys(p.intrinsics)) {
 		p.str("\n").str(p.intrinsics[name]).str("\n")
 	}
@@ -58,6 +62,8 @@ type printer struct {
 	foreignNames map[*ir.Func]*Names
 	metadata     metadataTable
 	debug        *debugPrinter // nil without debug information
+
+	usesPersonality bool
 }
 
 func (p *printer) str(s string) *printer {
@@ -283,7 +289,7 @@ func (p *printer) function(f *ir.Func) {
 func (p *printer) personality(f *ir.Func) {
 	for b := range f.Blocks() {
 		if first := b.FirstNonPhi(); first != nil && first.Op == ir.OpLandingPad {
-			p.name(" personality ptr @", cxxPersonality)
+			p.name(" personality ptr @", cxxPersonality).usesPersonality = true
 			return
 		}
 	}

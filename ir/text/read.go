@@ -118,7 +118,7 @@ func (r *reader) index() []entity {
 	var entities []entity
 	for r.seek(0); !r.is(endOfFile); {
 		if !r.startsEntity() {
-			r.fail("expected a top-level entity")
+			r.fail("expected a top-level entity of LLVM IR, such as 'define'")
 		}
 		first, onDemand := r.next(), true
 		switch {
@@ -204,11 +204,17 @@ func (r *reader) entityHead() func() {
 		property := r.expect(wordToken)
 		r.expect('=')
 		value := r.expect(stringToken)
-		if property.text == "triple" && value.text != "" && (!strings.HasPrefix(value.text, "x86_64-") || strings.Contains(value.text, "-windows")) {
+		if property.text == "triple" && !suitsTarget(value.text) {
 			r.failAt(value.start, "unsupported target '%s': gocc compiles only for %s", value.text, triple)
 		}
 	}
 	return nil
+}
+
+// suitsTarget reports whether IR for a triple follows the System V ABI of x86-64, or no ABI in particular.
+func suitsTarget(triple string) bool {
+	architecture, system, _ := strings.Cut(triple, "-")
+	return slices.Contains([]string{"", "unknown", "x86_64", "amd64"}, architecture) && !strings.Contains(system, "windows")
 }
 
 // symbolPrefix reads linkage, visibility and the like into g.
@@ -265,6 +271,8 @@ func (r *reader) dataSymbol(name token) func() {
 		return func() { g.Init = r.aliasTarget() }
 	case "global", "constant":
 		g.Constant = r.next().text == "constant"
+	case "addrspace":
+		r.fail("address spaces are not supported")
 	default:
 		r.fail("expected 'global', 'constant', 'alias' or 'ifunc'")
 	}
@@ -359,7 +367,7 @@ func (r *reader) functionHead(hasBody bool) func() {
 	attrs := ir.Attributes{Result: r.paramAttrs()}
 	result := r.resultType()
 	name := r.expect(globalName)
-	if isIntrinsicName(name.text) && !hasBody {
+	if isIntrinsicName(name.text) && !hasBody && name.text != typeIDIntrinsic {
 		for !r.is(endOfFile) && !r.startsEntity() {
 			r.skip()
 		}

@@ -16,6 +16,9 @@ type callSite struct {
 	flags     ir.Flags
 }
 
+// typeIDIntrinsic stays a call, in code that only an exception reaches.
+const typeIDIntrinsic = "llvm.eh.typeid.for.p0"
+
 func isIntrinsicName(name string) bool {
 	return strings.HasPrefix(name, "llvm.") || strings.HasPrefix(name, "gocc.")
 }
@@ -191,8 +194,8 @@ func (r *reader) expandedIntrinsic(name string, c *callSite) *ir.Value {
 			suffix, ok := map[*ir.Type]string{ir.Float: "f", ir.Double: "", ir.X86FP80: "l"}[args[0].Type]
 			return r.libraryCall(name+suffix, ok, c)
 		}
-	case "eh.typeid.for": // it stays a call, in code that only an exception reaches
-		return r.libraryCall("llvm.eh.typeid.for.p0", true, c)
+	case "eh.typeid.for":
+		return r.libraryCall(typeIDIntrinsic, true, c)
 	case "powi":
 		helper, ok := map[*ir.Type]string{ir.Float: "__powisf2", ir.Double: "__powidf2", ir.X86FP80: "__powixf2"}[t]
 		return r.libraryCall(helper, ok, c)

@@ -78,7 +78,7 @@ func (r *reader) literal(t *ir.Type) *ir.Value {
 	case "dso_local_equivalent":
 		return r.symbol().Address()
 	default:
-		if !isDigit(w.text[0]) && w.text[0] != '-' {
+		if !isDigit(w.text[0]) && w.text[0] != '-' && !strings.HasPrefix(w.text, "u0x") {
 			return r.expression(w)
 		}
 		v := number(w.text, t)
@@ -96,7 +96,11 @@ func number(text string, t *ir.Type) *ir.Value {
 		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 			return ir.ConstInt(t, n)
 		}
-		if n, ok := new(big.Int).SetString(text, 10); ok {
+		base := 10
+		if digits, ok := strings.CutPrefix(text, "u0x"); ok {
+			text, base = digits, 16
+		}
+		if n, ok := new(big.Int).SetString(text, base); ok {
 			return ir.ConstBigInt(t, n)
 		}
 	case t == ir.X86FP80:

@@ -145,7 +145,9 @@ func (d *debugReader) read() {
 		case a.global.Func != nil:
 			a.global.Func.Loc = ir.Loc{Scope: d.scope(a.node, nil), Line: uint32(f.number("line"))}
 		case d.fields(f["var"]).text("name") != "" && d.fields(f["expr"]).text("operations") == "":
-			a.global.Debug = d.variable(f["var"], nil)
+			if v := d.variable(f["var"], nil); v.Type != nil {
+				a.global.Debug = v
+			}
 		}
 	}
 	for fn := range d.module.Funcs() {

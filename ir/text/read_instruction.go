@@ -14,6 +14,7 @@ var opcodes = sync.OnceValue(func() map[string]ir.Op {
 			byName[op.String()] = op
 		}
 	}
+	byName["ptrtoaddr"] = ir.OpPtrToInt // which promises less
 	return byName
 })
 
@@ -24,6 +25,8 @@ func (r *reader) instruction() *ir.Value {
 	switch {
 	case r.word() == "":
 		r.fail("expected an instruction; a block must end in a terminator")
+	case r.acceptWord("va_arg"):
+		return r.vaArg()
 	case !ok || op.IsIntrinsic():
 		r.fail("unknown or unsupported instruction '%s'", r.word())
 	}
@@ -191,9 +194,17 @@ func (r *reader) pointer() *ir.Value {
 	return r.value(ir.Ptr)
 }
 
+// endOfResultType reads the comma after the type that starts a load or a getelementptr.
+func (r *reader) endOfResultType() {
+	if r.is(localName) || r.is(globalName) {
+		r.fail("expected ','; since LLVM 3.7, the type that is pointed to comes before the pointer")
+	}
+	r.expect(',')
+}
+
 func (r *reader) gep(b *ir.Builder, flags ir.Flags) *ir.Value {
 	elem := r.valueType()
-	r.expect(',')
+	r.endOfResultType()
 	at, pointer := r.tok.start, r.typedValue()
 	if pointer.Type.Scalar() != ir.Ptr {
 		r.failAt(at, "expected a pointer")
@@ -241,7 +252,7 @@ func (r *reader) memoryInstruction(op ir.Op) *ir.Value {
 		v = b.AllocaArray(t, count, t.Align())
 	case ir.OpLoad:
 		t := r.valueType()
-		r.expect(',')
+		r.endOfResultType()
 		v = b.Load(t, r.pointer(), t.Align())
 	case ir.OpStore:
 		value := r.typedValue()
@@ -262,6 +273,27 @@ func (r *reader) memoryInstruction(op ir.Op) *ir.Value {
 		v.SetAlign(r.alignment())
 	}
 	return v
+}
+
+// vaArg expands va_arg, which has no opcode, for a va_list of the System V ABI (3.5.7).
+func (r *reader) vaArg() *ir.Value {
+	const slot, overflowArea, saveArea = 8, 8, 16
+	b, list := &r.build, r.pointer()
+	r.expect(',')
+	at, t := r.tok.start, r.valueType()
+	cursor, size, end := list, int64(slot), int64(6*slot)
+	switch {
+	case t.Bits > 64 || t.IsAggregate() || t.IsVector():
+		r.failAt(at, "va_arg of type '%s' is not supported", t)
+	case t.IsFloat():
+		cursor, size, end = b.PtrAdd(0, list, 4), 2*slot, end+8*2*slot
+	}
+	offset, stackCursor := b.Load(ir.I32, cursor, 4), b.PtrAdd(0, list, overflowArea)
+	inRegister := b.GEP(0, ir.I8, b.Load(ir.Ptr, b.PtrAdd(0, list, saveArea), slot), offset)
+	onStack, fits := b.Load(ir.Ptr, stackCursor, slot), b.Cmp(ir.ULT, offset, ir.ConstInt(ir.I32, end))
+	b.Store(b.Select(fits, b.Binary(ir.OpAdd, 0, offset, ir.ConstInt(ir.I32, size)), offset), cursor, 4)
+	b.Store(b.Select(fits, onStack, b.PtrAdd(0, onStack, slot)), stackCursor, slot)
+	return b.Load(t, b.Select(fits, inRegister, onStack), slot)
 }
 
 func (r *reader) targets() []*ir.Block {

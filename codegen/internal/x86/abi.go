@@ -63,6 +63,15 @@ func (a *argumentAssigner) onStack(size, align int64) argumentPlace {
 	return argumentPlace{offset: offset}
 }
 
+// FitsResultRegisters reports whether a value of type result can be returned in registers.
+func (*Target) FitsResultRegisters(result *ir.Type) bool {
+	if legalize.IsLegal(result) {
+		return true
+	}
+	_, ok := resultRegisters(legalize.Parts(result))
+	return ok
+}
+
 // resultRegisters returns the register for each part of a result; an x86_fp80, which
 // is returned on the x87 stack, gets none. It reports false if there are too many.
 func resultRegisters(parts []*ir.Type) ([]mir.Reg, bool) {

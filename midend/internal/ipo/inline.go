@@ -108,6 +108,7 @@ func (in *inliner) inlineInto(f *ir.Func) (inlined int) {
 			sites[i].frequency = frequencies.Of(sites[i].call.Block())
 		}
 	}
+	defer mergeSeams(f, int32(f.NumBlocks()))
 	// Going backward means that splitting a block at a call never moves an instruction twice.
 	for len(sites) > 0 {
 		s := sites[len(sites)-1]

@@ -49,6 +49,19 @@ func inlineCall(call *ir.Value) (copied []*ir.Value) {
 	return copied
 }
 
+// mergeSeams joins each block that inlining made, which is those from firstNew on, to its predecessor if only a jump is between them.
+func mergeSeams(f *ir.Func, firstNew int32) {
+	for b := range f.Blocks() {
+		for b.Terminator().Op == ir.OpBr {
+			next := b.Succs()[0]
+			if next.ID < firstNew || next == b || len(next.Preds()) > 1 || next.IsAddressTaken() {
+				break
+			}
+			b.MergeSucc()
+		}
+	}
+}
+
 // newSlot adds a stack slot to f.
 func newSlot(f *ir.Func, t *ir.Type, count *ir.Value, align int64, name string) *ir.Value {
 	slot := ir.Before(f.Entry().First()).AllocaArray(t, count, align)
