@@ -33,6 +33,7 @@ func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 		Language:     opts.language(),
 		UnsignedChar: opts.UnsignedChar,
 		GNU89Inline:  opts.GNU89Inline,
+		Freestanding: opts.Freestanding,
 		NoBuiltin:    opts.NoBuiltin || opts.Freestanding,
 		NoMathErrno:  opts.NoMathErrno || opts.FastMath,
 		Wrapv:        opts.Wrapv,

@@ -151,6 +151,9 @@ func (r *Reporter) severityAt(pos Pos, name string) Severity {
 		}
 	}
 	w, s := warnings[name], in[name]
+	if w.inMacros {
+		pos = r.Sources.Site(pos)
+	}
 	switch {
 	case s.enabled == no, s.enabled == unsaid && w.level > isError:
 		return Ignored

@@ -30,8 +30,9 @@ const (
 	Pause
 	CycleCounter
 	ThreadPointer
-	SetJump  // buffer
-	LongJump // buffer
+	SaveRegisters // makes the function save every register that it would have to restore
+	SetJump       // buffer
+	LongJump      // buffer
 
 	MemCopy // to, from, size
 	MemMove // to, from, size

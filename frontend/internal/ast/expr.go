@@ -269,6 +269,8 @@ func BitField(e Expr) *types.Field {
 			e = x.Target
 		case *Comma:
 			e = x.Y
+		case *Shared:
+			e = x.X
 		default:
 			return nil
 		}

@@ -57,6 +57,7 @@ type Object struct {
 	Type    *types.Type
 
 	Value Expr         // of an enumerator, or of a variable initialized without braces
+	Known Expr         // what a const automatic variable is taken for where a constant is required
 	Init  *Initializer // of any other initialized variable, and of every static one
 	Body  *Body        // of a defined function
 	Owner *Object      // the function in which a static local is declared

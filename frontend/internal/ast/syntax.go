@@ -84,6 +84,7 @@ type TypeName struct {
 	Type   *types.Type
 	Pos    diag.Pos
 	Bounds []Bound
+	Align  int64 // from _Alignas, in a compound literal
 }
 
 // Attribute is one GNU or C23 attribute.

@@ -42,6 +42,9 @@ func (c *Checker) Increment(op token.Token, target ast.Expr, postfix bool) ast.E
 	if !c.requireModifiable(op.Pos, target) {
 		return c.Bad(op.Pos)
 	}
+	if t.Kind == types.Complex {
+		c.Extension(op.Pos, "c2y-extensions", "incrementing or decrementing a complex number")
+	}
 	step := token.Plus
 	if op.Kind == token.Dec {
 		step = token.Minus
@@ -56,9 +59,7 @@ func (c *Checker) update(n ast.Node, op token.Kind, target, operand ast.Expr, po
 	if ast.BitField(target) != nil {
 		old = c.convert(old, c.promotedType(target))
 	}
-	if ast.BitField(operand) != nil {
-		operand = c.promote(operand)
-	}
+
 	e.Operand = share(operand)
 	e.Value = c.assignable(c.operate(n, op, old, e.Operand), n.Typ, assigning)
 	return e
@@ -147,7 +148,9 @@ func (c *Checker) warnPointerConversion(e ast.Expr, t *types.Type, how transfer)
 	to, from := t.Elem, e.Type().Elem
 	switch {
 	case pointsAlike(to, from):
-		if from.Quals&^to.Quals&^types.Atomic != 0 {
+		if (to.Kind == types.Func) != (from.Kind == types.Func) {
+			c.Extension(e.Info().Pos, "pedantic", "converting between a function pointer and 'void *'")
+		} else if from.Quals&^to.Quals&^types.Atomic != 0 {
 			c.warn(e, "incompatible-pointer-types-discards-qualifiers", "%s discards qualifiers", how.of(e, t))
 		}
 	case differInSignAlone(to, from):

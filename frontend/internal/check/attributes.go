@@ -79,7 +79,8 @@ var attributes = map[string]attribute{
 	"no_sanitize_address": {}, "no_sanitize_memory": {}, "no_sanitize_thread": {}, "no_sanitize_undefined": {},
 	"no_split_stack": {}, "noclone": {}, "nodebug": {}, "noescape": {}, "nonnull": {}, "nonstring": {},
 	"noplt": {}, "nothrow": {}, "regparm": {}, "returns_nonnull": {}, "sentinel": {}, "stdcall": {},
-	"sysv_abi": {}, "uninitialized": {},
+	"sysv_abi": {}, "uninitialized": {}, "analyzer_noreturn": {}, "annotate": {}, "minsize": {},
+	"no_thread_safety_analysis": {}, "nomerge": {},
 
 	"address_space": {refused: true}, "copy": {refused: true}, "ext_vector_type": {refused: true},
 	"force_align_arg_pointer": {refused: true}, "interrupt": {refused: true}, "ms_abi": {refused: true},
@@ -88,6 +89,11 @@ var attributes = map[string]attribute{
 	"preserve_all": {refused: true}, "preserve_most": {refused: true}, "preserve_none": {refused: true},
 	"regcall": {refused: true}, "scalar_storage_order": {refused: true}, "symver": {refused: true},
 	"vectorcall": {refused: true}, "zero_call_used_regs": {refused: true},
+	"cpu_dispatch": {refused: true}, "cpu_specific": {refused: true}, "enable_if": {refused: true},
+	"hardbool": {refused: true}, "intel_ocl_bicc": {refused: true}, "internal_linkage": {refused: true},
+	"matrix_type": {refused: true}, "no_builtin": {refused: true}, "pass_dynamic_object_size": {refused: true},
+	"pass_object_size": {refused: true}, "patchable_function_entry": {refused: true}, "selectany": {refused: true},
+	"swiftasynccall": {refused: true}, "swiftcall": {refused: true}, "weak_import": {refused: true},
 }
 
 // standardAttributes gives, for each attribute of C23 6.7.13, the GNU attribute that does its work.
@@ -119,6 +125,12 @@ func gnuName(scope, name string) string {
 func HasAttribute(name string) bool {
 	a, known := attributes[bare(name)]
 	return known && !a.refused
+}
+
+// AttributeMatters reports whether name is that of an attribute which cannot be forgotten.
+func AttributeMatters(name string) bool {
+	a := attributes[bare(name)]
+	return a.refused || a.syntax != Skipped
 }
 
 // HasCAttribute answers __has_c_attribute.

@@ -90,7 +90,7 @@ func (c *Checker) vectorOperation(n ast.Node, op token.Kind, x, y ast.Expr) ast.
 	}
 	widen := func(e ast.Expr) ast.Expr {
 		switch from := e.Type(); {
-		case from.Kind == types.Vector && from.Size() == t.Size() && from.Len == t.Len && from.Elem.IsFloat() == t.Elem.IsFloat():
+		case from.Kind == types.Vector && from.Size() == t.Size() && (from.Elem.Kind == t.Elem.Kind || from.Elem.IsInteger() && t.Elem.IsInteger()):
 			return c.convert(e, t)
 		case from.IsInteger() || from.IsFloat() && t.Elem.IsFloat():
 			return &ast.Splat{Node: over(e, t), X: c.convert(e, t.Elem)}
@@ -111,7 +111,7 @@ func (c *Checker) vectorOperation(n ast.Node, op token.Kind, x, y ast.Expr) ast.
 func (c *Checker) requireSteppable(pos diag.Pos, p ast.Expr) bool {
 	elem := p.Type().Elem
 	if elem.Kind == types.Void || elem.Kind == types.Func {
-		c.extension(pos, "pointer-arith", "arithmetic on a pointer to void or to a function")
+		c.Extension(pos, "pointer-arith", "arithmetic on a pointer to void or to a function")
 		return true
 	}
 	return c.requireComplete(pos, elem, "arithmetic on a pointer to incomplete type")
@@ -149,8 +149,15 @@ func (c *Checker) comparePointers(n ast.Node, op token.Kind, x, y ast.Expr) ast.
 	case xt.IsInteger() || yt.IsInteger():
 		if xt.IsInteger() && !isNullPointer(x) || yt.IsInteger() && !isNullPointer(y) {
 			underline(c.rep.Warnf(n.Pos, "pointer-integer-compare", "comparison between pointer and integer (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
+		} else {
+			c.Extension(n.Pos, "pedantic", "an ordered comparison of a pointer with zero")
 		}
 	case isEquality(op) && (xt.Elem.Kind == types.Void || yt.Elem.Kind == types.Void):
+		if xt.Elem.Kind == types.Func || yt.Elem.Kind == types.Func {
+			c.Extension(n.Pos, "pedantic", "comparing a function pointer with 'void *'")
+		}
+	case !isEquality(op) && xt.Elem.Kind == types.Func:
+		c.rep.Warnf(n.Pos, "ordered-compare-function-pointers", "ordered comparison of function pointers")
 	case !types.CompatibleUnqualified(xt.Elem, yt.Elem):
 		underline(c.rep.Warnf(n.Pos, "compare-distinct-pointer-types", "comparison of distinct pointer types (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
 	}
@@ -182,7 +189,7 @@ func (c *Checker) Conditional(pos diag.Pos, cond, x, y ast.Expr) ast.Expr {
 		return c.reject(cond, "used type %s where arithmetic or pointer type is required", cond.Type().Quoted())
 	}
 	if x == nil {
-		c.Extension(pos, "a conditional with no middle operand")
+		c.Extension(pos, "gnu-conditional-omitted-operand", "a conditional with no middle operand")
 		cond = share(cond)
 		x = cond
 	}
@@ -204,6 +211,9 @@ func (c *Checker) mergedType(pos diag.Pos, x, y ast.Expr) *types.Type {
 		_, _, t := c.balance(x, y)
 		return t
 	case xt.Kind == types.Void || yt.Kind == types.Void:
+		if xt.Kind != yt.Kind {
+			c.Extension(pos, "pedantic", "a conditional with only one void arm")
+		}
 		return c.void
 	case xt.Kind == types.Pointer && isNullPointer(y):
 		return xt

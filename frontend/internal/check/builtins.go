@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"path"
 	"strings"
 
 	"gocc/frontend/internal/ast"
@@ -57,6 +58,7 @@ var builtins = func() map[string]builtin {
 	add("ia32_rdtsc", "ullong()", ast.CycleCounter, plain)
 	add("readcyclecounter", "ullong()", ast.CycleCounter, plain)
 	add("thread_pointer", "ptr()", ast.ThreadPointer, plain)
+	add("unwind_init", "void()", ast.SaveRegisters, plain)
 	add("memset_inline", "void(ptr int size)", ast.MemSet, plain)
 	add("setjmp", "int(ptr)", ast.SetJump, plain)
 	add("longjmp", "void(ptr int)", ast.LongJump, plain)
@@ -67,6 +69,7 @@ var builtins = func() map[string]builtin {
 	add("unpredictable", "long(long)", 0, (*Checker).firstArgument)
 	add("assume_aligned", "ptr(cptr size ...)", 0, (*Checker).firstArgument)
 	add("extract_return_addr", "ptr(ptr)", 0, (*Checker).firstArgument)
+	add("frob_return_addr", "ptr(ptr)", 0, (*Checker).firstArgument)
 	add("__clear_cache", "void(ptr ptr)", 0, (*Checker).firstArgument)
 	add("constant_p", "int(any)", ast.IsConstant, (*Checker).constantP)
 	add("object_size", "size(cvptr int)", ast.ObjectSize, (*Checker).objectSize)
@@ -75,6 +78,8 @@ var builtins = func() map[string]builtin {
 	add("classify_type", "int(any)", 0, (*Checker).classifyType)
 	add("LINE", "uint()", 0, (*Checker).sourceLocation)
 	add("FILE", "cstr()", 0, (*Checker).sourceLocation)
+	add("FILE_NAME", "cstr()", 0, (*Checker).sourceLocation)
+	add("COLUMN", "uint()", 0, (*Checker).sourceLocation)
 	add("FUNCTION", "cstr()", 0, (*Checker).sourceLocation)
 	add("shufflevector", "any(any any any ...)", ast.Shuffle, (*Checker).shuffleVector)
 	add("shuffle", "any(any any ...)", ast.Permute, (*Checker).permute)
@@ -340,6 +345,10 @@ func (c *Checker) sourceLocation(call builtinCall) ast.Expr {
 	switch call.name {
 	case "__builtin_LINE":
 		return c.small(call.Node, call.Typ, int64(where.Line))
+	case "__builtin_COLUMN":
+		return c.small(call.Node, call.Typ, int64(where.Column))
+	case "__builtin_FILE_NAME":
+		text = path.Base(text)
 	case "__builtin_FUNCTION":
 		if text = ""; c.fn != nil {
 			text = c.fn.object.Name

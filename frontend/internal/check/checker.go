@@ -19,6 +19,7 @@ type Config struct {
 	Language     token.Language
 	UnsignedChar bool
 	GNU89Inline  bool
+	Freestanding bool
 	NoBuiltin    bool // a library function's name says nothing about it
 	NoMathErrno  bool
 	Wrapv        bool
@@ -152,32 +153,6 @@ func (c *Checker) rejectAt(pos diag.Pos, e ast.Expr, format string, args ...any)
 
 func (c *Checker) warn(e ast.Expr, name, format string, args ...any) *diag.Diagnostic {
 	return underline(c.rep.Warnf(e.Info().Pos, name, format, args...), e)
-}
-
-// Extension notes a use of something that ISO C does not have.
-func (c *Checker) Extension(pos diag.Pos, what string) { c.extension(pos, "pedantic", what) }
-
-func (c *Checker) extension(pos diag.Pos, warning, what string) {
-	if !c.excused {
-		c.rep.Warnf(pos, warning, "%s is a GNU extension", what)
-	}
-}
-
-// Excuse says whether __extension__ is in force, and returns whether it was.
-func (c *Checker) Excuse(excused bool) (before bool) {
-	before, c.excused = c.excused, excused
-	return before
-}
-
-// obsolete reports what was once valid: with a warning, or in C23 with an error.
-func (c *Checker) obsolete(pos diag.Pos, name, format string, args ...any) *diag.Diagnostic {
-	if c.isC23() {
-		return c.rep.Errorf(pos, format, args...)
-	}
-	if c.config.Language.Standard == token.C89 {
-		return nil
-	}
-	return c.rep.Warnf(pos, name, format, args...)
 }
 
 func underline(d *diag.Diagnostic, exprs ...ast.Expr) *diag.Diagnostic {

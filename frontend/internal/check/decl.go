@@ -54,17 +54,35 @@ func (c *Checker) use(object *ast.Object, pos diag.Pos) {
 	}
 	if object.Is(ast.Unavailable) {
 		c.rep.Errorf(pos, "'%s' is unavailable%s", object.Name, why).Notef(object.Pos, "declared here")
-	} else if c.fn == nil || !c.fn.object.Is(ast.Deprecated) {
-		c.rep.Warnf(pos, "deprecated-declarations", "'%s' is deprecated%s", object.Name, why).Notef(object.Pos, "declared here")
+	} else {
+		c.warnDeprecated(pos, object.Name, why, object.Pos)
+	}
+}
+
+func (c *Checker) warnDeprecated(pos diag.Pos, name, why string, declared diag.Pos) {
+	if c.fn == nil || !c.fn.object.Is(ast.Deprecated) {
+		c.rep.Warnf(pos, "deprecated-declarations", "'%s' is deprecated%s", name, why).Notef(declared, "declared here")
 	}
 }
 
 // EmptyDeclaration checks a declaration that has no declarator.
 func (c *Checker) EmptyDeclaration(specs *ast.Specifiers) ast.Stmt {
-	if specs.Implicit && specs.Storage == token.EOF && len(specs.Attrs) > 0 {
+	switch t := specs.Type; {
+	case specs.Implicit && specs.Storage == token.EOF && len(specs.Attrs) > 0:
 		c.StatementAttributes(specs.Attrs)
-	} else if !specs.HasTag && specs.Type.Kind != types.Invalid {
+	case t.Kind == types.Invalid:
+	case specs.Flags&(ast.Inline|ast.NoReturn) != 0:
+		c.rep.Errorf(specs.Pos, "'inline' and '_Noreturn' can only appear on functions")
+	case !specs.HasTag || t.Record != nil && t.Record.Tag == "": // C17 6.7p2
 		c.rep.Warnf(specs.Pos, "missing-declarations", "declaration does not declare anything")
+	case specs.Storage != token.EOF:
+		c.rep.Warnf(specs.Pos, "missing-declarations", "'%s' has no name to apply to", specs.Storage)
+	case specs.Quals != 0:
+		c.rep.Warnf(specs.Pos, "missing-declarations", "'%s' has no name to apply to", specs.Quals)
+	default:
+		for _, attr := range specs.Attrs {
+			c.rep.Warnf(attr.Pos, "ignored-attributes", "attribute '%s' is ignored here; put it after 'struct', 'union' or 'enum'", attr.Name)
+		}
 	}
 	return nil
 }
@@ -73,7 +91,7 @@ func (c *Checker) EmptyDeclaration(specs *ast.Specifiers) ast.Stmt {
 // when its initializer, if it has one, is read (C17 6.2.1p7).
 func (c *Checker) Declare(specs *ast.Specifiers, d *ast.Declarator, hasInit bool) *ast.DeclStmt {
 	where := c.ordinaryPlace()
-	if specs.Storage == token.Static {
+	if specs.Storage == token.Static || hasInit && len(d.Steps) > 0 && d.Steps[0].Kind == types.Array {
 		where = inStatic
 	}
 	t, bounds := c.declaredType(specs, d, where)
@@ -136,6 +154,9 @@ func (c *Checker) declareTypedef(specs *ast.Specifiers, d *ast.Declarator, t *ty
 	t = c.applyTypedefAttributes(t, specs.Attrs, d.Attrs)
 	object := c.newObject(ast.Typedef, d.Ident, t.Named(c.spell(d.Name)))
 	c.applyAttributes(object, specs.Attrs, d.Attrs)
+	if c.fn != nil {
+		c.fn.typedefs = append(c.fn.typedefs, object)
+	}
 	if t.Record != nil && t.Record.Name == "" {
 		t.Record.Name = object.Name
 	}
@@ -175,6 +196,9 @@ func (c *Checker) declareGlobal(specs *ast.Specifiers, d *ast.Declarator, t *typ
 		object.Flags, object.Pos = object.Flags|ast.Defined, d.Pos
 	case specs.Storage != token.Extern && !object.Is(ast.Defined):
 		object.Flags, object.Pos = object.Flags|ast.Tentative, d.Pos
+		if specs.Storage == token.Static && t.Kind == types.Array && !object.Type.IsComplete() { // C17 6.9.2p3
+			c.Extension(d.Pos, "tentative-definition-incomplete-type", "a static array of unknown size")
+		}
 	}
 	return object
 }
@@ -185,7 +209,9 @@ func (c *Checker) declareLocal(specs *ast.Specifiers, d *ast.Declarator, t *type
 	object.AsmName, object.Align = d.AsmName, specs.Align
 	switch specs.Storage {
 	case token.Static:
-		object.Owner = c.fn.object
+		if object.Owner = c.fn.object; t.Quals&types.Const == 0 && c.inInlineDefinition() {
+			c.rep.Warnf(d.Pos, "static-local-in-inline", "static variable '%s' of an inline function may differ between files", object.Name)
+		}
 	case token.Register:
 		object.Flags |= ast.Automatic | ast.Register
 		if d.AsmName != "" && canonicalRegister(d.AsmName) == "" {

@@ -54,12 +54,18 @@ func (c *Checker) arrayType(elem *types.Type, step ast.Derivation, where place, 
 	case elem.Size()%elem.Align() != 0:
 		c.rep.Errorf(step.Pos, "size of array element of type %s is not a multiple of its alignment", elem.Quoted())
 		return c.invalid
+	case step.Static && step.Len == nil:
+		c.rep.Errorf(step.Pos, "'static' in brackets needs the size of the array")
+		return c.invalid
 	case step.Star && c.inParams == 0:
 		c.rep.Errorf(step.Pos, "'[*]' is allowed only in a function prototype")
 		return c.invalid
 	case step.Star:
 		return types.VariableArrayOf(elem, &types.Extent{Spelling: "*"})
-	case step.Len == nil:
+	case elem.IsRecord() && elem.Record.Flexible: // C17 6.7.2.1p3
+		c.Extension(step.Pos, "flexible-array-extensions", "an array of structures with a flexible array member")
+	}
+	if step.Len == nil {
 		return types.ArrayOf(elem, types.Unknown)
 	}
 	length := c.value(step.Len)
@@ -76,13 +82,14 @@ func (c *Checker) arrayType(elem *types.Type, step ast.Derivation, where place, 
 		*bounds = append(*bounds, ast.Bound{Extent: extent, Len: c.convert(length, c.size)})
 		return types.VariableArrayOf(elem, extent)
 	}
+	c.warnFolded(length)
 	switch n := known.Value; {
 	case n.IsNegative() && known.Typ.IsSigned():
 		return c.reject(length, "array has a negative size").Type()
 	case !n.Fits(63, false) || n.Int64() > types.MaxSize/max(elem.Size(), 1):
 		return c.reject(length, "array is too large (%s elements)", n.Big(false)).Type()
 	case n.IsZero():
-		c.Extension(step.Pos, "a zero-length array")
+		c.Extension(step.Pos, "zero-length-array", "a zero-length array")
 	}
 	return types.ArrayOf(elem, known.Value.Int64())
 }
@@ -124,7 +131,7 @@ func (c *Checker) TypeName(specs *ast.Specifiers, d *ast.Declarator) ast.TypeNam
 	}
 	t, bounds := c.declaredType(specs, d, c.ordinaryPlace())
 	c.refuseIdentifierList(d.Steps)
-	return ast.TypeName{Type: c.applyTypedefAttributes(t, specs.Attrs, d.Attrs), Pos: specs.Pos, Bounds: bounds}
+	return ast.TypeName{Type: c.applyTypedefAttributes(t, specs.Attrs, d.Attrs), Pos: specs.Pos, Bounds: bounds, Align: specs.Align}
 }
 
 func (c *Checker) ordinaryPlace() place {
@@ -187,12 +194,15 @@ func (c *Checker) EndParams(open diag.Pos, params *ast.Params) {
 		if param.Type.Kind != types.Void {
 			continue
 		}
-		if param.Name != "" || len(params.Objects) > 1 || params.Variadic || param.Type.Quals != 0 {
+		if param.Name != "" || len(params.Objects) > 1 || params.Variadic || param.Type.Quals != 0 || param.Is(ast.Register) {
 			c.rep.Errorf(param.Pos, "'void' must be the only parameter, with no name or qualifier")
 			param.Type = c.invalid
 		} else {
 			params.Objects = nil
 		}
+	}
+	if params.Variadic && len(params.Objects) == 0 && !c.isC23() {
+		c.rep.Errorf(open, "a named parameter must come before '...', except in C23")
 	}
 	if c.isC23() && len(params.Names) == 0 {
 		params.Prototype = true
@@ -203,7 +213,7 @@ func (c *Checker) EndParams(open diag.Pos, params *ast.Params) {
 }
 
 func (c *Checker) saveParamScope(params *ast.Params) {
-	declared := c.bindings[c.open[len(c.open)-1].bindings:]
+	declared := c.innermostBindings()
 	params.Scope = make([]ast.Binding, len(declared))
 	for i, b := range declared {
 		params.Scope[i] = b.Binding

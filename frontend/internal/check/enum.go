@@ -1,8 +1,11 @@
 package check
 
 import (
+	"slices"
+
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/constant"
+	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 )
 
@@ -54,6 +57,9 @@ func (b *EnumBuilder) Enumerator(name ast.Ident, attrs []ast.Attribute, e ast.Ex
 			c.rep.Errorf(name.Pos, "enumerator value is too large for any integer type")
 		}
 	}
+	if !b.t.Enum.Fixed && t != c.integer {
+		c.Since(token.C23, name.Pos, "an enumerator beyond the range of 'int'")
+	}
 	object := c.newObject(ast.Enumerator, name, t)
 	known := &ast.IntConst{Node: at(name.Pos, t), Value: value}
 	object.Value = known
@@ -71,6 +77,7 @@ func (b *EnumBuilder) Enumerator(name ast.Ident, attrs []ast.Attribute, e ast.Ex
 
 // End chooses the underlying type as gcc does, and returns the enumeration.
 func (b *EnumBuilder) End(attrs []ast.Attribute) *types.Type {
+	b.t.Enum.Deprecated = slices.ContainsFunc(attrs, func(a ast.Attribute) bool { return a.Name == "deprecated" })
 	if b.c.unit.Enums = append(b.c.unit.Enums, b.t); b.t.Enum.Fixed {
 		return b.t
 	}

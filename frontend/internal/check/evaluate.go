@@ -28,6 +28,8 @@ func (c *Checker) integerConstant(e ast.Expr, what string) *ast.IntConst {
 	known, ok := c.evaluate(e, true).(*ast.IntConst)
 	if !ok {
 		c.reject(e, "%s is not an integer constant expression", what)
+	} else {
+		c.warnFolded(e)
 	}
 	return known
 }
@@ -310,6 +312,10 @@ func (c *Checker) constantSource(e ast.Expr) (source *ast.Object, offset int64) 
 		if e.X.Type().Size() == e.Typ.Size() {
 			return c.constantSource(e.X)
 		}
+	case *ast.Conditional:
+		if cond := c.evaluate(e.Cond, true); hasKnownTruth(cond) {
+			return c.constantSource(chosenArm(e, cond))
+		}
 	case *ast.Load:
 		base, offset := evaluator{c, true}.locate(e.X)
 		if source := readable(base); source != nil && source.Init != nil {
@@ -320,7 +326,7 @@ func (c *Checker) constantSource(e ast.Expr) (source *ast.Object, offset int64) 
 }
 
 func (v evaluator) load(e *ast.Load) ast.Expr {
-	if !v.required || !e.Typ.IsScalar() {
+	if !v.required || !e.Typ.IsScalar() || e.X.Type().Quals&types.Volatile != 0 {
 		return nil
 	}
 	base, offset := v.locate(e.X)
@@ -340,8 +346,8 @@ func (v evaluator) load(e *ast.Load) ast.Expr {
 		}
 		copy(data, literal.Data[min(offset, int64(len(literal.Data))):])
 	case object.Init == nil:
-		if isConstant(object.Value) && object.Type.Kind == e.Typ.Kind {
-			return v.foldConversion(e.Node, object.Value)
+		if object.Known != nil && object.Type.Kind == e.Typ.Kind {
+			return v.foldConversion(e.Node, object.Known)
 		}
 		return nil
 	default:

@@ -2,6 +2,7 @@ package check
 
 import (
 	"math"
+	"math/big"
 
 	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
@@ -240,6 +241,7 @@ func (c *Checker) foldComplex(n ast.Node, op token.Kind, left, right ast.Expr) a
 		re, im = apply(op, a, x), apply(op, b, x)
 	case op == token.Star && b == nil:
 		re, im = mul(a, x), mul(a, y)
+
 	case op == token.Star:
 		re, im = apply(token.Minus, mul(a, x), mul(b, y)), apply(token.Plus, mul(a, y), mul(b, x))
 	default:
@@ -253,7 +255,47 @@ func (c *Checker) foldComplex(n ast.Node, op token.Kind, left, right ast.Expr) a
 	if re == nil || im == nil {
 		return nil
 	}
+	if part.Typ.IsFloat() && y != nil && (op == token.Slash || op == token.Star && b != nil) {
+		re, im = correctlyRounded(op, [4]ast.Expr{a, b, x, y}, re, im)
+		if !c.holds(token.Eq, re, re) && !c.holds(token.Eq, im, im) { // only the library can tell if it is an infinity
+			return nil
+		}
+	}
 	return &ast.MakeComplex{Node: n, Real: re, Imag: im}
+}
+
+// correctlyRounded returns the product or quotient of two complex numbers, given by their
+// parts, with no overflow on the way. It keeps the schoolbook result, re and im, where an
+// operand is not finite or the divisor is zero, and for the sign of a zero.
+func correctlyRounded(op token.Kind, parts [4]ast.Expr, re, im ast.Expr) (_, _ ast.Expr) {
+	var exact [4]*big.Rat
+	for i, part := range parts {
+		value := part.(*ast.FloatConst).Value.BigFloat()
+		if value == nil || value.IsInf() {
+			return re, im
+		}
+		exact[i], _ = value.Rat(nil)
+	}
+	mul := func(x, y *big.Rat) *big.Rat { return new(big.Rat).Mul(x, y) }
+	a, b, x, y, divisor := exact[0], exact[1], exact[2], exact[3], big.NewRat(1, 1)
+	if op == token.Slash {
+		if divisor.Add(mul(x, x), mul(y, y)); divisor.Sign() == 0 {
+			return re, im
+		}
+		y.Neg(y)
+	}
+	round := func(dividend *big.Rat, schoolbook ast.Expr) ast.Expr {
+		if dividend.Sign() == 0 && !isTrue(schoolbook) {
+			return schoolbook
+		}
+		q, t := dividend.Quo(dividend, divisor), abi.Scalar(schoolbook.Type())
+		value := ir.ConstRatio(t, new(big.Int).Abs(q.Num()), q.Denom())
+		if q.Sign() < 0 {
+			value = ir.FoldOp(ir.OpFNeg, t, value)
+		}
+		return &ast.FloatConst{Node: *schoolbook.Info(), Value: value}
+	}
+	return round(new(big.Rat).Sub(mul(a, x), mul(b, y)), re), round(new(big.Rat).Add(mul(a, y), mul(b, x)), im)
 }
 
 // holds reports whether a comparison is true of two constants of one type.

@@ -16,6 +16,7 @@ type function struct {
 	labels      map[token.Name]*label
 	localLabels []*label // declared by __label__ in the open scopes
 	allLabels   []*label
+	typedefs    []*ast.Object
 	jumps       []jump
 
 	guard    *ast.Guard
@@ -63,6 +64,16 @@ func (c *Checker) hasGNUInlineRules(object *ast.Object) bool {
 	return object.Is(ast.GNUInline) || c.config.GNU89Inline || c.config.Language.Standard == token.C89
 }
 
+// inInlineDefinition reports whether the function being read is so far one that
+// other files may have a copy of, which must then behave alike (C17 6.7.4p3).
+func (c *Checker) inInlineDefinition() bool {
+	if c.fn == nil || c.fn.object.Linkage != ast.External || c.hasGNUInlineRules(c.fn.object) {
+		return false
+	}
+	facts := c.inlineFacts(c.fn.object)
+	return !facts.notInline && !facts.extern
+}
+
 // isReplaceable reports whether another definition may follow that of object,
 // as one may follow GNU C's extern inline.
 func (c *Checker) isReplaceable(object *ast.Object) bool {
@@ -73,6 +84,8 @@ func (c *Checker) finishFunction(object *ast.Object) {
 	if object.Body == nil {
 		if object.Linkage == ast.Internal && object.Uses > 0 && object.Target == "" {
 			c.rep.Warnf(object.Pos, "undefined-internal", "function '%s' has internal linkage but is not defined", object.Name)
+		} else if object.Is(ast.Inline) && object.Uses > 0 && !object.Is(ast.GNUInline) { // C17 6.7.4p7
+			c.rep.Warnf(object.Pos, "undefined-inline", "inline function '%s' is not defined", object.Name)
 		}
 		return
 	}
@@ -120,6 +133,9 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 		body.Type = types.FuncOf(c.invalid, body.Type.Sig)
 	}
 
+	if object.Name == "main" && !c.config.Freestanding {
+		c.checkMain(object)
+	}
 	c.unit.Funcs = append(c.unit.Funcs, object)
 	c.fn = &function{object: object, body: body, firstStatic: len(c.unit.Globals)}
 	c.AccessFloatEnvironment(c.floatEnvironment, true)
@@ -130,10 +146,33 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 	for _, param := range params.Objects {
 		if !c.requireComplete(param.Pos, param.Type, "parameter has incomplete type") {
 			param.Type = c.invalid
+		} else if param.Name == "" {
+			c.Since(token.C23, param.Pos, "a parameter with no name in a definition")
 		}
 		c.allocate(param)
 	}
 	return true
+}
+
+// checkMain applies C17 5.1.2.2.1 and 6.7.4p4.
+func (c *Checker) checkMain(main *ast.Object) {
+	t := main.Body.Type
+	if main.Is(ast.Inline) || main.Linkage == ast.Internal {
+		c.rep.Warnf(main.Pos, "main", "'main' should be neither static nor inline")
+	}
+	if t.Elem.Kind != types.Int && t.Elem.Kind != types.Invalid {
+		c.rep.Warnf(main.Pos, "main-return-type", "return type of 'main' is not 'int'")
+	}
+	for i, param := range main.Body.Params {
+		t, want := param.Type, c.integer
+		if i > 0 {
+			want = c.char.Pointer().Pointer()
+		}
+		isStrings := t.Kind == types.Pointer && t.Elem.Kind == types.Pointer && t.Elem.Elem.Kind == types.Char
+		if t.Kind != types.Invalid && (i == 0 && t.Kind != types.Int || i > 0 && !isStrings) {
+			c.rep.Warnf(param.Pos, "main", "parameter %d of 'main' should have type %s", i+1, want.Quoted())
+		}
+	}
 }
 
 // oldStyleTypes returns the type that a definition without a prototype gives its
@@ -151,7 +190,8 @@ func (c *Checker) oldStyleTypes(d *ast.Declarator, t *types.Type, previous *ast.
 	// GNU C lets an earlier prototype have the types as they were before promotion.
 	if promised := previous.Type.Sig; len(promised.Params) == len(params) {
 		for i, param := range params {
-			if types.CompatibleUnqualified(promised.Params[i], param.Type) {
+			if types.CompatibleUnqualified(promised.Params[i], param.Type) && promised.Params[i].Kind != sig.Params[i].Kind {
+				c.Extension(param.Pos, "knr-promoted-parameter", "a prototype with the unpromoted type of an old-style parameter")
 				sig.Params[i] = promised.Params[i]
 			}
 		}

@@ -72,7 +72,7 @@ func (c *Checker) Initialize(decl *ast.DeclStmt, e ast.Expr) {
 		c.warnUnsequenced(object.Value)
 		if t.Quals == types.Const && t.IsScalar() && !c.roundsAtRunTime(t) {
 			if known := c.evaluate(object.Value, true); known != nil && isConstant(known) {
-				object.Value = known
+				object.Known = known
 			}
 		}
 	}
@@ -85,6 +85,7 @@ func (l *InitList) wholeArray(e ast.Expr) {
 		return
 	}
 	if source := literalObject(e); source != nil && types.CompatibleUnqualified(array.typ, e.Type()) {
+		l.c.Extension(e.Info().Pos, "gnu-compound-literal-initializer", "initializing an array from a compound literal")
 		l.open = e.Type().Len
 		l.copy(array, source, 0, e.Type().Size(), e)
 		return
@@ -141,6 +142,9 @@ func (l *InitList) enter(s subobject) {
 
 // Open starts a list in braces, which initializes the next subobject afresh.
 func (l *InitList) Open(pos diag.Pos) {
+	if top := l.top(); l.braced > 0 && len(l.levels)-1 == l.braced && top.typ.IsScalar() && top.next == 0 { // C17 6.7.9p11
+		l.c.rep.Warnf(pos, "many-braces-around-scalar-init", "too many braces around scalar initializer")
+	}
 	s := l.take(pos)
 	l.clear(s, pos)
 	l.enter(s)
@@ -161,6 +165,9 @@ func (l *InitList) Value(e ast.Expr) {
 	if top := l.top(); len(l.levels)-1 == l.braced && top.next == 0 && l.storeString(top.subobject, e) {
 		top.next, top.holder = 1, true // the braces were around the string itself
 		return
+	}
+	if top := l.top(); len(l.levels)-1 == l.braced && top.typ.Kind == types.Complex && top.next == 0 && e.Type().IsReal() {
+		top.typ, top.holder = types.ArrayOf(top.typ.Elem, 2), false // clang takes {re, im}
 	}
 	s := l.take(pos)
 	for hasParts(s.typ) && !isBad(e) && !acceptsWhole(s.typ, e.Type()) {
@@ -238,11 +245,13 @@ func (l *InitList) activate(union subobject, field *types.Field, pos diag.Pos) {
 	if l.active == nil {
 		l.active = map[unionAt]*types.Field{}
 	}
-	key := unionAt{union.typ.Record, union.offset}
-	if previous := l.active[key]; previous != nil && previous != field {
-		l.clear(union, pos)
-	}
-	l.active[key] = field
+	eachPlace(l.ranges, union.offset, func(offset int64) {
+		key := unionAt{union.typ.Record, offset}
+		if previous := l.active[key]; previous != nil && previous != field {
+			l.write(ast.InitEntry{Offset: offset, Size: union.typ.Size()}, pos)
+		}
+		l.active[key] = field
+	})
 }
 
 // extend gives the array t, of unknown length, at least n elements, or reports why it cannot.
@@ -254,6 +263,9 @@ func (l *InitList) extend(t *types.Type, n int64, pos diag.Pos) bool {
 	case n > maxInitializedSize/max(t.Elem.Size(), 1):
 		l.c.rep.Errorf(pos, "array is too large (%d elements)", n)
 	case t == whole, whole.IsRecord() && !l.object.Is(ast.Automatic) && whole.Record.Fields[len(whole.Record.Fields)-1].Type == t:
+		if t != whole && l.open == 0 {
+			l.c.Extension(pos, "gnu-flexible-array-initializer", "initializing a flexible array member")
+		}
 		l.open = max(l.open, n)
 		return true
 	default:
@@ -327,7 +339,7 @@ func (l *InitList) designateElement(d ast.Designator) bool {
 	first, ok := l.c.smallConstant(d.Index, "array designator")
 	last := first
 	if d.Last != nil && ok {
-		l.c.Extension(d.Pos, "a range designator")
+		l.c.Extension(d.Pos, "gnu-designator", "a range designator")
 		last, ok = l.c.smallConstant(d.Last, "array designator")
 	}
 	switch {

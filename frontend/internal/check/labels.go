@@ -101,7 +101,7 @@ func (c *Checker) LabelAddress(pos diag.Pos, name ast.Ident) ast.Expr {
 		c.rep.Errorf(pos, "use of address-of-label extension outside of a function body")
 		return c.Bad(pos)
 	}
-	c.Extension(pos, "taking the address of a label")
+	c.Extension(pos, "gnu-label-as-value", "taking the address of a label")
 	l := c.useLabel(name)
 	l.AddressTaken = true
 	return &ast.LabelAddr{Node: ast.Node{Typ: c.void.Pointer(), Pos: pos, First: pos, Last: name.Pos}, Label: l}

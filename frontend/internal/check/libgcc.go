@@ -21,6 +21,7 @@ func addLibgccBuiltins(add addBuiltin) {
 	calling("powi", "double(double int)", "__powidf2")
 	calling("powil", "ldouble(ldouble int)", "__powixf2")
 	calling("cpu_init", "void()", "__cpu_indicator_init")
+	add("cpu_is", "bool(cstr)", 0, (*Checker).cpuIs)
 	add("cpu_supports", "bool(cstr)", 0, (*Checker).cpuSupports)
 }
 
@@ -50,8 +51,24 @@ func (c *Checker) cpuSupports(call builtinCall) ast.Expr {
 	if bit < 0 {
 		return c.reject(call.args[0], "this is not the name of a processor feature that can be tested")
 	}
-	n, word := call.Node, c.types.Basic(types.UInt)
-	model := c.libgccSymbol(n, "__cpu_model", types.ArrayOf(word, 4))
-	features := c.value(c.Subscript(model, n.Pos, c.small(n, c.long, 3), n.Last))
-	return c.convert(c.operate(n, token.Amp, features, c.small(n, word, 1<<bit)), n.Typ)
+	n := call.Node
+	return c.convert(c.operate(n, token.Amp, c.cpuModel(n, 3), c.small(n, c.long, 1<<bit)), n.Typ)
+}
+
+// cpuVendors are the values of the first word of __cpu_model.
+var cpuVendors = map[string]int64{"intel": 1, "amd": 2}
+
+func (c *Checker) cpuIs(call builtinCall) ast.Expr {
+	name, _ := c.constantString(call.args[0])
+	if cpuVendors[name] == 0 {
+		return c.reject(call.args[0], `only "intel" and "amd" can be tested`)
+	}
+	n := call.Node
+	return c.convert(c.operate(n, token.Eq, c.cpuModel(n, 0), c.small(n, c.integer, cpuVendors[name])), n.Typ)
+}
+
+// cpuModel reads a word of what libgcc has found out about the processor.
+func (c *Checker) cpuModel(n ast.Node, word int64) ast.Expr {
+	model := c.libgccSymbol(n, "__cpu_model", types.ArrayOf(c.types.Basic(types.UInt), 4))
+	return c.value(c.Subscript(model, n.Pos, c.small(n, c.long, word), n.Last))
 }

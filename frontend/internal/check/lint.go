@@ -42,6 +42,11 @@ func countStore(target ast.Expr) {
 }
 
 func (c *Checker) warnUnusedLocals() {
+	for _, object := range c.fn.typedefs {
+		if object.Uses == 0 && !object.Is(ast.MaybeUnused) {
+			c.rep.Warnf(object.Pos, "unused-local-typedef", "unused typedef '%s'", object.Name)
+		}
+	}
 	for _, object := range c.fn.body.Locals {
 		c.warnUnusedVariable(object)
 	}

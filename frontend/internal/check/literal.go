@@ -26,7 +26,11 @@ func (c *Checker) Number(tok token.Token) (e ast.Expr) {
 			c.warn(e, "literal-range", "magnitude of floating constant is too large for type %s", e.Type().Quoted())
 		}
 	}
+	if text := c.table.Text(tok); len(text) > 2 && text[1]|0x20 == 'b' {
+		c.Since(token.C23, tok.Pos, "a binary literal")
+	}
 	if number.Imaginary {
+		c.Extension(tok.Pos, "gnu-imaginary-constant", "an imaginary constant")
 		return &ast.MakeComplex{Node: at(tok.Pos, c.types.ComplexOf(e.Type())), Real: c.zero(*e.Info()), Imag: e}
 	}
 	return e
@@ -75,7 +79,7 @@ func (c *Checker) codeUnit(prefix string) *types.Type {
 func (c *Checker) appendText(data []byte, tok token.Token, unit *types.Type) []byte {
 	_, body := constant.SplitQuoted(c.table.Text(tok))
 	data, err := constant.AppendText(data, body, int(unit.Size()))
-	if err == nil {
+	if err == nil || c.isC23() && errors.Is(err, constant.ErrBasicCharacter) {
 		return data
 	}
 	if errors.As(err, new(constant.UnknownEscapeError)) {

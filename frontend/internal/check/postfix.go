@@ -75,6 +75,9 @@ func (c *Checker) Member(x ast.Expr, op token.Token, name ast.Ident) ast.Expr {
 	if !c.requireComplete(op.Pos, x.Type(), "member access into incomplete type") {
 		return c.Bad(op.Pos)
 	}
+	if x.Type().Quals&types.Atomic != 0 { // C17 6.5.2.3p5
+		c.rep.Warnf(op.Pos, "atomic-access", "accessing a member of an atomic structure or union is undefined")
+	}
 	return c.selectMember(x, name)
 }
 
@@ -103,7 +106,7 @@ func (c *Checker) findMember(t *types.Type, name ast.Ident) *types.Field {
 	if field == nil {
 		c.rep.Errorf(name.Pos, "no member named '%s' in %s%s", word, t.Unqualified().Quoted(), suggestMember(word, t.Record))
 	} else if field.Deprecated {
-		c.rep.Warnf(name.Pos, "deprecated-declarations", "'%s' is deprecated", word).Notef(field.Pos, "declared here")
+		c.warnDeprecated(name.Pos, word, "", field.Pos)
 	}
 	return field
 }

@@ -38,6 +38,9 @@ func (c *Checker) Name(name ast.Ident, called bool) ast.Expr {
 	case object.Kind == ast.Enumerator:
 		return c.intConst(n, object.Value.(*ast.IntConst).Value)
 	}
+	if object.Linkage == ast.Internal && c.inInlineDefinition() {
+		c.Extension(name.Pos, "static-in-inline", "using a static name in an inline function with external linkage")
+	}
 	n.Lvalue = object.Kind == ast.Variable
 	return c.refs.add(ast.Ref{Node: n, Object: object})
 }
@@ -137,9 +140,14 @@ func (c *Checker) Generic(control ast.TypeName, arms []ast.Association) ast.Expr
 				c.rep.Errorf(arm.Pos, "duplicate association in generic selection").Notef(earlier.Pos, "the other one is here")
 			}
 		}
+		if arm.Type != nil && arm.Type.Kind != types.Func && !arm.Type.IsComplete() {
+			c.Extension(arm.Pos, "c2y-extensions", "an incomplete type in a generic association")
+		}
 		switch {
 		case arm.Type == nil:
 			fallback = arm.X
+		case arm.Type.Kind == types.Func:
+			c.rep.Errorf(arm.Pos, "type %s in generic association is not an object type", arm.Type.Quoted())
 		case arm.Type.IsVariablyModified():
 			c.rep.Errorf(arm.Pos, "type %s in generic association is variably modified", arm.Type.Quoted())
 		case types.Compatible(control.Type, arm.Type):
@@ -162,7 +170,7 @@ func (c *Checker) BeginStmtExpr(pos diag.Pos) bool {
 		c.rep.Errorf(pos, "statement expression not allowed outside a function")
 		return false
 	}
-	c.Extension(pos, "a statement expression")
+	c.Extension(pos, "gnu-statement-expression", "a statement expression")
 	c.OpenScope()
 	c.guard(pos, "the start of a statement expression", false)
 	return true
@@ -185,7 +193,7 @@ func (c *Checker) EndStmtExpr(block *ast.Block, result ast.Expr) ast.Expr {
 // BeginCompoundLiteral returns the object that a compound literal initializes (C17 6.5.2.5).
 func (c *Checker) BeginCompoundLiteral(name ast.TypeName) *ast.Object {
 	object := c.newObject(ast.Variable, ast.Ident{Pos: name.Pos}, name.Type)
-	object.Flags = ast.Defined | ast.MaybeUnused
+	object.Flags, object.Align = ast.Defined|ast.MaybeUnused, name.Align
 	if name.Type.HasVariableSize() {
 		c.rep.Errorf(name.Pos, "a compound literal cannot be of variable length array type")
 		object.Type = c.invalid

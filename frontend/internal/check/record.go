@@ -42,12 +42,20 @@ func (c *Checker) ReferToTag(tag Tag, alone bool) *types.Type {
 		if !c.tagMatches(tag, t) {
 			return c.invalid
 		}
+		if t.Record != nil && t.Record.Deprecated || t.Enum != nil && t.Enum.Deprecated {
+			c.warnDeprecated(tag.Pos, t.String(), "", tagPosition(t))
+		}
 		return t
 	}
-	if t = c.declareTag(tag); c.inParams > 0 {
-		c.rep.Warnf(tag.Pos, "visibility", "declaration of '%s' will not be visible outside of this function", t)
+	if tag.Keyword.Kind == token.Enum && tag.Underlying == nil { // C17 6.7.2.3p3
+		c.Extension(tag.Pos, "pedantic", "a forward reference to an enumeration")
 	}
-	return t
+	for _, attr := range tag.Attrs {
+		if attr.Name == "packed" || attr.Name == "aligned" {
+			c.misplaced(attr, "a type that is not being defined")
+		}
+	}
+	return c.declareTag(tag)
 }
 
 func (c *Checker) tagMatches(tag Tag, t *types.Type) bool {
@@ -75,6 +83,9 @@ func (c *Checker) declareTag(tag Tag) (t *types.Type) {
 	}
 	setTagPosition(t, tag.Pos)
 	c.bind(ast.Binding{Name: tag.Name, Tag: t})
+	if c.inParams > 0 && tag.Name != token.NoName {
+		c.rep.Warnf(tag.Pos, "visibility", "declaration of '%s' will not be visible outside of this function", t)
+	}
 	return t
 }
 
@@ -94,8 +105,9 @@ func (c *Checker) defineTag(tag Tag) *types.Type {
 	}
 	if t.Record != nil && (t.Record.Complete || slices.Contains(c.defining, t.Record)) || t.Enum != nil && len(t.Enum.Enumerators) > 0 {
 		c.rep.Errorf(tag.Pos, "redefinition of '%s'", t).Notef(tagPosition(t), "previous definition is here")
-		tag.Name = token.NoName // the first definition stays in force
-		return c.declareTag(tag)
+		again := c.declareTag(tag)
+		c.bind(ast.Binding{Name: tag.Name, Tag: t}) // the first definition stays in force
+		return again
 	}
 	setTagPosition(t, tag.Pos)
 	return t
@@ -127,6 +139,7 @@ func (c *Checker) BeginRecord(tag Tag) *RecordBuilder {
 // Anonymous adds a member declaration that has no declarator (C17 6.7.2.1p13).
 func (b *RecordBuilder) Anonymous(specs *ast.Specifiers) {
 	if t := specs.Type; specs.HasTag && t.Record != nil && t.Record.Tag == "" {
+		b.c.Since(token.C11, specs.Pos, "an anonymous struct or union")
 		b.Member(specs, &ast.Declarator{Ident: ast.Ident{Pos: specs.Pos}}, nil)
 	} else if t.Enum == nil && t.Kind != types.Invalid {
 		b.c.rep.Warnf(specs.Pos, "missing-declarations", "declaration does not declare anything")
@@ -184,14 +197,9 @@ func (c *Checker) makeBitField(field *types.Field, width ast.Expr) {
 func (b *RecordBuilder) End(attrs []ast.Attribute) *types.Type {
 	c, record := b.c, b.t.Record
 	c.defining = c.defining[:len(c.defining)-1]
-	for i, field := range b.fields {
-		if !field.Type.IsComplete() && i < len(b.fields)-1 && !record.IsUnion { // C17 6.7.2.1p3
-			c.rep.Errorf(field.Pos, "flexible array member '%s' is not at the end of the struct", field.Name).
-				Notef(b.fields[i+1].Pos, "next field declaration is here")
-		}
-	}
-	if len(b.fields) == 0 && c.rep.Err() == nil {
-		c.Extension(record.Pos, "a struct or union with no members")
+	b.checkFlexibleMembers()
+	if !slices.ContainsFunc(b.fields, func(f *types.Field) bool { return !f.IsPadding() && f.Type.IsComplete() }) && c.rep.Err() == nil {
+		c.Extension(record.Pos, "gnu-empty-struct", "a struct or union with no members")
 	}
 	packing := c.applyRecordAttributes(b.t, attrs)
 	packing.MaxAlign = b.pack
@@ -216,4 +224,23 @@ func (b *RecordBuilder) End(attrs []ast.Attribute) *types.Type {
 	}
 	c.bind(ast.Binding{Name: b.tag.Name, Tag: b.twin})
 	return b.twin
+}
+
+// checkFlexibleMembers enforces C17 6.7.2.1p3.
+func (b *RecordBuilder) checkFlexibleMembers() {
+	c, isUnion := b.c, b.t.Record.IsUnion
+	for i, field := range b.fields {
+		switch t := field.Type; {
+		case t.IsRecord() && t.Record.Flexible && !isUnion:
+			c.Extension(field.Pos, "flexible-array-extensions", "nesting a structure with a flexible array member")
+		case t.IsComplete():
+		case isUnion:
+			c.Extension(field.Pos, "gnu-flexible-array-union-member", "a flexible array member in a union")
+		case i < len(b.fields)-1:
+			c.rep.Errorf(field.Pos, "flexible array member '%s' is not at the end of the struct", field.Name).
+				Notef(b.fields[i+1].Pos, "next field declaration is here")
+		default:
+			c.Since(token.C99, field.Pos, "a flexible array member")
+		}
+	}
 }

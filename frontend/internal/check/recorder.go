@@ -140,14 +140,23 @@ func (r *recorder) clear(s subobject, pos diag.Pos) {
 // repeat writes entry at each place that the ranges cover. An override is
 // reported at pos, unless that is NoPos.
 func (r *recorder) repeat(ranges []repetition, entry ast.InitEntry, pos diag.Pos) {
-	if len(ranges) == 0 {
+	if len(ranges) > 0 {
+		pos = diag.NoPos
+	}
+	eachPlace(ranges, entry.Offset, func(offset int64) {
+		entry.Offset = offset
 		r.write(entry, pos)
+	})
+}
+
+// eachPlace visits the offsets that the ranges cover, given the last of them.
+func eachPlace(ranges []repetition, last int64, visit func(offset int64)) {
+	if len(ranges) == 0 {
+		visit(last)
 		return
 	}
-	entry.Offset -= (ranges[0].count - 1) * ranges[0].stride
-	for range ranges[0].count {
-		r.repeat(ranges[1:], entry, diag.NoPos)
-		entry.Offset += ranges[0].stride
+	for i := ranges[0].count - 1; i >= 0; i-- {
+		eachPlace(ranges[1:], last-i*ranges[0].stride, visit)
 	}
 }
 

@@ -56,6 +56,8 @@ func (c *Checker) CloseScope() {
 
 func (s *scopes) atFileScope() bool { return len(s.open) == 1 }
 
+func (s *scopes) innermostBindings() []binding { return s.bindings[s.open[len(s.open)-1].bindings:] }
+
 func (s *scopes) bind(b ast.Binding) {
 	if b.Name == token.NoName {
 		return

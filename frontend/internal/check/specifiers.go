@@ -21,6 +21,7 @@ func (c *Checker) Keyword(specs *ast.Specifiers, tok token.Token) {
 	case token.Inline:
 		specs.Flags |= ast.Inline
 	case token.Noreturn:
+		c.Since(token.C11, tok.Pos, "'_Noreturn'")
 		specs.Flags |= ast.NoReturn
 	case token.ThreadLocal:
 		specs.Flags |= ast.ThreadLocal
@@ -71,13 +72,13 @@ func (c *Checker) typeKeyword(specs *ast.Specifiers, tok token.Token) {
 	switch {
 	case specs.Type != nil:
 		c.conflictingSpecifier(specs, tok.Pos)
-	case tok.Kind == token.Complex:
+	case tok.Kind == token.Complex && !words.Complex:
 		words.Complex = true
-	case *slot == token.EOF:
+	case *slot == token.EOF && tok.Kind != token.Complex:
 		*slot = tok.Kind
 	case *slot == token.Long && tok.Kind == token.Long && !words.Doubled:
 		words.Doubled = true
-	case *slot == tok.Kind && slot == &words.Sign:
+	case *slot == tok.Kind && slot == &words.Sign, tok.Kind == token.Complex:
 		c.rep.Warnf(tok.Pos, "duplicate-decl-specifier", "duplicate '%s' declaration specifier", tok.Kind)
 	default:
 		c.rep.Errorf(tok.Pos, "cannot combine with previous '%s' declaration specifier", *slot)
@@ -213,6 +214,7 @@ func (c *Checker) basicType(pos diag.Pos, words ast.TypeKeywords) *types.Type {
 	}
 	switch {
 	case words == ast.TypeKeywords{Complex: true}:
+		c.Extension(pos, "pedantic", "plain '_Complex'")
 		kind = types.Double
 	case width == token.EOF:
 	case kind == types.Double && width == token.Long && !words.Doubled:
@@ -239,6 +241,9 @@ func (c *Checker) basicType(pos diag.Pos, words ast.TypeKeywords) *types.Type {
 	if kind < types.Char || kind == types.Int128 || kind == types.UInt128 {
 		c.rep.Errorf(pos, "'_Complex %s' is invalid", kind)
 		return c.invalid
+	}
+	if c.types.Basic(kind).IsInteger() {
+		c.Extension(pos, "gnu-complex-integer", "a complex integer type")
 	}
 	return c.types.ComplexOf(c.types.Basic(kind))
 }

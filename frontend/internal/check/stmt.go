@@ -6,6 +6,7 @@ import (
 
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/constant"
+	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
 )
@@ -45,6 +46,16 @@ func (c *Checker) If(pos diag.Pos, cond ast.Expr, then, otherwise ast.Stmt) ast.
 	enclose(&s.StmtNode, then)
 	enclose(&s.StmtNode, otherwise)
 	return s
+}
+
+// LoopDeclaration checks what the first clause of a for statement has declared (C17 6.8.5p3).
+func (c *Checker) LoopDeclaration(pos diag.Pos) {
+	c.Since(token.C99, pos, "a declaration in a 'for' loop")
+	for _, b := range c.innermostBindings() {
+		if o := b.Object; o != nil && o.Kind != ast.Enumerator && !o.Is(ast.Automatic|ast.Implicit) && o.Type.Kind != types.Invalid {
+			c.Since(token.C23, o.Pos, "declaring anything but an automatic variable in a 'for' loop")
+		}
+	}
 }
 
 // BeginLoop starts the body of a loop.
@@ -87,6 +98,8 @@ func (c *Checker) Return(pos diag.Pos, e ast.Expr) ast.Stmt {
 	case result.Kind == types.Void:
 		if e = c.value(e); e.Type().Kind != types.Void && !isBad(e) {
 			underline(c.obsolete(pos, "return-mismatch", "void function '%s' should not return a value", name), e)
+		} else if !isBad(e) {
+			c.Extension(pos, "pedantic", "returning a void expression")
 		}
 		s.Value = c.convert(e, c.void)
 	default:
@@ -132,7 +145,7 @@ func (c *Checker) Case(pos diag.Pos, low, high ast.Expr) ast.Stmt {
 	first := c.integerConstant(low, "case value")
 	last := first
 	if high != nil {
-		c.Extension(pos, "a case range")
+		c.Extension(pos, "gnu-case-range", "a case range")
 		last = c.integerConstant(high, "case value")
 	}
 	if s == nil || first == nil || last == nil || isBad(s.Value) {
@@ -142,6 +155,9 @@ func (c *Checker) Case(pos diag.Pos, low, high ast.Expr) ast.Stmt {
 	label := &ast.Case{
 		StmtNode: ast.StmtNode{Pos: low.Info().Pos, HasCase: true}, Index: len(s.Cases),
 		Low: first.Value.Wrap(t.Bits(), t.IsSigned()), High: last.Value.Wrap(t.Bits(), t.IsSigned()),
+	}
+	if !first.Value.Wrap(first.Typ.Bits(), true).Fits(t.Bits()+1, true) {
+		c.warn(low, "switch", "case value %s becomes %s in the type of the condition", first.Value.Big(first.Typ.IsSigned()), label.Low.Big(t.IsSigned()))
 	}
 	if label.Low.Cmp(label.High, t.IsSigned()) > 0 {
 		c.warn(low, "switch", "empty case range specified")

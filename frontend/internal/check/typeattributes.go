@@ -125,7 +125,9 @@ func (c *Checker) applyRecordAttributes(t *types.Type, attrs []ast.Attribute) (p
 			t.Record.MayAlias = true
 		case "transparent_union":
 			c.makeTransparent(t, attr)
-		case "unused", "deprecated", "visibility", "warn_unused_result":
+		case "deprecated":
+			t.Record.Deprecated = true
+		case "unused", "visibility", "warn_unused_result":
 		default:
 			c.misplaced(attr, "a struct or union")
 		}

@@ -39,6 +39,9 @@ func (c *Checker) Unary(op token.Token, x ast.Expr) ast.Expr {
 		return c.conversion(typed(n, x.Type()), x, false)
 	case op.Kind == token.Minus && (t.IsArithmetic() || t.Kind == types.Vector),
 		op.Kind == token.Tilde && (t.Lane().IsInteger() || t.Kind == types.Complex):
+		if op.Kind == token.Tilde && t.Kind == types.Complex {
+			c.Extension(op.Pos, "pedantic", "'~' as the complex conjugate")
+		}
 		x = c.promote(x)
 		return c.fold(&ast.Unary{Node: typed(n, x.Type()), Op: op.Kind, X: x})
 	}
@@ -92,6 +95,10 @@ func (c *Checker) MeasureType(op token.Token, name ast.TypeName, last diag.Pos) 
 	case t.Kind != types.Void && t.Kind != types.Func && !t.IsComplete():
 		c.requireComplete(op.Pos, t, "invalid application of '"+op.Kind.String()+"' to incomplete type")
 		return c.Bad(op.Pos)
+	case t.Kind == types.Void || t.Kind == types.Func:
+		c.Extension(op.Pos, "pointer-arith", "the size or alignment of void or of a function")
+	}
+	switch {
 	case op.Kind != token.Sizeof:
 		return c.small(n, c.size, t.Align())
 	case t.HasVariableSize():
@@ -106,6 +113,9 @@ func (c *Checker) MeasureExpr(op token.Token, x ast.Expr) ast.Expr {
 		return c.rejectAt(op.Pos, x, "invalid application of '%s' to bit-field", op.Kind)
 	}
 	n := prefixed(op.Pos, x)
+	if op.Kind == token.Alignof {
+		c.Extension(op.Pos, "gnu-alignof-expression", "'_Alignof' of an expression")
+	}
 	if op.Kind != token.Sizeof {
 		switch x := x.(type) {
 		case *ast.Ref:
@@ -136,7 +146,9 @@ func (c *Checker) Cast(open diag.Pos, name ast.TypeName, x ast.Expr) ast.Expr {
 	case !c.requireComplete(open, to, "cast to incomplete type"):
 		return c.Bad(open)
 	case to.IsRecord() && to.Record == from.Record:
+		c.Extension(open, "pedantic", "a cast to a structure or union")
 	case to.Kind == types.Union:
+		c.Extension(open, "gnu-union-cast", "a cast to a union")
 		return c.castToUnion(n, x)
 	case to.Kind == types.Vector || from.Kind == types.Vector:
 		isBits := func(t *types.Type) bool { return t.Kind == types.Vector || t.IsInteger() }

@@ -15,13 +15,16 @@ func SplitQuoted(text string) (prefix, body string) {
 	return text[:quote], text[quote+1 : len(text)-1]
 }
 
-// UnknownEscapeError is the one error after which the text is decoded all the
+// UnknownEscapeError is an error after which the text is decoded all the
 // same: the backslash is dropped.
 type UnknownEscapeError struct{ Letter byte }
 
 func (e UnknownEscapeError) Error() string {
 	return fmt.Sprintf("unknown escape sequence '\\%c'", e.Letter)
 }
+
+// ErrBasicCharacter is an error only before C23 (C17 6.4.3p2). The character is decoded all the same.
+var ErrBasicCharacter = errors.New("a universal character name cannot stand for a basic or control character")
 
 // AppendText decodes the body of a literal (C17 6.4.4.4) and appends it as
 // little-endian code units of the given size: UTF-8, UTF-16 or UTF-32. A source
@@ -83,7 +86,10 @@ func appendEscape(data []byte, text string, size int) (_ []byte, rest string, er
 		if value > utf8.MaxRune || !utf8.ValidRune(rune(value)) {
 			return data, rest, errors.New("invalid universal character")
 		}
-		return appendRune(data, rune(value), size), rest, nil
+		if value < 0xa0 && !strings.ContainsRune("$@`", rune(value)) {
+			err = ErrBasicCharacter
+		}
+		return appendRune(data, rune(value), size), rest, err
 	case letter == 'x':
 		if value, rest = readDigits(text[1:], 16, len(text)); len(rest) == len(text)-1 {
 			return data, rest, errors.New(`\x used with no following hex digits`)

@@ -152,15 +152,13 @@ func (a *asmCall) coerce(x *ir.Value, t *ir.Type) *ir.Value {
 }
 
 func (a *asmCall) signature() *ir.Type {
-	var results, params []*ir.Type
+	var results []*ir.Type
 	for _, out := range a.outputs {
 		if out.register != nil {
 			results = append(results, out.register)
 		}
 	}
-	for _, arg := range a.args {
-		params = append(params, arg.Type)
-	}
+	params := typesOf(a.args)
 	switch len(results) {
 	case 0:
 		return ir.FuncType(ir.Void, params, false)
@@ -168,6 +166,14 @@ func (a *asmCall) signature() *ir.Type {
 		return ir.FuncType(results[0], params, false)
 	}
 	return ir.FuncType(ir.Struct(results...), params, false)
+}
+
+func typesOf(values []*ir.Value) []*ir.Type {
+	list := make([]*ir.Type, len(values))
+	for i, v := range values {
+		list[i] = v.Type
+	}
+	return list
 }
 
 func (a *asmCall) emit(s *ast.Asm) {

@@ -62,6 +62,9 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 		return f.instruction(ir.Void, "pause", "~{memory}")
 	case ast.CycleCounter:
 		return f.instruction(ir.I64, "rdtsc; shlq $$32, %rdx; orq %rdx, %rax", "={ax},~{dx},~{flags}")
+	case ast.SaveRegisters:
+		// rbp cannot be clobbered, but a function that has a frame pointer saves it.
+		return f.instruction(ir.Void, "", "r,~{rbx},~{r12},~{r13},~{r14},~{r15}", f.b.Emit(ir.OpFrameAddress, 0, ir.Ptr, i32(0)))
 	case ast.ThreadPointer:
 		return f.instruction(ir.Ptr, "movq %fs:0, $0", "=r")
 	case ast.SetJump, ast.LongJump:
@@ -104,8 +107,9 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 }
 
 // instruction emits assembly for what the IR has no operation for.
-func (f *function) instruction(result *ir.Type, template, constraints string) *ir.Value {
-	return f.b.Call(ir.FuncType(result, nil, false), ir.ConstInlineAsm(ir.InlineAsm{Template: template, Constraints: constraints, SideEffect: true}))
+func (f *function) instruction(result *ir.Type, template, constraints string, args ...*ir.Value) *ir.Value {
+	asm := ir.ConstInlineAsm(ir.InlineAsm{Template: template, Constraints: constraints, SideEffect: true})
+	return f.b.Call(ir.FuncType(result, typesOf(args), false), asm, args...)
 }
 
 // reinterpret returns the value of type to that has the bytes of v.

@@ -131,11 +131,7 @@ func (s *staticImage) flat(size int64) *ir.Value {
 	if len(pieces) == 1 {
 		return pieces[0]
 	}
-	fields := make([]*ir.Type, len(pieces))
-	for i, piece := range pieces {
-		fields[i] = piece.Type
-	}
-	return ir.ConstAggregate(ir.PackedStruct(fields...), pieces...)
+	return ir.ConstAggregate(ir.PackedStruct(typesOf(pieces)...), pieces...)
 }
 
 // run is a range of an image that is all zero, or that has no long stretch of zeros.

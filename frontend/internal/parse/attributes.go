@@ -18,6 +18,7 @@ func (p *parser) attributes(attrs []ast.Attribute) []ast.Attribute {
 			continue
 		}
 		outer, inner := p.next(), p.next()
+		p.c.Since(token.C23, outer.Pos, "an attribute in double brackets")
 		attrs = p.attributeList(attrs, true)
 		p.close(inner)
 		p.close(outer)

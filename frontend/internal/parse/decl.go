@@ -12,8 +12,9 @@ func (p *parser) externalDeclaration() {
 		defer p.c.Excuse(p.c.Excuse(true))
 	}
 	switch p.tok.Kind {
-	case token.Semi, token.EOF:
-		p.next()
+	case token.EOF:
+	case token.Semi:
+		p.c.Extension(p.next().Pos, "extra-semi", "an extra ';' outside a function")
 	case token.RBrace:
 		p.errorf(p.next().Pos, "extraneous closing brace ('}')")
 		p.recovering = false
@@ -96,8 +97,10 @@ func (p *parser) staticAssertion() {
 	pos := p.next().Pos
 	open := p.open()
 	cond, message := p.conditional(), ""
-	if p.accept(token.Comma) {
+	if p.c.Since(token.C11, pos, "a static assertion"); p.accept(token.Comma) {
 		message = p.text()
+	} else {
+		p.c.Since(token.C23, pos, "a static assertion with no message")
 	}
 	p.close(open)
 	p.c.StaticAssert(pos, cond, message)
@@ -134,6 +137,9 @@ func (p *parser) oldStyleParameters(params *ast.Params) {
 	p.c.BeginParams()
 	for p.startsDeclaration() && !p.at(token.StaticAssert) {
 		specs := p.specifiers(nil)
+		if p.at(token.Semi) {
+			p.rep.Errorf(specs.Pos, "declaration does not declare a parameter")
+		}
 		for more := !p.at(token.Semi); more; more = p.accept(token.Comma) {
 			d := p.declarator(named)
 			d.Attrs = p.attributes(d.Attrs)
@@ -156,8 +162,12 @@ func (p *parser) initializerList(list *check.InitList) {
 	open := p.next()
 	p.nest(&p.declDepth)
 	list.Open(open.Pos)
+	if p.at(token.RBrace) {
+		p.c.Since(token.C23, open.Pos, "an empty initializer")
+	}
 	for !p.at(token.RBrace) && !p.at(token.EOF) {
 		if path := p.designation(); path != nil {
+			p.c.Since(token.C99, path[0].Pos, "a designator")
 			list.Designate(path)
 		}
 		if p.at(token.LBrace) {
@@ -182,11 +192,15 @@ func (p *parser) initializerList(list *check.InitList) {
 func (p *parser) designation() []ast.Designator {
 	if p.at(token.Ident) && p.peek().Kind == token.Colon {
 		name := p.identifier()
-		p.next()
+		p.c.Extension(p.next().Pos, "gnu-designator", "a designator with a colon")
 		return []ast.Designator{{Pos: name.Pos, Field: name.Name}}
 	}
 	path := p.designators(nil)
-	if path != nil && !p.accept(token.Assign) && (len(path) > 1 || path[0].Index == nil) {
+	switch {
+	case path == nil || p.accept(token.Assign):
+	case len(path) == 1 && path[0].Index != nil:
+		p.c.Extension(p.tok.Pos, "gnu-designator", "a designator with no '='")
+	default:
 		p.errorf(p.tok.Pos, "expected '=' or another designator")
 	}
 	return path

@@ -123,6 +123,7 @@ func (p *parser) castOrCompoundLiteral() ast.Expr {
 }
 
 func (p *parser) compoundLiteral(open token.Token, name ast.TypeName) ast.Expr {
+	p.c.Since(token.C99, open.Pos, "a compound literal")
 	object := p.c.BeginCompoundLiteral(name)
 	p.bracedInitializer(object)
 	return p.c.EndCompoundLiteral(open.Pos, name, object, p.prev.Pos)
@@ -253,10 +254,12 @@ func (p *parser) embeddedByte() ast.Expr {
 
 func (p *parser) genericSelection() ast.Expr {
 	keyword := p.next()
+	p.c.Since(token.C11, keyword.Pos, "'_Generic'")
 	open := p.open()
 	outer := p.c.Unevaluated()
 	var control ast.TypeName
 	if p.startsTypeName(p.tok) {
+		p.c.Extension(p.tok.Pos, "c2y-extensions", "a type as the operand of '_Generic'")
 		control = p.typeName()
 	} else {
 		control = p.c.ControllingType(p.assignment())

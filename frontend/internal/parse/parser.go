@@ -46,7 +46,10 @@ type parser struct {
 // Unit parses a translation unit, and feeds it to c.
 func Unit(source Source, table *token.Table, c *check.Checker, rep *diag.Reporter) {
 	p := &parser{source: source, table: table, rep: rep, c: c, forms: builtinForms(table)}
-	for p.next(); p.tok.Kind != token.EOF; {
+	if p.next(); p.at(token.EOF) && rep.Err() == nil {
+		c.Extension(p.tok.Pos, "empty-translation-unit", "a translation unit with no declaration")
+	}
+	for !p.at(token.EOF) {
 		p.externalDeclaration()
 	}
 }

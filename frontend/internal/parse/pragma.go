@@ -1,8 +1,10 @@
 package parse
 
 import (
+	"slices"
 	"strconv"
 
+	"gocc/frontend/internal/check"
 	"gocc/frontend/internal/token"
 )
 
@@ -27,6 +29,10 @@ func (p *parser) pragma() {
 		p.c.PragmaWeak(pos, tokens[1].Name(), words[3])
 	case words[0] == "redefine_extname" && n == 3 && isName(1) && isName(2):
 		p.c.PragmaRename(tokens[1].Name(), words[2])
+	case n > 1 && words[1] == "attribute":
+		if i := slices.IndexFunc(words, check.AttributeMatters); i >= 0 {
+			p.rep.Errorf(pos, "attribute '%s' is not supported in a pragma", words[i])
+		}
 	case words[0] == "GCC" && n == 6 && words[2] == "push" && words[3] == "(" && words[5] == ")":
 		p.c.PushVisibility(pos, words[4])
 	case words[0] == "GCC" && n == 3 && words[2] == "pop":

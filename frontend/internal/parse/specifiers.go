@@ -40,6 +40,9 @@ func (p *parser) typeName() ast.TypeName {
 	specs := p.specifiers(nil)
 	d := p.declarator(abstract)
 	d.Attrs = p.attributes(d.Attrs)
+	if specs.Align != 0 && (!p.at(token.RParen) || p.peek().Kind != token.LBrace) { // C17 6.7.5p2
+		p.rep.Errorf(specs.Pos, "a type name can have '_Alignas' only in a compound literal")
+	}
 	return p.c.TypeName(&specs, &d)
 }
 
@@ -69,10 +72,14 @@ func (p *parser) specifier(specs *ast.Specifiers) bool {
 	case token.Typeof, token.TypeofUnqual:
 		p.c.Typeof(specs, p.next(), p.typeOrExpression())
 	case token.Alignas:
-		p.next()
+		p.c.Since(token.C11, p.next().Pos, "'_Alignas'")
 		p.alignmentSpecifier(specs)
 	case token.Atomic:
+		p.c.Since(token.C11, pos, "'_Atomic'")
 		if keyword := p.next(); p.at(token.LParen) {
+			if !p.startsTypeName(p.peek()) {
+				p.errorf(p.peek().Pos, "expected a type")
+			}
 			p.c.Typeof(specs, keyword, p.typeOrExpression())
 		} else {
 			p.c.Keyword(specs, keyword)
@@ -177,7 +184,8 @@ func (p *parser) memberDeclaration(record *check.RecordBuilder) {
 		defer p.c.Excuse(p.c.Excuse(true))
 	}
 	switch {
-	case p.accept(token.Semi):
+	case p.at(token.Semi):
+		p.c.Extension(p.next().Pos, "extra-semi", "an extra ';' among members")
 		return
 	case p.at(token.StaticAssert):
 		p.staticAssertion()
@@ -220,7 +228,7 @@ func (p *parser) enumSpecifier() *types.Type {
 	p.nest(&p.declDepth)
 	defer func() { p.declDepth-- }()
 	if p.at(token.Colon) && p.startsTypeName(p.peek()) { // otherwise, the width of a bit-field
-		p.next()
+		p.c.Since(token.C23, p.next().Pos, "an enumeration with an underlying type")
 		tag.Underlying = p.specifiers(nil).Type
 	}
 	if !p.at(token.LBrace) {

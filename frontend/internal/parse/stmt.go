@@ -55,6 +55,9 @@ func (p *parser) blockItem() ast.Expr {
 	attrs := p.attributes(nil)
 	switch {
 	case p.label():
+		if p.at(token.RBrace) || p.startsDeclaration() && !p.at(token.Attribute) && p.peek().Kind != token.Colon {
+			p.c.Since(token.C23, p.prev.Pos, "a label with no statement")
+		}
 	case p.startsDeclaration():
 		p.declaration(attrs)
 	default:
@@ -252,6 +255,7 @@ func (p *parser) forClauses(loop *ast.Loop) {
 	case p.accept(token.Semi):
 	case p.startsDeclaration() || p.startsAttribute():
 		p.declaration(p.attributes(nil))
+		p.c.LoopDeclaration(open.Pos)
 	default:
 		p.emit(p.c.ExprStmt(p.expression()))
 		p.expect(token.Semi)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"math/big"
 	"strconv"
 	"strings"
 
@@ -87,6 +88,9 @@ func (e *evaluator) nested(live bool, parse func() value) value {
 func (e *evaluator) expression() value {
 	v := e.conditional()
 	for e.tok.Kind == token.Comma {
+		if e.skipped == 0 { // C17 6.6p3
+			e.rep.Warnf(e.tok.Pos, "pedantic", "a comma operator in #if is a GNU extension")
+		}
 		e.advance()
 		v = e.conditional()
 	}
@@ -122,6 +126,9 @@ func (e *evaluator) binary(lowest int) value {
 		e.advance()
 		decided := op.Kind == token.AndAnd && left.bits == 0 || op.Kind == token.OrOr && left.bits != 0
 		right := e.nested(!decided, func() value { return e.binary(precedence[op.Kind] + 1) })
+		if e.skipped == 0 && overflows(op.Kind, left, right) { // C17 6.6p4
+			e.rep.Warnf(op.Pos, "integer-overflow", "integer overflow in preprocessor expression")
+		}
 		left = e.apply(op, left, right)
 	}
 	return left
@@ -166,6 +173,19 @@ func (e *evaluator) apply(op token.Token, a, b value) value {
 		return value{a.bits * b.bits, unsigned}
 	}
 	return e.divide(op, a.bits, b.bits, unsigned)
+}
+
+func overflows(op token.Kind, a, b value) bool {
+	var compute func(z, x, y *big.Int) *big.Int
+	switch op {
+	case token.Plus:
+		compute = (*big.Int).Add
+	case token.Minus:
+		compute = (*big.Int).Sub
+	case token.Star:
+		compute = (*big.Int).Mul
+	}
+	return compute != nil && !a.unsigned && !b.unsigned && !compute(new(big.Int), big.NewInt(int64(a.bits)), big.NewInt(int64(b.bits))).IsInt64()
 }
 
 // shift follows gcc: a negative count shifts the other way.

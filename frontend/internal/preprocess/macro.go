@@ -77,6 +77,8 @@ func (p *Preprocessor) define() {
 			return
 		}
 		tok = p.file.next()
+	} else if tok.Kind != token.EOF && tok.Flags&token.Spaced == 0 && !p.cfg.Assembler { // C17 6.10.3p3
+		p.rep.Warnf(tok.Pos, "whitespace-after-macro-name", "white space must follow the name of a macro")
 	}
 	p.readBody(m, tok)
 	if !p.checkBody(m) {
@@ -129,7 +131,9 @@ func (p *Preprocessor) readParams(m *macro) bool {
 			return false
 		default:
 			m.params = append(m.params, tok.Name())
-			tok = p.file.next()
+			if tok = p.file.next(); tok.Kind == token.Ellipsis {
+				p.rep.Warnf(tok.Pos, "variadic-macros", "naming the variable arguments of a macro is a GNU extension")
+			}
 		}
 		if tok.Kind == token.Ellipsis {
 			m.variadic = true
@@ -158,6 +162,8 @@ func (p *Preprocessor) readBody(m *macro, tok token.Token) {
 				tok.Kind, tok.ID = parameter, uint32(i)
 			} else if m.variadic && tok.Name() == p.names.vaOpt {
 				tok.Kind = vaOpt
+			} else if tok.Name() == p.names.vaArgs { // C17 6.10.3p5
+				p.rep.Warnf(tok.Pos, "pedantic", "__VA_ARGS__ can only appear in a macro that takes '...'")
 			}
 		}
 		body = append(body, tok)

@@ -48,7 +48,7 @@ func (p *Preprocessor) pragma(pos diag.Pos, tokens []token.Token) {
 		p.passOn(pos, tokens)
 	case name == "pack":
 		p.passOn(pos, p.appendExpanded(nil, tokens))
-	case name == "weak", name == "redefine_extname", name == "GCC visibility", name == "STDC":
+	case name == "weak", name == "redefine_extname", name == "GCC visibility", name == "GCC attribute", name == "STDC":
 		p.passOn(pos, tokens)
 	case name == "GCC diagnostic":
 		p.diagnosticPragma(pos, operands)
@@ -56,8 +56,8 @@ func (p *Preprocessor) pragma(pos diag.Pos, tokens []token.Token) {
 		if text, ok := p.stringOperand(p.appendExpanded(nil, operands)); ok {
 			p.rep.Warnf(pos, "#pragma-messages", "%s", text)
 		}
-	case name == "scalar_storage_order", name == "ms_struct":
-		p.rep.Errorf(tokens[0].Pos, "#pragma %s is not supported", name)
+	case name == "scalar_storage_order", name == "ms_struct", name == "options", name == "align", name == "GCC section":
+		p.rep.Errorf(tokens[0].Pos, "#pragma %s is not supported", p.spell(tokens[:len(tokens)-len(operands)]))
 	case name == "GCC unroll", name == "GCC ivdep", name == "GCC loop", name == "unroll", name == "nounroll",
 		name == "region", name == "endregion":
 		// Hints, which a compiler is free to disregard.

@@ -13,6 +13,7 @@ type Record struct {
 	Complete    bool
 	Transparent bool // a parameter of this union accepts the type of any member
 	MayAlias    bool
+	Deprecated  bool
 	HasConst    bool // some member, at any depth, is const
 	HasVolatile bool // some member, at any depth, is volatile
 	Flexible    bool // it ends in a flexible array member
@@ -47,6 +48,7 @@ type Enum struct {
 	Pos         diag.Pos
 	Enumerators []Enumerator
 	Complete    bool
+	Deprecated  bool
 	Fixed       bool // it was declared with an underlying type
 
 	variants []*Type // made while it was incomplete, and so before its kind was known

@@ -101,3 +101,14 @@ int quiet(int n, unsigned u, unsigned char small, long wide) {
   n += quiet(n + (0 ? n++ : 1), u, 0, 0);
   return (sizeof wide < 4 && wide > sizeof n) + (n == (u & 1)) + (u > 4096 / small + 1) + (n != sizeof n);
 }
+
+void local_types(void) {
+  typedef int idle; // warning: unused typedef 'idle'
+  typedef int busy;
+  (void)sizeof(busy);
+}
+
+# 1 "system.h" 3
+#define NOTHING ((void *)0)
+# 114 "warnings.c"
+int from_macro = NOTHING; // warning: incompatible pointer to integer conversion
