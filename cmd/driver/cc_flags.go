@@ -48,7 +48,7 @@ func (o *ccOptions) stageFlags() []flags.Flag {
 		flags.String("-o <FILE>", "Write the output to FILE; - is standard output.", &o.output),
 		flags.New("-x <LANGUAGE>", "Treat later inputs as c, c-header, cpp-output, ir, assembler or assembler-with-cpp; "+
 			"none goes back to their suffixes.", o.setLanguage),
-		flags.Set("-save-temps | --save-temps", "Keep the .i, .s and .o files, in the current directory.", &o.saveTemps, true),
+		flags.Set("-save-temps | --save-temps | -save-temps=cwd", "Keep the .i, .s and .o files, in the current directory.", &o.saveTemps, true),
 		flags.Int("--jobs=<N>", "Use N threads; the default is one for each processor. The output is the same for any N.", &o.jobs, 1),
 		flags.Set("-v | --verbose", "Show the search path and the commands that are run.", &o.verbose, true),
 		flags.Set("-###", "Show the commands, but run nothing.", &o.dryRun, true),
@@ -84,7 +84,7 @@ func (o *ccOptions) preprocessorFlags(c *flags.Command) []flags.Flag {
 		flags.New("-D <NAME=BODY>", "Define a macro; without =BODY, as 1.", macro),
 		flags.New("-U <NAME>", "Undefine a macro.", macro),
 		flags.Set("-undef", "Predefine only the standard's macros.", &pp.NoSystemMacros, true),
-		flags.List("-include <FILE>", "Include FILE first.", &pp.Includes),
+		flags.List("-include <FILE> | --include=<FILE>", "Include FILE first.", &pp.Includes),
 		flags.List("-I <DIR>", "Search DIR for headers.", &pp.IncludeDirs),
 		flags.List("-iquote <DIR>", `Search DIR for headers named in quotes.`, &pp.QuoteDirs),
 		flags.List("-isystem <DIR>", "Search DIR for system headers, after -I.", &pp.SystemDirs),
@@ -137,6 +137,7 @@ func (o *ccOptions) diagnosticFlags() []flags.Flag {
 			"an error, and -Werror does that to every warning.", warning),
 		flags.New("-w", "Show no warnings.", warning),
 		flags.New("-pedantic | --pedantic | -pedantic-errors", "Warn about, or refuse, extensions to the standard.", warning),
+		flags.Set("-Wfatal-errors", "Stop at the first error.", &o.errorLimit, 1),
 		flags.Int("-ferror-limit=<N> | -fmax-errors=<N>", "Stop after N errors; the default is 20, and 0 means never.", &o.errorLimit, 0),
 		flags.Toggle("-fcolor-diagnostics", "Use colour, or not. By default only a terminal gets it.", &o.color, true),
 		flags.Toggle("-fdiagnostics-color", "", &o.color, true),
@@ -159,10 +160,10 @@ func (o *ccOptions) optimizationFlags() []flags.Flag {
 		flags.Toggle("-ffast-math", "Let floating-point arithmetic be treated as exact and finite.", &f.FastMath, true),
 		flags.Toggle("-fno-math-errno", "Assume that math functions do not set errno.", &f.NoMathErrno, true),
 		flags.Set("-g | -g1 | -g2 | -g3 | -ggdb | -gdwarf | -gdwarf-5", "Write DWARF 5 debugging information.", &f.Debug, true),
-		flags.Set("-ggdb1 | -ggdb2 | -ggdb3 | -gline-tables-only", "", &f.Debug, true),
+		flags.Set("-ggdb1 | -ggdb2 | -ggdb3 | -glldb | -gfull | -gmlt | -gline-tables-only", "", &f.Debug, true),
 		flags.Set("-g0", "Write no debugging information.", &f.Debug, false),
 		flags.New("-fdebug-prefix-map=<OLD=NEW>", "Rewrite the start of paths in debugging information.", o.debugPrefixes.add),
-		flags.String("-fdebug-compilation-dir=<DIR>", "Record DIR as the current directory there.", &f.Directory),
+		flags.String("-fdebug-compilation-dir=<DIR> | -ffile-compilation-dir=<DIR>", "Record DIR as the current directory there.", &f.Directory),
 		flags.New("-ffile-prefix-map=<OLD=NEW>", "Both -fdebug-prefix-map and -fmacro-prefix-map.", func(name, value string) error {
 			if err := o.debugPrefixes.add(name, value); err != nil {
 				return err
@@ -181,6 +182,7 @@ func (o *ccOptions) passFlags() []flags.Flag {
 		flags.Toggle("-fno-vectorize", "Do not vectorize loops.", &p.midend.NoLoopVectorize, true),
 		flags.Toggle("-fno-tree-vectorize", "", &p.midend.NoLoopVectorize, true),
 		flags.Toggle("-fno-slp-vectorize", "Do not vectorize straight-line code.", &p.midend.NoSLPVectorize, true),
+		flags.Toggle("-fno-tree-slp-vectorize", "", &p.midend.NoSLPVectorize, true),
 		flags.New("-Rpass=<REGEXP>", "Report what the matching passes did.", p.watch.SetRemarks),
 		flags.New("-Rpass-missed=<REGEXP>", "Report what the matching passes could not do.", p.watch.SetRemarks),
 		flags.Set("-ftime-report", "Time each stage and pass.", &p.watch.TimePasses, true),
@@ -199,6 +201,7 @@ func (o *ccOptions) codeFlags() []flags.Flag {
 		flags.Do("-fPIC | -fpic", "Make position-independent code for a shared library.", model(true, false)),
 		flags.Do("-fno-pic | -fno-PIC | -fno-pie | -fno-PIE", "Make code for a fixed address.", model(false, false)),
 		flags.Choice("-fvisibility=<default,hidden,protected>", "Set the visibility of definitions.", &f.Visibility),
+		flags.Set("-fvisibility=internal", "", &f.Visibility, "hidden"),
 		flags.Set("-fstack-protector", "Guard the frames that hold character arrays.", &f.StackProtector, 1),
 		flags.Set("-fstack-protector-strong", "Guard the frames that hold any array, or a local whose address is taken.", &f.StackProtector, 2),
 		flags.Set("-fstack-protector-all", "Guard every frame.", &f.StackProtector, 3),
@@ -235,7 +238,7 @@ func (o *ccOptions) linkFlags() []flags.Flag {
 		flags.Set("-r", "Link into one relocatable object.", &l.Relocatable, true),
 		flags.Set("-rdynamic", "Export every symbol of an executable.", &l.ExportDynamic, true),
 		flags.Set("-s", "Strip the output of its symbols.", &l.Strip, true),
-		flags.Do("-pthread", "Define _REENTRANT and link the threads library.", func(string) {
+		flags.Do("-pthread | -pthreads", "Define _REENTRANT and link the threads library.", func(string) {
 			pp := &o.frontend.Preprocess
 			l.Threads, pp.Macros = true, slices.Insert(pp.Macros, 0, frontend.Macro{Text: "_REENTRANT"})
 		}),
@@ -244,7 +247,7 @@ func (o *ccOptions) linkFlags() []flags.Flag {
 		flags.Set("-nodefaultlibs", "Link neither the C library nor libgcc.", &l.NoDefaultLibs, true),
 		flags.Set("-nolibc", "Do not link the C library.", &l.NoLibc, true),
 		flags.String("-fuse-ld=<NAME> | --ld-path=<PATH>", "Link with ld.NAME, or with the program at an absolute PATH.", &l.Linker),
-		flags.New("-T <SCRIPT> | -z <KEYWORD> | -u <SYMBOL>", "Pass the option to the linker.", forward),
+		flags.New("-T <SCRIPT> | -z <KEYWORD> | -u <SYMBOL> | -rpath=<DIR>", "Pass the option to the linker.", forward),
 		flags.Do("-e=<SYMBOL> | --entry=<SYMBOL>", "Start the program at SYMBOL.", func(name string) { o.addLinkerFlags("-e", name) }),
 		flags.Do("-Wl,<ARGS>", "Pass the comma-separated ARGS to the linker.", func(list string) { o.addLinkerFlags(strings.Split(list, ",")...) }),
 		flags.Do("-Xlinker <ARG>", "Pass ARG to the linker.", func(arg string) { o.addLinkerFlags(arg) }),
@@ -264,6 +267,8 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-pipe | -m64 | -msse | -msse2 | -mmmx | -mfpmath=sse | -mcmodel=small | -mno-omit-leaf-frame-pointer"+
 			" | -momit-leaf-frame-pointer | -masm=att | -fdelete-null-pointer-checks"+
 			" | -ffat-lto-objects | -shared-libgcc | -fdollars-in-identifiers | -fsigned-bitfields | -fno-short-enums | -fno-sanitize=<LIST>"+
+			" | -rtlib=libgcc | -no-integrated-as | -fno-integrated-as | -no-canonical-prefixes | -fno-addrsig | -fstandalone-debug"+
+			" | -finput-charset=utf-8 | -fexec-charset=utf-8 | -fshow-column | -frandom-seed=<TEXT>"+
 			" | -finput-charset=UTF-8 | -fexec-charset=UTF-8 | -fexcess-precision=<STYLE> | -ffp-contract=<MODE>",
 			"gocc works this way already."),
 		flags.Ignore("-funwind-tables | -fno-unwind-tables | -fasynchronous-unwind-tables | -fno-asynchronous-unwind-tables"+
@@ -275,10 +280,12 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-fverbose-asm | -fdiscard-value-names | -fno-discard-value-names | -fdiagnostics-plain-output | -fno-working-directory"+
 			" | -fno-ident | -gz[<KIND>] | -gcolumn-info | -gno-column-info", "They change only comments, names or sizes."),
 		flags.Ignore("-fno-rtti | -fvisibility-inlines-hidden | -Qunused-arguments | -fmessage-length=<N>"+
+			" | -static-libstdc++ | -nostdlib++ | -fstrict-enums | -fpermissive | -fuse-linker-plugin | -fmacro-backtrace-limit=<N>"+
 			" | -fdiagnostics-show-option | -fno-diagnostics-show-option | -grecord-gcc-switches | -gno-record-gcc-switches",
 			"They concern other languages or other compilers."),
 		flags.Ignore("-fplt | -fno-plt | -fsemantic-interposition"+
 			" | -foptimize-sibling-calls | -fno-semantic-interposition | -fstrict-overflow | -fmerge-constants | -fno-trapping-math | -fno-rounding-math | -fno-stack-check"+
+			" | -fmerge-all-constants | -fexpensive-optimizations | -fno-align-functions | -fno-fat-lto-objects"+
 			" | -falign-functions=<N> | -falign-loops=<N> | -falign-jumps=<N> | --param=<SETTING>",
 			"The optimization level decides these."),
 	}
@@ -298,6 +305,7 @@ func refusedFlags() []flags.Flag {
 		flags.Refuse("-ftrivial-auto-var-init=<KIND> | -fzero-call-used-regs=<WHICH>", "gocc clears neither variables nor registers"),
 		flags.Refuse("-fno-delete-null-pointer-checks", "gocc assumes that nothing lives at address 0"),
 		flags.Refuse("-frounding-math", "gocc assumes the default rounding mode"),
+		flags.Refuse("-fms-extensions | -fplan9-extensions | -fblocks", "gocc has only GNU C's extensions"),
 		flags.Refuse("-ftrapv", "gocc does not trap on overflow; see <stdckdint.h>"),
 		flags.Refuse("-gdwarf-2 | -gdwarf-3 | -gdwarf-4 | -gsplit-dwarf", "gocc writes only DWARF 5, in one piece"),
 		flags.Refuse("-C | -CC | -traditional-cpp | -traditional", "gocc's preprocessor is the standard one, which drops comments"),

@@ -30,7 +30,7 @@ func (o *ccOptions) queryFlags() []flags.Flag {
 	}
 	return []flags.Flag{
 		query("--version", "Print the version.", fixed(strings.TrimSpace(versionText))),
-		query("-dumpversion", "Print the version of clang that gocc passes for.", fixed(clangVersion)),
+		query("-dumpversion | -dumpfullversion", "Print the version of clang that gocc passes for.", fixed(clangVersion)),
 		query("-dumpmachine | -print-target-triple", "Print the target.", fixed(toolchain.Triple)),
 		query("-print-search-dirs | --print-search-dirs", "Print where programs and libraries are looked for.", func(string) string {
 			return "programs: =" + strings.Join(o.tools.ProgramDirs(), ":") + "\nlibraries: =" + strings.Join(o.tools.LibraryDirs(), ":")

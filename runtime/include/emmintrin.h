@@ -1,9 +1,9 @@
-/* SSE2 intrinsics, without those that take MMX operands. <xmmintrin.h> explains
-   the macros that define them. */
+/* SSE2 intrinsics. <xmmintrin.h> explains the macros that define them, and those
+   that take MMX operands are in <mmintrin.h>. */
+#include <xmmintrin.h>
+
 #ifndef __GOCC_EMMINTRIN_H
 #define __GOCC_EMMINTRIN_H
-
-#include <xmmintrin.h>
 
 typedef double __m128d __attribute__((__vector_size__(16), __may_alias__));
 typedef double __m128d_u __attribute__((__vector_size__(16), __may_alias__, __aligned__(1)));

@@ -1,4 +1,4 @@
-/* SSE intrinsics, without those that take MMX operands.
+/* SSE intrinsics. Those that take MMX operands are in <mmintrin.h>.
 
    What C's vector operators can say is written with them, so the optimizer sees
    through it. The rest is one instruction of inline assembly each. */
@@ -205,6 +205,9 @@ __SSE_INLINE void _mm_setcsr(unsigned __csr) { __asm__ __volatile__("ldmxcsr %0"
 #define _MM_FLUSH_ZERO_OFF 0x0000
 #define _MM_FLUSH_ZERO_ON 0x8000
 #define _MM_FLUSH_ZERO_MASK 0x8000
+#define _MM_DENORMALS_ZERO_OFF 0x0000
+#define _MM_DENORMALS_ZERO_ON 0x0040
+#define _MM_DENORMALS_ZERO_MASK 0x0040
 
 #define _MM_GET_EXCEPTION_STATE() (_mm_getcsr() & _MM_EXCEPT_MASK)
 #define _MM_SET_EXCEPTION_STATE(bits) _mm_setcsr((_mm_getcsr() & ~_MM_EXCEPT_MASK) | (bits))
@@ -214,8 +217,11 @@ __SSE_INLINE void _mm_setcsr(unsigned __csr) { __asm__ __volatile__("ldmxcsr %0"
 #define _MM_SET_ROUNDING_MODE(bits) _mm_setcsr((_mm_getcsr() & ~_MM_ROUND_MASK) | (bits))
 #define _MM_GET_FLUSH_ZERO_MODE() (_mm_getcsr() & _MM_FLUSH_ZERO_MASK)
 #define _MM_SET_FLUSH_ZERO_MODE(bits) _mm_setcsr((_mm_getcsr() & ~_MM_FLUSH_ZERO_MASK) | (bits))
+#define _MM_GET_DENORMALS_ZERO_MODE() (_mm_getcsr() & _MM_DENORMALS_ZERO_MASK)
+#define _MM_SET_DENORMALS_ZERO_MODE(bits) _mm_setcsr((_mm_getcsr() & ~_MM_DENORMALS_ZERO_MASK) | (bits))
 
-/* Code written for gcc and clang expects SSE2 to come with this header. */
+/* Code written for gcc and clang expects SSE2 and MMX to come with this header. */
 #include <emmintrin.h>
+#include <mmintrin.h>
 
 #endif
