@@ -95,7 +95,8 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 	passes := new(pass.FunctionManager)
 	passes.Add(prepare.RemoveUnreachable{}, prepare.LowerIntrinsics{}, prepare.ExpandAtomics{}, prepare.MergeIndirectBranches{}, prepare.LowerSwitch{})
 	if b.optimizes() {
-		passes.Add(prepare.DivideByConstants{}, prepare.PartiallyInlineLibCalls{}, prepare.StackColoring{}, prepare.CodeGenPrepare{})
+		passes.Add(prepare.DivideByConstants{}, prepare.BypassSlowDivision{}, prepare.PartiallyInlineLibCalls{},
+			prepare.StackColoring{}, prepare.BalanceTrees{}, prepare.CodeGenPrepare{})
 	}
 	passes.Add(
 		prepare.LowerInvoke{Ignore: b.options.IgnoreExceptions},

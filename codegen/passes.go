@@ -36,6 +36,8 @@ var descriptions = map[string]string{
 	"merge-indirectbr":            "Sends all computed gotos through one block",
 	"lower-switch":                "Splits each switch into jump tables and comparisons",
 	"divide-by-constants":         "Turns division by a constant into multiplication",
+	"bypass-slow-division":        "Divides in 32 bits when the operands of a 64-bit division turn out to fit",
+	"balance-trees":               "Regroups sums and the like so that the operands that are ready last come in last",
 	"partially-inline-libcalls":   "Computes square roots inline, and calls the library only where errno must be set",
 	"stack-coloring":              "Lets allocas whose lifetimes never overlap share one",
 	"codegenprepare":              "Reshapes the IR so that more of it folds into instructions",

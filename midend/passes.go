@@ -59,7 +59,6 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, cfg.Simplify{Late: true}, "Like `simplifycfg`, and turns switches into lookup tables")
 	Register(pb, cfg.JumpThreading{}, "Lets an edge skip a branch whose outcome it determines")
 	Register(pb, cfg.Flatten{}, "Joins the branches of `&&` and `||` into one")
-	Register(pb, cfg.PartiallyInlineLibCalls{}, "Calls `sqrt` only for a negative argument")
 	Register(pb, cfg.TailCallElim{}, "Turns tail recursion into loops, and marks tail calls")
 
 	Register(pb, loop.Rotate{}, "Moves a loop's test to its bottom")

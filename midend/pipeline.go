@@ -170,7 +170,6 @@ func (pb *PassBuilder) optimization(level Level) pass.FunctionPass {
 		pb.peephole(level),
 		scalar.StoreMerging{},
 		scalar.Sink{},
-		onlyIf(level != Os, pass.FunctionPass(cfg.PartiallyInlineLibCalls{})),
 		cfg.TailCallElim{},
 	)
 }

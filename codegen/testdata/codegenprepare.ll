@@ -37,3 +37,29 @@ end:
   %x = load i32, ptr %field
   ret i32 %x
 }
+define float @conditional_sum(ptr %p, float %x) {
+entry:
+  br label %loop
+loop:
+  %n = phi i32 [ 9, %entry ], [ %next, %loop ]
+  %sum = phi float [ 0.0, %entry ], [ %new, %loop ]
+  %c = load volatile i1, ptr %p
+  %more = fadd float %x, %sum
+  %new = select i1 %c, float %more, float %sum
+  %again = icmp ne i32 %n, 1
+  %next = add nsw i32 %n, -1
+  br i1 %again, label %loop, label %end
+end:
+  ret float %new
+}
+define float @keep_sum_that_may_signal(i1 %c, float %start) {
+entry:
+  br label %loop
+loop:
+  %sum = phi float [ %start, %entry ], [ %new, %loop ]
+  %more = fadd float %sum, 1.0
+  %new = select i1 %c, float %more, float %sum
+  br i1 %c, label %loop, label %end
+end:
+  ret float %new
+}

@@ -170,3 +170,22 @@ define <2 x i32> @shuffle_of_select(<2 x i1> %c) {
   %r = shufflevector <2 x i32> %s, <2 x i32> poison, <2 x i32> <i32 1, i32 0>
   ret <2 x i32> %r
 }
+define i64 @punned_variable(i64 %x, i1 %c) {
+entry:
+  %start = bitcast i64 %x to double
+  br label %loop
+loop:
+  %held = phi double [ %start, %entry ], [ %merged, %latch ]
+  %bits = bitcast double %held to i64
+  br i1 %c, label %change, label %latch
+change:
+  %shifted = lshr i64 %bits, 1
+  %back = bitcast i64 %shifted to double
+  br label %latch
+latch:
+  %merged = phi double [ %back, %change ], [ %held, %loop ]
+  %done = icmp ult i64 %bits, 9
+  br i1 %done, label %end, label %loop
+end:
+  ret i64 %bits
+}

@@ -26,7 +26,10 @@ func (CodeGenPrepare) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 		}
 	}
 	for v := range f.Instrs() {
-		changed = joinLoad(v) || changed
+		changed = joinLoad(v) || selectOperand(v) || changed
+	}
+	for b := range f.Blocks() {
+		changed = testNextValue(b) || changed
 	}
 	for b := range f.Blocks() {
 		changed = delaySteps(b) || changed
@@ -184,68 +187,57 @@ func joinLoad(v *ir.Value) bool {
 	return true
 }
 
-// delaySteps moves the addition of a constant past the other uses of its operand in the
-// block, as far as its own uses allow. The sum can then take the operand's register.
-func delaySteps(b *ir.Block) (changed bool) {
-	const mostUses = 8
-	for v := range b.Backward() {
-		if v.Op != ir.OpAdd && v.Op != ir.OpGEP || v.NumArgs() != 2 || !v.Arg(1).IsConst() || v.Arg(0).IsConst() {
-			continue
-		}
-		needed, uses := b.Terminator(), 0
-		if cond := needed.Prev(); needed.Op == ir.OpCondBr && cond == needed.Arg(0) && cond != v {
-			needed = cond
-		}
-		for user := range v.Users() {
-			if user.Block() == b && user.Op != ir.OpPhi && user.ComesBefore(needed) {
-				needed = user
-			}
-		}
-		for user := range v.Arg(0).Users() {
-			if uses++; uses > mostUses {
-				break
-			}
-			if user.Block() == b && v.ComesBefore(user) && user.ComesBefore(needed) {
-				v.MoveBefore(needed)
-				changed = true
-				break
-			}
-		}
-	}
-	return changed
-}
-
-// delayIncrement moves a loop counter's step down to where it is first needed. The old
-// value is then usually dead, and the two can share a register.
-func delayIncrement(phi *ir.Value) (changed bool) {
-	const mostEdges = 4
-	if phi.NumArgs() > mostEdges {
+// selectOperand takes the choice out of the chain that a conditional floating-point sum waits for:
+//
+//	select %c, (fadd %sum, %x), %sum   =>   fadd %sum, (select %c, %x, -0.0)
+func selectOperand(v *ir.Value) bool {
+	if v.Op != ir.OpSelect || v.Type != ir.Float && v.Type != ir.Double {
 		return false
 	}
-	for i, next := range phi.Args() {
-		if next.Op != ir.OpAdd && next.Op != ir.OpGEP || next.NumArgs() != 2 || next.Arg(0) != phi {
+	for arm := 1; arm <= 2; arm++ {
+		step, sum := v.Arg(arm), v.Arg(3-arm)
+		if step.Op != ir.OpFAdd && step.Op != ir.OpFSub || !step.HasOneUse() || sum.Op != ir.OpPhi {
 			continue
 		}
-		latch := phi.Block().Preds()[i]
-		first := latch.Terminator()
-		for use := range next.Uses() {
-			switch user := use.User(); {
-			case user.Op == ir.OpPhi && use.Block() == latch:
-			case user.Op != ir.OpPhi && user.Block() == latch:
-				if user.ComesBefore(first) {
-					first = user
-				}
-			case next.Block() != latch:
-				first = nil
-			}
-			if first == nil {
-				break
+		x, neutral := step.Arg(1), ir.Zero(v.Type)
+		if step.Op == ir.OpFAdd {
+			if neutral = ir.FoldOp(ir.OpFNeg, v.Type, neutral); x == sum {
+				step.SwapArgs(0, 1)
+				x = step.Arg(1)
 			}
 		}
-		if first != nil && next.Next() != first {
-			next.MoveBefore(first)
-			changed = true
+		if step.Arg(0) == sum && isQuiet(sum, map[*ir.Value]bool{}) {
+			v.SetArg(arm, x)
+			v.SetArg(3-arm, neutral)
+			v.ReplaceUses(step)
+			v.Flags, step.Flags = 0, 0
+			step.MoveBefore(v.Next())
+			step.SetArg(1, v)
+			return true
 		}
 	}
-	return changed
+	return false
+}
+
+// isQuiet reports whether v is never a signalling NaN, which adding zero would change.
+func isQuiet(v *ir.Value, seen map[*ir.Value]bool) bool {
+	const mostChoices = 16
+	switch v.Op {
+	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFMulAdd, ir.OpSIToFP:
+		return true
+	case ir.OpConstFloat:
+		return ir.FoldCmp(ir.FORD, v, v).IsOne()
+	case ir.OpPhi, ir.OpSelect:
+		if seen[v] {
+			return true
+		}
+		seen[v] = true
+		for _, arg := range v.Args() {
+			if arg.Type == v.Type && (len(seen) > mostChoices || !isQuiet(arg, seen)) {
+				return false
+			}
+		}
+		return true
+	}
+	return false
 }

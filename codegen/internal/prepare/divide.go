@@ -22,7 +22,7 @@ func (DivideByConstants) Name() string { return "divide-by-constants" }
 func (DivideByConstants) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	count := 0
 	for v := range f.Instrs() {
-		if v.Op < ir.OpUDiv || v.Op > ir.OpSRem {
+		if !isDivision(v) {
 			continue
 		}
 		width, divisor := v.Type.Scalar().Bits, v.Arg(1).Splat()
@@ -31,20 +31,31 @@ func (DivideByConstants) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserv
 		}
 		d := divider{Builder: ir.Before(v), width: width}
 		x := v.Arg(0)
-		var result *ir.Value
-		if v.Op == ir.OpUDiv || v.Op == ir.OpURem || divisor.Int() > 0 && analysis.IsNonNegative(x) {
-			result = d.unsigned(x, divisor.Uint())
-		} else {
-			result = d.signed(x, divisor.Int(), v.Has(ir.Exact))
+		signed := (v.Op == ir.OpSDiv || v.Op == ir.OpSRem) && (divisor.Int() < 0 || !analysis.IsNonNegative(x))
+		switch {
+		case !isRemainder(v):
+			v.Replace(d.quotient(x, divisor, signed, v.Has(ir.Exact)))
+		case isOnlyComparedWithZero(v) && divisor.Int() > 0 && bits.OnesCount64(divisor.Uint()) > 1:
+			d.testDivisibility(v.FirstUse().User(), x, divisor.Uint(), signed)
+			v.Erase()
+		default:
+			v.Replace(d.Binary(ir.OpSub, 0, x, d.multiple(d.quotient(x, divisor, signed, false), v.Arg(1))))
 		}
-		if v.Op == ir.OpURem || v.Op == ir.OpSRem {
-			result = d.Binary(ir.OpSub, 0, x, d.multiple(result, v.Arg(1)))
-		}
-		v.Replace(result)
 		count++
 	}
 	am.Count("divisions turned into multiplications", count)
 	return pass.PreserveIf(count > 0, analysis.CFG)
+}
+
+func isDivision(v *ir.Value) bool  { return v.Op == ir.OpUDiv || v.Op == ir.OpSDiv || isRemainder(v) }
+func isRemainder(v *ir.Value) bool { return v.Op == ir.OpURem || v.Op == ir.OpSRem }
+
+func isOnlyComparedWithZero(v *ir.Value) bool {
+	if !v.HasOneUse() {
+		return false
+	}
+	test := v.FirstUse().User()
+	return test.Op == ir.OpICmp && test.Pred.IsEquality() && test.Arg(1).IsZero()
 }
 
 type divider struct {
@@ -106,6 +117,36 @@ func (d divider) highProduct(x *ir.Value, multiplier *big.Int, shift int, signed
 	return d.Cast(ir.OpTrunc, d.shift(right, product, d.width+shift), x.Type)
 }
 
+// timesInverse returns x times the inverse of odd modulo 2^width, which is the quotient if there is no remainder.
+func (d divider) timesInverse(x *ir.Value, odd uint64) *ir.Value {
+	inverse := new(big.Int).ModInverse(new(big.Int).SetUint64(odd), new(big.Int).Lsh(big.NewInt(1), uint(d.width)))
+	return d.Binary(ir.OpMul, 0, x, ir.ConstBigInt(x.Type, inverse))
+}
+
+// testDivisibility rewrites test, which compares x % divisor with zero. Multiplying by the
+// inverse sends the multiples, and only those, to the small numbers (section 9 of the paper).
+func (d divider) testDivisibility(test, x *ir.Value, divisor uint64, signed bool) {
+	zeros, most := bits.TrailingZeros64(divisor), analysis.LowBits(d.width)/divisor
+	scaled := d.timesInverse(x, divisor>>zeros)
+	if signed {
+		negatives := analysis.LowBits(d.width-1) / divisor
+		scaled, most = d.Binary(ir.OpAdd, 0, scaled, ir.ConstInt(x.Type, int64(negatives<<zeros))), 2*negatives
+	}
+	if zeros > 0 {
+		scaled = d.Emit(ir.OpFShr, 0, x.Type, scaled, scaled, ir.ConstInt(x.Type, int64(zeros)))
+	}
+	test.SetArg(0, scaled)
+	test.SetArg(1, ir.ConstInt(x.Type, int64(most)))
+	test.Pred, test.Flags = map[ir.Pred]ir.Pred{ir.EQ: ir.ULE, ir.NE: ir.UGT}[test.Pred], 0
+}
+
+func (d divider) quotient(x, divisor *ir.Value, signed, exact bool) *ir.Value {
+	if signed {
+		return d.signed(x, divisor.Int(), exact)
+	}
+	return d.unsigned(x, divisor.Uint())
+}
+
 func (d divider) unsigned(x *ir.Value, divisor uint64) *ir.Value {
 	precision := bits.Len64(^analysis.KnownBits(x).Zero & analysis.LowBits(d.width))
 	switch {
@@ -135,8 +176,7 @@ func (d divider) signed(x *ir.Value, divisor int64, exact bool) *ir.Value {
 	case odd == 1 && (exact || zeros == 0):
 		quotient = d.shift(ir.OpAShr, x, zeros)
 	case exact:
-		inverse := new(big.Int).ModInverse(new(big.Int).SetUint64(odd), new(big.Int).Lsh(big.NewInt(1), uint(d.width)))
-		quotient = d.Binary(ir.OpMul, 0, d.shift(ir.OpAShr, x, zeros), ir.ConstBigInt(x.Type, inverse))
+		quotient = d.timesInverse(d.shift(ir.OpAShr, x, zeros), odd)
 	case odd == 1:
 		sign := x
 		if zeros > 1 {

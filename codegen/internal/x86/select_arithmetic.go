@@ -81,6 +81,28 @@ func (r *selector) multiply(x *ir.Value, n int64) mir.Operand {
 	return r.emit(IMULI, r.regMem(x), mir.ImmOp(n))
 }
 
+// field extracts (x >> from) & mask, perhaps extended, where x has at least 32 bits and only the root uses the mask.
+func (r *selector) field(v *ir.Value) (x *ir.Value, from, mask int64, ok bool) {
+	if v.Op == ir.OpZExt && v.HasOneUse() {
+		v = v.Arg(0)
+	}
+	if v.Op != ir.OpAnd || !v.HasOneUse() || v.Arg(0).Op != ir.OpLShr || v.Type.Bits < 32 || !r.isNear(v.Arg(0)) {
+		return nil, 0, 0, false
+	}
+	from, shifts := r.imm(v.Arg(0).Arg(1))
+	mask, masks := r.imm(v.Arg(1))
+	return v.Arg(0).Arg(0), from, mask, shifts && masks && mask > 0 && from >= 0 && from < 31
+}
+
+// scaledField multiplies such a field by a power of two, by shifting it less far.
+func (r *selector) scaledField(x *ir.Value, from, mask, power int64) mir.Operand {
+	o := r.reg(x)
+	if from -= int64(bits.TrailingZeros64(uint64(power))); from > 0 {
+		o = r.emitAt(sizeOf(x.Type), SHR, o, mir.ImmOp(from))
+	}
+	return r.emitAt(4, AND, o, mir.ImmOp(mask*power))
+}
+
 // highHalf returns an instruction of the root's block for the upper half of x*y, or nil.
 func (r *selector) highHalf(x, y *ir.Value) *ir.Value {
 	for _, v := range [...]*ir.Value{r.root.Prev(), r.root.Next()} {

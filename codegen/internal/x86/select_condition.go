@@ -131,6 +131,9 @@ func (r *selector) choose(c, x, y *ir.Value) mir.Operand {
 	case classOf(x.Type) == gpr:
 		ifTrue, ifFalse := r.regMem(x), r.reg(y)
 		return r.move(r.width, r.flags(c), ifTrue, ifFalse)
+	case r.sse(x) && (x.Op == ir.OpPhi || y.Op == ir.OpPhi):
+		// A loop may be waiting for this value, and the visit takes several times as long as a blend.
+		return r.blend(r.emit(MOVTOX, r.extend(c, true, r.width)), x, y)
 	case r.sse(x):
 		ifTrue, ifFalse := r.floatBits(x), r.floatBits(y)
 		return r.emit(MOVTOX, r.move(r.width, r.flags(c), ifTrue, ifFalse))

@@ -255,6 +255,43 @@ func (r *selector) selectRuleOpAdd(v *ir.Value) (none mir.Operand, matched bool)
 			}
 		}
 	}
+	// add-borrow: (add x (sext:once c@(icmp:once _ _)))
+	{
+		if v.Arg(0).Op == ir.OpSExt || v.Arg(1).Op == ir.OpSExt {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpSExt && t2_.HasOneUse() && r.isNear(t2_) {
+					t3_ := t2_.Arg(0)
+					if t3_.Op == ir.OpICmp && t3_.HasOneUse() && r.isNear(t3_) {
+						c := t3_
+						_ = c
+						if r.setsCarry(c) {
+							return r.withCarry(SBB, x, c), true
+						}
+					}
+				}
+			}
+		}
+	}
+	// add-sign: (add x (sext:once b:i1))
+	{
+		if v.Arg(0).Op == ir.OpSExt || v.Arg(1).Op == ir.OpSExt {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpSExt && t2_.HasOneUse() && r.isNear(t2_) {
+					if t2_.Arg(0).Type == ir.I1 {
+						b := t2_.Arg(0)
+						_ = b
+						return r.emit(SUB, r.reg(x), r.extend(b, false, r.width)), true
+					}
+				}
+			}
+		}
+	}
 	// add-lea: (add _ _)
 	{
 		if s, ok := r.complexSum(v); ok {
@@ -1068,6 +1105,28 @@ func (r *selector) selectRuleOpMemset(v *ir.Value) (none mir.Operand, matched bo
 }
 
 func (r *selector) selectRuleOpMul(v *ir.Value) (none mir.Operand, matched bool) {
+	// mul-field: (mul (field x from mask) (imm n))
+	{
+		for t1_ := range 2 {
+			t2_ := v.Arg(t1_)
+			if t3_, t4_, t5_, ok := r.field(t2_); ok {
+				x := t3_
+				_ = x
+				from := t4_
+				_ = from
+				mask := t5_
+				_ = mask
+				t6_ := v.Arg(1 - t1_)
+				if t7_, ok := r.imm(t6_); ok {
+					n := t7_
+					_ = n
+					if n&(n-1) == 0 && n > 1 && n <= 1<<from && fitsInt32(mask*n) {
+						return r.scaledField(x, from, mask, n), true
+					}
+				}
+			}
+		}
+	}
 	// mul-constant: (mul x (imm n))
 	{
 		for t1_ := range 2 {
@@ -1506,6 +1565,18 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 			}
 		}
 	}
+	// select-not: (select:int c 0 1)
+	{
+		if v.Type.IsInt() {
+			c := v.Arg(0)
+			_ = c
+			if v.Arg(1).IsZero() {
+				if v.Arg(2).IsOne() {
+					return r.emitAt(1, MOVZX, r.boolean(r.flags(c).Inverse())), true
+				}
+			}
+		}
+	}
 	// select: (select c x y)
 	{
 		c := v.Arg(0)
@@ -1616,6 +1687,32 @@ func (r *selector) selectRuleOpFPTrunc(v *ir.Value) (none mir.Operand, matched b
 }
 
 func (r *selector) selectRuleOpSIToFP(v *ir.Value) (none mir.Operand, matched bool) {
+	// truncate/f32: (sitofp:f32 (fptosi:i32:once x:f32))
+	{
+		if v.Type == ir.Float {
+			t1_ := v.Arg(0)
+			if t1_.Op == ir.OpFPToSI && t1_.Type == ir.I32 && t1_.HasOneUse() && r.isNear(t1_) {
+				if t1_.Arg(0).Type == ir.Float {
+					x := t1_.Arg(0)
+					_ = x
+					return r.emit(CVTDQ2PS, r.emit(CVTPS2DQ, r.reg(x))), true
+				}
+			}
+		}
+	}
+	// truncate/f64: (sitofp:f64 (fptosi:i32:once x:f64))
+	{
+		if v.Type == ir.Double {
+			t1_ := v.Arg(0)
+			if t1_.Op == ir.OpFPToSI && t1_.Type == ir.I32 && t1_.HasOneUse() && r.isNear(t1_) {
+				if t1_.Arg(0).Type == ir.Double {
+					x := t1_.Arg(0)
+					_ = x
+					return r.emit(CVTDQ2PD, r.emit(CVTPD2DQ, r.reg(x))), true
+				}
+			}
+		}
+	}
 	// sitofp: (sitofp x)
 	{
 		x := v.Arg(0)

@@ -218,6 +218,100 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
+	// gep-backward: (gep:ptr p (sub:once c:imm i))
+	{
+		if v.Type == ir.Ptr && v.NumArgs() == 2 {
+			p := v.Arg(0)
+			_ = p
+			t1_ := v.Arg(1)
+			if t1_.Op == ir.OpSub && t1_.HasOneUse() {
+				if r.imm(t1_.Arg(0)) {
+					c := t1_.Arg(0)
+					_ = c
+					i := t1_.Arg(1)
+					_ = i
+					if !c.IsZero() {
+						r.count("gep-backward")
+						t2_ := i
+						return r.advance(0, r.index(0, p, r.build(ir.OpSub, 0, 0, t2_.Type, ir.ConstInt(t2_.Type, 0), t2_), v.ElemType.Size()), signed(c)*v.ElemType.Size()), true
+					}
+				}
+			}
+		}
+	}
+	// gep-sext-back: (gep:ptr p (sext:once (sub[nsw]:once c:imm i)))
+	{
+		if v.Type == ir.Ptr && v.NumArgs() == 2 {
+			p := v.Arg(0)
+			_ = p
+			t1_ := v.Arg(1)
+			if t1_.Op == ir.OpSExt && t1_.HasOneUse() {
+				t2_ := t1_.Arg(0)
+				if t2_.Op == ir.OpSub && t2_.HasOneUse() && t2_.Has(ir.NSW) {
+					if r.imm(t2_.Arg(0)) {
+						c := t2_.Arg(0)
+						_ = c
+						i := t2_.Arg(1)
+						_ = i
+						if !c.IsZero() {
+							r.count("gep-sext-back")
+							t4_ := i
+							t3_ := r.build(ir.OpSExt, 0, 0, ir.I64, t4_)
+							return r.advance(0, r.index(0, p, r.build(ir.OpSub, 0, 0, t3_.Type, ir.ConstInt(t3_.Type, 0), t3_), v.ElemType.Size()), signed(c)*v.ElemType.Size()), true
+						}
+					}
+				}
+			}
+		}
+	}
+	// gep-ext-scaled/zext: (gep:ptr p (zext:once (shl[nuw]:once i n:amount)))
+	{
+		if v.Type == ir.Ptr && v.NumArgs() == 2 {
+			p := v.Arg(0)
+			_ = p
+			t1_ := v.Arg(1)
+			if t1_.Op == ir.OpZExt && t1_.HasOneUse() {
+				t2_ := t1_.Arg(0)
+				if t2_.Op == ir.OpShl && t2_.HasOneUse() && t2_.Has(ir.NUW) {
+					i := t2_.Arg(0)
+					_ = i
+					if r.amount(t2_.Arg(1)) {
+						n := t2_.Arg(1)
+						_ = n
+						if unsigned(n) <= 3 && v.ElemType.Size()<<unsigned(n) <= 8 {
+							r.count("gep-ext-scaled/zext")
+							t3_ := i
+							return r.index(v.Flags&ir.InBounds, p, r.build(ir.OpZExt, 0, 0, ir.I64, t3_), v.ElemType.Size()<<unsigned(n)), true
+						}
+					}
+				}
+			}
+		}
+	}
+	// gep-ext-scaled/sext: (gep:ptr p (sext:once (shl[nsw]:once i n:amount)))
+	{
+		if v.Type == ir.Ptr && v.NumArgs() == 2 {
+			p := v.Arg(0)
+			_ = p
+			t1_ := v.Arg(1)
+			if t1_.Op == ir.OpSExt && t1_.HasOneUse() {
+				t2_ := t1_.Arg(0)
+				if t2_.Op == ir.OpShl && t2_.HasOneUse() && t2_.Has(ir.NSW) {
+					i := t2_.Arg(0)
+					_ = i
+					if r.amount(t2_.Arg(1)) {
+						n := t2_.Arg(1)
+						_ = n
+						if unsigned(n) <= 3 && v.ElemType.Size()<<unsigned(n) <= 8 {
+							r.count("gep-ext-scaled/sext")
+							t3_ := i
+							return r.index(v.Flags&ir.InBounds, p, r.build(ir.OpSExt, 0, 0, ir.I64, t3_), v.ElemType.Size()<<unsigned(n)), true
+						}
+					}
+				}
+			}
+		}
+	}
 	// gep-scaled: (gep:ptr p (shl:once i n:amount))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {

@@ -283,6 +283,35 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
+	// add-bytes: (add x@(shl _ n:amount) y@(zext z))
+	{
+		if v.Arg(0).Op == ir.OpShl || v.Arg(1).Op == ir.OpShl {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpShl {
+					x := t2_
+					_ = x
+					if r.amount(t2_.Arg(1)) {
+						n := t2_.Arg(1)
+						_ = n
+						t3_ := v.Arg(1 - t1_)
+						if t3_.Op == ir.OpZExt {
+							y := t3_
+							_ = y
+							z := t3_.Arg(0)
+							_ = z
+							if width(z) <= unsigned(n) {
+								r.count("add-bytes")
+								t4_ := x
+								t5_ := y
+								return r.build(ir.OpOr, ir.Disjoint, 0, t5_.Type, t4_, t5_), true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 	// add-zext-not: (add (zext b:bool) -1)
 	{
 		if v.Arg(0).Op == ir.OpZExt || v.Arg(1).Op == ir.OpZExt {

@@ -1,6 +1,8 @@
 package combine
 
 import (
+	"slices"
+
 	"gocc/ir"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
@@ -23,8 +25,9 @@ func keepsOrder(p ir.Pred, flags ir.Flags) bool {
 // steps reports whether add is the next value of a loop's counter. Using the
 // counter in its place would keep both alive at once.
 func steps(add *ir.Value) bool {
-	_, next, ok := match.Recurrence(add.Arg(0))
-	return ok && next == add
+	const mostEdges = 8
+	counter := add.Arg(0)
+	return counter.Op == ir.OpPhi && counter.NumArgs() <= mostEdges && slices.Contains(counter.AppendArgs(make([]*ir.Value, 0, mostEdges)), add)
 }
 
 func alwaysHolds(p ir.Pred, x, y *ir.Value) bool {

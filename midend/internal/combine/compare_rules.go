@@ -768,6 +768,68 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
+	// cmp-sub-const: (icmp[p] s@(sub:once c:imm x) d:imm)
+	{
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpSub && t2_.HasOneUse() {
+					s := t2_
+					_ = s
+					if r.imm(t2_.Arg(0)) {
+						c := t2_.Arg(0)
+						_ = c
+						x := t2_.Arg(1)
+						_ = x
+						if r.imm(v.Arg(1 - t1_)) {
+							d := v.Arg(1 - t1_)
+							_ = d
+							if !p.IsEquality() && keepsOrder(p, s.Flags&exactFlags(ir.OpSub, c, d)) {
+								r.count("cmp-sub-const")
+								t3_ := x
+								t5_ := c
+								t6_ := d
+								t4_ := r.build(ir.OpSub, 0, 0, t6_.Type, t5_, t6_)
+								return r.build(ir.OpICmp, 0, p.Swapped(), t4_.Type, t3_, t4_), true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// cmp-ashr-exact: (icmp[p] (ashr[exact]:once x n:amount) c:imm)
+	{
+		if v.Arg(0).Op == ir.OpAShr || v.Arg(1).Op == ir.OpAShr {
+			for t1_ := range 2 {
+				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
+				_ = p
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpAShr && t2_.HasOneUse() && t2_.Has(ir.Exact) {
+					x := t2_.Arg(0)
+					_ = x
+					if r.amount(t2_.Arg(1)) {
+						n := t2_.Arg(1)
+						_ = n
+						if r.imm(v.Arg(1 - t1_)) {
+							c := v.Arg(1 - t1_)
+							_ = c
+							if exactFlags(ir.OpShl, c, n)&ir.NSW != 0 {
+								r.count("cmp-ashr-exact")
+								t3_ := x
+								t5_ := c
+								t6_ := n
+								t4_ := r.build(ir.OpShl, 0, 0, t6_.Type, t5_, t6_)
+								return r.build(ir.OpICmp, 0, p, t4_.Type, t3_, t4_), true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 	// sign-of-ashr: (icmp[slt] (ashr x _) 0)
 	{
 		if v.Arg(0).Op == ir.OpAShr || v.Arg(1).Op == ir.OpAShr {

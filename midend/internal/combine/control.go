@@ -44,7 +44,10 @@ func (r *combiner) phi(v *ir.Value) *ir.Value {
 	if isDeadCycle(v) {
 		return ir.Poison(v.Type)
 	}
-	return r.sinkCasts(v)
+	if cast := r.sinkCasts(v); cast != nil {
+		return cast
+	}
+	return r.retypeWeb(v)
 }
 
 // onlyDefined returns the one value, undefined ones aside, that a phi merges, or nil.

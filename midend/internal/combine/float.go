@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gocc/ir"
+	"gocc/midend/analysis"
 )
 
 var negativeZero = math.Copysign(0, -1)
@@ -43,4 +44,27 @@ func (*combiner) single(v *ir.Value) (*ir.Value, bool) {
 		return c, c != nil
 	}
 	return nil, false
+}
+
+// isNeverBelowZero reports whether "x < 0" is surely false, as it is for a sum of squares, a NaN and -0.0.
+func isNeverBelowZero(x *ir.Value, depth int) bool {
+	const maxDepth = 6
+	holds := func(i int) bool { return depth < maxDepth && isNeverBelowZero(x.Arg(i), depth+1) }
+	switch x.Op {
+	case ir.OpConstFloat:
+		return ir.FoldCmp(ir.FOLT, x, ir.Zero(x.Type)).IsZero()
+	case ir.OpFAbs, ir.OpSqrt, ir.OpUIToFP:
+		return true
+	case ir.OpSIToFP:
+		return analysis.IsNonNegative(x.Arg(0))
+	case ir.OpFPExt, ir.OpFPTrunc:
+		return holds(0)
+	case ir.OpFAdd:
+		return holds(0) && holds(1)
+	case ir.OpFMul, ir.OpFMulAdd:
+		return (x.Arg(0) == x.Arg(1) || holds(0) && holds(1)) && (x.Op == ir.OpFMul || holds(2))
+	case ir.OpSelect:
+		return holds(1) && holds(2)
+	}
+	return false
 }

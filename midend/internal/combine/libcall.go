@@ -104,7 +104,7 @@ func (r *combiner) mathCall(v *ir.Value, name string) *ir.Value {
 	}
 	// The rest set errno, unless the call says that it writes nothing.
 	switch silent := !v.MayWrite(); {
-	case name == "sqrt" && (silent || x.Op == ir.OpConstFloat && !math.Signbit(x.Float())):
+	case name == "sqrt" && (silent || isNeverBelowZero(x, 0)):
 		return r.builder.Emit(ir.OpSqrt, flags, v.Type, x)
 	case x.IsZero() && (name == "sin" || name == "tan" || name == "asin" || name == "atan"):
 		return x

@@ -652,6 +652,38 @@ func (r *combiner) choiceOpSelect(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
+	// select-product: (select (icmp[eq] x 0) 0 (mul:once x y))
+	{
+		t1_ := v.Arg(0)
+		if t1_.Op == ir.OpICmp {
+			if t1_.Pred == ir.EQ || t1_.Pred == ir.EQ.Swapped() {
+				for t2_ := range 2 {
+					if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.EQ {
+						x := t1_.Arg(t2_)
+						_ = x
+						if t1_.Arg(1 - t2_).IsZero() {
+							if v.Arg(1).IsZero() {
+								t3_ := v.Arg(2)
+								if t3_.Op == ir.OpMul && t3_.HasOneUse() {
+									for t4_ := range 2 {
+										if x == t3_.Arg(t4_) {
+											y := t3_.Arg(1 - t4_)
+											_ = y
+											r.count("select-product")
+											t5_ := x
+											t7_ := y
+											t6_ := r.build(ir.OpFreeze, 0, 0, t7_.Type, t7_)
+											return r.build(ir.OpMul, 0, 0, t6_.Type, t5_, t6_), true
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 	// select-sub: (select c a@(sub:once x y) x)
 	{
 		c := v.Arg(0)

@@ -109,8 +109,9 @@ func (s *packer) packRun(stores []*ir.Value) bool {
 	if !t.canSink(stores, last) {
 		return false
 	}
-	root, wide := t.pack(operands(stores, 0), 0), ir.Vector(stores[0].AccessType(), len(stores))
-	if t.gain()+len(stores)-s.target.Cost(ir.OpStore, wide, wide) <= 0 {
+	wide := ir.Vector(stores[0].AccessType(), len(stores))
+	root, gain := t.grow(operands(stores, 0))
+	if gain+len(stores)-s.target.Cost(ir.OpStore, wide, wide) <= 0 {
 		return false
 	}
 	b := ir.Before(last)
@@ -153,12 +154,13 @@ func (s *packer) packReduction(root *ir.Value) {
 		return
 	}
 	t, wide := newTree(s, root, inner), ir.Vector(root.Type, lanes)
-	packed, steps := t.pack(alike[:lanes], 0), 0
+	packed, gain := t.grow(alike[:lanes])
+	steps := 0
 	for n := lanes; n > 1; n /= 2 {
 		steps++
 	}
 	one := ir.Vector(root.Type, min(lanes, s.target.VectorBits()/root.Type.Bits))
-	if t.gain()+(lanes-1)*s.target.Cost(op, root.Type, root.Type) <= s.target.Cost(op, wide, wide)+steps*(1+s.target.Cost(op, one, one)) {
+	if gain+(lanes-1)*s.target.Cost(op, root.Type, root.Type) <= s.target.Cost(op, wide, wide)+steps*(1+s.target.Cost(op, one, one)) {
 		return
 	}
 	b := ir.Before(root)

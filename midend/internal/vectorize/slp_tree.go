@@ -39,6 +39,8 @@ type tree struct {
 	at    *ir.Value
 	seeds []*ir.Value // what the vector code replaces
 	packs []*pack     // users before their operands
+	// gathersShared stops the tree at values that have several users.
+	gathersShared bool
 }
 
 func newTree(s *packer, at *ir.Value, seeds []*ir.Value) *tree {
@@ -92,6 +94,23 @@ func (t *tree) canSink(accesses []*ir.Value, to *ir.Value) bool {
 	return true
 }
 
+// grow packs lanes and what they are computed from, and returns the gain. Scalars that stay for other
+// users may be cheaper to gather than to compute again, so it also tries stopping at those.
+func (t *tree) grow(lanes []*ir.Value) (root *pack, gain int) {
+	root = t.pack(lanes, 0)
+	gain = t.gain()
+	if slices.ContainsFunc(t.packs, func(p *pack) bool { return p.kind == computed && areShared(p.lanes) }) {
+		pruned := &tree{packer: t.packer, at: t.at, seeds: t.seeds, gathersShared: true}
+		if other := pruned.pack(lanes, 0); pruned.gain() > gain {
+			t.packs = pruned.packs
+			return other, t.gain()
+		}
+	}
+	return root, gain
+}
+
+func areShared(lanes []*ir.Value) bool { return !slices.ContainsFunc(lanes, (*ir.Value).HasOneUse) }
+
 func (t *tree) pack(lanes []*ir.Value, depth int) *pack {
 	if i := slices.IndexFunc(t.packs, func(p *pack) bool { return slices.Equal(p.lanes, lanes) }); i >= 0 {
 		return t.packs[i]
@@ -107,6 +126,7 @@ func (t *tree) pack(lanes []*ir.Value, depth int) *pack {
 		if p.order = loadOrder(lanes); p.order != nil && t.canSink(lanes, latest(lanes)) {
 			p.kind = loaded
 		}
+	case t.gathersShared && areShared(lanes):
 	case isLanewise(first.Op) && !slices.ContainsFunc(first.AppendArgs(nil), func(arg *ir.Value) bool { return !isLaneType(arg.Type) }):
 		args := make([][]*ir.Value, first.NumArgs())
 		for i := range args {
@@ -220,6 +240,8 @@ func (t *tree) cost(p *pack) int {
 		return t.target.Cost(ir.OpLoad, wide, wide) + t.target.Cost(ir.OpShuffleVector, wide, wide)*max(1, 64/first.Type.Bits/2)
 	case !slices.ContainsFunc(p.lanes, func(v *ir.Value) bool { return v.Op != ir.OpConstInt && v.Op != ir.OpConstFloat }):
 		return 1
+	case isSplat(p.lanes) && first.Type.IsFloat():
+		return 1 // it is in a vector register already
 	case isSplat(p.lanes):
 		return laneMoveCost
 	case first.Type.IsFloat():
