@@ -13,6 +13,9 @@ func (c *Checker) Binary(op token.Token, x, y ast.Expr) ast.Expr {
 	if isComparison(op.Kind) && !op.Pos.InMacro() {
 		c.warnComparison(op, x, y)
 	}
+	if op.Kind == token.Slash {
+		c.warnPointerCount(x, y)
+	}
 	return c.operate(between(x, op.Pos, y), op.Kind, c.value(x), c.value(y))
 }
 
@@ -67,6 +70,8 @@ func (c *Checker) arithmetic(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr 
 	switch {
 	case isComparison(op):
 		c.warnSignCompare(n, op, x, y)
+		c.warnOutOfRange(n, x, y)
+		c.warnOutOfRange(n, y, x)
 		x, y, _ = c.balance(x, y)
 		return c.fold(&ast.Compare{Node: typed(n, c.integer), Op: op, X: x, Y: y})
 	case op == token.Shl || op == token.Shr:

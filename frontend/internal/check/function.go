@@ -104,7 +104,10 @@ func (c *Checker) finishFunction(object *ast.Object) {
 // BeginFunction starts a function definition, and reports whether its body should be read.
 func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 	if !c.atFileScope() {
-		c.rep.Errorf(d.Pos, "nested functions are not supported")
+		nested := c.rep.Errorf(d.Pos, "nested functions are not supported")
+		if c.fn != nil && c.rep.Sources.Position(specs.Pos).Column == 1 {
+			nested.Notef(c.fn.object.Pos, "is a '}' missing from '%s'?", c.fn.object.Name)
+		}
 		c.bind(ast.Binding{Name: d.Name, Object: c.newObject(ast.Variable, d.Ident, c.invalid)})
 		return false
 	}

@@ -129,6 +129,19 @@ func (c *Checker) warnSignCompare(n ast.Node, op token.Kind, x, y ast.Expr) {
 	}
 }
 
+// warnOutOfRange checks a comparison of a narrow x with a constant, as in c == EOF for an unsigned char.
+func (c *Checker) warnOutOfRange(n ast.Node, x, y ast.Expr) {
+	known, ok := y.(*ast.IntConst)
+	t := x.Type()
+	if !ok || !t.IsInteger() || t.Kind >= types.Int || !known.Typ.IsSigned() || isConstant(x) || n.Pos.InMacro() || c.reach != reachable {
+		return
+	}
+	if !known.Value.Fits(t.Bits(), t.IsSigned()) {
+		underline(c.rep.Warnf(n.Pos, "tautological-constant-out-of-range-compare", "comparison always has the same result, since %s cannot hold %s",
+			t.Quoted(), known.Value.Big(true)), x, y)
+	}
+}
+
 // mayBeNegative looks only a little way into e: the warning that asks is a guess anyway.
 func mayBeNegative(e ast.Expr) bool {
 	switch e := e.(type) {
@@ -260,16 +273,20 @@ func (c *Checker) warnNeverNull(cond ast.Expr) {
 
 // measuredPointer is the latest sizeof of a pointer variable, which is folded as soon as it is read.
 type measuredPointer struct {
-	pos    diag.Pos
-	object *ast.Object
+	pos     diag.Pos
+	object  *ast.Object
+	element diag.Pos // of a later sizeof of what it points to
 }
 
 func (c *Checker) noteSizeOf(pos diag.Pos, x ast.Expr) {
+	if deref, ok := x.(*ast.Deref); ok && c.measured.object != nil && deref.Typ == c.measured.object.Type.Elem {
+		c.measured.element = pos
+	}
 	ref, ok := x.(*ast.Ref)
 	if !ok || ref.Typ.Kind != types.Pointer {
 		return
 	}
-	if c.measured = (measuredPointer{pos, ref.Object}); ref.Object.Is(ast.Decayed) {
+	if c.measured = (measuredPointer{pos: pos, object: ref.Object}); ref.Object.Is(ast.Decayed) {
 		c.warn(x, "sizeof-array-argument", "sizeof of array parameter '%s' is the size of a pointer", ref.Object.Name)
 	}
 }
@@ -278,5 +295,12 @@ func (c *Checker) noteSizeOf(pos diag.Pos, x ast.Expr) {
 func (c *Checker) warnPointerSize(call *ast.Call) {
 	if len(call.Args) == 3 && call.Args[2].Info().Pos == c.measured.pos && c.measured.object == namedObject(call.Args[0]) && call.Callee().Format == nil {
 		c.warn(call.Args[2], "sizeof-pointer-memaccess", "this is the size of the pointer '%s', not of what it points to", c.measured.object.Name)
+	}
+}
+
+// warnPointerCount checks the division in sizeof p / sizeof p[0], which counts only the elements of an array.
+func (c *Checker) warnPointerCount(x, y ast.Expr) {
+	if m := c.measured; m.object != nil && m.pos == x.Info().Pos && m.element == y.Info().Pos && !m.object.Is(ast.Decayed) {
+		c.warn(x, "sizeof-pointer-div", "this is the size of the pointer '%s', not of an array", m.object.Name)
 	}
 }

@@ -60,7 +60,7 @@ func (c *Checker) undeclared(name ast.Ident, called bool) *ast.Object {
 	case called:
 		object = c.declareImplicitly(name)
 	default:
-		c.rep.Errorf(name.Pos, "use of undeclared identifier '%s'%s", word, hint(word, c.visibleNames(ast.Variable, ast.Function, ast.Enumerator)))
+		c.rep.Errorf(name.Pos, "use of undeclared identifier '%s'%s", word, c.suggestValue(word))
 	}
 	if object == nil {
 		object = c.newObject(ast.Variable, name, c.invalid)
@@ -76,7 +76,7 @@ func (c *Checker) declareImplicitly(name ast.Ident) *ast.Object {
 	if t != nil && !c.config.NoBuiltin {
 		advice = "; include <" + library[word].header + ".h>"
 	} else if t = types.FuncOf(c.integer, &types.Signature{}); c.isC23() || c.rep.Enabled(name.Pos, "implicit-function-declaration") {
-		advice = hint(word, c.visibleNames(ast.Function))
+		advice = advise(word, c.visibleNames(ast.Function))
 	}
 	c.obsolete(name.Pos, "implicit-function-declaration", "call to undeclared function '%s'%s", word, advice)
 	if object := c.linkedObject(name.Name); object != nil {

@@ -5,6 +5,7 @@ import (
 
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/token"
+	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
 )
 
@@ -119,6 +120,24 @@ func (p *parser) substatement() ast.Stmt {
 	return p.gather(pos, start)
 }
 
+// guarded parses the body of the statement at head, and warns if the next one is indented as if it were in it too.
+func (p *parser) guarded(head diag.Pos, keyword string) ast.Stmt {
+	first := p.tok
+	body := p.substatement()
+	switch next := p.tok; {
+	case first.Kind == token.LBrace, keyword == "do", next.Kind == token.Else, next.Kind == token.RBrace, next.Kind == token.Semi:
+	case head.InMacro() || first.Pos.InMacro() || next.Pos.InMacro() || !p.rep.Enabled(head, "misleading-indentation"):
+	default:
+		outer, inner, after := p.rep.Sources.Position(head), p.rep.Sources.Position(first.Pos), p.rep.Sources.Position(next.Pos)
+		adjacent := after.Line == p.rep.Sources.Position(p.prev.Pos).Line+1 // so no directive lies between
+		if adjacent && inner.Line > outer.Line && inner.Column > outer.Column && after.Column == inner.Column {
+			p.rep.Warnf(next.Pos, "misleading-indentation", "statement is indented as if it were part of the previous '%s'", keyword).
+				Notef(head, "that '%s' is here", keyword)
+		}
+	}
+	return body
+}
+
 func (p *parser) compoundStatement() ast.Stmt {
 	p.nest(&p.stmtDepth)
 	p.c.OpenScope()
@@ -155,7 +174,11 @@ func (p *parser) statement() ast.Expr {
 	case token.Asm:
 		p.emit(p.asmStatement())
 	default:
+		first := p.tok
 		x := p.expression()
+		if p.prev == first && x.Type().Kind == types.Invalid && !p.at(token.Semi) {
+			p.recovering = true // the undeclared name may be a misspelled keyword
+		}
 		p.semicolon("expression")
 		return x
 	}
@@ -188,7 +211,7 @@ func (p *parser) ifStatement() ast.Stmt {
 		}
 		outer := p.c.Branch(cond, true)
 		unbraced := p.at(token.If)
-		then := p.substatement()
+		then := p.guarded(pos, "if")
 		arms = append(arms, arm{pos, cond, then})
 		p.c.Rejoin(outer)
 		if !p.accept(token.Else) {
@@ -229,7 +252,7 @@ func (p *parser) loop() ast.Stmt {
 		p.forClauses(loop)
 	}
 	p.c.BeginLoop()
-	p.c.EndLoop(loop, p.substatement())
+	p.c.EndLoop(loop, p.guarded(keyword.Pos, keyword.Kind.String()))
 	if loop.TestLast {
 		if p.accept(token.While) {
 			loop.Cond = p.c.Condition(p.parenthesized())

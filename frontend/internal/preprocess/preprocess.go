@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"gocc/frontend/internal/token"
@@ -148,6 +149,8 @@ func (p *Preprocessor) reportStray(tok token.Token) {
 	switch quote := strings.IndexAny(text, `"'`); {
 	case quote >= 0:
 		p.rep.Errorf(tok.Pos, "missing terminating %c character", text[quote])
+	case size > 1 && unicode.Is(unicode.Zs, r):
+		p.rep.Warnf(tok.Pos, "unicode-whitespace", "treating U+%04X as white space", r)
 	case size > 1:
 		p.rep.Errorf(tok.Pos, "unexpected character %#U", r)
 	case r == utf8.RuneError:

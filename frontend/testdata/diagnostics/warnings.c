@@ -108,7 +108,16 @@ void local_types(void) {
   (void)sizeof(busy);
 }
 
+int misread(unsigned char c, int *p) {
+  if (c == -1) // warning: since 'unsigned char' cannot hold -1
+    c = 0;
+    c++; // warning: indented as if it were part of the previous 'if'
+  while (c < 255)
+    c++;
+  return sizeof p / sizeof p[0]; // warning: size of the pointer 'p', not of an array
+}
+
 # 1 "system.h" 3
 #define NOTHING ((void *)0)
-# 114 "warnings.c"
+# 123  "warnings.c"
 int from_macro = NOTHING; // warning: incompatible pointer to integer conversion
