@@ -120,27 +120,33 @@ func TestJobsDoNotChangeTheOutput(t *testing.T) {
 	}
 }
 
-func compareWithGCC(t *testing.T, seeds uint64, source func(t *testing.T, dir string, seed uint64) string) {
+func compareWithGCC(t *testing.T, seeds uint64, flagSets [][]string, source func(t *testing.T, dir string, seed uint64) string) {
 	for seed := uint64(1); seed <= seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			path := writeFile(t, filepath.Join(dir, "program.c"), source(t, dir, seed))
-			if err := compare.Program("gocc", path, [][]string{{"-O0"}, {"-O2", "-mllvm", "-verify-each"}, {"-O3"}}); err != nil {
+			if err := compare.Program("gocc", path, flagSets); err != nil {
 				t.Error(err)
 			}
 		})
 	}
 }
 
+var fuzzedLevels = [][]string{{"-O0"}, {"-O2", "-mllvm", "-verify-each"}, {"-O3"}}
+
 func TestGeneratedPrograms(t *testing.T) {
-	compareWithGCC(t, 25, func(_ *testing.T, _ string, seed uint64) string { return generate.Program(seed) })
+	compareWithGCC(t, 25, fuzzedLevels, func(_ *testing.T, _ string, seed uint64) string { return generate.Program(seed) })
+}
+
+func TestGeneratedHeapPrograms(t *testing.T) {
+	compareWithGCC(t, 60, [][]string{{"-O2", "-fpoolalloc"}}, func(_ *testing.T, _ string, seed uint64) string { return generate.HeapProgram(seed) })
 }
 
 func TestCsmithPrograms(t *testing.T) {
 	need(t, "csmith", "csmith")
 	need(t, compare.CsmithHeaders, "libcsmith-dev")
-	compareWithGCC(t, 10, func(t *testing.T, dir string, seed uint64) string {
+	compareWithGCC(t, 10, fuzzedLevels, func(t *testing.T, dir string, seed uint64) string {
 		source, err := compare.Csmith(dir, seed)
 		if err != nil {
 			t.Fatal(err)

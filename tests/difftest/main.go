@@ -22,9 +22,9 @@ import (
 
 // A campaign is one run of the command.
 type campaign struct {
-	gocc, keep     string
-	csmith, reduce bool
-	flagSets       [][]string
+	gocc, keep, kind string
+	reduce           bool
+	flagSets         [][]string
 
 	mu                      sync.Mutex
 	passed, skipped, failed int
@@ -35,7 +35,7 @@ func main() {
 	var c campaign
 	flag.StringVar(&c.gocc, "gocc", "gocc", "the compiler to test")
 	flag.StringVar(&c.keep, "keep", "failures", "the `directory` for failing programs")
-	flag.BoolVar(&c.csmith, "csmith", false, "use Csmith in place of the project's own generator")
+	flag.StringVar(&c.kind, "kind", "general", "the generator: general, heap or csmith")
 	flag.BoolVar(&c.reduce, "reduce", false, "reduce each failing program with cvise")
 	levels := flag.String("flags", "-O0,-O2,-O3", "comma-separated sets of flags to compile with")
 	first, count := flag.Uint64("seed", 1, "the first seed"), flag.Uint64("n", 100, "how many programs to try")
@@ -89,10 +89,15 @@ func (c *campaign) run(first, count uint64, jobs int) (err error) {
 }
 
 func (c *campaign) program(dir string, seed uint64) (string, error) {
-	if c.csmith {
+	switch c.kind {
+	case "general":
+		return generate.Program(seed), nil
+	case "heap":
+		return generate.HeapProgram(seed), nil
+	case "csmith":
 		return compare.Csmith(dir, seed)
 	}
-	return generate.Program(seed), nil
+	return "", fmt.Errorf("no generator is named %q", c.kind)
 }
 
 func (c *campaign) try(dir string, seed uint64) error {
@@ -112,7 +117,7 @@ func (c *campaign) try(dir string, seed uint64) error {
 		c.failed++
 		fmt.Fprintf(os.Stderr, "\rseed %d: %-40v\n", seed, failure)
 		err = c.save(seed, source, failure)
-	case c.csmith && errors.Is(err, compare.ErrNoReference):
+	case c.kind == "csmith" && errors.Is(err, compare.ErrNoReference):
 		c.skipped++
 		err = nil
 	case err != nil:
@@ -133,18 +138,15 @@ const (
 	stillWrong = `#!/bin/sh
 gcc -I%[2]s -O1 -frounding-math -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -Werror=uninitialized -Werror=maybe-uninitialized \
 	-Werror=implicit -Werror=return-type -Werror=format -Werror=int-conversion -Werror=incompatible-pointer-types \
-	program.c -o reference 2>/dev/null && ASAN_OPTIONS=detect_leaks=0 timeout 5 ./reference >want 2>&1 || exit 1
-%[1]s -I%[2]s program.c -o suspect || exit 1
+	program.c -o reference -lm 2>/dev/null && ASAN_OPTIONS=detect_leaks=0 timeout 5 ./reference >want 2>&1 || exit 1
+%[1]s -I%[2]s program.c -o suspect -lm || exit 1
 ! { timeout 5 ./suspect >got 2>&1 && cmp -s want got; }
 `
 )
 
 // save keeps a failing program beside the script that tests it, and reduces a copy if asked to.
 func (c *campaign) save(seed uint64, source string, failure *compare.Failure) error {
-	dir, script := filepath.Join(c.keep, fmt.Sprint("seed-", seed)), stillCrashes
-	if c.csmith {
-		dir += "-csmith"
-	}
+	dir, script := filepath.Join(c.keep, fmt.Sprint(c.kind, "-", seed)), stillCrashes
 	if failure.Compiled {
 		script = stillWrong
 	}

@@ -175,9 +175,8 @@ func (b *builder) align(c Cell, align int64) {
 func (b *builder) access(v, x *ir.Value) {
 	at := b.cell(v.Pointer())
 	b.align(at, v.Align())
-	// Under the aliasing rules (C17 6.5p7) only a character type, or a union, may reach the bytes of a pointer.
-	tag := v.AliasTag()
-	mayLaunder := !x.IsConst() && (tag == nil || tag.Access.Parent == nil || tag.Access.Parent.Parent == nil)
+	// The type of the access proves nothing: memcpy can put a pointer's bits in an object of any type.
+	mayLaunder := !x.IsConst()
 	var visit func(c Cell, t *ir.Type)
 	visit = func(c Cell, t *ir.Type) {
 		switch {

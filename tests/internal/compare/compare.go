@@ -43,7 +43,7 @@ func Csmith(dir string, seed uint64) (string, error) {
 
 // Program checks the file at path with each set of flags. It builds in that file's directory.
 func Program(gocc, path string, flagSets [][]string) error {
-	dir, common := filepath.Dir(path), []string{"-w", "-I" + CsmithHeaders, filepath.Base(path), "-o", "program"}
+	dir, common := filepath.Dir(path), []string{"-w", "-I" + CsmithHeaders, filepath.Base(path), "-o", "program", "-lm"}
 	// By default gcc 12 rewrites 0.0 - x as -x when x comes from an integer, and so loses the sign of a zero.
 	if _, err := run(dir, runLimit, "gcc", append(common, "-frounding-math")...); err != nil {
 		return fmt.Errorf("gcc: %w", err)

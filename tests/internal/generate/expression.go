@@ -80,6 +80,8 @@ func (g *generator) expression(t typ, depth int) string {
 	case g.oneIn(12):
 		x, y := g.expression(t, 0), g.operand(t, depth)
 		return fmt.Sprintf("(%s)(%s %s %s ? %[2]s : %[4]s)", t.spelling, x, pick(g, "<", ">", "<=", ">="), y)
+	case t.float && g.oneIn(12):
+		return fmt.Sprintf("(%s)__builtin_sqrt(%s * %[2]s %s %s)", t.spelling, g.expression(t, 0), pick(g, "+", "-"), g.operand(t, depth))
 	case t.float:
 		return fmt.Sprintf("(%s%s %s %s)", pick(g, "", "", "-"), g.operand(t, depth), pick(g, "+", "-", "*", "+", "/"), g.operand(t, depth))
 	}
@@ -111,7 +113,10 @@ func (g *generator) integerOperation(t typ, depth int) string {
 	switch g.IntN(14) {
 	case 0, 1, 2, 3:
 		return a + pick(g, " + ", " - ", " * ") + b
-	case 4, 5:
+	case 4:
+		op := pick(g, "+", "+", "^", "*")
+		return fmt.Sprintf("(%s)%s %s %s %[3]s %[5]s %[3]s %[6]s", wide, x, op, y, g.expression(t, 0), g.expression(t, 0))
+	case 5:
 		return fmt.Sprintf("(%s)%s %s %s", wide, x, pick(g, "+", "-", "*"), y)
 	case 6, 7:
 		return pick(g, "", "", "~") + x + pick(g, " & ", " | ", " ^ ") + y
@@ -136,7 +141,7 @@ func (g *generator) condition(depth int) string {
 	}
 	t := g.variable().typ
 	if !t.float && g.oneIn(4) {
-		return fmt.Sprintf("((%s & %d) == 0)", g.expression(t, depth), 1+g.IntN(8))
+		return fmt.Sprintf("((%s %s %d) == 0)", g.expression(t, depth), pick(g, "&", "&", "%"), 1+g.IntN(pick(g, 8, 100)))
 	}
 	return fmt.Sprintf("(%s %s %s)", g.expression(t, depth), pick(g, "<", ">", "<=", ">=", "==", "!="), g.expression(t, 0))
 }

@@ -19,13 +19,14 @@ func (g *generator) alias() {
 // pun reads and writes the same bytes at several widths.
 func (g *generator) pun() {
 	u := g.fresh("u")
-	g.line("union { unsigned long l[2]; int i[4]; unsigned short s[8]; signed char c[16]; } %s = {{%s}};", u, g.expression(ulongType, 1))
+	g.line("union { unsigned long l[2]; int i[4]; unsigned short s[8]; signed char c[16]; double d[2]; } %s = {{%s}};", u, g.expression(ulongType, 1))
 	for range 4 {
 		t := pick(g, ulongType, intType, typ{"unsigned short", 16, true, false}, charType)
 		member := map[int]string{64: "l", 32: "i", 16: "s", 8: "c"}[t.bits]
 		g.variables = append(g.variables, variable{name: fmt.Sprintf("%s.%s[%d]", u, member, g.IntN(128/t.bits)), typ: t})
 	}
 	g.statements(2)
+	g.line("if %s %s.d[%d] = (int)%s;", g.condition(0), u, g.IntN(2), g.expression(intType, 1))
 	size := 1 + g.IntN(8)
 	g.line("%s", pick(g, "",
 		fmt.Sprintf("memmove(%s.c + %s, %[1]s.c + %[3]d, %d);", u, g.small(17-size), g.IntN(17-size), size),
