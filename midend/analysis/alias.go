@@ -143,8 +143,13 @@ func (aa *Aliases) callAccesses(call *ir.Value, loc Location, write bool) bool {
 		notOther, notArg, harmless = ir.NoOtherWrite, ir.NoArgWrite, ir.ReadOnly|ir.ByVal
 	}
 	memory, object := call.CallMemory(), UnderlyingObject(loc.Pointer)
-	if call == object || call.CallHas(ir.ReturnsTwice) || memory&notOther == 0 && !aa.IsPrivate(object) {
+	switch {
+	case call == object || call.CallHas(ir.ReturnsTwice) || memory&notOther == 0 && !aa.IsPrivate(object):
 		return true
+	case write && memory&ir.NoHiddenWrite == 0 && isErrno(object):
+		return true // malloc sets it
+	case !write && object.Op != ir.OpAlloca && !call.AlwaysContinues():
+		return true // after a longjmp, even private memory is read, unless it was a local variable (C17 7.13.2.1p3)
 	}
 	for i := 1; i < call.NumArgs(); i++ {
 		if arg := call.Arg(i); arg.Type == ir.Ptr {
@@ -156,4 +161,8 @@ func (aa *Aliases) callAccesses(call *ir.Value, loc Location, write bool) bool {
 		}
 	}
 	return false
+}
+
+func isErrno(object *ir.Value) bool {
+	return object.Op == ir.OpCall && object.Callee() != nil && object.Callee().Name() == "__errno_location"
 }
