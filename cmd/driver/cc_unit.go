@@ -146,6 +146,9 @@ func (u *unit) assemble(source string, feed producer) (err error) {
 		if u.frontend.Debug {
 			extra = append(extra, "--gdwarf-5")
 		}
+		for _, entry := range u.debugPrefixes {
+			extra = append(extra, "--debug-prefix-map", entry.old+"="+entry.new)
+		}
 	}
 	return runAssembler(u.session, &u.tools, append(extra, u.assemblerArgs...), source, u.object, feed, u.stderr)
 }
@@ -189,6 +192,9 @@ func displayName(path string) string {
 // derivedName returns the input's name with another suffix, in the current directory.
 func (u *unit) derivedName(suffix string) string {
 	base := filepath.Base(u.name)
+	if len(base) > 1 && base[0] == '-' { // as and ld would take it for a flag
+		base = "./" + base
+	}
 	return strings.TrimSuffix(base, filepath.Ext(base)) + suffix
 }
 

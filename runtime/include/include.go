@@ -7,8 +7,8 @@ import (
 	"io/fs"
 )
 
-//go:embed *.h
+//go:embed *.h sys/*.h
 var headers embed.FS
 
-// Headers returns the headers, each at the top level under its usual name.
+// Headers returns the headers, each under the name by which it is included.
 func Headers() fs.FS { return headers }

@@ -94,7 +94,7 @@ func (s *Session) TempFile(name string) (string, error) {
 		s.tempDir = dir
 	}
 	s.temps++
-	return filepath.Join(s.tempDir, fmt.Sprint(s.temps, "-", name)), nil
+	return filepath.Join(s.tempDir, fmt.Sprint(s.temps, "-", filepath.Base(name))), nil
 }
 
 // Produce calls create, which makes the file at path. The file is removed in

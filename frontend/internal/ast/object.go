@@ -116,7 +116,6 @@ const (
 	Const
 	Deprecated
 	ErrorIfCalled
-	Flatten
 	GNUInline
 	Hot
 	IFunc

@@ -40,7 +40,6 @@ var attributes = map[string]attribute{
 	"constructor":        functionAttribute(ast.Keep),
 	"destructor":         functionAttribute(ast.Keep),
 	"error":              functionAttribute(ast.ErrorIfCalled),
-	"flatten":            functionAttribute(ast.Flatten),
 	"gnu_inline":         functionAttribute(ast.GNUInline),
 	"hot":                functionAttribute(ast.Hot),
 	"ifunc":              functionAttribute(ast.IFunc),
@@ -80,7 +79,7 @@ var attributes = map[string]attribute{
 	"no_split_stack": {}, "noclone": {}, "nodebug": {}, "noescape": {}, "nonnull": {}, "nonstring": {},
 	"noplt": {}, "nothrow": {}, "regparm": {}, "returns_nonnull": {}, "sentinel": {}, "stdcall": {},
 	"sysv_abi": {}, "uninitialized": {}, "analyzer_noreturn": {}, "annotate": {}, "minsize": {},
-	"no_thread_safety_analysis": {}, "nomerge": {},
+	"flatten": {}, "no_thread_safety_analysis": {}, "nomerge": {},
 
 	"address_space": {refused: true}, "copy": {refused: true}, "ext_vector_type": {refused: true},
 	"force_align_arg_pointer": {refused: true}, "interrupt": {refused: true}, "ms_abi": {refused: true},

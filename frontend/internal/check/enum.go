@@ -86,8 +86,9 @@ func (b *EnumBuilder) End(attrs []ast.Attribute) *types.Type {
 		size *= 2
 	}
 	b.t.Enum.SetUnderlying(b.c.types.Integer(size, signed))
+	allChange := b.c.isC23() && (!b.low.Fits(32, true) || !b.high.Fits(32, true)) // C23 6.7.3.3p15
 	for i, value := range b.values {
-		if !value.Value.Fits(32, true) {
+		if allChange || !value.Value.Fits(32, true) {
 			b.objects[i].Type = b.t
 		}
 	}

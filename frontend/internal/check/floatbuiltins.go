@@ -19,10 +19,7 @@ import (
 
 func addFloatBuiltins(add addBuiltin) {
 	for suffix, word := range precisions {
-		add("inf"+suffix, word+"()", 0, (*Checker).infinite)
-		add("huge_val"+suffix, word+"()", 0, (*Checker).infinite)
-		add("nan"+suffix, word+"(cstr)", 0, (*Checker).notANumber)
-		add("nans"+suffix, word+"(cstr)", 0, (*Checker).notANumber)
+		addFloatConstants(add, suffix, word)
 		if suffix == "" {
 			word = "any"
 		}
@@ -31,6 +28,9 @@ func addFloatBuiltins(add addBuiltin) {
 		add("finite"+suffix, "int("+word+")", 0, classifier((*Checker).isFinite))
 		add("signbit"+suffix, "int("+word+")", 0, classifier((*Checker).signBit))
 	}
+	addFloatConstants(add, "f128", "quad")
+	add("fabsf128", "quad(quad)", ast.Abs, (*Checker).plainBuiltin)
+	add("copysignf128", "quad(quad quad)", ast.CopySign, (*Checker).plainBuiltin)
 	add("isfinite", "int(any)", 0, classifier((*Checker).isFinite))
 	add("isnormal", "int(any)", 0, classifier((*Checker).isNormal))
 	add("issubnormal", "int(any)", 0, classifier((*Checker).isSubnormal))
@@ -41,6 +41,13 @@ func addFloatBuiltins(add addBuiltin) {
 		add(name, "int(any any)", 0, (*Checker).compareQuietly)
 	}
 	add("complex", "any(any any)", 0, (*Checker).makeComplex)
+}
+
+func addFloatConstants(add addBuiltin, suffix, word string) {
+	add("inf"+suffix, word+"()", 0, (*Checker).infinite)
+	add("huge_val"+suffix, word+"()", 0, (*Checker).infinite)
+	add("nan"+suffix, word+"(cstr)", 0, (*Checker).notANumber)
+	add("nans"+suffix, word+"(cstr)", 0, (*Checker).notANumber)
 }
 
 func (c *Checker) infinite(call builtinCall) ast.Expr {
@@ -54,16 +61,18 @@ func (c *Checker) notANumber(call builtinCall) ast.Expr {
 		return c.reject(call.args[0], "the payload of a NaN must be a string literal that is empty or a number")
 	}
 	t := abi.Scalar(call.Typ)
-	infLo, infHi := infinity(call.Typ).FloatBits()
-	nanLo, _ := ir.ConstFloat(t, math.NaN()).FloatBits()
-	quiet := uint64(1) << (big.NewInt(int64(nanLo^infLo)).BitLen() - 1)
-	payload &= quiet - 1
+	var inf, nan constant.Int
+	inf.Lo, inf.Hi = infinity(call.Typ).FloatBits()
+	nan.Lo, nan.Hi = ir.ConstFloat(t, math.NaN()).FloatBits()
+	payloadBits := nan.Xor(inf).Big(false).BitLen() - 1
+	quiet, bits := constant.Int64(1).Shl(uint(payloadBits)), constant.Uint64(payload).And(constant.Mask(payloadBits))
 	if !strings.HasPrefix(call.name, "__builtin_nans") {
-		payload |= quiet
-	} else if payload == 0 {
-		payload = quiet >> 1
+		bits = bits.Or(quiet)
+	} else if bits.IsZero() {
+		bits = quiet.Shr(1, false)
 	}
-	return &ast.FloatConst{Node: call.Node, Value: ir.ConstFloatBits(t, infLo|payload, infHi)}
+	bits = bits.Or(inf)
+	return &ast.FloatConst{Node: call.Node, Value: ir.ConstFloatBits(t, bits.Lo, bits.Hi)}
 }
 
 // floatArgument returns the value of arg, ready to be used several times, or false.

@@ -117,7 +117,7 @@ var typeWords = map[string]types.Kind{
 	"void": types.Void, "bool": types.Bool, "uchar": types.UChar, "ushort": types.UShort,
 	"int": types.Int, "uint": types.UInt, "long": types.Long, "ulong": types.ULong, "size": types.ULong,
 	"llong": types.LongLong, "ullong": types.ULongLong,
-	"float": types.Float, "double": types.Double, "ldouble": types.LongDouble,
+	"float": types.Float, "double": types.Double, "ldouble": types.LongDouble, "quad": types.Float128,
 }
 
 // typeWord returns the type that a word of a signature stands for, or nil if any type will do.

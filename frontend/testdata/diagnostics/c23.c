@@ -28,3 +28,7 @@ int head(void) {
   { struct list { int n; } other = first; } // error: initializing 'struct list'
   return _Generic(1 ? (void *)(void *)0 : "text", void *: copy.n);
 }
+
+enum wide { SMALL = 1, LARGE = 1L << 40 };
+static_assert(sizeof SMALL == 8);
+char *basic = "\u0041";

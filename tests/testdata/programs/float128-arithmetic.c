@@ -20,3 +20,6 @@ int main(void) {
   printf("%d %d %d %d %d\n", x < third, x == extended, !zero, __builtin_isinf(1 / zero), !!__builtin_signbit(-zero));
   printf("%ld %u %.20Lg %g\n", (long)(x * -1e18), (unsigned)(x * 25), (long double)third, (float)x);
 }
+
+_Static_assert(__builtin_fabsf128(-2) == 2 && __builtin_copysignf128(__builtin_inff128(), -1) < 0, "");
+_Static_assert(__builtin_isnan(__builtin_nanf128("")) && __builtin_isnan(__builtin_nansf128("1")), "");
