@@ -55,7 +55,7 @@ func (pb *PassBuilder) resolve(elements []pass.Element, outer Scope) ([]scoped, 
 
 func (pb *PassBuilder) resolveElement(e pass.Element, outer Scope) (scoped, error) {
 	if !e.Nested {
-		return pb.makePass(e)
+		return pb.makePass(e, outer)
 	}
 	scope, ok := map[string]Scope{"module": ModuleScope, "cgscc": ComponentScope, "function": FunctionScope, "loop": LoopScope, "loop-mssa": LoopScope}[e.Name]
 	if !ok {
@@ -71,21 +71,23 @@ func (pb *PassBuilder) resolveElement(e pass.Element, outer Scope) (scoped, erro
 	return scoped{outer, adapt(inner, scope, outer)}, err
 }
 
-func (pb *PassBuilder) makePass(e pass.Element) (scoped, error) {
+func (pb *PassBuilder) makePass(e pass.Element, outer Scope) (scoped, error) {
 	full := e.Name
 	if e.Params != "" {
 		full += "<" + e.Params + ">"
 	}
-	// A later registration overrides an earlier one.
-	for _, candidate := range [][2]string{{full, ""}, {e.Name, e.Params}} {
-		for _, row := range slices.Backward(pb.table) {
-			if row.Name == candidate[0] {
-				p, err := row.make(candidate[1])
-				if err != nil {
-					return scoped{}, fmt.Errorf("pass '%s' %w", e.Name, err)
-				}
-				return scoped{row.Scope, p}, nil
-			}
+	row, params := pb.lookup(full, outer), ""
+	if row == nil {
+		row, params = pb.lookup(e.Name, outer), e.Params
+	}
+	if row != nil {
+		p, err := row.make(params)
+		if err == nil {
+			return scoped{row.Scope, p}, nil
+		}
+		// Of print<misspelt>, the likelier mistake is the name.
+		if e.Name != "print" {
+			return scoped{}, fmt.Errorf("pass '%s' %w", e.Name, err)
 		}
 	}
 	var names []string
@@ -96,6 +98,16 @@ func (pb *PassBuilder) makePass(e pass.Element) (scoped, error) {
 		return scoped{}, fmt.Errorf("unknown pass name '%s'; did you mean '%s'?", full, near)
 	}
 	return scoped{}, fmt.Errorf("unknown pass name '%s'", full)
+}
+
+// lookup returns the last row with a name that can run inside the scope outer, or else any with that name, or nil.
+func (pb *PassBuilder) lookup(name string, outer Scope) (found *entry) {
+	for i, row := range pb.table {
+		if row.Name == name && (row.Scope >= outer || found == nil) {
+			found = &pb.table[i]
+		}
+	}
+	return found
 }
 
 // sequence returns a manager of the passes, with adaptors around those of inner scopes.

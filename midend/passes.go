@@ -2,6 +2,7 @@ package midend
 
 import (
 	"fmt"
+	"strings"
 
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -11,6 +12,7 @@ import (
 	"gocc/midend/internal/dsa"
 	"gocc/midend/internal/ipo"
 	"gocc/midend/internal/loop"
+	"gocc/midend/internal/normalize"
 	"gocc/midend/internal/poolalloc"
 	"gocc/midend/internal/scalar"
 	"gocc/midend/internal/sccp"
@@ -20,11 +22,10 @@ import (
 
 // registerBuiltins fills in the pass table.
 func (pb *PassBuilder) registerBuiltins() {
-	out, aa, limits := pb.options.Output, pb.Aliases, O2.thresholds()
+	aa, limits := pb.Aliases, O2.thresholds()
 
 	RegisterParser(pb, "default", "The pipeline of a level: `default<O0>` to `default<O3>`, or `default<Os>`", levelParser(pb.DefaultPipeline))
 	RegisterParser(pb, "lto", "The pipeline of a level between the two link-time extension points: `lto<O2>`", levelParser(pb.linkTimePipeline))
-	Register(pb, verifier{}, "Checks that the IR is well formed")
 
 	Register(pb, ipo.InferAttrs{}, "Marks C library functions with what the standard promises of them")
 	Register(pb, sccp.Interprocedural{}, "Propagates constants through the arguments and results of static functions")
@@ -74,27 +75,53 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, loop.Simplify{}, "Gives each loop a preheader, one latch and dedicated exits")
 	Register(pb, loop.LCSSA{}, "Routes each value that leaves a loop through a phi at the exit")
 
-	Register(pb, printer{analysis: "domtree", w: out, describe: describeTree("DominatorTree", analysis.DomTree)}, "Prints the dominator tree")
-	Register(pb, printer{analysis: "postdomtree", w: out, describe: describeTree("PostDominatorTree", analysis.PostDomTree)}, "Prints the post-dominator tree")
-	Register(pb, printer{analysis: "loops", w: out, describe: describeLoops}, "Prints the loop forest")
-	Register(pb, printer{analysis: "scalar-evolution", w: out, describe: describeEvolutions}, "Prints how values change in each loop, and how often it runs")
-	Register(pb, printer{analysis: "memoryssa", w: out, describe: describeMemorySSA(aa)}, "Prints the function with its states of memory")
-	Register(pb, printer{analysis: "regions", w: out, describe: describeRegions}, "Prints the tree of single-entry, single-exit regions")
-	Register(pb, cfgDrawer{w: out, instructions: true}, "Draws the control-flow graph in the Graphviz file `.FUNCTION.dot`")
-	Register(pb, cfgDrawer{w: out}, "Like `dot-cfg`, without the instructions")
+	Register(pb, normalize.Internalize{}, "Makes every definition but `main` static, as for a whole program")
+	Register(pb, normalize.NameValues{}, "Gives a name to each value and block that has only a number")
+	Register(pb, normalize.MergeReturns{}, "Leaves a function one return")
+	Register(pb, normalize.BreakCriticalEdges{}, "Puts a block on each edge from a branch to a join")
+	Register(pb, normalize.Reg2Mem{}, "Demotes phis, and values that leave their block, to stack slots")
+	pb.registerInspectors()
+	pb.registerDSA()
+}
+
+// registerInspectors adds the passes that leave the IR as it is. Of two with one name, the module's comes last, to be found first.
+func (pb *PassBuilder) registerInspectors() {
+	out, aa := pb.options.Output, pb.Aliases
+
+	Register(pb, verifier[*ir.Func, *pass.FunctionAnalyses]{verify: ir.VerifyFunc}, "Checks that the function is well formed")
+	Register(pb, verifier[*ir.Module, *pass.ModuleAnalyses]{verify: ir.Verify}, "Checks that the module is well formed")
+	Register(pb, newPrinter("print", out, describeFunction), "Prints the function")
+	Register(pb, newPrinter("print", out, describeModule), "Prints the module")
+	Register(pb, newPrinter("print<callgraph>", out, describeCallGraph), "Prints what each function calls")
+	Register(pb, newPrinter("print<domfrontier>", out, describeFrontiers), "Prints the dominance frontiers")
+	Register(pb, newPrinter("print<block-freq>", out, describeFrequencies), "Prints how often each block is estimated to run")
+	Register(pb, newPrinter("aa-eval", out, describeAliases(aa)), "Prints whether each two places that are loaded or stored may overlap")
+	Register(pb, newPrinter("print<domtree>", out, describeTree("DominatorTree", analysis.DomTree)), "Prints the dominator tree")
+	Register(pb, newPrinter("print<postdomtree>", out, describeTree("PostDominatorTree", analysis.PostDomTree)), "Prints the post-dominator tree")
+	Register(pb, newPrinter("print<loops>", out, describeLoops), "Prints the loop forest")
+	Register(pb, newPrinter("print<scalar-evolution>", out, describeEvolutions), "Prints how values change in each loop, and how often it runs")
+	Register(pb, newPrinter("print<memoryssa>", out, describeMemorySSA(aa)), "Prints the function with its states of memory")
+	Register(pb, newPrinter("print<regions>", out, describeRegions), "Prints the tree of single-entry, single-exit regions")
+	Register(pb, newDrawer("dot-cfg", ".FUNCTION.dot", out, drawCFG(true)), "Draws the control-flow graph in the Graphviz file `.FUNCTION.dot`")
+	Register(pb, newDrawer("dot-cfg-only", ".FUNCTION.dot", out, drawCFG(false)), "Like `dot-cfg`, without the instructions")
+	Register(pb, newDrawer("dot-dom", "dom.FUNCTION.dot", out, drawDominators), "Draws the dominator tree in `dom.FUNCTION.dot`")
+	Register(pb, newDrawer("dot-callgraph", "callgraph.dot", out, drawCallGraph), "Draws the direct calls in `callgraph.dot`")
+
+	Register(pb, invalidateAll[*ir.Func, *pass.FunctionAnalyses]{}, "Discards every analysis of the function")
+	Register(pb, invalidateAll[*ir.Module, *pass.ModuleAnalyses]{}, "Discards every analysis")
 	RegisterAnalysis(pb, analysis.DomTree, "the dominator tree")
 	RegisterAnalysis(pb, analysis.PostDomTree, "the post-dominator tree")
 	RegisterAnalysis(pb, analysis.Loops, "the loop forest")
+	RegisterAnalysis(pb, analysis.Frequencies, "how often each block is estimated to run")
 	RegisterAnalysis(pb, analysis.Regions, "the region tree")
 	RegisterAnalysis(pb, analysis.MemorySSA, "memory SSA")
 	RegisterAnalysis(pb, symbol.Mentions, "the list of symbols that a function mentions")
 	RegisterAnalysis(pb, symbol.Globals, "how the module uses its static variables")
 	RegisterAnalysis(pb, aa, "the alias analyses")
-	pb.registerDSA()
 }
 
 func (pb *PassBuilder) registerDSA() {
-	Register(pb, dsa.Drawer{Output: pb.options.Output}, "Draws the bottom-up points-to graphs in the Graphviz files `dsa.FUNCTION.dot`")
+	Register(pb, newDrawer("dot-dsa", "dsa.FUNCTION.dot", pb.options.Output, drawDataStructures), "Draws the bottom-up points-to graphs in the Graphviz files `dsa.FUNCTION.dot`")
 	for _, phase := range []struct {
 		*dsa.Analysis
 		description string
@@ -103,7 +130,8 @@ func (pb *PassBuilder) registerDSA() {
 		{dsa.BottomUp, "the points-to graph of each function with its callees"},
 		{dsa.TopDown, "the points-to graph of each function with its callees and callers, which alias analysis then uses"},
 	} {
-		Register(pb, dsa.Printer{Analysis: phase.Analysis, Output: pb.options.Output}, "Prints "+phase.description)
+		describe := func(w *strings.Builder, m *ir.Module, am *pass.ModuleAnalyses) { phase.Result(m, am).Describe(w) }
+		Register(pb, newPrinter("print<"+phase.Name()+">", pb.options.Output, describe), "Prints "+phase.description)
 		RegisterAnalysis(pb, phase.Analysis, phase.description)
 	}
 	pb.RegisterAliasAnalysis(func(_ *ir.Func, am *pass.FunctionAnalyses) analysis.AliasAnalysis {

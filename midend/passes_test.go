@@ -169,7 +169,7 @@ func section(p PassInfo) string {
 		return "Pipelines"
 	case name == "require" || name == "invalidate":
 		return "Analyses"
-	case name == "print" || name == "verify" || strings.HasPrefix(name, "dot-"):
+	case name == "print" || name == "verify" || name == "aa-eval" || strings.HasPrefix(name, "dot-"):
 		return "Printing and checking"
 	}
 	return ""

@@ -12,24 +12,81 @@ import (
 	"gocc/midend/analysis"
 )
 
-// A printer is the pass print<NAME>, which describes an analysis of each function.
-type printer struct {
+// A printer is a pass, such as print<loops>, that describes each unit.
+type printer[U, AM any] struct {
 	pass.Required
-	analysis string
-	w        io.Writer
-	describe func(*strings.Builder, *ir.Func, *pass.FunctionAnalyses)
+	name, params string
+	w            io.Writer
+	describe     func(*strings.Builder, U, AM)
 }
 
-func (printer) Name() string     { return "print" }
-func (p printer) Params() string { return p.analysis }
+// newPrinter returns the printer that pipeline text spells so.
+func newPrinter[U, AM any](spelling string, w io.Writer, describe func(*strings.Builder, U, AM)) pass.Pass[U, AM] {
+	name, params, _ := strings.Cut(strings.TrimSuffix(spelling, ">"), "<")
+	return printer[U, AM]{name: name, params: params, w: w, describe: describe}
+}
 
-func (p printer) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+func (p printer[U, AM]) Name() string   { return p.name }
+func (p printer[U, AM]) Params() string { return p.params }
+
+func (p printer[U, AM]) Run(unit U, am AM) pass.Preserved {
 	var out strings.Builder
-	p.describe(&out, f, am)
+	p.describe(&out, unit, am)
 	if _, err := io.WriteString(p.w, out.String()); err != nil {
-		pass.Fail(f.Loc, "cannot print %s: %v", p.analysis, err)
+		pass.Fail(ir.Loc{}, "%s: %v", pass.Text(p), err)
 	}
 	return pass.PreserveAll()
+}
+
+// Writing to a strings.Builder cannot fail.
+func describeModule(w *strings.Builder, m *ir.Module, _ *pass.ModuleAnalyses) { _ = text.Print(w, m) }
+func describeFunction(w *strings.Builder, f *ir.Func, _ *pass.FunctionAnalyses) {
+	_ = text.PrintFunc(w, f)
+}
+
+// calleesOf returns what f calls, once each, with nil for any call through a pointer.
+func calleesOf(f *ir.Func) (callees []*ir.Func) {
+	seen := map[*ir.Func]bool{}
+	for v := range f.Instrs() {
+		if v.Op.IsCall() && v.Arg(0).Op != ir.OpInlineAsm && !seen[v.Callee()] {
+			seen[v.Callee()], callees = true, append(callees, v.Callee())
+		}
+	}
+	return callees
+}
+
+func describeCallGraph(w *strings.Builder, m *ir.Module, _ *pass.ModuleAnalyses) {
+	for f := range m.Funcs() {
+		fmt.Fprintf(w, "Call graph node for function: '%s'\n", f.Name())
+		for _, callee := range calleesOf(f) {
+			if callee == nil {
+				w.WriteString("  calls through a pointer\n")
+			} else {
+				fmt.Fprintf(w, "  calls function '%s'\n", callee.Name())
+			}
+		}
+	}
+}
+
+func describeFrontiers(w *strings.Builder, f *ir.Func, am *pass.FunctionAnalyses) {
+	dom, names := analysis.DomTree.Result(f, am), text.NamesOf(f)
+	fmt.Fprintf(w, "DominanceFrontier for function: %s\n", f.Name())
+	frontiers := dom.Frontiers()
+	for _, b := range dom.Order {
+		fmt.Fprintf(w, "  DomFrontier for BB %s is:", names.Block(b))
+		for _, join := range frontiers[b.ID] {
+			w.WriteString(" " + names.Block(join))
+		}
+		w.WriteString("\n")
+	}
+}
+
+func describeFrequencies(w *strings.Builder, f *ir.Func, am *pass.FunctionAnalyses) {
+	frequency, names := analysis.Frequencies.Result(f, am), text.NamesOf(f)
+	fmt.Fprintf(w, "block-frequency-info: %s\n", f.Name())
+	for b := range f.Blocks() {
+		fmt.Fprintf(w, " - %s: float = %.4g\n", names.Block(b)[1:], frequency.Of(b))
+	}
 }
 
 func describeTree(title string, tree *pass.Analysis[*ir.Func, *pass.FunctionAnalyses, *analysis.Dominators]) func(*strings.Builder, *ir.Func, *pass.FunctionAnalyses) {
@@ -93,16 +150,4 @@ func describeRegions(w *strings.Builder, f *ir.Func, am *pass.FunctionAnalyses) 
 		}
 	}
 	describe(analysis.Regions.Result(f, am), 0)
-}
-
-// verifier is the pass verify.
-type verifier struct{ pass.Required }
-
-func (verifier) Name() string { return "verify" }
-
-func (verifier) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
-	if err := ir.Verify(m); err != nil {
-		pass.Fail(ir.Loc{}, "%v", err)
-	}
-	return pass.PreserveAll()
 }

@@ -2,6 +2,7 @@ package midend
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gocc/ir"
@@ -34,6 +35,30 @@ func describeMemorySSA(aliases *analysis.AliasManager) func(*strings.Builder, *i
 				}
 				fmt.Fprintf(w, "  %s\n", names.Instr(v))
 			}
+		}
+	}
+}
+
+// describeAliases compares each two places that a function loads or stores.
+func describeAliases(aliases *analysis.AliasManager) func(*strings.Builder, *ir.Func, *pass.FunctionAnalyses) {
+	return func(w *strings.Builder, f *ir.Func, am *pass.FunctionAnalyses) {
+		aa, names := aliases.Result(f, am), text.NamesOf(f)
+		answers := [...]string{analysis.MayAlias: "MayAlias", analysis.NoAlias: "NoAlias", analysis.PartialAlias: "PartialAlias", analysis.MustAlias: "MustAlias"}
+		fmt.Fprintf(w, "Function: %s\n", f.Name())
+		var places []string
+		var locations []analysis.Location
+		for v := range f.Instrs() {
+			if v.Op != ir.OpLoad && v.Op != ir.OpStore {
+				continue
+			}
+			place, location := fmt.Sprintf("%s* %s", v.AccessType(), names.Value(v.Pointer())), analysis.LocationOf(v)
+			if slices.Contains(places, place) {
+				continue
+			}
+			for i, earlier := range locations {
+				fmt.Fprintf(w, "  %s:\t%s, %s\n", answers[aa.Alias(earlier, location)], places[i], place)
+			}
+			places, locations = append(places, place), append(locations, location)
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -26,7 +27,7 @@ var (
 func randomPipeline(pb *midend.PassBuilder, seed uint64) string {
 	var names []string
 	for _, info := range pb.Passes() {
-		if !strings.Contains(info.Name, "<") && !strings.HasPrefix(info.Name, "dot-") && info.Name != "default" && info.Name != "lto" {
+		if !strings.Contains(info.Name, "<") && !strings.HasPrefix(info.Name, "dot-") && !slices.Contains([]string{"default", "lto", "print", "aa-eval"}, info.Name) {
 			names = append(names, info.Name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"slices"
+	"strings"
 
 	"gocc/cmd/internal/flags"
 	"gocc/cmd/internal/toolchain"
@@ -33,7 +34,12 @@ func (t *irTool) parse(c *flags.Command, plugins []Plugin) error {
 		flags.Section{Title: "General", Flags: append(helpFlags(c),
 			flags.New("--version", "Print the version.", func(_, _ string) error { return answer(c.Name + " " + version + "\n") }),
 			flags.Int("--jobs=<N>", "Use N threads; the default is one for each processor. The output is the same for any N.", &t.jobs, 1),
-			flags.New("-mtriple=<TRIPLE>", "Name the target, which must be x86-64 Linux.", checkTarget),
+			flags.New("-mtriple=<TRIPLE>", "Name the target, which must be x86-64 Linux.", func(name, triple string) error {
+				if slices.Contains([]string{"x86_64", "x86_64-unknown-unknown"}, strings.TrimRight(triple, "-")) {
+					return nil
+				}
+				return checkTarget(name, triple)
+			}),
 		)},
 	)
 	if err := t.addPlugins(plugins); err != nil {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"gocc/cmd/internal/flags"
@@ -57,6 +58,7 @@ func (l *llc) command() *flags.Command {
 					code.OptLevel = int(name[2] - '0')
 					return nil
 				}),
+				flags.Choice("-O=<0,1,2,3>", "", &choice).Also(func() { code.OptLevel, _ = strconv.Atoi(choice) }),
 				flags.Choice("-relocation-model=<static,pie,pic>", "Make code for a fixed address, a position-independent executable "+
 					"(the default) or a shared library.", &choice).Also(func() {
 					code.Relocation = map[string]codegen.Relocation{"static": codegen.Static, "pie": codegen.PIE, "pic": codegen.PIC}[choice]
@@ -75,7 +77,7 @@ func (l *llc) command() *flags.Command {
 				flags.String("-start-before=<PASS>", "Start at PASS.", &l.slice.StartBefore),
 				flags.String("-start-after=<PASS>", "Start after PASS, on the .mir file that -stop-after wrote.", &l.slice.StartAfter),
 				flags.String("-stop-before=<PASS>", "Stop before PASS, and write a .mir file.", &l.slice.StopBefore),
-				flags.String("-stop-after=<PASS>", "Stop after PASS, and write a .mir file.", &l.slice.StopAfter),
+				flags.String("-stop-after=<PASS>", "Stop after PASS, and write a .mir file. In each of these, PASS,1 is the second of that name.", &l.slice.StopAfter),
 				flags.Do("-run-pass=<PASS>", "Run only PASS.", func(name string) { l.slice = codegen.Slice{StartBefore: name, StopAfter: name} }),
 				flags.Set("-print-passes", "List the passes in order, and stop.", &l.listPasses, true),
 				flags.Set("-print-pipeline-passes", "Print how the passes nest, and stop.", &l.printPipeline, true),
@@ -93,8 +95,11 @@ func (l *llc) run() error {
 		return err
 	}
 	var list strings.Builder
-	for _, info := range passes {
-		fmt.Fprintf(&list, "%-28s %s\n", info.Name, info.Description)
+	for i, info := range passes {
+		if i == 0 || info.Stage != passes[i-1].Stage {
+			fmt.Fprintf(&list, "%s:\n", info.Stage)
+		}
+		fmt.Fprintf(&list, "  %-28s %s\n", info.Name, info.Description)
 	}
 	pipeline, err := pb.BuildPipeline(io.Discard)
 	stops := l.slice.StopBefore != "" || l.slice.StopAfter != ""

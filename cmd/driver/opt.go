@@ -38,6 +38,7 @@ type opt struct {
 	noOutput                  bool
 	listPasses, printPipeline bool
 	legacy                    legacyOptions
+	code                      codegen.Options // the machine whose costs count
 }
 
 func (o *opt) command() *flags.Command {
@@ -64,6 +65,7 @@ func (o *opt) command() *flags.Command {
 				return nil
 			}),
 			flags.New("-load-pass-plugin=<FILE> | -load=<FILE>", "Load a plugin.", load),
+			flags.New("-mcpu=<CPU>", "Optimize for an x86-64 processor's vectors and costs.", setCPU(&o.code.CPU)),
 			flags.Set("-print-passes", "List the passes, and stop.", &o.listPasses, true),
 			flags.Set("-print-pipeline-passes", "Print the pipeline as text that -passes accepts, and stop.", &o.printPipeline, true),
 		}, o.extensionFlags())},
@@ -103,7 +105,7 @@ func (o *opt) run() error {
 	if o.legacy.analyze {
 		printed, o.noOutput = os.Stdout, true
 	}
-	pb, err := o.passBuilder(printed, codegen.Options{})
+	pb, err := o.passBuilder(printed, o.code)
 	if err != nil {
 		return err
 	}

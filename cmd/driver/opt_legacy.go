@@ -20,13 +20,16 @@ type legacyOptions struct {
 
 func (o *legacyOptions) flags() []flags.Flag {
 	return []flags.Flag{
-		flags.Choice("-enable-new-pm=<0,1>", "With 0, run the passes given as flags under the legacy pass manager.", &o.newManager),
+		flags.Set("-enable-new-pm", "Use the new pass manager, as by default.", &o.newManager, "1"),
+		flags.Choice("-enable-new-pm=<0,1,false,true>", "With 0, run the passes given as flags under the legacy pass manager.", &o.newManager),
 		flags.Set("-analyze", "Use the legacy manager, and print the named analyses in place of the module.", &o.analyze, true),
 		flags.Choice("-debug-pass=<Structure>", "Print the legacy manager's schedule.", &o.debugPass),
 	}
 }
 
-func (o *legacyOptions) enabled() bool { return o.newManager == "0" || o.analyze }
+func (o *legacyOptions) enabled() bool {
+	return o.newManager == "0" || o.newManager == "false" || o.analyze
+}
 
 func legacyRegistry(pb *midend.PassBuilder, plugins []Plugin) *legacy.Registry {
 	registry := legacy.NewRegistry(pb)

@@ -25,7 +25,7 @@ type Instrumentation struct {
 	// Analysis reports on a cache; the event names the pass that was running.
 	Analysis func(e Event, analysis string, what AnalysisEvent)
 	Count    func(e Event, what string, n int)
-	// Data receives what a pass publishes, such as a [Remark].
+	// Data receives what a pass publishes, such as a [Remark] or a [Drawing].
 	Data func(e Event, data any)
 }
 

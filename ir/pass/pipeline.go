@@ -38,7 +38,8 @@ func ParsePipeline(text string) ([]Element, error) {
 	})))
 	syntax, err := parser.ParseString("", text)
 	if located, ok := errors.AsType[participle.Error](err); ok {
-		return nil, fmt.Errorf("invalid pipeline at column %d: %s", located.Position().Column, located.Message())
+		message := strings.NewReplacer("ElementSyntax", "a pass", `token "<EOF>"`, "end").Replace(located.Message())
+		return nil, fmt.Errorf("invalid pipeline at column %d: %s", located.Position().Column, message)
 	} else if err != nil {
 		return nil, fmt.Errorf("invalid pipeline: %w", err)
 	}

@@ -53,7 +53,7 @@ func NewRegistry(pb *midend.PassBuilder) *Registry {
 			info.Name, info.Analysis = strings.TrimSuffix(name, ">"), true
 			info.Usage, info.CFGOnly = builtinUsage(info.Name), slices.Contains([]string{"domtree", "postdomtree", "loops", "regions"}, info.Name)
 		}
-		if !strings.Contains(info.Name, "<") {
+		if _, err := r.lookup(info.Name); err != nil && !strings.Contains(info.Name, "<") {
 			r.infos = append(r.infos, info)
 		}
 	}
@@ -72,7 +72,7 @@ func builtinUsage(name string) Usage {
 		return Usage{Required: []string{"domtree", "aa"}, PreservesCFG: true}
 	case "gvn":
 		return Usage{Required: []string{"domtree", "aa"}}
-	case "dce", "adce":
+	case "dce", "adce", "instnamer":
 		return Usage{PreservesCFG: true}
 	case "loop-simplify":
 		return Usage{Required: []string{"loops"}, Preserved: []string{"loops"}}
@@ -80,7 +80,7 @@ func builtinUsage(name string) Usage {
 		return Usage{Required: []string{"domtree", "loops"}, PreservesCFG: true}
 	case "licm":
 		return Usage{Required: []string{"domtree", "aa"}, PreservesCFG: true}
-	case "verify", "dot-cfg", "dot-cfg-only":
+	case "verify", "print", "aa-eval", "dot-cfg", "dot-cfg-only", "dot-dom", "dot-callgraph", "dot-dsa":
 		return Usage{PreservesAll: true}
 	}
 	return Usage{}

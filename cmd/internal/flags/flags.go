@@ -175,6 +175,15 @@ func (c *Command) Parse(args []string) error {
 			continue
 		}
 		flag, s, value := c.find(arg)
+		if name, truth, _ := strings.Cut(arg, "="); flag == nil && c.AnyDashes {
+			// LLVM's switches may be spelt with a value. All are off at first.
+			on, notBool := strconv.ParseBool(truth)
+			if flag, s, value = c.find(name); notBool != nil || s.form != bare {
+				flag = nil
+			} else if flag != nil && !on {
+				continue
+			}
+		}
 		if flag == nil {
 			return c.unknown(arg)
 		}

@@ -22,7 +22,8 @@ type Options struct {
 	TimePasses, VerifyEach bool
 
 	trace, stats             bool
-	checkEach                bool
+	traceStyle               string
+	checkEach, moduleScope   bool
 	beforeAll, afterAll      bool
 	before, after, functions []string
 	changed                  string // how to show a change: "full", "diff", or "" for not at all
@@ -39,20 +40,23 @@ func (o *Options) Flags() []flags.Flag {
 	}
 	return []flags.Flag{
 		flags.Set("-debug-pass-manager", "Trace each pass and analysis as it runs.", &o.trace, true),
+		flags.Choice("-debug-pass-manager=<quiet,verbose>", "Trace without the analyses, or with the adaptors too.", &o.traceStyle).
+			Also(func() { o.trace = true }),
 		flags.Set("-print-before-all", "Print the IR before each pass.", &o.beforeAll, true),
 		flags.Set("-print-after-all", "Print the IR after each pass.", &o.afterAll, true),
 		names("-print-before=<PASSES>", "Print the IR before these passes.", &o.before),
 		names("-print-after=<PASSES>", "Print the IR after these passes.", &o.after),
 		flags.New("-print-changed[<=STYLE>]", "Print the IR after each pass that changes it. STYLE is quiet, diff or diff-quiet.", o.setPrintChanged),
 		names("-filter-print-funcs=<NAMES>", "Print only these functions.", &o.functions),
+		flags.Set("-print-module-scope", "Print the whole module each time, not only the pass's unit.", &o.moduleScope, true),
 		flags.Set("-stats", "Count what the passes did.", &o.stats, true),
 		flags.Set("-time-passes", "Time each pass.", &o.TimePasses, true),
 		flags.Int("-opt-bisect-limit=<N>", "Run only the first N passes that are not required; -1 runs and numbers them all.", &o.bisectLimit, -1).
 			Also(func() { o.bisect = true }),
-		flags.Set("-verify-each", "After each pass, check the IR and what the pass claims to have preserved.", &o.VerifyEach, true),
+		flags.Set("-verify-each | -verify-machineinstrs", "After each pass, check the IR and what the pass claims to have preserved.", &o.VerifyEach, true),
 		flags.Set("-check-each", "Interpret the program after each pass of the midend, and name the first that changes what it does.", &o.checkEach, true),
 		flags.New("-pass-remarks=<REGEXP>", "Report what the matching passes did.", o.SetRemarks),
-		flags.New("-pass-remarks-missed=<REGEXP>", "Report what the matching passes could not do.", o.SetRemarks),
+		flags.New("-pass-remarks-missed=<REGEXP> | -pass-remarks-analysis=<REGEXP>", "Report what the matching passes could not do, and why.", o.SetRemarks),
 	}
 }
 
@@ -70,13 +74,13 @@ func (o *Options) setPrintChanged(_, style string) error {
 }
 
 // SetRemarks asks for the remarks of the passes that match pattern: those about
-// missed optimizations if the flag's name ends in "missed".
+// missed optimizations if the flag's name ends in "missed" or "analysis".
 func (o *Options) SetRemarks(flag, pattern string) error {
 	re, err := regexp.Compile(pattern)
 	if err != nil {
 		return fmt.Errorf("in '%s': %w", flag, err)
 	}
-	if strings.HasSuffix(flag, "missed") {
+	if strings.HasSuffix(flag, "missed") || strings.HasSuffix(flag, "analysis") {
 		o.missed = re
 	} else {
 		o.remarks = re
@@ -95,6 +99,7 @@ type Watcher struct {
 	out *bufio.Writer
 	rep *diag.Reporter
 
+	module      *ir.Module
 	lastText    string // the unit as it was before the running pass
 	started     bool   // the first dump of -print-changed has been made
 	bisectCount int
@@ -124,7 +129,7 @@ func (w *Watcher) Checker(m *ir.Module) []pass.Instrumentation {
 
 // Run runs a pipeline on m, with the watcher's instrumentation around config's. The stage names it in a trace.
 func (w *Watcher) Run(stage string, pipeline pass.ModulePass, m *ir.Module, config pass.Config) error {
-	if w.trace {
+	if w.module = m; w.trace {
 		w.printf("=== %s ===\n", stage)
 	}
 	if w.changed != "" && !w.quiet && !w.started {

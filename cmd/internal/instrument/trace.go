@@ -14,6 +14,9 @@ import (
 func (w *Watcher) traceRun(e pass.Event) {
 	switch _, isMachine := e.Unit.(foreignUnit); {
 	case e.Container:
+		if w.traceStyle == "verbose" {
+			w.printf("Running adaptor: %s(...) on %s\n", e.Pass, describe(e))
+		}
 	case isMachine:
 		w.printf("Running pass: %s on %s (machine function)\n", e.Pass, e.UnitName)
 	default:
@@ -39,10 +42,11 @@ func sizeOf(unit any) string {
 func (w *Watcher) traceSkip(e pass.Event) { w.printf("Skipping pass: %s on %s\n", e.Pass, describe(e)) }
 
 func (w *Watcher) traceAnalysis(e pass.Event, analysis string, what pass.AnalysisEvent) {
-	switch what {
-	case pass.AnalysisComputed:
+	switch {
+	case w.traceStyle == "quiet":
+	case what == pass.AnalysisComputed:
 		w.printf("Running analysis: %s on %s\n", analysis, describe(e))
-	case pass.AnalysisInvalidated:
+	case what == pass.AnalysisInvalidated:
 		w.printf("Invalidating analysis: %s on %s\n", analysis, describe(e))
 	}
 }

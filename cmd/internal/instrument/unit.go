@@ -66,7 +66,10 @@ func textOf(unit any, filter []string) string {
 // textAt is like textOf for the unit of an event, which may be of any level.
 func (w *Watcher) textAt(e pass.Event) string {
 	foreign, ok := e.Unit.(foreignUnit)
-	if !ok {
+	switch {
+	case !ok && w.moduleScope && slices.ContainsFunc(functionsOf(e.Unit), func(f *ir.Func) bool { return shows(w.functions, f.Name()) }):
+		return textOf(w.module, nil)
+	case !ok:
 		return textOf(e.Unit, w.functions)
 	}
 	var b strings.Builder

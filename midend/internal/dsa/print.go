@@ -2,8 +2,6 @@ package dsa
 
 import (
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -12,59 +10,22 @@ import (
 	"gocc/ir/text"
 )
 
-// Printer is the pass print<NAME> for a phase of the analysis.
-type Printer struct {
-	pass.Required
-	Analysis *Analysis
-	Output   io.Writer
-}
-
-func (Printer) Name() string     { return "print" }
-func (p Printer) Params() string { return p.Analysis.Name() }
-
-func (p Printer) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
-	var w strings.Builder
-	for program, i := p.Analysis.Result(m, am), 0; i < len(program.Graphs); i++ {
-		v := newView(program, program.Graphs[i])
-		fmt.Fprintf(&w, "Graph for %s:\n", v.title)
+// Describe writes the program's graphs as text.
+func (p *Program) Describe(w *strings.Builder) {
+	for _, g := range p.Graphs {
+		v := newView(p, g)
+		fmt.Fprintf(w, "Graph for %s:\n", v.title)
 		for id, n := range v.nodes {
-			fmt.Fprintf(&w, "  n%d: %s\n", id, describe(n))
+			fmt.Fprintf(w, "  n%d: %s\n", id, describe(n))
 			if names := v.pointers[n]; names != nil {
-				fmt.Fprintf(&w, "    from %s\n", strings.Join(names, ", "))
+				fmt.Fprintf(w, "    from %s\n", strings.Join(names, ", "))
 			}
 			for _, f := range n.Fields {
 				target, offset := f.Target.Resolve()
-				fmt.Fprintf(&w, "    +%d -> n%d+%d\n", f.Offset, v.ids[target], offset)
+				fmt.Fprintf(w, "    +%d -> n%d+%d\n", f.Offset, v.ids[target], offset)
 			}
 		}
 	}
-	if _, err := io.WriteString(p.Output, w.String()); err != nil {
-		pass.Fail(ir.Loc{}, "cannot print %s: %v", p.Analysis.Name(), err)
-	}
-	return pass.PreserveAll()
-}
-
-// Drawer is the pass dot-dsa, which writes each bottom-up graph to a Graphviz file.
-type Drawer struct {
-	pass.Required
-	Output io.Writer
-}
-
-func (Drawer) Name() string { return "dot-dsa" }
-
-func (d Drawer) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
-	program := BottomUp.Result(m, am)
-	for _, g := range program.Graphs {
-		path := "dsa." + strings.ReplaceAll(g.Funcs[0].Name(), "/", "_") + ".dot"
-		_, err := fmt.Fprintf(d.Output, "Writing '%s'...\n", path)
-		if err == nil {
-			err = os.WriteFile(path, []byte(newView(program, g).draw()), 0o666)
-		}
-		if err != nil {
-			pass.Fail(ir.Loc{}, "cannot draw %s: %v", g.Funcs[0].Name(), err)
-		}
-	}
-	return pass.PreserveAll()
 }
 
 // A view is a graph with its nodes numbered, and the named values that point to each.
@@ -118,14 +79,20 @@ func describe(n *Node) string {
 	return "{" + strings.Join(words, ", ") + "}"
 }
 
-func (v view) draw() string {
-	var w strings.Builder
-	fmt.Fprintf(&w, "digraph %[1]q {\n\tlabel=%[1]q;\n\tnode [shape=box, fontname=monospace];\n", "Data structures of "+v.title)
-	for id, n := range v.nodes {
-		fmt.Fprintf(&w, "\tn%d [label=%q];\n", id, describe(n)+"\n"+strings.Join(v.pointers[n], ", "))
-		for _, f := range n.Fields {
-			fmt.Fprintf(&w, "\tn%d -> n%d [label=\"+%d\"];\n", id, v.ids[f.Target.Node()], f.Offset)
+// Draw returns one of the program's graphs as a picture, with the nodes that marked picks standing out.
+func (p *Program) Draw(g *Graph, marked func(*Node) bool) pass.Drawing {
+	v := newView(p, g)
+	drawing := pass.Drawing{Title: "Data structures of " + v.title, Funcs: g.Funcs}
+	for _, n := range v.nodes {
+		const namesPerLine = 4
+		node := pass.DrawingNode{Lines: []string{describe(n)}, Marked: marked(n)}
+		for names := range slices.Chunk(v.pointers[n], namesPerLine) {
+			node.Lines = append(node.Lines, strings.Join(names, ", "))
 		}
+		for _, f := range n.Fields {
+			node.Edges = append(node.Edges, pass.DrawingEdge{To: v.ids[f.Target.Node()], Label: fmt.Sprint("+", f.Offset)})
+		}
+		drawing.Nodes = append(drawing.Nodes, node)
 	}
-	return w.String() + "}\n"
+	return drawing
 }

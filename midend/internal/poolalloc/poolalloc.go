@@ -70,6 +70,9 @@ func (p Pass) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	for _, g := range slices.Backward(t.program.Graphs) {
 		t.plan(g)
 	}
+	for _, g := range t.program.Graphs {
+		am.Publish(func() any { return t.draw(g) })
+	}
 	pools := 0
 	for _, pooled := range t.decided {
 		if pooled {
@@ -113,6 +116,12 @@ func (t *transformer) plan(g *dsa.Graph) {
 			}
 		}
 	}
+}
+
+func (t *transformer) draw(g *dsa.Graph) pass.Drawing {
+	drawing := t.program.Draw(g, func(n *dsa.Node) bool { return t.decided[n] || slices.Contains(t.params[g], n) })
+	drawing.Title += ". Those that have a pool are shaded."
+	return drawing
 }
 
 func canTakePools(f *ir.Func) bool {
