@@ -67,8 +67,8 @@ func graphviz(drawing pass.Drawing) string {
 }
 
 // drawBlocks returns a node for each block of f, and the index of each block's.
-func drawBlocks(title string, f *ir.Func, names *text.Names) (pass.Drawing, map[*ir.Block]int) {
-	drawing, index := pass.Drawing{Title: fmt.Sprintf("%s for '%s' function", title, f.Name()), Funcs: []*ir.Func{f}}, map[*ir.Block]int{}
+func drawBlocks(kind string, f *ir.Func, names *text.Names) (pass.Drawing, map[*ir.Block]int) {
+	drawing, index := pass.Drawing{Kind: kind, Title: fmt.Sprintf("%s for '%s' function", kind, f.Name()), Funcs: []*ir.Func{f}}, map[*ir.Block]int{}
 	for b := range f.Blocks() {
 		index[b] = len(drawing.Nodes)
 		drawing.Nodes = append(drawing.Nodes, pass.DrawingNode{Lines: []string{names.Block(b)[1:] + ":"}})
@@ -118,7 +118,7 @@ func drawDominators(f *ir.Func, am *pass.FunctionAnalyses) []pass.Drawing {
 }
 
 func drawCallGraph(m *ir.Module, _ *pass.ModuleAnalyses) []pass.Drawing {
-	drawing, index := pass.Drawing{Title: "Call graph", Funcs: slices.Collect(m.Funcs())}, map[*ir.Func]int{}
+	drawing, index := pass.Drawing{Kind: "Call graph", Title: "Call graph", Funcs: slices.Collect(m.Funcs())}, map[*ir.Func]int{}
 	for _, g := range m.Globals() {
 		if g.Func != nil {
 			index[g.Func] = len(drawing.Nodes)

@@ -97,8 +97,8 @@ func (b *build) plan() ([]*unit, error) {
 	if b.output != "" && len(units) > 1 && b.stopAt != linked && b.stopAt != checked {
 		return nil, errors.New("cannot specify -o when generating multiple output files")
 	}
-	if b.pipeline.explore.path != "" && (len(units) != 1 || b.stopAt >= checked) {
-		return nil, errors.New("--explore needs exactly one file to compile")
+	if b.pipeline.explore.path != "" && !b.mergesObjects() && (len(units) != 1 || b.stopAt >= checked) {
+		return nil, errors.New("--explore needs exactly one file to compile, or a link with -flto")
 	}
 	return units, cmp.Or(rep.Flush(os.Stderr), rep.Err())
 }
@@ -169,7 +169,7 @@ func (b *build) linkUnits(units []*unit) error {
 		}
 		link.Inputs = append(link.Inputs, name)
 	}
-	if b.lto && !link.Relocatable && !b.dryRun {
+	if b.mergesObjects() && !b.dryRun {
 		if err := b.mergeObjects(&link); err != nil {
 			return err
 		}

@@ -21,8 +21,10 @@ func (u *unit) compile() error {
 	if err != nil || u.stopAt == checked {
 		return err
 	}
-	if err := c.startExploring(u.displayName(), u.text, m); err != nil {
-		return err
+	if !u.mergesObjects() {
+		if err := c.startExploring(u.displayName(), m, source{u.displayName(), u.text}); err != nil {
+			return err
+		}
 	}
 	u.applyTLSModel(m)
 	code := u.codeOptions()

@@ -21,11 +21,11 @@ func (b *build) mergeObjects(link *toolchain.Link) (err error) {
 	defer func() { err = cmp.Or(rep.Flush(os.Stderr), err) }()
 	if obstacle := lto.Obstacle(link.Inputs); obstacle != "" {
 		rep.ReportAt(diag.Position{}, diag.Warning, "the program is not optimized as a whole, because of '%s'", obstacle)
-		return nil
+		return b.nothingToExplore()
 	}
 	plan, err := b.tryLink(*link)
 	if err != nil || len(plan.Payloads) == 0 {
-		return err
+		return cmp.Or(err, b.nothingToExplore())
 	}
 	c := b.pipeline.newCompilation(b.session, os.Stderr, rep, b.jobs)
 	code, modules := b.codeOptions(), []*ir.Module(nil)
@@ -45,6 +45,9 @@ func (b *build) mergeObjects(link *toolchain.Link) (err error) {
 	}
 	m, err := ir.Link(modules[0].SourceFile, modules...)
 	if err != nil {
+		return err
+	}
+	if err := c.startExploring(link.Output, m); err != nil {
 		return err
 	}
 	if plan.Internalize(m); b.poolAlloc {

@@ -1,8 +1,11 @@
 package driver
 
 import (
+	"errors"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"gocc/cmd/internal/explore"
@@ -28,11 +31,48 @@ func (o *exploreOptions) flags() []flags.Flag {
 }
 
 // startExploring records what happens to m from now on, if that was asked for.
-func (c *compilation) startExploring(name, source string, m *ir.Module) (err error) {
-	if c.explore.path != "" {
-		c.recorder, err = explore.NewRecorder(name, source, m, c.explore.functions)
+// The sources are those that have been read already, which may not be files.
+func (c *compilation) startExploring(title string, m *ir.Module, sources ...source) (err error) {
+	if c.explore.path == "" {
+		return nil
 	}
-	return err
+	read := func(name string) string {
+		if i := slices.IndexFunc(sources, func(s source) bool { return s.name == name }); i >= 0 {
+			return sources[i].text
+		}
+		if m.Unit != nil && !filepath.IsAbs(name) {
+			name = filepath.Join(m.Unit.Directory, name)
+		}
+		if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+			return ""
+		}
+		text, _ := os.ReadFile(name)
+		return string(text)
+	}
+	if c.recorder, err = explore.NewRecorder(title, m, read, c.explore.functions); err != nil {
+		return err
+	}
+	for name, description := range map[string]string{ // of the passes that no table has under these names
+		"require":           "Computes an analysis, unless it is cached",
+		"invalidate":        "Discards an analysis",
+		"number-labels":     "Numbers the blocks whose addresses are taken",
+		"asm-printer-begin": "Prints the head of the assembly file",
+		"asm-printer-end":   "Prints the module's variables and debug information",
+	} {
+		c.recorder.Describe(name, description, "")
+	}
+	return nil
+}
+
+// mergesObjects reports whether the build ends in link-time optimization, which is then what the explorer shows.
+func (b *build) mergesObjects() bool { return b.lto && b.stopAt == linked && !b.link.Relocatable }
+
+// nothingToExplore is the error, if a page was asked for, of a link that turns out to merge nothing.
+func (b *build) nothingToExplore() error {
+	if b.pipeline.explore.path == "" {
+		return nil
+	}
+	return errors.New("--explore has nothing to show, since this link optimizes no IR")
 }
 
 // showBytes assembles a copy of the module, to put each instruction's encoding on the page.

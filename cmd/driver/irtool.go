@@ -68,7 +68,7 @@ func (t *irTool) compile(work func(*compilation, *ir.Module) error) error {
 		if err != nil {
 			return err
 		}
-		if err := c.startExploring(t.sources[0].name, t.sources[0].text, m); err != nil {
+		if err := c.startExploring(t.sources[0].name, m, t.sources...); err != nil {
 			return err
 		}
 		return work(c, m)

@@ -217,7 +217,7 @@ func (c *compilation) writeIR(path string, m *ir.Module) error {
 func (c *compilation) optimize(pb *midend.PassBuilder, pipeline pass.ModulePass, m *ir.Module) error {
 	if c.recorder != nil {
 		for _, info := range pb.Passes() {
-			c.recorder.Describe(info.Name, info.Description)
+			c.recorder.Describe(info.Name, info.Description, "")
 		}
 	}
 	return c.run("Midend: module pass manager", pipeline, m, c.watcher.Checker(m))
@@ -241,7 +241,7 @@ func (c *compilation) generate(pb *codegen.PassBuilder, m *ir.Module, w io.Write
 	if c.recorder != nil {
 		passes, _ := pb.Passes() // BuildPipeline will fail in the same way
 		for _, info := range passes {
-			c.recorder.Describe(info.Name, info.Description)
+			c.recorder.Describe(info.Name, info.Description, info.Stage)
 		}
 		w = io.MultiWriter(w, &assembly)
 	}
@@ -258,7 +258,7 @@ func (c *compilation) generate(pb *codegen.PassBuilder, m *ir.Module, w io.Write
 // run runs one stage's pipeline, with more instrumentation than the watcher's own.
 func (c *compilation) run(stage string, pipeline pass.ModulePass, m *ir.Module, more []pass.Instrumentation) error {
 	if c.recorder != nil {
-		more = append(more, c.recorder.Stage(stage))
+		more = append(more, c.recorder.Stage(stage, m))
 	}
 	return c.explain(c.watcher.Run(stage, pipeline, m, pass.Config{Jobs: c.jobs, Instrumentation: more}))
 }

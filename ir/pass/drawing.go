@@ -5,6 +5,7 @@ import "gocc/ir"
 // A Drawing is a directed graph that a pass has to show, such as a points-to
 // graph. The explorer draws one that is given to [Analyses.Publish].
 type Drawing struct {
+	Kind  string // what it is, such as "Points-to graph"
 	Title string
 	Funcs []*ir.Func // those that it describes
 	Nodes []DrawingNode

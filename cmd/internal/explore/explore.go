@@ -17,64 +17,101 @@ import (
 	"gocc/mir"
 )
 
-// maxInstrs bounds the size at the start of the functions that are shown without
-// being asked for. It keeps a page to a few megabytes.
-const maxInstrs = 10_000
+const (
+	// maxInstrs bounds the size at the start of the functions that are shown without
+	// being asked for. It keeps a page to a few megabytes.
+	maxInstrs = 10_000
+	// functionOverhead is how many instructions take as much room as the steps of one function.
+	functionOverhead = 50
+)
 
 // A Recorder gathers one page.
 type Recorder struct {
 	page      page
 	lines     map[line]int
 	blocks    map[string]int
-	functions map[*ir.Func]*function
+	read      func(file string) string
+	only      []string
+	room      int                    // for how many more instructions
+	functions map[*ir.Func]*function // nil for one that is not shown
 
-	manager int         // the innermost that is running
+	open    []string    // the managers that are running, from the stage inward
+	listed  []int       // the places on the page of the first of those, which have run a pass that is shown
 	running []*function // those that the running pass can change
 	started time.Time
 }
 
-// NewRecorder starts a page about m, which was made from the named source. It
-// shows the functions that only names, or if that is nil as many as will fit.
-func NewRecorder(name, source string, m *ir.Module, only []string) (*Recorder, error) {
-	r := &Recorder{lines: map[line]int{}, blocks: map[string]int{}, functions: map[*ir.Func]*function{}}
-	r.page = page{Title: name, Source: strings.Split(strings.TrimSuffix(source, "\n"), "\n"), Descriptions: map[string]string{}}
+// NewRecorder starts a page about m, whose source files read returns, or "" for one that
+// is missing. It shows the functions that only names, or if that is nil as many as will fit.
+func NewRecorder(title string, m *ir.Module, read func(file string) string, only []string) (*Recorder, error) {
 	for _, wanted := range only {
 		if g := m.Lookup(wanted); g == nil || g.Func == nil || g.IsDeclaration() {
-			return nil, fmt.Errorf("%s defines no function '%s' to explore", name, wanted)
+			return nil, fmt.Errorf("%s defines no function '%s' to explore", title, wanted)
 		}
 	}
-	// The file's own functions come before those of its headers.
-	funcs := slices.SortedStableFunc(m.Funcs(), func(a, b *ir.Func) int { return min(r.sourceLine(b.Loc), 1) - min(r.sourceLine(a.Loc), 1) })
-	room := maxInstrs
-	for _, f := range funcs {
-		switch {
-		case slices.Contains(only, f.Name()), only == nil && f.NumValues() <= room:
-			room -= f.NumValues()
-			fn := &function{Name: f.Name(), Steps: []*step{}, cached: map[string]bool{}}
-			fn.record(r.snapshotIR(fn, f))
-			r.functions[f], r.page.Functions = fn, append(r.page.Functions, fn)
-		case only == nil:
-			r.page.Omitted = append(r.page.Omitted, f.Name())
+	r := &Recorder{lines: map[line]int{}, blocks: map[string]int{}, read: read, only: only, room: maxInstrs, functions: map[*ir.Func]*function{}}
+	r.page = page{Title: title, Passes: map[string]passInfo{}, Files: map[string]*sourceFile{}}
+	rank := func(f *ir.Func) int {
+		switch file := fileOf(f); {
+		case file == m.SourceFile:
+			return 0
+		case !strings.HasSuffix(file, ".h"):
+			return 1
 		}
+		return 2
+	}
+	for _, f := range slices.SortedStableFunc(m.Funcs(), func(a, b *ir.Func) int { return rank(a) - rank(b) }) {
+		r.consider(f)
 	}
 	return r, nil
 }
 
-// Describe gives a pass the line that the page shows for it.
-func (r *Recorder) Describe(name, description string) {
-	r.page.Descriptions[name] = strings.ReplaceAll(description, "`", "")
+// consider shows a function that is new to the recorder, if it is wanted and there is room.
+func (r *Recorder) consider(f *ir.Func) {
+	if _, known := r.functions[f]; known {
+		return
+	}
+	// What a pass derives from a function has its name and a suffix.
+	stem, _, _ := strings.Cut(f.Name(), ".")
+	size := f.NumValues() + functionOverhead
+	switch r.functions[f] = nil; {
+	case slices.Contains(r.only, f.Name()), slices.Contains(r.only, stem), r.only == nil && size <= r.room:
+		r.room -= size
+		fn := &function{Name: f.Name(), File: fileOf(f), Steps: []*step{}, ir: f, cached: map[string]bool{}}
+		fn.source = r.sourceFile(fn.File)
+		fn.record(r.snapshotIR(fn))
+		r.functions[f], r.page.Functions = fn, append(r.page.Functions, fn)
+	case r.only == nil:
+		r.page.Omitted = append(r.page.Omitted, f.Name())
+	}
 }
 
-// Stage starts a pipeline, and returns the callbacks that record it.
-func (r *Recorder) Stage(name string) pass.Instrumentation {
-	r.manager = -1
-	r.enter(name)
+// Describe gives a pass the line that the page shows for it, and the part of its pipeline that it is in, if that has parts.
+func (r *Recorder) Describe(name, description, part string) {
+	r.page.Passes[name] = passInfo{strings.ReplaceAll(description, "`", ""), part}
+}
+
+// Stage starts a pipeline on m, and returns the callbacks that record it.
+func (r *Recorder) Stage(name string, m *ir.Module) pass.Instrumentation {
+	for f := range m.Funcs() {
+		if _, known := r.functions[f]; !known {
+			r.functions[f] = nil // it has been linked in since, and is not the user's
+		}
+	}
+	r.open, r.listed = []string{name}, nil
 	return pass.Instrumentation{BeforePass: r.before, AfterPass: r.after, Skipped: r.skipped, Analysis: r.analysis, Count: r.count, Data: r.data}
 }
 
-func (r *Recorder) enter(name string) {
-	r.page.Managers = append(r.page.Managers, manager{name, r.manager})
-	r.manager = len(r.page.Managers) - 1
+// manager puts the running managers on the page, and returns the innermost.
+func (r *Recorder) manager() int {
+	innermost := -1
+	for i, name := range r.open {
+		if i == len(r.listed) {
+			r.listed, r.page.Managers = append(r.listed, len(r.page.Managers)), append(r.page.Managers, manager{name, innermost})
+		}
+		innermost = r.listed[i]
+	}
+	return innermost
 }
 
 // shown returns those of a unit's functions that the page shows.
@@ -97,16 +134,20 @@ func (r *Recorder) shown(unit any) []*ir.Func {
 
 func (r *Recorder) before(e pass.Event) {
 	if e.Container {
-		r.enter(e.Pass)
+		r.open = append(r.open, e.Pass)
 		return
 	}
 	r.running = r.running[:0]
 	for _, f := range r.shown(e.Unit) {
 		fn := r.functions[f]
-		fn.step = &step{Pass: e.Pass, Manager: r.manager, Unit: fn.describe(e), After: len(fn.Snapshots) - 1, Analyses: map[string]string{}, Counts: map[string]int{}}
+		fn.step = &step{Pass: e.Pass, Manager: r.manager(), Unit: fn.describe(e), After: len(fn.Snapshots) - 1, Analyses: map[string]string{}, Counts: map[string]int{}}
 		for name := range fn.cached {
 			fn.step.Analyses[name] = "preserved"
 		}
+		for _, name := range fn.early {
+			fn.step.Analyses[name] = "computed"
+		}
+		fn.early = nil
 		fn.Steps, r.running = append(fn.Steps, fn.step), append(r.running, fn)
 	}
 	r.started = time.Now()
@@ -136,9 +177,8 @@ func (r *Recorder) skipped(e pass.Event) {
 
 func (r *Recorder) after(e pass.Event, preserved pass.Preserved) {
 	if e.Container {
-		if left := r.manager; r.page.Managers[left].Parent >= 0 {
-			r.manager = r.page.Managers[left].Parent
-		}
+		r.open = r.open[:len(r.open)-1]
+		r.listed = r.listed[:min(len(r.listed), len(r.open))]
 		return
 	}
 	elapsed := time.Since(r.started)
@@ -147,16 +187,23 @@ func (r *Recorder) after(e pass.Event, preserved pass.Preserved) {
 		switch machine, isMachine := e.Unit.(*mir.Func); {
 		case !preserved.Changed():
 		case isMachine && len(machine.Blocks) > 0:
-			fn.record(r.snapshotMachine(machine))
+			fn.record(r.snapshotMachine(fn, machine))
 		case !isMachine && f.Entry() != nil:
-			fn.record(r.snapshotIR(fn, f))
+			fn.record(r.snapshotIR(fn))
 		}
 	}
+	m, _ := e.Unit.(*ir.Module)
 	for _, fn := range r.running {
 		fn.step.Micros, fn.step.After = elapsed.Microseconds(), len(fn.Snapshots)-1
+		fn.step.Removed = m != nil && (m.Lookup(fn.ir.Name()) != &fn.ir.Global || fn.ir.IsDeclaration())
 		fn.step = nil
 	}
 	r.running = r.running[:0]
+	if m != nil && preserved.Changed() {
+		for f := range m.Funcs() {
+			r.consider(f)
+		}
+	}
 }
 
 func (r *Recorder) analysis(e pass.Event, name string, what pass.AnalysisEvent) {
@@ -166,17 +213,26 @@ func (r *Recorder) analysis(e pass.Event, name string, what pass.AnalysisEvent) 
 		if fn.cached[name] = true; what == pass.AnalysisInvalidated || ofLoop {
 			delete(fn.cached, name)
 		}
-		if fn.step == nil {
-			continue
+		// What an adaptor does between two passes is shown with the pass that it serves.
+		switch {
+		case fn.step != nil:
+			fn.step.note(name, what)
+		case what == pass.AnalysisComputed:
+			fn.early = append(fn.early, name)
+		case what == pass.AnalysisInvalidated && len(fn.Steps) > 0:
+			fn.Steps[len(fn.Steps)-1].note(name, what)
 		}
-		word := [...]string{pass.AnalysisComputed: "computed", pass.AnalysisReused: "reused", pass.AnalysisInvalidated: "invalidated"}[what]
-		switch history := fn.step.Analyses[name]; {
-		case history == "" || history == "preserved":
-			fn.step.Analyses[name] = word
-		case what != pass.AnalysisReused:
-			first, _, _ := strings.Cut(history, " ")
-			fn.step.Analyses[name] = first + " " + word
-		}
+	}
+}
+
+// note keeps the first thing that happened to an analysis, and the last that changed the cache.
+func (s *step) note(analysis string, what pass.AnalysisEvent) {
+	word := [...]string{pass.AnalysisComputed: "computed", pass.AnalysisReused: "reused", pass.AnalysisInvalidated: "invalidated"}[what]
+	switch first, _, _ := strings.Cut(s.Analyses[analysis], " "); {
+	case first == "" || first == "preserved" || first == word && what != pass.AnalysisReused:
+		s.Analyses[analysis] = word
+	case what != pass.AnalysisReused:
+		s.Analyses[analysis] = first + " " + word
 	}
 }
 
@@ -189,19 +245,26 @@ func (r *Recorder) count(e pass.Event, what string, n int) {
 }
 
 func (r *Recorder) data(e pass.Event, data any) {
-	for _, f := range r.shown(e.Unit) {
+	funcs := r.shown(e.Unit)
+	if drawing, ok := data.(pass.Drawing); ok {
+		funcs = r.shown(&pass.Component{Funcs: drawing.Funcs})
+	}
+	for _, f := range funcs {
 		fn := r.functions[f]
 		if fn.step == nil {
 			continue
 		}
 		switch data := data.(type) {
 		case mir.Allocation:
-			fn.step.Allocation = r.allocation(e.Unit.(*mir.Func), data)
+			fn.step.Allocation = r.allocation(fn, e.Unit.(*mir.Func), data)
 		case mir.Listing:
-			r.recordListing(fn, data)
+			fn.recordListing(data)
+			fn.step.Prints = true
+		case pass.Drawing:
+			fn.step.Drawing = fn.drawing(data)
 		case pass.Remark:
 			if fn.step.Unit == "" || isWithin(data.Loc, f) {
-				fn.step.Remarks = append(fn.step.Remarks, remark{data.Message, r.sourceLine(data.Loc), data.Missed})
+				fn.step.Remarks = append(fn.step.Remarks, remark{data.Message, fn.source.lineOf(data.Loc), data.Missed})
 			}
 		}
 	}
@@ -220,8 +283,11 @@ var assets embed.FS
 
 // Write writes the page.
 func (r *Recorder) Write(w io.Writer) error {
+	for _, file := range r.page.Files {
+		file.excerpt()
+	}
 	var style, script []byte
-	for _, name := range []string{"style.css", "dom.js", "diff.js", "graph.js", "views.js", "main.js"} {
+	for _, name := range []string{"style.css", "dom.js", "diff.js", "layout.js", "graph.js", "views.js", "main.js"} {
 		text, err := assets.ReadFile("page/" + name)
 		if err != nil {
 			return err

@@ -18,14 +18,14 @@ type allocation struct {
 	Ranges []liveRange `json:"ranges"`
 }
 
-func (r *Recorder) allocation(f *mir.Func, ranges mir.Allocation) *allocation {
+func (r *Recorder) allocation(fn *function, f *mir.Func, ranges mir.Allocation) *allocation {
 	numbers := map[*mir.Instr]int{}
 	for _, b := range f.Blocks {
 		for i := range b.Instrs {
 			numbers[&b.Instrs[i]] = len(numbers)
 		}
 	}
-	shown := &allocation{Code: r.snapshotMachine(f), Ranges: []liveRange{}}
+	shown := &allocation{Code: r.snapshotMachine(fn, f), Ranges: []liveRange{}}
 	for _, live := range ranges {
 		place := ""
 		if live.Place != mir.NoReg {
@@ -37,7 +37,7 @@ func (r *Recorder) allocation(f *mir.Func, ranges mir.Allocation) *allocation {
 }
 
 // recordListing keeps the lines of a function's assembly, but for directives.
-func (r *Recorder) recordListing(fn *function, listing mir.Listing) {
+func (fn *function) recordListing(listing mir.Listing) {
 	fn.assembly = string(listing.Text)
 	offset, marks, loc := 0, listing.Marks, ir.Loc{}
 	for text := range strings.Lines(fn.assembly) {
@@ -50,7 +50,7 @@ func (r *Recorder) recordListing(fn *function, listing mir.Listing) {
 		case strings.HasPrefix(code.Text, "."):
 			continue
 		default:
-			code.line = line{"  " + code.Text, r.sourceLine(loc)}
+			code.line = line{"  " + code.Text, fn.source.lineOf(loc)}
 		}
 		fn.Code = append(fn.Code, code)
 	}

@@ -1,17 +1,27 @@
 package explore
 
+import (
+	"gocc/ir"
+	"gocc/ir/pass"
+)
+
 // This file is the data that the page is given, as JSON. Most of a function stays
 // the same across a pass, so lines and blocks are kept once and named by index.
 
 type page struct {
-	Title        string            `json:"title"`
-	Source       []string          `json:"source"`
-	Descriptions map[string]string `json:"descriptions"`
-	Managers     []manager         `json:"managers"`
-	Functions    []*function       `json:"functions"`
-	Lines        []line            `json:"lines"`
-	Blocks       []block           `json:"blocks"`
-	Omitted      []string          `json:"omitted"`
+	Title     string                 `json:"title"`
+	Files     map[string]*sourceFile `json:"files"`
+	Passes    map[string]passInfo    `json:"passes"`
+	Managers  []manager              `json:"managers"`
+	Functions []*function            `json:"functions"`
+	Lines     []line                 `json:"lines"`
+	Blocks    []block                `json:"blocks"`
+	Omitted   []string               `json:"omitted"`
+}
+
+type passInfo struct {
+	Description string `json:"description"`
+	Part        string `json:"part,omitempty"`
 }
 
 // A manager is one run of a stage or an adaptor.
@@ -22,12 +32,16 @@ type manager struct {
 
 type function struct {
 	Name      string     `json:"name"`
+	File      string     `json:"file"`
 	Steps     []*step    `json:"steps"`
 	Snapshots []snapshot `json:"snapshots"`
 	Code      []codeLine `json:"code,omitempty"`
 
+	ir       *ir.Func
+	source   *sourceFile
 	assembly string
 	names    stableNames
+	early    []string        // the analyses that an adaptor has computed for the next step
 	cached   map[string]bool // the analyses that hold
 	step     *step           // the one that is running
 }
@@ -39,11 +53,20 @@ type step struct {
 	Unit       string            `json:"unit,omitempty"` // if it is not the function
 	Micros     int64             `json:"micros"`
 	Skipped    bool              `json:"skipped,omitempty"`
-	After      int               `json:"after"` // the snapshot
+	Prints     bool              `json:"prints,omitempty"`  // the pass wrote the function's assembly
+	Removed    bool              `json:"removed,omitempty"` // the pass took the function out of the module
+	After      int               `json:"after"`             // the snapshot
 	Analyses   map[string]string `json:"analyses,omitempty"`
 	Counts     map[string]int    `json:"counts,omitempty"`
 	Remarks    []remark          `json:"remarks,omitempty"`
 	Allocation *allocation       `json:"allocation,omitempty"`
+	Drawing    *drawing          `json:"drawing,omitempty"`
+}
+
+type drawing struct {
+	Kind  string             `json:"kind"`
+	Title string             `json:"title"`
+	Nodes []pass.DrawingNode `json:"nodes"`
 }
 
 type remark struct {

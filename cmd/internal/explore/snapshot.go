@@ -3,12 +3,14 @@ package explore
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"gocc/ir"
 	"gocc/ir/graph"
+	"gocc/ir/pass"
 	"gocc/ir/text"
 	"gocc/mir"
 )
@@ -60,18 +62,8 @@ func (s *stableNames) apply(f *ir.Func) (restore func()) {
 	}
 }
 
-// sourceLine returns the line of the explored file that loc is on, or was inlined into, or 0.
-func (r *Recorder) sourceLine(loc ir.Loc) int {
-	for ; loc.Scope != nil; loc = loc.Scope.InlinedAt {
-		if loc.Scope.File == r.page.Title {
-			return int(loc.Line)
-		}
-	}
-	return 0
-}
-
-func (r *Recorder) line(text string, loc ir.Loc) int {
-	l := line{text, r.sourceLine(loc)}
+func (r *Recorder) line(fn *function, text string, loc ir.Loc) int {
+	l := line{text, fn.source.lineOf(loc)}
 	i, ok := r.lines[l]
 	if !ok {
 		i = len(r.page.Lines)
@@ -94,20 +86,21 @@ func (r *Recorder) block(b block, id int32, loops *graph.Forest) int {
 	return i
 }
 
-func (r *Recorder) snapshotIR(fn *function, f *ir.Func) snapshot {
+func (r *Recorder) snapshotIR(fn *function) snapshot {
+	f := fn.ir
 	defer fn.names.apply(f)()
 	names := text.NamesOf(f)
 	var params []string
 	for _, param := range f.Params {
 		params = append(params, param.Type.String()+" "+names.Value(param))
 	}
-	s := snapshot{Head: r.line(fmt.Sprintf("define %s @%s(%s)", f.Type.Result, f.Name(), strings.Join(params, ", ")), f.Loc)}
+	s := snapshot{Head: r.line(fn, fmt.Sprintf("define %s @%s(%s)", f.Type.Result, f.Name(), strings.Join(params, ", ")), f.Loc)}
 	cfg, _ := f.CFG()
 	loops := cfg.Loops(cfg.Dominators(f.Entry().ID))
 	for b := range f.Blocks() {
 		shown := block{Name: b.Name}
 		for v := range b.Instrs() {
-			shown.Lines = append(shown.Lines, r.line(strings.Join(strings.Split(names.Instr(v), "\n"), ""), v.Loc))
+			shown.Lines = append(shown.Lines, r.line(fn, strings.Join(strings.Split(names.Instr(v), "\n"), ""), v.Loc))
 		}
 		for _, succ := range b.Succs() {
 			shown.Succs = append(shown.Succs, succ.Name)
@@ -117,15 +110,15 @@ func (r *Recorder) snapshotIR(fn *function, f *ir.Func) snapshot {
 	return s
 }
 
-func (r *Recorder) snapshotMachine(f *mir.Func) snapshot {
-	s := snapshot{Machine: true, Head: r.line("machine-function "+f.IR.Name(), f.IR.Loc)}
+func (r *Recorder) snapshotMachine(fn *function, f *mir.Func) snapshot {
+	s := snapshot{Machine: true, Head: r.line(fn, "machine-function "+f.IR.Name(), f.IR.Loc)}
 	cfg := f.CFG()
 	loops := cfg.Loops(cfg.Dominators(0))
 	name := func(b *mir.Block) string { return fmt.Sprint("bb.", b.ID) }
 	for _, b := range f.Blocks {
 		shown := block{Name: name(b)}
 		for i := range b.Instrs {
-			shown.Lines = append(shown.Lines, r.line(f.Format(&b.Instrs[i]), b.Instrs[i].Loc))
+			shown.Lines = append(shown.Lines, r.line(fn, f.Format(&b.Instrs[i]), b.Instrs[i].Loc))
 		}
 		for _, succ := range b.Succs {
 			shown.Succs = append(shown.Succs, name(succ))
@@ -133,6 +126,29 @@ func (r *Recorder) snapshotMachine(f *mir.Func) snapshot {
 		s.Blocks = append(s.Blocks, r.block(shown, b.ID, loops))
 	}
 	return s
+}
+
+var localName = regexp.MustCompile(`%[\w.$-]+`)
+
+// drawing returns d with the function's values under the names that the page gives them, or nil if it is empty.
+func (fn *function) drawing(d pass.Drawing) *drawing {
+	if len(d.Nodes) == 0 {
+		return nil
+	}
+	names, stable := text.NamesOf(fn.ir), map[string]string{}
+	for _, v := range slices.AppendSeq(slices.Clone(fn.ir.Params), fn.ir.Instrs()) {
+		if name := fn.names.of[&v.Name]; name != "" {
+			stable[names.Value(v)] = "%" + name
+		}
+	}
+	nodes := slices.Clone(d.Nodes)
+	for i := range nodes {
+		nodes[i].Lines = slices.Clone(nodes[i].Lines)
+		for j, line := range nodes[i].Lines {
+			nodes[i].Lines[j] = localName.ReplaceAllStringFunc(line, func(name string) string { return cmp.Or(stable[name], name) })
+		}
+	}
+	return &drawing{d.Kind, d.Title, nodes}
 }
 
 // record makes s the function's latest snapshot, unless that is the same.

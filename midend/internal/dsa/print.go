@@ -82,7 +82,7 @@ func describe(n *Node) string {
 // Draw returns one of the program's graphs as a picture, with the nodes that marked picks standing out.
 func (p *Program) Draw(g *Graph, marked func(*Node) bool) pass.Drawing {
 	v := newView(p, g)
-	drawing := pass.Drawing{Title: "Data structures of " + v.title, Funcs: g.Funcs}
+	drawing := pass.Drawing{Kind: "Points-to graph", Title: "Data structures of " + v.title, Funcs: g.Funcs}
 	for _, n := range v.nodes {
 		const namesPerLine = 4
 		node := pass.DrawingNode{Lines: []string{describe(n)}, Marked: marked(n)}

@@ -43,3 +43,11 @@ function longestIncreasing(matches) {
   for (let top = piles.at(-1); top; top = top.previous) run.push(top.match);
   return run.reverse();
 }
+
+// markChanges highlights a line, and marks the words that the other lacks, unless that is most of them.
+function markChanges(text, other) {
+  const split = line => line.split(/([\s,()[\]]+)/), words = split(text), kept = new Set(split(other));
+  const isNew = (word, i) => i % 2 === 0 && word !== '' && !kept.has(word);
+  if (words.filter(isNew).length > words.length / 5) return highlight(text);
+  return words.map((word, i) => isNew(word, i) ? html('mark', {}, highlight(word)) : highlight(word));
+}

@@ -10,15 +10,20 @@ for (const fn of page.functions ?? []) {
   for (const step of fn.steps) {
     step.before = before;
     before = step.after = fn.snapshots[step.after];
-    step.busy = step.isInput || step.before !== step.after || Boolean(step.remarks);
+    step.busy = step.isInput || step.before !== step.after || Boolean(step.remarks ?? step.drawing ?? step.removed ?? step.prints);
   }
 }
 
+// The page opens on the function to which most happens.
+const busiest = page.functions?.reduce((most, fn) => fn.snapshots.length > most.snapshots.length ? fn : most);
+
 function readState() {
   const query = new URLSearchParams(location.hash.slice(1));
-  const fn = page.functions.find(f => f.name === query.get('function')) ?? page.functions[0];
-  const step = Number(query.get('step')), view = query.get('view');
-  return {fn, step: fn.steps[step] ? step : 0, view: Object.hasOwn(views, view) ? view : 'diff', line: Number(query.get('line')) || 0, all: query.has('all')};
+  const fn = page.functions.find(f => f.name === query.get('function')) ?? busiest;
+  // A link written by hand may give a pass's name for its number.
+  const wanted = query.get('step'), view = query.get('view');
+  const step = /^\d+$/.test(wanted) ? Number(wanted) : fn.steps.findIndex(s => s.busy && s.pass === wanted);
+  return {fn, step: fn.steps[step] ? step : 0, view: viewsOf(fn).includes(view) ? view : 'diff', line: Number(query.get('line')) || 0, all: query.has('all')};
 }
 
 function go(change) {
@@ -29,7 +34,7 @@ function go(change) {
 
 const isListed = i => state.all || state.fn.steps[i].busy || i === state.step;
 
-function drawPipeline() {
+function drawPipeline(isFirst) {
   const root = html('div', {}), boxes = new Map();
   const boxOf = index => {
     if (!boxes.has(index)) {
@@ -40,26 +45,29 @@ function drawPipeline() {
     }
     return boxes.get(index);
   };
+  let part;
   state.fn.steps.forEach((step, i) => {
     if (!isListed(i)) return;
+    const info = page.passes[step.pass] ?? {}, box = step.isInput ? root : boxOf(step.manager);
+    if (info.part && info.part !== part && box.closest('.backend')) box.append(html('div', {class: 'part'}, part = info.part));
     const growth = step.before.machine === step.after.machine ? sizeOf(step.after) - sizeOf(step.before) : 0;
-    (step.isInput ? root : boxOf(step.manager)).append(html('button', {
+    box.append(html('button', {
       class: step.busy ? 'pass' : 'pass idle', style: step.isInput ? '--accent: var(--faint); margin-bottom: 0.4rem' : undefined,
-      'aria-current': i === state.step, title: page.descriptions[step.pass], click: () => go({step: i}),
-    }, step.pass, growth && html('small', {}, (growth > 0 ? '+' : '−') + Math.abs(growth))));
+      'aria-current': i === state.step, title: info.description, click: () => go({step: i}),
+    }, step.pass, step.removed ? html('small', {}, 'removed') : growth && html('small', {}, (growth > 0 ? '+' : '−') + Math.abs(growth))));
   });
   $('pipeline').replaceChildren(root);
-  root.querySelector('[aria-current="true"]').scrollIntoView({block: 'nearest'});
+  root.querySelector('[aria-current="true"]').scrollIntoView({block: isFirst ? 'center' : 'nearest'});
 }
 
 function drawSummary(step) {
   const chips = (caption, list) => list.length > 0 && html('p', {}, html('span', {class: 'caption'}, caption), list);
   const time = step.micros < 1000 ? `${step.micros} µs` : `${(step.micros / 1000).toFixed(1)} ms`;
-  const outcome = step.skipped ? 'skipped' : step.before === step.after ? `${time} · no change` : time;
+  const outcome = step.skipped ? 'skipped' : step.removed ? `${time} · removes the function` : step.before === step.after && !step.prints ? `${time} · no change` : time;
   const facts = [step.unit && `on ${step.unit}`, !step.isInput && outcome, `${sizeOf(step.after)} instructions`];
   $('summary').replaceChildren(html('div', {},
     html('h2', {}, html('code', {}, step.pass), html('small', {}, facts.filter(Boolean).join(' · '))),
-    html('p', {}, step.isInput ? 'The function before any pass has run' : page.descriptions[step.pass]),
+    html('p', {}, step.isInput ? 'The function as it was first seen' : page.passes[step.pass]?.description),
     chips('Analysis cache', Object.entries(step.analyses ?? {}).map(([name, what]) =>
       html('span', {class: `chip ${what}`}, html('b', {}, name), ' ' + what.replace(' ', ', then ')))),
     chips('Statistics', Object.entries(step.counts ?? {}).map(([what, n]) => html('span', {class: 'chip'}, html('b', {}, String(n)), ' ' + what))),
@@ -82,13 +90,14 @@ function render() {
   const {fn, view, line} = state, step = fn.steps[state.step];
   $('function').value = fn.name;
   $('all').checked = state.all;
-  $('tabs').replaceChildren(...Object.entries(views).map(([key, {name}]) =>
-    html('button', {'aria-current': key === view, 'data-view': key, click: () => go({view: key})}, name)));
-  drawPipeline();
+  $('tabs').replaceChildren(...viewsOf(fn).map(key =>
+    html('button', {'aria-current': key === view, 'data-view': key, click: () => go({view: key})}, nameOfView(fn, key))));
+  drawPipeline(fn !== previous.fn);
   drawSummary(step);
   if (fn !== previous.fn || view !== previous.view || state.step !== previous.step) {
+    const top = view === 'cache' && previous.view === view ? $('view').scrollTop : 0;
     $('view').replaceChildren(views[view].draw(fn, step));
-    $('view').scrollTop = 0;
+    $('view').scrollTop = top;
     reveal('.added, .removed, .start');
   }
   for (const r of $('view').querySelectorAll('[data-source]')) r.classList.toggle('chosen', Number(r.dataset.source) === line);
@@ -103,7 +112,7 @@ function onKey(event) {
     while (state.fn.steps[step] && !isListed(step)) step += down;
     if (state.fn.steps[step]) go({step});
   } else if (right) {
-    const keys = Object.keys(views);
+    const keys = viewsOf(state.fn);
     go({view: keys.at((keys.indexOf(state.view) + right) % keys.length)});
   } else {
     return;

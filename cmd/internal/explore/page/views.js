@@ -1,8 +1,8 @@
 
 const page = JSON.parse(document.getElementById('data').textContent);
 
-// Past these sizes a view shows a part, so that the page stays quick.
-const MAX_GRAPH_BLOCKS = 1000, SOURCE_CONTEXT = 2000;
+// A larger graph is not drawn, so that the page stays quick.
+const MAX_GRAPH_NODES = 1000;
 
 const blocksOf = snapshot => snapshot.blocks.map(i => page.blocks[i]);
 const sizeOf = snapshot => blocksOf(snapshot).reduce((n, b) => n + b.lines.length, 0);
@@ -17,11 +17,12 @@ function linesOf(snapshot) {
   return [page.lines[snapshot.head], ...body];
 }
 
-function row(line, kind = '') {
+// row shows a line. Given the line that it replaces, or that replaces it, it marks the words that the other lacks.
+function row(line, kind = '', other) {
   if (!line) return html('div', {class: 'row'});
   return html('div', {class: `row ${kind}`, 'data-source': line.s, 'data-block': line.block, title: line.decoded},
     line.bytes && html('span', {class: 'bytes'}, line.bytes),
-    line.block ? html('span', {class: 'heading'}, line.t) : highlight(line.t));
+    line.block ? html('span', {class: 'heading'}, line.t) : other ? markChanges(line.t, other.t) : highlight(line.t));
 }
 
 const title = text => html('div', {class: 'title'}, text);
@@ -31,39 +32,74 @@ const listing = (heading, snapshot) => column(heading, linesOf(snapshot).map(lin
 
 // Each view is given the function and the chosen step, which has the snapshots before and after it.
 
-function diffView(fn, {before, after}) {
+const assemblyOf = fn => column('Assembly and bytes', fn.code.map(line => row(line)));
+
+function diffView(fn, {before, after, prints}) {
+  if (prints) return html('div', {class: 'columns'}, listing(levelOf(after), after), assemblyOf(fn));
   if (before === after) return listing(levelOf(after), after);
   const a = linesOf(before), b = linesOf(after);
   const rows = align(a.map(line => line.t), b.map(line => line.t)).map(([i, j]) => {
     const same = a[i]?.t === b[j]?.t;
-    return [row(a[i], same ? '' : 'removed'), row(b[j], same ? '' : 'added')];
+    return same ? [row(a[i]), row(b[j])] : [row(a[i], 'removed', b[j]), row(b[j], 'added', a[i])];
   });
   return html('div', {class: 'diff code'}, title(`${levelOf(before)} before`), title(`${levelOf(after)} after`), rows);
 }
 
+const tooLarge = (n, what) => note(`There are ${n} ${what} here, which is too many to draw.`);
+
 function graphView(fn, {after}) {
-  if (after.blocks.length > MAX_GRAPH_BLOCKS) return note(`The function has ${after.blocks.length} blocks here, which is too many to draw.`);
-  const code = listing(levelOf(after), after);
+  if (after.blocks.length > MAX_GRAPH_NODES) return tooLarge(after.blocks.length, 'blocks');
+  const code = listing(levelOf(after), after), blocks = blocksOf(after), index = new Map(blocks.map((b, i) => [b.name, i]));
   const show = block => {
     const label = [...code.querySelectorAll('[data-block]')].find(r => r.dataset.block === block.name);
     code.scrollTo({top: label.offsetTop - code.offsetTop - 40, behavior: 'smooth'});
   };
-  const legend = title('Control flow. Loops are shaded, and back edges dashed.');
-  return html('div', {class: 'columns'}, html('div', {}, legend, drawGraph(blocksOf(after), show)), code);
+  const graph = drawGraph('Control-flow graph', blocks.map(b => ({
+    lines: [b.name, `${b.header ? 'loop · ' : ''}${b.lines.length} instr`], edges: (b.succs ?? []).map(name => ({to: index.get(name)})),
+    shade: Math.min(b.depth ?? 0, 4), header: b.header, click: () => show(b),
+  })));
+  return html('div', {class: 'columns'}, html('div', {}, title('Loops are shaded, and back edges dashed.'), graph), code);
+}
+
+// drawingView shows what the chosen pass drew, or else what the first to draw anything did.
+function drawingView(fn, chosen) {
+  const {pass, drawing, before} = chosen.drawing ? chosen : fn.steps.find(s => s.drawing);
+  if (drawing.nodes.length > MAX_GRAPH_NODES) return tooLarge(drawing.nodes.length, 'nodes');
+  const graph = drawGraph(drawing.title, drawing.nodes.map(n => ({
+    lines: n.Lines ?? [], edges: (n.Edges ?? []).map(e => ({to: e.To, label: e.Label})).filter(e => drawing.nodes[e.to]), shade: n.Marked ? 2 : 0,
+  })), drawing.nodes.length < 8 ? 1.4 : 1);
+  return html('div', {class: 'columns'}, html('div', {}, title(drawing.title), graph), listing(`${levelOf(before)} before ${pass}`, before));
+}
+
+// cacheView is a table with a row for each pass and a column for each analysis, in which a result's life is a bar.
+function cacheView(fn, chosen) {
+  const steps = fn.steps.filter(s => s === chosen || Object.values(s.analyses ?? {}).some(what => what !== 'preserved'));
+  const names = [...new Set(steps.flatMap(s => Object.keys(s.analyses ?? {})))];
+  const count = (name, what) => fn.steps.filter(s => s.analyses?.[name]?.startsWith(what)).length;
+  const symbols = {computed: '●', reused: '○', invalidated: '✕', preserved: ''};
+  const cell = (what = '') => html('td', {class: what, title: what.replace(' ', ', then ')}, what && what.split(' ').map(word => symbols[word]).join(''));
+  return html('div', {},
+    title('● computed   ○ reused from the cache   ✕ invalidated. A result is cached for as long as its bar lasts.'),
+    html('table', {class: 'cache code'},
+      html('thead', {}, html('tr', {}, html('th', {}), names.map(name =>
+        html('th', {}, name, html('small', {}, `● ${count(name, 'computed')}  ○ ${count(name, 'reused')}`))))),
+      html('tbody', {}, steps.map(s => html('tr', {class: s === chosen ? 'start' : undefined, click: () => go({step: fn.steps.indexOf(s)})},
+        html('th', {}, s.pass), names.map(name => cell(s.analyses?.[name])))))));
 }
 
 function sourceView(fn, {after}) {
-  const start = page.lines[fn.snapshots[0].head].s ?? 1, first = Math.max(start - SOURCE_CONTEXT, 0);
-  const source = page.source.slice(first, start + SOURCE_CONTEXT).map((text, i) =>
-    html('div', {class: first + i + 1 === start ? 'row start' : 'row', 'data-source': first + i + 1},
-      html('span', {class: 'number'}, String(first + i + 1)), text));
+  const start = page.lines[fn.snapshots[0].head].s, {lines} = page.files[fn.file];
+  const source = Object.entries(lines).map(([number, text]) => [
+    number > 1 && lines[number - 1] === undefined && html('div', {class: 'row gap'}, '⋮'),
+    html('div', {class: Number(number) === start ? 'row start' : 'row', 'data-source': number}, html('span', {class: 'number'}, number), html('span', {class: 'text'}, text)),
+  ]);
   const stage = (machine, name) => {
     const snapshot = Boolean(after.machine) === machine ? after : fn.snapshots.findLast(s => Boolean(s.machine) === machine);
-    return snapshot && listing(snapshot === after ? `${name} after this pass` : `Final ${name}`, snapshot);
+    return snapshot && listing(snapshot === after ? `${name[0].toUpperCase() + name.slice(1)} after this pass` : `Final ${name}`, snapshot);
   };
   return html('div', {class: 'columns'},
-    column('Source. Choose a line.', source), stage(false, 'IR'), stage(true, 'machine IR'),
-    fn.code && column('Assembly and bytes', fn.code.map(line => row(line))));
+    column(source.length > 0 ? `${fn.file}: choose a line` : 'The source was not found.', source), stage(false, 'IR'), stage(true, 'machine IR'),
+    fn.code && assemblyOf(fn));
 }
 
 function registersView(fn) {
@@ -73,7 +109,7 @@ function registersView(fn) {
   const lines = linesOf(allocation.code).slice(1), rowOf = lines.flatMap((line, i) => line.block ? [] : [i]);
   const values = [...new Set(allocation.ranges.map(r => r.value))];
   const laneOf = r => r.place || r.value;
-  const lanes = [...new Set(allocation.ranges.toSorted((a, b) => !a.place - !b.place).map(laneOf))];
+  const lanes = [...new Set(allocation.ranges.toSorted((a, b) => !a.place - !b.place || a.place.localeCompare(b.place, 'en', {numeric: true})).map(laneOf))];
   const height = TOP + lines.length * ROW, x = lane => (lanes.indexOf(lane) + 0.5) * LANE;
   const bars = allocation.ranges.map(r => {
     const y = TOP + (rowOf[r.from] + 0.55) * ROW;
@@ -97,7 +133,12 @@ function registersView(fn) {
 
 const views = {
   diff: {name: 'Before and after', draw: diffView},
-  graph: {name: 'Graph', draw: graphView},
+  graph: {name: 'Control flow', draw: graphView},
+  cache: {name: 'Analysis cache', draw: cacheView},
   source: {name: 'Source to bytes', draw: sourceView},
   registers: {name: 'Registers', draw: registersView},
+  drawing: {draw: drawingView},
 };
+
+const nameOfView = (fn, key) => views[key].name ?? (fn.steps.find(s => s.drawing).drawing.kind || 'Drawing');
+const viewsOf = fn => Object.keys(views).filter(key => key !== 'drawing' || fn.steps.some(s => s.drawing));
