@@ -85,8 +85,8 @@ func TestEdgeEditsKeepPhisWithTheirEdges(t *testing.T) {
 
 func TestVerifierFindsFaults(t *testing.T) {
 	for want, build := range map[string]func(b *Builder, x *Value){
-		"terminator": func(b *Builder, x *Value) { b.Not(x) },
-		"cannot take (i32, i64)":      func(b *Builder, x *Value) { b.Ret(b.Binary(OpAdd, 0, x, ConstInt(I64, 1))) },
+		"terminator":             func(b *Builder, x *Value) { b.Not(x) },
+		"cannot take (i32, i64)": func(b *Builder, x *Value) { b.Ret(b.Binary(OpAdd, 0, x, ConstInt(I64, 1))) },
 		"dominate": func(b *Builder, x *Value) {
 			first := b.Not(x)
 			first.SetArg(0, b.Not(x))

@@ -12,12 +12,15 @@ type Extension[U any, AM pass.Level] struct {
 	callbacks []func(*pass.Manager[U, AM], Level)
 }
 
-// The extension points of each scope.
 type (
-	ModuleExtension    = Extension[*ir.Module, *pass.ModuleAnalyses]
+	// A ModuleExtension is an extension point for module passes.
+	ModuleExtension = Extension[*ir.Module, *pass.ModuleAnalyses]
+	// A ComponentExtension is an extension point for component passes.
 	ComponentExtension = Extension[*pass.Component, *pass.ComponentAnalyses]
-	FunctionExtension  = Extension[*ir.Func, *pass.FunctionAnalyses]
-	LoopExtension      = Extension[*pass.Loop, *pass.LoopAnalyses]
+	// A FunctionExtension is an extension point for function passes.
+	FunctionExtension = Extension[*ir.Func, *pass.FunctionAnalyses]
+	// A LoopExtension is an extension point for loop passes.
+	LoopExtension = Extension[*pass.Loop, *pass.LoopAnalyses]
 )
 
 // Register has callback called whenever a default pipeline that is being built reaches the point.

@@ -5,9 +5,10 @@ import (
 	"gocc/ir/pass"
 )
 
-// The passes and manager of the machine-function level.
 type (
-	Pass    = pass.Pass[*Func, *Analyses]
+	// A Pass transforms one machine function.
+	Pass = pass.Pass[*Func, *Analyses]
+	// A Manager runs machine passes in order.
 	Manager = pass.Manager[*Func, *Analyses]
 )
 

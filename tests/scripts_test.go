@@ -13,7 +13,7 @@ import (
 	"gocc/cmd/driver"
 )
 
-var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
+var update = flag.Bool("update", false, "rewrite the expected output in the scripts, and add to the promises")
 
 // TestMain puts the tools on PATH, as copies of the test binary.
 func TestMain(m *testing.M) {

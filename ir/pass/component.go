@@ -10,9 +10,10 @@ import (
 	"gocc/ir/graph"
 )
 
-// The passes and managers of the call-graph level.
 type (
-	ComponentPass    = Pass[*Component, *ComponentAnalyses]
+	// A ComponentPass transforms one component of the call graph, after those that it calls.
+	ComponentPass = Pass[*Component, *ComponentAnalyses]
+	// A ComponentManager runs component passes in order.
 	ComponentManager = Manager[*Component, *ComponentAnalyses]
 )
 

@@ -8,11 +8,14 @@ import (
 	"gocc/ir"
 )
 
-// The passes and managers of the module and function levels.
 type (
-	ModulePass      = Pass[*ir.Module, *ModuleAnalyses]
-	ModuleManager   = Manager[*ir.Module, *ModuleAnalyses]
-	FunctionPass    = Pass[*ir.Func, *FunctionAnalyses]
+	// A ModulePass transforms a whole module.
+	ModulePass = Pass[*ir.Module, *ModuleAnalyses]
+	// A ModuleManager runs module passes in order.
+	ModuleManager = Manager[*ir.Module, *ModuleAnalyses]
+	// A FunctionPass transforms one function.
+	FunctionPass = Pass[*ir.Func, *FunctionAnalyses]
+	// A FunctionManager runs function passes in order.
 	FunctionManager = Manager[*ir.Func, *FunctionAnalyses]
 )
 

@@ -201,9 +201,10 @@ func (l *Loop) Exits() []*ir.Block {
 	return slices.Compact(exits)
 }
 
-// The passes and managers of the loop level.
 type (
-	LoopPass    = Pass[*Loop, *LoopAnalyses]
+	// A LoopPass transforms one loop, which has a preheader, one latch and exits of its own.
+	LoopPass = Pass[*Loop, *LoopAnalyses]
+	// A LoopManager runs loop passes in order.
 	LoopManager = Manager[*Loop, *LoopAnalyses]
 	// A LoopAnalysis computes a function's loop forest.
 	LoopAnalysis = Analysis[*ir.Func, *FunctionAnalyses, *LoopForest]

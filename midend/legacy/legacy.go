@@ -20,17 +20,20 @@ import (
 // [BasicBlockPass]. Its RunOn method reports whether it changed the IR.
 type Pass any
 
-// The kinds of pass.
 type (
+	// A ModulePass runs once, on the whole module.
 	ModulePass interface {
 		RunOnModule(*ir.Module, *Resolver) bool
 	}
+	// An SCCPass sees the components of the call graph, callees first.
 	SCCPass interface {
 		RunOnSCC(*pass.Component, *Resolver) bool
 	}
+	// A FunctionPass sees each defined function.
 	FunctionPass interface {
 		RunOnFunction(*ir.Func, *Resolver) bool
 	}
+	// A LoopPass sees inner loops first.
 	LoopPass interface {
 		RunOnLoop(*pass.Loop, *Resolver) bool
 	}

@@ -124,11 +124,11 @@ function registersView(fn) {
   return html('div', {},
     title('Where each value lives, beside the code that the allocator was given. Dashed bars are spilled to the stack.'),
     html('div', {class: 'ranges'},
+      html('div', {class: 'code', style: `padding-top: ${TOP}px`}, lines.map(line => row(line))),
       svg('svg', {width: lanes.length * LANE, height}, lanes.map(lane => [
         svg('line', {class: 'lane', x1: x(lane), x2: x(lane), y1: TOP, y2: height}),
         svg('text', {x: x(lane), y: 18, 'text-anchor': 'middle', class: 'faint'}, values.includes(lane) ? 'stack' : lane),
-      ]), bars),
-      html('div', {class: 'code', style: `padding-top: ${TOP}px`}, lines.map(line => row(line)))));
+      ]), bars)));
 }
 
 const views = {
