@@ -214,15 +214,3 @@ func indented(pipeline string) string {
 	add(elements, "")
 	return strings.Join(lines, "\n")
 }
-
-func BenchmarkDefaultPipeline(b *testing.B) {
-	paths, _ := filepath.Glob("testdata/*.ll")
-	for b.Loop() {
-		for _, path := range paths {
-			b.StopTimer()
-			m := parse(b, path)
-			b.StartTimer()
-			optimize(b, m, "default<O2>", 1)
-		}
-	}
-}
