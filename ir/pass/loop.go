@@ -202,7 +202,7 @@ func (l *Loop) Exits() []*ir.Block {
 }
 
 type (
-	// A LoopPass transforms one loop, which has a preheader, one latch and exits of its own.
+	// A LoopPass transforms one loop, once the adaptor has put it in canonical form.
 	LoopPass = Pass[*Loop, *LoopAnalyses]
 	// A LoopManager runs loop passes in order.
 	LoopManager = Manager[*Loop, *LoopAnalyses]
