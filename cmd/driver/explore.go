@@ -2,6 +2,7 @@ package driver
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -23,17 +24,28 @@ type exploreOptions struct {
 
 func (o *exploreOptions) flags() []flags.Flag {
 	return []flags.Flag{
-		flags.String("--explore=<FILE>", "Also write a web page that shows what each pass did.", &o.path),
+		flags.New("--explore=<FILE>", "Also write a web page that shows what each pass did.", o.setPath),
 		flags.Do("--explore-func=<NAMES>", "Show only these functions there.", func(names string) {
 			o.functions = append(o.functions, strings.Split(names, ",")...)
 		}),
 	}
 }
 
+// setPath guards against "--explore main.c", which would take the source for the page.
+func (o *exploreOptions) setPath(_, path string) error {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() > 0 && !strings.HasPrefix(filepath.Ext(path), ".htm") {
+		return fmt.Errorf("--explore would overwrite '%s'; name a page, as in --explore=out.html", path)
+	}
+	o.path = path
+	return nil
+}
+
 // startExploring records what happens to m from now on, if that was asked for.
 // The sources are those that have been read already, which may not be files.
 func (c *compilation) startExploring(title string, m *ir.Module, sources ...source) (err error) {
-	if c.explore.path == "" {
+	if c.explore.path == "" && c.explore.functions != nil {
+		return errors.New("--explore-func needs --explore=FILE")
+	} else if c.explore.path == "" {
 		return nil
 	}
 	read := func(name string) string {

@@ -102,7 +102,7 @@ func (l *llc) run() error {
 		fmt.Fprintf(&list, "  %-28s %s\n", info.Name, info.Description)
 	}
 	pipeline, err := pb.BuildPipeline(io.Discard)
-	stops := l.slice.StopBefore != "" || l.slice.StopAfter != ""
+	stops := stopsEarly(l.slice)
 	switch err = cmp.Or(err, l.checkPassNames(nil, pb)); {
 	case err != nil:
 		return err
@@ -130,6 +130,9 @@ func (l *llc) run() error {
 		return l.session.WriteFile(l.outputName(".s"), generate)
 	})
 }
+
+// stopsEarly reports whether a slice ends in a .mir file, not in assembly.
+func stopsEarly(s codegen.Slice) bool { return s.StopBefore != "" || s.StopAfter != "" }
 
 // machineFunctions reads those that follow the IR in the input, if any do.
 func (l *llc) machineFunctions(pb *codegen.PassBuilder, m *ir.Module, rep *diag.Reporter) ([]*mir.Func, error) {

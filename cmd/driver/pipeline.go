@@ -249,7 +249,7 @@ func (c *compilation) generate(pb *codegen.PassBuilder, m *ir.Module, w io.Write
 	if err != nil {
 		return err
 	}
-	if err := c.run("Back end: IR passes, then the machine-function pass manager", pipeline, m, nil); err != nil || c.recorder == nil {
+	if err := c.run("Back end: IR passes, then the machine-function pass manager", pipeline, m, nil); err != nil || c.recorder == nil || stopsEarly(pb.Slice) {
 		return err
 	}
 	return c.showBytes(assembly.String())

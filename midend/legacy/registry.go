@@ -53,11 +53,20 @@ func NewRegistry(pb *midend.PassBuilder) *Registry {
 			info.Name, info.Analysis = strings.TrimSuffix(name, ">"), true
 			info.Usage, info.CFGOnly = builtinUsage(info.Name), slices.Contains([]string{"domtree", "postdomtree", "loops", "regions"}, info.Name)
 		}
+		// What gocc works out afresh for each question is no cached analysis, but can be printed as one.
+		if name, ok := strings.CutPrefix(row.Name, "print<"); ok && !r.hasPass("require<"+name) {
+			info.Name, info.Analysis = strings.TrimSuffix(name, ">"), true
+		}
 		if _, err := r.lookup(info.Name); err != nil && !strings.Contains(info.Name, "<") {
 			r.infos = append(r.infos, info)
 		}
 	}
 	return r
+}
+
+// hasPass reports whether the builder's table has a name.
+func (r *Registry) hasPass(name string) bool {
+	return slices.ContainsFunc(r.builder.Passes(), func(row midend.PassInfo) bool { return row.Name == name })
 }
 
 // builtinUsage is what gocc's own passes would have to declare. One that asks for

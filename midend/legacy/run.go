@@ -1,7 +1,6 @@
 package legacy
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -41,12 +40,17 @@ func (t *translator) text(n *node) string {
 		return n.info.Name
 	}
 	// A scheduled analysis runs even if its last result is still good.
-	text := fmt.Sprintf("invalidate<%s>,require<%[1]s>", n.info.Name)
-	printer := "print<" + n.info.Name + ">"
-	if n.printed && slices.ContainsFunc(t.registry.builder.Passes(), func(row midend.PassInfo) bool { return row.Name == printer }) {
-		text += "," + printer
+	verbs := []string{"invalidate", "require"}
+	if n.printed {
+		verbs = append(verbs, "print")
 	}
-	return text
+	var passes []string
+	for _, verb := range verbs {
+		if name := verb + "<" + n.info.Name + ">"; t.registry.hasPass(name) {
+			passes = append(passes, name)
+		}
+	}
+	return midend.Scope(n.kind).String() + "(" + strings.Join(passes, ",") + ")"
 }
 
 func (t *translator) wrap(n *node) string {

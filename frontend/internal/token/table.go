@@ -35,9 +35,6 @@ func (t *Table) InternLiteral(spelling string) uint32 { return t.literals.intern
 // String returns the spelling of n, in UTF-8.
 func (t *Table) String(n Name) string { return t.names.spellings[n] }
 
-// NumNames returns one more than the largest name so far.
-func (t *Table) NumNames() int { return len(t.names.spellings) }
-
 // Classify returns the keyword that n spells, or Ident.
 func (t *Table) Classify(n Name) Kind {
 	if int(n) < len(t.keywords) {

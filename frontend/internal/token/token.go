@@ -162,9 +162,6 @@ const (
 	NumKinds
 )
 
-// IsPunctuator reports whether k is an operator or separator.
-func (k Kind) IsPunctuator() bool { return LBracket <= k && k <= HashHash }
-
 // IsKeyword reports whether k is a keyword.
 func (k Kind) IsKeyword() bool { return Auto <= k && k < NumKinds }
 

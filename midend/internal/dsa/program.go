@@ -84,14 +84,6 @@ func (p *Program) Exported(call *ir.Value) (nodes []*Node) {
 	return nodes
 }
 
-// Calls returns the calls in a graph's functions whose callees have graphs.
-func (g *Graph) Calls() (calls []*ir.Value) {
-	for _, c := range g.calls {
-		calls = append(calls, c.Value)
-	}
-	return calls
-}
-
 func newProgram(m *ir.Module, am *pass.ModuleAnalyses) *Program {
 	p := &Program{graphOf: map[*ir.Func]*Graph{}, cells: map[*ir.Value]Cell{}, results: map[*ir.Func]Cell{}, entered: map[*ir.Func]bool{}, exported: map[*ir.Value][]Cell{}}
 	uses := symbol.Globals.Result(m, am)
