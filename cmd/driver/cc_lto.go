@@ -7,12 +7,14 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 
 	"gocc/cmd/internal/lto"
 	"gocc/cmd/internal/toolchain"
 	"gocc/codegen"
 	"gocc/ir"
 	"gocc/ir/diag"
+	"gocc/ir/text"
 )
 
 // mergeObjects carries out -flto: it replaces those of a link's objects that have IR by one.
@@ -27,40 +29,62 @@ func (b *build) mergeObjects(link *toolchain.Link) (err error) {
 	if err != nil || len(plan.Payloads) == 0 {
 		return cmp.Or(err, b.nothingToExplore())
 	}
-	c := b.pipeline.newCompilation(b.session, os.Stderr, rep, b.jobs)
-	code, modules := b.codeOptions(), []*ir.Module(nil)
-	for _, p := range plan.Payloads {
-		var own codegen.Options
-		if err := json.Unmarshal(p.Settings, &own); err != nil {
-			return err
-		}
-		m, err := p.Parse(rep)
-		if err != nil {
-			return err
-		}
-		code, modules = mergeOptions(code, own), append(modules, m)
-	}
-	if link.Shared {
-		code.Relocation = codegen.PIC
-	}
-	m, err := ir.Link(modules[0].SourceFile, modules...)
-	if err != nil {
-		return err
-	}
-	if err := c.startExploring(link.Output, m); err != nil {
-		return err
-	}
-	if plan.Internalize(m); b.poolAlloc {
-		if m, err = allocatePools(c, m, code); err != nil {
-			return err
-		}
-	}
 	object, err := b.session.TempFile("merged.o")
 	if err != nil {
 		return err
 	}
 	link.Inputs = slices.Insert(plan.Inputs, 0, object)
-	return b.compileMerged(c, code, m, object)
+	err = guard(func() error {
+		m, code, err := b.merge(plan, rep)
+		if err != nil {
+			return err
+		}
+		c := b.pipeline.newCompilation(b.session, os.Stderr, rep, b.jobs)
+		if err := c.startExploring(link.Output, m); err != nil {
+			return err
+		}
+		return b.compileMerged(c, code, m, object)
+	})
+	return withReproducer(err, func() reproducer { return b.linkReproducer(plan) })
+}
+
+// merge returns the IR of a plan's objects as one module, with the options to compile it under.
+func (b *build) merge(plan *lto.Plan, rep *diag.Reporter) (m *ir.Module, code codegen.Options, err error) {
+	code = b.codeOptions()
+	var modules []*ir.Module
+	for _, p := range plan.Payloads {
+		var own codegen.Options
+		if err := json.Unmarshal(p.Settings, &own); err != nil {
+			return nil, code, err
+		}
+		if m, err = p.Parse(rep); err != nil {
+			return nil, code, err
+		}
+		code, modules = mergeOptions(code, own), append(modules, m)
+	}
+	if b.link.Shared {
+		code.Relocation = codegen.PIC
+	}
+	if m, err = ir.Link(modules[0].SourceFile, modules...); err == nil {
+		plan.Internalize(m)
+	}
+	return m, code, err
+}
+
+// linkReproducer returns the merged IR, and a command that links it without the other objects.
+func (b *build) linkReproducer(plan *lto.Plan) reproducer {
+	var merged strings.Builder
+	command := append(b.commandWithoutInputs(), "-Wl,--unresolved-symbols=ignore-all", "-o", os.DevNull, "-x", "none")
+	// If merging is what fails, the command is still worth having.
+	_ = guard(func() error {
+		m, code, err := b.merge(plan, new(diag.Reporter))
+		if err != nil {
+			return err
+		}
+		command = append(command, "-"+levelOf(code).String())
+		return text.Print(&merged, m)
+	})
+	return reproducer{command, []source{{"merged.ll", merged.String()}}}
 }
 
 // tryLink links the ordinary code into a temporary file, to see what the linker does.
@@ -94,7 +118,12 @@ func mergeOptions(a, b codegen.Options) codegen.Options {
 	return a
 }
 
-func (b *build) compileMerged(c *compilation, code codegen.Options, m *ir.Module, object string) error {
+func (b *build) compileMerged(c *compilation, code codegen.Options, m *ir.Module, object string) (err error) {
+	if b.poolAlloc {
+		if m, err = allocatePools(c, m, code); err != nil {
+			return err
+		}
+	}
 	pb, err := c.passBuilder(os.Stderr, code)
 	if err != nil {
 		return err

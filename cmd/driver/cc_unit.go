@@ -85,13 +85,7 @@ func (u *unit) preprocess(w io.Writer) error {
 
 // reproducer returns an input that needs no headers, and the command that compiles it as u was.
 func (u *unit) reproducer() reproducer {
-	r := reproducer{[]string{os.Args[0]}, []source{{u.derivedName(".ll"), u.text}}}
-	for _, arg := range u.args {
-		if !slices.ContainsFunc(u.inputs, func(in input) bool { return in.name == arg && in.lang != linkerFlag }) {
-			r.command = append(r.command, arg)
-		}
-	}
-	r.command = append(r.command, "-S", "-o", os.DevNull, "-x", "none")
+	r := reproducer{append(u.commandWithoutInputs(), "-S", "-o", os.DevNull, "-x", "none"), []source{{u.derivedName(".ll"), u.text}}}
 	if u.lang != langIR {
 		r.inputs[0].name = u.derivedName(".c")
 		var text strings.Builder
@@ -102,6 +96,13 @@ func (u *unit) reproducer() reproducer {
 		}
 	}
 	return r
+}
+
+// commandWithoutInputs returns the command line with its flags only.
+func (b *build) commandWithoutInputs() []string {
+	return slices.Concat(os.Args[:1], slices.DeleteFunc(slices.Clone(b.args), func(arg string) bool {
+		return slices.ContainsFunc(b.inputs, func(in input) bool { return in.name == arg && in.lang != linkerFlag })
+	}))
 }
 
 // savePreprocessed writes the .i file, and goes on from that.

@@ -120,14 +120,18 @@ func (d *debugPrinter) scope(s *ir.Scope) string {
 	return d.interned("distinct " + text)
 }
 
+// location returns the node of loc, which is shared by those whose scopes print alike.
 func (d *debugPrinter) location(loc ir.Loc) string {
-	return d.node(loc, func(string) string {
+	ref, known := d.metadata.numbers[loc]
+	if !known {
 		call := ""
 		if loc.Scope.InlinedAt.Scope != nil {
 			call = d.location(loc.Scope.InlinedAt)
 		}
-		return specialized("DILocation", "line", loc.Line, "column", loc.Col, "scope", d.scope(loc.Scope), "inlinedAt", call)
-	})
+		ref = d.interned(specialized("DILocation", "line", loc.Line, "column", loc.Col, "scope", d.scope(loc.Scope), "inlinedAt", call))
+		d.metadata.numbers[loc] = ref
+	}
+	return ref
 }
 
 // local returns the node of v, which its inlined copies share. An unnamed length gets a name of its own.

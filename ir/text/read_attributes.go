@@ -111,7 +111,7 @@ func (r *reader) attributeGroup(a *ir.Attributes) {
 	r.detour(offset, func() {
 		for !r.is('}') {
 			if r.is(hashName) || !r.funcAttr(a) {
-				r.fail("unknown or unsupported attribute")
+				r.fail("unknown or unsupported attribute '%s'", r.tok.text)
 			}
 		}
 	})

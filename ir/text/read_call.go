@@ -47,9 +47,11 @@ func (r *reader) call(op ir.Op, tail ir.Flags) *ir.Value {
 		v = b.Invoke(c.signature, callee, c.args, normal, r.target())
 	case ir.OpCallBr:
 		r.expectWord("to")
-		v = b.CallBr(c.signature, callee, c.args, append([]*ir.Block{r.target()}, r.targets()...)...)
+		next, labels := r.target(), r.targets()
+		callee = c.upgradeLabels(callee, labels)
+		v = b.CallBr(c.signature, callee, c.args, append([]*ir.Block{next}, labels...)...)
 		if callee.Op != ir.OpInlineAsm || strings.Count(callee.InlineAsm().Constraints, "!i") != len(v.Block().Succs())-1 {
-			r.failAt(name.start, "each target of a callbr needs a '!i' constraint, as from LLVM 15 on")
+			r.failAt(name.start, "each target of a callbr needs a '!i' constraint")
 		}
 	default:
 		v = b.Call(c.signature, callee, c.args...)
@@ -58,6 +60,29 @@ func (r *reader) call(op ir.Op, tail ir.Flags) *ir.Value {
 		v.SetCallAttrs(c.attrs)
 	}
 	return v
+}
+
+// upgradeLabels turns the last arguments of a callbr, which until LLVM 15 were the
+// addresses of its labels, into '!i' constraints. It returns the new callee.
+func (c *callSite) upgradeLabels(callee *ir.Value, labels []*ir.Block) *ir.Value {
+	kept := len(c.args) - len(labels)
+	isAddressOf := func(arg *ir.Value, label *ir.Block) bool {
+		return arg.Op == ir.OpBlockAddress && arg.AddressedBlock() == label
+	}
+	if callee.Op != ir.OpInlineAsm || kept < 0 || c.signature.Variadic || !slices.EqualFunc(c.args[kept:], labels, isAddressOf) {
+		return callee
+	}
+	asm := callee.InlineAsm()
+	constraints := strings.Split(asm.Constraints, ",")
+	end := len(constraints) - strings.Count(asm.Constraints, "~") // the clobbers come last
+	if end < len(labels) || strings.Contains(asm.Constraints, "!") {
+		return callee
+	}
+	copy(constraints[end-len(labels):], slices.Repeat([]string{"!i"}, len(labels)))
+	asm.Constraints = strings.Join(constraints, ",")
+	c.args, c.signature = c.args[:kept], ir.FuncType(c.signature.Result, c.signature.Params[:kept], false)
+	c.attrs.Params = c.attrs.Params[:min(len(c.attrs.Params), kept)]
+	return ir.ConstInlineAsm(asm)
 }
 
 func (r *reader) callee() *ir.Value {
