@@ -27,7 +27,8 @@ func (t GenericTarget) Cost(op ir.Op, result, operand *ir.Type) int {
 	lane, from := result.Scalar().Bits, operand.Scalar().Bits
 	switch op {
 	case ir.OpLoad, ir.OpStore, ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpFreeze, ir.OpShl, ir.OpLShr, ir.OpBitcast,
-		ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFNeg, ir.OpFAbs, ir.OpSqrt, ir.OpFMulAdd, ir.OpFCmp, ir.OpFPExt, ir.OpFPTrunc:
+		ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFNeg, ir.OpFAbs, ir.OpSqrt, ir.OpFMulAdd, ir.OpFCmp, ir.OpFPExt, ir.OpFPTrunc,
+		ir.OpMinNum, ir.OpMaxNum:
 		return registers * max(scalarCost(op), 1)
 	case ir.OpZExt, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector:
 		return registers + max(lane/from/4, 0)
@@ -78,7 +79,7 @@ func scalarCost(op ir.Op) int {
 	switch op {
 	case ir.OpPhi, ir.OpTrunc, ir.OpFreeze, ir.OpPtrToInt, ir.OpIntToPtr, ir.OpGEP, ir.OpBr, ir.OpZExt, ir.OpSExt:
 		return 0
-	case ir.OpFMulAdd, ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax, ir.OpAbs:
+	case ir.OpFMulAdd, ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax, ir.OpAbs, ir.OpMinNum, ir.OpMaxNum:
 		return 2
 	case ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem, ir.OpFDiv, ir.OpSqrt:
 		return 6

@@ -201,7 +201,7 @@ loop.end:
   ret float %s.1
 }
 
-define void @keep_conditional_store(ptr %a, i64 %n) {
+define void @conditional_store(ptr %a, i64 %n) {
 entry:
   %0 = icmp sgt i64 %n, 0
   br i1 %0, label %preheader, label %loop.end

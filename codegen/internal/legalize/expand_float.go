@@ -16,8 +16,11 @@ func (e *expander) expandFloat(v *ir.Value) *ir.Value {
 	case ir.OpFMulAdd:
 		return e.op(ir.OpFAdd, e.op(ir.OpFMul, x, y), v.Arg(2))
 	case ir.OpMinNum, ir.OpMaxNum:
+		if y.IsConst() {
+			x, y = y, x
+		}
 		better := e.Select(e.Cmp(map[ir.Op]ir.Pred{ir.OpMinNum: ir.FOLT, ir.OpMaxNum: ir.FOGT}[v.Op], y, x), y, x)
-		if v.Has(ir.NoNaNs) {
+		if lane := x.Splat(); v.Has(ir.NoNaNs) || lane.Op == ir.OpConstFloat && ir.FoldCmp(ir.FORD, lane, lane).IsOne() {
 			return better
 		}
 		return e.Select(e.Cmp(ir.FUNO, x, x), y, better)

@@ -1209,29 +1209,20 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// eq-memcmp/eq: (icmp[eq] c@(call:once _ x y n:imm) 0)
+	// eq-libcall/eq: (icmp[eq] c@(call:once ...) 0)
 	{
 		if v.Arg(0).Op == ir.OpCall || v.Arg(1).Op == ir.OpCall {
 			for t1_ := range 2 {
 				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.EQ {
 					t2_ := v.Arg(t1_)
-					if t2_.Op == ir.OpCall && t2_.HasOneUse() && t2_.NumArgs() == 4 {
+					if t2_.Op == ir.OpCall && t2_.HasOneUse() && t2_.NumArgs() >= 0 {
 						c := t2_
 						_ = c
-						x := t2_.Arg(1)
-						_ = x
-						y := t2_.Arg(2)
-						_ = y
-						if r.imm(t2_.Arg(3)) {
-							n := t2_.Arg(3)
-							_ = n
-							if v.Arg(1 - t1_).IsZero() {
-								if comparesWord(c, n) {
-									r.count("eq-memcmp/eq")
-									t3_ := r.word(c, x)
-									t4_ := r.word(c, y)
-									return r.build(ir.OpICmp, 0, ir.EQ, t4_.Type, t3_, t4_), true
-								}
+						if v.Arg(1 - t1_).IsZero() {
+							if x := r.nonzeroResult(c); x != nil {
+								r.count("eq-libcall/eq")
+								t3_ := x
+								return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 							}
 						}
 					}
@@ -1637,29 +1628,20 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// eq-memcmp/ne: (icmp[ne] c@(call:once _ x y n:imm) 0)
+	// eq-libcall/ne: (icmp[ne] c@(call:once ...) 0)
 	{
 		if v.Arg(0).Op == ir.OpCall || v.Arg(1).Op == ir.OpCall {
 			for t1_ := range 2 {
 				if ([2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]) == ir.NE {
 					t2_ := v.Arg(t1_)
-					if t2_.Op == ir.OpCall && t2_.HasOneUse() && t2_.NumArgs() == 4 {
+					if t2_.Op == ir.OpCall && t2_.HasOneUse() && t2_.NumArgs() >= 0 {
 						c := t2_
 						_ = c
-						x := t2_.Arg(1)
-						_ = x
-						y := t2_.Arg(2)
-						_ = y
-						if r.imm(t2_.Arg(3)) {
-							n := t2_.Arg(3)
-							_ = n
-							if v.Arg(1 - t1_).IsZero() {
-								if comparesWord(c, n) {
-									r.count("eq-memcmp/ne")
-									t3_ := r.word(c, x)
-									t4_ := r.word(c, y)
-									return r.build(ir.OpICmp, 0, ir.NE, t4_.Type, t3_, t4_), true
-								}
+						if v.Arg(1 - t1_).IsZero() {
+							if x := r.nonzeroResult(c); x != nil {
+								r.count("eq-libcall/ne")
+								t3_ := x
+								return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
 							}
 						}
 					}

@@ -2,6 +2,7 @@ package combine
 
 import (
 	"math"
+	"math/bits"
 	"strings"
 
 	"gocc/ir"
@@ -97,29 +98,6 @@ func (r *combiner) memoryIntrinsic(v *ir.Value, name string) *ir.Value {
 	return v.Arg(1)
 }
 
-func (r *combiner) mathCall(v *ir.Value, name string) *ir.Value {
-	x, flags := v.Arg(1), v.Flags&ir.FastMath
-	if op, ok := map[string]ir.Op{"fabs": ir.OpFAbs, "floor": ir.OpFloor, "ceil": ir.OpCeil, "trunc": ir.OpFTrunc, "round": ir.OpRound}[name]; ok {
-		return r.builder.Emit(op, flags, v.Type, x)
-	}
-	// The rest set errno, unless the call says that it writes nothing.
-	switch silent := !v.MayWrite(); {
-	case name == "sqrt" && (silent || isNeverBelowZero(x, 0)):
-		return r.builder.Emit(ir.OpSqrt, flags, v.Type, x)
-	case x.IsZero() && (name == "sin" || name == "tan" || name == "asin" || name == "atan"):
-		return x
-	case x.IsZero() && (name == "cos" || name == "exp" || name == "exp2"):
-		return ir.ConstFloat(v.Type, 1)
-	case isFloat(x, 1) && strings.HasPrefix(name, "log"):
-		return ir.Zero(v.Type)
-	case name == "pow" && isFloat(v.Arg(2), 1):
-		return x
-	case name == "pow" && isFloat(v.Arg(2), 2) && silent:
-		return r.builder.Binary(ir.OpFMul, flags, x, x)
-	}
-	return nil
-}
-
 // maxStringLength bounds the constant strings that calls are evaluated on.
 const maxStringLength = 1024
 
@@ -191,17 +169,49 @@ func (r *combiner) comparisonCall(v *ir.Value, name string) *ir.Value {
 	return nil
 }
 
-// comparesWord reports whether call is a memcmp of as many bytes as one load reads.
-func comparesWord(call, size *ir.Value) bool {
-	name := analysis.LibraryCall(call)
-	return (name == "memcmp" || name == "bcmp") && isPowerOfTwo(unsigned(size)) && unsigned(size) <= 8
-}
-
-// word loads the bytes at p that such a call compares.
-func (r *combiner) word(call, p *ir.Value) *ir.Value {
+// nonzeroResult returns a value that is zero exactly when the result of call is, and costs less, or nil.
+func (r *combiner) nonzeroResult(call *ir.Value) *ir.Value {
+	const mostBytes = 32
 	b := r.builder
 	b.SetBefore(call)
-	return b.Load(ir.Int(int(8*unsigned(call.Arg(3)))), p, 1)
+	switch analysis.LibraryCall(call) {
+	case "strlen":
+		return b.Load(ir.I8, call.Arg(1), 1)
+	case "memcmp", "bcmp":
+		if size := call.Arg(3); r.imm(size) && unsigned(size)-1 < mostBytes {
+			return differingBits(&b, call.Arg(1), call.Arg(2), signed(size))
+		}
+	case "strchr":
+		if set, ok := constantString(call.Arg(1)); ok && !strings.ContainsFunc(set, func(c rune) bool { return c >= 64 }) {
+			return isAmong(&b, call.Arg(2), set+"\x00")
+		}
+	}
+	return nil
+}
+
+// differingBits compares size bytes as words, of which the last may overlap the one before.
+func differingBits(b *ir.Builder, p, q *ir.Value, size int64) *ir.Value {
+	word := min(int64(1)<<(bits.Len64(uint64(size))-1), 8)
+	t := ir.Int(int(8 * word))
+	all := ir.Zero(t)
+	for offset := int64(0); offset < size; offset += word {
+		load := func(base *ir.Value) *ir.Value {
+			return b.Load(t, b.PtrAdd(ir.InBounds, base, min(offset, size-word)), 1)
+		}
+		all = b.Binary(ir.OpOr, 0, all, b.Binary(ir.OpXor, 0, load(p), load(q)))
+	}
+	return all
+}
+
+// isAmong tests whether the low byte of c is one of set, whose bytes are all below 64.
+func isAmong(b *ir.Builder, c *ir.Value, set string) *ir.Value {
+	var mask int64
+	for _, member := range []byte(set) {
+		mask |= 1 << member
+	}
+	c = b.Cast(ir.OpZExt, b.Cast(ir.OpTrunc, c, ir.I8), ir.I64)
+	bit := b.Cast(ir.OpTrunc, b.Binary(ir.OpLShr, 0, ir.ConstInt(ir.I64, mask), c), ir.I1)
+	return b.Select(b.Cmp(ir.ULT, c, ir.ConstInt(ir.I64, 64)), bit, ir.ConstBool(false))
 }
 
 // printf replaces a printf that formats nothing, and whose count is unused, by putchar.

@@ -60,6 +60,10 @@ func describe(name string) function {
 		return function{"ii", ir.NoMemory}
 	case "labs", "llabs":
 		return function{"ll", ir.NoMemory}
+	case "fmin", "fmax", "copysign":
+		return function{"ddd", ir.NoMemory}
+	case "fminf", "fmaxf", "copysignf":
+		return function{"fff", ir.NoMemory}
 	case "fabs", "floor", "ceil", "trunc", "round":
 		return function{"dd", ir.NoMemory}
 	case "fabsf", "floorf", "ceilf", "truncf", "roundf":

@@ -191,6 +191,8 @@ func (p *plan) accessCost(a *access, lanes int) int {
 	switch whole := p.target.Cost(a.Op, t, t); {
 	case a.isUniform():
 		return 1 + laneMoveCost
+	case a.Op == ir.OpStore && !p.always[a.Block()]:
+		return p.maskedStoreCost(t)
 	case a.direction() > 0:
 		return whole
 	case a.direction() < 0:

@@ -99,9 +99,12 @@ func (c check) safeLanes() int {
 	return widestVector
 }
 
-// conflict computes whether any check fails, given the number of the last iteration.
+// conflict computes whether any index wraps or any check fails, given the number of the last iteration.
 func (p *plan) conflict(b *ir.Builder, last *ir.Value) *ir.Value {
 	failed := ir.ConstBool(false)
+	for _, index := range p.indices {
+		failed = b.Binary(ir.OpOr, 0, failed, index.wraps(b, last))
+	}
 	for _, c := range p.checks {
 		var fails *ir.Value
 		if c.inStep() {

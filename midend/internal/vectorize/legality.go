@@ -52,7 +52,7 @@ func (p *plan) checkInstructions() string {
 				return "a memory access is volatile, atomic or of an unsuitable type"
 			}
 			a := &access{Value: v, size: v.AccessType().Size()}
-			if a.address, a.isAffine = analysis.EvolutionOf(p.loop, v.Pointer()); !a.isAffine && a.gatherIndex(p.loop) == nil {
+			if a.address, a.isAffine = analysis.EvolutionOf(p.loop, v.Pointer()); !a.isAffine && !p.assumeNoWrap(a) && a.gatherIndex(p.loop) == nil {
 				return "an address is not understood"
 			}
 			p.accesses, p.accessOf[v] = append(p.accesses, a), a
@@ -183,12 +183,16 @@ func (p *plan) findRecurrence(phi *ir.Value) bool {
 	return true
 }
 
-// checkConditionalAccesses makes sure that every lane may do every access.
+// checkConditionalAccesses makes sure that every lane may do every load, and that conditional stores can be masked.
 func (p *plan) checkConditionalAccesses() string {
 	for _, a := range p.accesses {
 		switch {
-		case a.Op == ir.OpStore && (!p.always[a.Block()] || a.isUniform()):
-			return "it stores conditionally, or to one place"
+		case a.Op == ir.OpStore && a.isUniform():
+			return "it stores to one place"
+		case a.Op == ir.OpStore && !p.always[a.Block()] && a.direction() == 0:
+			return "it stores conditionally, and not to consecutive elements"
+		case a.Op == ir.OpStore && !p.always[a.Block()]:
+			p.maxLanes = mostMaskedLanes
 		case p.always[a.Block()] || analysis.IsSafeToLoad(a.Value) || a.isAffine && p.isWithinObject(a):
 		case !slices.ContainsFunc(p.accesses, func(b *access) bool { return p.always[b.Block()] && b.Pointer() == a.Pointer() && b.size >= a.size }):
 			return "a conditional load might trap"

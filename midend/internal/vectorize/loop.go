@@ -83,6 +83,7 @@ type plan struct {
 	short                map[*ir.Value]ir.Op // see narrow.go
 	keepsLast            bool                // the last iteration must be left to the scalar loop
 	checks               []check
+	indices              []narrowIndex
 	maxLanes             int
 	lanes                int
 }

@@ -10,7 +10,7 @@ import (
 	"gocc/midend/internal/match"
 )
 
-// A widener writes the vector loop, which is one block: a branch in the original becomes a mask.
+// A widener writes the vector loop, as one block: a branch in the original becomes a mask.
 type widener struct {
 	*plan
 	setup, body, middle *ir.Builder
@@ -19,13 +19,14 @@ type widener struct {
 	vectors             map[*ir.Value]*ir.Value
 	extended            map[*ir.Value]*ir.Value // the whole form of what is computed in short lanes
 	masks               map[*ir.Block]*ir.Value
+	masked              []maskedStore
 }
 
 func (p *plan) widen() {
 	l := p.loop
 	w := widener{plan: p, vectors: map[*ir.Value]*ir.Value{}, extended: map[*ir.Value]*ir.Value{}, masks: map[*ir.Block]*ir.Value{}}
 	veto := p.conflict
-	if len(p.checks) == 0 {
+	if len(p.checks)+len(p.indices) == 0 {
 		veto = nil
 	}
 	w.strip = loop.NewStrip(l, p.count, p.lanes, p.keepsLast, "vector", veto)
@@ -55,6 +56,9 @@ func (p *plan) widen() {
 	w.index.SetIncoming(block, next)
 	branch.SetArg(0, w.body.Cmp(ir.EQ, next, w.strip.Covered))
 	w.strip.Finish(w.final)
+	for _, m := range w.masked {
+		m.expand()
+	}
 }
 
 // carry adds a phi with the given value on entry to the vector loop.
@@ -222,7 +226,14 @@ func (w *widener) access(a *access) *ir.Value {
 	if a.Op == ir.OpLoad {
 		return order(b.Like(a.Value, t, p))
 	}
-	return b.Like(a.Value, ir.Void, order(w.vector(a.Arg(0))), p)
+	x := order(w.vector(a.Arg(0)))
+	if w.always[a.Block()] {
+		return b.Like(a.Value, ir.Void, x, p)
+	}
+	mask := order(w.blockMask(a.Block()))
+	store := b.Like(a.Value, ir.Void, x, p)
+	w.masked = append(w.masked, maskedStore{store, mask, a})
+	return store
 }
 
 // firstAddress returns the address of an affine access in lane 0.

@@ -86,7 +86,8 @@ func (g *generator) arrayLoop() {
 	g.loop(arrayLen, func(i string) {
 		element := func() variable {
 			a := pick(g, g.arrays...)
-			return variable{name: fmt.Sprintf("%s[%s + %d]", a.name, i, pick(g, 0, 0, 1, g.IntN(maxSkew))), typ: a.typ}
+			offset := pick(g, "0", "0", "1", fmt.Sprint(g.IntN(maxSkew)), fmt.Sprint(g.IntN(maxSkew), "u"))
+			return variable{name: fmt.Sprintf("%s[%s + %s]", a.name, i, offset), typ: a.typ}
 		}
 		g.variables = append(g.variables, element(), element(), element())
 		for range 1 + g.IntN(2) {
