@@ -18,7 +18,7 @@ func Compile(name, text string, opts *Options, rep *diag.Reporter) (*ir.Module, 
 	if err := rep.Err(); err != nil {
 		return nil, err
 	}
-	return lower.Unit(name, unit, &rep.Sources, opts.lowering()), nil
+	return lower.Unit(name, unit, &rep.Sources, opts.lowering(unit)), nil
 }
 
 // Check reports what [Compile] would, and translates nothing.
@@ -42,12 +42,14 @@ func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 	return checker.Finish()
 }
 
-func (o *Options) lowering() lower.Config {
+func (o *Options) lowering(unit *ast.Unit) lower.Config {
 	config := lower.Config{
 		Optimize:       o.OptLevel > 0,
 		Wrapv:          o.Wrapv,
 		StrictAliasing: o.OptLevel > 0 && !o.NoStrictAliasing,
 		FiniteLoops:    o.language().Standard >= token.C11,
+		Contract:       o.Contract && !unit.NoContraction,
+		NoTailCalls:    o.NoTailCalls,
 		Common:         o.Common,
 		PIC:            o.PIC,
 		PIE:            o.PIE,

@@ -30,6 +30,8 @@ type Options struct {
 	NoBuiltin        bool // library functions are nothing special
 	FastMath         bool
 	NoMathErrno      bool
+	Contract         bool // a*b + c may be rounded once, if it is one expression
+	NoTailCalls      bool // every call keeps its caller's frame
 
 	PIC, PIE       bool   // PIE is PIC that is only linked into an executable; it needs both
 	Visibility     string // default, hidden or protected; empty means default

@@ -158,6 +158,8 @@ func (o *ccOptions) optimizationFlags() []flags.Flag {
 		flags.Do("-fpoolalloc", "Like -flto, and give each data structure on the heap a pool of its own.", func(string) { o.lto, o.poolAlloc = true, true }),
 		flags.Set("-fno-poolalloc", "", &o.poolAlloc, false),
 		flags.Toggle("-ffast-math", "Let floating-point arithmetic be treated as exact and finite.", &f.FastMath, true),
+		flags.Choice("-ffp-contract=<on,fast,off>", "Let a*b + c within one expression be rounded once, where -march has FMA; on is the default, and fast is the same.", &o.contraction),
+		flags.Toggle("-fno-optimize-sibling-calls", "Keep the caller's frame during every call.", &f.NoTailCalls, true),
 		flags.Toggle("-fno-math-errno", "Assume that math functions do not set errno.", &f.NoMathErrno, true),
 		flags.Set("-g | -g1 | -g2 | -g3 | -ggdb | -gdwarf | -gdwarf-5", "Write DWARF 5 debugging information.", &f.Debug, true),
 		flags.Set("-ggdb1 | -ggdb2 | -ggdb3 | -glldb | -gfull | -gmlt | -gline-tables-only", "", &f.Debug, true),
@@ -269,7 +271,7 @@ func inertFlags() []flags.Flag {
 			" | -ffat-lto-objects | -shared-libgcc | -fdollars-in-identifiers | -fsigned-bitfields | -fno-short-enums | -fno-sanitize=<LIST>"+
 			" | -rtlib=libgcc | -no-integrated-as | -fno-integrated-as | -no-canonical-prefixes | -fno-addrsig | -fstandalone-debug"+
 			" | -finput-charset=utf-8 | -fexec-charset=utf-8 | -fshow-column | -frandom-seed=<TEXT>"+
-			" | -finput-charset=UTF-8 | -fexec-charset=UTF-8 | -fexcess-precision=<STYLE> | -ffp-contract=<MODE>",
+			" | -finput-charset=UTF-8 | -fexec-charset=UTF-8 | -fexcess-precision=<STYLE>",
 			"gocc works this way already."),
 		flags.Ignore("-funwind-tables | -fno-unwind-tables | -fasynchronous-unwind-tables | -fno-asynchronous-unwind-tables"+
 			" | -fexceptions | -fno-exceptions",
@@ -283,8 +285,8 @@ func inertFlags() []flags.Flag {
 			" | -static-libstdc++ | -nostdlib++ | -fstrict-enums | -fpermissive | -fuse-linker-plugin | -fmacro-backtrace-limit=<N>"+
 			" | -fdiagnostics-show-option | -fno-diagnostics-show-option | -grecord-gcc-switches | -gno-record-gcc-switches",
 			"They concern other languages or other compilers."),
-		flags.Ignore("-fplt | -fno-plt | -fsemantic-interposition"+
-			" | -foptimize-sibling-calls | -fno-semantic-interposition | -fstrict-overflow | -fmerge-constants | -fno-trapping-math | -fno-rounding-math | -fno-stack-check"+
+		flags.Ignore("-fplt | -fno-plt"+
+			" | -fno-semantic-interposition | -fstrict-overflow | -fmerge-constants | -fno-trapping-math | -fno-rounding-math | -fno-stack-check"+
 			" | -fmerge-all-constants | -fexpensive-optimizations | -fno-align-functions | -fno-fat-lto-objects"+
 			" | -falign-functions=<N> | -falign-loops=<N> | -falign-jumps=<N> | --param=<SETTING>",
 			"The optimization level decides these."),
@@ -304,6 +306,7 @@ func refusedFlags() []flags.Flag {
 			"gocc follows only the standard System V ABI"),
 		flags.Refuse("-ftrivial-auto-var-init=<KIND> | -fzero-call-used-regs=<WHICH>", "gocc clears neither variables nor registers"),
 		flags.Refuse("-fno-delete-null-pointer-checks", "gocc assumes that nothing lives at address 0"),
+		flags.Refuse("-fsemantic-interposition", "gocc assumes that a function which replaces another at load time does the same; mark the others weak"),
 		flags.Refuse("-frounding-math", "gocc assumes the default rounding mode"),
 		flags.Refuse("-fms-extensions | -fplan9-extensions | -fblocks", "gocc has only GNU C's extensions"),
 		flags.Refuse("-ftrapv", "gocc does not trap on overflow; see <stdckdint.h>"),

@@ -63,6 +63,7 @@ type ccOptions struct {
 	jobs      int
 
 	frontend      frontend.Options
+	contraction   string
 	noStdInclude  bool
 	noOwnHeaders  bool
 	afterDirs     []string // -idirafter
@@ -239,6 +240,7 @@ func (o *ccOptions) finish() error {
 	if err := o.pipeline.parseForwarded(o.llvmArgs); err != nil {
 		return err
 	}
+	o.frontend.Contract = o.contraction != "off" && o.code.CPU == level3
 	pp := &o.frontend.Preprocess
 	pp.IncludeDirs = append(pp.IncludeDirs, filepath.SplitList(os.Getenv("CPATH"))...)
 	pp.SystemDirs = append(pp.SystemDirs, filepath.SplitList(os.Getenv("C_INCLUDE_PATH"))...)

@@ -101,3 +101,37 @@ loop.end:
 !2 = !{!"omnipotent char", !3, i64 0}
 !3 = !{!"Simple C/C++ TBAA"}
 !4 = distinct !{!4, !{!"llvm.loop.mustprogress"}}
+define i32 @keep_not_linear(i32 %start) {
+entry:
+  br label %loop
+loop:
+  %k = phi i32 [ 0, %entry ], [ %k1, %loop ]
+  %crc = phi i32 [ %start, %entry ], [ %next, %loop ]
+  %bit = and i32 %crc, 1
+  %flips = mul i32 %bit, 40961
+  %rest = lshr i32 %crc, 1
+  %next = add i32 %rest, %flips
+  %k1 = add i32 %k, 1
+  %more = icmp ult i32 %k1, 8
+  br i1 %more, label %loop, label %end
+end:
+  %result = phi i32 [ %next, %loop ]
+  ret i32 %result
+}
+define i8 @crc(i8 %start) {
+entry:
+  br label %loop
+loop:
+  %k = phi i32 [ 0, %entry ], [ %k1, %loop ]
+  %crc = phi i8 [ %start, %entry ], [ %next, %loop ]
+  %bit = and i8 %crc, 1
+  %flips = mul i8 %bit, -116
+  %rest = lshr i8 %crc, 1
+  %next = xor i8 %rest, %flips
+  %k1 = add i32 %k, 1
+  %more = icmp ult i32 %k1, 8
+  br i1 %more, label %loop, label %end
+end:
+  %result = phi i8 [ %next, %loop ]
+  ret i8 %result
+}

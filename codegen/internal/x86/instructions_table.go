@@ -91,6 +91,8 @@ const (
 	SQRTS
 	ROUNDS
 	FMAS
+	FNMAS
+	FMSS
 	CMPS
 	UCOMIS
 	CVTSS2SD
@@ -177,6 +179,8 @@ const (
 	FSQRT
 	FUCOMIP
 	FMAP
+	FNMAP
+	FMSP
 	PSLLV
 	PSRLV
 	PSRAV
@@ -276,6 +280,8 @@ var instructions = []mir.Desc{
 	{Name: "SQRTS", Spelling: "sqrts$f $0, $0", Traits: 0, Cost: 16, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}}},
 	{Name: "ROUNDS", Spelling: "rounds$f $2, $0, $0", Traits: 0, Cost: 8, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Immediate}}},
 	{Name: "FMAS", Spelling: "vfmadd231s$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	{Name: "FNMAS", Spelling: "vfnmadd231s$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	{Name: "FMSS", Spelling: "vfmsub231s$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
 	{Name: "CMPS", Spelling: "cmps$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}, {Role: mir.Use, Kinds: mir.Immediate}}},
 	{Name: "UCOMIS", Spelling: "ucomis$f $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
 	{Name: "CVTSS2SD", Spelling: "cvtss2sd $0, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 4}}},
@@ -362,6 +368,8 @@ var instructions = []mir.Desc{
 	{Name: "FSQRT", Spelling: "fsqrt", Traits: mir.Effect, Cost: 20, Operands: []mir.OperandDesc{}},
 	{Name: "FUCOMIP", Spelling: "fucomip %st(1), %st\n\tfstp %st(0)", Traits: mir.Effect | mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{}},
 	{Name: "FMAP", Spelling: "vfmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "FNMAP", Spelling: "vfnmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	{Name: "FMSP", Spelling: "vfmsub231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
 	{Name: "PSLLV", Spelling: "vpsllv$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
 	{Name: "PSRLV", Spelling: "vpsrlv$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
 	{Name: "PSRAV", Spelling: "vpsrav$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},

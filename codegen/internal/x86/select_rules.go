@@ -1787,6 +1787,44 @@ func (r *selector) selectRuleOpSqrt(v *ir.Value) (none mir.Operand, matched bool
 }
 
 func (r *selector) selectRuleOpFMA(v *ir.Value) (none mir.Operand, matched bool) {
+	// fused-from/fma: (fma (fneg x) y z)
+	{
+		t1_ := v.Arg(0)
+		if t1_.Op == ir.OpFNeg && r.isNear(t1_) {
+			x := t1_.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			z := v.Arg(2)
+			_ = z
+			return r.emit(FNMAS, r.reg(z), r.reg(x), r.regMem(y)), true
+		}
+	}
+	// fused-minus/fma: (fma x y (fneg z))
+	{
+		x := v.Arg(0)
+		_ = x
+		y := v.Arg(1)
+		_ = y
+		t1_ := v.Arg(2)
+		if t1_.Op == ir.OpFNeg && r.isNear(t1_) {
+			z := t1_.Arg(0)
+			_ = z
+			return r.emit(FMSS, r.reg(z), r.reg(x), r.regMem(y)), true
+		}
+	}
+	// fused-memory/fma: (fma x:inMemory y z)
+	{
+		if r.inMemory(v.Arg(0)) {
+			x := v.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			z := v.Arg(2)
+			_ = z
+			return r.emit(FMAS, r.reg(z), r.reg(y), r.regMem(x)), true
+		}
+	}
 	// fused/fma: (fma x y z)
 	{
 		x := v.Arg(0)
@@ -1800,6 +1838,44 @@ func (r *selector) selectRuleOpFMA(v *ir.Value) (none mir.Operand, matched bool)
 }
 
 func (r *selector) selectRuleOpFMulAdd(v *ir.Value) (none mir.Operand, matched bool) {
+	// fused-from/fmuladd: (fmuladd (fneg x) y z)
+	{
+		t1_ := v.Arg(0)
+		if t1_.Op == ir.OpFNeg && r.isNear(t1_) {
+			x := t1_.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			z := v.Arg(2)
+			_ = z
+			return r.emit(FNMAS, r.reg(z), r.reg(x), r.regMem(y)), true
+		}
+	}
+	// fused-minus/fmuladd: (fmuladd x y (fneg z))
+	{
+		x := v.Arg(0)
+		_ = x
+		y := v.Arg(1)
+		_ = y
+		t1_ := v.Arg(2)
+		if t1_.Op == ir.OpFNeg && r.isNear(t1_) {
+			z := t1_.Arg(0)
+			_ = z
+			return r.emit(FMSS, r.reg(z), r.reg(x), r.regMem(y)), true
+		}
+	}
+	// fused-memory/fmuladd: (fmuladd x:inMemory y z)
+	{
+		if r.inMemory(v.Arg(0)) {
+			x := v.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			z := v.Arg(2)
+			_ = z
+			return r.emit(FMAS, r.reg(z), r.reg(y), r.regMem(x)), true
+		}
+	}
 	// fused/fmuladd: (fmuladd x y z)
 	{
 		x := v.Arg(0)

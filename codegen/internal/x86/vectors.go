@@ -141,7 +141,7 @@ func (l vectorLowering) lower(v *ir.Value) *ir.Value {
 	case ir.OpSAddSat, ir.OpUAddSat, ir.OpSSubSat, ir.OpUSubSat:
 		return l.apply([...]mir.Opcode{PADDS, PADDUS, PSUBS, PSUBUS}[v.Op-ir.OpSAddSat], x, y)
 	case ir.OpFMA, ir.OpFMulAdd:
-		return l.apply(FMAP, v.Arg(2), x, y)
+		return l.fused(x, y, v.Arg(2))
 	case ir.OpSqrt:
 		return l.apply(SQRTP, x)
 	case ir.OpFNeg:
@@ -161,6 +161,20 @@ func (l vectorLowering) lower(v *ir.Value) *ir.Value {
 		return l.lowerInsert(v)
 	}
 	return nil
+}
+
+// fused returns x*y + z, and takes over the negation of an operand.
+func (l vectorLowering) fused(x, y, z *ir.Value) *ir.Value {
+	if y.Op == ir.OpFNeg {
+		x, y = y, x
+	}
+	switch {
+	case x.Op == ir.OpFNeg:
+		return l.apply(FNMAP, z, x.Arg(0), y)
+	case z.Op == ir.OpFNeg:
+		return l.apply(FMSP, z.Arg(0), x, y)
+	}
+	return l.apply(FMAP, z, x, y)
 }
 
 func (l vectorLowering) multiply(x, y *ir.Value) *ir.Value {

@@ -20,6 +20,8 @@ type Unit struct {
 	Funcs   []*Object     // the defined functions, in the order of their definitions
 	Enums   []*types.Type // the defined enumerations
 	Asm     []string      // assembly written at file scope
+	// NoContraction says that FP_CONTRACT is off somewhere in the unit (C17 7.12.2).
+	NoContraction bool
 }
 
 // ObjectKind says what an ordinary identifier denotes.

@@ -66,6 +66,9 @@ func (c *Checker) AccessFloatEnvironment(on, inBraces bool) {
 	}
 }
 
+// ForbidContraction keeps a product and a sum from being rounded once, in the whole unit.
+func (c *Checker) ForbidContraction() { c.unit.NoContraction = true }
+
 // roundsAtRunTime reports whether an operation with this result must be left to the machine.
 func (c *Checker) roundsAtRunTime(result *types.Type) bool {
 	return c.floatEnvironment && c.fn != nil && result.Lane().IsFloat()

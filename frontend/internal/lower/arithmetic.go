@@ -161,6 +161,9 @@ func (f *function) operate(op token.Kind, t *types.Type, x, y *ir.Value) *ir.Val
 	opcode, flags := ast.Opcode(op, t), ir.Flags(0)
 	switch {
 	case t.Lane().IsFloat():
+		if f.Contract && t.Kind != types.Complex && (opcode == ir.OpFAdd || opcode == ir.OpFSub) && (isFreshProduct(x) || isFreshProduct(y)) {
+			return f.contract(x, y, opcode == ir.OpFSub)
+		}
 		x, flags = f.atRunTime(x), f.FloatFlags
 	case t.IsSigned() && !f.Wrapv && (opcode == ir.OpAdd || opcode == ir.OpSub || opcode == ir.OpMul):
 		if x.IsConst() && y.IsConst() { // as the checker folds it: an overflow wraps
@@ -169,6 +172,25 @@ func (f *function) operate(op token.Kind, t *types.Type, x, y *ir.Value) *ir.Val
 		flags = ir.NSW
 	}
 	return f.b.Binary(opcode, flags, x, y)
+}
+
+// isFreshProduct reports whether x is a product that the present expression has made and not stored (C17 6.5p8).
+func isFreshProduct(x *ir.Value) bool {
+	return x.Op == ir.OpFMul && !x.HasUses() && x.Type.Scalar().Bits <= 64
+}
+
+// contract adds or subtracts x and y, of which one is such a product, in an operation that may round once.
+func (f *function) contract(x, y *ir.Value, subtract bool) *ir.Value {
+	negateIfSubtracted := func(v *ir.Value) *ir.Value {
+		if subtract {
+			return f.b.Emit(ir.OpFNeg, f.FloatFlags, v.Type, v)
+		}
+		return v
+	}
+	if isFreshProduct(x) {
+		return f.b.Emit(ir.OpFMulAdd, f.FloatFlags, x.Type, x.Arg(0), x.Arg(1), negateIfSubtracted(y))
+	}
+	return f.b.Emit(ir.OpFMulAdd, f.FloatFlags, x.Type, negateIfSubtracted(y.Arg(0)), y.Arg(1), x)
 }
 
 // advance adds the index of e to base, which is its pointer.

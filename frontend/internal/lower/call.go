@@ -144,6 +144,9 @@ func (f *function) emitCall(sig *signature, callee *ir.Value, args []value, into
 		}
 	}
 	call := f.b.Call(sig.typ, callee, operands...)
+	if f.NoTailCalls {
+		call.Flags |= ir.NoTail
+	}
 	if len(sig.attrs.Params) > 0 || sig.attrs.Result.Flags != 0 {
 		call.SetCallAttrs(sig.attrs)
 	}

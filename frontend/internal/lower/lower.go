@@ -26,6 +26,8 @@ type Config struct {
 	FiniteLoops       bool // C17 6.8.5p6 holds
 	NoBuiltin         bool
 	FloatFlags        ir.Flags
+	Contract          bool // a*b + c may be rounded once
+	NoTailCalls       bool
 
 	Common         bool
 	PIC, PIE       bool

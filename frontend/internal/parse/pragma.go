@@ -40,6 +40,8 @@ func (p *parser) pragma() {
 	case n == 3 && words[0] == "STDC" && words[1] == "FENV_ACCESS":
 		p.floatModes = append(p.floatModes, floatMode{p.braces, words[2] == "ON"})
 		p.c.AccessFloatEnvironment(words[2] == "ON", p.braces > 0)
+	case slices.Equal(words, []string{"STDC", "FP_CONTRACT", "OFF"}), n > 1 && words[1] == "fp":
+		p.c.ForbidContraction()
 	default:
 		ok = words[0] == "STDC" // the others only grant freedoms that are not used
 	}

@@ -48,7 +48,7 @@ func (p *Preprocessor) pragma(pos diag.Pos, tokens []token.Token) {
 		p.passOn(pos, tokens)
 	case name == "pack":
 		p.passOn(pos, p.appendExpanded(nil, tokens))
-	case name == "weak", name == "redefine_extname", name == "GCC visibility", name == "GCC attribute", name == "STDC":
+	case name == "weak", name == "redefine_extname", name == "GCC visibility", name == "GCC attribute", name == "GCC fp", name == "STDC":
 		p.passOn(pos, tokens)
 	case name == "GCC diagnostic":
 		p.diagnosticPragma(pos, operands)

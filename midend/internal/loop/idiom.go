@@ -14,6 +14,7 @@ import (
 //	for (i = 0; i < n; i++) a[i] = 0;   =>   memset(a, 0, n * sizeof *a);
 //
 // Nothing else in the loop may touch the array, or keep the loop from finishing.
+// It also gives a table to a loop that computes a CRC bit by bit; see crc.go.
 type Idiom struct {
 	pass.Parallel
 	Aliases *analysis.AliasManager
@@ -34,6 +35,10 @@ func (p Idiom) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	count, ok := RotatedCount(l)
 	if !ok {
 		return pass.PreserveAll()
+	}
+	if tabulateCRC(l, count) {
+		am.Count("CRC loops turned into tables", 1)
+		return pass.Preserve(analysis.CFG)
 	}
 	s := idiomSearch{loop: l, aa: p.Aliases.Result(l.Func, am.Function()), count: count}
 	spine, _ := Spine(l)

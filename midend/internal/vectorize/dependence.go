@@ -8,8 +8,12 @@ import (
 	"gocc/midend/internal/edit"
 )
 
-// maxChecks bounds the tests for overlap that are made before a loop.
-const maxChecks = 16
+const (
+	// maxChecks bounds the tests for overlap that are made before a loop.
+	maxChecks = 24
+	// maxFineChecks bounds them while each is for one pair of accesses, which lets a loop work in place.
+	maxFineChecks = 12
+)
 
 // The vector loop does an access for all lanes before it does the next. That changes
 // the result only if, of two accesses of which one writes, the first in the body touches
@@ -41,8 +45,17 @@ func (p *plan) checkDependences() string {
 			case c.inStep():
 				p.addCheck(c)
 			default:
-				p.addCheck(check{p.withNeighbours(first), p.withNeighbours(second)})
+				p.addCheck(p.coarse(c))
 			}
+		}
+	}
+	if fine := p.checks; len(fine) > maxFineChecks {
+		p.checks = nil
+		for _, c := range fine {
+			if c.inStep() {
+				c = p.coarse(c)
+			}
+			p.addCheck(c)
 		}
 	}
 	switch {
@@ -60,9 +73,14 @@ func (p *plan) addCheck(c check) {
 	}
 }
 
-// withNeighbours returns a made-up access that covers a and those at a small constant distance from it, so that one check serves them all.
+// coarse returns a check of the whole ranges that two accesses and their neighbours cover, which serves them all.
+func (p *plan) coarse(c check) check {
+	return check{p.withNeighbours(c.first), p.withNeighbours(c.second)}
+}
+
+// withNeighbours returns a made-up access that covers a and those at a constant distance from it, such as in the next row.
 func (p *plan) withNeighbours(a *access) *access {
-	const near = 256
+	const near = 1 << 15
 	low, high := int64(0), a.size
 	for _, other := range p.accesses {
 		if offset, ok := other.offsetFrom(a); ok && offset > -near && offset < near {

@@ -93,7 +93,7 @@ func (p *plan) groupCost(a *access, lanes int) int {
 	if a.Op == ir.OpLoad && a.size < 4 {
 		perRegister = 3
 	}
-	return p.target.Cost(a.Op, t, t) * (1 + stages*perRegister)
+	return p.target.Cost(a.Op, t, t) + p.target.Cost(ir.OpShuffleVector, t, t)*stages*perRegister
 }
 
 func (w *widener) groupAccess(a *access) *ir.Value {

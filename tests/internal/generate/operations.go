@@ -112,6 +112,9 @@ func (o *Operations) operation(x *ir.Value) *ir.Value {
 		return o.rearrange(x)
 	case float && choice == 6:
 		return o.b.Emit(oneOf(o, ir.OpFNeg, ir.OpFAbs, ir.OpSqrt, ir.OpFloor), 0, t, x)
+	case float && choice == 7 && t != ir.X86FP80:
+		signed := func(v *ir.Value) *ir.Value { return oneOf(o, v, o.b.Emit(ir.OpFNeg, 0, t, v)) }
+		return o.b.Emit(ir.OpFMA, 0, t, signed(x), o.operand(t), signed(o.operand(t)))
 	case float:
 		return o.b.Binary(oneOf(o, ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv), 0, x, o.operand(t))
 	case choice == 6:
