@@ -38,7 +38,7 @@ var descriptions = map[string]string{
 	"divide-by-constants":         "Turns division by a constant into multiplication",
 	"bypass-slow-division":        "Divides in 32 bits when the operands of a 64-bit division turn out to fit",
 	"balance-trees":               "Regroups sums and the like so that the operands that are ready last come in last",
-	"partially-inline-libcalls":   "Computes square roots inline, and calls the library only where errno must be set",
+	"partially-inline-libcalls":   "Does the usual case of a square root, or of a comparison with a literal, without the call",
 	"stack-coloring":              "Lets allocas whose lifetimes never overlap share one",
 	"codegenprepare":              "Reshapes the IR so that more of it folds into instructions",
 	"lower-invoke":                "Refuses exception handling, or turns each invoke into a call",

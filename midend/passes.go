@@ -65,7 +65,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, loop.Rotate{}, "Moves a loop's test to its bottom")
 	Register(pb, loop.LICM{Aliases: aa}, "Hoists invariants, and keeps memory in registers across a loop")
 	Register(pb, loop.IndVars{}, "Widens and merges counters, and computes their final values")
-	Register(pb, loop.Idiom{Aliases: aa}, "Turns loops that fill or copy into memset and memcpy, and bitwise CRCs into tables")
+	Register(pb, loop.Idiom{Aliases: aa}, "Turns loops into memset, memcpy and strlen, and bitwise CRCs into tables")
 	Register(pb, loop.Deletion{}, "Removes loops that have no effect")
 	registerTunable(pb, limits.unroll, "Unrolls short loops completely", func(n int) pass.LoopPass { return loop.FullUnroll{Threshold: n} })
 	registerTunable(pb, limits.unswitch, "Moves invariant branches out of loops", func(n int) pass.FunctionPass { return loop.Unswitch{Threshold: n} })

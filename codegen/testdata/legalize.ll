@@ -17,3 +17,8 @@ define <4 x i32> @keep_legal(<4 x i32> %x) {
   %y = add <4 x i32> %x, %x
   ret <4 x i32> %y
 }
+define i64 @high_half(i128 %x) {
+  %shifted = lshr i128 %x, 64
+  %high = trunc i128 %shifted to i64
+  ret i64 %high
+}

@@ -101,6 +101,17 @@ func (s *splitter) simplified(op ir.Op, x, y *ir.Value) *ir.Value {
 	return s.Binary(op, 0, x, y)
 }
 
+// choose makes a select, unless its result is known.
+func (s *splitter) choose(cond, x, y *ir.Value) *ir.Value {
+	switch {
+	case cond.IsOne() || x == y:
+		return x
+	case cond.IsZero():
+		return y
+	}
+	return s.Select(cond, x, y)
+}
+
 func (s *splitter) shiftBy(op ir.Op, x *ir.Value, n int) *ir.Value {
 	return s.simplified(op, x, ir.ConstInt(x.Type, int64(n)))
 }
@@ -208,7 +219,7 @@ func (s *splitter) shiftLimbs(op ir.Op, x, amount *ir.Value) []*ir.Value {
 	}
 	for step := 1; step < len(limbs); step *= 2 {
 		moves := s.Cmp(ir.NE, s.Binary(ir.OpAnd, 0, n, i64(step*limbBits)), i64(0))
-		limbs = generate(len(limbs), func(i int) *ir.Value { return s.Select(moves, limb(i+direction*step), limbs[i]) })
+		limbs = generate(len(limbs), func(i int) *ir.Value { return s.choose(moves, limb(i+direction*step), limbs[i]) })
 	}
 	if n = s.Binary(ir.OpAnd, 0, n, i64(limbBits-1)); n.IsZero() {
 		return limbs
@@ -238,7 +249,7 @@ func (s *splitter) compareLimbs(pred ir.Pred, a, b []*ir.Value) *ir.Value {
 		return s.Cmp(pred, difference, i64(0))
 	}
 	below := s.compareLimbs(pred.Unsigned(), a[:top], b[:top])
-	return s.Select(s.Cmp(ir.EQ, a[top], b[top]), below, s.Cmp(pred, a[top], b[top]))
+	return s.choose(s.Cmp(ir.EQ, a[top], b[top]), below, s.Cmp(pred, a[top], b[top]))
 }
 
 // eachChunk divides size bytes into powers of two, of at most most bytes.

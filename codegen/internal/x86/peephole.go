@@ -116,7 +116,8 @@ func (p *peepholer) dropComparison(b *mir.Block, i, writer int) {
 	translate := func(mir.Cond) (mir.Cond, bool) { return 0, false }
 	tested, isSelfTest := in.Ops[0].Reg, in.Op == TEST && in.Ops[0] == in.Ops[1]
 	switch {
-	case earlier.Op == in.Op && earlier.Width == in.Width && slices.Equal(earlier.Ops, in.Ops):
+	case earlier.Op == in.Op && earlier.Width == in.Width && slices.Equal(earlier.Ops, in.Ops),
+		in.Op == CMP && earlier.Op == SUB && earlier.Width == in.Width && earlier.Ops[1].As(mir.Use) == in.Ops[0] && earlier.Ops[2] == in.Ops[1]:
 		translate = func(c mir.Cond) (mir.Cond, bool) { return c, true }
 	case isSelfTest && p.defs[tested.Index()] == earlier && earlier.Width == in.Width:
 		logical := earlier.Op == AND || earlier.Op == OR || earlier.Op == XOR

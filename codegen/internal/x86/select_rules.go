@@ -1565,6 +1565,30 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 			}
 		}
 	}
+	// both: (select:i1 c x 0)
+	{
+		if v.Type == ir.I1 {
+			c := v.Arg(0)
+			_ = c
+			x := v.Arg(1)
+			_ = x
+			if v.Arg(2).IsZero() {
+				return r.emit(AND, r.reg(c), r.reg(x)), true
+			}
+		}
+	}
+	// either: (select:i1 c -1 y)
+	{
+		if v.Type == ir.I1 {
+			c := v.Arg(0)
+			_ = c
+			if v.Arg(1).IsAllOnes() {
+				y := v.Arg(2)
+				_ = y
+				return r.emit(OR, r.reg(c), r.reg(y)), true
+			}
+		}
+	}
 	// select-not: (select:int c 0 1)
 	{
 		if v.Type.IsInt() {

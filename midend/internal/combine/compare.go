@@ -98,6 +98,12 @@ func (a arc) join(b arc) (arc, bool) {
 	return arc{a.first, max(a.span, gap+b.span), a.mask}, true
 }
 
+// isTwinOf reports whether two arcs differ only in one bit, which is the same throughout each.
+func (a arc) isTwinOf(b arc) bool {
+	bit := a.first ^ b.first
+	return a.span == b.span && isPowerOfTwo(bit) && a.span < bit-a.first&(bit-1)
+}
+
 // arcOf matches a canonical comparison of x, or of x plus a constant, with a constant. It returns the x for which that has the value truth.
 func (r *combiner) arcOf(test *ir.Value, truth bool) (x *ir.Value, a arc, ok bool) {
 	x, c := test.Arg(0), test.Arg(1)
@@ -175,6 +181,10 @@ func (r *combiner) mergeArcs(x, y *ir.Value, both bool) *ir.Value {
 		union, ok = b.join(a)
 	}
 	switch {
+	case !ok && a.isTwinOf(b):
+		// As with the two cases of a letter, one test does for both once that bit is cleared.
+		union = arc{min(a.first, b.first), a.span, a.mask}
+		p = r.builder.Binary(ir.OpAnd, 0, p, number(p, ^(a.first^b.first)))
 	case !ok:
 		return nil
 	case union.span == union.mask:

@@ -14,7 +14,7 @@ import (
 //	for (i = 0; i < n; i++) a[i] = 0;   =>   memset(a, 0, n * sizeof *a);
 //
 // Nothing else in the loop may touch the array, or keep the loop from finishing.
-// It also gives a table to a loop that computes a CRC bit by bit; see crc.go.
+// It also turns a search for a string's end into strlen, and gives a table to a loop that computes a CRC bit by bit.
 type Idiom struct {
 	pass.Parallel
 	Aliases *analysis.AliasManager
@@ -29,8 +29,12 @@ func (p Idiom) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	// The C library's own memset must not become a call to itself.
 	name := l.Func.Name()
 	if _, small := size(l, maxIdiomSize); !small || len(l.Children) > 0 || l.Preheader() == nil || l.Func.Has(ir.NoBuiltin) ||
-		name == "memset" || name == "memcpy" || name == "memmove" {
+		name == "memset" || name == "memcpy" || name == "memmove" || name == "strlen" {
 		return pass.PreserveAll()
+	}
+	if callStrlen(l) {
+		am.Count("loops turned into strlen", 1)
+		return pass.Preserve(analysis.CFG)
 	}
 	count, ok := RotatedCount(l)
 	if !ok {

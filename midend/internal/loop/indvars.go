@@ -54,13 +54,18 @@ func replaceExitValues(l *pass.Loop) (replaced int) {
 	if _, constant := count.Constant(); !constant && (hasSideEffects(l) || !allExitValuesEvolve(l, latch, edge)) {
 		return 0
 	}
-	b := ir.Before(l.Preheader().Terminator())
+	return setExitValues(l, edge, func() *ir.Value { return edit.ExpandCount(ir.Before(l.Preheader().Terminator()), count) })
+}
+
+// setExitValues computes before l the values that evolve and leave on its latch's edge, given a way to count its back edges.
+func setExitValues(l *pass.Loop, edge int, count func() *ir.Value) (replaced int) {
+	b, latch := ir.Before(l.Preheader().Terminator()), l.Latch()
 	var last *ir.Value
 	for phi := range latch.Succs()[edge].Phis() {
 		v := phi.Arg(latch.SuccSlot(edge))
 		if e, ok := analysis.EvolutionOf(l, v); ok && !l.IsInvariant(v) {
 			if last == nil {
-				last = edit.ExpandCount(b, count)
+				last = count()
 			}
 			edit.SetArg(phi, latch.SuccSlot(edge), edit.ExpandAt(b, e, last, v.Type))
 			replaced++
