@@ -243,3 +243,22 @@ declare i16 @llvm.smax.i16(i16, i16)
 !6 = !{!"short", !2, i64 0}
 !7 = !{!8, !8, i64 0}
 !8 = !{!"int", !2, i64 0}
+define void @channels(ptr noalias %a, float %c, i64 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %p = getelementptr inbounds [2 x float], ptr %a, i64 %i
+  %q = getelementptr inbounds i8, ptr %p, i64 4
+  %x = load float, ptr %p
+  %y = load float, ptr %q
+  %x2 = fmul float %x, %c
+  %y2 = fmul float %y, 2.0
+  store float %x2, ptr %p
+  store float %y2, ptr %q
+  %next = add nuw i64 %i, 1
+  %more = icmp ne i64 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}

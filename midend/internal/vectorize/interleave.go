@@ -12,7 +12,10 @@ import (
 type group struct {
 	fields []*access // nil for a field that is not loaded
 	leader *access
-	// vectors are the loaded fields.
+	// flat says that the fields are all treated alike, and so need no shuffles; see flat.go.
+	flat bool
+	// whole is the wide load, and vectors are its fields.
+	whole   *ir.Value
 	vectors []*ir.Value
 }
 
@@ -89,6 +92,9 @@ func (p *plan) groupCost(a *access, lanes int) int {
 		return 0
 	}
 	t := ir.Vector(a.AccessType(), lanes*len(g.fields))
+	if g.flat {
+		return p.target.Cost(a.Op, t, t)
+	}
 	stages, perRegister := len(g.fields)/2, 1
 	if a.Op == ir.OpLoad && a.size < 4 {
 		perRegister = 3
@@ -111,9 +117,11 @@ func (w *widener) groupAccess(a *access) *ir.Value {
 			if len(members) == len(g.fields) {
 				load.SetAliasTag(commonTag(members))
 			}
-			g.vectors = w.separate(load, len(g.fields))
+			g.whole, g.vectors = load, w.separate(load, len(g.fields))
 		}
 		return g.vectors[slices.Index(g.fields, a)]
+	case a == g.leader && g.flat:
+		return w.body.Store(w.flat(operands(members, 0)), w.firstAddress(first), first.Align())
 	case a == g.leader:
 		for i, store := range members {
 			members[i] = w.vector(store.Arg(0))

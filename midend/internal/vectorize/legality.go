@@ -33,7 +33,7 @@ func (p *plan) analyze() string {
 	for _, b := range spine {
 		p.always[b] = true
 	}
-	for _, step := range []func() string{p.checkInstructions, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences, p.findGroups, p.findShort} {
+	for _, step := range []func() string{p.checkInstructions, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences, p.findGroups, p.findShort, p.findFlatGroups} {
 		if obstacle := step(); obstacle != "" {
 			return obstacle
 		}

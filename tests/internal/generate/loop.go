@@ -51,6 +51,10 @@ func (g *generator) stridedLoop() {
 	stride := pick(g, 1, 2, 2, 3, 4)
 	to, from, backwards := pick(g, g.arrays...), pick(g, g.arrays...), g.oneIn(4)
 	g.loop(arrayLen/stride, func(i string) {
+		if g.oneIn(3) {
+			g.eachChannel(to, from, i, stride)
+			return
+		}
 		for lane := range stride {
 			index := fmt.Sprintf("%d * %s + %d", stride, i, lane)
 			if backwards {
@@ -62,6 +66,16 @@ func (g *generator) stridedLoop() {
 			g.line("%s[%d * %s + %d] = %s;", to.name, stride, i, lane, g.expression(to.typ, g.IntN(2)))
 		}
 	})
+}
+
+// eachChannel does the same to each field of element i.
+func (g *generator) eachChannel(to, from variable, i string, stride int) {
+	factor := g.expression(to.typ, 0)
+	for lane := range stride {
+		index := fmt.Sprintf("[%d * %s + %d]", stride, i, lane)
+		operators := map[bool]string{true: "(%s + %s) * %s", false: "(%s ^ %s) & %s"}[to.float]
+		g.line("%s%s = "+operators+";", to.name, index, to.name+index, convert(from.name+index, from.typ, to.typ), pick(g, factor, factor, g.constant(to.typ)))
+	}
 }
 
 // pointerLoop walks pointers: it fills, copies, carries a value to the next iteration, or searches.
