@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"gocc/ir"
@@ -25,7 +26,8 @@ func (t *Target) AppendHeader(out []byte, m *ir.Module) []byte {
 
 // AppendTrailer appends a module's data, and all else that follows its functions.
 func (t *Target) AppendTrailer(out []byte, m *ir.Module) []byte {
-	p := &printer{t, out}
+	const usualBytes = 96 // for one global
+	p := &printer{t, slices.Grow(out, usualBytes*len(m.Globals()))}
 	sections := p.namedSections(m)
 	for _, g := range m.Globals() {
 		switch {
