@@ -201,11 +201,23 @@ func (d *debugReader) subprogram(n *node) *ir.Subprogram {
 	sub := &ir.Subprogram{Name: f.text("name"), File: d.fileName(f), Line: uint32(f.number("line")), External: !f.has("spFlags", "LocalToUnit")}
 	d.subprograms[n], sub.Type = sub, d.debugType(f["type"])
 	for _, retained := range d.tuple(f["retainedNodes"]) {
-		if d.fields(retained).text("") == "DILocalVariable" {
+		if d.isLocal(retained) {
 			sub.Variables = append(sub.Variables, d.variable(retained, nil))
 		}
 	}
 	return sub
+}
+
+// isLocal reports whether n is a variable whose scope lies within a function.
+func (d *debugReader) isLocal(n *node) bool {
+	return d.fields(n).text("") == "DILocalVariable" && d.isInFunction(d.fields(n)["scope"])
+}
+
+func (d *debugReader) isInFunction(scope *node) bool {
+	d.nest()
+	defer d.unnest()
+	f := d.fields(scope)
+	return f.text("") == "DISubprogram" || f.has("", "DILexicalBlock") && d.isInFunction(f["scope"])
 }
 
 func (d *debugReader) variable(n, call *node) *ir.Variable {
@@ -279,7 +291,7 @@ func (d *debugReader) dimensions(t *ir.DebugType, subranges []*node) {
 	}
 	if f := d.fields(subranges[0]); f.text("count") != "" {
 		t.Count = f.number("count")
-	} else if f["count"] != nil {
+	} else if d.isLocal(f["count"]) {
 		t.Length = d.variable(f["count"], nil)
 	}
 	if len(subranges) > 1 {

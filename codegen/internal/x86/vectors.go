@@ -57,14 +57,6 @@ func vectorOf(lane *ir.Type) *ir.Type { return ir.Vector(lane, 8*vectorBytes/lan
 
 func intVector(laneBytes uint8) *ir.Type { return vectorOf(ir.Int(8 * int(laneBytes))) }
 
-func encodeOperation(op mir.Opcode, width uint8) *ir.Value {
-	return ir.ConstInt(ir.I32, int64(op)<<8|int64(width))
-}
-
-func decodeOperation(selector *ir.Value) (op mir.Opcode, width uint8) {
-	return mir.Opcode(selector.Uint() >> 8), uint8(selector.Uint())
-}
-
 // instr emits one instruction with a result of type t, whose size picks the form of those that have two.
 func (l vectorLowering) instr(op mir.Opcode, width uint8, t *ir.Type, args ...*ir.Value) *ir.Value {
 	if op != mir.Copy && op < BROADCAST {
