@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"gocc/tests/internal/compare"
 )
 
 // TestDocs follows each page as a reader would. A fenced block that comes after a
@@ -40,6 +42,21 @@ func TestDocs(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+// TestCommandsForACheckout runs the "go run" lines of the README and of the testing page, with one program in place of many.
+func TestCommandsForACheckout(t *testing.T) {
+	need(t, "csmith", "csmith")
+	need(t, compare.CsmithHeaders, "libcsmith-dev")
+	hello := filepath.Join(t.TempDir(), "hello")
+	shorten := strings.NewReplacer("-n 1000", "-n 1", "-o hello", "-o "+hello, "./hello", hello)
+	commands := regexp.MustCompile(`(?m)^go run .*`).FindAllString(readFile(t, "../README.md")+readFile(t, "../docs/testing.md"), -1)
+	if len(commands) == 0 {
+		t.Fatal("the pages have no commands")
+	}
+	for _, command := range commands {
+		run(t, "sh", "-c", "cd .. && "+shorten.Replace(command))
 	}
 }
 
