@@ -25,3 +25,5 @@ int main(void) {
   struct { unsigned bits : 3; } s = {7};
   printf("%d %d %ld\n", folded[1], (s.bits ?: s.bits) - 8 < 0, (long)&(_Alignas(256) char){0} % 256);
 }
+
+// not for clang: it refuses _Alignas in a compound literal.

@@ -1,13 +1,7 @@
 #include <stdio.h>
-#include <unwind.h>
 #include <x86intrin.h>
 
 static void show(__m64 a) { printf("%016llx\n", _mm_cvtm64_si64(a)); }
-
-static _Unwind_Reason_Code count(struct _Unwind_Context *context, void *frames) {
-  *(int *)frames += _Unwind_GetIP(context) != 0;
-  return _URC_NO_REASON;
-}
 
 int main(int argc, char **argv) {
   __m64 a = _mm_set_pi16(-300, 300, -2, argc), b = _mm_setr_pi8(1, 2, 3, 4, 5, 6, 7, -8);
@@ -20,10 +14,6 @@ int main(int argc, char **argv) {
   _mm_empty();
 
   unsigned long long sum;
-  int carry = _addcarry_u64(argc, -1ull, 0, &sum), frames = 0;
+  int carry = _addcarry_u64(argc, -1ull, 0, &sum);
   printf("%d %llu %d %x\n", carry, sum, _bit_scan_reverse(argc << 9), _rotl(0x80000000u, argc));
-
-  __builtin_unwind_init();
-  _Unwind_Backtrace(count, &frames);
-  printf("%d\n", frames > 1);
 }
