@@ -8,6 +8,8 @@ type Attributes struct {
 	Memory Memory
 	Result ParamAttrs
 	Params []ParamAttrs // may be shorter than the parameter list
+	// Strings are the settings that LLVM writes as "key"="value".
+	Strings StringAttrs
 }
 
 // Param returns the attributes of parameter i.
@@ -29,7 +31,8 @@ func (a Attributes) WithParam(i int, attrs ParamAttrs) Attributes {
 
 // Equal reports whether a and b say the same in the same way.
 func (a Attributes) Equal(b Attributes) bool {
-	return a.Func == b.Func && a.Memory == b.Memory && a.Result == b.Result && slices.Equal(a.Params, b.Params)
+	return a.Func == b.Func && a.Memory == b.Memory && a.Result == b.Result &&
+		slices.Equal(a.Params, b.Params) && a.Strings.Equal(b.Strings)
 }
 
 // FuncAttrs is a set of LLVM's function attributes.
@@ -46,6 +49,8 @@ const (
 	OptSize
 	OptNone
 	Naked
+	// NoBuiltin on a call, or on the function that it names, says that the callee is not the
+	// C library's function of that name. See also [Func.AllowsBuiltin].
 	NoBuiltin
 	NoFree
 	NoRecurse
@@ -53,16 +58,26 @@ const (
 	NoSync
 	NoUnwind
 	ReturnsTwice
+	// WillReturn says that a call comes back to its caller. Any other call may
+	// loop for ever, exit or longjmp, whatever its effects on memory.
 	WillReturn
 	FuncMustProgress
 	StackProtect       // ssp
 	StackProtectStrong // sspstrong
 	StackProtectAll    // sspreq
+	// StrictFP marks a function whose floating-point operations are all [OpConstrained],
+	// and the calls in it, which may read and change the floating-point environment.
+	StrictFP
+	NoRedZone
+	UnwindTable // uwtable
 )
 
 // Memory is a set of things that a function does not do to memory. "Arg" is
 // memory reached through pointer arguments, "Hidden" is memory that the module
 // cannot name, such as malloc's free lists, and "Other" is the rest.
+//
+// It describes the callee alone. The copy of a [ByVal] argument is made by the
+// call, which therefore reads that argument even under [NoMemory].
 type Memory uint8
 
 // The memory restrictions.
@@ -95,17 +110,31 @@ type ParamFlags uint16
 const (
 	SignExt ParamFlags = 1 << iota
 	ZeroExt
+	// ByVal passes a copy of what the argument points to. The call reads all of the
+	// original; the parameter's other attributes, and [Memory], speak of the copy.
 	ByVal
 	SRet
 	ElementType
+	// NoAlias on a parameter says that, during the call, a byte which is written and is
+	// accessed through the parameter is accessed through no unrelated pointer. On a
+	// result it says that the memory is fresh. Neither says anything of addresses.
 	NoAlias
+	// NoCapture is captures(none): the function learns nothing of the pointer's address,
+	// not even by comparing it, and leaves no copy of it behind. It implies [NoEscape].
 	NoCapture
 	NonNull
 	NoUndef
 	ReadOnly
 	WriteOnly
 	Returned
+	// NoEscape is captures(address): the function leaves behind no copy through which
+	// memory could be reached, but what it does may depend on the address. That is enough
+	// for alias analysis, but not for putting another object in this one's place.
+	NoEscape
 )
+
+// MayEscape reports whether the pointer may be used to reach memory after the call, or by way of its result.
+func (f ParamFlags) MayEscape() bool { return f&(NoCapture|NoEscape) == 0 }
 
 // An AliasType is a node of the type-based alias graph: a scalar with a parent,
 // a struct with fields, or the root, which has neither.
@@ -122,6 +151,11 @@ type AliasField struct {
 }
 
 // An AliasTag says that an access is to a scalar of type Access, at Offset in an object of type Base.
+//
+// A store gives the bytes that it writes its tag as their effective type (C17 6.5p6), and a
+// load whose tag does not fit that type is undefined. So tags tell a load from an earlier
+// store, and nothing more: they let no store pass an earlier access, and a store of the
+// bits that are already there is still needed if it changes the type.
 type AliasTag struct {
 	Base, Access *AliasType
 	Offset       int64

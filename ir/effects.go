@@ -2,8 +2,9 @@ package ir
 
 import "slices"
 
-// IsSimple reports whether a memory access is neither volatile nor atomic.
-func (v *Value) IsSimple() bool { return v.Flags&Volatile == 0 && v.Ordering == NotAtomic }
+// IsSimple reports whether a memory access may be merged, split or replaced by
+// another: whether it is neither volatile, nor atomic, nor marked [NoLibCall].
+func (v *Value) IsSimple() bool { return v.Flags&(Volatile|NoLibCall) == 0 && v.Ordering == NotAtomic }
 
 // MayRead reports whether an instruction may read memory. A volatile or atomic
 // access counts as both reading and writing, which keeps it in order.
@@ -78,7 +79,7 @@ func (v *Value) SameOperation(w *Value) bool {
 	switch v.Op {
 	case OpShuffleVector, OpExtractValue, OpInsertValue:
 		return slices.Equal(v.detail.([]int), w.detail.([]int))
-	case OpAtomicRMW, OpCmpXchg:
+	case OpAtomicRMW, OpCmpXchg, OpConstrained:
 		return v.bits == w.bits
 	case OpCall, OpCallBr, OpInvoke:
 		return v.CallAttrs().Equal(w.CallAttrs())

@@ -35,6 +35,9 @@ const (
 	NoUnroll
 	NoVectorize
 
+	Signaling // a constrained comparison that raises invalid for a quiet NaN too
+	NoLibCall // a memcpy or memset that must be done in line
+
 	// FastMath is all the floating-point flags.
 	FastMath = NoNaNs | NoInfs | NoSignedZeros | AllowReciprocal | AllowContract | ApproxFunc | AllowReassoc
 	// PoisonFlags are the flags that can make a result poison.

@@ -141,6 +141,9 @@ const (
 	OpRound
 	OpFTrunc
 	OpIsFPClass // x, constant i32 class mask
+	// OpConstrained has the operands of its ConstrainedOp. It counts as reading and writing
+	// memory, which keeps it in order with whatever sets the rounding mode or tests the flags.
+	OpConstrained
 
 	// Vector reductions.
 
@@ -204,6 +207,7 @@ const (
 	reads  // reads memory
 	writes // writes memory
 	effect // touches no memory that the program sees, yet must stay
+	constrainable
 )
 
 var opInfo = [numOps]struct {
@@ -247,26 +251,26 @@ var opInfo = [numOps]struct {
 	OpAnd:            {"and", binary | pure | commutative},
 	OpOr:             {"or", binary | pure | commutative},
 	OpXor:            {"xor", binary | pure | commutative},
-	OpFAdd:           {"fadd", binary | pure | commutative},
-	OpFSub:           {"fsub", binary | pure},
-	OpFMul:           {"fmul", binary | pure | commutative},
-	OpFDiv:           {"fdiv", binary | pure},
-	OpFRem:           {"frem", binary | pure},
+	OpFAdd:           {"fadd", binary | pure | commutative | constrainable},
+	OpFSub:           {"fsub", binary | pure | constrainable},
+	OpFMul:           {"fmul", binary | pure | commutative | constrainable},
+	OpFDiv:           {"fdiv", binary | pure | constrainable},
+	OpFRem:           {"frem", binary | pure | constrainable},
 	OpTrunc:          {"trunc", cast | pure},
 	OpZExt:           {"zext", cast | pure},
 	OpSExt:           {"sext", cast | pure},
-	OpFPTrunc:        {"fptrunc", cast | pure},
-	OpFPExt:          {"fpext", cast | pure},
-	OpFPToUI:         {"fptoui", cast | pure},
-	OpFPToSI:         {"fptosi", cast | pure},
-	OpUIToFP:         {"uitofp", cast | pure},
-	OpSIToFP:         {"sitofp", cast | pure},
+	OpFPTrunc:        {"fptrunc", cast | pure | constrainable},
+	OpFPExt:          {"fpext", cast | pure | constrainable},
+	OpFPToUI:         {"fptoui", cast | pure | constrainable},
+	OpFPToSI:         {"fptosi", cast | pure | constrainable},
+	OpUIToFP:         {"uitofp", cast | pure | constrainable},
+	OpSIToFP:         {"sitofp", cast | pure | constrainable},
 	OpPtrToInt:       {"ptrtoint", cast | pure},
 	OpIntToPtr:       {"inttoptr", cast | pure},
 	OpBitcast:        {"bitcast", cast | pure},
 	OpFNeg:           {"fneg", pure},
 	OpICmp:           {"icmp", pure},
-	OpFCmp:           {"fcmp", pure},
+	OpFCmp:           {"fcmp", pure | constrainable},
 	OpSelect:         {"select", pure},
 	OpFreeze:         {"freeze", pure},
 	OpPhi:            {"phi", 0},
@@ -310,18 +314,19 @@ var opInfo = [numOps]struct {
 	OpUMulOverflow:   {"llvm.umul.with.overflow", intrinsic | pure | commutative},
 	OpFAbs:           {"llvm.fabs", intrinsic | pure},
 	OpCopySign:       {"llvm.copysign", intrinsic | pure},
-	OpSqrt:           {"llvm.sqrt", intrinsic | pure},
-	OpFMA:            {"llvm.fma", intrinsic | pure},
-	OpFMulAdd:        {"llvm.fmuladd", intrinsic | pure},
-	OpMinNum:         {"llvm.minnum", intrinsic | pure},
-	OpMaxNum:         {"llvm.maxnum", intrinsic | pure},
-	OpFloor:          {"llvm.floor", intrinsic | pure},
-	OpCeil:           {"llvm.ceil", intrinsic | pure},
-	OpRint:           {"llvm.rint", intrinsic | pure},
-	OpNearbyInt:      {"llvm.nearbyint", intrinsic | pure},
-	OpRound:          {"llvm.round", intrinsic | pure},
-	OpFTrunc:         {"llvm.trunc", intrinsic | pure},
+	OpSqrt:           {"llvm.sqrt", intrinsic | pure | constrainable},
+	OpFMA:            {"llvm.fma", intrinsic | pure | constrainable},
+	OpFMulAdd:        {"llvm.fmuladd", intrinsic | pure | constrainable},
+	OpMinNum:         {"llvm.minnum", intrinsic | pure | constrainable},
+	OpMaxNum:         {"llvm.maxnum", intrinsic | pure | constrainable},
+	OpFloor:          {"llvm.floor", intrinsic | pure | constrainable},
+	OpCeil:           {"llvm.ceil", intrinsic | pure | constrainable},
+	OpRint:           {"llvm.rint", intrinsic | pure | constrainable},
+	OpNearbyInt:      {"llvm.nearbyint", intrinsic | pure | constrainable},
+	OpRound:          {"llvm.round", intrinsic | pure | constrainable},
+	OpFTrunc:         {"llvm.trunc", intrinsic | pure | constrainable},
 	OpIsFPClass:      {"llvm.is.fpclass", intrinsic | pure},
+	OpConstrained:    {"llvm.experimental.constrained", intrinsic | reads | writes},
 	OpReduceAdd:      {"llvm.vector.reduce.add", intrinsic | pure},
 	OpReduceMul:      {"llvm.vector.reduce.mul", intrinsic | pure},
 	OpReduceAnd:      {"llvm.vector.reduce.and", intrinsic | pure},

@@ -35,6 +35,8 @@ func wellTyped(v *Value) bool {
 		return lane.IsFloat() && v.takes(t)
 	case op == OpFMA, op == OpFMulAdd:
 		return lane.IsFloat() && v.takes(t, t, t)
+	case op == OpConstrained:
+		return constrainedFits(v)
 	case op.is(cast):
 		return len(v.args) == 1 && castFits(op, v.Arg(0).Type, t)
 	case op.is(call):

@@ -349,6 +349,12 @@ func (p *printer) blockLabel(b *ir.Block, preds []*ir.Block) {
 // paramAttrs prints each attribute after a space.
 func (p *printer) paramAttrs(a ir.ParamAttrs) {
 	p.out = paramFlags.appendTo(p.out, a.Flags)
+	switch {
+	case a.Flags&ir.NoCapture != 0:
+		p.str(" captures(none)")
+	case a.Flags&ir.NoEscape != 0:
+		p.str(" captures(address)")
+	}
 	for _, w := range typedParamFlags {
 		if a.Flags&w.bits != 0 {
 			p.str(" ").str(w.text).str("(").typ(a.Type).str(")")
@@ -365,13 +371,23 @@ func (p *printer) paramAttrs(a ir.ParamAttrs) {
 // funcAttrs prints attributes in place. Numbered groups would be renumbered by
 // any change, and fill a diff with noise.
 func (p *printer) funcAttrs(a ir.Attributes) {
-	if p.out = funcAttrs.appendTo(p.out, a.Func); a.Memory == 0 {
-		return
+	p.out = funcAttrs.appendTo(p.out, a.Func)
+	if a.Memory != 0 {
+		p.memoryEffects(a.Memory)
 	}
-	access := func(shift int) string { return accessNames[a.Memory>>shift&accessMask] }
+	for key, value := range a.Strings.All() {
+		p.str(" ").quoted(key)
+		if value != "" {
+			p.str("=").quoted(value)
+		}
+	}
+}
+
+func (p *printer) memoryEffects(memory ir.Memory) {
+	access := func(shift int) string { return accessNames[memory>>shift&accessMask] }
 	var parts []string
 	other := access(otherMemory)
-	if other != "none" || a.Memory == ir.NoMemory {
+	if other != "none" || memory == ir.NoMemory {
 		parts = append(parts, other)
 	}
 	if arg := access(argMemory); arg != other {

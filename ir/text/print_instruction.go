@@ -190,7 +190,11 @@ func (p *printer) intrinsic(v *ir.Value) {
 		}
 		p.str(" ").operand(arg)
 	}
+	p.environmentOperands(v, true)
 	p.str(")")
+	if v.Block().Func.Has(ir.StrictFP) {
+		p.str(" strictfp")
+	}
 
 	if _, declared := p.intrinsics[name]; declared {
 		return
@@ -203,6 +207,7 @@ func (p *printer) intrinsic(v *ir.Value) {
 		for i, arg := range args {
 			p.comma(i).typ(arg.Type)
 		}
+		p.environmentOperands(v, false)
 		p.str(")")
 	})
 }

@@ -32,11 +32,8 @@ func (r *reader) paramAttrs() (a ir.ParamAttrs) {
 			r.next()
 			a.Flags |= ir.NoCapture
 		case "captures":
-			start := r.next().start
-			r.skipParentheses()
-			if isNone := r.source[start:min(start+len("captures(none)"), len(r.source))] == "captures(none)"; isNone {
-				a.Flags |= ir.NoCapture
-			}
+			r.next()
+			a.Flags |= r.captures()
 		case "allocalign", "allocptr", "dead_on_return", "dead_on_unwind", "dereferenceable_or_null", "immarg",
 			"initializes", "noext", "nofpclass", "nofree", "range", "writable":
 			r.next()
@@ -54,6 +51,26 @@ func (r *reader) paramAttrs() (a ir.ParamAttrs) {
 	}
 }
 
+// captures reads the operand of captures(...), and returns what is left of a promise.
+func (r *reader) captures() ir.ParamFlags {
+	promise := ir.NoCapture
+	r.expect('(')
+	r.list(')', func() {
+		r.accept(labelToken) // "ret:", which counts like any other way out
+		switch r.acceptOneOf([]string{"none", "address", "address_is_null", "provenance", "read_provenance"}) {
+		case -1:
+			r.fail("expected none, address or provenance")
+		case 1, 2:
+			if promise != 0 {
+				promise = ir.NoEscape
+			}
+		case 3, 4:
+			promise = 0
+		}
+	})
+	return promise
+}
+
 // funcAttr reads one attribute or group of a function or call, if one is next.
 func (r *reader) funcAttr(a *ir.Attributes) bool {
 	switch {
@@ -61,12 +78,11 @@ func (r *reader) funcAttr(a *ir.Attributes) bool {
 		r.attributeGroup(a)
 		return true
 	case r.is(stringToken):
-		if r.next().text == "no-builtins" {
-			a.Func |= ir.NoBuiltin
-		}
+		key, value := r.next().text, ""
 		if r.accept('=') {
-			r.expect(stringToken)
+			value = r.expect(stringToken).text
 		}
+		a.Strings = a.Strings.With(key, value)
 		return true
 	}
 	switch w := r.word(); w {
@@ -88,7 +104,7 @@ func (r *reader) funcAttr(a *ir.Attributes) bool {
 		a.Memory |= ir.NoOtherRead | ir.NoOtherWrite
 	case "allockind", "allocsize", "builtin", "convergent", "disable_sanitizer_instrumentation", "nocallback", "nocf_check",
 		"nocreateundeforpoison", "noduplicate", "nomerge", "nonlazybind", "noprofile", "nosanitize_bounds",
-		"nosanitize_coverage", "optdebug", "speculatable", "uwtable", "vscale_range":
+		"nosanitize_coverage", "optdebug", "speculatable", "vscale_range":
 	default:
 		flag := funcAttrs.find(w)
 		if flag == 0 {

@@ -29,6 +29,9 @@ func (r *reader) intrinsic(name token, c *callSite) *ir.Value {
 		}
 		return nil
 	}
+	if operation, ok := strings.CutPrefix(stem, ir.OpConstrained.String()+"."); ok {
+		return r.constrained(name, operation, c)
+	}
 	r.arguments(c)
 	if stem == "llvm.assume" && r.is('[') {
 		r.skip()
@@ -40,6 +43,7 @@ func (r *reader) intrinsic(name token, c *callSite) *ir.Value {
 		stem, c.args = "llvm.expect", c.args[:min(len(c.args), 2)]
 	case "llvm.memcpy.inline", "llvm.memset.inline":
 		stem = strings.TrimSuffix(stem, ".inline")
+		c.flags |= ir.NoLibCall
 	}
 	var v *ir.Value
 	if op, ok := opcodes()[stem]; ok {

@@ -59,16 +59,16 @@ var loopProperties = words[ir.Flags]{
 var funcAttrs = words[ir.FuncAttrs]{
 	{"alwaysinline", ir.AlwaysInline}, {"cold", ir.Cold}, {"hot", ir.Hot}, {"inlinehint", ir.InlineHint},
 	{"minsize", ir.MinSize}, {"mustprogress", ir.FuncMustProgress}, {"naked", ir.Naked}, {"nobuiltin", ir.NoBuiltin},
-	{"nofree", ir.NoFree}, {"noinline", ir.NoInline}, {"norecurse", ir.NoRecurse}, {"noreturn", ir.NoReturn},
+	{"nofree", ir.NoFree}, {"noinline", ir.NoInline}, {"norecurse", ir.NoRecurse}, {"noredzone", ir.NoRedZone}, {"noreturn", ir.NoReturn},
 	{"nosync", ir.NoSync}, {"nounwind", ir.NoUnwind}, {"optnone", ir.OptNone}, {"optsize", ir.OptSize},
 	{"returns_twice", ir.ReturnsTwice}, {"ssp", ir.StackProtect}, {"sspreq", ir.StackProtectAll},
-	{"sspstrong", ir.StackProtectStrong}, {"willreturn", ir.WillReturn},
+	{"sspstrong", ir.StackProtectStrong}, {"strictfp", ir.StrictFP}, {"uwtable", ir.UnwindTable}, {"willreturn", ir.WillReturn},
 }
 
 var paramFlags = words[ir.ParamFlags]{
 	{"noalias", ir.NoAlias}, {"noundef", ir.NoUndef}, {"nonnull", ir.NonNull},
 	{"readnone", ir.ReadOnly | ir.WriteOnly}, {"readonly", ir.ReadOnly}, {"writeonly", ir.WriteOnly},
-	{"returned", ir.Returned}, {"signext", ir.SignExt}, {"zeroext", ir.ZeroExt}, {"captures(none)", ir.NoCapture},
+	{"returned", ir.Returned}, {"signext", ir.SignExt}, {"zeroext", ir.ZeroExt},
 }
 
 // typedParamFlags are followed by a type in parentheses.

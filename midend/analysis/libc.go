@@ -12,7 +12,7 @@ func LibraryCall(call *ir.Value) string {
 		return ""
 	}
 	callee := call.Callee()
-	if callee == nil || !callee.IsDeclaration() && !callee.IsInterposable() || call.CallHas(ir.NoBuiltin) || call.Block().Func.Has(ir.NoBuiltin) ||
+	if callee == nil || !callee.IsDeclaration() && !callee.IsInterposable() || call.CallHas(ir.NoBuiltin) || !call.Block().Func.AllowsBuiltin(callee.Name()) ||
 		!libc.Has(callee.Name(), call.ElemType) {
 		return ""
 	}

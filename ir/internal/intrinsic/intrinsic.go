@@ -3,6 +3,7 @@ package intrinsic
 
 import (
 	"strconv"
+	"strings"
 
 	"gocc/ir"
 )
@@ -51,6 +52,8 @@ func SignatureOf(op ir.Op) Signature {
 		return Signature{0, "", 0}
 	case ir.OpPart:
 		return Signature{2, "r0", 0}
+	case ir.OpConstrained:
+		return Signature{-1, "0", 0}
 	case ir.OpJoin, ir.OpTarget:
 		return Signature{-1, "r", 0}
 	}
@@ -68,6 +71,18 @@ func Call(v *ir.Value, pointer string) (name string, args []*ir.Value) {
 		args = append(args, ir.ConstBool(v.Has(s.Flag)))
 	}
 	name = v.Op.String()
+	switch {
+	case v.Op == ir.OpConstrained:
+		name += "." + strings.TrimPrefix(v.ConstrainedOp().String(), "llvm.")
+		if v.Has(ir.Signaling) {
+			name += "s"
+		}
+		if v.ConstrainedOp().IsCast() {
+			s.overloads = "r0"
+		}
+	case v.Has(ir.NoLibCall):
+		name += ".inline"
+	}
 	for _, which := range s.overloads {
 		t := v.Type
 		if which != 'r' {
@@ -76,6 +91,21 @@ func Call(v *ir.Value, pointer string) (name string, args []*ir.Value) {
 		name += "." + mangle(t, pointer)
 	}
 	return name, args
+}
+
+// Environment returns the metadata strings that follow the arguments of a constrained operation, and nil for any other.
+func Environment(v *ir.Value) []string {
+	const rounding, exceptions = "round.dynamic", "fpexcept.strict"
+	if v.Op != ir.OpConstrained {
+		return nil
+	}
+	switch v.ConstrainedOp() {
+	case ir.OpFCmp:
+		return []string{v.Pred.String(), exceptions}
+	case ir.OpFPExt, ir.OpFPToSI, ir.OpFPToUI, ir.OpMinNum, ir.OpMaxNum, ir.OpFloor, ir.OpCeil, ir.OpRound, ir.OpFTrunc:
+		return []string{exceptions} // the result does not depend on the rounding mode
+	}
+	return []string{rounding, exceptions}
 }
 
 // Align returns the alignment that an intrinsic has for operand i, or 0.

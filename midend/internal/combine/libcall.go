@@ -52,7 +52,7 @@ func (r *combiner) call(v *ir.Value) *ir.Value {
 // in the old style, or with int for size_t. Other passes can then recognize it.
 func (r *combiner) addPrototype(v *ir.Value) *ir.Value {
 	callee := v.Callee()
-	if callee == nil || !callee.IsDeclaration() || v.CallHas(ir.NoBuiltin) || v.Block().Func.Has(ir.NoBuiltin) {
+	if callee == nil || !callee.IsDeclaration() || v.CallHas(ir.NoBuiltin) || !v.Block().Func.AllowsBuiltin(callee.Name()) {
 		return nil
 	}
 	signature := libc.Signature(callee.Name())

@@ -17,7 +17,7 @@ func (InferAttrs) Name() string { return "inferattrs" }
 
 func (InferAttrs) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
 	for f := range m.Funcs() {
-		if f.Has(ir.NoBuiltin) {
+		if !f.AllowsBuiltin("") {
 			return pass.PreserveAll()
 		}
 	}

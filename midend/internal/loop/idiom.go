@@ -28,7 +28,7 @@ func (Idiom) Name() string { return "loop-idiom" }
 func (p Idiom) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	// The C library's own memset must not become a call to itself.
 	name := l.Func.Name()
-	if _, small := size(l, maxIdiomSize); !small || len(l.Children) > 0 || l.Preheader() == nil || l.Func.Has(ir.NoBuiltin) ||
+	if _, small := size(l, maxIdiomSize); !small || len(l.Children) > 0 || l.Preheader() == nil || !l.Func.AllowsBuiltin("memset") ||
 		name == "memset" || name == "memcpy" || name == "memmove" || name == "strlen" {
 		return pass.PreserveAll()
 	}
