@@ -99,6 +99,7 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 			prepare.StackColoring{}, prepare.BalanceTrees{}, prepare.CodeGenPrepare{})
 	}
 	passes.Add(
+		prepare.LowerConstrained{},
 		prepare.LowerInvoke{Ignore: b.options.IgnoreExceptions},
 		prepare.DemoteCalls{Fits: b.target.FitsResultRegisters},
 		prepare.StackProtector{LoadGuard: b.target.LoadStackGuard},

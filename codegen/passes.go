@@ -41,6 +41,7 @@ var descriptions = map[string]string{
 	"partially-inline-libcalls":   "Does the usual case of a square root, or of a comparison with a literal, without the call",
 	"stack-coloring":              "Lets allocas whose lifetimes never overlap share one",
 	"codegenprepare":              "Reshapes the IR so that more of it folds into instructions",
+	"lower-constrained":           "Pins in place the operations that see the floating-point environment",
 	"lower-invoke":                "Refuses exception handling, or turns each invoke into a call",
 	"stack-protector":             "Puts a guard value in the frame, and checks it before returning",
 	"legalize":                    "Promotes, expands, widens, splits or scalarizes the types that the machine lacks",

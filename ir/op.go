@@ -188,6 +188,7 @@ const (
 	OpSMulHigh // a, b
 	OpPart     // value, constant i32 index: one register of a value that needs several
 	OpJoin     // parts...: the inverse of OpPart
+	OpPin      // value: the same value, which nothing may look through or move
 	OpTarget   // constant i32 selector, operands...: an operation that the target defines
 
 	numOps
@@ -362,6 +363,7 @@ var opInfo = [numOps]struct {
 	OpSMulHigh:       {"gocc.smulhigh", intrinsic | pure | commutative},
 	OpPart:           {"gocc.part", intrinsic | pure},
 	OpJoin:           {"gocc.join", intrinsic | pure},
+	OpPin:            {"gocc.pin", intrinsic | effect},
 	OpTarget:         {"gocc.target", intrinsic | pure},
 }
 

@@ -208,7 +208,7 @@ func otherFits(v *Value) bool {
 			v.Pred.IsFloat() == (op == OpFCmp) && v.Arg(0).Type.Scalar().IsFloat() == (op == OpFCmp)
 	case op == OpSelect:
 		return v.takes(I1, t, t) || v.takes(t.WithScalar(I1), t, t)
-	case op == OpFreeze:
+	case op == OpFreeze, op == OpPin:
 		return v.takes(t)
 	case op == OpAssume:
 		return v.takes(I1)

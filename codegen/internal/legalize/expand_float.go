@@ -37,18 +37,19 @@ func (e *expander) expandFloat(v *ir.Value) *ir.Value {
 	case v.Op >= ir.OpFAdd && v.Op <= ir.OpFDiv:
 		return e.library("__"+v.Op.String()[1:]+"tf3", t, x, y)
 	case v.Op == ir.OpFRem:
-		return e.library("fmod"+mathSuffix(t), t, x, y)
+		return e.library(MathFunction("fmod", t), t, x, y)
 	case v.Op == ir.OpCopySign:
 		magnitude := e.Emit(ir.OpFAbs, 0, t, x)
 		return e.Select(e.isNegative(e.Cast(ir.OpBitcast, y, ir.Int(t.Bits))), e.Emit(ir.OpFNeg, 0, t, magnitude), magnitude)
 	case v.Op >= ir.OpSqrt && v.Op <= ir.OpFTrunc:
-		return e.library(strings.TrimPrefix(v.Op.String(), "llvm.")+mathSuffix(t), t, v.AppendArgs(nil)...)
+		return e.library(MathFunction(strings.TrimPrefix(v.Op.String(), "llvm."), t), t, v.AppendArgs(nil)...)
 	}
 	return nil
 }
 
-func mathSuffix(t *ir.Type) string {
-	return map[*ir.Type]string{ir.Float: "f", ir.X86FP80: "l", ir.FP128: "f128"}[t]
+// MathFunction returns the name of the C library's function that does for t what name does for double.
+func MathFunction(name string, t *ir.Type) string {
+	return name + map[*ir.Type]string{ir.Float: "f", ir.X86FP80: "l", ir.FP128: "f128"}[t]
 }
 
 // mode returns libgcc's name for a type.
@@ -79,10 +80,21 @@ func (e *expander) convert(op ir.Op, x *ir.Value, to *ir.Type) *ir.Value {
 	case op == ir.OpUIToFP:
 		return e.unsignedToFloat(x, to)
 	}
-	// Numbers from 2^63 up are converted less that much.
-	limit := ir.ConstFloat(from, 1<<63)
-	large := e.op(ir.OpXor, e.Cast(ir.OpFPToSI, e.op(ir.OpFSub, x, limit), to), power(to, 63, 0))
-	return e.Select(e.Cmp(ir.FOLT, x, limit), e.Cast(ir.OpFPToSI, x, to), large)
+	return e.floatToUnsigned(x)
+}
+
+// floatToUnsigned converts to an i64. A number from 2^63 up is converted less that much.
+func (e *expander) floatToUnsigned(x *ir.Value) *ir.Value {
+	limit, topBit := ir.ConstFloat(x.Type, 1<<63), power(ir.I64, 63, 0)
+	if e.f.Has(ir.StrictFP) {
+		// Choosing first leaves one exact subtraction and one conversion in range, so no stray flag is raised.
+		isSmall := e.Cmp(ir.FOLT, x, limit)
+		reduced := e.op(ir.OpFSub, x, e.Select(isSmall, ir.Zero(x.Type), limit))
+		return e.op(ir.OpXor, e.Cast(ir.OpFPToSI, reduced, ir.I64), e.Select(isSmall, ir.Zero(ir.I64), topBit))
+	}
+	// Converting both ways at once is quicker.
+	large := e.op(ir.OpXor, e.Cast(ir.OpFPToSI, e.op(ir.OpFSub, x, limit), ir.I64), topBit)
+	return e.Select(e.Cmp(ir.FOLT, x, limit), e.Cast(ir.OpFPToSI, x, ir.I64), large)
 }
 
 // unsignedToFloat converts an i64. One with its top bit set is halved first, and keeps its lowest bit for the rounding.

@@ -96,7 +96,7 @@ func (s *splitter) visit(v *ir.Value) bool {
 	case v.Op.IsCall() || v.Op == ir.OpRet || v.Op == ir.OpCmpXchg || v.Op >= ir.OpSAddOverflow && v.Op <= ir.OpUMulOverflow:
 		s.visitBoundary(v)
 		return false
-	case v.Op == ir.OpFreeze || v.Op == ir.OpSelect && !v.Arg(0).Type.IsVector():
+	case v.Op == ir.OpFreeze || v.Op == ir.OpPin || v.Op == ir.OpSelect && !v.Arg(0).Type.IsVector():
 		s.done[v.ID] = s.passOn(v)
 	default:
 		if parts := s.rewrite(s, v); s.splits(v.Type) {
@@ -127,10 +127,17 @@ func (s *splitter) join(t *ir.Type, parts []*ir.Value) *ir.Value {
 	return unfolded.Emit(ir.OpJoin, 0, t, parts...)
 }
 
-// passOn rewrites a freeze, or a select of whole values.
+// passOn rewrites a freeze, a pin, or a select of whole values.
 func (s *splitter) passOn(v *ir.Value) []*ir.Value {
-	if v.Op == ir.OpFreeze {
+	switch v.Op {
+	case ir.OpFreeze:
+		if frozen := v.Fold(); frozen != nil {
+			return s.parts(frozen) // poison would be folded anew at each use
+		}
 		return s.parts(v.Arg(0)) // a register holds one fixed value anyway
+	case ir.OpPin:
+		parts := s.parts(v.Arg(0))
+		return generate(len(parts), func(i int) *ir.Value { return s.Like(v, parts[i].Type, parts[i]) })
 	}
 	x, y := s.conformed(v.Arg(1)), s.conformed(v.Arg(2))
 	return generate(len(x), func(i int) *ir.Value { return s.Select(v.Arg(0), x[i], y[i]) })

@@ -27,12 +27,23 @@ func (LowerIntrinsics) Name() string { return "pre-isel-intrinsic-lowering" }
 // Run implements [pass.Pass].
 func (LowerIntrinsics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 	changed := false
+	var loops []*ir.Value
 	for v := range f.Instrs() {
-		if v.Op.IsIntrinsic() {
-			changed = lowerIntrinsic(v) || changed
+		switch {
+		case !v.Op.IsIntrinsic():
+		case lowerIntrinsic(v):
+			changed = true
+		case v.Has(ir.NoLibCall):
+			loops = append(loops, v)
 		}
 	}
-	return pass.PreserveIf(changed, analysis.CFG)
+	if len(loops) == 0 {
+		return pass.PreserveIf(changed, analysis.CFG)
+	}
+	for _, v := range loops {
+		copyInLoop(v)
+	}
+	return pass.PreserveNone()
 }
 
 func lowerIntrinsic(v *ir.Value) bool {
@@ -54,7 +65,7 @@ func lowerIntrinsic(v *ir.Value) bool {
 		copyInline(b, b.Copy(ir.OpMemcpy, v.Arg(0), 8, v.Arg(1), 8, ir.ConstInt(ir.I64, listSize)))
 		v.Erase()
 	case ir.OpMemcpy, ir.OpMemmove, ir.OpMemset:
-		if size := v.Arg(2); size.Op != ir.OpConstInt || size.Uint() > longestInline || v.Op == ir.OpMemmove && size.Uint() > longestInline/2 {
+		if !isShortCopy(v) {
 			return false
 		}
 		copyInline(b, v)
@@ -62,43 +73,4 @@ func lowerIntrinsic(v *ir.Value) bool {
 		return false
 	}
 	return true
-}
-
-// longestInline is the size past which the C library's wider moves make up for the call.
-const longestInline = 128
-
-// copyInline replaces a memcpy, memmove or memset of constant size. The last piece may overlap the one before.
-func copyInline(b *ir.Builder, v *ir.Value) {
-	size := v.Arg(2).Int()
-	var stores []func()
-	for done := int64(0); done < size; {
-		width := int64(16)
-		for width > size || width/2 >= size-done {
-			width /= 2
-		}
-		offset := min(done, size-width)
-		done = offset + width
-		t := ir.Int(int(8 * width))
-		if width == 16 {
-			t = ir.Vector(ir.I8, 16)
-		}
-		aligned := func(align int64) int64 { return min(align, (offset|width)&-(offset|width)) }
-		var value *ir.Value
-		switch {
-		case v.Op != ir.OpMemset:
-			value = b.Load(t, b.PtrAdd(0, v.Arg(1), offset), aligned(v.SourceAlign()))
-			value.Flags = v.Flags & ir.Volatile
-		case t.IsVector():
-			value = b.Splat(v.Arg(1), t.Len)
-		default:
-			value = b.Binary(ir.OpMul, 0, b.Cast(ir.OpZExt, v.Arg(1), t), ir.ConstInt(t, 0x0101010101010101))
-		}
-		stores = append(stores, func() {
-			b.Store(value, b.PtrAdd(0, v.Arg(0), offset), aligned(v.Align())).Flags = v.Flags & ir.Volatile
-		})
-	}
-	for _, store := range stores {
-		store()
-	}
-	v.Erase()
 }

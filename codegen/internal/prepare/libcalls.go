@@ -39,7 +39,8 @@ func (PartiallyInlineLibCalls) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Pr
 
 func isSquareRoot(call *ir.Value) bool {
 	name := analysis.LibraryCall(call)
-	return name == "sqrt" || name == "sqrtf"
+	// The instruction would be free to move past a change of the rounding mode.
+	return (name == "sqrt" || name == "sqrtf") && !call.Block().Func.Has(ir.StrictFP)
 }
 
 // comparesWithLiteral reports whether call compares at least one byte with read-only data.

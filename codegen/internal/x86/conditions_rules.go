@@ -158,15 +158,13 @@ func (r *selector) flagsRuleOpICmp(v *ir.Value) (none mir.Cond, matched bool) {
 }
 
 func (r *selector) flagsRuleOpFCmp(v *ir.Value) (none mir.Cond, matched bool) {
-	// floats: (fcmp[p] x y)
+	// floats: (fcmp x y)
 	{
-		p := v.Pred
-		_ = p
 		x := v.Arg(0)
 		_ = x
 		y := v.Arg(1)
 		_ = y
-		return r.compareFloats(p, x, y), true
+		return r.compareFloats(v, x, y), true
 	}
 }
 

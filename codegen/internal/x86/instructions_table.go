@@ -95,6 +95,7 @@ const (
 	FMSS
 	CMPS
 	UCOMIS
+	COMIS
 	CVTSS2SD
 	CVTSD2SS
 	CVTSI2SS
@@ -178,6 +179,7 @@ const (
 	FABS
 	FSQRT
 	FUCOMIP
+	FCOMIP
 	FMAP
 	FNMAP
 	FMSP
@@ -284,6 +286,7 @@ var instructions = []mir.Desc{
 	{Name: "FMSS", Spelling: "vfmsub231s$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
 	{Name: "CMPS", Spelling: "cmps$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}, {Role: mir.Use, Kinds: mir.Immediate}}},
 	{Name: "UCOMIS", Spelling: "ucomis$f $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	{Name: "COMIS", Spelling: "comis$f $1, $0", Traits: mir.WritesFlags | mir.Effect, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
 	{Name: "CVTSS2SD", Spelling: "cvtss2sd $0, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 4}}},
 	{Name: "CVTSD2SS", Spelling: "cvtsd2ss $0, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 8}}},
 	{Name: "CVTSI2SS", Spelling: "xorps $0, $0\n\tcvtsi2ss$w $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
@@ -367,6 +370,7 @@ var instructions = []mir.Desc{
 	{Name: "FABS", Spelling: "fabs", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
 	{Name: "FSQRT", Spelling: "fsqrt", Traits: mir.Effect, Cost: 20, Operands: []mir.OperandDesc{}},
 	{Name: "FUCOMIP", Spelling: "fucomip %st(1), %st\n\tfstp %st(0)", Traits: mir.Effect | mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{}},
+	{Name: "FCOMIP", Spelling: "fcomip %st(1), %st\n\tfstp %st(0)", Traits: mir.Effect | mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{}},
 	{Name: "FMAP", Spelling: "vfmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
 	{Name: "FNMAP", Spelling: "vfnmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
 	{Name: "FMSP", Spelling: "vfmsub231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},

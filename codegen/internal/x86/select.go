@@ -330,3 +330,10 @@ func (r *selector) home(v *ir.Value) mir.Operand {
 func (r *selector) temporary(size int64) mir.Operand {
 	return mir.MemOp(r.f.NewSlot(mir.LocalSlot, size, size))
 }
+
+// pinned copies x by a move that no machine pass may touch.
+func (r *selector) pinned(x *ir.Value) mir.Operand {
+	result := r.newRegister(x.Type)
+	r.add(mir.Copy, widthOf(x.Type), result.As(mir.Def), r.reg(x)).Volatile = true
+	return result
+}

@@ -78,8 +78,12 @@ func (r *selector) compareIntegers(p ir.Pred, x, y *ir.Value) mir.Cond {
 	return condOf(p)
 }
 
-// compareFloats relies on an unordered comparison setting the zero, parity and carry flags.
-func (r *selector) compareFloats(p ir.Pred, x, y *ir.Value) mir.Cond {
+// compareFloats does the comparison c of x and y. It relies on unordered operands setting the zero, parity and carry flags.
+func (r *selector) compareFloats(c, x, y *ir.Value) mir.Cond {
+	p, onStack, inRegisters := c.Pred, FUCOMIP, UCOMIS
+	if c.Has(ir.Signaling) {
+		onStack, inRegisters = FCOMIP, COMIS
+	}
 	switch p {
 	case ir.FFalse, ir.FTrue:
 		return r.testSelf(condNE, ir.ConstBool(p == ir.FTrue))
@@ -89,9 +93,9 @@ func (r *selector) compareFloats(p ir.Pred, x, y *ir.Value) mir.Cond {
 	if width := sizeOf(x.Type); x.Type == ir.X86FP80 {
 		r.push(y)
 		r.push(x)
-		r.emit(FUCOMIP)
+		r.emit(onStack)
 	} else {
-		r.emitAt(width, UCOMIS, r.reg(x), r.regMemAt(width, y))
+		r.emitAt(width, inRegisters, r.reg(x), r.regMemAt(width, y))
 	}
 	return [...]mir.Cond{
 		ir.FOEQ: condOrderedEqual, ir.FUNE: condUnorderedOrUnequal, ir.FONE: condNE, ir.FUEQ: condE,

@@ -99,6 +99,8 @@ func (r *selector) selectRule(v *ir.Value) (none mir.Operand, matched bool) {
 		return r.selectRuleOpICmp(v)
 	case ir.OpFCmp:
 		return r.selectRuleOpFCmp(v)
+	case ir.OpConstrained:
+		return r.selectRuleOpConstrained(v)
 	case ir.OpSelect:
 		return r.selectRuleOpSelect(v)
 	case ir.OpTrunc:
@@ -115,6 +117,8 @@ func (r *selector) selectRule(v *ir.Value) (none mir.Operand, matched bool) {
 		return r.selectRuleOpBitcast(v)
 	case ir.OpFreeze:
 		return r.selectRuleOpFreeze(v)
+	case ir.OpPin:
+		return r.selectRuleOpPin(v)
 	case ir.OpFPExt:
 		return r.selectRuleOpFPExt(v)
 	case ir.OpFPTrunc:
@@ -1453,6 +1457,17 @@ func (r *selector) selectRuleOpFCmp(v *ir.Value) (none mir.Operand, matched bool
 	}
 }
 
+func (r *selector) selectRuleOpConstrained(v *ir.Value) (none mir.Operand, matched bool) {
+	// signaling: (constrained x y)
+	{
+		x := v.Arg(0)
+		_ = x
+		y := v.Arg(1)
+		_ = y
+		return r.boolean(r.compareFloats(v, x, y)), true
+	}
+}
+
 func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bool) {
 	// extreme/folt: (select:sse (fcmp[folt] x y) x y)
 	{
@@ -1689,6 +1704,15 @@ func (r *selector) selectRuleOpFreeze(v *ir.Value) (none mir.Operand, matched bo
 		x := v.Arg(0)
 		_ = x
 		return r.reg(x), true
+	}
+}
+
+func (r *selector) selectRuleOpPin(v *ir.Value) (none mir.Operand, matched bool) {
+	// pin: (pin x)
+	{
+		x := v.Arg(0)
+		_ = x
+		return r.pinned(x), true
 	}
 }
 

@@ -86,7 +86,7 @@ func (r *selector) pushResult(v *ir.Value) {
 	case ir.OpSelect:
 		ifTrue, ifFalse := r.emitAt(8, LEA, r.x87Place(v.Arg(1))), r.emitAt(8, LEA, r.x87Place(v.Arg(2)))
 		r.emitAt(x87Bytes, FLD, at(r.move(8, r.flags(x), ifTrue, ifFalse), 0))
-	case ir.OpFreeze:
+	case ir.OpFreeze, ir.OpPin:
 		r.push(x)
 	default:
 		for _, arg := range v.Args() {
