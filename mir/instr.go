@@ -91,6 +91,7 @@ type Operand struct {
 	// Tie is, for a Tied operand, the position of the result that shares its place.
 	Tie uint8
 	// Memory is at Ref + Reg + Index*Scale + Imm. An immediate is Ref + Imm.
+	// For a register, Imm holds its [Operand.Choices].
 	Scale      uint8
 	Reg, Index Reg
 	Ref        Ref
@@ -144,6 +145,20 @@ func (o Operand) As(role Role) Operand {
 func (o Operand) In(r Reg) Operand {
 	o.Fixed = uint8(r)
 	return o
+}
+
+// Among returns the operand, constrained to whichever of a set of physical registers the allocator picks.
+func (o Operand) Among(choices RegSet) Operand {
+	o.Imm = int64(choices)
+	return o
+}
+
+// Choices returns the set that [Operand.Among] gave a register operand, which is otherwise empty.
+func (o *Operand) Choices() RegSet {
+	if o.Kind != Register {
+		return 0
+	}
+	return RegSet(o.Imm)
 }
 
 // Plus returns the memory that is offset bytes further on.

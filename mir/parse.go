@@ -193,6 +193,7 @@ func (r *reader) operand(s *operandSyntax, role Role) Operand {
 		o.Kind = Memory
 	case o.Reg != NoReg:
 		o.Kind = Register
+		o = o.Among(r.set(s.Choices))
 	case !s.Undefined:
 		o.Kind = Immediate
 	}

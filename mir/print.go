@@ -131,7 +131,7 @@ func (f *Func) formatOperand(o *Operand, isResult bool) string {
 	if o.Index != NoReg {
 		terms = append(terms, fmt.Sprintf("%s*%d", f.FormatReg(o.Index), o.Scale))
 	}
-	if o.Imm != 0 || len(terms) == 0 {
+	if o.Imm != 0 && o.Kind != Register || len(terms) == 0 {
 		terms = append(terms, strconv.FormatInt(o.Imm, 10))
 	}
 	text := strings.Join(terms, " + ")
@@ -146,6 +146,9 @@ func (f *Func) formatOperand(o *Operand, isResult bool) string {
 	}
 	if o.Fixed != 0 {
 		text += " in " + f.FormatReg(Reg(o.Fixed))
+	}
+	if o.Choices() != 0 {
+		text += " among " + f.formatSet(o.Choices())
 	}
 	switch {
 	case o.Role == Use, o.Role == Def && isResult:

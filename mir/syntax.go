@@ -104,6 +104,7 @@ type operandSyntax struct {
 	Class     string       `parser:"( ':' @Word"`
 	Size      uint8        `parser:"  '.' @Number )?"`
 	Fixed     string       `parser:"( 'in' @Register )?"`
+	Choices   setSyntax    `parser:"( 'among' @@ )?"`
 }
 
 type termSyntax struct {

@@ -17,6 +17,9 @@ func (a *allocator) copyFixedOperands() {
 	used := make([]bool, len(a.f.Virtuals))
 	for _, b := range a.f.Blocks {
 		for i := range b.Instrs {
+			if in := &b.Instrs[i]; a.f.Desc(in).Is(mir.Unique) && hasChoices(in) {
+				PickChoices(a.f, in)
+			}
 			for r := range b.Instrs[i].Reads() {
 				if r.IsVirtual() {
 					used[r.Index()] = true

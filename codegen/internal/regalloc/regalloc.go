@@ -3,7 +3,8 @@
 // It is a priority-based allocator with eviction and live-range splitting (Chow and
 // Hennessy, "The Priority-Based Coloring Approach to Register Allocation", 1990):
 //
-//  1. Operands in fixed registers become copies (constraints.go).
+//  1. Operands that are limited to a few registers get one (choices.go), and those in fixed
+//     registers become copies (constraints.go).
 //  2. Each value gets its live range, over numbered positions (liveness.go).
 //  3. Values that phis and tied operands connect are merged into bundles (coalesce.go).
 //  4. Each bundle starts as one piece. The largest pieces pick first; a piece that

@@ -14,9 +14,9 @@ import (
 type constraint struct {
 	source                         string
 	output, early, indirect, label bool
-	// letters are the kinds of place that it allows.
-	letters string
-	fixed   mir.Reg
+	// letters are the kinds of place that it allows, and registers those that it names, by letter or in braces.
+	letters   string
+	registers mir.RegSet
 	// tie is the output whose place an input shares, or -1.
 	tie int
 	// x87 is a position on the x87 stack, counted from 1 at the top.
@@ -34,34 +34,53 @@ func parseConstraint(text string) constraint {
 	c.indirect, c.label = strings.Contains(prefix, "*"), strings.Contains(prefix, "!")
 	// Of several alternatives, the first is as good as any.
 	rest, _, _ = strings.Cut(rest, "|")
-	if before, name, found := strings.Cut(rest, "{"); found {
-		name, after, _ := strings.Cut(name, "}")
-		rest = before + after
-		c.fixed, c.x87 = registerNamed(name), x87Position(name)
-		if cond, ok := strings.CutPrefix(name, "@cc"); ok {
-			c.cond, c.isFlag = conditionNamed(cond)
-		}
-	}
 	if tie, err := strconv.Atoi(rest); err == nil {
 		c.tie = tie
 		return c
 	}
-	switch c.letters = rest; {
-	case rest == "A":
-		c.fixed = rax
-	case rest == "^Yz":
-		c.fixed = xmm0
-	case c.allows("f"):
-		c.x87 = math.MaxInt8
+	for rest != "" {
+		rest = c.addPlace(rest)
 	}
 	return c
+}
+
+// lettersForRegisters are the letters that stand for some of the general registers.
+var lettersForRegisters = map[byte]mir.RegSet{
+	'a': 1 << rax, 'b': 1 << rbx, 'c': 1 << rcx, 'd': 1 << rdx, 'S': 1 << rsi, 'D': 1 << rdi,
+	'A': 1<<rax | 1<<rdx,
+	'Q': 1<<rax | 1<<rbx | 1<<rcx | 1<<rdx,
+	'R': 1<<rax | 1<<rbx | 1<<rcx | 1<<rdx | 1<<rsi | 1<<rdi | 1<<rbp,
+}
+
+// addPlace adds the place that text starts with to those that c allows, and returns the rest of text.
+func (c *constraint) addPlace(text string) (rest string) {
+	if braced, ok := strings.CutPrefix(text, "{"); ok {
+		name, rest, _ := strings.Cut(braced, "}")
+		c.registers |= mir.SetOf(registerNamed(name)) &^ mir.SetOf(mir.NoReg)
+		c.x87 = max(c.x87, x87Position(name))
+		if cond, ok := strings.CutPrefix(name, "@cc"); ok {
+			c.cond, c.isFlag = conditionNamed(cond)
+		}
+		return rest
+	}
+	if rest, ok := strings.CutPrefix(text, "^Yz"); ok {
+		c.registers |= mir.SetOf(xmm0)
+		return rest
+	}
+	if text[0] == 'f' {
+		c.x87 = math.MaxInt8
+	}
+	c.letters += text[:1]
+	c.registers |= lettersForRegisters[text[0]]
+	return text[1:]
 }
 
 func (c constraint) allows(letters string) bool { return strings.ContainsAny(c.letters, letters) }
 
 func (c constraint) allowsInteger(v *ir.Value) bool {
 	n, u := intValue(v), v.Uint()
-	return c.allows("inX") && (fitsInt32(n) || !c.allows("rqm")) || c.allows("ge") && fitsInt32(n) || c.allows("Z") && u <= math.MaxUint32 ||
+	hasOtherPlace := c.allows("rqm") || c.registers != 0
+	return c.allows("inX") && (fitsInt32(n) || !hasOtherPlace) || c.allows("ge") && fitsInt32(n) || c.allows("Z") && u <= math.MaxUint32 ||
 		c.allows("I") && u < 32 || c.allows("J") && u < 64 || c.allows("K") && n == int64(int8(n)) || c.allows("M") && u < 4 ||
 		c.allows("N") && u < 256 || c.allows("O") && u < 128 || c.allows("L") && (u == 0xff || u == 0xffff || u == math.MaxUint32)
 }

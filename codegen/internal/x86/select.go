@@ -103,6 +103,7 @@ func (r *selector) survey(order []*ir.Block) {
 		}
 	}
 	r.createSlots()
+	frame.Pointer = frame.Pointer || frame.Dynamic || frame.Align > stackAlign || r.FramePointer
 }
 
 func (r *selector) selectBlock(b *ir.Block) {
@@ -167,7 +168,6 @@ func (r *selector) finish() {
 	for _, o := range r.outgoingUses {
 		o.Imm *= frame.Outgoing
 	}
-	frame.Pointer = frame.Pointer || frame.Dynamic || frame.Align > stackAlign || r.FramePointer
 }
 
 // emit appends an instruction at the current width, and returns its first result.
@@ -328,7 +328,7 @@ func (r *selector) home(v *ir.Value) mir.Operand {
 }
 
 func (r *selector) temporary(size int64) mir.Operand {
-	return mir.MemOp(r.f.NewSlot(mir.LocalSlot, size, size))
+	return mir.MemOp(r.f.NewSlot(mir.LocalSlot, size, min(size, stackAlign)))
 }
 
 // pinned copies x by a move that no machine pass may touch.

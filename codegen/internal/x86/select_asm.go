@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"gocc/codegen/internal/legalize"
+	"gocc/codegen/internal/regalloc"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
@@ -37,8 +38,6 @@ type asmSelector struct {
 	call     *ir.Value
 	operands []asmOperand
 	clobbers mir.RegSet
-	// named is the registers that are clobbered or already chosen.
-	named mir.RegSet
 	// x87Popped is how many inputs on the x87 stack the assembly consumes.
 	x87Popped int
 	// extra holds the upper halves of operands that take two registers.
@@ -82,11 +81,11 @@ func (r *selector) emitAsm(v *ir.Value) []asmOutput {
 	// The assembly may make calls, or push, below the stack pointer.
 	r.f.Frame.Calls = r.f.Frame.Calls || asm.AlignStack
 	if v.Op == ir.OpCallBr {
-		return s.finishGoto(ops)
+		return s.finishGoto(ops, position)
 	}
 	in := r.add(ASM, 8, ops...)
 	in.Clobbers = s.clobbers
-	in.Volatile = volatile || slices.ContainsFunc(s.operands, func(o asmOperand) bool { return o.indirect || o.x87 != 0 })
+	in.Volatile = volatile || slices.ContainsFunc(s.operands, func(o asmOperand) bool { return o.indirect || o.x87 != 0 || s.frameRegister(&o) != mir.NoReg })
 	s.collectOutputs(pushed)
 	return nil
 }
@@ -134,11 +133,9 @@ func (s *asmSelector) parse(constraints string) (clobbersMemory bool) {
 			}
 			arg++
 		}
-		s.named |= mir.SetOf(o.fixed)
 		s.operands = append(s.operands, o)
 	}
-	s.named |= s.clobbers
-	if s.clobbers.Has(rbp) && (s.FramePointer || s.f.Frame.Pointer || s.f.Frame.Dynamic) {
+	if s.clobbers.Has(rbp) && s.f.Frame.Pointer {
 		s.fail("the frame pointer cannot be clobbered here")
 	}
 	return clobbersMemory
@@ -153,61 +150,72 @@ func (s *asmSelector) placePair(o *asmOperand, parts int, upper mir.Operand) {
 	if parts != 2 || letters != "A" {
 		s.fail("an operand does not fit in a register")
 	}
+	o.registers = mir.SetOf(rax)
 	s.extra = append(s.extra, upper)
 }
 
-// register returns the constraint's class and fixed register for a value of type t.
-func (s *asmSelector) register(o *asmOperand) (class mir.Class, fixed mir.Reg, ok bool) {
+// register returns the class of the registers that may hold o, and which of them may; none stands for all.
+func (s *asmSelector) register(o *asmOperand) (class mir.Class, choices mir.RegSet, ok bool) {
 	if o.t == nil || !legalize.IsLegal(o.t) || o.t == ir.X86FP80 {
 		return 0, 0, false
 	}
-	fitsGPR := sizeOf(o.t) <= 8
-	switch {
-	case o.fixed >= xmm0:
-		return xmm, o.fixed, true
-	case o.fixed != mir.NoReg:
-		return gpr, o.fixed, fitsGPR
-	case o.allows("xvYX") && (classOf(o.t) == xmm || !o.allows("rqlgX")):
-		return xmm, mir.NoReg, true
-	case o.allows("rqlgXp") && s.call.Op != ir.OpCallBr, o.allows("rqlgXp") && !o.output:
-		return gpr, mir.NoReg, fitsGPR
-	case o.allows("Q"):
-		return gpr, s.pick(rax, rcx, rdx, rbx), fitsGPR
-	case o.allows("R"):
-		return gpr, s.pick(rax, rcx, rdx, rsi, rdi, rbx), fitsGPR
-	case o.allows("rqlgXp"):
-		return gpr, s.pick(s.machine.Classes[gpr].Order...), fitsGPR
+	general, vector := o.registers&generalRegisters, o.registers&vectorRegisters
+	if o.allows("rqlgXp") {
+		general = generalRegisters
 	}
-	return 0, 0, false
+	if o.allows("xvYX") {
+		vector = vectorRegisters
+	}
+	if sizeOf(o.t) > 8 {
+		general = 0
+	}
+	class, choices = gpr, general
+	if vector != 0 && (classOf(o.t) == xmm || general == 0) {
+		class, choices = xmm, vector
+	}
+	// The successors of an asm goto must know where to find its results.
+	mustBeFixed := o.output && s.call.Op == ir.OpCallBr
+	if (choices == generalRegisters || choices == vectorRegisters) && !mustBeFixed {
+		return class, 0, true
+	}
+	return class, choices, choices != 0
 }
 
-// pick chooses a register that no other operand has.
-func (s *asmSelector) pick(candidates ...mir.Reg) mir.Reg {
-	for _, reg := range candidates {
-		if !s.named.Has(reg) {
-			s.named |= mir.SetOf(reg)
-			return reg
-		}
+// frameRegister returns the register that o names, if that holds the frame together. As a register
+// variable, it only says that the assembly uses the stack: no value may be moved into it.
+func (s *asmSelector) frameRegister(o *asmOperand) mir.Reg {
+	switch {
+	case o.registers == mir.SetOf(rsp):
+		return rsp
+	case o.registers == mir.SetOf(rbp) && s.f.Frame.Pointer:
+		return rbp
 	}
-	s.fail("it needs more registers than there are")
 	return mir.NoReg
 }
 
 func (s *asmSelector) placeOutput(o *asmOperand) {
-	class, fixed, inRegister := s.register(o)
+	class, choices, inRegister := s.register(o)
 	isTied := slices.ContainsFunc(s.operands, func(input asmOperand) bool { return input.tie >= 0 && &s.operands[input.tie] == o })
 	switch {
 	case o.indirect && o.allows("moVgX<>") && (!isTied || !inRegister):
 		o.op, o.through = s.address(o.through), nil
 	case o.isFlag || o.x87 != 0:
+	case s.frameRegister(o) != mir.NoReg:
+		s.useFrameRegister(o, s.frameRegister(o))
 	case inRegister:
-		o.op = mir.RegOp(s.f.NewVirtual(class, widthOf(o.t))).As(mir.Def).In(fixed)
+		o.op = mir.RegOp(s.f.NewVirtual(class, widthOf(o.t))).As(mir.Def).Among(choices)
 		if o.early {
 			o.op.Role = mir.EarlyDef
 		}
 	default:
 		s.fail("cannot meet the output constraint %q", o.source)
 	}
+}
+
+// useFrameRegister makes o name reg as it is. Such assembly may push or call, so nothing may lie below the stack pointer.
+func (s *asmSelector) useFrameRegister(o *asmOperand, reg mir.Reg) {
+	o.op = mir.RegOp(reg)
+	s.f.Frame.Calls = true
 }
 
 func (s *asmSelector) placeInput(o *asmOperand) {
@@ -223,12 +231,14 @@ func (s *asmSelector) placeInput(o *asmOperand) {
 		o.op = s.address(o.through)
 		return
 	}
-	switch class, fixed, inRegister := s.register(o); {
+	switch class, choices, inRegister := s.register(o); {
 	case o.x87 != 0:
+	case s.frameRegister(o) != mir.NoReg:
+		s.useFrameRegister(o, s.frameRegister(o))
 	case inRegister && o.indirect:
-		o.op = s.inClass(s.loadFrom(o.t, s.address(o.through)), o.t, classOf(o.t), class).In(fixed)
+		o.op = s.inClass(s.loadFrom(o.t, s.address(o.through)), o.t, classOf(o.t), class).Among(choices)
 	case inRegister:
-		o.op = s.inClass(s.reg(o.value), o.t, classOf(o.t), class).In(fixed)
+		o.op = s.inClass(s.reg(o.value), o.t, classOf(o.t), class).Among(choices)
 	case o.allows("moVg<>"):
 		o.op = s.temporary(o.t.Size())
 		s.storeTo(o.op, o.value)
@@ -238,7 +248,8 @@ func (s *asmSelector) placeInput(o *asmOperand) {
 }
 
 func (s *asmSelector) placeTied(o, output *asmOperand) {
-	if o.x87 = output.x87; o.x87 != 0 {
+	o.x87 = output.x87
+	if o.x87 != 0 {
 		s.x87Popped++
 		return
 	}
@@ -247,17 +258,21 @@ func (s *asmSelector) placeTied(o, output *asmOperand) {
 		o.op = output.op
 		return
 	}
-	o.op = s.inClass(s.reg(o.value), o.t, classOf(o.t), s.f.Virtuals[output.op.Reg.Index()].Class)
-	if o.op.Fixed = output.op.Fixed; o.op.Fixed == 0 {
-		// The other inputs stay clear of a tied result anyway.
-		o.op.Role, output.op.Role = mir.Tied, mir.Def
-		if output.early {
-			// Another input with the same value must not share the register.
-			virtual := s.f.Virtuals[output.op.Reg.Index()]
-			own := mir.RegOp(s.f.NewVirtual(virtual.Class, virtual.Size))
-			s.add(mir.Copy, virtual.Size, own.As(mir.Def), mir.RegOp(o.op.Reg)).Volatile = true
-			o.op.Reg = own.Reg
-		}
+	if !output.op.IsDef() { // a frame register
+		o.op = output.op
+		return
+	}
+	virtual := s.f.Virtuals[output.op.Reg.Index()]
+	o.op = s.inClass(s.reg(o.value), o.t, classOf(o.t), virtual.Class).As(mir.Tied)
+	if output.op.Choices() != 0 {
+		return
+	}
+	// The other inputs stay clear of a tied result anyway, unless one has the same value.
+	output.op.Role = mir.Def
+	if output.early {
+		own := mir.RegOp(s.f.NewVirtual(virtual.Class, virtual.Size))
+		s.add(mir.Copy, virtual.Size, own.As(mir.Def), mir.RegOp(o.op.Reg)).Volatile = true
+		o.op.Reg = own.Reg
 	}
 }
 
@@ -360,7 +375,7 @@ func (s *asmSelector) collectOutputs(pushed int) {
 		if !o.output || o.op.Kind != mir.Register || o.value == nil {
 			continue
 		}
-		result := s.inClass(mir.RegOp(o.op.Reg), o.t, s.f.Virtuals[o.op.Reg.Index()].Class, classOf(o.t))
+		result := s.outputValue(&o)
 		if o.through != nil {
 			s.emitAt(sizeOf(o.t), moveOf(o.t, STORES), s.address(o.through), result)
 		} else {
@@ -369,24 +384,37 @@ func (s *asmSelector) collectOutputs(pushed int) {
 	}
 }
 
+// outputValue returns what the assembly has left in the register of o, in the class that its type belongs in.
+func (s *asmSelector) outputValue(o *asmOperand) mir.Operand {
+	switch o.op.Reg {
+	case rsp:
+		return s.emit(GETSP)
+	case rbp:
+		return s.emitAt(8, LEA, at(mir.RegOp(rbp), 0))
+	}
+	return s.inClass(mir.RegOp(o.op.Reg), o.t, s.f.Virtuals[o.op.Reg.Index()].Class, classOf(o.t))
+}
+
 // finishGoto emits an asm goto. Nothing can follow it in its block, so its results are
 // in fixed registers, from which each successor stores them.
-func (s *asmSelector) finishGoto(ops []mir.Operand) (outputs []asmOutput) {
-	for _, o := range s.operands {
+func (s *asmSelector) finishGoto(ops []mir.Operand, position []int) (outputs []asmOutput) {
+	in := s.add(ASMGOTO, 8, ops...)
+	in.Clobbers = s.clobbers
+	regalloc.PickChoices(s.f, in)
+	for i, o := range s.operands {
 		if !o.output || o.op.Kind == mir.Memory {
 			continue
 		}
-		if o.op.Fixed == 0 || o.through != nil || classOf(o.t) != gpr {
+		if o.op.Choices()&generalRegisters == 0 || o.through != nil || classOf(o.t) != gpr {
 			s.fail("asm goto cannot have an output with the constraint %q", o.source)
 		}
-		outputs = append(outputs, asmOutput{o.t, mir.Reg(o.op.Fixed)})
+		outputs = append(outputs, asmOutput{o.t, mir.Reg(in.Ops[position[i]].Fixed)})
 	}
-	for i := range ops {
-		if ops[i].IsDef() {
-			ops[i].Reg, ops[i].Fixed = mir.Reg(ops[i].Fixed), 0
+	for i := range in.Ops {
+		if o := &in.Ops[i]; o.IsDef() {
+			*o = mir.RegOp(mir.Reg(o.Fixed)).As(o.Role)
 		}
 	}
-	s.add(ASMGOTO, 8, ops...).Clobbers = s.clobbers
 	return outputs
 }
 
