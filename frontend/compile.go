@@ -18,7 +18,7 @@ func Compile(name, text string, opts *Options, rep *diag.Reporter) (*ir.Module, 
 	if err := rep.Err(); err != nil {
 		return nil, err
 	}
-	return lower.Unit(name, unit, &rep.Sources, opts.lowering(unit)), nil
+	return lower.Unit(name, unit, &rep.Sources, opts.lowering()), nil
 }
 
 // Check reports what [Compile] would, and translates nothing.
@@ -34,33 +34,31 @@ func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 		UnsignedChar: opts.UnsignedChar,
 		GNU89Inline:  opts.GNU89Inline,
 		Freestanding: opts.Freestanding,
-		NoBuiltin:    opts.NoBuiltin || opts.Freestanding,
-		NoMathErrno:  opts.NoMathErrno || opts.FastMath,
+		IsOrdinary:   opts.isOrdinary,
+		Float:        opts.floatMode(),
 		Wrapv:        opts.Wrapv,
 	}, table, rep)
 	parse.Unit(newPreprocessor(name, text, opts, table, rep), table, checker, rep)
 	return checker.Finish()
 }
 
-func (o *Options) lowering(unit *ast.Unit) lower.Config {
+func (o *Options) lowering() lower.Config {
 	config := lower.Config{
 		Optimize:       o.OptLevel > 0,
 		Wrapv:          o.Wrapv,
+		WrapPointers:   o.Wrapv || o.WrapvPointer,
 		StrictAliasing: o.OptLevel > 0 && !o.NoStrictAliasing,
 		FiniteLoops:    o.language().Standard >= token.C11,
-		Contract:       o.Contract && !unit.NoContraction,
 		NoTailCalls:    o.NoTailCalls,
 		Common:         o.Common,
 		PIC:            o.PIC,
 		PIE:            o.PIE,
 		Visibility:     o.Visibility,
 		NoBuiltin:      o.NoBuiltin || o.Freestanding,
+		NoBuiltins:     o.NoBuiltins,
 		OptSize:        o.OptSize,
 		StackProtector: [...]ir.FuncAttrs{0, ir.StackProtect, ir.StackProtectStrong, ir.StackProtectAll}[o.StackProtector],
 		MapPath:        o.MapDebugPath,
-	}
-	if o.FastMath {
-		config.FloatFlags = ir.FastMath
 	}
 	if o.Debug {
 		config.Debug = &ir.CompileUnit{Directory: o.Directory, Producer: o.Producer, Optimized: o.OptLevel > 0}

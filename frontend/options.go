@@ -2,9 +2,12 @@ package frontend
 
 import (
 	"io/fs"
+	"slices"
 	"time"
 
+	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/token"
+	"gocc/ir"
 )
 
 // Options are the command-line choices that change how C is translated. The
@@ -21,17 +24,24 @@ type Options struct {
 	Directory, Producer string
 	MapDebugPath        func(path string) string // rewrites the names of source files; may be nil
 
-	Wrapv            bool // signed overflow wraps
+	Wrapv            bool // signed overflow wraps, and so do pointers
+	WrapvPointer     bool // pointers wrap
 	NoStrictAliasing bool
 	Common           bool // tentative definitions are common symbols
 	GNU89Inline      bool
 	UnsignedChar     bool
 	Freestanding     bool
-	NoBuiltin        bool // library functions are nothing special
-	FastMath         bool
-	NoMathErrno      bool
-	Contract         bool // a*b + c may be rounded once, if it is one expression
-	NoTailCalls      bool // every call keeps its caller's frame
+	NoBuiltin        bool     // library functions are nothing special
+	NoBuiltins       []string // nor are the ones with these names
+	NoTailCalls      bool     // every call keeps its caller's frame
+
+	FastMath            bool     // all of FloatFlags, NoMathErrno and LimitedComplexRange
+	FloatFlags          ir.Flags // the parts of [ir.FastMath] that operations get
+	NoMathErrno         bool
+	LimitedComplexRange bool // complex products and quotients use the plain formulas
+	Contract            bool // a*b + c may be rounded once, if it is one expression
+	RoundingMath        bool // the program may change the rounding mode
+	TrappingMath        bool // the program may test the exception flags
 
 	PIC, PIE       bool   // PIE is PIC that is only linked into an executable; it needs both
 	Visibility     string // default, hidden or protected; empty means default
@@ -87,4 +97,24 @@ func (o *Options) language() token.Language {
 		return lang
 	}
 	return token.Language{Standard: token.C17, GNU: true}
+}
+
+func (o *Options) floatMode() ast.FloatMode {
+	mode := ast.FloatMode{
+		Flags:        o.FloatFlags & ir.FastMath,
+		Contract:     o.Contract,
+		LimitedRange: o.LimitedComplexRange || o.FastMath,
+		NoErrno:      o.NoMathErrno || o.FastMath,
+		Rounding:     o.RoundingMath,
+		Exceptions:   o.TrappingMath,
+	}
+	if o.FastMath {
+		mode.Flags = ir.FastMath
+	}
+	return mode
+}
+
+// isOrdinary reports whether a library function's name is to say nothing about it.
+func (o *Options) isOrdinary(name string) bool {
+	return o.NoBuiltin || o.Freestanding || slices.Contains(o.NoBuiltins, name)
 }

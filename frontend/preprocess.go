@@ -1,16 +1,19 @@
 package frontend
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"io"
-	"path"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
 	"gocc/frontend/internal/check"
 	"gocc/frontend/internal/preprocess"
 	"gocc/frontend/internal/token"
+	"gocc/ir"
 	"gocc/ir/diag"
 )
 
@@ -34,38 +37,41 @@ func newPreprocessor(name, text string, opts *Options, table *token.Table, rep *
 		EmbedDirs: o.EmbedDirs, OnFile: o.OnFile, OnMissing: o.OnMissing, Now: o.Now, MapPath: o.MapPath,
 		HasBuiltin: check.HasBuiltin, HasAttribute: check.HasAttribute, HasCAttribute: check.HasCAttribute,
 	}
-	cfg.Dirs, cfg.FirstAngled = o.searchPath(), len(o.QuoteDirs)
+	cfg.Dirs, cfg.FirstAngled = o.searchPath()
 	if !o.Preprocessed {
 		cfg.Predefined, cfg.CommandLine = opts.predefined(), o.commandLine()
 	}
 	return preprocess.New(name, text, cfg, table, rep)
 }
 
-// searchPath lists the header directories. As in gcc, naming a system
-// directory with -I does not move it, since #include_next relies on the order.
-func (o *PreprocessOptions) searchPath() []preprocess.Dir {
-	var dirs []preprocess.Dir
-	for _, dir := range o.QuoteDirs {
-		dirs = append(dirs, preprocess.Dir{Path: dir})
-	}
-	seen := map[string]bool{}
-	add := func(names []string, system bool) {
-		for _, name := range names {
-			clean := path.Clean(name)
-			isSame := func(other string) bool { return path.Clean(other) == clean }
-			isSystem := slices.ContainsFunc(o.SystemDirs, isSame) || slices.ContainsFunc(o.StandardDirs, isSame)
-			if !seen[clean] && isSystem == system {
-				seen[clean] = true
-				dirs = append(dirs, preprocess.Dir{Path: name, System: system})
-			}
-		}
-	}
-	add(o.IncludeDirs, false)
-	add(o.SystemDirs, true)
+// searchPath lists the header directories, and says where the search for <name> starts.
+// #include_next relies on the order. So, as in gcc, a directory counts only where it is
+// first named, under whatever name, and naming a system directory with -I does not move it.
+func (o *PreprocessOptions) searchPath() (dirs []preprocess.Dir, firstAngled int) {
+	var seen directorySet
+	system := seen.addNew(o.SystemDirs, true)
 	if o.Headers != nil {
-		dirs = append(dirs, preprocess.Dir{Path: "<gocc>", System: true, FS: o.Headers})
+		system = append(system, preprocess.Dir{Path: "<gocc>", System: true, FS: o.Headers})
 	}
-	add(o.StandardDirs, true)
+	system = append(system, seen.addNew(o.StandardDirs, true)...)
+	quoted := new(directorySet).addNew(o.QuoteDirs, false)
+	return slices.Concat(quoted, seen.addNew(o.IncludeDirs, false), system), len(quoted)
+}
+
+// A directorySet knows a directory under any of its names.
+type directorySet []fs.FileInfo
+
+// addNew adds the named directories, and returns those that it did not have.
+func (s *directorySet) addNew(names []string, system bool) (dirs []preprocess.Dir) {
+	for _, name := range names {
+		if info, err := os.Stat(cmp.Or(name, ".")); err == nil {
+			if slices.ContainsFunc(*s, func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
+				continue
+			}
+			*s = append(*s, info)
+		}
+		dirs = append(dirs, preprocess.Dir{Path: name, System: system})
+	}
 	return dirs
 }
 
@@ -128,9 +134,12 @@ func (o *Options) predefined() string {
 	define(o.OptLevel > 0, "__OPTIMIZE__ 1")
 	define(o.OptSize, "__OPTIMIZE_SIZE__ 1")
 	define(o.UnsignedChar, "__CHAR_UNSIGNED__ 1")
-	define(o.FastMath, "__FAST_MATH__ 1", "__FINITE_MATH_ONLY__ 1")
-	define(!o.FastMath, "__FINITE_MATH_ONLY__ 0")
-	define(o.FastMath || o.NoMathErrno, "__NO_MATH_ERRNO__ 1")
+	mode := o.floatMode()
+	isFinite := mode.Flags&ir.NoNaNs != 0 && mode.Flags&ir.NoInfs != 0
+	define(mode.Flags|ir.AllowContract == ir.FastMath && mode.NoErrno && !mode.IsStrict(), "__FAST_MATH__ 1")
+	define(isFinite, "__FINITE_MATH_ONLY__ 1")
+	define(!isFinite, "__FINITE_MATH_ONLY__ 0")
+	define(mode.NoErrno, "__NO_MATH_ERRNO__ 1")
 	define(o.PIC, "__PIC__ 2", "__pic__ 2")
 	define(o.PIE, "__PIE__ 2", "__pie__ 2")
 	define(o.StackProtector > 0, [...]string{"", "__SSP__ 1", "__SSP_STRONG__ 2", "__SSP_ALL__ 3"}[o.StackProtector])

@@ -25,6 +25,7 @@ func (o *ccOptions) command() *flags.Command {
 		{Title: "Dependencies", Flags: o.dependencyFlags()},
 		{Title: "Diagnostics", Flags: o.diagnosticFlags()},
 		{Title: "Optimization and debugging", Flags: o.optimizationFlags()},
+		{Title: "Floating point", Flags: o.float.flags()},
 		{Title: "Passes", Flags: slices.Concat(o.passFlags(), o.pipeline.explore.flags())},
 		{Title: "Code generation", Flags: o.codeFlags()},
 		{Title: "Assembling and linking", Flags: o.linkFlags()},
@@ -60,8 +61,9 @@ func (o *ccOptions) languageFlags() []flags.Flag {
 	return []flags.Flag{
 		flags.New("-std=<NAME> | --std=<NAME>", "Choose c89, c99, c11, c17, c23 or a gnu form of one; the default is gnu17.", o.setStandard),
 		flags.Set("-ansi", "The same as -std=c89.", &f.Standard, "c89"),
-		flags.Toggle("-fwrapv", "Make signed overflow wrap.", &f.Wrapv, true),
-		flags.Set("-fno-strict-overflow", "The same as -fwrapv.", &f.Wrapv, true),
+		flags.Toggle("-fwrapv", "Make signed overflow and pointer arithmetic wrap.", &f.Wrapv, true),
+		flags.Toggle("-fwrapv-pointer", "Make pointer arithmetic wrap.", &f.WrapvPointer, true),
+		flags.Toggle("-fno-strict-overflow", "Both -fwrapv and -fwrapv-pointer.", &f.Wrapv, true).Also(func() { f.WrapvPointer = f.Wrapv }),
 		flags.Toggle("-fno-strict-aliasing", "Let pointers of any types alias.", &f.NoStrictAliasing, true),
 		flags.Toggle("-fcommon", "Merge tentative definitions across files.", &f.Common, true),
 		flags.Toggle("-fgnu89-inline", "Give inline its meaning in gnu89.", &f.GNU89Inline, true),
@@ -70,7 +72,7 @@ func (o *ccOptions) languageFlags() []flags.Flag {
 		flags.Set("-ffreestanding", "Assume no C library.", &f.Freestanding, true),
 		flags.Set("-fhosted", "Assume a C library, as by default.", &f.Freestanding, false),
 		flags.Toggle("-fno-builtin", "Treat library functions as ordinary ones.", &f.NoBuiltin, true),
-		flags.Set("-fno-builtin-<NAME>", "The same as -fno-builtin.", &f.NoBuiltin, true),
+		flags.List("-fno-builtin-<NAME>", "Treat the library function NAME as an ordinary one.", &f.NoBuiltins),
 	}
 }
 
@@ -157,10 +159,7 @@ func (o *ccOptions) optimizationFlags() []flags.Flag {
 		flags.Set("-fno-lto", "", &o.lto, false),
 		flags.Do("-fpoolalloc", "Like -flto, and give each data structure on the heap a pool of its own.", func(string) { o.lto, o.poolAlloc = true, true }),
 		flags.Set("-fno-poolalloc", "", &o.poolAlloc, false),
-		flags.Toggle("-ffast-math", "Let floating-point arithmetic be treated as exact and finite.", &f.FastMath, true),
-		flags.Choice("-ffp-contract=<on,fast,off>", "Let a*b + c within one expression be rounded once, where -march has FMA; on is the default, and fast is the same.", &o.contraction),
 		flags.Toggle("-fno-optimize-sibling-calls", "Keep the caller's frame during every call.", &f.NoTailCalls, true),
-		flags.Toggle("-fno-math-errno", "Assume that math functions do not set errno.", &f.NoMathErrno, true),
 		flags.Set("-g | -g1 | -g2 | -g3 | -ggdb | -gdwarf | -gdwarf-5", "Write DWARF 5 debugging information.", &f.Debug, true),
 		flags.Set("-ggdb1 | -ggdb2 | -ggdb3 | -glldb | -gfull | -gmlt | -gline-tables-only", "", &f.Debug, true),
 		flags.Set("-g0", "Write no debugging information.", &f.Debug, false),
@@ -276,9 +275,8 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-funwind-tables | -fno-unwind-tables | -fasynchronous-unwind-tables | -fno-asynchronous-unwind-tables"+
 			" | -fexceptions | -fno-exceptions",
 			"Unwind tables are always written, so exceptions pass through C. Cleanups do not run when they do."),
-		flags.Ignore("-fsigned-zeros | -fno-signed-zeros | -ffinite-math-only | -fno-finite-math-only | -funsafe-math-optimizations"+
-			" | -fno-unsafe-math-optimizations | -fassociative-math | -freciprocal-math | -fcx-limited-range | -ffloat-store",
-			"Floating point is exact unless -ffast-math is given."),
+		flags.Ignore("-ffloat-store | -ffp-eval-method=source | -fno-protect-parens | -fno-signaling-nans | -fdenormal-fp-math=ieee",
+			"Each floating type is computed in its own precision, as IEEE 754 says."),
 		flags.Ignore("-fverbose-asm | -fdiscard-value-names | -fno-discard-value-names | -fdiagnostics-plain-output | -fno-working-directory"+
 			" | -fno-ident | -gz[<KIND>] | -gcolumn-info | -gno-column-info", "They change only comments, names or sizes."),
 		flags.Ignore("-fno-rtti | -fvisibility-inlines-hidden | -Qunused-arguments | -fmessage-length=<N>"+
@@ -286,7 +284,7 @@ func inertFlags() []flags.Flag {
 			" | -fdiagnostics-show-option | -fno-diagnostics-show-option | -grecord-gcc-switches | -gno-record-gcc-switches",
 			"They concern other languages or other compilers."),
 		flags.Ignore("-fplt | -fno-plt"+
-			" | -fno-semantic-interposition | -fstrict-overflow | -fmerge-constants | -fno-trapping-math | -fno-rounding-math | -fno-stack-check"+
+			" | -fno-semantic-interposition | -fmerge-constants | -fno-stack-check"+
 			" | -fmerge-all-constants | -fexpensive-optimizations | -fno-align-functions | -fno-fat-lto-objects"+
 			" | -falign-functions=<N> | -falign-loops=<N> | -falign-jumps=<N> | --param=<SETTING>",
 			"The optimization level decides these."),
@@ -307,7 +305,8 @@ func refusedFlags() []flags.Flag {
 		flags.Refuse("-ftrivial-auto-var-init=<KIND> | -fzero-call-used-regs=<WHICH>", "gocc clears neither variables nor registers"),
 		flags.Refuse("-fno-delete-null-pointer-checks", "gocc assumes that nothing lives at address 0"),
 		flags.Refuse("-fsemantic-interposition", "gocc assumes that a function which replaces another at load time does the same; mark the others weak"),
-		flags.Refuse("-frounding-math", "gocc assumes the default rounding mode"),
+		flags.Refuse("-ffp-eval-method=<METHOD>", "gocc computes each floating type in its own precision"),
+		flags.Refuse("-fprotect-parens", "gocc reorders across parentheses wherever it may reorder"),
 		flags.Refuse("-fms-extensions | -fplan9-extensions | -fblocks", "gocc has only GNU C's extensions"),
 		flags.Refuse("-ftrapv", "gocc does not trap on overflow; see <stdckdint.h>"),
 		flags.Refuse("-gdwarf-2 | -gdwarf-3 | -gdwarf-4 | -gsplit-dwarf", "gocc writes only DWARF 5, in one piece"),

@@ -63,7 +63,7 @@ type ccOptions struct {
 	jobs      int
 
 	frontend      frontend.Options
-	contraction   string
+	float         floatOptions
 	noStdInclude  bool
 	noOwnHeaders  bool
 	afterDirs     []string // -idirafter
@@ -192,13 +192,14 @@ func (o *ccOptions) setStandard(_, name string) error {
 func (o *ccOptions) setOptimization(_, level string) error {
 	f := &o.frontend
 	f.OptSize = false
+	o.float.setLevel(level == "fast")
 	switch n, err := strconv.ParseUint(level, 10, 8); {
 	case level == "" || level == "g":
 		f.OptLevel = 1
 	case level == "s" || level == "z":
 		f.OptLevel, f.OptSize = 2, true
 	case level == "fast":
-		f.OptLevel, f.FastMath = 3, true
+		f.OptLevel = 3
 	case err == nil:
 		f.OptLevel = min(int(n), 3)
 	default:
@@ -240,10 +241,11 @@ func (o *ccOptions) finish() error {
 	if err := o.pipeline.parseForwarded(o.llvmArgs); err != nil {
 		return err
 	}
-	o.frontend.Contract = o.contraction != "off" && o.code.CPU == level3
+	o.float.apply(&o.frontend, o.code.CPU == level3)
+	o.link.FlushSubnormals = o.float.flushesSubnormals(o.link.Shared)
 	pp := &o.frontend.Preprocess
-	pp.IncludeDirs = append(pp.IncludeDirs, filepath.SplitList(os.Getenv("CPATH"))...)
-	pp.SystemDirs = append(pp.SystemDirs, filepath.SplitList(os.Getenv("C_INCLUDE_PATH"))...)
+	pp.IncludeDirs = append(pp.IncludeDirs, toolchain.EnvironmentPath("CPATH")...)
+	pp.SystemDirs = append(pp.SystemDirs, toolchain.EnvironmentPath("C_INCLUDE_PATH")...)
 	if !o.noOwnHeaders {
 		pp.Headers = include.Headers()
 	}

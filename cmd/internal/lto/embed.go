@@ -22,8 +22,10 @@ import (
 const (
 	// section has the flag "e", so that a linker leaves it out of its output.
 	section = ".gocc.ir"
-	// header starts the section, and changes whenever the format does.
-	header = "gocc-ir 1\n"
+	// header starts the section, and changes whenever the format or the meaning of what it holds does.
+	header = "gocc-ir 2\n"
+	// headerOfVersion1 marks the same format, with facts that cannot be trusted.
+	headerOfVersion1 = "gocc-ir 1\n"
 )
 
 // A Payload is what the section holds: after the header, gzip of the settings as one line of JSON, and the IR.
@@ -31,6 +33,7 @@ type Payload struct {
 	Settings []byte
 	name     string // of the object
 	text     string
+	version1 bool
 }
 
 // Embed makes m's object carry m as it now is, with the settings to compile it under.
@@ -83,16 +86,23 @@ func printWithLocations(w io.Writer, m *ir.Module) error {
 // Parse returns the module that was embedded.
 func (p *Payload) Parse(rep *diag.Reporter) (*ir.Module, error) {
 	m, err := text.Parse(p.name, p.text, rep)
-	if err == nil && m.Unit != nil && m.Unit.Producer == locationsOnly {
+	if err != nil {
+		return nil, err
+	}
+	if m.Unit != nil && m.Unit.Producer == locationsOnly {
 		m.Unit = nil
 	}
-	return m, err
+	if p.version1 {
+		forgetInferences(m)
+	}
+	return m, nil
 }
 
-// decode returns nil for a section of another version, and for several that ld -r has joined.
+// decode returns nil for a section of an unknown version, and for several that ld -r has joined.
 func decode(name string, data []byte) *Payload {
-	data, ok := bytes.CutPrefix(data, []byte(header))
-	if !ok {
+	data, current := bytes.CutPrefix(data, []byte(header))
+	data, version1 := bytes.CutPrefix(data, []byte(headerOfVersion1))
+	if !current && !version1 {
 		return nil
 	}
 	r, err := gzip.NewReader(bytes.NewReader(data))
@@ -103,5 +113,5 @@ func decode(name string, data []byte) *Payload {
 		return nil
 	}
 	settings, source, _ := bytes.Cut(data, []byte("\n"))
-	return &Payload{settings, name, string(source)}
+	return &Payload{settings, name, string(source), version1}
 }

@@ -25,6 +25,7 @@ type Link struct {
 	NoStartFiles        bool
 	NoDefaultLibs       bool
 	NoLibc              bool
+	FlushSubnormals     bool // link crtfastmath.o
 }
 
 // LinkCommand returns the command that carries out l.
@@ -44,7 +45,9 @@ func (t *Toolchain) LinkCommand(l *Link) ([]string, error) {
 	}
 	command = slices.Concat(command, l.modeFlags(), []string{"-o", l.Output}, before)
 	for _, dir := range slices.Concat(l.Dirs, dirs) {
-		command = append(command, "-L"+dir)
+		if dir != "" { // a bare -L would take the next argument
+			command = append(command, "-L"+dir)
+		}
 	}
 	return slices.Concat(command, l.Inputs, l.defaultLibraries(), after), nil
 }
@@ -115,6 +118,9 @@ func (l *Link) startFiles(dirs []string) (before, after []string, err error) {
 		before = append(before, find(entry, libc))
 	}
 	before = append(before, find("crti.o", libc), find(begin, libgcc))
+	if l.FlushSubnormals {
+		before = append(before, find("crtfastmath.o", libgcc))
+	}
 	after = []string{find(end, libgcc), find("crtn.o", libc)}
 	return before, after, err
 }

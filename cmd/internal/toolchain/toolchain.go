@@ -4,6 +4,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -37,12 +38,21 @@ func (t *Toolchain) LibraryDirs() []string {
 		dirs = append(dirs, dir)
 	}
 	dirs = append(dirs, t.existing("/usr/lib/"+multiarch, "/lib/"+multiarch, "/usr/lib64", "/lib64", "/usr/lib", "/lib")...)
-	return append(dirs, filepath.SplitList(os.Getenv("LIBRARY_PATH"))...)
+	return append(dirs, EnvironmentPath("LIBRARY_PATH")...)
 }
 
 // ProgramDirs returns the directories that programs are looked for in.
 func (t *Toolchain) ProgramDirs() []string {
 	return append(slices.Clone(t.Prefixes), filepath.SplitList(os.Getenv("PATH"))...)
+}
+
+// EnvironmentPath returns the directories that a variable lists. An empty element is the current one.
+func EnvironmentPath(variable string) []string {
+	dirs := filepath.SplitList(os.Getenv(variable))
+	for i, dir := range dirs {
+		dirs[i] = cmp.Or(dir, ".")
+	}
+	return dirs
 }
 
 // existing returns those of dirs that are present under the sysroot.

@@ -38,6 +38,9 @@ const (
 	MemMove // to, from, size
 	MemSet  // to, byte, size
 
+	MemCopyInline // to, from, constant size
+	MemSetInline  // to, byte, constant size
+
 	AddOverflow // x, y, address of the result
 	SubOverflow // x, y, address of the result
 	MulOverflow // x, y, address of the result
@@ -60,6 +63,8 @@ const (
 	CopySign // magnitude, sign
 	Sqrt     // value
 	SignBit  // value
+
+	MagnitudeBits // floating value, whose representation it yields without the sign
 
 	Shuffle       // x, y, constant lanes
 	Permute       // x, y, a vector of lanes

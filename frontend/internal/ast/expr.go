@@ -171,8 +171,9 @@ type (
 	// Compare is a relational or equality operation.
 	Compare struct {
 		Node
-		Op   token.Kind
-		X, Y Expr
+		Op    token.Kind
+		X, Y  Expr
+		Quiet bool // an operand may be a NaN, and that raises nothing (C17 7.12.14)
 	}
 
 	// Logical is X && Y or X || Y.

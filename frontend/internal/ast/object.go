@@ -20,8 +20,8 @@ type Unit struct {
 	Funcs   []*Object     // the defined functions, in the order of their definitions
 	Enums   []*types.Type // the defined enumerations
 	Asm     []string      // assembly written at file scope
-	// NoContraction says that FP_CONTRACT is off somewhere in the unit (C17 7.12.2).
-	NoContraction bool
+	// Renamed lists the library functions that an asm label has given another symbol.
+	Renamed []string
 }
 
 // ObjectKind says what an ordinary identifier denotes.
@@ -108,7 +108,7 @@ const (
 	Library    // the C library's function of this name, whose meaning is known
 	Decayed    // a parameter that was written as an array
 	AddressTaken
-	FloatEnvironment // its floating-point operations must happen at run time, in order
+	FloatEnvironment // some of its code is under a strict [FloatMode]
 
 	// The rest are set by the attributes of the same names.
 
@@ -173,6 +173,7 @@ type Body struct {
 	Locals []*Object // every automatic variable, the parameters first
 	Labels []*Label
 	Block  *Block
+	Float  FloatMode // at its start
 }
 
 // Bound gives a variable length array its length.

@@ -100,17 +100,21 @@ func (c *Checker) parseConstraint(operand *ast.AsmOperand, letters string) (allo
 	return allowed
 }
 
-// place chooses between a register and memory. A register is the better choice whenever it is one.
+// place chooses between a register and memory. A register is the better choice whenever
+// it is one, and the constraint keeps every class that can hold the operand.
 func (c *Checker) place(operand *ast.AsmOperand, allowed constraint) {
 	t := operand.X.Type()
 	if object := namedObject(operand.X); object != nil && object.Is(ast.Register) {
 		operand.Register = canonicalRegister(object.AsmName)
 	}
+	operand.Constraint = ""
 	for _, letter := range allowed.registers {
-		if fitsRegister(t, letter) {
-			operand.Constraint = string(letter)
-			return
+		if fitsRegister(t, letter) && !strings.ContainsRune(operand.Constraint, letter) {
+			operand.Constraint += string(letter)
 		}
+	}
+	if operand.Constraint != "" {
+		return
 	}
 	if operand.Constraint, operand.InMemory, operand.Register = "m", true, ""; !allowed.memory {
 		c.reject(operand.X, "a value of type %s does not suit the constraint of this asm operand", t.Quoted())
@@ -184,6 +188,8 @@ func (c *Checker) asmInput(s *ast.Asm, operand *ast.AsmOperand) {
 	if c.place(operand, allowed); operand.InMemory && lvalue.Info().Lvalue && lvalue.Type().Kind == operand.X.Type().Kind {
 		operand.X = lvalue
 		markAddressTaken(lvalue)
+	} else if !operand.InMemory && allowed.memory {
+		operand.Constraint += "m" // for the back end to fall back on, when the registers run out
 	}
 }
 

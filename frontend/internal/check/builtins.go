@@ -59,10 +59,10 @@ var builtins = func() map[string]builtin {
 	add("readcyclecounter", "ullong()", ast.CycleCounter, plain)
 	add("thread_pointer", "ptr()", ast.ThreadPointer, plain)
 	add("unwind_init", "void()", ast.SaveRegisters, plain)
-	add("memset_inline", "void(ptr int size)", ast.MemSet, plain)
+	add("memset_inline", "void(ptr int size)", ast.MemSetInline, (*Checker).inlineMemory)
 	add("setjmp", "int(ptr)", ast.SetJump, plain)
 	add("longjmp", "void(ptr int)", ast.LongJump, plain)
-	add("memcpy_inline", "void(ptr cptr size)", ast.MemCopy, plain)
+	add("memcpy_inline", "void(ptr cptr size)", ast.MemCopyInline, (*Checker).inlineMemory)
 	add("assume", "void(bool)", ast.Assume, (*Checker).assume)
 	add("expect", "long(long long)", ast.Expect, plain)
 	add("expect_with_probability", "long(long long double)", 0, (*Checker).firstArgument)
@@ -226,6 +226,14 @@ func (c *Checker) BitCast(n ast.Node, x ast.Expr, name ast.TypeName) ast.Expr {
 func (c *Checker) allocaWithAlign(call builtinCall) ast.Expr {
 	bits := c.alignment(call.args[1])
 	return c.operation(call.Node, call.op, call.args[0], c.small(call.Node, c.size, bits))
+}
+
+func (c *Checker) inlineMemory(call builtinCall) ast.Expr {
+	size := c.integerConstant(call.args[2], "size argument of '"+call.name+"'")
+	if size == nil {
+		return c.Bad(call.Pos)
+	}
+	return c.operation(call.Node, call.op, call.args[0], call.args[1], size)
 }
 
 func (c *Checker) frameQuery(call builtinCall) ast.Expr {

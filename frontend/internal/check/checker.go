@@ -20,8 +20,8 @@ type Config struct {
 	UnsignedChar bool
 	GNU89Inline  bool
 	Freestanding bool
-	NoBuiltin    bool // a library function's name says nothing about it
-	NoMathErrno  bool
+	IsOrdinary   func(name string) bool // the library function's name says nothing about it
+	Float        ast.FloatMode
 	Wrapv        bool
 }
 
@@ -58,6 +58,7 @@ func New(config Config, table *token.Table, rep *diag.Reporter) *Checker {
 		char: u.Basic(types.Char), integer: u.Basic(types.Int), long: u.Basic(types.Long),
 		size: u.Basic(types.ULong), double: u.Basic(types.Double),
 	}
+	c.floatMode = config.Float
 	c.OpenScope()
 	c.predefineType("__builtin_va_list", u.VaList)
 	c.predefineType("__int128_t", u.Basic(types.Int128))
@@ -74,6 +75,7 @@ func (c *Checker) Finish() *ast.Unit {
 	c.applyWeakPragmas()
 	for _, object := range c.unit.Globals {
 		c.finishGlobal(object)
+		c.noteRenaming(object)
 	}
 	c.checkSymbols()
 	return c.unit

@@ -62,8 +62,8 @@ func (c *Checker) convert(e ast.Expr, t *types.Type) ast.Expr {
 
 // conversion always yields an expression of the type of n.
 func (c *Checker) conversion(n ast.Node, e ast.Expr, explicit bool) ast.Expr {
-	if isConstant(e) && !c.roundsAtRunTime(n.Typ) {
-		if known := c.foldConversion(n, e); known != nil {
+	if isConstant(e) {
+		if known := (evaluator{c, false}).converted(n, e); known != nil {
 			return known
 		}
 	}

@@ -77,17 +77,13 @@ func (v evaluator) value(e ast.Expr) ast.Expr {
 			return []ast.Expr{z.Real, z.Imag}[e.Index.(*ast.IntConst).Value.Lo]
 		}
 	case *ast.Convert:
-		if v.required || !v.roundsAtRunTime(e.Typ) {
-			return v.converted(e.Node, v.value(e.X))
-		}
+		return v.converted(e.Node, v.value(e.X))
 	case *ast.Unary:
 		if x := v.value(e.X); isConstant(x) || e.Op == token.Not && hasKnownTruth(x) {
 			return v.foldUnary(e.Node, e.Op, x)
 		}
 	case *ast.Binary:
-		if v.required || !v.roundsAtRunTime(e.Typ) {
-			return v.binary(e)
-		}
+		return v.binary(e)
 	case *ast.Compare:
 		return v.comparison(e)
 	case *ast.Logical:
@@ -164,7 +160,11 @@ func (v evaluator) converted(n ast.Node, x ast.Expr) ast.Expr {
 	address, ok := x.(*ast.AddressConst)
 	switch t := n.Typ; {
 	case isConstant(x), t.Kind == types.Bool && hasKnownTruth(x):
-		return v.foldConversion(n, x)
+		result := v.foldConversion(n, x)
+		if result != nil && v.mustWait() && !isExactConversion(x, result) {
+			return nil
+		}
+		return result
 	case !ok || t.Kind == types.Bool:
 	case t.Kind == types.Pointer && address.Minus == nil, t.IsInteger() && t.Size() == 8,
 		t.IsInteger() && t.Size() < 8 && address.Minus != nil:
@@ -183,7 +183,11 @@ func (v evaluator) binary(e *ast.Binary) ast.Expr {
 	right, _ := y.(*ast.IntConst)
 	switch {
 	case isConstant(x) && isConstant(y):
-		return v.foldBinary(e.Node, e.Op, x, y)
+		result := v.foldBinary(e.Node, e.Op, x, y)
+		if v.mustWait() && e.Typ.Lane().IsFloat() && !isExactResult(e.Op, x, y, result) {
+			return nil
+		}
+		return result
 	case e.Op == token.Plus && left != nil:
 		return v.offset(e.Node, y, left.Value.Int64())
 	case e.Op == token.Plus && right != nil:
@@ -230,6 +234,9 @@ func (v evaluator) difference(n ast.Node, x, y ast.Expr, unit int64) ast.Expr {
 
 func (v evaluator) comparison(e *ast.Compare) ast.Expr {
 	x, y := v.value(e.X), v.value(e.Y)
+	if v.mustWait() && (hasNaN(x) || hasNaN(y)) {
+		return nil
+	}
 	if isConstant(x) && isConstant(y) {
 		return v.intConst(e.Node, constant.Bool(v.holds(e.Op, x, y)))
 	}
@@ -244,7 +251,7 @@ func (v evaluator) comparison(e *ast.Compare) ast.Expr {
 
 func (v evaluator) builtin(e *ast.Builtin) ast.Expr {
 	switch {
-	case e.Op < ast.Expect:
+	case e.Op < ast.Expect, e.Op == ast.Sqrt && v.mustWait():
 		return nil
 	case e.Op == ast.Expect:
 		return v.value(e.Args[0])

@@ -94,12 +94,30 @@ func classifier(test func(*Checker, ast.Node, ast.Expr) ast.Expr) func(*Checker,
 	}
 }
 
-func (c *Checker) compareMagnitude(n ast.Node, x ast.Expr, op token.Kind, limit *ir.Value) ast.Expr {
-	same := typed(n, x.Type())
-	return c.operate(n, op, c.operation(same, ast.Abs, x), &ast.FloatConst{Node: same, Value: limit})
+// quietly compares two real values, either of which may be a NaN.
+func (c *Checker) quietly(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
+	x, y, _ = c.balance(x, y)
+	return c.fold(&ast.Compare{Node: typed(n, c.integer), Op: op, X: x, Y: y, Quiet: true})
 }
 
-func (c *Checker) isNaN(n ast.Node, x ast.Expr) ast.Expr { return c.operate(n, token.NotEq, x, x) }
+// compareMagnitude compares |x| with limit. Even a quiet comparison raises invalid for a
+// signaling NaN, so where that can be seen it compares the representations, which are in
+// the same order, with the NaNs above infinity.
+func (c *Checker) compareMagnitude(n ast.Node, x ast.Expr, op token.Kind, limit *ir.Value) ast.Expr {
+	if c.seesEnvironment() {
+		bits := typed(n, c.types.Integer(x.Type().Size(), false))
+		return c.quietly(n, op, c.operation(bits, ast.MagnitudeBits, x), c.intConst(bits, representation(limit)))
+	}
+	same := typed(n, x.Type())
+	return c.quietly(n, op, c.operation(same, ast.Abs, x), &ast.FloatConst{Node: same, Value: limit})
+}
+
+func (c *Checker) isNaN(n ast.Node, x ast.Expr) ast.Expr {
+	if c.seesEnvironment() {
+		return c.compareMagnitude(n, x, token.Greater, infinity(x.Type()))
+	}
+	return c.quietly(n, token.NotEq, x, x)
+}
 
 func (c *Checker) isInfinite(n ast.Node, x ast.Expr) ast.Expr {
 	return c.compareMagnitude(n, x, token.Eq, infinity(x.Type()))
@@ -121,7 +139,10 @@ func (c *Checker) isNormal(n ast.Node, x ast.Expr) ast.Expr {
 }
 
 func (c *Checker) isZero(n ast.Node, x ast.Expr) ast.Expr {
-	return c.operate(n, token.Eq, x, c.zero(n))
+	if c.seesEnvironment() {
+		return c.compareMagnitude(n, x, token.Eq, ir.Zero(abi.Scalar(x.Type())))
+	}
+	return c.quietly(n, token.Eq, x, c.zero(n))
 }
 
 func (c *Checker) isSubnormal(n ast.Node, x ast.Expr) ast.Expr {
@@ -142,7 +163,7 @@ func (c *Checker) floatClass(call builtinCall) ast.Expr {
 		return x
 	}
 	n, results := call.Node, call.args
-	result := c.Conditional(n.Pos, x, results[3], results[4])
+	result := c.Conditional(n.Pos, c.isZero(n, x), results[4], results[3])
 	result = c.Conditional(n.Pos, c.isNormal(n, x), results[2], result)
 	result = c.Conditional(n.Pos, c.isInfinite(n, x), results[1], result)
 	return c.Conditional(n.Pos, c.isNaN(n, x), results[0], result)
@@ -156,17 +177,17 @@ func (c *Checker) compareQuietly(call builtinCall) ast.Expr {
 	x, y = share(x), share(y)
 	switch strings.TrimPrefix(call.name, "__builtin_is") {
 	case "less":
-		return c.operate(n, token.Less, x, y)
+		return c.quietly(n, token.Less, x, y)
 	case "lessequal":
-		return c.operate(n, token.LessEq, x, y)
+		return c.quietly(n, token.LessEq, x, y)
 	case "greater":
-		return c.operate(n, token.Greater, x, y)
+		return c.quietly(n, token.Greater, x, y)
 	case "greaterequal":
-		return c.operate(n, token.GreaterEq, x, y)
+		return c.quietly(n, token.GreaterEq, x, y)
 	case "lessgreater":
-		return c.operate(n, token.Pipe, c.operate(n, token.Less, x, y), c.operate(n, token.Greater, x, y))
+		return c.operate(n, token.Pipe, c.quietly(n, token.Less, x, y), c.quietly(n, token.Greater, x, y))
 	}
-	return c.operate(n, token.Pipe, c.isNaN(n, x), c.isNaN(n, y))
+	return c.operate(n, token.Pipe, c.quietly(n, token.NotEq, x, x), c.quietly(n, token.NotEq, y, y))
 }
 
 func (c *Checker) makeComplex(call builtinCall) ast.Expr {

@@ -34,7 +34,7 @@ func (c *Checker) fold(e ast.Expr) ast.Expr {
 	case *ast.Unary:
 		foldable = isConstant(e.X)
 	case *ast.Binary:
-		foldable = isConstant(e.X) && isConstant(e.Y) && !needsComplexLibrary(e) && !c.roundsAtRunTime(e.Typ)
+		foldable = isConstant(e.X) && isConstant(e.Y) && !needsComplexLibrary(e)
 	case *ast.Compare:
 		foldable = isConstant(e.X) && isConstant(e.Y)
 	case *ast.Logical:
@@ -345,10 +345,13 @@ func (c *Checker) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) ast
 		}
 	}
 	var result *ir.Value
-	if op == ast.SignBit {
-		lo, hi := operands[0].FloatBits()
-		return c.intConst(n, constant.Int{Lo: lo, Hi: hi}.Shr(uint(operands[0].Type.Bits-1), false))
-	} else if intrinsic, operands := op.Intrinsic(operands); intrinsic != 0 {
+	switch op {
+	case ast.SignBit:
+		return c.intConst(n, representation(operands[0]).Shr(uint(operands[0].Type.Bits-1), false))
+	case ast.MagnitudeBits:
+		return c.intConst(n, representation(operands[0]).And(constant.Mask(operands[0].Type.Bits-1)))
+	}
+	if intrinsic, operands := op.Intrinsic(operands); intrinsic != 0 {
 		result = ir.FoldOp(intrinsic, operands[0].Type, operands...)
 	}
 	switch {
@@ -358,4 +361,10 @@ func (c *Checker) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) ast
 		return &ast.FloatConst{Node: n, Value: result}
 	}
 	return c.intConst(n, constant.IntFromBig(result.BigUint()))
+}
+
+// representation returns the bits of a floating constant.
+func representation(x *ir.Value) (bits constant.Int) {
+	bits.Lo, bits.Hi = x.FloatBits()
+	return bits
 }

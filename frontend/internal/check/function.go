@@ -126,7 +126,7 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 	if (previous == nil || previous.Is(ast.Implicit)) && specs.Storage != token.Static && specs.Flags&ast.Inline == 0 && c.spell(d.Name) != "main" {
 		c.rep.Warnf(d.Pos, "missing-prototypes", "no previous prototype for function '%s'", c.spell(d.Name))
 	}
-	body := &ast.Body{Type: t, Params: params.Objects, Bounds: params.Bounds}
+	body := &ast.Body{Type: t, Params: params.Objects, Bounds: params.Bounds, Float: c.floatMode}
 	if !params.Prototype {
 		t, body.Type = c.oldStyleTypes(d, t, previous)
 	}
@@ -141,7 +141,9 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 	}
 	c.unit.Funcs = append(c.unit.Funcs, object)
 	c.fn = &function{object: object, body: body, firstStatic: len(c.unit.Globals)}
-	c.AccessFloatEnvironment(c.floatEnvironment, true)
+	if c.seesEnvironment() {
+		object.Flags |= ast.FloatEnvironment
+	}
 	c.OpenScope()
 	for _, b := range params.Scope {
 		c.bind(b)

@@ -70,7 +70,7 @@ func (c *Checker) Initialize(decl *ast.DeclStmt, e ast.Expr) {
 	case t.IsComplete():
 		object.Value = c.assignable(e, t, initializing)
 		c.warnUnsequenced(object.Value)
-		if t.Quals == types.Const && t.IsScalar() && !c.roundsAtRunTime(t) {
+		if t.Quals == types.Const && t.IsScalar() {
 			if known := c.evaluate(object.Value, true); known != nil && isConstant(known) {
 				object.Known = known
 			}

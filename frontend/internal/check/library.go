@@ -190,7 +190,7 @@ func (c *Checker) recognizeLibraryFunction(object *ast.Object) {
 		object.Flags |= ast.ReturnsTwice
 	}
 	known, ok := library[name]
-	if !ok || c.config.NoBuiltin && !prefixed {
+	if !ok || c.config.IsOrdinary(name) && !prefixed {
 		return
 	}
 	t := types.FuncOf(c.signature(known.signature))
@@ -213,6 +213,20 @@ func (c *Checker) recognizeLibraryFunction(object *ast.Object) {
 	}
 }
 
+// isRenamed reports whether a library function's name stands for some other symbol, which may do anything.
+func isRenamed(object *ast.Object) bool {
+	return object.Symbol() != object.Name && !strings.HasPrefix(object.Name, "__builtin_")
+}
+
+// noteRenaming records a library function whose own symbol the optimizer must leave alone.
+func (c *Checker) noteRenaming(object *ast.Object) {
+	_, known := library[object.Name]
+	// <stdio.h> always renames scanf and its kin, of which no call is ever made up.
+	if known && object.Kind == ast.Function && isRenamed(object) && !strings.HasSuffix(object.Name, "scanf") {
+		c.unit.Renamed = append(c.unit.Renamed, object.Name)
+	}
+}
+
 // resembles reports whether a declaration passes and returns what the library function does.
 func resembles(declared, library *types.Type) bool {
 	alike := func(a, b *types.Type) bool { return a.Kind == b.Kind && a.Lane().Kind == b.Lane().Kind }
@@ -232,7 +246,7 @@ func resembles(declared, library *types.Type) bool {
 // simplifyLibraryCall replaces a call by the operation that it amounts to, if
 // the IR has one. The other calls are left to the optimizer.
 func (c *Checker) simplifyLibraryCall(call *ast.Call, callee *ast.Object) ast.Expr {
-	if callee.Body != nil || !callee.Type.Sig.Prototype {
+	if callee.Body != nil || !callee.Type.Sig.Prototype || isRenamed(callee) {
 		return call
 	}
 	var op ast.BuiltinOp
@@ -250,7 +264,7 @@ func (c *Checker) simplifyLibraryCall(call *ast.Call, callee *ast.Object) ast.Ex
 	case "copysign", "copysignf", "copysignl":
 		op = ast.CopySign
 	case "sqrt", "sqrtf", "sqrtl":
-		if !c.config.NoMathErrno {
+		if !c.floatMode.NoErrno {
 			return call
 		}
 		op = ast.Sqrt

@@ -11,12 +11,12 @@ import (
 
 // pragmas is the state that #pragma directives leave for later declarations.
 type pragmas struct {
-	pack             int64 // the most alignment a member gets, or 0
-	packs            []savedPack
-	visibilities     []string
-	renames          map[token.Name]string
-	weak             []weakPragma
-	floatEnvironment bool // FENV_ACCESS is on
+	pack         int64 // the most alignment a member gets, or 0
+	packs        []savedPack
+	visibilities []string
+	renames      map[token.Name]string
+	weak         []weakPragma
+	floatMode    ast.FloatMode
 }
 
 type savedPack struct {
@@ -56,22 +56,6 @@ func (c *Checker) PopVisibility() bool {
 	n := len(c.visibilities)
 	c.visibilities = c.visibilities[:max(n-1, 0)]
 	return n > 0
-}
-
-// AccessFloatEnvironment says whether the code that follows may change the rounding
-// mode or test the exception flags. A function with such code is not optimized.
-func (c *Checker) AccessFloatEnvironment(on, inBraces bool) {
-	if c.floatEnvironment = on; on && inBraces && c.fn != nil {
-		c.fn.object.Flags |= ast.FloatEnvironment | ast.OptNone
-	}
-}
-
-// ForbidContraction keeps a product and a sum from being rounded once, in the whole unit.
-func (c *Checker) ForbidContraction() { c.unit.NoContraction = true }
-
-// roundsAtRunTime reports whether an operation with this result must be left to the machine.
-func (c *Checker) roundsAtRunTime(result *types.Type) bool {
-	return c.floatEnvironment && c.fn != nil && result.Lane().IsFloat()
 }
 
 // PragmaRename gives an external name another symbol.

@@ -73,7 +73,7 @@ func (c *Checker) undeclared(name ast.Ident, called bool) *ast.Object {
 func (c *Checker) declareImplicitly(name ast.Ident) *ast.Object {
 	word, advice := c.spell(name.Name), ""
 	t := c.libraryType(word)
-	if t != nil && !c.config.NoBuiltin {
+	if t != nil && !c.config.IsOrdinary(word) {
 		advice = "; include <" + library[word].header + ".h>"
 	} else if t = types.FuncOf(c.integer, &types.Signature{}); c.isC23() || c.rep.Enabled(name.Pos, "implicit-function-declaration") {
 		advice = advise(word, c.visibleNames(ast.Function))

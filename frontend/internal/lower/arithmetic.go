@@ -62,19 +62,7 @@ func (f *function) convertScalar(x *ir.Value, from, to *types.Type) *ir.Value {
 	case to.Kind < from.Kind:
 		op = ir.OpFPTrunc
 	}
-	return f.b.Cast(op, f.atRunTime(x), t)
-}
-
-// atRunTime hides a constant from folding, where the rounding mode may not be the default.
-func (f *function) atRunTime(x *ir.Value) *ir.Value {
-	if !x.IsConst() || !f.object.Is(ast.FloatEnvironment) {
-		return x
-	}
-	slot := f.slot(x.Type, x.Type.Align(), "operand")
-	f.b.Store(x, slot, slot.Align())
-	load := f.b.Load(x.Type, slot, slot.Align())
-	load.Flags = ir.Volatile
-	return load
+	return f.floatOperation(op, t, x)
 }
 
 // truth returns whether the scalar e is nonzero, as an i1.
@@ -102,7 +90,7 @@ func (f *function) isNonzero(x *ir.Value) *ir.Value {
 	case x.Type == ir.I1:
 		return x
 	case x.Type.IsFloat():
-		return f.b.Cmp(ir.FUNE, x, ir.Zero(x.Type))
+		return f.quietCompare(ir.FUNE, x, ir.Zero(x.Type))
 	}
 	return f.b.Cmp(ir.NE, x, ir.Zero(x.Type))
 }
@@ -110,8 +98,7 @@ func (f *function) isNonzero(x *ir.Value) *ir.Value {
 func (f *function) compare(e *ast.Compare) *ir.Value {
 	x, y := f.expr(e.X), f.expr(e.Y)
 	f.at(e.Pos)
-	pred := ast.Predicate(e.Op, e.X.Type())
-	result := f.b.Cmp(pred, x.scalar, y.scalar)
+	result := f.relate(e, x.scalar, y.scalar)
 	if x.imag == nil && y.imag == nil {
 		return result
 	}
@@ -119,7 +106,7 @@ func (f *function) compare(e *ast.Compare) *ir.Value {
 	if e.Op == token.NotEq {
 		both = ir.OpOr
 	}
-	return f.b.Binary(both, 0, result, f.b.Cmp(pred, x.imagOrZero(), y.imagOrZero()))
+	return f.b.Binary(both, 0, result, f.relate(e, x.imagOrZero(), y.imagOrZero()))
 }
 
 func (f *function) unary(e *ast.Unary) value {
@@ -140,7 +127,7 @@ func (f *function) unary(e *ast.Unary) value {
 
 func (f *function) negate(x *ir.Value, t *types.Type) *ir.Value {
 	if t.Lane().IsFloat() {
-		return f.b.Emit(ir.OpFNeg, f.FloatFlags, x.Type, x)
+		return f.floatOperation(ir.OpFNeg, x.Type, x)
 	}
 	return f.operate(token.Minus, t, ir.Zero(x.Type), x)
 }
@@ -161,10 +148,10 @@ func (f *function) operate(op token.Kind, t *types.Type, x, y *ir.Value) *ir.Val
 	opcode, flags := ast.Opcode(op, t), ir.Flags(0)
 	switch {
 	case t.Lane().IsFloat():
-		if f.Contract && t.Kind != types.Complex && (opcode == ir.OpFAdd || opcode == ir.OpFSub) && (isFreshProduct(x) || isFreshProduct(y)) {
-			return f.contract(x, y, opcode == ir.OpFSub)
+		if t.Kind == types.Complex {
+			return f.floatOperation(opcode, x.Type, x, y)
 		}
-		x, flags = f.atRunTime(x), f.FloatFlags
+		return f.floatArithmetic(opcode, x, y)
 	case t.IsSigned() && !f.Wrapv && (opcode == ir.OpAdd || opcode == ir.OpSub || opcode == ir.OpMul):
 		if x.IsConst() && y.IsConst() { // as the checker folds it: an overflow wraps
 			break
@@ -172,25 +159,6 @@ func (f *function) operate(op token.Kind, t *types.Type, x, y *ir.Value) *ir.Val
 		flags = ir.NSW
 	}
 	return f.b.Binary(opcode, flags, x, y)
-}
-
-// isFreshProduct reports whether x is a product that the present expression has made and not stored (C17 6.5p8).
-func isFreshProduct(x *ir.Value) bool {
-	return x.Op == ir.OpFMul && !x.HasUses() && x.Type.Scalar().Bits <= 64
-}
-
-// contract adds or subtracts x and y, of which one is such a product, in an operation that may round once.
-func (f *function) contract(x, y *ir.Value, subtract bool) *ir.Value {
-	negateIfSubtracted := func(v *ir.Value) *ir.Value {
-		if subtract {
-			return f.b.Emit(ir.OpFNeg, f.FloatFlags, v.Type, v)
-		}
-		return v
-	}
-	if isFreshProduct(x) {
-		return f.b.Emit(ir.OpFMulAdd, f.FloatFlags, x.Type, x.Arg(0), x.Arg(1), negateIfSubtracted(y))
-	}
-	return f.b.Emit(ir.OpFMulAdd, f.FloatFlags, x.Type, negateIfSubtracted(y.Arg(0)), y.Arg(1), x)
 }
 
 // advance adds the index of e to base, which is its pointer.
@@ -203,11 +171,11 @@ func (f *function) advance(base *ir.Value, e *ast.PtrAdd) *ir.Value {
 		index = f.b.Binary(ir.OpSub, 0, i64(0), index)
 	}
 	count, elem := f.elementCount(e.Typ.Elem)
-	stride, flags := ir.I8, ir.InBounds
+	stride, flags := ir.I8, f.addressFlags(base, ir.InBounds)
 	if elem.Kind != types.Func {
 		stride = f.memoryType(elem)
 	}
-	if f.Wrapv || base.Op == ir.OpConstInt || elem.Kind == types.Func { // a number is not the address of an object
+	if elem.Kind == types.Func {
 		flags = 0
 	}
 	return f.b.GEP(flags, stride, base, f.scale(index, count, 0))

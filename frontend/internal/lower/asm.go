@@ -26,21 +26,19 @@ type asmOutput struct {
 	register *ir.Type // nil if it is in memory
 }
 
-// fixedRegisters are the constraint letters that LLVM spells as registers.
-var fixedRegisters = map[string]string{"a": "ax", "b": "bx", "c": "cx", "d": "dx", "S": "si", "D": "di", "t": "st", "u": "st(1)"}
+// fixedRegisters rewrites the constraint letters that LLVM spells as registers.
+var fixedRegisters = strings.NewReplacer("a", "{ax}", "b", "{bx}", "c", "{cx}", "d", "{dx}", "S", "{si}", "D", "{di}", "t", "{st}", "u", "{st(1)}")
 
 func constraintOf(operand *ast.AsmOperand) string {
-	switch letters := operand.Constraint; {
+	switch {
 	case operand.InMemory:
 		return "*m"
 	case operand.Register != "":
 		return "{" + operand.Register + "}"
-	case fixedRegisters[letters] != "":
-		return "{" + fixedRegisters[letters] + "}"
-	case strings.HasPrefix(letters, "@cc"):
-		return "{" + letters + "}"
+	case strings.HasPrefix(operand.Constraint, "@cc"):
+		return "{" + operand.Constraint + "}"
 	}
-	return operand.Constraint
+	return fixedRegisters.Replace(operand.Constraint)
 }
 
 func (f *function) asm(s *ast.Asm) {
@@ -138,9 +136,9 @@ func (a *asmCall) coerce(x *ir.Value, t *ir.Type) *ir.Value {
 	case x.Type == t:
 		return x
 	case x.Type.IsFloat() && t.IsFloat() && t.Bits > x.Type.Bits:
-		return a.b.Cast(ir.OpFPExt, x, t)
+		return a.floatOperation(ir.OpFPExt, t, x)
 	case x.Type.IsFloat() && t.IsFloat():
-		return a.b.Cast(ir.OpFPTrunc, x, t)
+		return a.floatOperation(ir.OpFPTrunc, t, x)
 	case x.Type == ir.Ptr:
 		x = a.b.Cast(ir.OpPtrToInt, x, ir.I64)
 	}

@@ -69,7 +69,7 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 		return f.instruction(ir.Ptr, "movq %fs:0, $0", "=r")
 	case ast.SetJump, ast.LongJump:
 		return f.nonlocalJump(e, args[0])
-	case ast.MemCopy, ast.MemMove, ast.MemSet:
+	case ast.MemCopy, ast.MemMove, ast.MemSet, ast.MemCopyInline, ast.MemSetInline:
 		f.memoryBuiltin(e, args)
 		return args[0]
 	case ast.AddOverflow, ast.SubOverflow, ast.MulOverflow:
@@ -81,6 +81,9 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 	case ast.SignBit:
 		bits := f.b.Cast(ir.OpBitcast, args[0], ir.Int(args[0].Type.Bits))
 		return f.b.Cast(ir.OpZExt, f.b.Cmp(ir.SLT, bits, ir.Zero(bits.Type)), ir.I32)
+	case ast.MagnitudeBits:
+		bits := f.b.Cast(ir.OpBitcast, f.b.Emit(ir.OpFAbs, 0, args[0].Type, args[0]), ir.Int(args[0].Type.Bits))
+		return f.b.Resize(bits, abi.Scalar(e.Typ), false)
 	case ast.Shuffle:
 		mask := make([]int, len(args)-2)
 		for i := range mask {
@@ -98,6 +101,8 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 	op, operands := e.Op.Intrinsic(args)
 	var flags ir.Flags
 	switch {
+	case op == ir.OpSqrt:
+		return f.floatOperation(op, args[0].Type, operands...)
 	case (op == ir.OpCtlz || op == ir.OpCttz) && !args[0].IsConst():
 		flags = ir.ZeroPoison
 	case op == ir.OpAbs && !f.Wrapv:
@@ -121,13 +126,17 @@ func (f *function) reinterpret(v value, from, to *types.Type) value {
 
 func (f *function) memoryBuiltin(e *ast.Builtin, args []*ir.Value) {
 	to, size := args[0], args[2]
+	var v *ir.Value
 	switch e.Op {
-	case ast.MemSet:
-		f.b.Memset(to, knownAlign(to), f.b.Cast(ir.OpTrunc, args[1], ir.I8), size)
-	case ast.MemCopy:
-		f.b.Copy(ir.OpMemcpy, to, knownAlign(to), args[1], knownAlign(args[1]), size)
+	case ast.MemSet, ast.MemSetInline:
+		v = f.b.Memset(to, knownAlign(to), f.b.Cast(ir.OpTrunc, args[1], ir.I8), size)
+	case ast.MemCopy, ast.MemCopyInline:
+		v = f.b.Copy(ir.OpMemcpy, to, knownAlign(to), args[1], knownAlign(args[1]), size)
 	default:
-		f.b.Copy(ir.OpMemmove, to, knownAlign(to), args[1], knownAlign(args[1]), size)
+		v = f.b.Copy(ir.OpMemmove, to, knownAlign(to), args[1], knownAlign(args[1]), size)
+	}
+	if e.Op == ast.MemCopyInline || e.Op == ast.MemSetInline {
+		v.Flags = ir.NoLibCall
 	}
 }
 

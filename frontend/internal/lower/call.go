@@ -117,14 +117,23 @@ func (f *function) call(e *ast.Call, into *place) value {
 		args = append(args, v)
 	}
 	f.at(e.Pos)
-	result := f.emitCall(f.callSignature(e, callee), address, args, into)
+	var attrs ir.FuncAttrs
+	if callee == nil && f.NoBuiltin || callee != nil && f.isOrdinary(callee) {
+		attrs = ir.NoBuiltin
+	}
+	result := f.emitCall(f.callSignature(e, callee), address, attrs, args, into)
+	if callee != nil && callee.Is(ast.Library) && isFloatCall(result.scalar) {
+		result.scalar.Flags |= f.floatFlags()
+	}
 	if ast.NeverReturns(e) {
 		f.unreachable()
 	}
 	return result
 }
 
-func (f *function) emitCall(sig *signature, callee *ir.Value, args []value, into *place) value {
+func isFloatCall(v *ir.Value) bool { return v != nil && v.Op == ir.OpCall && v.Type.IsFloat() }
+
+func (f *function) emitCall(sig *signature, callee *ir.Value, extra ir.FuncAttrs, args []value, into *place) value {
 	var room [8]*ir.Value
 	operands, t := room[:0], sig.resultType
 	if into == nil && sig.result.Mode != abi.Direct && t.Kind != types.Void {
@@ -147,8 +156,10 @@ func (f *function) emitCall(sig *signature, callee *ir.Value, args []value, into
 	if f.NoTailCalls {
 		call.Flags |= ir.NoTail
 	}
-	if len(sig.attrs.Params) > 0 || sig.attrs.Result.Flags != 0 {
-		call.SetCallAttrs(sig.attrs)
+	attrs := sig.attrs
+	attrs.Func = extra
+	if !attrs.Equal(ir.Attributes{}) {
+		call.SetCallAttrs(attrs)
 	}
 	switch parts := sig.result.Parts; {
 	case sig.result.Mode == abi.Direct:
@@ -180,7 +191,7 @@ func (f *function) callRuntime(name string, result *types.Type, args ...*ir.Valu
 		argTypes[i], values[i].scalar = f.types.Basic(runtimeKinds[arg.Type]), arg
 	}
 	sig := f.newSignature(result, argTypes, len(args), false)
-	return f.emitCall(sig, f.runtime(name, sig), values, nil)
+	return f.emitCall(sig, f.runtime(name, sig), 0, values, nil)
 }
 
 var runtimeKinds = map[*ir.Type]types.Kind{

@@ -19,7 +19,7 @@ func (f *function) complexOperation(op token.Kind, t *types.Type, x, y value) va
 	apply := func(op token.Kind, x, y *ir.Value) *ir.Value { return f.operate(op, t, x, y) }
 	mul := func(x, y *ir.Value) *ir.Value { return apply(token.Star, x, y) }
 	a, b, c, d := x.scalar, x.imag, y.scalar, y.imag
-	exact := t.Elem.IsFloat() && f.FloatFlags == 0
+	exact := t.Elem.IsFloat() && !f.floatMode.LimitedRange
 	switch additive := op == token.Plus || op == token.Minus; {
 	case additive && d == nil:
 		return value{scalar: apply(op, a, c), imag: b}
@@ -35,11 +35,11 @@ func (f *function) complexOperation(op token.Kind, t *types.Type, x, y value) va
 		return value{scalar: mul(a, c), imag: mul(a, d)}
 	case op == token.Star:
 		product := value{scalar: apply(token.Minus, mul(a, c), mul(b, d)), imag: apply(token.Plus, mul(a, d), mul(b, c))}
-		if !exact {
+		if !exact || f.floatFlags()&ir.NoNaNs != 0 {
 			return product
 		}
 		recompute, keep := f.fn.NewBlock("complex.nan"), f.fn.NewBlock("complex.number")
-		f.branchOn(f.b.Cmp(ir.FUNO, product.scalar, product.imag), recompute, keep, unlikely)
+		f.branchOn(f.quietCompare(ir.FUNO, product.scalar, product.imag), recompute, keep, unlikely)
 		return f.alternatives(recompute, keep, func() value { return f.complexRoutine("__mul", t, x, y) }, func() value { return product })
 	case exact:
 		return f.complexRoutine("__div", t, x, y)

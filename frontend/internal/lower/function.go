@@ -18,8 +18,9 @@ type function struct {
 	b      ir.Builder
 
 	control
-	scope   *ir.Scope
-	lastPos diag.Pos
+	floatMode ast.FloatMode
+	scope     *ir.Scope
+	lastPos   diag.Pos
 
 	lastSlot *ir.Value                   // the last alloca of the entry block
 	locals   []*ir.Value                 // by Object.Index; for a variable length array, a slot with its address
@@ -35,7 +36,11 @@ func (u *unit) defineFunction(object *ast.Object, fn *ir.Func) {
 	body := object.Body
 	f := &function{
 		unit: u, object: object, body: body, sig: u.signatureOf(body.Type), fn: fn,
-		locals: make([]*ir.Value, len(body.Locals)),
+		locals: make([]*ir.Value, len(body.Locals)), floatMode: body.Float,
+	}
+	fn.Attrs.Strings = u.settings
+	if object.Is(ast.FloatEnvironment) {
+		fn.Attrs.Func |= ir.StrictFP
 	}
 	if !object.Is(ast.NoStackProtector) {
 		fn.Attrs.Func |= u.StackProtector
@@ -54,6 +59,9 @@ func (u *unit) defineFunction(object *ast.Object, fn *ir.Func) {
 	}
 	f.emitReturn()
 	f.finishLabels()
+	if f.isStrict() {
+		f.markStrictCalls()
+	}
 	body.Block, body.Locals = nil, nil
 }
 

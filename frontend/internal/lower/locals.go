@@ -162,7 +162,7 @@ func (f *function) unwind(keep int, kinds cleanupKind) {
 		default:
 			callee := c.object.Cleanup
 			sig := f.newSignature(callee.Type.Elem, []*types.Type{c.object.Type.Pointer()}, 1, false)
-			f.emitCall(sig, f.callee(callee).Address(), []value{{scalar: f.variable(c.object).addr}}, nil)
+			f.emitCall(sig, f.callee(callee).Address(), 0, []value{{scalar: f.variable(c.object).addr}}, nil)
 		}
 	}
 }

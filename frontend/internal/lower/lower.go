@@ -10,6 +10,7 @@ package lower
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strings"
 
 	"gocc/frontend/internal/ast"
@@ -21,12 +22,12 @@ import (
 // Config holds the options that change the IR.
 type Config struct {
 	Optimize, OptSize bool
-	Wrapv             bool // signed and pointer overflow wrap
+	Wrapv             bool // signed overflow wraps
+	WrapPointers      bool
 	StrictAliasing    bool
-	FiniteLoops       bool // C17 6.8.5p6 holds
-	NoBuiltin         bool
-	FloatFlags        ir.Flags
-	Contract          bool // a*b + c may be rounded once
+	FiniteLoops       bool     // C17 6.8.5p6 holds
+	NoBuiltin         bool     // no function is the C library's
+	NoBuiltins        []string // nor are these
 	NoTailCalls       bool
 
 	Common         bool
@@ -51,6 +52,8 @@ type unit struct {
 	signatures map[*types.Type]*signature
 	debug      *debugInfo // nil without debug information
 
+	settings ir.StringAttrs // of every definition
+
 	labels map[*ast.Label]*ir.Block // those whose address is taken, which static initializers can name
 }
 
@@ -61,6 +64,7 @@ func Unit(name string, tree *ast.Unit, sources *diag.Sources, config Config) *ir
 		symbols: newSymbols(tree), layouts: newLayouts(), aliasing: newAliasing(),
 		signatures: map[*types.Type]*signature{}, labels: map[*ast.Label]*ir.Block{},
 	}
+	u.refuseBuiltins(tree.Renamed)
 	if config.Debug != nil {
 		u.debug = newDebugInfo(u, name)
 		u.debug.retain(tree.Enums)
@@ -76,6 +80,22 @@ func Unit(name string, tree *ast.Unit, sources *diag.Sources, config Config) *ir
 	}
 	u.orderFunctions(tree.Funcs)
 	return u.module
+}
+
+// refuseBuiltins tells the optimizer which library functions it may neither reason about nor make up calls of.
+func (u *unit) refuseBuiltins(renamed []string) {
+	if u.NoBuiltin {
+		u.settings = u.settings.With("no-builtins", "")
+		return
+	}
+	for _, name := range slices.Concat(u.NoBuiltins, renamed) {
+		u.settings = u.settings.With("no-builtin-"+name, "")
+	}
+}
+
+// isOrdinary reports whether the options deny that a function is the library's, whatever its name.
+func (u *unit) isOrdinary(object *ast.Object) bool {
+	return !object.Is(ast.Library) && (u.NoBuiltin || slices.Contains(u.NoBuiltins, object.Symbol()))
 }
 
 // isRoot reports whether object is emitted even if nothing refers to it.

@@ -50,12 +50,18 @@ func (p *place) flags() ir.Flags {
 // alignAt returns the alignment at any multiple of offset from an aligned address.
 func alignAt(align, offset int64) int64 { return (align | offset) & -(align | offset) }
 
+// addressFlags returns what an address computed from base promises: C's usual, or nothing if it may wrap.
+func (f *function) addressFlags(base *ir.Value, usual ir.Flags) ir.Flags {
+	// A number, as in a hand-written offsetof, is not the address of an object.
+	if f.WrapPointers || base.Op == ir.OpConstInt {
+		return 0
+	}
+	return usual
+}
+
 // part returns the object of type t at offset within p.
 func (f *function) part(p place, t *types.Type, offset int64) place {
-	flags := ir.InBounds | ir.NUW
-	if p.addr.Op == ir.OpConstInt { // as in a hand-written offsetof
-		flags = 0
-	}
+	flags := f.addressFlags(p.addr, ir.InBounds|ir.NUW)
 	return untyped(f.b.PtrAdd(flags, p.addr, offset), t, alignAt(p.align, offset))
 }
 
@@ -146,7 +152,7 @@ func (f *function) addressOf(e ast.Expr) *ir.Value {
 }
 
 func (f *function) laneAddress(p place) *ir.Value {
-	return f.b.GEP(ir.InBounds, p.lane.vector.Elem, p.addr, p.lane.index)
+	return f.b.GEP(f.addressFlags(p.addr, ir.InBounds), p.lane.vector.Elem, p.addr, p.lane.index)
 }
 
 // inMemory returns a place that holds v.

@@ -36,6 +36,7 @@ func (f *function) stmt(s ast.Stmt) {
 // block translates a scope. If inside is not nil, it runs before the scope ends.
 func (f *function) block(s *ast.Block, inside func()) {
 	outer, depth := f.scope, len(f.cleanups)
+	defer func(mode ast.FloatMode) { f.floatMode = mode }(f.floatMode)
 	if f.debug != nil && declaresAnything(s) {
 		f.scope = f.innerScope(f.position(s.Pos))
 	}
@@ -61,9 +62,12 @@ func declaresAnything(s *ast.Block) bool {
 
 func (f *function) statements(s *ast.Block, markLifetimes bool) {
 	for _, inner := range s.Stmts {
-		if decl, ok := inner.(*ast.DeclStmt); ok {
-			f.declaration(decl, markLifetimes)
-		} else {
+		switch inner := inner.(type) {
+		case *ast.DeclStmt:
+			f.declaration(inner, markLifetimes)
+		case *ast.FloatPragma:
+			f.floatMode = inner.Mode
+		default:
 			f.stmt(inner)
 		}
 	}

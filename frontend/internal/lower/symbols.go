@@ -197,7 +197,7 @@ func (u *unit) functionAttributes(object *ast.Object, sig *signature) ir.Attribu
 	if object.Is(ast.Hot) && !object.Is(ast.Cold) {
 		attrs.Func |= ir.Hot
 	}
-	if u.NoBuiltin && !object.Is(ast.Library) {
+	if u.isOrdinary(object) && object.Body == nil {
 		attrs.Func |= ir.NoBuiltin
 	}
 	if object.Is(ast.Malloc) && sig.typ.Result == ir.Ptr {

@@ -31,8 +31,7 @@ type parser struct {
 
 	exprDepth, stmtDepth, declDepth int
 
-	braces     int // how many are open in the tokens fetched so far
-	floatModes []floatMode
+	pushedFloatModes []ast.FloatMode // by #pragma float_control
 
 	// After a syntax error, no other is reported until a statement or
 	// declaration ends: it would most likely be the same mistake again.
@@ -60,12 +59,6 @@ func (p *parser) fetch() token.Token {
 	for tok.Kind == token.Pragma {
 		p.pragma()
 		tok = p.source.Next()
-	}
-	switch tok.Kind {
-	case token.LBrace:
-		p.braces++
-	case token.RBrace:
-		p.closeBrace()
 	}
 	return tok
 }

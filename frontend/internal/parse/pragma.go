@@ -37,13 +37,14 @@ func (p *parser) pragma() {
 		p.c.PushVisibility(pos, words[4])
 	case words[0] == "GCC" && n == 3 && words[2] == "pop":
 		ok = p.c.PopVisibility()
-	case n == 3 && words[0] == "STDC" && words[1] == "FENV_ACCESS":
-		p.floatModes = append(p.floatModes, floatMode{p.braces, words[2] == "ON"})
-		p.c.AccessFloatEnvironment(words[2] == "ON", p.braces > 0)
-	case slices.Equal(words, []string{"STDC", "FP_CONTRACT", "OFF"}), n > 1 && words[1] == "fp":
-		p.c.ForbidContraction()
+	case words[0] == "STDC":
+		ok = p.standardPragma(pos, words[1:])
+	case words[0] == "float_control":
+		ok = p.floatControlPragma(words[1:])
+	case n > 1 && words[1] == "fp":
+		ok = p.clangFloatPragma(pos, words[2:])
 	default:
-		ok = words[0] == "STDC" // the others only grant freedoms that are not used
+		ok = false
 	}
 	if !ok {
 		p.rep.Warnf(pos, "ignored-pragmas", "malformed or unmatched '#pragma %s' is ignored", words[0])
@@ -88,19 +89,4 @@ func (p *parser) pragmaPack(args []token.Token) bool {
 		p.c.SetPack(align)
 	}
 	return true
-}
-
-// floatMode is a #pragma STDC FENV_ACCESS, which holds until the braces around it close (C17 7.6.1p2).
-type floatMode struct {
-	braces int
-	on     bool
-}
-
-// closeBrace ends the pragmas that the brace just read encloses.
-func (p *parser) closeBrace() {
-	p.braces--
-	for n := len(p.floatModes); n > 0 && p.floatModes[n-1].braces > p.braces; n-- {
-		p.floatModes = p.floatModes[:n-1]
-		p.c.AccessFloatEnvironment(n > 1 && p.floatModes[n-2].on, false)
-	}
 }

@@ -26,6 +26,10 @@ func (p *parser) gather(pos diag.Pos, start int) *ast.Block {
 // blockItems parses a compound statement in the current scope. If wantResult,
 // it returns a final expression statement apart.
 func (p *parser) blockItems(wantResult bool) (block *ast.Block, result ast.Expr) {
+	// Pragmas are obeyed as the token after them is fetched, so the mode of
+	// the code around is saved before one brace is taken, and restored before the other.
+	outerMode := p.c.FloatMode()
+	mode := outerMode
 	open, start := p.next(), len(p.stmts)
 	for p.accept(token.Label) {
 		for more := true; more; more = p.accept(token.Comma) {
@@ -34,6 +38,10 @@ func (p *parser) blockItems(wantResult bool) (block *ast.Block, result ast.Expr)
 		p.semicolon("label declaration")
 	}
 	for !p.at(token.RBrace) && !p.at(token.EOF) {
+		if p.c.FloatMode() != mode {
+			mode = p.c.FloatMode()
+			p.emit(p.c.FloatPragma())
+		}
 		x := p.blockItem()
 		for wantResult && p.accept(token.Semi) {
 		}
@@ -43,6 +51,7 @@ func (p *parser) blockItems(wantResult bool) (block *ast.Block, result ast.Expr)
 			p.emit(p.c.ExprStmt(x))
 		}
 	}
+	p.c.SetFloatMode(outerMode)
 	p.close(open)
 	return p.gather(open.Pos, start), result
 }

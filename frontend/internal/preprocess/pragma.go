@@ -46,9 +46,10 @@ func (p *Preprocessor) pragma(pos diag.Pos, tokens []token.Token) {
 			p.diagnosticPragma(pos, operands)
 		}
 		p.passOn(pos, tokens)
-	case name == "pack":
+	case name == "pack", name == "float_control":
 		p.passOn(pos, p.appendExpanded(nil, tokens))
-	case name == "weak", name == "redefine_extname", name == "GCC visibility", name == "GCC attribute", name == "GCC fp", name == "STDC":
+	case name == "weak", name == "redefine_extname", name == "GCC visibility", name == "GCC attribute",
+		name == "GCC fp", name == "STDC":
 		p.passOn(pos, tokens)
 	case name == "GCC diagnostic":
 		p.diagnosticPragma(pos, operands)

@@ -22,10 +22,10 @@ loop.body:                                        ; preds = %loop
   call void @llvm.lifetime.start.p0(ptr %scratch)
   call void @use(ptr %scratch)
   %4 = load ptr, ptr %r.addr, align 8
-  %5 = getelementptr inbounds nuw i8, ptr %4, i64 20
+  %5 = getelementptr i8, ptr %4, i64 20
   %6 = load float, ptr %5, align 4
   %7 = load ptr, ptr %r.addr, align 8
-  %8 = getelementptr inbounds nuw i8, ptr %7, i64 4
+  %8 = getelementptr i8, ptr %7, i64 4
   %9 = load i32, ptr %n.addr, align 4
   %10 = add i32 %9, 1
   store i32 %10, ptr %n.addr, align 4
