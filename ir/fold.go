@@ -68,11 +68,13 @@ func (v *Value) foldLanes(args []*Value) *Value {
 	lanes, operands := make([]*Value, v.Type.Len), make([]*Value, len(args))
 	for i := range lanes {
 		for j, arg := range args {
-			if operands[j] = arg; arg.Type.Kind == VectorKind {
+			operands[j] = arg
+			if arg.Type.Kind == VectorKind {
 				operands[j] = arg.Member(i)
 			}
 		}
-		if lanes[i] = v.foldScalar(v.Type.Elem, operands); lanes[i] == nil {
+		lanes[i] = v.foldScalar(v.Type.Elem, operands)
+		if lanes[i] == nil {
 			return nil
 		}
 	}
@@ -163,7 +165,8 @@ func (v *Value) foldMembers(args []*Value) *Value {
 	case OpShuffleVector:
 		lanes := make([]*Value, v.Type.Len)
 		for i, pick := range v.Mask() {
-			if lanes[i] = Poison(v.Type.Elem); pick >= 0 {
+			lanes[i] = Poison(v.Type.Elem)
+			if pick >= 0 {
 				lanes[i] = args[pick/x.Type.Len].Member(pick % x.Type.Len)
 			}
 		}
@@ -192,7 +195,8 @@ func withMember(x *Value, path []int, member *Value) *Value {
 	for i := range members {
 		members[i] = x.Member(i)
 	}
-	if members[path[0]] = withMember(members[path[0]], path[1:], member); members[path[0]] == nil {
+	members[path[0]] = withMember(members[path[0]], path[1:], member)
+	if members[path[0]] == nil {
 		return nil
 	}
 	return constFromMembers(x.Type, members)
@@ -248,11 +252,13 @@ func foldAddressCmp(pred Pred, x, y *Value) *Value {
 	a, aOffset := x.SymbolOffset()
 	b, bOffset := y.SymbolOffset()
 	switch {
-	case a == nil || pred.IsSigned():
+	case a == nil || pred.IsSigned(): // an object may lie across the point where the sign changes
 		return nil
 	case a == b && (pred.IsEquality() || aOffset >= 0 && bOffset >= 0):
+		// Symbols lie in the lower half of the address space, so only a step back could wrap.
 		return ConstBool(holds(pred, ConstInt(I64, aOffset), ConstInt(I64, bOffset)))
 	case y.IsZero() && a.Linkage != ExternWeak && a.Kind != AliasSymbol && aOffset >= 0:
+		// A weak reference may stay null, and an alias may stand for one.
 		return ConstBool(holds(pred, ConstInt(I64, 1), ConstInt(I64, 0)))
 	case b != nil && a != b && pred.IsEquality() && a.ownsAddress(aOffset) && b.ownsAddress(bOffset):
 		return ConstBool(pred == NE)
@@ -262,6 +268,7 @@ func foldAddressCmp(pred Pred, x, y *Value) *Value {
 
 // ownsAddress reports whether no other symbol can cover the byte at offset in g.
 func (g *Global) ownsAddress(offset int64) bool {
+	// Another definition may be an alias or have another size, and an unnamed one may be merged with its like.
 	if g.IsInterposable() || g.UnnamedAddr {
 		return false
 	}

@@ -25,7 +25,7 @@ func foldFloat(op Op, args []*Value) *Value {
 		return x.withSign(args[1].signBit())
 	case OpFAdd, OpFSub, OpFMul, OpFDiv:
 		return foldFloatArithmetic(op, x, args[1])
-	case OpFMulAdd:
+	case OpFMulAdd: // which may round once or twice
 		return foldFloatArithmetic(OpFAdd, foldFloatArithmetic(OpFMul, x, args[1]), args[2])
 	case OpMinNum, OpMaxNum:
 		outcome := compareFloats(x, args[1])
@@ -61,9 +61,9 @@ func foldFloatArithmetic(op Op, x, y *Value) *Value {
 	a, b := x.BigFloat(), y.BigFloat()
 	switch {
 	case a == nil:
-		return x
+		return quieted(x)
 	case b == nil:
-		return y
+		return quieted(y)
 	case op == OpFSub:
 		op = OpFAdd
 		b.Neg(b)
@@ -85,6 +85,17 @@ func foldFloatArithmetic(op Op, x, y *Value) *Value {
 	return ConstBigFloat(x.Type, z)
 }
 
+// quieted returns a NaN as the machine passes it on: with its sign and payload, but no longer signaling.
+func quieted(nan *Value) *Value { return convertNaN(nan, nan.Type) }
+
+// convertNaN returns the quiet NaN of type t that has the sign of nan, and as much of its payload as fits.
+func convertNaN(nan *Value, t *Type) *Value {
+	from, to := formatOf(nan.Type).precision-1, formatOf(t).precision-1
+	payload := new(big.Int).And(nan.encoding(), bigMask(from))
+	payload.Lsh(payload, uint(to)).Rsh(payload, uint(from))
+	return floatFromEncoding(t, payload.Or(payload, quietNaN(t, nan.signBit()).encoding()))
+}
+
 func foldFloatCast(op Op, x *Value, t *Type) *Value {
 	switch op {
 	case OpSIToFP:
@@ -95,7 +106,7 @@ func foldFloatCast(op Op, x *Value, t *Type) *Value {
 	exact := x.BigFloat()
 	if op == OpFPExt || op == OpFPTrunc {
 		if exact == nil {
-			return quietNaN(t, x.signBit())
+			return convertNaN(x, t)
 		}
 		return ConstBigFloat(t, exact)
 	}

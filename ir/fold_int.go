@@ -46,6 +46,7 @@ func foldInt(op Op, t *Type, args []*Value) *Value {
 	y := args[1]
 	switch op {
 	case OpUDiv, OpURem, OpSDiv, OpSRem:
+		// Of all numbers, only the least has a magnitude that needs every bit.
 		overflows := (op == OpSDiv || op == OpSRem) && y.IsAllOnes() && x.BigInt().BitLen() == t.Bits
 		if y.IsZero() || overflows {
 			return nil
@@ -141,7 +142,7 @@ func foldWide(op Op, t *Type, x, y *Value) *Value {
 		return nil
 	}
 	below, above := a.Cmp(least) < 0, a.Cmp(greatest) > 0
-	saturates := op >= OpSAddSat && op <= OpUSubSat
+	saturates := op == OpSAddSat || op == OpUAddSat || op == OpSSubSat || op == OpUSubSat
 	switch {
 	case t.Kind == StructKind:
 		return ConstAggregate(t, ConstBigInt(x.Type, a), ConstBool(below || above))

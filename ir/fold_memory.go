@@ -10,7 +10,7 @@ import (
 // of the constant init, or nil if that is out of bounds or is part of an address.
 func FoldLoad(t *Type, init *Value, offset int64) *Value {
 	size := t.StoreSize()
-	if offset < 0 || offset+size > init.Type.size {
+	if offset < 0 || offset > init.Type.size-size {
 		return nil
 	}
 	for init.Type != t || offset != 0 {

@@ -8,6 +8,9 @@ declare i32 @memcmp(ptr, ptr, i64)
 declare ptr @malloc(i64)
 declare void @free(ptr)
 declare double @sqrt(double)
+declare double @pow(double, double)
+declare i32 @printf(ptr, ...)
+declare ptr @strcpy(ptr, ptr)
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 
 define i1 @slot_is_not_null() {
@@ -189,3 +192,90 @@ latch:
 end:
   ret i64 %bits
 }
+
+; The condition may be poison, so the freeze stays.
+define i32 @frozen_select(i1 %c) {
+  %s = select i1 %c, i32 3, i32 5
+  %r = freeze i32 %s
+  ret i32 %r
+}
+
+; Undef may not become a value that may be poison.
+define i32 @undef_or_poison(i1 %c, i32 noundef %x) {
+entry:
+  %risky = shl i32 1, %x
+  br i1 %c, label %then, label %end
+then:
+  br label %end
+end:
+  %stays = phi i32 [ undef, %entry ], [ %risky, %then ]
+  %goes = phi i32 [ undef, %entry ], [ %x, %then ]
+  %r = xor i32 %stays, %goes
+  ret i32 %r
+}
+
+; Only the first store leaves the effective type as it was.
+define void @put_back(ptr %p, ptr %q, ptr %r) {
+  %a = load i64, ptr %p, !tbaa !103
+  store i64 %a, ptr %p, !tbaa !103
+  %b = load i64, ptr %q, !tbaa !103
+  store i64 %b, ptr %q, !tbaa !105
+  %c = load i64, ptr %r
+  store i64 %c, ptr %r
+  ret void
+}
+
+; No call of putchar, memcpy or floorf may be made up here.
+@bang = private constant [2 x i8] c"!\00"
+define float @refused_builtins(ptr %p, float %x) "no-builtin-putchar" "no-builtin-memcpy" "no-builtin-floorf" {
+  call i32 (ptr, ...) @printf(ptr @bang)
+  call ptr @strcpy(ptr %p, ptr @text)
+  %wide = fpext float %x to double
+  %down = call double @llvm.floor.f64(double %wide)
+  %r = fptrunc double %down to float
+  ret float %r
+}
+define float @ceilf(float %x) {
+  %wide = fpext float %x to double
+  %up = call double @llvm.ceil.f64(double %wide)
+  %r = fptrunc double %up to float
+  ret float %r
+}
+
+; The product overflows at run time, and raises that.
+define double @strict_call() strictfp {
+  %r = call double @pow(double 1.0e200, double 2.0) strictfp
+  ret double %r
+}
+
+; The sum may be finite as a double only, and the factors together are infinite.
+define float @fast_math_limits(float %x, float %y) {
+  %a = fpext float %x to double
+  %b = fpext float %y to double
+  %sum = fadd ninf nsz double %a, %b
+  %narrow = fptrunc double %sum to float
+  %once = fmul fast float %narrow, 0x4630000000000000
+  %twice = fmul fast float %once, 0x4630000000000000
+  ret float %twice
+}
+
+; The constants cancel, but without them the first step may leave the object.
+define ptr @cancelling_indices(ptr %p, i64 %i, i64 %j) {
+  %r = getelementptr inbounds [4 x [2 x [2 x i8]]], ptr %p, i64 1, i64 %i, i64 %j, i64 -16
+  ret ptr %r
+}
+
+; A NaN keeps its payload, and stops signaling.
+define i64 @nan_payload() {
+  %narrow = bitcast i32 2139095045 to float
+  %wide = fpext float %narrow to double
+  %r = bitcast double %wide to i64
+  ret i64 %r
+}
+
+!100 = !{!"Simple C/C++ TBAA"}
+!101 = !{!"omnipotent char", !100, i64 0}
+!102 = !{!"long", !101, i64 0}
+!103 = !{!102, !102, i64 0}
+!104 = !{!"long long", !101, i64 0}
+!105 = !{!104, !104, i64 0}

@@ -1,6 +1,7 @@
 package combine
 
 import (
+	"math"
 	"slices"
 
 	"gocc/ir"
@@ -28,11 +29,12 @@ func (r *combiner) index(flags ir.Flags, p, i *ir.Value, size int64) *ir.Value {
 	return r.builder.GEP(flags, strideType(size), p, r.builder.Resize(i, ir.I64, true))
 }
 
-// indexThenAdvance returns p indexed by i as gep would, plus offset. The address in
-// between is within the object if both steps go forward.
+// indexThenAdvance returns p indexed by i as gep would, plus offset.
 func (r *combiner) indexThenAdvance(gep, other, p, i *ir.Value, offset int64) *ir.Value {
 	flags := gep.Flags & other.Flags & ir.InBounds
-	if offset < 0 || !r.nonNegative(i) {
+	// The address in between is within the object if both steps go forward,
+	// and are not so long that together they wrap round to a step back.
+	if offset < 0 || offset > math.MaxInt32 || !r.nonNegative(i) {
 		flags = 0
 	}
 	return r.advance(flags, r.index(flags, p, i, gep.ElemType.Size()), offset)
@@ -45,13 +47,18 @@ func (r *combiner) splitGEP(v *ir.Value) *ir.Value {
 		return r.advance(flags, p, offset)
 	}
 	flags &= ir.InBounds
-	if v.GEPOffset(func(*ir.Value, int64) {}) != 0 && slices.ContainsFunc(v.AppendArgs(nil)[1:], func(i *ir.Value) bool { return !r.nonNegative(i) }) {
+	// Moving a constant to the end makes new addresses on the way. They are within the object if every step goes forward.
+	indices := v.AppendArgs(nil)[1:]
+	reorders := slices.ContainsFunc(indices, func(i *ir.Value) bool { return i.IsConst() && !i.IsZero() })
+	mayGoBack := slices.ContainsFunc(indices, func(i *ir.Value) bool { return !r.nonNegative(i) })
+	if reorders && mayGoBack {
 		flags = 0
 	}
 	offset := v.GEPOffset(func(i *ir.Value, scale int64) { p = r.index(flags, p, i, scale) })
 	return r.advance(flags, p, offset)
 }
 
+// sameObject reports whether p may reach whatever memory q may. Equal addresses alone do not give that right.
 func sameObject(p, q *ir.Value) bool {
 	return analysis.UnderlyingObject(p) == analysis.UnderlyingObject(q)
 }
@@ -71,7 +78,7 @@ func (r *combiner) difference(p, q *ir.Value) *ir.Value {
 	}
 	flags := ir.Flags(0)
 	if base.Has(ir.InBounds) {
-		flags = ir.NSW
+		flags = ir.NSW // inbounds includes that scaling the index does not overflow
 	}
 	bytes := r.builder.Binary(ir.OpMul, flags, base.Arg(1), ir.ConstInt(ir.I64, base.ElemType.Size()))
 	return r.builder.Binary(ir.OpAdd, 0, bytes, ir.ConstInt(ir.I64, offset+distance))
@@ -92,13 +99,18 @@ func (r *combiner) member(v, aggregate *ir.Value) *ir.Value {
 		case len(path) > n:
 			return r.builder.ExtractValue(aggregate.Arg(1), path[n:]...)
 		}
-	case ir.OpSAddOverflow, ir.OpUAddOverflow, ir.OpSSubOverflow, ir.OpUSubOverflow, ir.OpSMulOverflow, ir.OpUMulOverflow:
-		if path[0] == 0 && aggregate.HasOneUse() {
-			op := [...]ir.Op{ir.OpAdd, ir.OpSub, ir.OpMul}[(aggregate.Op-ir.OpSAddOverflow)/2]
+	default:
+		if op, checks := uncheckedOps[aggregate.Op]; checks && path[0] == 0 && aggregate.HasOneUse() {
 			return r.builder.Binary(op, 0, aggregate.Arg(0), aggregate.Arg(1))
 		}
 	}
 	return nil
+}
+
+// uncheckedOps gives the wrapping operation that is the first result of each one that reports overflow.
+var uncheckedOps = map[ir.Op]ir.Op{
+	ir.OpSAddOverflow: ir.OpAdd, ir.OpSSubOverflow: ir.OpSub, ir.OpSMulOverflow: ir.OpMul,
+	ir.OpUAddOverflow: ir.OpAdd, ir.OpUSubOverflow: ir.OpSub, ir.OpUMulOverflow: ir.OpMul,
 }
 
 func (r *combiner) lane(vector *ir.Value, i uint64) *ir.Value {

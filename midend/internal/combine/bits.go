@@ -42,6 +42,7 @@ func (r *combiner) proveNoWrap(v *ir.Value) *ir.Value {
 	if v.Has(ir.NSW|ir.NUW) || v.Arg(0).Op == ir.OpLoad || v.Arg(0).Op == ir.OpParam {
 		return nil
 	}
+	// The ranges hold unless an operand is poison, and then v is poison with or without flags.
 	if _, proved := analysis.ArithmeticRange(v.Op, 0, analysis.RangeOf(v.Arg(0)), analysis.RangeOf(v.Arg(1))); !v.Has(proved) {
 		return r.withFlags(v, proved)
 	}
@@ -77,7 +78,8 @@ func passThrough(v *ir.Value, x, y analysis.Bits, demanded uint64) *ir.Value {
 	case ir.OpXor:
 		keepsX, keepsY = y.Zero, x.Zero
 	case ir.OpAdd:
-		keepsX, keepsY, demanded = y.Zero, x.Zero, analysis.LowBits(bits.Len64(demanded))
+		keepsX, keepsY = y.Zero, x.Zero
+		demanded = analysis.LowBits(bits.Len64(demanded)) // any lower bit could carry into a demanded one
 	}
 	switch {
 	case demanded&^keepsX == 0:
@@ -92,6 +94,7 @@ func passThrough(v *ir.Value, x, y analysis.Bits, demanded uint64) *ir.Value {
 func (r *combiner) operandDemand(v *ir.Value, i int, demanded uint64) (uint64, bool) {
 	switch v.Op {
 	case ir.OpAnd, ir.OpOr:
+		// Only a constant excuses bits. If the known bits of each operand excused those of the other, both could change.
 		if i == 0 && r.imm(v.Arg(1)) && v.Op == ir.OpAnd {
 			demanded &= unsigned(v.Arg(1))
 		} else if i == 0 && r.imm(v.Arg(1)) {
@@ -131,6 +134,7 @@ func (r *combiner) shrinkOperands(v *ir.Value, demanded uint64, depth int) bool 
 			continue
 		}
 		if simpler := r.shrink(arg, needed, depth+1); simpler != nil {
+			// The flags spoke of all the bits, and the undemanded ones have changed.
 			v.Flags &^= ir.PoisonFlags
 			r.push(r.withArg(v, i, simpler))
 			return true
@@ -147,6 +151,7 @@ func (r *combiner) shrink(v *ir.Value, demanded uint64, depth int) *ir.Value {
 			return simpler
 		}
 	}
+	// The rest would change or repeat v, whose other users may need all its bits.
 	if !v.HasOneUse() || depth > maxDemandDepth {
 		return nil
 	}
@@ -219,9 +224,11 @@ func (r *combiner) narrowOperands(v *ir.Value, t *ir.Type) []int {
 	case ir.OpSelect:
 		return []int{1, 2}
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
-		ok = true
+		ok = true // the low bits of the result depend only on those of the operands
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
-		ok = r.imm(v.Arg(1)) && unsigned(v.Arg(1)) < uint64(narrow) && (v.Op == ir.OpShl || fits(v.Arg(0), v.Op == ir.OpAShr))
+		// The amount must stay valid, and a right shift brings down high bits, which must be those that it would make up.
+		isValid := r.imm(v.Arg(1)) && unsigned(v.Arg(1)) < uint64(narrow)
+		ok = isValid && (v.Op == ir.OpShl || fits(v.Arg(0), v.Op == ir.OpAShr))
 	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax:
 		signed := v.Op == ir.OpSMin || v.Op == ir.OpSMax
 		ok = fits(v.Arg(0), signed) && fits(v.Arg(1), signed)
@@ -245,7 +252,7 @@ func (r *combiner) narrow(v *ir.Value, t *ir.Type) *ir.Value {
 	for _, i := range operands {
 		args[i] = r.narrow(args[i], t)
 	}
-	return r.builder.Emit(v.Op, 0, t, args...)
+	return r.builder.Emit(v.Op, 0, t, args...) // without flags: what did not overflow before may now
 }
 
 // rotation returns the amount to rotate by, if shifting by n one way and by m the other way is a rotation, or nil.
@@ -254,11 +261,15 @@ func (r *combiner) rotation(n, m *ir.Value) *ir.Value {
 	if n.Op == ir.OpZExt && m.Op == ir.OpZExt && width(n.Arg(0)) >= 8 {
 		n, m = n.Arg(0), m.Arg(0)
 	}
-	isSize := func(c *ir.Value, size uint64) bool { return r.imm(c) && unsigned(c) == size }
+	is := func(c *ir.Value, n uint64) bool { return r.imm(c) && unsigned(c) == n }
 	switch {
-	case m.Op == ir.OpSub && isSize(m.Arg(0), size) && m.Arg(1) == n:
-	case m.Op == ir.OpAnd && isSize(m.Arg(1), size-1) && m.Arg(0).Op == ir.OpSub && r.imm(m.Arg(0).Arg(0)) && unsigned(m.Arg(0).Arg(0))%size == 0:
-		if amount := m.Arg(0).Arg(1); n != amount && (n.Op != ir.OpAnd || n.Arg(0) != amount || n.Arg(1) != m.Arg(1)) {
+	case m.Op == ir.OpSub && is(m.Arg(0), size) && m.Arg(1) == n:
+		// m is size - n. Unless both are between 0 and size, one shift is poison.
+	case m.Op == ir.OpAnd && is(m.Arg(1), size-1) && m.Arg(0).Op == ir.OpSub:
+		// m is -amount modulo size, and n is amount, masked or not. If both are 0, the result is x | x.
+		minuend, amount := m.Arg(0).Arg(0), m.Arg(0).Arg(1)
+		isMasked := n.Op == ir.OpAnd && n.Arg(0) == amount && n.Arg(1) == m.Arg(1)
+		if !r.imm(minuend) || unsigned(minuend)%size != 0 || n != amount && !isMasked {
 			return nil
 		}
 	default:

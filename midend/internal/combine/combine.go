@@ -63,7 +63,8 @@ func (InstCombine) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 			if v.IsErased() || r.state[v.ID] != ahead {
 				continue
 			}
-			for r.visit(v); len(r.work) > 0 && r.budget > 0; {
+			r.visit(v)
+			for len(r.work) > 0 && r.budget > 0 {
 				next := r.work[len(r.work)-1]
 				r.work = r.work[:len(r.work)-1]
 				r.visit(next)
@@ -82,7 +83,8 @@ func (r *combiner) count(rule string) { r.am.Count(rule, 1) }
 
 func (r *combiner) push(v *ir.Value) {
 	if v.IsInstr() && r.state[v.ID] == visited {
-		r.state[v.ID], r.work = queued, append(r.work, v)
+		r.state[v.ID] = queued
+		r.work = append(r.work, v)
 	}
 }
 
@@ -108,7 +110,8 @@ func (r *combiner) visit(v *ir.Value) {
 	if v.IsErased() {
 		return
 	}
-	if r.state[v.ID] = visited; v.IsDead() {
+	r.state[v.ID] = visited
+	if v.IsDead() {
 		r.erase(v)
 		return
 	}
@@ -117,7 +120,8 @@ func (r *combiner) visit(v *ir.Value) {
 	if result == nil {
 		return
 	}
-	if r.budget--; v.IsErased() {
+	r.budget--
+	if v.IsErased() {
 		return
 	}
 	r.pushUsers(v)
@@ -241,11 +245,13 @@ func (r *combiner) normalize(v *ir.Value) *ir.Value {
 		case ir.OpPoison:
 			return ir.Poison(v.Type)
 		case ir.OpUndef:
+			// Zero is one of its values, and a divisor that may be zero is undefined behaviour already.
 			return r.withArg(v, i, ir.Zero(arg.Type))
 		}
 	}
 	if (compares || v.Op.IsCommutative()) && v.Arg(0).IsConst() && !v.Arg(1).IsConst() {
-		if v.SwapArgs(0, 1); compares {
+		v.SwapArgs(0, 1)
+		if compares {
 			v.Pred = v.Pred.Swapped()
 		}
 		return v

@@ -46,6 +46,7 @@ func (r *combiner) compareRange(v *ir.Value, p ir.Pred, x, c *ir.Value) *ir.Valu
 			return boolean(v, p == ir.NE)
 		}
 	case ir.SLE, ir.ULE:
+		// The step cannot wrap, here or below: a comparison with the extreme number has been decided above.
 		return r.builder.Cmp(p.Inverse().Swapped(), x, number(c, unsigned(c)+1))
 	case ir.SGE, ir.UGE:
 		return r.builder.Cmp(p.Inverse().Swapped(), x, number(c, unsigned(c)-1))
@@ -64,6 +65,7 @@ func areDistinctPlaces(x, y *ir.Value) bool {
 		size, ok := analysis.ObjectSize(object)
 		return ok && offset >= 0 && offset < size
 	}
+	// The end of one object may be the start of another, and two constants may be merged, but a slot overlaps no live object.
 	return (p.Op == ir.OpAlloca || q.Op == ir.OpAlloca) && inside(p, i) && inside(q, j)
 }
 
@@ -111,7 +113,8 @@ func (r *combiner) arcOf(test *ir.Value, truth bool) (x *ir.Value, a arc, ok boo
 		return nil, a, false
 	}
 	n, least := unsigned(c), uint64(0)
-	if a.mask = ones(c); test.Pred.IsSigned() {
+	a.mask = ones(c)
+	if test.Pred.IsSigned() {
 		least = signBit(c)
 	}
 	switch test.Pred.Unsigned() {
@@ -142,6 +145,7 @@ func (r *combiner) mergeTests(x, y *ir.Value, both, guarded bool) *ir.Value {
 	if y.Op != ir.OpICmp && y.Op != ir.OpFCmp {
 		return nil
 	}
+	// Where x leaves the result to y, it may say what y is. Elsewhere the result is x, and y is not looked at.
 	if result, ok := analysis.Implies(x, both, y.Pred, y.Arg(0), y.Arg(1)); ok {
 		if result == both {
 			return x
@@ -151,6 +155,7 @@ func (r *combiner) mergeTests(x, y *ir.Value, both, guarded bool) *ir.Value {
 	if x.Op != ir.OpICmp || y.Op != ir.OpICmp || !x.HasOneUse() && !y.HasOneUse() {
 		return nil
 	}
+	// Arcs and masks test one value, without flags. If it is poison then so is x, which no guard hides.
 	if merged := r.mergeArcs(x, y, both); merged != nil {
 		return merged
 	}
@@ -162,6 +167,7 @@ func (r *combiner) mergeTests(x, y *ir.Value, both, guarded bool) *ir.Value {
 		if merged := r.mergeMasks(x, y); merged != nil {
 			return merged
 		}
+		// This uses b where x alone decided, so b must not be poison that x guards against.
 		if x.Arg(1).IsZero() && y.Arg(1).IsZero() && !guarded {
 			return r.builder.Cmp(x.Pred, r.builder.Binary(ir.OpOr, 0, a, b), x.Arg(1))
 		}
@@ -206,10 +212,15 @@ func (r *combiner) mergeArcs(x, y *ir.Value, both bool) *ir.Value {
 // mergeMasks joins two tests that different bits of one value equal constants.
 func (r *combiner) mergeMasks(x, y *ir.Value) *ir.Value {
 	a, b := x.Arg(0), y.Arg(0)
-	if a.Op != ir.OpAnd || b.Op != ir.OpAnd || a.Arg(0) != b.Arg(0) || !r.imm(a.Arg(1)) || !r.imm(b.Arg(1)) || !r.imm(x.Arg(1)) || !r.imm(y.Arg(1)) {
+	testsMask := func(test *ir.Value) bool {
+		masked := test.Arg(0)
+		return masked.Op == ir.OpAnd && r.imm(masked.Arg(1)) && r.imm(test.Arg(1))
+	}
+	if !testsMask(x) || !testsMask(y) || a.Arg(0) != b.Arg(0) {
 		return nil
 	}
 	m, n, c, d := unsigned(a.Arg(1)), unsigned(b.Arg(1)), unsigned(x.Arg(1)), unsigned(y.Arg(1))
+	// A constant with a bit outside its own mask can never be equalled, but could be within the joint mask.
 	if m&n != 0 || c&^m != 0 || d&^n != 0 {
 		return nil
 	}
@@ -237,7 +248,8 @@ func (r *combiner) extreme(v *ir.Value) *ir.Value {
 	if p.IsEquality() || !v.Type.Scalar().IsInt() {
 		return nil
 	}
-	// Each round looks at "x p y ? taken : other".
+	// Each round looks at "x p y ? taken : other". The result uses only constants and what the
+	// comparison does, so it lets out no poison that the select would have hidden.
 	for i := 1; i <= 2; i, p = i+1, p.Inverse() {
 		taken, other := v.Arg(i), v.Arg(3-i)
 		op := match.ExtremeOp(p)

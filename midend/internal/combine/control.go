@@ -21,6 +21,7 @@ func (r *combiner) switchOperand(v *ir.Value) *ir.Value {
 	for i, c := range cases {
 		switch {
 		case x.Op == ir.OpAdd && r.imm(x.Arg(1)):
+			// Wrapping addition is one to one, so the cases stay distinct.
 			cases[i] = ir.FoldOp(ir.OpSub, c.Type, c, x.Arg(1))
 		case (x.Op == ir.OpZExt || x.Op == ir.OpSExt) && x.HasOneUse() && width(x) > 32:
 			cases[i] = narrowed(x.Op, c, x.Arg(0))
@@ -56,7 +57,9 @@ func (r *combiner) onlyDefined(phi *ir.Value) *ir.Value {
 		return only
 	}
 	var only *ir.Value
+	hasUndef := false
 	for _, arg := range phi.Args() {
+		hasUndef = hasUndef || arg.Op == ir.OpUndef
 		if arg != phi && arg != only && !arg.IsUndefined() {
 			if only != nil {
 				return nil
@@ -68,6 +71,10 @@ func (r *combiner) onlyDefined(phi *ir.Value) *ir.Value {
 	case only == nil:
 		return ir.Undef(phi.Type)
 	case only.Block() == phi.Block() || !r.dom.Available(only, phi):
+		// On the undefined edges the value does not exist yet, or is that of another iteration.
+		return nil
+	case hasUndef && !r.defined(only):
+		// Undef may become any value, but not poison: a bit-field's first store keeps the bits around it.
 		return nil
 	}
 	return only
@@ -81,7 +88,8 @@ func isDeadCycle(phi *ir.Value) bool {
 		if !v.HasOneUse() {
 			return false
 		}
-		if v = v.FirstUse().User(); v == phi || v.Op != ir.OpPhi && !v.Op.IsPure() {
+		v = v.FirstUse().User()
+		if v == phi || v.Op != ir.OpPhi && !v.Op.IsPure() {
 			return v == phi
 		}
 	}
@@ -95,7 +103,9 @@ func (r *combiner) sinkCasts(phi *ir.Value) *ir.Value {
 	for _, arg := range phi.Args() {
 		switch {
 		case arg.IsConst():
-		case !arg.Op.IsCast() || arg.Op == ir.OpTrunc || !arg.HasOneUse() || model != nil && !arg.SameOperation(model):
+		case !arg.Op.IsCast() || arg.Op == ir.OpTrunc || !arg.HasOneUse():
+			return nil
+		case model != nil && !arg.SameOperation(model):
 			return nil
 		default:
 			model, casts = arg, casts+1
@@ -107,12 +117,16 @@ func (r *combiner) sinkCasts(phi *ir.Value) *ir.Value {
 	}
 	args := phi.AppendArgs(nil)
 	for i, arg := range args {
-		if !arg.IsConst() {
+		if arg.IsConst() {
+			args[i] = uncast(model, arg)
+		} else {
 			args[i] = arg.Arg(0)
-		} else if args[i] = uncast(model, arg); args[i] == nil {
-			return nil
 		}
 	}
+	if slices.Contains(args, nil) {
+		return nil
+	}
+	// The new cast has no flags, since those of one operand say nothing of the others.
 	inner := r.newPhi(phi, model.Arg(0).Type, args)
 	r.builder.SetBefore(phi.Block().FirstNonPhi())
 	return r.builder.Cast(model.Op, inner, phi.Type)
@@ -121,6 +135,8 @@ func (r *combiner) sinkCasts(phi *ir.Value) *ir.Value {
 // uncast returns a constant that the cast would turn into c, or nil.
 func uncast(cast, c *ir.Value) *ir.Value {
 	switch t := cast.Arg(0).Type; {
+	case c.IsUndefined() && (cast.Op == ir.OpFPToSI || cast.Op == ir.OpFPToUI):
+		return ir.Zero(t) // undef could be out of range, which would give poison
 	case c.IsUndefined():
 		return ir.Undef(t)
 	case cast.Op == ir.OpZExt || cast.Op == ir.OpSExt || cast.Op == ir.OpFPExt:
@@ -141,7 +157,9 @@ func (r *combiner) newPhi(beside *ir.Value, t *ir.Type, args []*ir.Value) *ir.Va
 
 // intoChoice applies an operation on a phi or select, and otherwise constants, to each alternative, if they then fold.
 func (r *combiner) intoChoice(v *ir.Value) *ir.Value {
-	if v.NumArgs() > 2 || v.NumArgs() == 2 && !v.Arg(1).IsConst() && !v.Arg(0).IsConst() || !v.IsSpeculatable() {
+	hasOneVariable := v.NumArgs() == 1 || v.NumArgs() == 2 && (v.Arg(0).IsConst() || v.Arg(1).IsConst())
+	// The operation moves up to the choice, where it also runs on paths that did not reach it.
+	if !hasOneVariable || !v.IsSpeculatable() {
 		return nil
 	}
 	at := 0
@@ -166,7 +184,8 @@ func (r *combiner) intoChoice(v *ir.Value) *ir.Value {
 	var results []*ir.Value
 	variable := -1
 	for i, x := range choice.Args() {
-		if results = append(results, fold(x)); results[i] != nil {
+		results = append(results, fold(x))
+		if results[i] != nil {
 			continue
 		}
 		// One alternative may stay an instruction, if that goes on an edge of its own and is likely to simplify.
@@ -192,6 +211,10 @@ func absorbs(v, x *ir.Value) bool {
 
 func (r *combiner) intoSelect(v *ir.Value, at int, x, y *ir.Value) *ir.Value {
 	choice := v.Arg(at)
+	if v.Op == ir.OpFreeze {
+		return nil // freezing the alternatives would leave the condition's poison
+	}
+	// A condition for each lane still fits only if the lanes stay where they are.
 	if cond := choice.Arg(0).Type; cond.IsVector() && (cond.Len != v.Type.Len || v.Op == ir.OpShuffleVector) {
 		return nil
 	}

@@ -2,6 +2,7 @@ package combine
 
 import (
 	"math"
+	"strings"
 
 	"gocc/ir"
 	"gocc/midend/analysis"
@@ -22,10 +23,44 @@ func reciprocal(c *ir.Value, approximate bool) *ir.Value {
 	// Within this range both numbers are normal even as floats.
 	const maxExponent = 120
 	fraction, exponent := math.Frexp(math.Abs(lane.Float()))
-	if exponent < -maxExponent || exponent > maxExponent || fraction != 0.5 && !(approximate && fraction > 0.5 && fraction < 1) {
+	isFinite := fraction >= 0.5 && fraction < 1 // and not zero
+	// The reciprocal of a power of two is exact, so the product rounds just as the quotient does.
+	isExact := fraction == 0.5
+	if !isFinite || exponent < -maxExponent || exponent > maxExponent || !isExact && !approximate {
 		return nil
 	}
 	return ir.ConstFloat(c.Type, 1/lane.Float())
+}
+
+// regroupsSafely reports whether the sum or product v may combine its constants c and d. Reassociation may
+// change the rounding, but a program that scales in two steps must not be given an infinity or a zero for them.
+func regroupsSafely(v, c, d *ir.Value) bool {
+	combined := ir.FoldOp(v.Op, v.Type, c, d)
+	if combined == nil || combined.Splat().Op != ir.OpConstFloat {
+		return false
+	}
+	value := combined.Splat().BigFloat()
+	if value == nil || value.IsInf() {
+		return false
+	}
+	leastNormalExponent := -1021
+	if width(v) == 32 {
+		leastNormalExponent = -125
+	}
+	return v.Op == ir.OpFAdd || value.Sign() != 0 && value.MantExp(nil) >= leastNormalExponent
+}
+
+// mayRound reports whether v, which rounds to an integer, may be done in x's type. The back end may need the library
+// for that, and "float floorf(float x) { return floor(x); }" must not come to call itself.
+func mayRound(v, x *ir.Value) bool {
+	name := strings.TrimPrefix(v.Op.String(), "llvm.")
+	switch x.Type.Scalar() {
+	case ir.Float:
+		return mayCall(v, name+"f")
+	case ir.Double:
+		return mayCall(v, name)
+	}
+	return false
 }
 
 // holdsExactly reports whether the type of the float f holds every value of the integer x's.

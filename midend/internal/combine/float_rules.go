@@ -90,13 +90,15 @@ func (r *combiner) floatOpFAdd(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// fast-regroup/fadd: (fadd[allowreassoc nosignedzeros] (fadd[allowreassoc nosignedzeros] x c:const) d:const)
+	// fast-regroup/fadd: (fadd[allowreassoc nosignedzeros] a@(fadd[allowreassoc nosignedzeros] x c:const) d:const)
 	{
 		if v.Has(ir.AllowReassoc | ir.NoSignedZeros) {
 			if v.Arg(0).Op == ir.OpFAdd || v.Arg(1).Op == ir.OpFAdd {
 				for t1_ := range 2 {
 					t2_ := v.Arg(t1_)
 					if t2_.Op == ir.OpFAdd && t2_.Has(ir.AllowReassoc|ir.NoSignedZeros) {
+						a := t2_
+						_ = a
 						for t3_ := range 2 {
 							x := t2_.Arg(t3_)
 							_ = x
@@ -106,12 +108,14 @@ func (r *combiner) floatOpFAdd(v *ir.Value) (none *ir.Value, matched bool) {
 								if v.Arg(1 - t1_).IsConst() {
 									d := v.Arg(1 - t1_)
 									_ = d
-									r.count("fast-regroup/fadd")
-									t4_ := x
-									t6_ := c
-									t7_ := d
-									t5_ := r.build(ir.OpFAdd, 0, 0, t7_.Type, t6_, t7_)
-									return r.build(ir.OpFAdd, 0|v.Flags, 0, t5_.Type, t4_, t5_), true
+									if regroupsSafely(v, c, d) {
+										r.count("fast-regroup/fadd")
+										t4_ := x
+										t6_ := c
+										t7_ := d
+										t5_ := r.build(ir.OpFAdd, 0, 0, t7_.Type, t6_, t7_)
+										return r.build(ir.OpFAdd, 0|v.Flags&a.Flags, 0, t5_.Type, t4_, t5_), true
+									}
 								}
 							}
 						}
@@ -267,13 +271,15 @@ func (r *combiner) floatOpFMul(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// fast-regroup/fmul: (fmul[allowreassoc nosignedzeros] (fmul[allowreassoc nosignedzeros] x c:const) d:const)
+	// fast-regroup/fmul: (fmul[allowreassoc nosignedzeros] a@(fmul[allowreassoc nosignedzeros] x c:const) d:const)
 	{
 		if v.Has(ir.AllowReassoc | ir.NoSignedZeros) {
 			if v.Arg(0).Op == ir.OpFMul || v.Arg(1).Op == ir.OpFMul {
 				for t1_ := range 2 {
 					t2_ := v.Arg(t1_)
 					if t2_.Op == ir.OpFMul && t2_.Has(ir.AllowReassoc|ir.NoSignedZeros) {
+						a := t2_
+						_ = a
 						for t3_ := range 2 {
 							x := t2_.Arg(t3_)
 							_ = x
@@ -283,12 +289,14 @@ func (r *combiner) floatOpFMul(v *ir.Value) (none *ir.Value, matched bool) {
 								if v.Arg(1 - t1_).IsConst() {
 									d := v.Arg(1 - t1_)
 									_ = d
-									r.count("fast-regroup/fmul")
-									t4_ := x
-									t6_ := c
-									t7_ := d
-									t5_ := r.build(ir.OpFMul, 0, 0, t7_.Type, t6_, t7_)
-									return r.build(ir.OpFMul, 0|v.Flags, 0, t5_.Type, t4_, t5_), true
+									if regroupsSafely(v, c, d) {
+										r.count("fast-regroup/fmul")
+										t4_ := x
+										t6_ := c
+										t7_ := d
+										t5_ := r.build(ir.OpFMul, 0, 0, t7_.Type, t6_, t7_)
+										return r.build(ir.OpFMul, 0|v.Flags&a.Flags, 0, t5_.Type, t4_, t5_), true
+									}
 								}
 							}
 						}
@@ -341,13 +349,13 @@ func (r *combiner) floatOpFAbs(v *ir.Value) (none *ir.Value, matched bool) {
 			return a, true
 		}
 	}
-	// exact-fpext/fabs: (fabs (fpext:once x))
+	// fabs-fpext: (fabs (fpext:once x))
 	{
 		t1_ := v.Arg(0)
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
-			r.count("exact-fpext/fabs")
+			r.count("fabs-fpext")
 			t3_ := x
 			t2_ := r.build(ir.OpFAbs, 0, 0, t3_.Type, t3_)
 			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
@@ -463,7 +471,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 							r.count("narrow-op/fadd")
 							t7_ := x
 							t8_ := y
-							return r.build(ir.OpFAdd, 0|a.Flags, 0, t8_.Type, t7_, t8_), true
+							return r.build(ir.OpFAdd, 0|a.Flags&^ir.NoInfs, 0, t8_.Type, t7_, t8_), true
 						}
 					}
 				}
@@ -488,7 +496,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 						r.count("narrow-op/fsub")
 						t6_ := x
 						t7_ := y
-						return r.build(ir.OpFSub, 0|a.Flags, 0, t7_.Type, t6_, t7_), true
+						return r.build(ir.OpFSub, 0|a.Flags&^ir.NoInfs, 0, t7_.Type, t6_, t7_), true
 					}
 				}
 			}
@@ -513,7 +521,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 							r.count("narrow-op/fmul")
 							t7_ := x
 							t8_ := y
-							return r.build(ir.OpFMul, 0|a.Flags, 0, t8_.Type, t7_, t8_), true
+							return r.build(ir.OpFMul, 0|a.Flags&^ir.NoInfs, 0, t8_.Type, t7_, t8_), true
 						}
 					}
 				}
@@ -538,7 +546,7 @@ func (r *combiner) floatOpFPTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 						r.count("narrow-op/fdiv")
 						t6_ := x
 						t7_ := y
-						return r.build(ir.OpFDiv, 0|a.Flags, 0, t7_.Type, t6_, t7_), true
+						return r.build(ir.OpFDiv, 0|a.Flags&^ir.NoInfs, 0, t7_.Type, t6_, t7_), true
 					}
 				}
 			}
@@ -625,10 +633,12 @@ func (r *combiner) floatOpFloor(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
-			r.count("exact-fpext/floor")
-			t3_ := x
-			t2_ := r.build(ir.OpFloor, 0, 0, t3_.Type, t3_)
-			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
+			if mayRound(v, x) {
+				r.count("exact-fpext/floor")
+				t3_ := x
+				t2_ := r.build(ir.OpFloor, 0, 0, t3_.Type, t3_)
+				return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
+			}
 		}
 	}
 	return none, false
@@ -641,10 +651,12 @@ func (r *combiner) floatOpCeil(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
-			r.count("exact-fpext/ceil")
-			t3_ := x
-			t2_ := r.build(ir.OpCeil, 0, 0, t3_.Type, t3_)
-			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
+			if mayRound(v, x) {
+				r.count("exact-fpext/ceil")
+				t3_ := x
+				t2_ := r.build(ir.OpCeil, 0, 0, t3_.Type, t3_)
+				return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
+			}
 		}
 	}
 	return none, false
@@ -657,10 +669,12 @@ func (r *combiner) floatOpFTrunc(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
-			r.count("exact-fpext/ftrunc")
-			t3_ := x
-			t2_ := r.build(ir.OpFTrunc, 0, 0, t3_.Type, t3_)
-			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
+			if mayRound(v, x) {
+				r.count("exact-fpext/ftrunc")
+				t3_ := x
+				t2_ := r.build(ir.OpFTrunc, 0, 0, t3_.Type, t3_)
+				return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
+			}
 		}
 	}
 	return none, false
@@ -673,10 +687,12 @@ func (r *combiner) floatOpRound(v *ir.Value) (none *ir.Value, matched bool) {
 		if t1_.Op == ir.OpFPExt && t1_.HasOneUse() {
 			x := t1_.Arg(0)
 			_ = x
-			r.count("exact-fpext/round")
-			t3_ := x
-			t2_ := r.build(ir.OpRound, 0, 0, t3_.Type, t3_)
-			return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
+			if mayRound(v, x) {
+				r.count("exact-fpext/round")
+				t3_ := x
+				t2_ := r.build(ir.OpRound, 0, 0, t3_.Type, t3_)
+				return r.build(ir.OpFPExt, 0, 0, v.Type, t2_), true
+			}
 		}
 	}
 	return none, false

@@ -43,9 +43,11 @@ func (r *combiner) gatherBytes(v *ir.Value) *ir.Value {
 				return nil
 			}
 			distance, ok := analysis.PointerDistance(b.value.Arg(0), first.value.Arg(0))
-			if places[i], several = places[i]+distance, true; !ok {
+			if !ok {
 				return nil
 			}
+			places[i] += distance
+			several = true
 		}
 		if b.value.Block() == v.Block() && b.value.ComesBefore(last) {
 			earliest, last = b.value, b.value
@@ -60,6 +62,8 @@ func (r *combiner) gatherBytes(v *ir.Value) *ir.Value {
 	t, start, word := ir.Int(int(8*n)), min(places[0], places[n-1]), first.value
 	switch {
 	case several && !writesBetween(earliest, v):
+		// Each byte of the word was read in this block, so reading them all again cannot trap, and
+		// nothing has written or freed them since. The parts' tags and alignments do not hold of the whole.
 		word = r.builder.Load(t, r.builder.PtrAdd(0, word.Arg(0), start), 1)
 	case several || start != 0 || step == 1 || !word.Type.IsInt():
 		return nil
@@ -96,13 +100,15 @@ func (r *combiner) traceBytes(v *ir.Value, bytes []byteSource, depth int) bool {
 	switch {
 	case depth > 0 && !v.HasOneUse() && v.Op != ir.OpZExt:
 	case v.Op == ir.OpOr:
-		if !r.traceBytes(v.Arg(0), bytes, depth+1) || !trace(v.Arg(1)) {
+		if !trace(v.Arg(1)) || !r.traceBytes(v.Arg(0), bytes, depth+1) {
 			return false
 		}
 		for i, b := range inner[:n] {
-			if b.value != nil && bytes[i].value != nil {
-				return false
-			} else if b.value != nil {
+			switch {
+			case b.value == nil:
+			case bytes[i].value != nil:
+				return false // a mixture of two bytes is no copy of either
+			default:
 				bytes[i] = b
 			}
 		}
@@ -110,7 +116,8 @@ func (r *combiner) traceBytes(v *ir.Value, bytes []byteSource, depth int) bool {
 	case v.Op == ir.OpZExt || v.Op == ir.OpTrunc || v.Op == ir.OpBSwap:
 		ok := trace(v.Arg(0))
 		for i := range bytes {
-			if bytes[i] = inner[i]; v.Op == ir.OpBSwap {
+			bytes[i] = inner[i]
+			if v.Op == ir.OpBSwap {
 				bytes[i] = inner[n-1-i]
 			}
 		}
@@ -130,7 +137,8 @@ func (r *combiner) traceBytes(v *ir.Value, bytes []byteSource, depth int) bool {
 		ok := trace(v.Arg(0))
 		for i := range bytes {
 			if mask := byte(unsigned(v.Arg(1)) >> (8 * i)); mask != 0 {
-				bytes[i], ok = inner[i], ok && mask == 0xff
+				bytes[i] = inner[i]
+				ok = ok && mask == 0xff
 			}
 		}
 		return ok

@@ -32,11 +32,15 @@ func (r *combiner) call(v *ir.Value) *ir.Value {
 	case "memcpy", "memmove", "memset":
 		return r.memoryIntrinsic(v, name)
 	case "__memcpy_chk", "__memmove_chk", "__memset_chk":
-		if size, room := v.Arg(3), v.Arg(4); room.IsAllOnes() || r.imm(size) && r.imm(room) && unsigned(size) <= unsigned(room) {
-			return r.memoryIntrinsic(v, name[len("__"):len(name)-len("_chk")])
+		// The check cannot fail if the room is unknown, which is written as the greatest size, or is known to be enough.
+		size, room := v.Arg(3), v.Arg(4)
+		fits := room.IsAllOnes() || r.imm(size) && r.imm(room) && unsigned(size) <= unsigned(room)
+		if plain := name[len("__") : len(name)-len("_chk")]; fits && mayCall(v, plain) {
+			return r.memoryIntrinsic(v, plain)
 		}
 	case "abs", "labs", "llabs":
-		return r.builder.Emit(ir.OpAbs, ir.NSW, v.Type, v.Arg(1))
+		// The least number gives itself, as it does in the library: the caller may have been built with -fwrapv.
+		return r.builder.Emit(ir.OpAbs, 0, v.Type, v.Arg(1))
 	case "printf":
 		return r.printf(v)
 	default:
@@ -46,6 +50,23 @@ func (r *combiner) call(v *ir.Value) *ir.Value {
 		return r.stringCall(v, name)
 	}
 	return nil
+}
+
+// mayCall reports whether a call of the library's function may be made up in v's place. The options
+// must allow it, and the name must not belong to a function of this module, such as v's own.
+func mayCall(v *ir.Value, name string) bool {
+	f := v.Block().Func
+	own := f.Module().Lookup(name)
+	return f.AllowsBuiltin(name) && (own == nil || own.Func != nil && own.IsDeclaration())
+}
+
+// callInPlaceOf makes a call that is as strict about floating point as v.
+func (r *combiner) callInPlaceOf(v *ir.Value, signature *ir.Type, callee *ir.Value, args ...*ir.Value) *ir.Value {
+	call := r.builder.Call(signature, callee, args...)
+	if v.CallHas(ir.StrictFP) {
+		call.SetCallAttrs(ir.Attributes{Func: ir.StrictFP})
+	}
+	return call
 }
 
 // addPrototype gives a library call the right type if the program has declared the function
@@ -65,10 +86,11 @@ func (r *combiner) addPrototype(v *ir.Value) *ir.Value {
 			return nil
 		}
 	}
+	// The machine passes an int for a size_t with the upper half of its register clear.
 	for i, t := range signature.Params {
 		args[i] = r.builder.Cast(ir.OpZExt, args[i], t)
 	}
-	return r.builder.Call(signature, v.Arg(0), args...)
+	return r.callInPlaceOf(v, signature, v.Arg(0), args...)
 }
 
 // fitsSignature reports whether a call that was made without a prototype has just the arguments and result of signature.
@@ -126,7 +148,7 @@ func (r *combiner) stringCall(v *ir.Value, name string) *ir.Value {
 			return number(v, len(text))
 		}
 	case "strcpy":
-		if text, ok := constantString(v.Arg(2)); ok {
+		if text, ok := constantString(v.Arg(2)); ok && mayCall(v, "memcpy") {
 			r.builder.Copy(ir.OpMemcpy, v.Arg(1), 1, v.Arg(2), 1, ir.ConstInt(ir.I64, int64(len(text)+1)))
 			return v.Arg(1)
 		}
@@ -161,8 +183,10 @@ func (r *combiner) comparisonCall(v *ir.Value, name string) *ir.Value {
 	case p == q || limit == 0:
 		return number(v, 0)
 	case knownA && knownB:
+		// Only the sign of the result is specified, and Go too compares unsigned bytes (C17 7.24.4p1).
 		return number(v, strings.Compare(a[:min(uint64(len(a)), limit)], b[:min(uint64(len(b)), limit)]))
 	case limit == 1 || knownA && a == "" || knownB && b == "":
+		// The first bytes decide, and the call would have read both.
 		first := func(p *ir.Value) *ir.Value { return r.builder.Cast(ir.OpZExt, r.builder.Load(ir.I8, p, 1), v.Type) }
 		return r.builder.Binary(ir.OpSub, ir.NSW, first(p), first(q))
 	}
@@ -173,11 +197,12 @@ func (r *combiner) comparisonCall(v *ir.Value, name string) *ir.Value {
 func (r *combiner) nonzeroResult(call *ir.Value) *ir.Value {
 	const mostBytes = 32
 	b := r.builder
-	b.SetBefore(call)
+	b.SetBefore(call) // memory may have changed by the time that the result is tested
 	switch analysis.LibraryCall(call) {
 	case "strlen":
 		return b.Load(ir.I8, call.Arg(1), 1)
 	case "memcmp", "bcmp":
+		// Both objects have all the bytes, even if the first ones differ (C17 7.24.4.1).
 		if size := call.Arg(3); r.imm(size) && unsigned(size)-1 < mostBytes {
 			return differingBits(&b, call.Arg(1), call.Arg(2), signed(size))
 		}
@@ -211,6 +236,7 @@ func isAmong(b *ir.Builder, c *ir.Value, set string) *ir.Value {
 	}
 	c = b.Cast(ir.OpZExt, b.Cast(ir.OpTrunc, c, ir.I8), ir.I64)
 	bit := b.Cast(ir.OpTrunc, b.Binary(ir.OpLShr, 0, ir.ConstInt(ir.I64, mask), c), ir.I1)
+	// The shift is poison from 64 up. A select hides that, as an and would not.
 	return b.Select(b.Cmp(ir.ULT, c, ir.ConstInt(ir.I64, 64)), bit, ir.ConstBool(false))
 }
 
@@ -234,8 +260,8 @@ func (r *combiner) printf(v *ir.Value) *ir.Value {
 
 func (r *combiner) callInstead(v *ir.Value, name string, arg *ir.Value) *ir.Value {
 	f, signature := v.Block().Func, ir.FuncType(ir.I32, []*ir.Type{arg.Type}, false)
-	if own := f.Module().Lookup(name); own != nil && (!own.IsDeclaration() || own.Type != signature) {
+	if own := f.Module().Lookup(name); !mayCall(v, name) || own != nil && own.Type != signature {
 		return nil
 	}
-	return r.builder.Call(signature, f.Declare(name, signature, ir.Attributes{Func: ir.NoUnwind}), arg)
+	return r.callInPlaceOf(v, signature, f.Declare(name, signature, ir.Attributes{Func: ir.NoUnwind}), arg)
 }

@@ -2,12 +2,16 @@ package combine
 
 import (
 	"math"
-	"strings"
 
 	"gocc/ir"
 )
 
+// mathCall simplifies a call of name, or of its version for float.
 func (r *combiner) mathCall(v *ir.Value, name string) *ir.Value {
+	// Everything below assumes rounding to nearest, and may lose an exception flag.
+	if v.CallHas(ir.StrictFP) || v.Block().Func.Has(ir.StrictFP) {
+		return nil
+	}
 	x, flags := v.Arg(1), v.Flags&ir.FastMath
 	if op, ok := map[string]ir.Op{
 		"fabs": ir.OpFAbs, "floor": ir.OpFloor, "ceil": ir.OpCeil, "trunc": ir.OpFTrunc, "round": ir.OpRound,
@@ -19,11 +23,12 @@ func (r *combiner) mathCall(v *ir.Value, name string) *ir.Value {
 	switch silent := !v.MayWrite(); {
 	case name == "sqrt" && (silent || isNeverBelowZero(x, 0)):
 		return r.builder.Emit(ir.OpSqrt, flags, v.Type, x)
+	// C17 F.10 fixes these results exactly, with no error.
 	case x.IsZero() && (name == "sin" || name == "tan" || name == "asin" || name == "atan"):
 		return x
 	case x.IsZero() && (name == "cos" || name == "exp" || name == "exp2"):
 		return ir.ConstFloat(v.Type, 1)
-	case isFloat(x, 1) && strings.HasPrefix(name, "log"):
+	case isFloat(x, 1) && (name == "log" || name == "log2" || name == "log10"):
 		return ir.Zero(v.Type)
 	case name == "pow" && isFloat(v.Arg(2), 1):
 		return x

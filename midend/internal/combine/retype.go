@@ -11,6 +11,9 @@ const maxWebSize = 16
 
 // retypeWeb gives a connected set of phis the type that their values are all cast from and to. A variable that is
 // punned through a union or memcpy then stays in one kind of register. It returns what replaces phi, or nil.
+//
+// Every user still sees a cast back to the old type, so stores keep their types and tags. Two casts
+// that cancel can only lose poison, which the first spreads from one lane to the others.
 func (r *combiner) retypeWeb(phi *ir.Value) *ir.Value {
 	args := phi.AppendArgs(make([]*ir.Value, 0, 4))
 	cast := slices.IndexFunc(args, func(arg *ir.Value) bool { return arg.Op == ir.OpBitcast })
