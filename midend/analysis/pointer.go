@@ -112,8 +112,8 @@ func KnownAlign(p *ir.Value) int64 {
 	return match.AlignAt(align, offset)
 }
 
-// IsCaptured reports whether a copy of the pointer p, an instruction or parameter,
-// may reach memory, an integer, the caller, or a callee that keeps it.
+// IsCaptured reports whether a copy of the pointer p, an instruction or parameter, may reach memory, an
+// integer, the caller, or a callee that keeps it. If not, its address may still be compared: see [ir.NoEscape].
 func IsCaptured(p *ir.Value) bool {
-	return !match.VisitPointerUses(p, func(use *ir.Use) bool { return !match.Captures(use) })
+	return !match.VisitPointerUses(p, func(use *ir.Use) bool { return !match.Escapes(use) })
 }

@@ -40,3 +40,17 @@ declare void @h(ptr)
 !3 = !{!"Simple C/C++ TBAA"}
 !4 = !{!5, !5, i64 0}
 !5 = !{!"any pointer", !2, i64 0}
+
+define i1 @compares(ptr %p, ptr %q) {
+entry:
+  %end = getelementptr i8, ptr %p, i64 8
+  %same = icmp eq ptr %end, %q
+  ret i1 %same
+}
+
+define i1 @has_it_compared(ptr %p, ptr %unrelated) {
+entry:
+  %x = load i32, ptr %unrelated, align 4
+  %same = call i1 @compares(ptr %p, ptr null)
+  ret i1 %same
+}

@@ -55,3 +55,15 @@ declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 !4 = !{!5, !6, i64 0}
 !5 = !{!"B", !6, i64 0}
 !6 = !{!"long", !2, i64 0}
+
+@row = internal constant [2 x i64] [i64 1, i64 2], align 8
+
+declare void @looks_at_address(ptr readonly captures(address))
+
+define void @keep_compared_copy() {
+entry:
+  %copy = alloca [2 x i64], align 8
+  call void @llvm.memcpy.p0.p0.i64(ptr align 8 %copy, ptr align 8 @row, i64 16, i1 false)
+  call void @looks_at_address(ptr %copy)
+  ret void
+}

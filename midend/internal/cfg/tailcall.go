@@ -57,7 +57,7 @@ func frameFreeCalls(f *ir.Func) (calls []*ir.Value, ok bool) {
 			if use.User().Op == ir.OpCall {
 				borrowers[use.User()] = true
 			}
-			return !match.Captures(use)
+			return !match.Escapes(use)
 		})
 	}
 	if slices.ContainsFunc(f.Attrs.Params, func(a ir.ParamAttrs) bool { return a.Flags&ir.ByVal != 0 }) {

@@ -71,6 +71,9 @@ func (FunctionAttrs) Run(c *pass.Component, _ *pass.ComponentAnalyses) pass.Pres
 		for i, param := range f.Params {
 			if own := attrs.Param(i); param.Type == ir.Ptr && own.Flags&ir.WriteOnly == 0 {
 				own.Flags |= d.pointerFlags(param)
+				if own.Flags&ir.NoCapture != 0 {
+					own.Flags &^= ir.NoEscape // which it implies
+				}
 				attrs = attrs.WithParam(i, own)
 			}
 		}
@@ -171,30 +174,54 @@ func (d *deduction) controlOf(f *ir.Func, onlyReads bool) ir.FuncAttrs {
 	return attrs
 }
 
+// pointerFlags returns the part of harmlessUse that holds for every use of the parameter p.
 func (d *deduction) pointerFlags(p *ir.Value) ir.ParamFlags {
-	flags := ir.NoCapture | ir.ReadOnly
+	flags := harmlessUse
 	complete := match.VisitPointerUses(p, func(use *ir.Use) bool {
-		switch user := use.User(); {
-		case user.Op == ir.OpCall && use.Index() == p.ParamIndex()+1 && isDirectCall(user) && user.Callee() == user.Block().Func:
-			// The function passes the pointer to itself in the same place, which adds nothing.
-		case user.Op == ir.OpCall && use.Index() > 0:
-			callee := user.ArgAttrs(use.Index()-1).Flags | d.learned(user).Param(use.Index()-1).Flags
-			if callee&ir.ByVal != 0 {
-				break
-			}
-			flags &= callee
-			return callee&ir.NoCapture != 0
-		case match.Captures(use):
-			return false
-		case user.Op != ir.OpLoad && user.Op != ir.OpICmp && (use.Index() != 1 || user.Op != ir.OpMemcpy && user.Op != ir.OpMemmove):
-			flags &^= ir.ReadOnly
-		}
-		return true
+		flags &= d.promiseOf(use, p)
+		return !flags.MayEscape()
 	})
 	if !complete {
-		return 0
+		return 0 // not even ReadOnly: a copy that has escaped may be written through
 	}
 	return flags
+}
+
+// harmlessUse is all that can be deduced of a pointer parameter.
+const harmlessUse = ir.NoCapture | ir.NoEscape | ir.ReadOnly
+
+// promiseOf returns the part of harmlessUse that holds for one use of the parameter p, or of a pointer derived from it.
+func (d *deduction) promiseOf(use *ir.Use, p *ir.Value) ir.ParamFlags {
+	user, i := use.User(), use.Index()
+	isCopy := user.Op == ir.OpMemcpy || user.Op == ir.OpMemmove
+	switch {
+	case user.Op == ir.OpCall && i > 0:
+		return d.promiseOfCall(user, i-1, p)
+	case match.Escapes(use):
+		return 0
+	case user.Op == ir.OpICmp:
+		return ir.NoEscape | ir.ReadOnly // the outcome tells something of the address
+	case user.Op == ir.OpCall:
+		return ir.NoEscape // which code runs depends on the address
+	case user.Op == ir.OpLoad, isCopy && i == 1:
+		return harmlessUse
+	}
+	return harmlessUse &^ ir.ReadOnly
+}
+
+// promiseOfCall is promiseOf for argument i of a call.
+func (d *deduction) promiseOfCall(call *ir.Value, i int, p *ir.Value) ir.ParamFlags {
+	isRecursive := isDirectCall(call) && call.Callee() == call.Block().Func
+	switch callee := call.ArgAttrs(i).Flags | d.learned(call).Param(i).Flags; {
+	case isRecursive && i == p.ParamIndex():
+		return harmlessUse // the inner call does with it only what this one does
+	case callee&ir.ByVal != 0:
+		return harmlessUse // the callee sees a copy
+	case callee&ir.NoCapture != 0:
+		return callee | ir.NoEscape
+	default:
+		return callee
+	}
 }
 
 // returnsFresh reports whether every result of f is null or an allocation that f keeps no other copy of.
@@ -205,7 +232,7 @@ func (d *deduction) returnsFresh(f *ir.Func) bool {
 			return !slices.ContainsFunc(v.AppendArgs(nil), func(arg *ir.Value) bool { return !fresh(arg, depth+1) })
 		}
 		return v.IsZero() || v.Op == ir.OpCall && (analysis.IsAllocation(v) || d.learned(v).Result.Flags&ir.NoAlias != 0) &&
-			match.VisitPointerUses(v, func(use *ir.Use) bool { return use.User().Op == ir.OpRet || !match.Captures(use) })
+			match.VisitPointerUses(v, func(use *ir.Use) bool { return use.User().Op == ir.OpRet || !match.Escapes(use) })
 	}
 	for b := range f.Blocks() {
 		if ret := b.Terminator(); ret.Op == ir.OpRet && !fresh(ret.Arg(0), 0) {

@@ -7,8 +7,9 @@ import "gocc/ir"
 // for the result and each parameter:
 //
 //	v void   i int   l long or size_t   d double   f float   . more
-//	p any pointer   m fresh memory
-//	r only read, not kept   w not kept   R only read, may be returned
+//	p any pointer   m fresh memory   R only read, may be returned
+//	r only read, and only its contents matter   w only its contents matter
+//	a not kept, but known by its address, as a stream or a block of the heap is
 type function struct {
 	signature string
 	memory    ir.Memory
@@ -55,7 +56,7 @@ func describe(name string) function {
 	case "strdup":
 		return function{"mr", heap}
 	case "free":
-		return function{"vw", heap}
+		return function{"va", heap}
 	case "abs":
 		return function{"ii", ir.NoMemory}
 	case "labs", "llabs":
@@ -80,14 +81,16 @@ func describe(name string) function {
 		return function{"ir.", 0}
 	case "puts":
 		return function{"ir", 0}
-	case "sprintf", "fprintf":
+	case "fprintf":
+		return function{"iar.", 0}
+	case "sprintf":
 		return function{"iwr.", 0}
 	case "snprintf":
 		return function{"iwlr.", 0}
 	case "fwrite":
-		return function{"lrllw", 0}
+		return function{"lrlla", 0}
 	case "fread":
-		return function{"lwllw", 0}
+		return function{"lwlla", 0}
 	}
 	return function{}
 }
@@ -165,6 +168,8 @@ func Attrs(f *ir.Func) ir.Attributes {
 			param.Flags |= ir.ReadOnly
 		case 'w':
 			param.Flags |= ir.NoCapture
+		case 'a':
+			param.Flags |= ir.NoEscape
 		}
 		attrs = attrs.WithParam(i, param)
 	}

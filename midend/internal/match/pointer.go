@@ -66,17 +66,23 @@ func VisitPointerUses(p *ir.Value, visit func(*ir.Use) bool) bool {
 	return true
 }
 
-// Captures reports whether a use that derives no pointer may keep a copy of the one it is given.
-func Captures(use *ir.Use) bool {
+// Escapes reports whether a use that derives no pointer may leave behind a copy of the one that it is
+// given, through which memory could be reached. It is the opposite of what [ir.NoEscape] promises.
+func Escapes(use *ir.Use) bool {
 	switch user := use.User(); user.Op {
 	case ir.OpLoad, ir.OpMemcpy, ir.OpMemmove, ir.OpMemset:
-		return user.Has(ir.Volatile)
+		return user.Has(ir.Volatile) // a device may note the address
+	case ir.OpStore:
+		isStored := use.Index() == 0
+		return isStored || user.Has(ir.Volatile)
 	case ir.OpICmp, ir.OpLifetimeStart, ir.OpLifetimeEnd, ir.OpVAStart, ir.OpVAEnd, ir.OpVACopy, ir.OpPrefetch, ir.OpObjectSize:
 		return false
-	case ir.OpStore:
-		return use.Index() == 0 || user.Has(ir.Volatile)
 	case ir.OpCall:
-		return use.Index() > 0 && user.ArgAttrs(use.Index()-1).Flags&(ir.NoCapture|ir.ByVal) == 0
+		if use.Index() == 0 {
+			return false // it is called, not passed
+		}
+		flags := user.ArgAttrs(use.Index() - 1).Flags
+		return flags&ir.ByVal == 0 && flags.MayEscape()
 	}
 	return true
 }

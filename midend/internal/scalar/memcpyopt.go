@@ -48,31 +48,50 @@ func (p MemCpyOpt) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 
 // useConstant replaces a stack slot that copy fills from a constant, and nothing else writes, by that constant.
 func useConstant(copy *ir.Value) bool {
-	slot, from := copy.Arg(0), analysis.SourceOf(copy)
-	if !slot.IsStaticAlloca() || match.ConstantContents(from.Pointer) == nil || from.Size != slot.AllocaSize() || analysis.KnownAlign(copy.Arg(1)) < slot.Align() {
+	slot, original, from := copy.Arg(0), copy.Arg(1), analysis.SourceOf(copy)
+	// The slot may be used where the copy has not run, so only an address that is available everywhere will do.
+	if !slot.IsStaticAlloca() || !original.IsConst() || match.ConstantContents(from.Pointer) == nil {
+		return false
+	}
+	if from.Size != slot.AllocaSize() || analysis.KnownAlign(original) < slot.Align() {
 		return false
 	}
 	var markers []*ir.Value
-	if !match.VisitPointerUses(slot, func(use *ir.Use) bool {
-		switch user := use.User(); {
-		case isLifetime(user):
-			markers = append(markers, user)
+	interchangeable := match.VisitPointerUses(slot, func(use *ir.Use) bool {
+		if isLifetime(use.User()) {
+			markers = append(markers, use.User())
 			return true
-		case user.Op == ir.OpCall && use.Index() > 0:
-			flags := user.ArgAttrs(use.Index() - 1).Flags
-			return flags&ir.ByVal != 0 || flags&(ir.ReadOnly|ir.NoCapture) == ir.ReadOnly|ir.NoCapture
-		default:
-			return user == copy || user.IsSimple() && (user.Op == ir.OpLoad || user.Op == ir.OpMemcpy && use.Index() == 1)
 		}
-	}) {
+		return use.User() == copy || readsOnlyContents(use)
+	})
+	if !interchangeable {
 		return false
 	}
 	for _, marker := range markers {
 		marker.Erase()
 	}
-	slot.Replace(copy.Arg(1))
+	slot.Replace(original)
 	copy.Erase()
 	return true
+}
+
+// readsOnlyContents reports whether a use of a pointer would do the same with any other that leads to equal bytes.
+func readsOnlyContents(use *ir.Use) bool {
+	switch user := use.User(); user.Op {
+	case ir.OpLoad:
+		return user.IsSimple()
+	case ir.OpMemcpy:
+		return user.IsSimple() && use.Index() == 1
+	case ir.OpCall:
+		if use.Index() == 0 {
+			return false
+		}
+		// NoEscape is not enough: a callee that compares addresses could tell that two objects had become one.
+		const blind = ir.ReadOnly | ir.NoCapture
+		flags := user.ArgAttrs(use.Index() - 1).Flags
+		return flags&ir.ByVal != 0 || flags&blind == blind
+	}
+	return false
 }
 
 func forwardCopy(aa *analysis.Aliases, copy *ir.Value) bool {

@@ -95,7 +95,7 @@ func usageBy(v *ir.Value, i, depth int) (usage Usage) {
 		if callee := v.Callee(); callee != nil && callee.Type == v.ElemType && !v.Has(ir.MustTail) {
 			return 0
 		}
-	case v.Op == ir.OpCall && v.ArgAttrs(i-1).Flags&ir.NoCapture != 0:
+	case v.Op == ir.OpCall && !v.ArgAttrs(i-1).Flags.MayEscape():
 		if v.ArgAttrs(i-1).Flags&ir.ReadOnly != 0 {
 			return Lent | Read
 		}
