@@ -11,6 +11,9 @@ import (
 const UnknownSize = -1
 
 // A Location is the memory that an instruction accesses: Size bytes, starting Offset bytes after Pointer.
+//
+// Its Tag may be used for one question only: whether a load can see what an earlier store wrote.
+// Whoever moves a store before an earlier access, or an access after a later store, asks with [Location.Untagged].
 type Location struct {
 	Pointer *ir.Value
 	Offset  int64
@@ -36,6 +39,12 @@ func LocationOf(v *ir.Value) Location {
 func LocationAt(p *ir.Value, size int64) Location {
 	base, offset := BaseOffset(p)
 	return Location{Pointer: base, Offset: offset, Size: size}
+}
+
+// Untagged returns the same bytes, of any type.
+func (l Location) Untagged() Location {
+	l.Tag = nil
+	return l
 }
 
 // Within returns how far into outer the location starts, if outer covers all of it.
@@ -88,7 +97,7 @@ type Aliases struct {
 	more  []AliasAnalysis
 }
 
-// Alias compares two locations.
+// Alias compares two locations. If both have tags, NoAlias says only that a load of one cannot see an earlier store to the other.
 func (aa *Aliases) Alias(a, b Location) AliasResult {
 	result := aa.basic.Alias(a, b)
 	if result == MayAlias {

@@ -51,6 +51,7 @@ func bodyCost(b *ir.Block, skip *ir.Value, limit int) (cost int) {
 
 func hoistBody(b *ir.Block, before *ir.Value) {
 	for b.First() != b.Terminator() {
+		edit.Speculate(b.First())
 		b.First().MoveBefore(before)
 	}
 }

@@ -94,3 +94,8 @@ func RotatedCount(l *pass.Loop) (analysis.Count, bool) {
 	}
 	return analysis.BackEdgeCount(l)
 }
+
+// ArrayOf returns all that a load or store may reach in any iteration of a loop.
+func ArrayOf(access *ir.Value) analysis.Location {
+	return analysis.Location{Pointer: access.Pointer(), Size: analysis.UnknownSize, Tag: access.AliasTag()}
+}

@@ -71,47 +71,72 @@ type idiomSearch struct {
 	accesses []*ir.Value
 }
 
+// replace does all that a store, which every iteration runs, would do, before the loop. It reports whether it could.
 func (s *idiomSearch) replace(store *ir.Value) bool {
 	x, element := store.Arg(0), store.AccessType().StoreSize()
-	to, ok := analysis.EvolutionOf(s.loop, store.Pointer())
-	if stride, constant := to.Stride(); !ok || !constant || stride != element && stride != -element {
-		return false
+	to, affine := analysis.EvolutionOf(s.loop, store.Pointer())
+	stride, constant := to.Stride()
+	if !affine || !constant || stride != element && stride != -element {
+		return false // it would leave gaps
 	}
-	fill := edit.RepeatedByte(x)
-	var from analysis.Evolution
-	switch {
-	case fill != nil && s.loop.IsInvariant(fill):
-	case x.Op == ir.OpLoad && x.IsSimple() && !s.loop.IsInvariant(x) && edit.IsPlain(x.Type):
-		if from, ok = analysis.EvolutionOf(s.loop, x.Pointer()); !ok || !from.Step.Equal(to.Step) || s.isTouched(x, false) {
-			return false
-		}
-		fill = nil
-	default:
-		return false
-	}
-	if s.isTouched(store, true) {
+	op, source := s.bulkForm(store, to)
+	if op == 0 || !s.canWriteFirst(store) {
 		return false
 	}
 	b := ir.Before(s.loop.Preheader().Terminator())
 	b.Loc = store.Loc
-	last, lowest := edit.ExpandCount(b, s.count), ir.Zero(ir.I64)
-	if to.Step.Const < 0 {
+	last := edit.ExpandCount(b, s.count)
+	lowest := ir.Zero(ir.I64) // the iteration that is at the lowest address
+	if stride < 0 {
 		lowest = last
 	}
-	bytes := b.Binary(ir.OpMul, 0, b.Binary(ir.OpAdd, 0, last, ir.ConstInt(ir.I64, 1)), ir.ConstInt(ir.I64, element))
-	if destination := edit.ExpandAt(b, to, lowest, ir.Ptr); fill != nil {
-		b.Memset(destination, store.Align(), fill, bytes)
+	trips := b.Binary(ir.OpAdd, 0, last, ir.ConstInt(ir.I64, 1))
+	bytes := b.Binary(ir.OpMul, 0, trips, ir.ConstInt(ir.I64, element))
+	destination := edit.ExpandAt(b, to, lowest, ir.Ptr)
+	if op == ir.OpMemset {
+		b.Memset(destination, store.Align(), edit.RepeatedByte(x), bytes)
 	} else {
-		b.Copy(ir.OpMemcpy, destination, store.Align(), edit.ExpandAt(b, from, lowest, ir.Ptr), x.Align(), bytes)
+		b.Copy(op, destination, store.Align(), edit.ExpandAt(b, source, lowest, ir.Ptr), x.Align(), bytes)
 	}
 	edit.Erase(store)
 	return true
 }
 
-// isTouched reports whether another instruction may write the array that access walks over, or if reads is set, read it.
-func (s *idiomSearch) isTouched(access *ir.Value, reads bool) bool {
-	array := analysis.Location{Pointer: access.Pointer(), Size: analysis.UnknownSize, Tag: access.AliasTag()}
-	return slices.ContainsFunc(s.accesses, func(v *ir.Value) bool {
-		return v != access && !v.IsErased() && (s.aa.MayWrite(v, array) || reads && s.aa.MayRead(v, array))
+// bulkForm returns the memset or memcpy that would store the same values, or 0; and how the source of a copy evolves.
+func (s *idiomSearch) bulkForm(store *ir.Value, to analysis.Evolution) (op ir.Op, source analysis.Evolution) {
+	x := store.Arg(0)
+	if fill := edit.RepeatedByte(x); fill != nil && s.loop.IsInvariant(fill) {
+		return ir.OpMemset, source
+	}
+	if x.Op != ir.OpLoad || !x.IsSimple() || s.loop.IsInvariant(x) || !edit.IsPlain(x.Type) {
+		return 0, source
+	}
+	source, affine := analysis.EvolutionOf(s.loop, x.Pointer())
+	if !affine || !source.Step.Equal(to.Step) || !s.canReadFirst(x) {
+		return 0, source
+	}
+	// If only their tags keep the store from feeding the load, it may still overwrite what has been loaded.
+	if s.aa.MayWrite(store, ArrayOf(x).Untagged()) {
+		return ir.OpMemmove, source
+	}
+	return ir.OpMemcpy, source
+}
+
+// canReadFirst reports whether a load's iterations may all run before the loop: whether it sees nothing that the loop writes.
+func (s *idiomSearch) canReadFirst(load *ir.Value) bool {
+	array := ArrayOf(load)
+	return !slices.ContainsFunc(s.accesses, func(v *ir.Value) bool { return !v.IsErased() && s.aa.MayWrite(v, array) })
+}
+
+// canWriteFirst reports whether a store's iterations may all run before the loop's other accesses. They pass
+// earlier ones, so tags prove nothing. The load that it copies is left to [idiomSearch.bulkForm], if nothing else uses that.
+func (s *idiomSearch) canWriteFirst(store *ir.Value) bool {
+	array := ArrayOf(store).Untagged()
+	return !slices.ContainsFunc(s.accesses, func(v *ir.Value) bool {
+		isCopied := v == store.Arg(0) && v.HasOneUse()
+		if v == store || isCopied || v.IsErased() {
+			return false
+		}
+		return s.aa.MayWrite(v, array) || s.aa.MayRead(v, array)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
 	"gocc/midend/internal/match"
 )
 
@@ -73,6 +74,9 @@ func (m *motion) hoistAll(certainBlocks []*ir.Block, am *pass.LoopAnalyses) {
 			switch {
 			case !own:
 			case m.canHoist(v, certain):
+				if !certain {
+					edit.Speculate(v)
+				}
 				v.MoveBefore(m.end)
 				continues = continues || certain
 				if m.moved++; v.Op == ir.OpLoad {

@@ -90,7 +90,8 @@ func (c *cse) eliminateAccess(v *ir.Value) bool {
 		case v.Op == ir.OpLoad && known.Type == v.Type:
 			reuseAccess(v, last.access, known)
 			return true
-		case v.Op == ir.OpStore && known == v.Arg(0):
+		case v.Op == ir.OpStore && last.access.Op == ir.OpStore && known == v.Arg(0) && last.access.AliasTag() == v.AliasTag():
+			// The bytes have this value and this type already. After a load only the value would be known.
 			v.Erase()
 			return true
 		}

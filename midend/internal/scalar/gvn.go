@@ -98,8 +98,6 @@ func (g *numbering) visit(v *ir.Value, certain bool) {
 	case v.Op == ir.OpLoad && v.IsSimple():
 		g.visitLoad(v, certain)
 		return
-	case v.Op == ir.OpStore && v.IsSimple() && g.isRedundantStore(v):
-		v.Erase()
 	case v.Op == ir.OpCall && !v.MayWrite() && isRepeatable(v):
 		if w := g.intern(v); w != nil && g.memory.Before(w) == g.memory.Before(v) {
 			replaceBy(v, w)
@@ -108,14 +106,6 @@ func (g *numbering) visit(v *ir.Value, certain bool) {
 	if v.IsErased() {
 		g.erased++
 	}
-}
-
-func (g *numbering) isRedundantStore(store *ir.Value) bool {
-	if x := store.Arg(0); x.Op != ir.OpLoad || x.Pointer() != store.Pointer() {
-		return false
-	}
-	found, _ := g.find(analysis.LocationOf(store), store.AccessType(), store.Block(), g.memory.Before(store), true)
-	return found.value == store.Arg(0)
 }
 
 func (g *numbering) visitLoad(load *ir.Value, certain bool) {

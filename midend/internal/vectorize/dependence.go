@@ -6,6 +6,7 @@ import (
 	"gocc/ir"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/loop"
 )
 
 const (
@@ -33,7 +34,7 @@ func (c check) distance() analysis.Sum { return c.second.address.Start.Plus(-1, 
 func (p *plan) checkDependences() string {
 	for i, first := range p.accesses {
 		for _, second := range p.accesses[i+1:] {
-			if first.Op == ir.OpLoad && second.Op == ir.OpLoad || p.aa.Alias(wholeArray(first), wholeArray(second)) == analysis.NoAlias {
+			if p.areIndependent(first, second) {
 				continue
 			}
 			if !first.isAffine || !second.isAffine || !first.address.Step.IsConst() || !second.address.Step.IsConst() {
@@ -90,8 +91,17 @@ func (p *plan) withNeighbours(a *access) *access {
 	return &access{Value: a.Value, address: analysis.Evolution{Start: a.address.Start.Offset(low), Step: a.address.Step}, size: high - low}
 }
 
-func wholeArray(a *access) analysis.Location {
-	return analysis.Location{Pointer: a.Pointer(), Size: analysis.UnknownSize, Tag: a.AliasTag()}
+// areIndependent reports whether first may run in later iterations before second has run in earlier ones.
+func (p *plan) areIndependent(first, second *access) bool {
+	array := loop.ArrayOf(first.Value)
+	switch {
+	case first.Op == ir.OpLoad && second.Op == ir.OpLoad:
+		return true
+	case first.Op == ir.OpStore:
+		// The store would pass earlier accesses, of memory that it may be about to give another type.
+		array = array.Untagged()
+	}
+	return p.aa.Alias(array, loop.ArrayOf(second.Value)) == analysis.NoAlias
 }
 
 func (c check) sameAs(other check) bool {

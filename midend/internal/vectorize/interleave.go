@@ -5,6 +5,7 @@ import (
 
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
 )
 
 // A group is loads, or stores, of the fields of an array of pairs or quadruples. It is
@@ -115,7 +116,7 @@ func (w *widener) groupAccess(a *access) *ir.Value {
 		if g.vectors == nil {
 			load := w.body.Load(ir.Vector(a.Type, w.lanes*len(g.fields)), w.firstAddress(first), first.Align())
 			if len(members) == len(g.fields) {
-				load.SetAliasTag(commonTag(members))
+				load.SetAliasTag(edit.CommonTag(members))
 			}
 			g.whole, g.vectors = load, w.separate(load, len(g.fields))
 		}

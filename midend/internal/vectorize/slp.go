@@ -115,7 +115,7 @@ func (s *packer) packRun(stores []*ir.Value) bool {
 		return false
 	}
 	b := ir.Before(last)
-	b.Store(t.emit(b, root), stores[0].Pointer(), stores[0].Align()).SetAliasTag(commonTag(stores))
+	b.Store(t.emit(b, root), stores[0].Pointer(), stores[0].Align()).SetAliasTag(edit.CommonTag(stores))
 	s.report(last, len(stores))
 	for _, store := range stores {
 		edit.Erase(store)

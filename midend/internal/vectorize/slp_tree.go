@@ -5,6 +5,7 @@ import (
 
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
 )
 
 const (
@@ -65,14 +66,6 @@ func latest(instrs []*ir.Value) *ir.Value {
 	return last
 }
 
-func commonTag(accesses []*ir.Value) *ir.AliasTag {
-	tag := accesses[0].AliasTag()
-	if slices.ContainsFunc(accesses, func(v *ir.Value) bool { return v.AliasTag() != tag }) {
-		return nil
-	}
-	return tag
-}
-
 func isSplat(lanes []*ir.Value) bool {
 	return !slices.ContainsFunc(lanes, func(v *ir.Value) bool { return v != lanes[0] })
 }
@@ -81,17 +74,25 @@ func isSplat(lanes []*ir.Value) bool {
 func (t *tree) canSink(accesses []*ir.Value, to *ir.Value) bool {
 	for _, access := range accesses {
 		loc, budget := analysis.LocationOf(access), maxMoveDistance
-		for v := access; v != to; v, budget = v.Next(), budget-1 {
-			switch {
-			case budget == 0:
-				return false
-			case v.Op.IsPure() || v == access || slices.Contains(t.seeds, v):
-			case t.aa.MayWrite(v, loc), access.Op == ir.OpStore && (t.aa.MayRead(v, loc) || !v.AlwaysContinues()):
+		for v := access; v != to; v = v.Next() {
+			// The seeds sink to the end of the vector code, so they stay after whatever was before them.
+			isPassed := v != access && !v.Op.IsPure() && !slices.Contains(t.seeds, v)
+			if budget == 0 || isPassed && !t.canPass(access, loc, v) {
 				return false
 			}
+			budget--
 		}
 	}
 	return true
+}
+
+// canPass reports whether an access of loc may be put off until after the later instruction v.
+func (t *tree) canPass(access *ir.Value, loc analysis.Location, v *ir.Value) bool {
+	if t.aa.MayWrite(v, loc.Untagged()) {
+		return false // a later store may reuse the memory for any type
+	}
+	// A store must also be done before it can be seen, and before the program can stop.
+	return access.Op == ir.OpLoad || !t.aa.MayRead(v, loc) && v.AlwaysContinues()
 }
 
 // grow packs lanes and what they are computed from, and returns the gain. Scalars that stay for other
@@ -261,7 +262,7 @@ func (t *tree) emit(b *ir.Builder, p *pack) *ir.Value {
 	case p.kind == loaded:
 		lowest := p.lanes[slices.Index(p.order, 0)]
 		load := ir.Before(latest(p.lanes)).Load(wide, lowest.Pointer(), lowest.Align())
-		load.SetAliasTag(commonTag(p.lanes))
+		load.SetAliasTag(edit.CommonTag(p.lanes))
 		if p.vector = load; !slices.IsSorted(p.order) {
 			p.vector = b.Shuffle(load, ir.Poison(wide), p.order)
 		}

@@ -215,7 +215,7 @@ func (w *widener) access(a *access) *ir.Value {
 	case a.group != nil:
 		return w.groupAccess(a)
 	case a.isUniform():
-		return b.Splat(b.Like(a.Value, a.Type, edit.Expand(w.setup, a.address.Start, ir.Ptr)), w.lanes)
+		return b.Splat(w.load(a, a.Type, edit.Expand(w.setup, a.address.Start, ir.Ptr)), w.lanes)
 	case a.direction() == 0:
 		return w.accessEachLane(a)
 	}
@@ -224,16 +224,27 @@ func (w *widener) access(a *access) *ir.Value {
 		p, order = b.PtrAdd(0, p, -a.size*int64(w.lanes-1)), w.reverse
 	}
 	if a.Op == ir.OpLoad {
-		return order(b.Like(a.Value, t, p))
+		return order(w.load(a, t, p))
 	}
 	x := order(w.vector(a.Arg(0)))
 	if w.always[a.Block()] {
 		return b.Like(a.Value, ir.Void, x, p)
 	}
 	mask := order(w.blockMask(a.Block()))
-	store := b.Like(a.Value, ir.Void, x, p)
+	store := b.Like(a.Value, ir.Void, x, p) // it runs only if every lane's does
 	w.masked = append(w.masked, maskedStore{store, mask, a})
 	return store
+}
+
+// load reads a value of type t at p, for one or more lanes of a.
+func (w *widener) load(a *access, t *ir.Type, p *ir.Value) *ir.Value {
+	load := w.body.Like(a.Value, t, p)
+	if !w.always[a.Block()] {
+		// The lanes that skipped the load promised neither its type nor its alignment.
+		edit.Speculate(load)
+		load.SetAlign(1)
+	}
+	return load
 }
 
 // firstAddress returns the address of an affine access in lane 0.
@@ -269,7 +280,7 @@ func (w *widener) accessEachLane(a *access) *ir.Value {
 			p = b.GEP(0, ir.I8, p, edit.Expand(w.setup, a.address.Step, ir.I64))
 		}
 		if a.Op == ir.OpLoad {
-			gathered = b.InsertElement(gathered, b.Like(a.Value, a.Type, p), laneIndex(i))
+			gathered = b.InsertElement(gathered, w.load(a, a.Type, p), laneIndex(i))
 		} else {
 			b.Like(a.Value, ir.Void, b.ExtractElement(w.vector(a.Arg(0)), laneIndex(i)), p)
 		}
