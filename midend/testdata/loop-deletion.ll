@@ -62,3 +62,29 @@ loop.end:
 !2 = !{!"int", !3, i64 0}
 !3 = !{!"omnipotent char", !4, i64 0}
 !4 = !{!"Simple C/C++ TBAA"}
+
+define void @starts_a_life(i64 %n) {
+entry:
+  %slot = alloca [8 x i32], align 4
+  br label %loop
+
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %again ]
+  call void @llvm.lifetime.start.p0(ptr %slot)
+  %found = icmp eq i64 %i, %n
+  br i1 %found, label %exit, label %again
+
+again:
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  %next = add i64 %i, 1
+  br label %loop
+
+exit:
+  call void @fill(ptr %slot)
+  call void @llvm.lifetime.end.p0(ptr %slot)
+  ret void
+}
+
+declare void @fill(ptr)
+declare void @llvm.lifetime.start.p0(ptr)
+declare void @llvm.lifetime.end.p0(ptr)

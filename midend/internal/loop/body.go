@@ -59,9 +59,11 @@ func size(l *pass.Loop, limit int) (n int, ok bool) {
 	return n, true
 }
 
+// hasSideEffects reports whether l does anything but compute, read, branch and mark.
 func hasSideEffects(l *pass.Loop) bool {
 	for v := range Instrs(l) {
-		if v.Op.IsCall() && v.Op.IsTerminator() || !v.Op.IsTerminator() && v.HasSideEffects() && !isMarker(v) {
+		isBranch := v.Op.IsTerminator() && !v.Op.IsCall()
+		if v.HasSideEffects() && !isBranch && !isMarker(v) {
 			return true
 		}
 	}
@@ -69,9 +71,7 @@ func hasSideEffects(l *pass.Loop) bool {
 }
 
 // isMarker reports whether v only informs the optimizer.
-func isMarker(v *ir.Value) bool {
-	return v.Op == ir.OpLifetimeStart || v.Op == ir.OpLifetimeEnd || v.Op == ir.OpAssume
-}
+func isMarker(v *ir.Value) bool { return match.IsLifetime(v) || v.Op == ir.OpAssume }
 
 // exitsToParent reports whether every exit of l lies in its parent.
 func exitsToParent(l *pass.Loop) bool {

@@ -7,6 +7,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // Deletion removes a loop that has no effect, computes nothing that is used after it,
@@ -31,6 +32,7 @@ func (Deletion) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 		}
 		results = append(results, only)
 	}
+	forgetLifetimes(l)
 	edit.Redirect(l.Preheader(), 0, exits[0], results)
 	for _, b := range l.Blocks {
 		b.Erase()
@@ -41,12 +43,34 @@ func (Deletion) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	return pass.Preserve(analysis.Loops)
 }
 
+// forgetLifetimes erases every marker of the stack slots that have one in l, which makes them live throughout the
+// function. A slot whose life starts in the loop may be used after it, and would be dead there with only the other markers.
+func forgetLifetimes(l *pass.Loop) {
+	var slots []*ir.Value
+	for v := range Instrs(l) {
+		if match.IsLifetime(v) && v.Arg(0).IsInstr() {
+			slots = append(slots, v.Arg(0))
+		}
+	}
+	for _, slot := range slots {
+		for _, user := range slices.Collect(slot.Users()) {
+			if match.IsLifetime(user) {
+				user.Erase()
+			}
+		}
+	}
+}
+
+// terminates reports whether a loop without effects ends, or may be assumed to.
 func terminates(l *pass.Loop) bool {
 	spine, _ := Spine(l)
 	if !IsAcyclic(l) {
-		return false
+		return false // a cycle of gotos within it need not end
 	}
-	return l.Latch().Terminator().Has(ir.MustProgress) || l.Func.Has(ir.FuncMustProgress) || slices.ContainsFunc(spine, func(b *ir.Block) bool {
+	if l.Latch().Terminator().Has(ir.MustProgress) || l.Func.Has(ir.FuncMustProgress) {
+		return true
+	}
+	return slices.ContainsFunc(spine, func(b *ir.Block) bool {
 		_, counted := analysis.ExitCount(l, b)
 		return counted
 	})

@@ -86,3 +86,6 @@ func Escapes(use *ir.Use) bool {
 	}
 	return true
 }
+
+// IsLifetime reports whether v starts or ends the life of a stack slot.
+func IsLifetime(v *ir.Value) bool { return v.Op == ir.OpLifetimeStart || v.Op == ir.OpLifetimeEnd }

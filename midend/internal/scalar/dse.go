@@ -7,6 +7,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // DSE, dead-store elimination, erases a write if on every path the bytes are
@@ -110,7 +111,7 @@ func (s *deathSearch) diesFrom(v *ir.Value, live uint64) bool {
 // killed returns the bytes of the location that do not survive v.
 func (s *deathSearch) killed(v *ir.Value) uint64 {
 	switch {
-	case isLifetime(v) && v.Arg(0) == s.object:
+	case match.IsLifetime(v) && v.Arg(0) == s.object:
 		return ^uint64(0)
 	case !isPlainWrite(v):
 		return 0

@@ -7,6 +7,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // Mem2Reg turns the stack slots that are only loaded and stored whole into SSA values:
@@ -40,8 +41,6 @@ func (Mem2Reg) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 // maxSlotRounds bounds the levels of pointers to local variables that one run sees through.
 const maxSlotRounds = 6
 
-func isLifetime(v *ir.Value) bool { return v.Op == ir.OpLifetimeStart || v.Op == ir.OpLifetimeEnd }
-
 func isPromotable(slot *ir.Value) bool {
 	if slot.Op != ir.OpAlloca || !slot.Arg(0).IsOne() {
 		return false
@@ -49,7 +48,7 @@ func isPromotable(slot *ir.Value) bool {
 	for use := range slot.Uses() {
 		user := use.User()
 		accesses := user.Op == ir.OpLoad || user.Op == ir.OpStore && use.Index() == 1
-		if !isLifetime(user) && (!accesses || user.Has(ir.Volatile) || user.AccessType() != slot.ElemType) {
+		if !match.IsLifetime(user) && (!accesses || user.Has(ir.Volatile) || user.AccessType() != slot.ElemType) {
 			return false
 		}
 	}

@@ -58,7 +58,7 @@ func useConstant(copy *ir.Value) bool {
 	}
 	var markers []*ir.Value
 	interchangeable := match.VisitPointerUses(slot, func(use *ir.Use) bool {
-		if isLifetime(use.User()) {
+		if match.IsLifetime(use.User()) {
 			markers = append(markers, use.User())
 			return true
 		}
