@@ -10,9 +10,19 @@ func (v *Value) IsSimple() bool { return v.Flags&(Volatile|NoLibCall) == 0 && v.
 // access counts as both reading and writing, which keeps it in order.
 func (v *Value) MayRead() bool {
 	if v.Op.is(call) {
-		return v.CallMemory()&NoReads != NoReads
+		return v.CallMemory()&NoReads != NoReads || v.copiesArgument()
 	}
 	return v.Op.is(reads) || !v.IsSimple()
+}
+
+// copiesArgument reports whether a call has a [ByVal] argument.
+func (v *Value) copiesArgument() bool {
+	for i := 1; i < len(v.args); i++ {
+		if v.Arg(i).Type == Ptr && v.ArgAttrs(i-1).Flags&ByVal != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // MayWrite reports whether an instruction may write memory.

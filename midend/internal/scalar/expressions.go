@@ -83,7 +83,7 @@ func sameExpression(v, w *ir.Value) bool {
 // isExpression reports whether v gives the same result whenever it runs on the same operands.
 func isExpression(v *ir.Value) bool {
 	if v.Op == ir.OpCall {
-		return v.CallMemory() == ir.NoMemory && isRepeatable(v)
+		return !v.MayWrite() && !v.MayRead() && isRepeatable(v)
 	}
 	return v.Op.IsPure() || v.Op.IsBinary() || v.Op == ir.OpPhi
 }
