@@ -49,9 +49,12 @@ func (l Location) Untagged() Location {
 
 // Within returns how far into outer the location starts, if outer covers all of it.
 func (l Location) Within(outer Location) (int64, bool) {
-	distance, ok := PointerDistance(l.Pointer, outer.Pointer)
+	distance, known := PointerDistance(l.Pointer, outer.Pointer)
+	if !known || l.Size == UnknownSize || outer.Size == UnknownSize {
+		return 0, false
+	}
 	distance += l.Offset - outer.Offset
-	return distance, ok && l.Size != UnknownSize && distance >= 0 && distance <= outer.Size-l.Size
+	return distance, distance >= 0 && distance <= outer.Size-l.Size
 }
 
 // SourceOf returns what a memcpy or memmove reads.
@@ -109,69 +112,133 @@ func (aa *Aliases) Alias(a, b Location) AliasResult {
 	return result
 }
 
-// IsPrivate reports whether object starts local memory whose address is never captured.
+// IsPrivate reports whether object starts local memory whose address never escapes, so that only pointers computed from it reach it.
 func (aa *Aliases) IsPrivate(object *ir.Value) bool { return aa.basic.isPrivate(object) }
 
-// MayWrite reports whether the instruction v may change loc.
+// MayWrite reports whether the instruction v may change what a later load of loc sees.
 func (aa *Aliases) MayWrite(v *ir.Value, loc Location) bool {
-	return v.MayWrite() && match.ConstantContents(UnderlyingObject(loc.Pointer)) == nil && aa.accesses(v, loc, true)
+	if !v.MayWrite() || match.ConstantContents(UnderlyingObject(loc.Pointer)) != nil {
+		return false
+	}
+	switch {
+	case v.Op.IsCall():
+		return aa.callWrites(v, loc)
+	case v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove:
+		return aa.overlaps(LocationOf(v), loc)
+	}
+	return aa.touches(v, loc)
 }
 
-// MayRead reports whether the instruction v may read loc.
+// MayRead reports whether the instruction v may see what an earlier store left in loc, or let other code see it.
 func (aa *Aliases) MayRead(v *ir.Value, loc Location) bool {
-	return v.MayRead() && aa.accesses(v, loc, false)
+	switch {
+	case v.Op == ir.OpCall && !v.AlwaysContinues() && !aa.diesWithFrame(loc):
+		return true // whatever the callee itself reads, the program goes on elsewhere if it exits or does a longjmp
+	case !v.MayRead():
+		return false
+	case v.Op.IsCall():
+		return aa.callReads(v, loc)
+	case v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove:
+		return aa.overlaps(SourceOf(v), loc)
+	}
+	return aa.touches(v, loc)
 }
 
+// diesWithFrame reports whether nothing can rely on loc once a call has failed to return. Private memory
+// from malloc is still there after a longjmp, but a local variable that has changed is not (C17 7.13.2.1p3).
+func (aa *Aliases) diesWithFrame(loc Location) bool {
+	object := UnderlyingObject(loc.Pointer)
+	return object.Op == ir.OpAlloca && aa.IsPrivate(object)
+}
+
+func (aa *Aliases) overlaps(a, b Location) bool { return aa.Alias(a, b) != NoAlias }
+
+// reaches reports whether an access anywhere in the object that p points into may touch loc.
 func (aa *Aliases) reaches(p *ir.Value, loc Location) bool {
-	return aa.Alias(Location{Pointer: p, Size: UnknownSize}, loc) != NoAlias
+	return aa.overlaps(Location{Pointer: p, Size: UnknownSize}, loc)
 }
 
-func (aa *Aliases) accesses(v *ir.Value, loc Location, write bool) bool {
+// touches reports whether v, which is neither a call nor a copy, may access loc.
+func (aa *Aliases) touches(v *ir.Value, loc Location) bool {
+	// What synchronizes may publish, or make visible, any memory that another thread can reach.
+	isShared := func() bool { return !aa.IsPrivate(UnderlyingObject(loc.Pointer)) }
 	switch v.Op {
-	case ir.OpLoad, ir.OpStore, ir.OpCmpXchg, ir.OpAtomicRMW:
-		// An atomic access may publish, or make visible, any memory that another thread can reach.
-		return v.Ordering > ir.Monotonic && !aa.IsPrivate(UnderlyingObject(loc.Pointer)) || aa.Alias(LocationOf(v), loc) != NoAlias
+	case ir.OpLoad, ir.OpStore, ir.OpMemset, ir.OpAtomicRMW:
+		return v.Ordering > ir.Monotonic && isShared() || aa.overlaps(LocationOf(v), loc)
+	case ir.OpCmpXchg:
+		return max(v.Ordering, v.FailureOrdering()) > ir.Monotonic && isShared() || aa.overlaps(LocationOf(v), loc)
 	case ir.OpFence:
-		return !aa.IsPrivate(UnderlyingObject(loc.Pointer))
-	case ir.OpMemcpy, ir.OpMemmove, ir.OpMemset:
-		if write || v.Op == ir.OpMemset {
-			return aa.Alias(LocationOf(v), loc) != NoAlias
-		}
-		return aa.Alias(SourceOf(v), loc) != NoAlias
+		return isShared()
 	case ir.OpLifetimeStart, ir.OpLifetimeEnd, ir.OpVAStart, ir.OpVAEnd:
 		return aa.reaches(v.Arg(0), loc)
-	case ir.OpCall, ir.OpCallBr, ir.OpInvoke:
-		return aa.callAccesses(v, loc, write)
 	}
 	return true
 }
 
-func (aa *Aliases) callAccesses(call *ir.Value, loc Location, write bool) bool {
-	notOther, notArg, harmless := ir.NoOtherRead, ir.NoArgRead, ir.WriteOnly
-	if write {
-		notOther, notArg, harmless = ir.NoOtherWrite, ir.NoArgWrite, ir.ReadOnly|ir.ByVal
-	}
-	memory, object := call.CallMemory(), UnderlyingObject(loc.Pointer)
+// callWrites reports whether a call may change loc.
+func (aa *Aliases) callWrites(call *ir.Value, loc Location) bool {
+	memory := call.CallMemory()
 	switch {
-	case call == object || call.CallHas(ir.ReturnsTwice) || memory&notOther == 0 && !aa.IsPrivate(object):
+	case aa.reachesUnasked(call, loc, memory&ir.NoOtherWrite == 0):
 		return true
-	case write && memory&ir.NoHiddenWrite == 0 && isErrno(object):
-		return true // malloc sets it
-	case !write && object.Op != ir.OpAlloca && !call.AlwaysContinues():
-		return true // after a longjmp, even private memory is read, unless it was a local variable (C17 7.13.2.1p3)
+	case memory&ir.NoHiddenWrite == 0 && mayBeErrno(loc):
+		return true
 	}
+	// The attributes of a byval parameter speak of the copy.
+	return memory&ir.NoArgWrite == 0 && aa.isPassed(call, loc, func(flags ir.ParamFlags) bool {
+		return flags&(ir.ReadOnly|ir.ByVal) == 0
+	})
+}
+
+// callReads reports whether a call may read loc.
+func (aa *Aliases) callReads(call *ir.Value, loc Location) bool {
+	memory := call.CallMemory()
+	if aa.reachesUnasked(call, loc, memory&ir.NoOtherRead == 0) {
+		return true
+	}
+	return aa.isPassed(call, loc, func(flags ir.ParamFlags) bool {
+		calleeReads := memory&ir.NoArgRead == 0 && flags&ir.WriteOnly == 0
+		return calleeReads || flags&ir.ByVal != 0
+	})
+}
+
+// reachesUnasked reports whether a call may access loc other than through an argument.
+// usesOther says that it accesses memory which it finds by itself.
+func (aa *Aliases) reachesUnasked(call *ir.Value, loc Location, usesOther bool) bool {
+	object := UnderlyingObject(loc.Pointer)
+	switch {
+	case call == object:
+		return true // an allocator makes what it returns
+	case call.CallHas(ir.ReturnsTwice):
+		return true // before setjmp returns again, any of the function's own code may run
+	}
+	return usesOther && !aa.IsPrivate(object)
+}
+
+// isPassed reports whether a call has an argument that may point to loc, and whose attributes satisfy matters.
+func (aa *Aliases) isPassed(call *ir.Value, loc Location, matters func(ir.ParamFlags) bool) bool {
 	for i := 1; i < call.NumArgs(); i++ {
-		if arg := call.Arg(i); arg.Type == ir.Ptr {
-			flags := call.ArgAttrs(i - 1).Flags
-			copied := !write && flags&ir.ByVal != 0
-			if (copied || memory&notArg == 0 && flags&harmless == 0) && aa.reaches(arg, loc) {
-				return true
-			}
+		if arg := call.Arg(i); arg.Type == ir.Ptr && matters(call.ArgAttrs(i-1).Flags) && aa.reaches(arg, loc) {
+			return true
 		}
 	}
 	return false
 }
 
-func isErrno(object *ir.Value) bool {
-	return object.Op == ir.OpCall && object.Callee() != nil && object.Callee().Name() == "__errno_location"
+// mayBeErrno reports whether loc may be errno. That counts among the hidden memory that malloc and
+// its like write, although the program can take its address and pass that anywhere (C17 7.5p2).
+func mayBeErrno(loc Location) bool {
+	const intSize = 4
+	object := UnderlyingObject(loc.Pointer)
+	switch tag := loc.Tag; {
+	case loc.Size > intSize || isLocalObject(object):
+		return false
+	case object.Op == ir.OpGlobal:
+		return object.Global().Name() == "errno"
+	case tag == nil:
+		return true
+	default:
+		// It is an int by itself, and no member of a structure.
+		return tag.Base == tag.Access && (tag.Access.Name == "int" || tag.Access.Name == "omnipotent char")
+	}
 }

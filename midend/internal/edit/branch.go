@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gocc/ir"
+	"gocc/midend/analysis"
 )
 
 // TakenEdge returns the outgoing edge that a terminator takes when its first operand is the constant c, or -1 if that is not known.
@@ -167,4 +168,12 @@ func Prune(f *ir.Func) (headers []bool, changed bool) {
 		}
 	}
 	return headers, changed
+}
+
+// IsRepeatable reports whether a call writes nothing and would, in the same memory, return the same again.
+func IsRepeatable(call *ir.Value) bool {
+	if call.MayWrite() || call.Type == ir.Void || call.Arg(0).Op == ir.OpInlineAsm {
+		return false
+	}
+	return CanDuplicate(call) && !analysis.IsAllocation(call)
 }

@@ -31,7 +31,7 @@ type motion struct {
 	loop     *pass.Loop
 	aa       *analysis.Aliases
 	end      *ir.Value   // of the preheader
-	accesses []*ir.Value // what may read or write memory
+	accesses []*ir.Value // what may read or write memory, or leave it to be read elsewhere
 	writers  []*ir.Value
 	certain  []*ir.Value // the loads and stores that run before the loop can be left
 	budget   int
@@ -46,8 +46,9 @@ func (p LICM) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	spine, beforeExit := Spine(l)
 	for v := range Instrs(l) {
 		if v.MayWrite() {
-			m.writers, m.accesses = append(m.writers, v), append(m.accesses, v)
-		} else if v.MayRead() {
+			m.writers = append(m.writers, v)
+		}
+		if v.MayWrite() || v.MayRead() || !v.AlwaysContinues() {
 			m.accesses = append(m.accesses, v)
 		}
 	}
@@ -78,7 +79,6 @@ func (m *motion) hoistAll(certainBlocks []*ir.Block, am *pass.LoopAnalyses) {
 					edit.Speculate(v)
 				}
 				v.MoveBefore(m.end)
-				continues = continues || certain
 				if m.moved++; v.Op == ir.OpLoad {
 					am.Publish(func() any { return pass.Remark{Loc: v.Loc, Message: "hoisting load"} })
 				}
@@ -106,7 +106,8 @@ func (m *motion) canHoist(v *ir.Value, certain bool) bool {
 	case ir.OpLoad:
 		return v.IsSimple() && (certain || analysis.IsSafeToLoad(v)) && !m.mayBeWritten(analysis.LocationOf(v))
 	case ir.OpCall:
-		return certain && !v.MayWrite() && !v.CallHas(ir.ReturnsTwice) && !analysis.IsAllocation(v) && v.Arg(0).Op != ir.OpInlineAsm && !m.readsWritten(v)
+		// A call that may not return would pass the effects that come before it in the first iteration.
+		return certain && v.AlwaysContinues() && edit.IsRepeatable(v) && !m.readsWritten(v)
 	}
 	return certain || v.IsSpeculatable()
 }

@@ -79,10 +79,14 @@ func (s *deathSearch) diesFrom(v *ir.Value, live uint64) bool {
 		if v.Op.IsPure() || !v.MayRead() && !v.MayWrite() && v.AlwaysContinues() {
 			continue
 		}
-		if s.accesses--; s.accesses < 0 || s.aa.MayRead(v, s.loc) || !v.AlwaysContinues() && !s.aa.IsPrivate(s.object) {
+		s.accesses--
+		// A trap or a volatile access may raise a signal, whose handler sees whatever is not private.
+		maySignal := !v.AlwaysContinues() && !s.aa.IsPrivate(s.object)
+		if s.accesses < 0 || maySignal || s.aa.MayRead(v, s.loc) {
 			return false
 		}
-		if live &^= s.killed(v); live == 0 {
+		live &^= s.killed(v)
+		if live == 0 {
 			return true
 		}
 	}

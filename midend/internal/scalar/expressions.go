@@ -4,7 +4,7 @@ import (
 	"math/bits"
 
 	"gocc/ir"
-	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
 )
 
 // An expressions is a hash table of the instructions that dominate the present
@@ -83,15 +83,9 @@ func sameExpression(v, w *ir.Value) bool {
 // isExpression reports whether v gives the same result whenever it runs on the same operands.
 func isExpression(v *ir.Value) bool {
 	if v.Op == ir.OpCall {
-		return !v.MayWrite() && !v.MayRead() && isRepeatable(v)
+		return edit.IsRepeatable(v) && !v.MayRead()
 	}
 	return v.Op.IsPure() || v.Op.IsBinary() || v.Op == ir.OpPhi
-}
-
-// isRepeatable reports whether a call that writes nothing would, in the same memory, return the same again.
-func isRepeatable(call *ir.Value) bool {
-	return call.Type != ir.Void && call.Arg(0).Op != ir.OpInlineAsm && !call.Has(ir.MustTail) &&
-		!call.CallHas(ir.ReturnsTwice) && !analysis.IsAllocation(call)
 }
 
 // replaceBy erases v in favour of the equal and dominating instruction w.

@@ -98,7 +98,7 @@ func (g *numbering) visit(v *ir.Value, certain bool) {
 	case v.Op == ir.OpLoad && v.IsSimple():
 		g.visitLoad(v, certain)
 		return
-	case v.Op == ir.OpCall && !v.MayWrite() && isRepeatable(v):
+	case v.Op == ir.OpCall && edit.IsRepeatable(v):
 		if w := g.intern(v); w != nil && g.memory.Before(w) == g.memory.Before(v) {
 			replaceBy(v, w)
 		}
