@@ -8,17 +8,9 @@ import (
 	"gocc/midend/internal/match"
 )
 
-// LibraryCall is like [analysis.LibraryCall], but only for a function that the module does not define in any way.
-func LibraryCall(v *ir.Value) string {
-	if name := analysis.LibraryCall(v); name != "" && v.Callee().IsDeclaration() {
-		return name
-	}
-	return ""
-}
-
 // library notes what a call to the C library does, and reports whether that is known.
 func (b *builder) library(v *ir.Value) bool {
-	switch name := LibraryCall(v); name {
+	switch name := analysis.LibraryCall(v); name {
 	case "malloc", "calloc", "aligned_alloc", "memalign":
 		b.allocate(v, Heap)
 	case "strdup":

@@ -87,7 +87,9 @@ func (FunctionAttrs) Run(c *pass.Component, _ *pass.ComponentAnalyses) pass.Pres
 	return pass.PreserveAll()
 }
 
-// isExact reports whether the body of f is the one that will run, and may be reasoned about.
+// isExact reports whether the body of f may be reasoned about. A weak one may give way to any other, and
+// one of several equivalent definitions to one that was optimized less. A function that replaces another
+// at load time is taken to do the same, as in clang.
 func isExact(f *ir.Func) bool {
 	return (f.Linkage == ir.External || f.IsLocal()) && !f.Has(ir.OptNone|ir.Naked)
 }

@@ -42,30 +42,56 @@ func shapeOf(f *ir.Func) shape {
 }
 
 func (MergeFunctions) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
-	seen, survivor := map[shape][]*ir.Func{}, map[*ir.Func]*ir.Func{}
-	for f := range m.Funcs() {
-		s := shapeOf(f)
-		if !isExact(f) || f.Type.Variadic || f.Section != "" || s.size < minMergedSize {
-			continue
-		}
-		if i := slices.IndexFunc(seen[s], func(other *ir.Func) bool { return sameBody(f, other) }); i >= 0 {
-			survivor[f] = seen[s][i]
-		} else if len(seen[s]) < maxLookalikes {
-			seen[s] = append(seen[s], f)
-		}
-	}
+	survivor := findDuplicates(m)
 	for f := range m.Funcs() {
 		if survivor[f] != nil {
 			forward(f, survivor[f])
 		}
 		for v := range f.Instrs() {
-			if isDirectCall(v) && survivor[v.Callee()] != nil {
+			// A call of a duplicate that may be replaced at load time must still go to the replacement.
+			if isDirectCall(v) && survivor[v.Callee()] != nil && isOwnDefinition(v.Callee()) {
 				v.SetArg(0, survivor[v.Callee()].Address())
 			}
 		}
 	}
 	am.Count("functions merged", len(survivor))
 	return pass.PreserveIf(len(survivor) > 0)
+}
+
+// findDuplicates maps each function that has the same body as an earlier one to that.
+func findDuplicates(m *ir.Module) map[*ir.Func]*ir.Func {
+	originals, survivor := map[shape][]*ir.Func{}, map[*ir.Func]*ir.Func{}
+	for f := range m.Funcs() {
+		s := shapeOf(f)
+		if s.size < minMergedSize || !canForward(f) {
+			continue
+		}
+		i := slices.IndexFunc(originals[s], func(other *ir.Func) bool { return sameBody(f, other) })
+		switch {
+		case i >= 0:
+			survivor[f] = originals[s][i]
+		case isOwnDefinition(f) && len(originals[s]) < maxLookalikes:
+			// Otherwise, replacing f would change every function that had been merged into it.
+			originals[s] = append(originals[s], f)
+		}
+	}
+	return survivor
+}
+
+// isOwnDefinition reports whether f's name stands for this very body, whatever else is linked or loaded.
+func isOwnDefinition(f *ir.Func) bool {
+	resolvesLocally := f.IsLocal() || f.DSOLocal || f.Visibility != ir.DefaultVisibility
+	return resolvesLocally && isExact(f) && f.Comdat == ""
+}
+
+// canForward reports whether f would do the same if it called a copy of itself.
+func canForward(f *ir.Func) bool {
+	for v := range f.Instrs() {
+		if v.Op == ir.OpReturnAddress || v.Op == ir.OpFrameAddress || v.Block().IsAddressTaken() {
+			return false
+		}
+	}
+	return isExact(f) && !f.Type.Variadic && !f.Has(ir.ReturnsTwice) && f.Section == ""
 }
 
 // sameBody compares two functions of one shape.
@@ -78,17 +104,22 @@ func sameBody(f, g *ir.Func) bool {
 		twins[param] = g.Params[i]
 	}
 	others := slices.Collect(g.Instrs())
-	for v := range f.Instrs() {
-		twins[v], blocks[v.Block()], others = others[0], others[0].Block(), others[1:]
+	for i, v := range slices.Collect(f.Instrs()) {
+		twins[v] = others[i]
+		blocks[v.Block()] = others[i].Block()
 	}
-	sameBlock := func(a, b *ir.Block) bool { return blocks[a] == b }
-	for v := range f.Instrs() {
-		w, b := twins[v], v.Block()
-		if !v.SameOperation(w) || v.Flags != w.Flags || v.Align() != w.Align() || v.AliasTag() != w.AliasTag() || b.IsAddressTaken() ||
-			(v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove) && v.SourceAlign() != w.SourceAlign() {
+	sameBlocks := func(a, b []*ir.Block) bool {
+		return slices.EqualFunc(a, b, func(x, y *ir.Block) bool { return blocks[x] == y })
+	}
+	for b := range f.Blocks() {
+		// The order of the predecessors gives the phis' operands their meaning.
+		if !sameBlocks(b.Succs(), blocks[b].Succs()) || !sameBlocks(b.Preds(), blocks[b].Preds()) {
 			return false
 		}
-		if v.Op.IsTerminator() && (!slices.EqualFunc(b.Succs(), w.Block().Succs(), sameBlock) || !slices.EqualFunc(b.Preds(), w.Block().Preds(), sameBlock)) {
+	}
+	for v := range f.Instrs() {
+		w := twins[v]
+		if !v.SameOperation(w) || !samePromises(v, w) {
 			return false
 		}
 		for i, arg := range v.Args() {
@@ -100,13 +131,21 @@ func sameBody(f, g *ir.Func) bool {
 	return true
 }
 
+// samePromises compares what [ir.Value.SameOperation] leaves aside.
+func samePromises(v, w *ir.Value) bool {
+	if isCopy := v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove; isCopy && v.SourceAlign() != w.SourceAlign() {
+		return false
+	}
+	return v.Flags == w.Flags && v.Align() == w.Align() && v.AliasTag() == w.AliasTag()
+}
+
 // forward replaces the body of f by a call to target.
 func forward(f, target *ir.Func) {
 	f.DeleteBody()
 	b := ir.AtEnd(f.NewBlock("entry"))
 	b.Loc = f.Loc
 	call := b.Call(f.Type, target.Address(), f.Params...)
-	call.SetCallAttrs(ir.Attributes{Result: f.Attrs.Result, Params: f.Attrs.Params})
+	call.SetCallAttrs(ir.Attributes{Func: f.Attrs.Func & ir.StrictFP, Result: f.Attrs.Result, Params: f.Attrs.Params})
 	if !slices.ContainsFunc(f.Attrs.Params, func(a ir.ParamAttrs) bool { return a.Flags&ir.ByVal != 0 }) {
 		call.Flags = ir.Tail
 	}

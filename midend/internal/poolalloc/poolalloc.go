@@ -11,6 +11,7 @@ import (
 
 	"gocc/ir"
 	"gocc/ir/pass"
+	"gocc/midend/analysis"
 	"gocc/midend/internal/dsa"
 )
 
@@ -180,5 +181,5 @@ func (t *transformer) report(g *dsa.Graph, n *dsa.Node, obstacle string) {
 }
 
 func allocates(v *ir.Value) bool {
-	return slices.Contains([]string{"malloc", "calloc", "realloc", "aligned_alloc", "memalign", "strdup"}, dsa.LibraryCall(v))
+	return slices.Contains([]string{"malloc", "calloc", "realloc", "aligned_alloc", "memalign", "strdup"}, analysis.LibraryCall(v))
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gocc/ir"
+	"gocc/midend/analysis"
 	"gocc/midend/internal/dsa"
 )
 
@@ -86,7 +87,7 @@ func alignment(n *dsa.Node) int64 {
 func (fr *frame) rewriteCall(v *ir.Value) {
 	b, args := ir.Before(v), v.AppendArgs(nil)[1:]
 	var replacement *ir.Value
-	switch name := dsa.LibraryCall(v); {
+	switch name := analysis.LibraryCall(v); {
 	case name == "free":
 		replacement = fr.call(b, "free", ir.Void, args...)
 	case allocates(v):
