@@ -86,19 +86,20 @@ func isDivision(op ir.Op) bool { return op >= ir.OpUDiv && op <= ir.OpSRem }
 
 // heldType returns the lane type of the register that holds v: for a comparison's result, an integer as wide as what was compared.
 func heldType(v *ir.Value) *ir.Type {
+	if v.Type != ir.I1 {
+		return v.Type
+	}
 	const maxSteps = 4
 	for range maxSteps {
-		if v.Type != ir.I1 || v.NumArgs() == 0 || v.Op == ir.OpPhi {
-			break
+		if !isLanewise(v.Op) {
+			break // it is loaded, merged, or a part of something, as an overflow flag is
 		}
-		if v = v.Arg(0); v.Type != ir.I1 {
+		v = v.Arg(0)
+		if v.Type != ir.I1 && isLaneType(v.Type) {
 			return ir.Int(v.Type.Bits)
 		}
 	}
-	if v.Type == ir.I1 {
-		return ir.I8
-	}
-	return v.Type
+	return ir.I8
 }
 
 func (p *plan) vectorCost(lanes int) int {

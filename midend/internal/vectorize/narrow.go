@@ -114,7 +114,7 @@ func (p *plan) laneType(v *ir.Value) *ir.Type {
 	switch {
 	case p.short[v] != 0:
 		return ir.I16
-	case v.Type == ir.I1 && v.IsInstr() && v.Op != ir.OpPhi && v.Arg(0).Type == ir.I1:
+	case v.Type == ir.I1 && isLanewise(v.Op) && v.Arg(0).Type == ir.I1:
 		return p.laneType(v.Arg(0))
 	}
 	return heldType(v)
