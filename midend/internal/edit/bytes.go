@@ -2,8 +2,10 @@ package edit
 
 import (
 	"math/big"
+	"strings"
 
 	"gocc/ir"
+	"gocc/midend/internal/libc"
 )
 
 // IsPlain reports whether a value of type t is exactly the bytes that storing it
@@ -98,4 +100,9 @@ func RepeatedByte(x *ir.Value) *ir.Value {
 		}
 	}
 	return ir.ConstInt(ir.I8, int64(image[0]))
+}
+
+// MayEmit reports whether a pass may turn other code in f into a memset, memcpy or memmove, which may become a call.
+func MayEmit(f *ir.Func, op ir.Op) bool {
+	return libc.MayCall(f, strings.TrimPrefix(op.String(), "llvm."))
 }

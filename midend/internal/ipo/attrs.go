@@ -16,19 +16,32 @@ type InferAttrs struct{}
 func (InferAttrs) Name() string { return "inferattrs" }
 
 func (InferAttrs) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
-	for f := range m.Funcs() {
-		if !f.AllowsBuiltin("") {
-			return pass.PreserveAll()
-		}
-	}
 	changed := false
 	for _, g := range m.Globals() {
-		if f := g.Func; f != nil && f.IsDeclaration() && !f.Has(ir.NoBuiltin) {
+		if f := g.Func; f != nil && isLibraryFunction(f) {
 			attrs := libc.Attrs(f)
-			changed, f.Attrs = changed || !attrs.Equal(f.Attrs), attrs
+			changed = changed || !attrs.Equal(f.Attrs)
+			f.Attrs = attrs
 		}
 	}
 	return pass.PreserveIf(changed, pass.Inner)
+}
+
+// isLibraryFunction reports whether every call of f in its module does just what the C library's function would.
+func isLibraryFunction(f *ir.Func) bool {
+	if !f.IsDeclaration() || f.Has(ir.NoBuiltin) || !libc.Has(f.Name(), f.Type) {
+		return false
+	}
+	// The library's strdup, for one, would call the module's malloc, whose variables are not hidden.
+	if libc.UsesHeap(f.Name()) && libc.HasOwnAllocator(f.Module()) {
+		return false
+	}
+	for caller := range f.Module().Funcs() {
+		if !caller.AllowsBuiltin(f.Name()) {
+			return false
+		}
+	}
+	return true
 }
 
 // FunctionAttrs works out from a function's body which memory it touches, whether it

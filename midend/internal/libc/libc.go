@@ -1,7 +1,10 @@
 // Package libc knows the types and effects of the C library's functions.
 package libc
 
-import "gocc/ir"
+import (
+	"gocc/ir"
+	"slices"
+)
 
 // A function describes a function of the C library. Its signature has a letter
 // for the result and each parameter:
@@ -15,11 +18,13 @@ type function struct {
 	memory    ir.Memory
 }
 
+const (
+	readsArgs = ir.NoMemory &^ ir.NoArgRead
+	// heap is what the allocator leaves alone. Its hidden memory includes errno.
+	heap = ir.NoOtherRead | ir.NoOtherWrite
+)
+
 func describe(name string) function {
-	const (
-		readsArgs = ir.NoMemory &^ ir.NoArgRead
-		heap      = ir.NoOtherRead | ir.NoOtherWrite
-	)
 	switch name {
 	case "strlen":
 		return function{"lr", readsArgs}
@@ -153,7 +158,8 @@ func Attrs(f *ir.Func) ir.Attributes {
 	if !l.matches(f.Type) {
 		return attrs
 	}
-	if attrs.Memory |= l.memory; l.memory != 0 {
+	attrs.Memory |= l.memory
+	if l.memory != 0 {
 		attrs.Func |= ir.WillReturn | ir.NoUnwind | ir.NoRecurse
 	}
 	if l.signature[0] == 'm' {
@@ -175,3 +181,24 @@ func Attrs(f *ir.Func) ir.Attributes {
 	}
 	return attrs
 }
+
+// MayCall reports whether a pass may turn other code in f into a call of the library's
+// function name, or into an instruction that the back end may make one.
+func MayCall(f *ir.Func, name string) bool {
+	// If the module defines it, f may be that definition, or be called by it, and the call would never end.
+	own := f.Module().Lookup(name)
+	isDefined := own != nil && !own.IsDeclaration() && own.Linkage != ir.AvailableExternally
+	return !isDefined && f.AllowsBuiltin(name)
+}
+
+// HasOwnAllocator reports whether m replaces malloc or one of its kin, for the rest of the library too.
+func HasOwnAllocator(m *ir.Module) bool {
+	names := []string{"malloc", "calloc", "realloc", "aligned_alloc", "memalign", "posix_memalign", "free"}
+	return slices.ContainsFunc(names, func(name string) bool {
+		g := m.Lookup(name)
+		return g != nil && !g.IsDeclaration()
+	})
+}
+
+// UsesHeap reports whether the function with the given name allocates or frees memory for its caller.
+func UsesHeap(name string) bool { return describe(name).memory == heap }

@@ -26,10 +26,7 @@ const maxIdiomSize = 200
 func (Idiom) Name() string { return "loop-idiom" }
 
 func (p Idiom) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
-	// The C library's own memset must not become a call to itself.
-	name := l.Func.Name()
-	if _, small := size(l, maxIdiomSize); !small || len(l.Children) > 0 || l.Preheader() == nil || !l.Func.AllowsBuiltin("memset") ||
-		name == "memset" || name == "memcpy" || name == "memmove" || name == "strlen" {
+	if _, small := size(l, maxIdiomSize); !small || len(l.Children) > 0 || l.Preheader() == nil {
 		return pass.PreserveAll()
 	}
 	if callStrlen(l) {
@@ -48,7 +45,7 @@ func (p Idiom) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	spine, _ := Spine(l)
 	for v := range Instrs(l) {
 		if !v.AlwaysContinues() {
-			return pass.PreserveAll()
+			return pass.PreserveAll() // the later elements might never have been written
 		}
 		if v.MayRead() || v.MayWrite() {
 			s.accesses = append(s.accesses, v)
@@ -80,7 +77,7 @@ func (s *idiomSearch) replace(store *ir.Value) bool {
 		return false // it would leave gaps
 	}
 	op, source := s.bulkForm(store, to)
-	if op == 0 || !s.canWriteFirst(store) {
+	if op == 0 || !edit.MayEmit(s.loop.Func, op) || !s.canWriteFirst(store) {
 		return false
 	}
 	b := ir.Before(s.loop.Preheader().Terminator())
@@ -102,7 +99,7 @@ func (s *idiomSearch) replace(store *ir.Value) bool {
 	return true
 }
 
-// bulkForm returns the memset or memcpy that would store the same values, or 0; and how the source of a copy evolves.
+// bulkForm returns the memset, memcpy or memmove that would store the same values, or 0; and how the source of a copy evolves.
 func (s *idiomSearch) bulkForm(store *ir.Value, to analysis.Evolution) (op ir.Op, source analysis.Evolution) {
 	x := store.Arg(0)
 	if fill := edit.RepeatedByte(x); fill != nil && s.loop.IsInvariant(fill) {

@@ -15,31 +15,43 @@ import (
 func callStrlen(l *pass.Loop) bool {
 	body, f := l.Header, l.Func
 	edge := match.ExitEdge(l, body)
-	if len(l.Blocks) > 1 || edge < 0 || !body.Succs()[edge].HasPhis() || hasSideEffects(l) || !allExitValuesEvolve(l, body, edge) {
+	if len(l.Blocks) > 1 || edge < 0 || !body.Succs()[edge].HasPhis() {
 		return false
 	}
-	test := body.Terminator().Arg(0)
-	if test.Op != ir.OpICmp || !test.Pred.IsEquality() || (test.Pred == ir.EQ) != (edge == 0) || !test.Arg(1).IsZero() {
-		return false
-	}
-	load := test.Arg(0)
-	if load.Op != ir.OpLoad || load.Type != ir.I8 || l.IsInvariant(load) {
+	load := byteThatEnds(l, edge)
+	if load == nil || hasSideEffects(l) || !allExitValuesEvolve(l, body, edge) {
 		return false
 	}
 	address, affine := analysis.EvolutionOf(l, load.Pointer())
-	signature := libc.Signature("strlen")
 	if stride, constant := address.Stride(); !affine || !constant || stride != 1 {
 		return false
 	}
-	if own := f.Module().Lookup("strlen"); own != nil && (!own.IsDeclaration() || own.Type != signature) {
+	signature := libc.Signature("strlen")
+	if own := f.Module().Lookup("strlen"); !libc.MayCall(f, "strlen") || own != nil && own.Type != signature {
 		return false
 	}
+	attrs := ir.Attributes{Func: ir.NoUnwind | ir.WillReturn, Memory: ir.NoMemory &^ ir.NoArgRead}
+	strlen := f.Declare("strlen", signature, attrs.WithParam(0, ir.ParamAttrs{Flags: ir.NoCapture}))
 	b := ir.Before(l.Preheader().Terminator())
 	b.Loc = load.Loc
-	attrs := ir.Attributes{Func: ir.NoUnwind | ir.WillReturn, Memory: ir.NoMemory &^ ir.NoArgRead}.WithParam(0, ir.ParamAttrs{Flags: ir.NoCapture})
-	length := b.Call(signature, f.Declare("strlen", signature, attrs), edit.Expand(b, address.Start, ir.Ptr))
+	length := b.Call(signature, strlen, edit.Expand(b, address.Start, ir.Ptr))
 	setExitValues(l, edge, func() *ir.Value { return length })
 	// Nothing uses the loop any more, and it is known to end.
 	body.Terminator().Flags |= ir.MustProgress
 	return true
+}
+
+// byteThatEnds returns the load of a byte, in a loop of one block, that sends it out along edge by being zero; or nil.
+func byteThatEnds(l *pass.Loop, edge int) *ir.Value {
+	test, leaves := l.Header.Terminator().Arg(0), ir.NE
+	if edge == 0 {
+		leaves = ir.EQ
+	}
+	if test.Op != ir.OpICmp || test.Pred != leaves || !test.Arg(1).IsZero() {
+		return nil
+	}
+	if load := test.Arg(0); load.Op == ir.OpLoad && load.Type == ir.I8 && !l.IsInvariant(load) {
+		return load
+	}
+	return nil
 }

@@ -34,13 +34,17 @@ func (MemCpyOpt) Name() string { return "memcpyopt" }
 
 func (p MemCpyOpt) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	aa, changed := p.Aliases.Result(f, am), 0
+	mayFill := edit.MayEmit(f, ir.OpMemset)
 	for b := range f.Blocks() {
 		for v := range b.Instrs() {
-			if (v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove) && v.IsSimple() && (useConstant(v) || forwardCopy(aa, v)) {
+			isPlainCopy := (v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove) && v.IsSimple()
+			if isPlainCopy && (useConstant(v) || forwardCopy(aa, v) || avoidOverlap(aa, v)) {
 				changed++
 			}
 		}
-		changed += mergeStores(b)
+		if mayFill {
+			changed += mergeStores(b)
+		}
 	}
 	am.Count("copies and fills rewritten", changed)
 	return pass.PreserveIf(changed > 0, analysis.CFG)
@@ -94,41 +98,66 @@ func readsOnlyContents(use *ir.Use) bool {
 	return false
 }
 
+// forwardCopy makes a copy skip the memset or memcpy that its bytes come from, and reports whether it could.
 func forwardCopy(aa *analysis.Aliases, copy *ir.Value) bool {
 	from := analysis.SourceOf(copy)
 	origin := lastWriter(aa, copy, from, nil)
-	if origin != nil && (origin.Op == ir.OpMemset || origin.Op == ir.OpMemcpy) && origin.IsSimple() {
-		offset, covered := from.Within(analysis.LocationOf(origin))
-		b := ir.Before(copy)
-		switch {
-		case covered && origin.Op == ir.OpMemset:
-			b.Memset(copy.Arg(0), copy.Align(), origin.Arg(1), copy.Arg(2))
-			copy.Erase()
-			return true
-		case covered && lastWriter(aa, copy, analysis.SourceOf(origin), origin) == origin:
-			copy.SetArg(1, b.PtrAdd(ir.InBounds, origin.Arg(1), offset))
-			copy.SetSourceAlign(match.AlignAt(origin.SourceAlign(), offset))
-			copy.Op = ir.OpMemmove
-			avoidOverlap(aa, copy)
-			return true
-		}
+	if origin == nil || origin.Op != ir.OpMemset && origin.Op != ir.OpMemcpy || !origin.IsSimple() {
+		return false
 	}
-	return avoidOverlap(aa, copy)
+	offset, covered := from.Within(analysis.LocationOf(origin))
+	if !covered {
+		return false
+	}
+	b := ir.Before(copy)
+	if origin.Op == ir.OpMemset {
+		if !canBecome(copy, ir.OpMemset) {
+			return false
+		}
+		b.Memset(copy.Arg(0), copy.Align(), origin.Arg(1), copy.Arg(2))
+		copy.Erase()
+		return true
+	}
+	source, op := analysis.SourceOf(origin), ir.OpMemcpy
+	// The bytes must still be at the first source, whose life must not have ended either.
+	if lastWriter(aa, copy, source, origin) != origin {
+		return false
+	}
+	// The temporary may have been there because the two ends overlap.
+	if aa.Alias(analysis.LocationOf(copy), source) != analysis.NoAlias {
+		op = ir.OpMemmove
+	}
+	if !canBecome(copy, op) {
+		return false
+	}
+	copy.Op = op
+	copy.SetArg(1, b.PtrAdd(ir.InBounds, origin.Arg(1), offset))
+	copy.SetSourceAlign(match.AlignAt(origin.SourceAlign(), offset))
+	return true
 }
 
-// avoidOverlap turns a memmove whose two sides cannot overlap into a memcpy.
+// canBecome reports whether a copy may be done with op.
+func canBecome(copy *ir.Value, op ir.Op) bool {
+	return copy.Op == op || edit.MayEmit(copy.Block().Func, op)
+}
+
+// avoidOverlap turns a memmove whose two sides cannot overlap into a memcpy, and reports whether it did.
 func avoidOverlap(aa *analysis.Aliases, copy *ir.Value) bool {
-	apart := copy.Op == ir.OpMemmove && aa.Alias(analysis.LocationOf(copy), analysis.SourceOf(copy)) == analysis.NoAlias
-	if apart {
-		copy.Op = ir.OpMemcpy
+	if copy.Op != ir.OpMemmove || !canBecome(copy, ir.OpMemcpy) {
+		return false
 	}
-	return apart
+	if aa.Alias(analysis.LocationOf(copy), analysis.SourceOf(copy)) != analysis.NoAlias {
+		return false
+	}
+	copy.Op = ir.OpMemcpy
+	return true
 }
 
 // lastWriter returns the nearest instruction before v in its block that may write loc or is stop, or nil.
 func lastWriter(aa *analysis.Aliases, v *ir.Value, loc analysis.Location, stop *ir.Value) *ir.Value {
 	for range maxCopyDistance {
-		if v = v.Prev(); v == nil || v == stop || aa.MayWrite(v, loc) {
+		v = v.Prev()
+		if v == nil || v == stop || aa.MayWrite(v, loc) {
 			return v
 		}
 	}
@@ -141,7 +170,8 @@ type filling struct {
 	write *ir.Value
 }
 
-// mergeStores joins runs of fillings of one object, with no other access between them, and returns how many memsets it made.
+// mergeStores joins runs of fillings of one object, and returns how many memsets it made. Nothing but
+// pure instructions lies within a run, so its writes may all wait until its end, and need no order.
 func mergeStores(b *ir.Block) (made int) {
 	var run []filling
 	var base, pattern *ir.Value
@@ -149,24 +179,32 @@ func mergeStores(b *ir.Block) (made int) {
 		if v.Op.IsPure() {
 			continue
 		}
-		var fill *ir.Value
-		var loc analysis.Location
-		if isPlainWrite(v) {
-			if loc = analysis.LocationOf(v); v.Op == ir.OpStore && v.Arg(0).IsConst() {
-				fill = edit.RepeatedByte(v.Arg(0))
-			} else if v.Op == ir.OpMemset && loc.Size > 0 {
-				fill = v.Arg(1)
-			}
-		}
+		loc, fill := fillOf(v)
 		if fill != pattern || loc.Pointer != base || len(run) >= maxMemsetStores {
 			made += mergeRun(run, base, pattern, v)
-			run, base, pattern = run[:0], loc.Pointer, fill
+			run = run[:0]
+			base, pattern = loc.Pointer, fill
 		}
 		if fill != nil {
 			run = append(run, filling{span{loc.Offset, loc.Offset + loc.Size}, v})
 		}
 	}
 	return made
+}
+
+// fillOf returns the bytes that v fills and the i8 that it fills them with, which is nil if it is no filling.
+func fillOf(v *ir.Value) (loc analysis.Location, fill *ir.Value) {
+	if !isPlainWrite(v) {
+		return loc, nil
+	}
+	loc = analysis.LocationOf(v)
+	switch {
+	case v.Op == ir.OpStore && v.Arg(0).IsConst():
+		return loc, edit.RepeatedByte(v.Arg(0))
+	case v.Op == ir.OpMemset && loc.Size > 0:
+		return loc, v.Arg(1)
+	}
+	return loc, nil
 }
 
 func mergeRun(run []filling, base, pattern, before *ir.Value) (made int) {

@@ -113,11 +113,15 @@ func (p part) transfer(b *ir.Builder, a access) {
 	}
 	other := b.PtrAdd(ir.InBounds, v.Arg(1-a.operand), piece.start-a.start)
 	align = match.AlignAt(align, piece.start-a.start)
+	op := ir.OpMemcpy // the two sides are in different objects
+	if !canBecome(v, op) {
+		op = v.Op
+	}
 	switch t := p.typeOf(piece); {
 	case t.IsAggregate() && incoming:
-		b.Copy(ir.OpMemcpy, p.slot, p.slot.Align(), other, align, size)
+		b.Copy(op, p.slot, p.slot.Align(), other, align, size)
 	case t.IsAggregate():
-		b.Copy(ir.OpMemcpy, other, align, p.slot, p.slot.Align(), size)
+		b.Copy(op, other, align, p.slot, p.slot.Align(), size)
 	case incoming:
 		p.write(b, piece.start, b.Load(t, other, align))
 	default:
