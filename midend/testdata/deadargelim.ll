@@ -18,3 +18,14 @@ entry:
 }
 
 declare void @g(i32)
+
+define internal void @has_settings(i32 %unused) "target-features"="+avx" {
+entry:
+  ret void
+}
+
+define void @calls_it() {
+entry:
+  call void @has_settings(i32 1)
+  ret void
+}

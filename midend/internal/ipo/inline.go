@@ -95,10 +95,45 @@ func (in *inliner) heightOf(f *ir.Func) height {
 }
 
 func (in *inliner) inlineInto(f *ir.Func) (inlined int) {
-	var sites []site
-	size := 0
+	sites, size := in.sitesIn(f)
+	defer mergeSeams(f, int32(f.NumBlocks()))
+	// Going backward means that splitting a block at a call never moves an instruction twice.
+	for len(sites) > 0 {
+		s := sites[len(sites)-1]
+		sites = sites[:len(sites)-1]
+		if s.call.IsErased() {
+			continue
+		}
+		after, approved := in.decide(s, size)
+		if !approved {
+			continue
+		}
+		callee := s.call.Callee()
+		in.adopt(f, after)
+		pass.PublishSummary(in.component, f, max(in.heightOf(f), in.heightOf(callee)+1))
+		origin := &inlining{callee, s.origin, 1}
+		if s.origin != nil {
+			origin.depth += s.origin.depth
+		}
+		for _, v := range inlineCall(s.call) {
+			size++
+			if isDirectCall(v) {
+				sites = append(sites, site{v, origin, s.frequency * nestedShare(v.Block())})
+			}
+			if !v.IsErased() {
+				keepMeaning(v, callee)
+			}
+		}
+		inlined++
+	}
+	return inlined
+}
+
+// sitesIn returns the calls in f whose callee has a body, and the number of f's instructions.
+func (in *inliner) sitesIn(f *ir.Func) (sites []site, size int) {
 	for v := range f.Instrs() {
-		if size++; isDirectCall(v) {
+		size++
+		if isDirectCall(v) {
 			sites = append(sites, site{call: v})
 		}
 	}
@@ -108,30 +143,7 @@ func (in *inliner) inlineInto(f *ir.Func) (inlined int) {
 			sites[i].frequency = frequencies.Of(sites[i].call.Block())
 		}
 	}
-	defer mergeSeams(f, int32(f.NumBlocks()))
-	// Going backward means that splitting a block at a call never moves an instruction twice.
-	for len(sites) > 0 {
-		s := sites[len(sites)-1]
-		if sites = sites[:len(sites)-1]; s.call.IsErased() || !in.shouldInline(s, size) {
-			continue
-		}
-		callee := s.call.Callee()
-		pass.PublishSummary(in.component, f, max(in.heightOf(f), in.heightOf(callee)+1))
-		origin := &inlining{callee, s.origin, 1}
-		if s.origin != nil {
-			origin.depth += s.origin.depth
-		}
-		if protection := callee.Attrs.Func & (ir.StackProtect | ir.StackProtectStrong | ir.StackProtectAll); protection&^f.Attrs.Func != 0 {
-			in.component.Defer(func() { f.Attrs.Func |= protection })
-		}
-		for _, v := range inlineCall(s.call) {
-			if size++; isDirectCall(v) {
-				sites = append(sites, site{v, origin, s.frequency * nestedShare(v.Block())})
-			}
-		}
-		inlined++
-	}
-	return inlined
+	return sites, size
 }
 
 func isDirectCall(v *ir.Value) bool {
@@ -149,11 +161,12 @@ func nestedShare(b *ir.Block) float32 {
 	return usual
 }
 
-func (in *inliner) shouldInline(s site, callerSize int) bool {
+// decide reports whether a call is to be inlined, and the settings that its function then has.
+func (in *inliner) decide(s site, callerSize int) (after settings, approved bool) {
 	caller, callee := s.call.Block().Func, s.call.Callee()
 	forced := s.call.CallHas(ir.AlwaysInline)
 	if !forced && (in.onlyForced || caller.Has(ir.OptNone)) {
-		return false
+		return after, false
 	}
 	var cost, limit int
 	var obstacle string
@@ -170,12 +183,16 @@ func (in *inliner) shouldInline(s site, callerSize int) bool {
 		obstacle = "the call is nested too deeply"
 	case !forced:
 		limit = in.limit(s, callerSize)
-		if cost = in.estimator.cost(s.call, limit); cost > limit {
+		cost = in.estimator.cost(s.call, limit)
+		if cost > limit {
 			obstacle = "it is too costly"
 		}
 	}
 	if obstacle == "" {
 		obstacle = findObstacle(s.call, forced, len(in.component.Funcs) > 1)
+	}
+	if obstacle == "" {
+		after, obstacle = in.combine(caller, callee, forced)
 	}
 	in.am.Publish(func() any {
 		message := fmt.Sprintf("'%s' inlined into '%s' (cost=%d, threshold=%d)", callee.Name(), caller.Name(), cost, limit)
@@ -184,7 +201,7 @@ func (in *inliner) shouldInline(s site, callerSize int) bool {
 		}
 		return pass.Remark{Loc: s.call.Loc, Missed: obstacle != "", Message: message}
 	})
-	return obstacle == ""
+	return after, obstacle == ""
 }
 
 // limit returns the growth that a call site is worth.
