@@ -102,11 +102,15 @@ func (v *Value) CallHas(attrs FuncAttrs) bool {
 // CallMemory returns what a call is known not to do to memory.
 func (v *Value) CallMemory() Memory {
 	var memory Memory
-	if own, ok := v.detail.(*Attributes); ok {
+	own, hasOwn := v.detail.(*Attributes)
+	if hasOwn {
 		memory = own.Memory
 	}
 	if callee := v.Callee(); callee != nil {
 		memory |= callee.Attrs.Memory
+	}
+	if hasOwn && own.Func&StrictFP != 0 {
+		memory &^= NoHiddenRead | NoHiddenWrite // the floating-point environment, which even a const function uses
 	}
 	return memory
 }

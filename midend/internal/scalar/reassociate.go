@@ -35,17 +35,20 @@ type tree struct {
 	op     ir.Op
 	loops  *pass.LoopForest
 	leaves []leaf
+	// fastMath is the floating-point flags that every operation in it has. Its other flags do not survive reordering.
+	fastMath ir.Flags
 }
 
 func (Reassociate) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	t, rewritten := tree{loops: analysis.Loops.Result(f, am)}, 0
 	for _, b := range analysis.DomTree.Result(f, am).Order {
 		for v := range b.Instrs() {
-			if t.op = associativeOp(v); t.op == 0 || v.HasOneUse() && t.isInner(v, v.FirstUse().User()) {
+			t = tree{root: v, op: associativeOp(v), loops: t.loops, leaves: t.leaves[:0], fastMath: ir.FastMath}
+			if t.op == 0 || v.HasOneUse() && t.isInner(v, v.FirstUse().User()) {
 				continue
 			}
-			t.root, t.leaves = v, t.leaves[:0]
-			if t.collect(v, false, 0); len(t.leaves) > 2 && t.gains() {
+			t.collect(v, false, 0)
+			if len(t.leaves) > 2 && t.gains() {
 				edit.Replace(v, t.rebuild())
 				rewritten++
 			}
@@ -63,6 +66,7 @@ func associativeOp(v *ir.Value) ir.Op {
 	case ir.OpAdd, ir.OpMul, ir.OpAnd, ir.OpOr, ir.OpXor:
 		return v.Op
 	case ir.OpFAdd, ir.OpFMul:
+		// The order decides the rounding, and the sign of a sum that is zero.
 		if v.Has(ir.AllowReassoc | ir.NoSignedZeros) {
 			return v.Op
 		}
@@ -78,6 +82,7 @@ func (t *tree) isInner(v, user *ir.Value) bool {
 const carriedRank = 1 << 20
 
 func (t *tree) collect(v *ir.Value, negated bool, depth int) {
+	t.fastMath &= v.Flags
 	for i, arg := range v.Args() {
 		l := leaf{value: arg, negated: negated != (v.Op == ir.OpSub && i == 1), depth: depth}
 		if t.isInner(arg, v) && len(t.leaves)+depth < maxLeaves {
@@ -143,7 +148,7 @@ func (t *tree) rebuild() *ir.Value {
 		if x.negated != y.negated {
 			op = ir.OpSub
 		}
-		return leaf{value: b.Binary(op, t.root.Flags&ir.FastMath, x.value, y.value), negated: x.negated, rank: max(x.rank, y.rank)}
+		return leaf{value: b.Binary(op, t.fastMath, x.value, y.value), negated: x.negated, rank: max(x.rank, y.rank)}
 	}
 	key := func(l leaf) int {
 		if l.value.IsConst() {

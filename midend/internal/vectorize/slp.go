@@ -170,7 +170,7 @@ func (s *packer) packReduction(root *ir.Value) {
 		terms = slices.Delete(terms, i, i+1)
 	}
 	for _, term := range terms {
-		total = b.Binary(op, root.Flags&ir.FastMath, total, term)
+		total = b.Binary(op, commonFlags(inner)&ir.FastMath, total, term)
 	}
 	s.report(root, lanes)
 	edit.Replace(root, total)

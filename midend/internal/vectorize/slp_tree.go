@@ -287,3 +287,12 @@ func (t *tree) emit(b *ir.Builder, p *pack) *ir.Value {
 	}
 	return p.vector
 }
+
+// commonFlags returns the flags for one instruction that stands for several.
+func commonFlags(instrs []*ir.Value) ir.Flags {
+	flags := instrs[0].Flags
+	for _, v := range instrs {
+		flags &= v.Flags
+	}
+	return flags
+}
