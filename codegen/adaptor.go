@@ -7,19 +7,19 @@ import (
 )
 
 // forEachMachineFunction returns the module pass function(machine-function(...)).
-func forEachMachineFunction(machine *mir.Target, passes ...mir.Pass) pass.ModulePass {
-	return pass.ForEachFunction(machineAdaptor{pass.Nest("machine-function", passes...), machine})
+func forEachMachineFunction(t target, passes ...mir.Pass) pass.ModulePass {
+	return pass.ForEachFunction(machineAdaptor{pass.Nest("machine-function", passes...), t})
 }
 
 // A machineAdaptor runs machine passes on a machine function that starts empty, and is freed after the last.
 type machineAdaptor struct {
 	pass.Nested[*mir.Func, *mir.Analyses]
-	machine *mir.Target
+	target target
 }
 
 func (a machineAdaptor) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	if isEmitted(f) {
-		function := &mir.Func{IR: f, Target: a.machine}
+		function := &mir.Func{IR: f, Target: a.target.subtarget(f).Machine()}
 		a.Passes.Run(function, mir.NewAnalyses(function, am))
 	}
 	return pass.PreserveAll()

@@ -13,6 +13,7 @@ import (
 	"gocc/codegen/internal/machine"
 	"gocc/codegen/internal/prepare"
 	"gocc/codegen/internal/regalloc"
+	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
@@ -20,7 +21,7 @@ import (
 // A PassBuilder builds the back end's pipeline.
 type PassBuilder struct {
 	// The extension points. A plugin's passes run last on IR before it is legalized, last
-	// on machine IR in SSA form, and last before the assembly printer.
+	// on machine IR in SSA form, and last before the passes that spell out pseudo-instructions for the printer.
 	PreISel              pass.FunctionManager
 	PreRegAlloc, PreEmit mir.Manager
 	// Slice, if set, runs only a part of the pipeline. One that stops early writes a .mir file in place of assembly.
@@ -47,11 +48,12 @@ func (b *PassBuilder) BuildPipeline(w io.Writer) (pass.ModulePass, error) {
 	if startsInMachine {
 		s.machine = slices.Insert(s.machine, 0, mir.Pass(resumeFunction{input: b.Slice.Input}))
 	}
-	pipeline := pass.Sequence(s.module...)
+	pipeline := pass.Sequence[*ir.Module, *pass.ModuleAnalyses](recordOptions{options: b.options, target: b.target})
+	pipeline.Add(s.module...)
 	// These finish first everywhere, since one function may have the address of another's block.
 	pipeline.Add(pass.ForEachFunction(append(s.function, numberLabels{})...))
 	machinePassesAnd := func(last mir.Pass) pass.ModulePass {
-		return forEachMachineFunction(b.target.Machine(), append(s.machine, last)...)
+		return forEachMachineFunction(b.target, append(s.machine, last)...)
 	}
 	switch printer := (&asmPrinter{target: b.target, w: w}); {
 	case b.Slice.StopBefore == "" && b.Slice.StopAfter == "":
@@ -80,8 +82,8 @@ func (b *PassBuilder) stages() (*stages, error) {
 	if _, err := b.Machine(); err != nil {
 		return nil, err
 	}
-	s := &stages{function: b.iselPasses().Passes(), machine: append(b.machinePasses().Passes(), b.PreEmit.Passes()...)}
-	s.module = append(s.module, prepare.DemoteResults{Fits: b.target.FitsResultRegisters})
+	s := &stages{function: b.iselPasses().Passes(), machine: slices.Concat(b.machinePasses().Passes(), b.PreEmit.Passes(), b.target.Finishing())}
+	s.module = append(s.module, prepare.DemoteResults{Targets: b.targetFor})
 	if b.options.EmulatedTLS {
 		s.module = append(s.module, prepare.LowerEmulatedTLS{})
 	}
@@ -90,22 +92,36 @@ func (b *PassBuilder) stages() (*stages, error) {
 
 func (b *PassBuilder) optimizes() bool { return b.options.OptLevel > 0 }
 
+func (b *PassBuilder) targetFor(f *ir.Func) prepare.Target { return b.target.subtarget(f) }
+
 // iselPasses returns the passes over IR.
 func (b *PassBuilder) iselPasses() *pass.FunctionManager {
-	passes := new(pass.FunctionManager)
-	passes.Add(prepare.RemoveUnreachable{}, prepare.LowerIntrinsics{}, prepare.ExpandAtomics{}, prepare.MergeIndirectBranches{}, prepare.LowerSwitch{})
+	passes, targets := new(pass.FunctionManager), prepare.Targets(b.targetFor)
+	passes.Add(
+		prepare.RemoveUnreachable{},
+		prepare.LowerIntrinsics{Targets: targets},
+		prepare.ExpandAtomics{Targets: targets},
+		prepare.MergeIndirectBranches{},
+		prepare.LowerSwitch{},
+	)
 	if b.optimizes() {
-		passes.Add(prepare.DivideByConstants{}, prepare.BypassSlowDivision{}, prepare.PartiallyInlineLibCalls{},
-			prepare.StackColoring{}, prepare.BalanceTrees{}, prepare.CodeGenPrepare{})
+		passes.Add(
+			prepare.DivideByConstants{Targets: targets},
+			prepare.BypassSlowDivision{Targets: targets},
+			prepare.PartiallyInlineLibCalls{},
+			prepare.StackColoring{},
+			prepare.BalanceTrees{Targets: targets},
+			prepare.CodeGenPrepare{Targets: targets},
+		)
 	}
 	passes.Add(
 		prepare.LowerConstrained{},
 		prepare.LowerInvoke{Ignore: b.options.IgnoreExceptions},
-		prepare.DemoteCalls{Fits: b.target.FitsResultRegisters},
-		prepare.StackProtector{LoadGuard: b.target.LoadStackGuard},
+		prepare.DemoteCalls{Targets: targets},
+		prepare.StackProtector{Targets: targets},
 		&b.PreISel,
-		legalize.New(b.target),
-		prepare.SplitGEPs{}, // after vectors of pointers have been scalarized
+		legalize.New(func(f *ir.Func) legalize.Target { return b.target.subtarget(f) }),
+		prepare.SplitGEPs{Targets: targets}, // after vectors of pointers have been scalarized
 	)
 	passes.Add(b.target.ISelPrepare()...)
 	return passes
@@ -124,18 +140,19 @@ func (b *PassBuilder) machinePasses() *mir.Manager {
 		&b.PreRegAlloc,
 		regalloc.New(regalloc.Options{Fast: !b.optimizes(), Check: b.options.CheckAllocation}),
 	)
+	passes.Add(b.target.FrameLowering()...)
 	if !b.optimizes() {
-		passes.Add(b.target.FrameLowering(), machine.FoldBranches{KeepLines: true})
+		passes.Add(machine.FoldBranches{KeepLines: true})
 		return passes
 	}
-	// Moves are hoisted after the frame is placed, so that they do not spread the need for it.
-	passes.Add(b.target.FrameLowering(), machine.HoistEdgeMoves{}, machine.FoldBranches{}, machine.MergeTails{}, machine.FoldBranches{})
-	if b.options.OptSize {
-		passes.Add(machine.PlaceBlocks{})
-	} else {
-		const loopAlign = 16
-		passes.Add(machine.PlaceBlocks{LoopAlign: loopAlign}, machine.DuplicateTails{})
-	}
+	passes.Add(
+		machine.HoistEdgeMoves{}, // after the frame is placed, so that they do not spread the need for it
+		machine.FoldBranches{},
+		machine.MergeTails{},
+		machine.FoldBranches{},
+		machine.PlaceBlocks{LoopAlign: b.target.LoopAlign()},
+		machine.DuplicateTails{},
+	)
 	passes.Add(b.target.LateOptimizations()...)
 	return passes
 }

@@ -1,16 +1,27 @@
 package codegen
 
-import "gocc/midend/analysis"
+import (
+	"slices"
+
+	"gocc/codegen/internal/settings"
+	"gocc/ir"
+	"gocc/ir/pass"
+	"gocc/midend/analysis"
+)
 
 // Options say what code to make. The zero value is unoptimized code for a static executable.
+//
+// Those that LLVM's IR has a place for are only defaults: the back end reads them from the attributes
+// of each function and the flags of the module, where [Options.Record] puts them if they are not there.
 type Options struct {
 	// OptLevel is 0 to 3, and OptSize prefers small code to fast.
 	OptLevel int
 	OptSize  bool
 	// Relocation says how the code will be linked.
 	Relocation Relocation
-	// CPU is x86-64, which is the default, x86-64-v2, x86-64-v3 or x86-64-v4.
-	CPU string
+	// CPU names a processor, or a level from x86-64, which is the default, to x86-64-v4.
+	// Features adds to it and takes from it, as in "+avx2,-fma".
+	CPU, Features string
 
 	FramePointer, NoRedZone        bool
 	FunctionSections, DataSections bool
@@ -26,7 +37,102 @@ type Options struct {
 }
 
 // Costs returns what the midend needs to know of the machine that the options select.
-func (o Options) Costs() (analysis.Target, error) { return newTarget(o) }
+func (o Options) Costs() (analysis.Target, error) {
+	t, err := newTarget(o)
+	if err != nil {
+		return nil, err
+	}
+	return t.Costs(), nil
+}
+
+// ProcessorAttrs returns the attributes "target-cpu" and "target-features" for
+// the machine that the options select. The latter lists all that it implies.
+func (o Options) ProcessorAttrs() (ir.StringAttrs, error) {
+	t, err := newTarget(o)
+	if err != nil {
+		return ir.StringAttrs{}, err
+	}
+	return t.WithProcessor(ir.StringAttrs{})
+}
+
+// Record writes the options into m, wherever m does not say otherwise. They then hold
+// for its functions when it is printed, linked with others, or compiled by LLVM.
+func (o Options) Record(m *ir.Module) error {
+	t, err := newTarget(o)
+	if err != nil {
+		return err
+	}
+	return o.record(m, t)
+}
+
+func (o Options) record(m *ir.Module, t target) error {
+	o.recordFlags(m)
+	// Most functions come with the same attributes, and can leave with one shared set.
+	var before, after ir.StringAttrs
+	known := false
+	for f := range m.Funcs() {
+		if !known || !f.Attrs.Strings.Equal(before) {
+			completed, err := o.complete(f.Attrs.Strings, t)
+			if err != nil {
+				return err
+			}
+			before, after, known = f.Attrs.Strings, completed, true
+		}
+		f.Attrs.Strings = after
+		if o.NoRedZone {
+			f.Attrs.Func |= ir.NoRedZone
+		}
+		if o.OptSize && !f.Has(ir.OptNone) {
+			f.Attrs.Func |= ir.OptSize
+		}
+	}
+	return nil
+}
+
+// complete adds the string attributes that attrs lacks.
+func (o Options) complete(attrs ir.StringAttrs, t target) (ir.StringAttrs, error) {
+	lacks := func(key string) bool {
+		_, has := attrs.Lookup(key)
+		return !has
+	}
+	if o.FramePointer && lacks(settings.FramePointer) {
+		attrs = attrs.With(settings.FramePointer, "all")
+	}
+	if o.StackClashProtection && lacks(settings.ProbeStack) {
+		attrs = attrs.With(settings.ProbeStack, "inline-asm")
+	}
+	if (o.CPU != "" || o.Features != "") && lacks(settings.CPU) {
+		return t.WithProcessor(attrs)
+	}
+	return attrs, nil
+}
+
+func (o Options) recordFlags(m *ir.Module) {
+	// Code that may be loaded in more ways is right for the fewer too.
+	if o.Relocation > relocationOf(m) {
+		SetRelocation(m, o.Relocation)
+	}
+	if o.CFProtection {
+		m.SetFlag(ir.ModuleFlag{Key: settings.BranchProtection, Value: 1, Merge: ir.MergeMin})
+		m.SetFlag(ir.ModuleFlag{Key: settings.ReturnProtection, Value: 1, Merge: ir.MergeMin})
+	}
+}
+
+// recordOptions starts every pipeline, even a slice of one.
+type recordOptions struct {
+	pass.Required
+	options Options
+	target  target
+}
+
+func (recordOptions) Name() string { return "record-options" }
+
+func (p recordOptions) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
+	if err := p.options.record(m, p.target); err != nil {
+		pass.Fail(ir.Loc{}, "%v", err)
+	}
+	return pass.PreserveNone()
+}
 
 // A Relocation is a model of how code is linked and loaded.
 type Relocation uint8
@@ -37,3 +143,26 @@ const (
 	PIE                      // a position-independent executable
 	PIC                      // a shared object
 )
+
+// relocationOf returns the model that m's flags ask for.
+func relocationOf(m *ir.Module) Relocation {
+	switch {
+	case settings.MayBeShared(m):
+		return PIC
+	case settings.IsPositionIndependent(m):
+		return PIE
+	}
+	return Static
+}
+
+// SetRelocation makes m's flags ask for a model.
+func SetRelocation(m *ir.Module, model Relocation) {
+	const largeTables = 2 // -fPIC, and not -fpic, which is the same on x86-64
+	m.Flags = slices.DeleteFunc(m.Flags, func(flag ir.ModuleFlag) bool { return flag.Key == settings.PICLevel || flag.Key == settings.PIELevel })
+	if model != Static {
+		m.SetFlag(ir.ModuleFlag{Key: settings.PICLevel, Value: largeTables, Merge: ir.MergeMin})
+	}
+	if model == PIE {
+		m.SetFlag(ir.ModuleFlag{Key: settings.PIELevel, Value: largeTables, Merge: ir.MergeMax})
+	}
+}

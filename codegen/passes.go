@@ -62,5 +62,9 @@ var descriptions = map[string]string{
 	"block-placement":             "Orders the blocks so that likely edges fall through",
 	"tailduplication":             "Copies short blocks into the predecessors that jump to them",
 	"x86-late-peephole":           "Improves short sequences of instructions once registers are known",
+	"x86-expand-pseudos":          "Replaces copies and the other pseudo-instructions by real ones",
+	"x86-lower-branches":          "Picks the jumps that end each block, given what follows it",
+	"x86-mark-entries":            "Aligns the function, and marks the targets of indirect branches",
+	"cfi-fixup":                   "Corrects the unwinder's picture of the frame where the layout has broken the flow",
 	"asm-printer":                 "Prints the function as assembly",
 }

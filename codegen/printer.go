@@ -87,7 +87,8 @@ func (f printFunction) Run(function *mir.Func, am *mir.Analyses) pass.Preserved 
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	for p.waiting[index] = text; p.written < len(p.waiting) && p.waiting[p.written] != nil; p.written++ {
+	p.waiting[index] = text
+	for ; p.written < len(p.waiting) && p.waiting[p.written] != nil; p.written++ {
 		p.write(p.waiting[p.written])
 		p.waiting[p.written] = nil
 	}
@@ -103,7 +104,8 @@ func (endAssembly) Name() string { return "asm-printer-end" }
 
 func (e endAssembly) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
 	p := e.printer
-	if p.write(p.target.AppendTrailer(nil, m)); p.debug != nil {
+	p.write(p.target.AppendTrailer(nil, m))
+	if p.debug != nil {
 		p.write(p.debug.AppendSections(nil, p.debugFuncs))
 	}
 	return pass.PreserveAll()

@@ -3,6 +3,7 @@ package codegen
 import (
 	"gocc/codegen/internal/dwarf"
 	"gocc/codegen/internal/legalize"
+	"gocc/codegen/internal/prepare"
 	"gocc/codegen/internal/x86"
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -10,19 +11,21 @@ import (
 	"gocc/mir"
 )
 
-// A target is all that the pipeline knows of a machine: the hooks that it fills.
+// A target is all that the pipeline knows of a family of machines: the hooks that it fills.
 type target interface {
-	analysis.Target
-	legalize.Target
+	// subtarget returns the machine for f, and Machine the registers and instructions of a function that chooses none.
+	subtarget(f *ir.Func) subtarget
 	Machine() *mir.Target
-	FitsResultRegisters(*ir.Type) bool
-	LoadStackGuard(*ir.Builder) *ir.Value
+	WithProcessor(attrs ir.StringAttrs) (ir.StringAttrs, error)
+	Costs() analysis.MachineTarget
 
 	ISelPrepare() []pass.FunctionPass
 	InstructionSelector() mir.Pass
 	SSAOptimizations() []mir.Pass
-	FrameLowering() mir.Pass
+	FrameLowering() []mir.Pass
+	LoopAlign() uint8
 	LateOptimizations() []mir.Pass
+	Finishing() []mir.Pass
 
 	DebugTarget() dwarf.Target
 	AppendHeader(out []byte, m *ir.Module) []byte
@@ -30,11 +33,21 @@ type target interface {
 	AppendTrailer(out []byte, m *ir.Module) []byte
 }
 
+// A subtarget is one machine of the family, with the features that one function may use.
+type subtarget interface {
+	prepare.Target
+	legalize.Target
+	Machine() *mir.Target
+}
+
+type x86Target struct{ *x86.Target }
+
+func (t x86Target) subtarget(f *ir.Func) subtarget { return t.For(f) }
+
 func newTarget(o Options) (target, error) {
-	return x86.New(x86.Config{
-		CPU: o.CPU, Optimize: o.OptLevel > 0, OptSize: o.OptSize,
-		PositionIndependent: o.Relocation != Static, Shared: o.Relocation == PIC,
-		FramePointer: o.FramePointer, NoRedZone: o.NoRedZone, FunctionSections: o.FunctionSections, DataSections: o.DataSections,
-		StackClashProtection: o.StackClashProtection, CFProtection: o.CFProtection, Ident: o.Ident,
+	t, err := x86.New(x86.Config{
+		CPU: o.CPU, Features: o.Features, Optimize: o.OptLevel > 0,
+		FunctionSections: o.FunctionSections, DataSections: o.DataSections, Ident: o.Ident,
 	})
+	return x86Target{t}, err
 }

@@ -24,6 +24,9 @@ func Link(name string, modules ...*Module) (*Module, error) {
 		}
 	}
 	linked := NewModule(name)
+	if err := linked.linkFlags(modules); err != nil {
+		return nil, err
+	}
 	for name, g := range winners {
 		linked.byName[name] = g // a local symbol must give way, even to a later one
 	}

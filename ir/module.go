@@ -13,6 +13,7 @@ type Module struct {
 	Asm        string // file-scope assembly
 	Ctors      []Structor
 	Dtors      []Structor
+	Flags      []ModuleFlag
 	Unit       *CompileUnit // nil without debug information
 
 	globals []*Global

@@ -80,7 +80,7 @@ func (u *Use) Set(v *Value) {
 func (v *Value) IsConst() bool { return v.ID < 0 }
 
 // IsInstr reports whether v is an instruction that has not been erased.
-func (v *Value) IsInstr() bool { return v.Op > OpParam }
+func (v *Value) IsInstr() bool { return v.Op.IsInstruction() }
 
 // IsErased reports whether v is an instruction that has been erased.
 func (v *Value) IsErased() bool { return v.Op == opErased }

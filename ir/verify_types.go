@@ -19,36 +19,35 @@ func typeFault(v *Value) string {
 
 // wellTyped reports whether an instruction's operands and result fit its opcode.
 func wellTyped(v *Value) bool {
-	t := v.Type
-	lane := t.Scalar()
 	switch op := v.Op; {
-	case op >= OpAdd && op <= OpXor, op >= OpSMin && op <= OpUMax, op >= OpSAddSat && op <= OpUSubSat,
-		op == OpUMulHigh, op == OpSMulHigh, op == OpExpect:
-		return lane.IsInt() && v.takes(t, t)
-	case op >= OpFAdd && op <= OpFRem, op == OpCopySign, op == OpMinNum, op == OpMaxNum:
-		return lane.IsFloat() && v.takes(t, t)
-	case op >= OpAbs && op <= OpBitReverse:
-		return lane.IsInt() && v.takes(t)
-	case op == OpFShl, op == OpFShr:
-		return lane.IsInt() && v.takes(t, t, t)
-	case op == OpFNeg, op == OpFAbs, op == OpSqrt, op >= OpFloor && op <= OpFTrunc:
-		return lane.IsFloat() && v.takes(t)
-	case op == OpFMA, op == OpFMulAdd:
-		return lane.IsFloat() && v.takes(t, t, t)
+	case op.is(integers):
+		return v.Type.Scalar().IsInt() && takesOwnType(v)
+	case op.is(floats):
+		return v.Type.Scalar().IsFloat() && takesOwnType(v)
 	case op == OpConstrained:
 		return constrainedFits(v)
 	case op.is(cast):
-		return len(v.args) == 1 && castFits(op, v.Arg(0).Type, t)
+		return len(v.args) == 1 && castFits(op, v.Arg(0).Type, v.Type)
 	case op.is(call):
 		return callFits(v)
 	case op.is(terminator):
 		return terminatorFits(v)
-	case op >= OpExtractElement && op <= OpInsertValue:
+	case op.is(members):
 		return len(v.args) > 0 && memberAccessFits(v)
-	case op >= OpAlloca && op <= OpAtomicRMW, op >= OpMemcpy && op <= OpVACopy:
+	case op.is(memory):
 		return memoryAccessFits(v)
 	}
 	return otherFits(v)
+}
+
+func takesOwnType(v *Value) bool {
+	switch t := v.Type; {
+	case v.Op.is(three):
+		return v.takes(t, t, t)
+	case v.Op.is(two):
+		return v.takes(t, t)
+	}
+	return v.takes(v.Type)
 }
 
 // takes reports whether v's operands have exactly the given types; nil stands for any.
@@ -212,9 +211,11 @@ func otherFits(v *Value) bool {
 		return v.takes(t)
 	case op == OpAssume:
 		return v.takes(I1)
-	case op >= OpSAddOverflow && op <= OpUMulOverflow:
+	case op.is(overflow):
 		return len(t.Fields) == 2 && v.takes(t.Fields[0], t.Fields[0])
-	case op >= OpReduceAdd && op <= OpReduceUMax:
+	case op == OpReduceFAdd, op == OpReduceFMul:
+		return v.takes(t, nil) && v.Arg(1).Type.IsVector() && v.Arg(1).Type.Elem == t
+	case op.is(reduction):
 		return v.takes(nil) && v.Arg(0).Type.IsVector() && v.Arg(0).Type.Elem == t
 	case op == OpPhi:
 		for _, arg := range v.Args() {

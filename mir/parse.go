@@ -19,9 +19,12 @@ import (
 const maxVirtuals = 1 << 24
 
 // Heading is the first line of a .mir file, which gives the version of its format. A file without one has version 1.
-const Heading = headingPrefix + "1\n"
+const Heading = headingPrefix + "2\n"
 
-const headingPrefix = "; gocc machine IR, version "
+const (
+	headingPrefix = "; gocc machine IR, version "
+	latestVersion = 2
+)
 
 // Split divides a .mir file into the IR that it starts with and the machine functions after that.
 func Split(source string) (module, functions string) {
@@ -45,8 +48,13 @@ func Parse(name, source string, m *ir.Module, target *Target, rep *diag.Reporter
 			panic(value)
 		}
 	}()
-	if first, _, _ := strings.Cut(source, "\n"); strings.HasPrefix(first, headingPrefix) && strings.TrimSpace(first)+"\n" != Heading {
-		r.fail(lexer.Position{Offset: len(headingPrefix) - len(module)}, "this version of machine IR needs a later gocc")
+	r.version = 1
+	first, _, _ := strings.Cut(source, "\n")
+	if number, ok := strings.CutPrefix(strings.TrimSpace(first), headingPrefix); ok {
+		r.version, err = strconv.Atoi(number)
+		if err != nil || r.version < 1 || r.version > latestVersion {
+			r.fail(lexer.Position{Offset: len(headingPrefix) - len(module)}, "this version of machine IR needs a later gocc")
+		}
 	}
 	file, err := newParser().ParseString(name, text)
 	if located, ok := errors.AsType[participle.Error](err); ok {
@@ -68,9 +76,10 @@ func Parse(name, source string, m *ir.Module, target *Target, rep *diag.Reporter
 
 // A reader turns syntax into a function.
 type reader struct {
-	rep  *diag.Reporter
-	base diag.Pos
-	f    *Func
+	rep     *diag.Reporter
+	base    diag.Pos
+	version int
+	f       *Func
 }
 
 func (r *reader) fail(at lexer.Position, format string, args ...any) {
@@ -127,6 +136,11 @@ func (r *reader) function(syntax *funcSyntax) {
 		}
 	}
 	r.edges(syntax.Blocks)
+	if adopt := f.Target.Adopt; adopt != nil {
+		if err := adopt(f, r.version); err != nil {
+			r.fail(syntax.Pos, "%v", err)
+		}
+	}
 	if err := f.Verify(); err != nil {
 		r.fail(syntax.Pos, "%v", err)
 	}

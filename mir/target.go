@@ -12,6 +12,9 @@ type Target struct {
 	FramePointer Reg
 	// StackAlign is the most alignment that a slot can have at no cost.
 	StackAlign int64
+	// Adopt, if set, is given each function that [Parse] has read, before it is verified. It may give the
+	// function another Target that has the same tables, and brings one of an earlier version up to date.
+	Adopt func(f *Func, version int) error
 }
 
 // A Class is an index into [Target.Classes].
@@ -51,10 +54,10 @@ func GenericInstrs() []Desc {
 	return []Desc{
 		Erased:      {Name: "ERASED"},
 		Phi:         {Name: "PHI", Traits: Variadic},
-		Copy:        {Name: "COPY", Operands: []OperandDesc{{Role: Def, Kinds: Register | Memory}, {Kinds: Register | Memory}}},
-		Entry:       {Name: "ENTRY", Traits: Variadic | Effect},
-		Jump:        {Name: "JUMP", Traits: Terminator},
-		Unreachable: {Name: "UNREACHABLE", Traits: Terminator},
+		Copy:        {Name: "COPY", Traits: Pseudo, Operands: []OperandDesc{{Role: Def, Kinds: Register | Memory}, {Kinds: Register | Memory}}},
+		Entry:       {Name: "ENTRY", Traits: Variadic | Effect | Silent},
+		Jump:        {Name: "JUMP", Traits: Terminator | Pseudo},
+		Unreachable: {Name: "UNREACHABLE", Traits: Terminator | Silent},
 	}
 }
 
@@ -103,6 +106,10 @@ const (
 	Variadic
 	// Unique marks one that must not be duplicated.
 	Unique
+	// Pseudo marks one that a later pass replaces by the machine's own instructions.
+	Pseudo
+	// Silent marks one that takes no bytes: a marker, or a directive to the assembler.
+	Silent
 )
 
 // Is reports whether the opcode has one of traits.

@@ -28,6 +28,12 @@ func (u *unit) compile() error {
 	}
 	u.applyTLSModel(m)
 	code := u.codeOptions()
+	// The IR of -O0 is often optimized later, and should not be bound to that level's frame pointers.
+	asked := code
+	asked.FramePointer = u.asksForFramePointer()
+	if err := asked.Record(m); err != nil {
+		return err
+	}
 	if u.lto && !u.emitIR {
 		if err := lto.Embed(m, code); err != nil {
 			return err
@@ -94,6 +100,8 @@ func (o *ccOptions) codeOptions() codegen.Options {
 	}
 	return code
 }
+
+func (o *ccOptions) asksForFramePointer() bool { return o.framePointer != nil && *o.framePointer }
 
 func levelOf(code codegen.Options) midend.Level {
 	if code.OptSize {

@@ -48,9 +48,12 @@ func (b *build) mergeObjects(link *toolchain.Link) (err error) {
 	return withReproducer(err, func() reproducer { return b.linkReproducer(plan) })
 }
 
-// merge returns the IR of a plan's objects as one module, with the options to compile it under.
+// merge returns the IR of a plan's objects as one module, with the options to compile it under. What the
+// IR holds of an object's options stays with its functions; the link's own flags can only add to that.
 func (b *build) merge(plan *lto.Plan, rep *diag.Reporter) (m *ir.Module, code codegen.Options, err error) {
 	code = b.codeOptions()
+	// A baseline object must not get the link's processor, nor an optimized one the frame pointers of a link without -O.
+	code.CPU, code.FramePointer = "", b.asksForFramePointer()
 	var modules []*ir.Module
 	for _, p := range plan.Payloads {
 		var own codegen.Options
@@ -60,15 +63,21 @@ func (b *build) merge(plan *lto.Plan, rep *diag.Reporter) (m *ir.Module, code co
 		if m, err = p.Parse(rep); err != nil {
 			return nil, code, err
 		}
+		// The IR of the first release has none of the options in it.
+		if err := own.Record(m); err != nil {
+			return nil, code, err
+		}
 		code, modules = mergeOptions(code, own), append(modules, m)
 	}
 	if b.link.Shared {
 		code.Relocation = codegen.PIC
 	}
-	if m, err = ir.Link(modules[0].SourceFile, modules...); err == nil {
-		plan.Internalize(m)
+	if m, err = ir.Link(modules[0].SourceFile, modules...); err != nil {
+		return nil, code, err
 	}
-	return m, code, err
+	codegen.SetRelocation(m, code.Relocation)
+	plan.Internalize(m)
+	return m, code, nil
 }
 
 // linkReproducer returns the merged IR, and a command that links it without the other objects.
@@ -107,13 +116,13 @@ func (b *build) tryLink(link toolchain.Link) (_ *lto.Plan, err error) {
 	return lto.NewPlan(inputs, trace.String(), link.Output)
 }
 
-// mergeOptions returns options under which code keeps what either a or b promised.
+// mergeOptions adds to a those of b's options that hold for a whole object.
 func mergeOptions(a, b codegen.Options) codegen.Options {
 	a.OptSize = a.OptSize && (b.OptSize || b.OptLevel == 0) || b.OptSize && a.OptLevel == 0
-	a.OptLevel, a.CPU = max(a.OptLevel, b.OptLevel), min(a.CPU, b.CPU)
-	a.FramePointer, a.NoRedZone = a.FramePointer || b.FramePointer, a.NoRedZone || b.NoRedZone
-	a.FunctionSections, a.DataSections = a.FunctionSections || b.FunctionSections, a.DataSections || b.DataSections
-	a.StackClashProtection, a.CFProtection = a.StackClashProtection || b.StackClashProtection, a.CFProtection || b.CFProtection
+	a.OptLevel = max(a.OptLevel, b.OptLevel)
+	a.FunctionSections = a.FunctionSections || b.FunctionSections
+	a.DataSections = a.DataSections || b.DataSections
+	a.CFProtection = a.CFProtection || b.CFProtection
 	a.EmulatedTLS = a.EmulatedTLS || b.EmulatedTLS
 	return a
 }

@@ -241,7 +241,7 @@ func (o *ccOptions) finish() error {
 	if err := o.pipeline.parseForwarded(o.llvmArgs); err != nil {
 		return err
 	}
-	o.float.apply(&o.frontend, o.code.CPU == level3)
+	o.float.apply(&o.frontend, hasFeature(o.code, "fma"))
 	o.link.FlushSubnormals = o.float.flushesSubnormals(o.link.Shared)
 	pp := &o.frontend.Preprocess
 	pp.IncludeDirs = append(pp.IncludeDirs, toolchain.EnvironmentPath("CPATH")...)

@@ -2,49 +2,52 @@ package driver
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/sys/cpu"
+
+	"gocc/codegen"
 )
 
-// The levels of the x86-64 psABI.
-const (
-	baseline = "x86-64"
-	level2   = "x86-64-v2"
-	level3   = "x86-64-v3"
-)
-
-// setCPU returns the action of a flag that names a processor: it stores a level that the processor has.
-func setCPU(level *string) func(flag, name string) error {
+// setCPU returns the action of a flag that names a processor.
+func setCPU(chosen *string) func(flag, name string) error {
 	return func(flag, name string) error {
-		if name == "native" {
-			*level = nativeLevel()
-			return nil
+		switch name {
+		case "native":
+			name = nativeLevel()
+		case "generic", "intel":
+			name = "x86-64"
 		}
-		// Each family is given by the start of its names, so the order matters.
-		for _, row := range []struct{ level, families string }{
-			{level3, "x86-64-v3 x86-64-v4 core-avx2 haswell broadwell skylake cascadelake cooperlake cannonlake icelake tigerlake rocketlake " +
-				"alderlake raptorlake meteorlake sapphirerapids emeraldrapids graniterapids znver"},
-			{level2, "x86-64-v2 corei7 core-avx-i nehalem westmere sandybridge ivybridge silvermont goldmont tremont btver2 bdver"},
-			{baseline, "x86-64 generic intel nocona core2 atom bonnell k8 opteron athlon64 amdfam10 barcelona btver1"},
-		} {
-			for family := range strings.FieldsSeq(row.families) {
-				if strings.HasPrefix(name, family) {
-					*level = row.level
-					return nil
-				}
-			}
+		if _, err := (codegen.Options{CPU: name}).ProcessorAttrs(); err != nil {
+			return fmt.Errorf("%w in '%s='", err, flag)
 		}
-		return fmt.Errorf("unknown x86-64 processor '%s' in '%s='", name, flag)
+		*chosen = name
+		return nil
 	}
 }
 
+// nativeLevel returns the highest of the psABI's levels that this machine has.
 func nativeLevel() string {
 	switch x := &cpu.X86; {
 	case !x.HasSSE42 || !x.HasPOPCNT || !x.HasCX16:
-		return baseline
-	case x.HasAVX2 && x.HasBMI1 && x.HasBMI2 && x.HasFMA:
-		return level3
+		return "x86-64"
+	case !x.HasAVX:
+		return "x86-64-v2"
+	case !x.HasAVX2 || !x.HasBMI1 || !x.HasBMI2 || !x.HasFMA:
+		return "sandybridge" // no level, but it passes vectors in other registers than the one below
+	case !x.HasAVX512F || !x.HasAVX512BW || !x.HasAVX512CD || !x.HasAVX512DQ || !x.HasAVX512VL:
+		return "x86-64-v3"
 	}
-	return level2
+	return "x86-64-v4"
+}
+
+// hasFeature reports whether the machine that code selects has an extension.
+func hasFeature(code codegen.Options, name string) bool {
+	if code.CPU == "" && code.Features == "" {
+		return false
+	}
+	attrs, _ := code.ProcessorAttrs() // the flags have been checked
+	list, _ := attrs.Lookup("target-features")
+	return slices.Contains(strings.Split(list, ","), "+"+name)
 }

@@ -37,6 +37,7 @@ type llc struct {
 	fileType                  string
 	slice                     codegen.Slice
 	listPasses, printPipeline bool
+	choseRelocation           bool
 }
 
 func (l *llc) command() *flags.Command {
@@ -60,11 +61,13 @@ func (l *llc) command() *flags.Command {
 				}),
 				flags.Choice("-O=<0,1,2,3>", "", &choice).Also(func() { code.OptLevel, _ = strconv.Atoi(choice) }),
 				flags.Choice("-relocation-model=<static,pie,pic>", "Make code for a fixed address, a position-independent executable "+
-					"(the default) or a shared library.", &choice).Also(func() {
+					"or a shared library. The default is pie, unless the module's flags say pic.", &choice).Also(func() {
 					code.Relocation = map[string]codegen.Relocation{"static": codegen.Static, "pie": codegen.PIE, "pic": codegen.PIC}[choice]
+					l.choseRelocation = true
 				}),
 				flags.Ignore("-march=x86-64", ""),
-				flags.New("-mcpu=<CPU>", "Use the instructions of an x86-64 processor.", setCPU(&code.CPU)),
+				flags.New("-mcpu=<CPU>", "Use the instructions of an x86-64 processor, in the functions that name none.", setCPU(&code.CPU)),
+				flags.String("-mattr=<FEATURES>", "Add to that processor's extensions and take from them, as in +avx2,-fma.", &code.Features),
 				flags.Choice("-frame-pointer=<all,none>", "Keep a frame pointer in every function, or only where one is needed.", &choice).
 					Also(func() { code.FramePointer = choice == "all" }),
 				flags.Set("-function-sections", "Give each function a section of its own.", &code.FunctionSections, true),
@@ -114,6 +117,9 @@ func (l *llc) run() error {
 		return errors.New("a pipeline that stops early cannot make an object")
 	}
 	return l.compile(func(c *compilation, m *ir.Module) error {
+		if l.choseRelocation {
+			codegen.SetRelocation(m, l.code.Relocation)
+		}
 		if pb.Slice.Input, err = l.machineFunctions(pb, m, c.rep); err != nil {
 			return err
 		}

@@ -106,7 +106,7 @@ func (f *function) instruction(v *ir.Value) value.Value {
 		return f.binary(v, f.arg(v, 0), f.arg(v, 1))
 	case op.IsCast():
 		return f.cast(op, f.arg(v, 0), f.typ(v.Type))
-	case op >= ir.OpAlloca:
+	case op.ConcernsMemory():
 		return f.memory(v)
 	}
 	return f.other(v)

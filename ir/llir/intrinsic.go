@@ -20,7 +20,7 @@ func (f *function) intrinsic(v *ir.Value) value.Value {
 	case op == ir.OpLifetimeStart || op == ir.OpLifetimeEnd:
 		const wholeObject = -1
 		operands = slices.Insert(operands, 0, ir.ConstInt(ir.I64, wholeObject))
-	case op >= ir.OpStackSave && op <= ir.OpVACopy:
+	case op == ir.OpStackSave, op == ir.OpStackRestore, op == ir.OpVAStart, op == ir.OpVAEnd, op == ir.OpVACopy:
 		name = op.String()
 	case op == ir.OpSCmp || op == ir.OpUCmp:
 		return f.threeWayCompare(v)

@@ -26,9 +26,7 @@ func Print(w io.Writer, m *ir.Module) error {
 	for _, name := range slices.Sorted(maps.Keys(p.intrinsics)) {
 		p.str("\n").str(p.intrinsics[name]).str("\n")
 	}
-	if p.debug != nil {
-		p.debug.namedMetadata()
-	}
+	p.namedMetadata(m)
 	p.metadataDefinitions()
 	body := p.out
 	p.out = nil

@@ -50,11 +50,6 @@ func (d *debugPrinter) interned(text string) string {
 	return d.node(text, func(string) string { return text })
 }
 
-func (d *debugPrinter) namedMetadata() {
-	d.str("\n!llvm.dbg.cu = ").str(tuple(d.unit())).str("\n!llvm.module.flags = ")
-	d.str(tuple(d.interned(`!{i32 7, !"Dwarf Version", i32 5}`), d.interned(`!{i32 2, !"Debug Info Version", i32 3}`))).str("\n")
-}
-
 func (d *debugPrinter) unit() string {
 	unit := d.module.Unit
 	return d.node(unit, func(string) string {

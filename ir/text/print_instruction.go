@@ -16,7 +16,7 @@ func (p *printer) instruction(v *ir.Value) {
 		p.call(v)
 	case op.IsTerminator():
 		p.str(op.String()).terminator(v)
-	case op >= ir.OpAlloca:
+	case op.ConcernsMemory():
 		p.str(op.String()).memoryInstruction(v)
 	default:
 		p.str(op.String()).flags(operatorFlags, v.Flags).str(" ").computation(v)

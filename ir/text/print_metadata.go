@@ -1,6 +1,8 @@
 package text
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -29,6 +31,26 @@ func (p *printer) node(key any, define func(self string) string) string {
 	text := define(ref)
 	t.definitions[n] = text
 	return ref
+}
+
+// debugFlags are the module flags that go with debug information. They are not kept in the module.
+var debugFlags = []ir.ModuleFlag{{Key: "Dwarf Version", Value: 5, Merge: ir.MergeMax}, {Key: "Debug Info Version", Value: 3, Merge: 2}}
+
+func (p *printer) namedMetadata(m *ir.Module) {
+	flags := m.Flags
+	if p.debug != nil {
+		p.str("\n!llvm.dbg.cu = ").str(tuple(p.debug.unit()))
+		flags = slices.Concat(debugFlags, flags)
+	}
+	var nodes []string
+	for _, flag := range flags {
+		nodes = append(nodes, p.node(flag, func(string) string {
+			return tuple(fmt.Sprint("i32 ", flag.Merge), metadataString(flag.Key), fmt.Sprint("i32 ", flag.Value))
+		}))
+	}
+	if len(nodes) > 0 {
+		p.str("\n!llvm.module.flags = ").str(tuple(nodes...)).str("\n")
+	}
 }
 
 func (p *printer) metadataDefinitions() {

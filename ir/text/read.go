@@ -89,6 +89,7 @@ func (r *reader) read() {
 	}
 	r.checkBlocksDefined()
 	r.attachAliasTags()
+	r.moduleFlags()
 	r.verify()
 	r.debug.reader = r
 	r.debug.read()

@@ -10,7 +10,7 @@ import (
 var opcodes = sync.OnceValue(func() map[string]ir.Op {
 	byName := map[string]ir.Op{}
 	for _, op := range ir.Ops() {
-		if op > ir.OpParam {
+		if op.IsInstruction() {
 			byName[op.String()] = op
 		}
 	}
@@ -37,9 +37,9 @@ func (r *reader) instruction() *ir.Value {
 		return r.terminator(op)
 	case op == ir.OpGEP:
 		return r.gep(&r.build, r.flags(gepFlags))
-	case op >= ir.OpAlloca:
+	case op.ConcernsMemory():
 		return r.memoryInstruction(op)
-	case op >= ir.OpExtractElement:
+	case op.MovesMembers():
 		return r.memberInstruction(op)
 	}
 	return r.computation(op, r.flags(operatorFlags))
@@ -138,7 +138,7 @@ func (r *reader) identity(x *ir.Value) *ir.Value {
 // memberInstruction reads an operation on the parts of a vector or aggregate.
 func (r *reader) memberInstruction(op ir.Op) *ir.Value {
 	b, at, x := &r.build, r.tok.start, r.typedValue()
-	if op < ir.OpExtractValue && !x.Type.IsVector() {
+	if op != ir.OpExtractValue && op != ir.OpInsertValue && !x.Type.IsVector() {
 		r.failAt(at, "expected a vector")
 	}
 	switch op {

@@ -1,6 +1,10 @@
 package text
 
-import "gocc/ir"
+import (
+	"slices"
+
+	"gocc/ir"
+)
 
 // A node is metadata: a tuple, a string, a constant, or a specialized node such as
 // !DILocation. A numbered one is read when it is first needed.
@@ -95,6 +99,26 @@ func (r *reader) setWeights(v *ir.Value, operands []*node) {
 	twoWay := v.Op == ir.OpCondBr || v.Op == ir.OpSelect
 	if fits := twoWay && len(weights) == 2 || v.Op == ir.OpSwitch && len(weights) == v.NumArgs(); fits && operands[0].text == "branch_weights" {
 		v.SetWeights(weights)
+	}
+}
+
+// moduleFlags keeps the entries of !llvm.module.flags that are numbers.
+func (r *reader) moduleFlags() {
+	list := r.nodes["llvm.module.flags"]
+	if list == nil {
+		return
+	}
+	for _, entry := range r.operands(list) {
+		parts := r.operands(entry)
+		if len(parts) != 3 {
+			continue
+		}
+		merge, hasRule := parts[0].integer()
+		value, isNumber := parts[2].integer()
+		key := parts[1].text
+		if hasRule && isNumber && !slices.ContainsFunc(debugFlags, func(flag ir.ModuleFlag) bool { return flag.Key == key }) {
+			r.module.SetFlag(ir.ModuleFlag{Key: key, Value: value, Merge: ir.FlagMerge(merge)})
+		}
 	}
 }
 

@@ -11,6 +11,30 @@ type Target interface {
 	Cost(op ir.Op, result, operand *ir.Type) int
 }
 
+// A MachineTarget is a [Target] that knows more: its registers, and that functions may differ in their machine.
+type MachineTarget interface {
+	Target
+	// ForFunction returns the machine that f's attributes select.
+	ForFunction(f *ir.Func) MachineTarget
+	// VectorRegisters returns how many vector registers there are.
+	VectorRegisters() int
+}
+
+// TargetFor returns what t says of the machine for f.
+func TargetFor(t Target, f *ir.Func) MachineTarget {
+	if machine, ok := t.(MachineTarget); ok {
+		return machine.ForFunction(f)
+	}
+	return plainTarget{t}
+}
+
+// A plainTarget is the same for all functions, and has as many registers as most machines have at least.
+type plainTarget struct{ Target }
+
+func (t plainTarget) ForFunction(*ir.Func) MachineTarget { return t }
+
+func (plainTarget) VectorRegisters() int { return 16 }
+
 // GenericTarget is a machine with 128-bit vectors that has only the operations
 // that all such machines have. It serves when no target is given.
 type GenericTarget struct{}

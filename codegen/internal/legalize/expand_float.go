@@ -34,14 +34,14 @@ func (e *expander) expandFloat(v *ir.Value) *ir.Value {
 		return e.convert(v.Op, x, t)
 	case v.Op == ir.OpFCmp:
 		return e.compareQuad(v.Pred, x, y)
-	case v.Op >= ir.OpFAdd && v.Op <= ir.OpFDiv:
+	case v.Op == ir.OpFAdd || v.Op == ir.OpFSub || v.Op == ir.OpFMul || v.Op == ir.OpFDiv:
 		return e.library("__"+v.Op.String()[1:]+"tf3", t, x, y)
 	case v.Op == ir.OpFRem:
 		return e.library(MathFunction("fmod", t), t, x, y)
 	case v.Op == ir.OpCopySign:
 		magnitude := e.Emit(ir.OpFAbs, 0, t, x)
 		return e.Select(e.isNegative(e.Cast(ir.OpBitcast, y, ir.Int(t.Bits))), e.Emit(ir.OpFNeg, 0, t, magnitude), magnitude)
-	case v.Op >= ir.OpSqrt && v.Op <= ir.OpFTrunc:
+	case v.Op.IsIntrinsic() && v.Op.CanBeConstrained(): // sqrt, fma and the roundings
 		return e.library(MathFunction(strings.TrimPrefix(v.Op.String(), "llvm."), t), t, v.AppendArgs(nil)...)
 	}
 	return nil

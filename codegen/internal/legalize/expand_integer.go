@@ -42,7 +42,7 @@ func (e *expander) expandInteger(v *ir.Value) *ir.Value {
 	case t.IsVector():
 	case v.Op == ir.OpCtlz || v.Op == ir.OpCttz:
 		return e.countZeros(v.Op, v.Flags, x)
-	case v.Op >= ir.OpUDiv && v.Op <= ir.OpSRem && t.Bits <= ir.I128.Bits:
+	case v.Op.IsDivision() && t.Bits <= ir.I128.Bits:
 		signed := v.Op == ir.OpSDiv || v.Op == ir.OpSRem
 		name := map[ir.Op]string{ir.OpUDiv: "__udivti3", ir.OpSDiv: "__divti3", ir.OpURem: "__umodti3", ir.OpSRem: "__modti3"}[v.Op]
 		return e.Resize(e.library(name, ir.I128, e.Resize(x, ir.I128, signed), e.Resize(y, ir.I128, signed)), t, false)

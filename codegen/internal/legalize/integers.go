@@ -14,7 +14,7 @@ type integers struct{}
 
 const limbBits = 64
 
-func (integers) splits(t *ir.Type) bool { return t.IsInt() && !IsLegal(t) }
+func (integers) splits(t *ir.Type) bool { return t.IsInt() && !isLegalScalar(t) }
 
 func (integers) claims(*ir.Value) bool { return false }
 
@@ -134,7 +134,7 @@ func (s *splitter) clean(v *ir.Value, signed bool) []*ir.Value {
 
 // resizeLimbs truncates or extends limbs to those of type t.
 func (s *splitter) resizeLimbs(limbs []*ir.Value, t *ir.Type, signed bool) []*ir.Value {
-	types := Parts(t)
+	types := s.types.Parts(t)
 	out := generate(min(len(limbs), len(types)), func(i int) *ir.Value { return s.Resize(limbs[i], types[i], signed) })
 	if len(out) == len(types) {
 		return out
@@ -185,7 +185,8 @@ func (s *splitter) multiplyLimbs(x, y *ir.Value) []*ir.Value {
 	for i := range n {
 		low, high := slices.Repeat(one(i64(0)), n), slices.Repeat(one(i64(0)), n)
 		for j := 0; i+j < n; j++ {
-			if low[i+j] = s.simplified(ir.OpMul, a[i], b[j]); i+j+1 < n {
+			low[i+j] = s.simplified(ir.OpMul, a[i], b[j])
+			if i+j+1 < n {
 				high[i+j+1] = s.simplified(ir.OpUMulHigh, a[i], b[j])
 			}
 		}
@@ -221,7 +222,8 @@ func (s *splitter) shiftLimbs(op ir.Op, x, amount *ir.Value) []*ir.Value {
 		moves := s.Cmp(ir.NE, s.Binary(ir.OpAnd, 0, n, i64(step*limbBits)), i64(0))
 		limbs = generate(len(limbs), func(i int) *ir.Value { return s.choose(moves, limb(i+direction*step), limbs[i]) })
 	}
-	if n = s.Binary(ir.OpAnd, 0, n, i64(limbBits-1)); n.IsZero() {
+	n = s.Binary(ir.OpAnd, 0, n, i64(limbBits-1))
+	if n.IsZero() {
 		return limbs
 	}
 	return generate(len(limbs), func(i int) *ir.Value {
@@ -264,7 +266,7 @@ func eachChunk(size, most int64, visit func(offset int64, t *ir.Type)) {
 
 // loadLimbs loads an integer of type t from where load does.
 func (s *splitter) loadLimbs(load *ir.Value, t *ir.Type) []*ir.Value {
-	types := Parts(t)
+	types := s.types.Parts(t)
 	limbs := generate(len(types), func(i int) *ir.Value { return ir.Zero(types[i]) })
 	eachChunk(t.StoreSize(), 8, func(offset int64, chunk *ir.Type) {
 		limb := &limbs[offset/8]
@@ -287,7 +289,7 @@ func (s *splitter) storeLimbs(store, x *ir.Value) {
 
 // bitcastThroughMemory converts between a wide integer and a floating-point type.
 func (s *splitter) bitcastThroughMemory(v *ir.Value) []*ir.Value {
-	const size = VectorBits / 8
+	size := ir.FP128.Size()
 	x, slot := v.Arg(0), s.stackTemporary(size)
 	store := s.Store(x, slot, size)
 	if x.Type.IsInt() {

@@ -23,17 +23,15 @@ type phase interface {
 
 // A splitter runs one phase on one function. It deals with the instructions that only pass values on.
 type splitter struct {
-	ir.Builder
+	Builder
 	phase
-	f    *ir.Func
-	done [][]*ir.Value // by ID: the parts of a value
-	phis map[*ir.Value][]*ir.Value
-	// doubles says that the machine has registers of twice the width.
-	doubles bool
+	types Types
+	f     *ir.Func
+	done  [][]*ir.Value // by ID: the parts of a value
 }
 
 // split runs a phase, and reports whether it found anything to do.
-func split(f *ir.Func, order []*ir.Block, p phase, doubles bool) bool {
+func split(f *ir.Func, order []*ir.Block, types Types, p phase) bool {
 	var work []*ir.Value
 	for _, b := range order {
 		for v := range b.Instrs() {
@@ -45,7 +43,7 @@ func split(f *ir.Func, order []*ir.Block, p phase, doubles bool) bool {
 	if len(work) == 0 {
 		return false
 	}
-	s := &splitter{phase: p, f: f, doubles: doubles, done: make([][]*ir.Value, f.NumValues()), phis: map[*ir.Value][]*ir.Value{}}
+	s := &splitter{phase: p, f: f, types: types, done: make([][]*ir.Value, f.NumValues())}
 	for _, param := range f.Params {
 		if p.splits(param.Type) && !isTakenApart(param) {
 			s.SetBefore(f.Entry().First())
@@ -55,7 +53,7 @@ func split(f *ir.Func, order []*ir.Block, p phase, doubles bool) bool {
 	work = slices.DeleteFunc(work, func(v *ir.Value) bool { return !s.visit(v) })
 	for _, v := range work {
 		if v.Op == ir.OpPhi {
-			s.fillPhis(v, s.phis[v])
+			s.fillPhis(v)
 		}
 	}
 	for _, v := range work {
@@ -82,32 +80,47 @@ func isTakenApart(v *ir.Value) bool { return v.HasUses() && v.FirstUse().User().
 // visit rewrites v, and reports whether it is to be erased.
 func (s *splitter) visit(v *ir.Value) bool {
 	s.SetBefore(v)
+	var parts []*ir.Value
 	switch {
 	case v.Op == ir.OpPhi:
-		s.phis[v], s.done[v.ID] = s.splitPhi(v)
+		// Its operands may come later, and are filled in at the end.
+		types := s.partTypes(v.Type)
+		parts = generate(len(types), func(i int) *ir.Value { return s.Phi(types[i]) })
 	case v.Op == ir.OpJoin:
-		var parts []*ir.Value
+		// An earlier phase made it, of parts that this one splits further.
 		for _, arg := range v.Args() {
 			parts = append(parts, s.conformed(arg)...)
 		}
 		v.ReplaceUses(s.join(v.Type, parts))
+		return true
 	case v.Op == ir.OpPart:
-		s.done[v.ID] = s.takeApart(v)
-	case v.Op.IsCall() || v.Op == ir.OpRet || v.Op == ir.OpCmpXchg || v.Op >= ir.OpSAddOverflow && v.Op <= ir.OpUMulOverflow:
+		parts = s.takeApart(v)
+	case v.Op.IsCall() || v.Op == ir.OpRet || v.Op == ir.OpCmpXchg || v.Op.ReportsOverflow():
 		s.visitBoundary(v)
 		return false
-	case v.Op == ir.OpFreeze || v.Op == ir.OpPin || v.Op == ir.OpSelect && !v.Arg(0).Type.IsVector():
-		s.done[v.ID] = s.passOn(v)
+	case v.Op == ir.OpFreeze || v.Op == ir.OpPin || v.Op == ir.OpSelect && !v.Type.IsVector():
+		parts = s.passOn(v)
 	default:
-		if parts := s.rewrite(s, v); s.splits(v.Type) {
-			s.done[v.ID] = parts
-		} else if len(parts) > 0 {
-			v.ReplaceUses(parts[0])
-		}
+		parts = s.rewrite(s, v)
+	}
+	if s.splits(v.Type) {
+		s.done[v.ID] = parts
+	} else if len(parts) > 0 {
+		v.ReplaceUses(parts[0])
 	}
 	return true
 }
 
+func (s *splitter) fillPhis(v *ir.Value) {
+	for i, arg := range v.Args() {
+		s.SetBefore(v.Block().Preds()[i].Terminator())
+		for j, part := range s.conformed(arg) {
+			s.done[v.ID][j].SetArg(i, part)
+		}
+	}
+}
+
+// visitBoundary deals with an instruction that keeps its types: it gets its operands joined, and its result taken apart.
 func (s *splitter) visitBoundary(v *ir.Value) {
 	for i, arg := range v.Args() {
 		if s.splits(arg.Type) && arg.Op != ir.OpJoin {
@@ -122,12 +135,12 @@ func (s *splitter) visitBoundary(v *ir.Value) {
 }
 
 func (s *splitter) join(t *ir.Type, parts []*ir.Value) *ir.Value {
-	unfolded := s.Builder
+	unfolded := s.Builder.Builder
 	unfolded.NoFold = true
 	return unfolded.Emit(ir.OpJoin, 0, t, parts...)
 }
 
-// passOn rewrites a freeze, a pin, or a select of whole values.
+// passOn rewrites a freeze, a pin, or a select of integers or aggregates.
 func (s *splitter) passOn(v *ir.Value) []*ir.Value {
 	switch v.Op {
 	case ir.OpFreeze:
@@ -151,7 +164,7 @@ func (s *splitter) takeApart(v *ir.Value) (parts []*ir.Value) {
 	}
 	for _, t := range s.partTypes(v.Type) {
 		parts = append(parts, s.Emit(ir.OpPart, 0, t, whole, ir.ConstInt(ir.I32, index)))
-		index += int64(len(Parts(t)))
+		index += int64(len(s.types.Parts(t)))
 	}
 	return parts
 }
@@ -194,12 +207,12 @@ func (s *splitter) access(v *ir.Value, offset int64, t *ir.Type, value *ir.Value
 
 // stackTemporary returns a new alloca of the given size.
 func (s *splitter) stackTemporary(size int64) *ir.Value {
-	return ir.Before(s.f.Entry().First()).Alloca(ir.Array(ir.I8, int(size)), VectorBits/8)
+	return ir.Before(s.f.Entry().First()).Alloca(ir.Array(ir.I8, int(size)), ir.FP128.Align())
 }
 
 func unsupported(v *ir.Value) []*ir.Value {
 	t := v.Type
-	if IsLegal(t) && v.NumArgs() > 0 {
+	if isLegalScalar(t) && v.NumArgs() > 0 {
 		t = v.Arg(0).Type
 	}
 	pass.Fail(v.Loc, "%s of type %s is not supported", v.Op, t)

@@ -9,46 +9,93 @@ import (
 
 // vectors is the phase that splits a vector into whole registers, the last of which may
 // have lanes to spare; or into its single lanes, if no register holds lanes of that type.
+// What is in spare lanes is unknown, so nothing that can trap is done on whole registers.
 //
 // A vector of i1 is a mask: each lane is all ones or all zeros, and as wide as suits
 // the operation that made it.
 type vectors struct {
+	Types
 	target Target
 }
 
-func (vectors) splits(t *ir.Type) bool { return t.IsVector() && !IsLegal(t) }
+func (p vectors) splits(t *ir.Type) bool { return t.IsVector() && !p.IsLegal(t) }
 
 func (p vectors) claims(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpExtractElement, ir.OpInsertElement:
+		t, index := v.Arg(0).Type, v.Arg(v.NumArgs()-1)
+		isPlain := index.Op == ir.OpConstInt && index.Uint() < uint64(t.Len)
+		return !isPlain || t.Bits > p.shuffleBits(t.Elem)
+	case ir.OpShuffleVector:
+		return v.Type != v.Arg(0).Type || v.Type.Bits > p.shuffleBits(v.Type.Elem)
+	case ir.OpStore:
+		// What is stored may turn out to be in halves, which need not be joined.
+		return v.Arg(0).Type.IsVector() && v.Arg(0).Type.Bits > p.NarrowestVectorBits
+	case ir.OpBitcast:
+		return false
+	}
 	switch {
-	case v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement:
-		index := v.Arg(v.NumArgs() - 1)
-		return index.Op != ir.OpConstInt || index.Uint() >= uint64(v.Arg(0).Type.Len)
-	case v.Op.IsCast():
-		return v.Op != ir.OpBitcast && v.Type.IsVector()
+	case v.Op.IsReduction():
+		return true
+	case !v.Type.IsVector():
+		return false
+	case v.Op.IsCast() || !p.target.Supports(v):
+		return true
 	}
-	return isReduction(v.Op) || v.Type.IsVector() && !p.target.Supports(v)
+	return v.Op.IsLaneWise() && v.Op != ir.OpFreeze && v.Type.Bits > p.operationBits(v)
 }
 
-func isReduction(op ir.Op) bool { return op >= ir.OpReduceAdd && op <= ir.OpReduceFMul }
+func (p vectors) shuffleBits(lane *ir.Type) int {
+	return p.target.OperationBits(ir.OpShuffleVector, lane, false)
+}
 
-func (vectors) partTypes(t *ir.Type) []*ir.Type {
-	lane := t.Elem
+// operationBits returns the width of the widest register in which the machine does the lane-wise operation v.
+func (p vectors) operationBits(v *ir.Value) int {
+	last := v.Arg(v.NumArgs() - 1)
+	lane := last.Type.Elem
 	if lane == ir.I1 {
-		lane = ir.Int(min(max(VectorBits>>bits.Len(uint(t.Len-1)), 8), 64))
+		lane = ir.I8 // logic on masks is the same at any width of lane
 	}
-	if !isLane(lane) {
-		return slices.Repeat([]*ir.Type{lane}, t.Len)
-	}
-	register := registerOf(lane)
-	return slices.Repeat([]*ir.Type{register}, (t.Len+register.Len-1)/register.Len)
+	return p.target.OperationBits(v.Op, lane, last.Splat().Op == ir.OpConstInt)
 }
 
-func registerOf(lane *ir.Type) *ir.Type { return ir.Vector(lane, VectorBits/lane.Bits) }
+// laneType returns the type of the lanes that hold those of t. Where nothing
+// else decides, a mask's are as wide as still lets it fit the narrowest register.
+func (p vectors) laneType(t *ir.Type) *ir.Type {
+	if !isMask(t) {
+		return t.Elem
+	}
+	return ir.Int(min(max(p.NarrowestVectorBits>>bits.Len(uint(t.Len-1)), 8), 64))
+}
+
+func (p vectors) partTypes(t *ir.Type) []*ir.Type {
+	if !inRegisters(t) {
+		return slices.Repeat([]*ir.Type{t.Elem}, t.Len)
+	}
+	register, count := p.registersFor(p.laneType(t), t.Len)
+	return slices.Repeat([]*ir.Type{register}, count)
+}
 
 func isMask(t *ir.Type) bool { return t.IsVector() && t.Elem == ir.I1 }
 
 // inRegisters reports whether the parts of the vector type t are vectors.
 func inRegisters(t *ir.Type) bool { return t.IsVector() && (t.Elem == ir.I1 || isLane(t.Elem)) }
+
+// regroup returns the parts of the vector whose n lanes are in registers of any one width.
+func (p vectors) regroup(s *splitter, registers []*ir.Value, n int) []*ir.Value {
+	return s.Regroup(registers, n, p.registerBits(n*registers[0].Type.Elem.Bits))
+}
+
+// pieces returns the n lanes of parts in registers within which lanes can be moved.
+func (p vectors) pieces(s *splitter, parts []*ir.Value, n int) []*ir.Value {
+	return s.Pieces(parts, n, p.shuffleBits(parts[0].Type.Elem))
+}
+
+// emptyPieces returns poison in registers within which lanes can be moved, enough for n lanes.
+func (p vectors) emptyPieces(lane *ir.Type, n int) []*ir.Value {
+	piece := vectorOf(lane, min(p.registerBits(n*lane.Bits), p.shuffleBits(lane)))
+	return slices.Repeat(one(ir.Poison(piece)), (n+piece.Len-1)/piece.Len)
+}
 
 func (p vectors) constant(s *splitter, v *ir.Value) []*ir.Value {
 	if splat := v.Splat(); splat != v && inRegisters(v.Type) {
@@ -58,6 +105,7 @@ func (p vectors) constant(s *splitter, v *ir.Value) []*ir.Value {
 	return p.fromLanes(s, v.Type, generate(v.Type.Len, v.Member))
 }
 
+// widenBit returns a lane as a register with lanes of type t holds it.
 func (s *splitter) widenBit(lane *ir.Value, t *ir.Type) *ir.Value {
 	if lane.Type != ir.I1 {
 		return lane
@@ -70,55 +118,35 @@ func (s *splitter) widenBit(lane *ir.Value, t *ir.Type) *ir.Value {
 
 func (p vectors) conform(s *splitter, v *ir.Value) []*ir.Value {
 	if isMask(v.Type) {
-		return p.mask(s, v, p.partTypes(v.Type)[0].Elem.Bits)
+		return p.mask(s, v, p.laneType(v.Type).Bits)
 	}
 	return s.parts(v)
 }
 
 // mask returns the parts of the mask v with lanes of the given width.
 func (p vectors) mask(s *splitter, v *ir.Value, width int) []*ir.Value {
+	n := v.Type.Len
 	if v.IsConst() {
-		return s.parts(s.Cast(ir.OpSExt, ir.ConstVector(generate(v.Type.Len, func(i int) *ir.Value {
-			return ir.ConstBool(v.Member(i).IsOne())
-		})...), ir.Vector(ir.Int(width), v.Type.Len)))
+		defined := ir.ConstVector(generate(n, func(i int) *ir.Value { return ir.ConstBool(v.Member(i).IsOne()) })...)
+		return s.parts(s.Cast(ir.OpSExt, defined, ir.Vector(ir.Int(width), n)))
 	}
 	parts := s.parts(v)
 	switch now := parts[0].Type.Elem.Bits; {
 	case now < width:
-		return p.target.Convert(&s.Builder, ir.OpSExt, parts, v.Type.Len, ir.Int(width), true)
+		return p.cast(s, ir.OpSExt, parts, n, ir.Int(width), true)
 	case now > width:
-		return p.target.Convert(&s.Builder, ir.OpTrunc, parts, v.Type.Len, ir.Int(width), true)
+		return p.cast(s, ir.OpTrunc, parts, n, ir.Int(width), true)
 	}
 	return parts
 }
 
-// fromLanes returns the parts of the vector of type t that has the given lanes.
-func (p vectors) fromLanes(s *splitter, t *ir.Type, lanes []*ir.Value) []*ir.Value {
-	if !inRegisters(t) {
-		return lanes
+// cast has the target convert n lanes, and returns their parts, or nil if it cannot.
+func (p vectors) cast(s *splitter, op ir.Op, parts []*ir.Value, n int, to *ir.Type, fits bool) []*ir.Value {
+	converted := p.target.Convert(&s.Builder, op, parts, n, to, fits)
+	if converted == nil {
+		return nil
 	}
-	types := p.partTypes(t)
-	parts := generate(len(types), func(i int) *ir.Value { return ir.Poison(types[i]) })
-	for i, lane := range lanes {
-		part := &parts[i/types[0].Len]
-		*part = s.InsertElement(*part, s.widenBit(lane, types[0].Elem), i64(i%types[0].Len))
-	}
-	return parts
-}
-
-// lane returns lane i of v, or v itself if it is a scalar.
-func (s *splitter) lane(v *ir.Value, i int) *ir.Value {
-	switch {
-	case !v.Type.IsVector():
-		return v
-	case v.IsConst():
-		return v.Member(i)
-	case !inRegisters(v.Type):
-		return s.parts(v)[i]
-	}
-	parts := s.parts(v)
-	n := parts[0].Type.Len
-	return s.Cast(ir.OpTrunc, s.ExtractElement(parts[i/n], i64(i%n)), v.Type.Elem)
+	return p.regroup(s, converted, n)
 }
 
 func (p vectors) rewrite(s *splitter, v *ir.Value) []*ir.Value {
@@ -134,38 +162,44 @@ func (p vectors) rewrite(s *splitter, v *ir.Value) []*ir.Value {
 		return p.shuffle(s, v)
 	case v.Op == ir.OpBitcast:
 		return p.bitcast(s, v.Arg(0), v.Type)
-	case isReduction(v.Op):
+	case v.Op.IsReduction():
 		return one(p.reduce(s, v))
 	}
 	if parts := p.onRegisters(s, v); parts != nil {
 		return parts
 	}
 	return p.fromLanes(s, v.Type, generate(v.Type.Len, func(i int) *ir.Value {
-		return s.Like(v, v.Type.Elem, generate(v.NumArgs(), func(j int) *ir.Value { return s.lane(v.Arg(j), i) })...)
+		return s.Like(v, v.Type.Elem, generate(v.NumArgs(), func(j int) *ir.Value { return p.lane(s, v.Arg(j), i) })...)
 	}))
 }
 
 // onRegisters does a lane-wise operation a register at a time, or returns nil.
 func (p vectors) onRegisters(s *splitter, v *ir.Value) []*ir.Value {
-	x := v.Arg(0)
-	if !inRegisters(v.Type) || !inRegisters(x.Type) || !p.target.Supports(v) {
-		return nil
-	}
+	x, n := v.Arg(0), v.Type.Len
 	switch {
+	case !inRegisters(v.Type) || !p.target.Supports(v):
+		return nil
+	case v.Op == ir.OpSelect && !x.Type.IsVector():
+		choose := func(args []*ir.Value) *ir.Value { return s.Select(x, args[0], args[1]) }
+		return s.inPieces(p.operationBits(v), n, choose, s.conformed(v.Arg(1)), s.conformed(v.Arg(2)))
+	case !inRegisters(x.Type):
+		return nil
 	case v.Op.IsCast():
 		return p.convert(s, v)
 	case v.Op == ir.OpSelect:
 		return p.blend(s, v)
 	case v.Op == ir.OpICmp || v.Op == ir.OpFCmp:
-		return s.mapParts(true, func(args []*ir.Value) *ir.Value {
+		// The comparison and its extension to a mask are one instruction.
+		compare := func(args []*ir.Value) *ir.Value {
 			return s.Cast(ir.OpSExt, s.Cmp(v.Pred, args[0], args[1]), args[0].Type.WithScalar(ir.Int(x.Type.Elem.Bits)))
-		}, s.parts(x), s.parts(v.Arg(1)))
+		}
+		return s.inPieces(p.operationBits(v), n, compare, s.parts(x), s.parts(v.Arg(1)))
 	}
 	like := func(args []*ir.Value) *ir.Value { return s.Like(v, args[0].Type, args...) }
-	return s.mapParts(p.target.SupportsDouble(v), like, p.alike(s, v.AppendArgs(nil)...)...)
+	return s.inPieces(p.operationBits(v), n, like, p.alike(s, v.AppendArgs(nil)...)...)
 }
 
-// alike returns the parts of values of one type; for masks, with one width of lane.
+// alike returns the parts of values of one type; for masks, with the width of lane of the first that is not constant.
 func (p vectors) alike(s *splitter, values ...*ir.Value) [][]*ir.Value {
 	if !isMask(values[0].Type) {
 		return generate(len(values), func(i int) []*ir.Value { return s.parts(values[i]) })
@@ -175,162 +209,38 @@ func (p vectors) alike(s *splitter, values ...*ir.Value) [][]*ir.Value {
 	return generate(len(values), func(i int) []*ir.Value { return p.mask(s, values[i], width) })
 }
 
+// blend does a select of single lanes, as (x & mask) | (y & ^mask).
 func (p vectors) blend(s *splitter, v *ir.Value) []*ir.Value {
 	arms := p.alike(s, v.Arg(1), v.Arg(2))
-	return s.mapParts(true, func(args []*ir.Value) *ir.Value {
+	masks := p.mask(s, v.Arg(0), arms[0][0].Type.Elem.Bits)
+	blend := func(args []*ir.Value) *ir.Value {
 		mask := args[0]
 		x, y := s.Cast(ir.OpBitcast, args[1], mask.Type), s.Cast(ir.OpBitcast, args[2], mask.Type)
-		return s.Cast(ir.OpBitcast, s.simplified(ir.OpOr, s.simplified(ir.OpAnd, x, mask), s.simplified(ir.OpAnd, s.Not(mask), y)), args[1].Type)
-	}, p.mask(s, v.Arg(0), arms[0][0].Type.Elem.Bits), arms[0], arms[1])
+		mixed := s.simplified(ir.OpOr, s.simplified(ir.OpAnd, x, mask), s.simplified(ir.OpAnd, s.Not(mask), y))
+		return s.Cast(ir.OpBitcast, mixed, args[1].Type)
+	}
+	return s.inPieces(p.target.OperationBits(ir.OpAnd, masks[0].Type.Elem, false), v.Type.Len, blend, masks, arms[0], arms[1])
 }
 
+// convert does a cast a register at a time, or returns nil.
 func (p vectors) convert(s *splitter, v *ir.Value) []*ir.Value {
-	x, to := v.Arg(0), v.Type.Elem
-	each := func(parts []*ir.Value, change func(*ir.Value) *ir.Value) []*ir.Value {
-		return s.mapParts(true, func(args []*ir.Value) *ir.Value { return change(args[0]) }, parts)
+	x, to, n := v.Arg(0), v.Type.Elem, v.Type.Len
+	// Negating turns 1 into all ones, and all ones into 1.
+	negated := func(parts []*ir.Value, prepare func(*ir.Value) *ir.Value) []*ir.Value {
+		negate := func(args []*ir.Value) *ir.Value {
+			return s.Binary(ir.OpSub, 0, ir.Zero(args[0].Type), prepare(args[0]))
+		}
+		return s.inPieces(p.target.OperationBits(ir.OpSub, parts[0].Type.Elem, false), n, negate, parts)
 	}
 	switch {
 	case isMask(x.Type) && v.Op == ir.OpSExt:
 		return p.mask(s, x, to.Bits)
 	case isMask(x.Type) && v.Op == ir.OpZExt:
-		return each(p.mask(s, x, to.Bits), func(m *ir.Value) *ir.Value { return s.Binary(ir.OpSub, 0, ir.Zero(m.Type), m) })
+		return negated(p.mask(s, x, to.Bits), func(mask *ir.Value) *ir.Value { return mask })
 	case isMask(v.Type) && v.Op == ir.OpTrunc:
-		return each(s.parts(x), func(m *ir.Value) *ir.Value {
-			return s.Binary(ir.OpSub, 0, ir.Zero(m.Type), s.Binary(ir.OpAnd, 0, m, ir.ConstInt(m.Type, 1)))
-		})
+		return negated(s.parts(x), func(x *ir.Value) *ir.Value { return s.Binary(ir.OpAnd, 0, x, ir.ConstInt(x.Type, 1)) })
 	case isMask(x.Type) || isMask(v.Type):
 		return nil
 	}
-	return p.target.Convert(&s.Builder, v.Op, s.parts(x), v.Type.Len, to, v.Op == ir.OpTrunc && v.Has(ir.NSW))
-}
-
-func (p vectors) accessLane(s *splitter, v *ir.Value) []*ir.Value {
-	vector, index := v.Arg(0), v.Arg(v.NumArgs()-1)
-	t := vector.Type
-	if index.Op != ir.OpConstInt {
-		return p.accessVariableLane(s, v, s.Resize(index, ir.I64, false))
-	}
-	i := int(min(index.Uint(), uint64(t.Len-1)))
-	if v.Op == ir.OpExtractElement {
-		return one(s.lane(vector, i))
-	}
-	parts := slices.Clone(s.parts(vector))
-	if register := parts[0].Type; inRegisters(t) {
-		parts[i/register.Len] = s.InsertElement(parts[i/register.Len], s.widenBit(v.Arg(1), register.Elem), i64(i%register.Len))
-	} else {
-		parts[i] = v.Arg(1)
-	}
-	return parts
-}
-
-// accessVariableLane goes through memory. An index out of range yields poison, and must not fault.
-func (p vectors) accessVariableLane(s *splitter, v, index *ir.Value) []*ir.Value {
-	vector := v.Arg(0)
-	parts := s.parts(vector)
-	part, lane := parts[0].Type, parts[0].Type.Scalar()
-	slot := s.stackTemporary(part.Size() * int64(len(parts)))
-	address := func(i int) *ir.Value { return s.PtrAdd(0, slot, part.Size()*int64(i)) }
-	for i, value := range parts {
-		s.Store(value, address(i), 1)
-	}
-	index = s.Select(s.Cmp(ir.ULT, index, i64(vector.Type.Len)), index, i64(0))
-	if v.Op == ir.OpExtractElement {
-		return one(s.Cast(ir.OpTrunc, s.Load(lane, s.GEP(0, lane, slot, index), 1), v.Type))
-	}
-	s.Store(s.widenBit(v.Arg(1), lane), s.GEP(0, lane, slot, index), 1)
-	return generate(len(parts), func(i int) *ir.Value { return s.Load(part, address(i), 1) })
-}
-
-func (p vectors) shuffle(s *splitter, v *ir.Value) []*ir.Value {
-	mask, sourceLen := v.Mask(), v.Arg(0).Type.Len
-	if !inRegisters(v.Type) {
-		return generate(len(mask), func(i int) *ir.Value {
-			if mask[i] < 0 {
-				return ir.Poison(v.Type.Elem)
-			}
-			return s.lane(v.Arg(mask[i]/sourceLen), mask[i]%sourceLen)
-		})
-	}
-	sources := p.alike(s, v.Arg(0), v.Arg(1))
-	register := sources[0][0].Type
-	var parts []*ir.Value
-	for wanted := range slices.Chunk(mask, register.Len) {
-		if len(parts) > 0 && slices.Equal(wanted, mask[:register.Len]) {
-			parts = append(parts, parts[0])
-			continue
-		}
-		from, picks := make([]*ir.Value, register.Len), slices.Repeat([]int{-1}, register.Len)
-		for i, m := range wanted {
-			if m >= 0 {
-				from[i], picks[i] = sources[m/sourceLen][m%sourceLen/register.Len], m%sourceLen%register.Len
-			}
-		}
-		parts = append(parts, s.gather(register, from, picks))
-	}
-	return parts
-}
-
-// gather returns the register whose lane i is lane picks[i] of from[i], taking in one more source at a time.
-func (s *splitter) gather(t *ir.Type, from []*ir.Value, picks []int) *ir.Value {
-	var sources []*ir.Value
-	for _, source := range from {
-		if source != nil && !slices.Contains(sources, source) {
-			sources = append(sources, source)
-		}
-	}
-	for len(sources) < 2 {
-		sources = append(sources, ir.Poison(t))
-	}
-	result := sources[0]
-	for k := 1; k < len(sources); k++ {
-		result = s.Shuffle(result, sources[k], generate(t.Len, func(i int) int {
-			switch j := slices.Index(sources, from[i]); {
-			case j < 0 || j > k:
-				return -1
-			case j == k:
-				return t.Len + picks[i]
-			case k == 1:
-				return picks[i]
-			}
-			return i
-		}))
-	}
-	return result
-}
-
-func (p vectors) reduce(s *splitter, v *ir.Value) *ir.Value {
-	vector, op := v.Arg(v.NumArgs()-1), v.Op.ReductionStep()
-	t, ordered := vector.Type, v.NumArgs() == 2 && !v.Has(ir.AllowReassoc)
-	var result *ir.Value
-	switch {
-	case isMask(t) && op == ir.OpOr:
-		return s.Cmp(ir.NE, p.toInteger(s, vector), ir.Zero(ir.Int(t.Len)))
-	case isMask(t) && op == ir.OpAnd:
-		return s.Cmp(ir.EQ, p.toInteger(s, vector), ir.ConstInt(ir.Int(t.Len), -1))
-	case isLane(t.Elem) && t.Len&(t.Len-1) == 0 && !ordered:
-		parts := s.parts(vector)
-		for step := func(args []*ir.Value) *ir.Value { return s.Binary(op, 0, args[0], args[1]) }; len(parts) > 1; {
-			parts = s.mapParts(op == ir.OpAdd, step, parts[:len(parts)/2], parts[len(parts)/2:])
-		}
-		folded := parts[0]
-		for half := min(t.Len, folded.Type.Len) / 2; half > 0; half /= 2 {
-			upper := slices.Repeat([]int{-1}, folded.Type.Len)
-			for i := range half {
-				upper[i] = half + i
-			}
-			folded = s.Binary(op, 0, folded, s.Shuffle(folded, ir.Poison(folded.Type), upper))
-		}
-		result = s.ExtractElement(folded, i64(0))
-		if v.NumArgs() == 2 {
-			result = s.Binary(op, 0, v.Arg(0), result)
-		}
-	default:
-		if result = s.lane(vector, 0); v.NumArgs() == 2 {
-			result = s.Binary(op, 0, v.Arg(0), result)
-		}
-		for i := 1; i < t.Len; i++ {
-			result = s.Binary(op, 0, result, s.lane(vector, i))
-		}
-	}
-	return result
+	return p.cast(s, v.Op, s.parts(x), n, to, v.Op == ir.OpTrunc && v.Has(ir.NSW))
 }

@@ -4,11 +4,10 @@ import "gocc/ir"
 
 // This file has the operations that see a vector as a string of bits.
 
-const vectorBytes = VectorBits / 8
-
 // isPacked reports whether the lanes of t are not whole bytes apart as they would be in an array.
 func isPacked(t *ir.Type) bool { return int64(t.Elem.Bits) != 8*t.Elem.Size() }
 
+// load reads exactly the bytes of v's type, in the widest chunks that it can. Spare lanes may lie past the object's end.
 func (p vectors) load(s *splitter, v *ir.Value) []*ir.Value {
 	t := v.Type
 	switch {
@@ -17,19 +16,23 @@ func (p vectors) load(s *splitter, v *ir.Value) []*ir.Value {
 	case !inRegisters(t):
 		return generate(t.Len, func(i int) *ir.Value { return s.access(v, t.Offset(i), t.Elem, nil) })
 	}
-	types := p.partTypes(t)
-	parts := generate(len(types), func(i int) *ir.Value { return ir.Poison(types[i]) })
-	eachChunk(t.StoreSize(), int64(p.target.VectorBits()/8), func(offset int64, chunk *ir.Type) {
-		switch part := &parts[offset/vectorBytes]; chunk.Bits {
-		case 2 * VectorBits:
-			copy(parts[offset/vectorBytes:], Halves(&s.Builder, s.access(v, offset, ir.Vector(t.Elem, 2*types[0].Len), nil)))
-		case VectorBits:
-			*part = s.access(v, offset, types[0], nil)
-		default:
-			*part = s.insertBits(*part, s.access(v, offset, chunk, nil), offset%vectorBytes)
+	pieces := p.narrowestPieces(t)
+	pieceBytes := pieces[0].Type.Size()
+	eachChunk(t.StoreSize(), int64(p.WidestVectorBits/8), func(offset int64, chunk *ir.Type) {
+		if chunk.Bits < p.NarrowestVectorBits {
+			s.insertBits(pieces, s.access(v, offset, chunk, nil), offset)
+			return
 		}
+		register := s.access(v, offset, vectorOf(t.Elem, chunk.Bits), nil)
+		copy(pieces[offset/pieceBytes:], s.Pieces(one(register), register.Type.Len, p.NarrowestVectorBits))
 	})
-	return parts
+	return p.regroup(s, pieces, t.Len)
+}
+
+// narrowestPieces returns poison in enough of the narrowest registers for a vector of type t.
+func (p vectors) narrowestPieces(t *ir.Type) []*ir.Value {
+	piece := vectorOf(t.Elem, p.NarrowestVectorBits)
+	return generate((t.Len+piece.Len-1)/piece.Len, func(int) *ir.Value { return ir.Poison(piece) })
 }
 
 func (p vectors) store(s *splitter, v *ir.Value) {
@@ -39,45 +42,60 @@ func (p vectors) store(s *splitter, v *ir.Value) {
 		s.access(v, 0, nil, p.toInteger(s, x))
 	case !inRegisters(t):
 		for i := range t.Len {
-			s.access(v, t.Offset(i), nil, s.lane(x, i))
+			s.access(v, t.Offset(i), nil, p.lane(s, x, i))
 		}
 	default:
-		parts := s.parts(x)
-		eachChunk(t.StoreSize(), int64(p.target.VectorBits()/8), func(offset int64, chunk *ir.Type) {
-			switch rest := parts[offset/vectorBytes:]; {
-			case chunk.Bits < VectorBits:
-				s.access(v, offset, nil, s.extractBits(rest[0], chunk, offset%vectorBytes))
-			case chunk.Bits == VectorBits:
-				s.access(v, offset, nil, rest[0])
-			case wholeOf(rest[0], rest[1]) != nil || rest[0] == rest[1]:
-				s.access(v, offset, nil, Pair(&s.Builder, rest[0], rest[1]))
-			default:
-				s.access(v, offset, nil, rest[0])
-				s.access(v, offset+vectorBytes, nil, rest[1])
+		eachChunk(t.StoreSize(), int64(p.WidestVectorBits/8), func(offset int64, chunk *ir.Type) {
+			if chunk.Bits < p.NarrowestVectorBits {
+				s.access(v, offset, nil, p.extractBits(s, x, chunk, offset))
+			} else {
+				s.storeRegister(v, offset, s.Pieces(s.parts(x), t.Len, chunk.Bits)[offset/chunk.StoreSize()])
 			}
 		})
 	}
 }
 
-func (s *splitter) insertBits(register, chunk *ir.Value, offset int64) *ir.Value {
-	lanes := s.Cast(ir.OpBitcast, register, registerOf(chunk.Type))
-	return s.Cast(ir.OpBitcast, s.InsertElement(lanes, chunk, i64(int(offset/chunk.Type.Size()))), register.Type)
+// storeRegister stores x at an offset from where store does. Two stores are quicker than a join and one.
+func (s *splitter) storeRegister(store *ir.Value, offset int64, x *ir.Value) {
+	halves := joined(uncast(x))
+	if halves == nil || halves[0] == halves[1] || !store.IsSimple() {
+		s.access(store, offset, nil, x)
+		return
+	}
+	s.storeRegister(store, offset, halves[0])
+	s.storeRegister(store, offset+halves[0].Type.Size(), halves[1])
 }
 
-func (s *splitter) extractBits(register *ir.Value, chunk *ir.Type, offset int64) *ir.Value {
-	return s.ExtractElement(s.Cast(ir.OpBitcast, register, registerOf(chunk)), i64(int(offset/chunk.Size())))
+// insertBits puts a scalar at an offset, which is a multiple of its size, into a list of registers.
+func (s *splitter) insertBits(registers []*ir.Value, chunk *ir.Value, offset int64) {
+	t := registers[0].Type
+	register := &registers[offset/t.Size()]
+	lanes := s.Cast(ir.OpBitcast, *register, vectorOf(chunk.Type, t.Bits))
+	lanes = s.InsertElement(lanes, chunk, i64(int(offset%t.Size()/chunk.Type.Size())))
+	*register = s.Cast(ir.OpBitcast, lanes, t)
+}
+
+// extractBits returns the scalar at an offset, which is a multiple of its size, in the vector x.
+func (p vectors) extractBits(s *splitter, x *ir.Value, chunk *ir.Type, offset int64) *ir.Value {
+	pieces := s.Pieces(s.parts(x), x.Type.Len, p.NarrowestVectorBits)
+	t := pieces[0].Type
+	lanes := s.Cast(ir.OpBitcast, pieces[offset/t.Size()], vectorOf(chunk, t.Bits))
+	return s.ExtractElement(lanes, i64(int(offset%t.Size()/chunk.Size())))
 }
 
 func (p vectors) bitcast(s *splitter, x *ir.Value, to *ir.Type) []*ir.Value {
 	from := x.Type
 	switch holdsLanes := func(t *ir.Type) bool { return t.IsVector() && isLane(t.Elem) }; {
 	case holdsLanes(from) && holdsLanes(to):
+		// The registers depend only on the number of bits, which is the same.
 		parts := s.parts(x)
-		return generate(len(parts), func(i int) *ir.Value { return s.Cast(ir.OpBitcast, parts[i], registerOf(to.Elem)) })
+		return generate(len(parts), func(i int) *ir.Value { return s.Cast(ir.OpBitcast, parts[i], vectorOf(to.Elem, parts[i].Type.Bits)) })
 	case holdsLanes(from) && isLane(to):
-		return one(s.extractBits(s.parts(x)[0], to, 0))
+		return one(p.extractBits(s, x, to, 0))
 	case isLane(from) && holdsLanes(to):
-		return one(s.insertBits(ir.Poison(registerOf(to.Elem)), x, 0))
+		pieces := p.narrowestPieces(to)
+		s.insertBits(pieces, x, 0)
+		return pieces
 	}
 	if from.IsVector() {
 		x = p.toInteger(s, x)
@@ -93,26 +111,24 @@ func (p vectors) toInteger(s *splitter, x *ir.Value) *ir.Value {
 	t := x.Type
 	whole := ir.Int(t.Bits)
 	result := ir.Zero(whole)
+	// The bits of spare lanes fall off the top.
 	add := func(piece *ir.Value, position int) {
 		result = s.simplified(ir.OpOr, result, s.shiftBy(ir.OpShl, s.Resize(piece, whole, false), position))
 	}
 	switch {
 	case isMask(t):
-		for i, part := range s.parts(x) {
-			add(p.target.SignBits(&s.Builder, part), i*part.Type.Len)
+		for i, piece := range p.pieces(s, s.parts(x), t.Len) {
+			add(p.target.SignBits(&s.Builder, piece), i*piece.Type.Len)
 		}
 	case inRegisters(t):
-		parts := s.parts(x)
-		eachChunk(t.StoreSize(), 8, func(offset int64, chunk *ir.Type) {
-			add(s.extractBits(parts[offset/vectorBytes], chunk, offset%vectorBytes), int(8*offset))
-		})
+		eachChunk(t.StoreSize(), 8, func(offset int64, chunk *ir.Type) { add(p.extractBits(s, x, chunk, offset), int(8*offset)) })
 	default:
+		op := ir.OpBitcast
+		if t.Elem == ir.Ptr {
+			op = ir.OpPtrToInt
+		}
 		for i := range t.Len {
-			lane, op := s.lane(x, i), ir.OpBitcast
-			if t.Elem == ir.Ptr {
-				op = ir.OpPtrToInt
-			}
-			add(s.Cast(op, lane, ir.Int(t.Elem.Bits)), i*t.Elem.Bits)
+			add(s.Cast(op, p.lane(s, x, i), ir.Int(t.Elem.Bits)), i*t.Elem.Bits)
 		}
 	}
 	return result
@@ -120,19 +136,15 @@ func (p vectors) toInteger(s *splitter, x *ir.Value) *ir.Value {
 
 // fromInteger returns the parts of the vector of type t that has the bits of x.
 func (p vectors) fromInteger(s *splitter, x *ir.Value, t *ir.Type) []*ir.Value {
-	piece := func(position int, t *ir.Type) *ir.Value {
+	bitsAt := func(position int, t *ir.Type) *ir.Value {
 		return s.Cast(ir.OpTrunc, s.shiftBy(ir.OpLShr, x, position), t)
 	}
 	if !isLane(t.Elem) {
 		return p.fromLanes(s, t, generate(t.Len, func(i int) *ir.Value {
-			return s.Cast(ir.OpBitcast, piece(i*t.Elem.Bits, ir.Int(t.Elem.Bits)), t.Elem)
+			return s.Cast(ir.OpBitcast, bitsAt(i*t.Elem.Bits, ir.Int(t.Elem.Bits)), t.Elem)
 		}))
 	}
-	types := p.partTypes(t)
-	parts := generate(len(types), func(i int) *ir.Value { return ir.Poison(types[i]) })
-	eachChunk(t.StoreSize(), 8, func(offset int64, chunk *ir.Type) {
-		part := &parts[offset/vectorBytes]
-		*part = s.insertBits(*part, piece(int(8*offset), chunk), offset%vectorBytes)
-	})
-	return parts
+	pieces := p.narrowestPieces(t)
+	eachChunk(t.StoreSize(), 8, func(offset int64, chunk *ir.Type) { s.insertBits(pieces, bitsAt(int(8*offset), chunk), offset) })
+	return p.regroup(s, pieces, t.Len)
 }

@@ -3,6 +3,7 @@ package machine
 import (
 	"slices"
 
+	"gocc/codegen/internal/settings"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
@@ -79,7 +80,8 @@ func Relink(f *mir.Func) {
 		b := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		for _, succ := range b.Succs {
-			if succ.Preds = append(succ.Preds, b); !reached[succ.ID] {
+			succ.Preds = append(succ.Preds, b)
+			if !reached[succ.ID] {
 				reached[succ.ID] = true
 				stack = append(stack, succ)
 			}
@@ -98,6 +100,9 @@ func (DuplicateTails) Name() string { return "tailduplication" }
 
 // Run implements [pass.Pass].
 func (DuplicateTails) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
+	if settings.PrefersSize(f.IR) {
+		return pass.PreserveAll()
+	}
 	count := 0
 	for _, b := range f.Blocks {
 		if b.Terminator().Op != mir.Jump || b.Succs[0].ID == b.ID+1 || !isWorthCopying(f, b.Succs[0], b) {
@@ -121,7 +126,8 @@ func (DuplicateTails) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 func isWorthCopying(f *mir.Func, tail, into *mir.Block) bool {
 	const (
 		longestDispatch = 24
-		longestExit     = 3
+		longestExit     = 3 // besides restoring registers
+		mostRestored    = 2
 		mostEdges       = 1 << 17 // each copy of a dispatch has them all
 		warm            = 0.1
 	)
@@ -131,5 +137,16 @@ func isWorthCopying(f *mir.Func, tail, into *mir.Block) bool {
 	if f.Desc(tail.Terminator()).Is(mir.Indirect) {
 		return len(tail.Instrs) <= longestDispatch && len(tail.Preds)*len(tail.Succs) <= mostEdges
 	}
-	return len(tail.Succs) == 0 && len(tail.Instrs) <= longestExit && into.Freq > warm && f.Frame.Saved.Len() <= 2
+	restored := f.Frame.Saved.Len()
+	return len(tail.Succs) == 0 && into.Freq > warm && restored <= mostRestored && codeSize(f, tail.Instrs) <= longestExit+restored
+}
+
+// codeSize returns how many of instrs are not silent, counting a terminator in any case.
+func codeSize(f *mir.Func, instrs []mir.Instr) (n int) {
+	for i := range instrs {
+		if d := f.Desc(&instrs[i]); !d.Is(mir.Silent) || d.Is(mir.Terminator) {
+			n++
+		}
+	}
+	return n
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"gocc/codegen/internal/settings"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
@@ -39,7 +40,7 @@ func (p PlaceBlocks) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 		}
 	}
 	f.SetBlocks(order)
-	for i := 1; i < len(order); i++ {
+	for i := 1; i < len(order) && !settings.PrefersSize(f.IR); i++ {
 		if isLoopTop(order[i], order[i-1]) {
 			order[i].Align = p.LoopAlign
 		}
@@ -100,7 +101,8 @@ type chain struct {
 func measureChain(head *mir.Block, next []*mir.Block) chain {
 	c := chain{head, head.ID, 1}
 	for b := head; b != nil; b = next[b.ID] {
-		if c.position = min(c.position, b.ID); !isCold(b) {
+		c.position = min(c.position, b.ID)
+		if !isCold(b) {
 			c.cold = 0
 		}
 	}

@@ -101,7 +101,7 @@ func (m *tailMerger) sharedTail(a, b *mir.Block) int {
 	switch n := len(tail); {
 	case n >= 2 && n == len(a.Instrs) && n == len(b.Instrs):
 		return n
-	case n < leastShared || min(a.Freq, b.Freq) > hot || len(a.Succs) == 0 && min(a.Freq, b.Freq) > 0.1:
+	case codeSize(m.f, tail) < leastShared || min(a.Freq, b.Freq) > hot || len(a.Succs) == 0 && min(a.Freq, b.Freq) > 0.1:
 		return 0
 	}
 	return len(tail)

@@ -6,16 +6,18 @@ import (
 	"gocc/ir/pass"
 )
 
-// ExpandAtomics leaves only atomic accesses of integers and pointers that fit a register,
-// and of atomicrmw only exchange, add and sub. Wider ones call libatomic, and
-// other operations become a loop around cmpxchg.
-type ExpandAtomics struct{ lowering }
+// ExpandAtomics leaves only the atomic accesses of integers and pointers that the machine has. One
+// that is too wide or misaligned calls libatomic, and another operation becomes a loop around cmpxchg.
+type ExpandAtomics struct {
+	lowering
+	Targets Targets
+}
 
 // Name implements [pass.Pass].
 func (ExpandAtomics) Name() string { return "atomic-expand" }
 
 // Run implements [pass.Pass].
-func (ExpandAtomics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
+func (p ExpandAtomics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 	var atomics []*ir.Value
 	for v := range f.Instrs() {
 		if v.Ordering != ir.NotAtomic && v.Op != ir.OpFence {
@@ -23,25 +25,28 @@ func (ExpandAtomics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 		}
 	}
 	for _, v := range atomics {
-		expandAtomic(v)
+		expandAtomic(v, p.Targets(f))
 	}
 	return pass.PreserveIf(len(atomics) > 0)
 }
 
-func expandAtomic(v *ir.Value) {
+func expandAtomic(v *ir.Value, target Target) {
 	t := v.AccessType()
 	b, isWord := ir.Before(v), t == ir.Ptr || t.IsInt()
+	// An access that straddles two cache lines is not atomic.
+	isLockFree := t.Size() <= target.AtomicBytes() && v.Align() >= t.Size()
 	switch {
-	case v.Op == ir.OpAtomicRMW && (v.RMWOp() > ir.RMWSub || !isWord || t.Size() > 8):
-		expandIntoLoop(v)
-	case t.Size() > 8:
+	case v.Op == ir.OpAtomicRMW && !(isLockFree && isWord && target.HasAtomic(v.RMWOp())):
+		expandAtomic(expandIntoLoop(v), target)
+	case !isLockFree:
 		callLibatomic(b, v)
 	case v.Op == ir.OpStore && !isWord:
 		v.SetArg(0, b.Cast(ir.OpBitcast, v.Arg(0), ir.Int(t.Bits)))
 	}
 }
 
-func expandIntoLoop(v *ir.Value) {
+// expandIntoLoop replaces an atomicrmw, and returns the cmpxchg. Its first guess may be torn, which only costs a round.
+func expandIntoLoop(v *ir.Value) *ir.Value {
 	before, pointer, t := v.Block(), v.Pointer(), v.Type
 	word := t
 	if t != ir.Ptr {
@@ -57,12 +62,13 @@ func expandIntoLoop(v *ir.Value) {
 	old := b.Cast(ir.OpBitcast, seen, t)
 	updated := b.Cast(ir.OpBitcast, combine(b, v.RMWOp(), old, v.Arg(1)), word)
 	exchange := b.CmpXchg(pointer, seen, updated, ir.SeqCst, ir.SeqCst)
+	exchange.SetAlign(v.Align())
 	found := b.ExtractValue(exchange, 0)
 	b.CondBr(b.ExtractValue(exchange, 1), after, loop)
 	seen.SetIncoming(before, guess)
 	seen.SetIncoming(loop, found)
 	v.Replace(old)
-	expandAtomic(exchange)
+	return exchange
 }
 
 func combine(b *ir.Builder, op ir.RMWOp, old, operand *ir.Value) *ir.Value {

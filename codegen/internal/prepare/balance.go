@@ -15,17 +15,21 @@ import (
 //	((late + a) + b) + c   =>   late + ((a + b) + c)
 //
 // It waits for the back end because it drops the flags that the midend reasons with.
-type BalanceTrees struct{ pass.Parallel }
+type BalanceTrees struct {
+	pass.Parallel
+	Targets Targets
+}
 
 // Name implements [pass.Pass].
 func (BalanceTrees) Name() string { return "balance-trees" }
 
 // Run implements [pass.Pass].
-func (BalanceTrees) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	s, count := schedule{cycles: make([]int32, f.NumValues())}, 0
+func (p BalanceTrees) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+	s, count := schedule{target: p.Targets(f), cycles: make([]int32, f.NumValues())}, 0
 	for s.block = range f.Blocks() {
 		for v := range s.block.Instrs() {
-			if s.time(v); isAssociative(v) && !isInnerNode(v) && s.balance(v) {
+			s.time(v)
+			if isAssociative(v) && !isInnerNode(v) && s.balance(v) {
 				count++
 			}
 		}
@@ -42,6 +46,7 @@ const (
 
 // A schedule estimates when the values of a block are ready, on a machine with units to spare.
 type schedule struct {
+	target Target
 	block  *ir.Block
 	cycles []int32 // by ID
 	// nodes are the instructions of the present tree, root first, and leaves their other operands.
@@ -52,18 +57,6 @@ type schedule struct {
 type leaf struct {
 	value *ir.Value
 	ready int32
-}
-
-func latency(v *ir.Value) int32 {
-	switch v.Op {
-	case ir.OpZExt, ir.OpTrunc, ir.OpGEP, ir.OpBitcast, ir.OpFreeze:
-		return 0
-	case ir.OpMul, ir.OpUMulHigh, ir.OpSMulHigh:
-		return 3
-	case ir.OpLoad:
-		return 5
-	}
-	return 1
 }
 
 func (s *schedule) ready(v *ir.Value) int32 {
@@ -83,7 +76,7 @@ func (s *schedule) time(v *ir.Value) {
 	}
 	// A load whose address is known on entry can start before the block does.
 	if start > 0 || v.Op != ir.OpLoad {
-		s.cycles[v.ID] = start + latency(v)
+		s.cycles[v.ID] = start + s.target.Latency(v.Op)
 	}
 }
 
@@ -114,7 +107,7 @@ func (s *schedule) collect(v *ir.Value) (ready int32) {
 		}
 		s.leaves, ready = append(s.leaves, l), max(ready, l.ready)
 	}
-	return ready + latency(v)
+	return ready + s.target.Latency(v.Op)
 }
 
 // combine joins the leaves with join, those ready first first, and returns when the last is done.
@@ -124,7 +117,7 @@ func (s *schedule) combine(join func(x, y *ir.Value) *ir.Value) int32 {
 	slices.SortStableFunc(work, func(a, b leaf) int { return int(a.ready - b.ready) })
 	for len(work) > 1 {
 		// Going before its equals, a result is used soon, and so holds its register briefly.
-		both := leaf{join(work[0].value, work[1].value), work[1].ready + latency(s.nodes[0])}
+		both := leaf{join(work[0].value, work[1].value), work[1].ready + s.target.Latency(s.nodes[0].Op)}
 		at, _ := slices.BinarySearchFunc(work[2:], both.ready, func(l leaf, ready int32) int { return int(l.ready - ready) })
 		work = work[1:]
 		copy(work, work[1:1+at])
@@ -151,7 +144,8 @@ func (s *schedule) balance(root *ir.Value) bool {
 		}
 		node.SetArg(0, x)
 		node.SetArg(1, y)
-		if node.Flags = 0; node != root {
+		node.Flags = 0 // a partial result that did not overflow before may now
+		if node != root {
 			s.place(node)
 		}
 		s.time(node)

@@ -8,16 +8,19 @@ import (
 )
 
 // CodeGenPrepare undoes the canonical forms that suit the optimizer but not the machine.
-type CodeGenPrepare struct{ pass.Parallel }
+type CodeGenPrepare struct {
+	pass.Parallel
+	Targets Targets
+}
 
 // Name implements [pass.Pass].
 func (CodeGenPrepare) Name() string { return "codegenprepare" }
 
 // Run implements [pass.Pass].
-func (CodeGenPrepare) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
-	changed := false
+func (p CodeGenPrepare) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
+	target, changed := p.Targets(f), false
 	for b := range f.Blocks() {
-		changed = deriveOffsetPhis(b) || changed
+		changed = deriveOffsetPhis(b, target) || changed
 		changed = returnAfterTailCalls(b) || changed
 	}
 	for b := range f.Blocks() {
@@ -42,7 +45,7 @@ func (CodeGenPrepare) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 
 // deriveOffsetPhis replaces a pointer phi that is always a constant away from another by
 // an offset from that one, which addressing modes add for free. Rotating a loop makes them.
-func deriveOffsetPhis(b *ir.Block) (changed bool) {
+func deriveOffsetPhis(b *ir.Block, target Target) (changed bool) {
 	const mostPhis = 32
 	var pointers []*ir.Value
 	for phi := range b.Phis() {
@@ -52,7 +55,7 @@ func deriveOffsetPhis(b *ir.Block) (changed bool) {
 	}
 	for _, phi := range pointers {
 		for _, base := range pointers {
-			if offset, ok := distance(base, phi); ok {
+			if offset, ok := distance(base, phi); ok && target.AddsToAddress(offset) {
 				phi.Replace(ir.Before(b.FirstNonPhi()).PtrAdd(0, base, offset))
 				changed = true
 				break
@@ -98,7 +101,8 @@ func returnAfterTailCalls(b *ir.Block) (changed bool) {
 		}
 		var result *ir.Value
 		if ret.NumArgs() > 0 {
-			if result = ret.Arg(0); result.Op == ir.OpPhi && result.Block() == b {
+			result = ret.Arg(0)
+			if result.Op == ir.OpPhi && result.Block() == b {
 				result = result.Arg(pred.SuccSlot(0))
 			}
 			if result != call {
@@ -201,7 +205,8 @@ func selectOperand(v *ir.Value) bool {
 		}
 		x, neutral := step.Arg(1), ir.Zero(v.Type)
 		if step.Op == ir.OpFAdd {
-			if neutral = ir.FoldOp(ir.OpFNeg, v.Type, neutral); x == sum {
+			neutral = ir.FoldOp(ir.OpFNeg, v.Type, neutral) // only -0.0 leaves both zeros as they are
+			if x == sum {
 				step.SwapArgs(0, 1)
 				x = step.Arg(1)
 			}

@@ -4,15 +4,12 @@ import "gocc/ir"
 
 // The part of [LowerIntrinsics] that spells out memcpy, memmove and memset.
 
-const (
-	// longestInline is the size past which the C library's wider moves make up for the call.
-	longestInline = 128
-	widestMove    = 16
-)
+// mostMoves is the number past which the C library's wider moves make up for the call.
+const mostMoves = 8
 
 // isShortCopy reports whether v is better done in a straight line than by the library.
-func isShortCopy(v *ir.Value) bool {
-	size, longest := v.Arg(2), uint64(longestInline)
+func isShortCopy(v *ir.Value, widestMove int64) bool {
+	size, longest := v.Arg(2), uint64(mostMoves*widestMove)
 	if v.Op == ir.OpMemmove {
 		longest /= 2 // it holds all of its source in registers
 	}
@@ -21,7 +18,7 @@ func isShortCopy(v *ir.Value) bool {
 
 // copyInline replaces a memcpy, memmove or memset of constant size. The last piece may overlap the
 // one before. All loads come before the first store, so the source may overlap the destination too.
-func copyInline(b *ir.Builder, v *ir.Value) {
+func copyInline(b *ir.Builder, v *ir.Value, widestMove int64) {
 	type piece struct {
 		offset int64
 		value  *ir.Value
@@ -29,7 +26,7 @@ func copyInline(b *ir.Builder, v *ir.Value) {
 	var pieces []piece
 	size := v.Arg(2).Int()
 	for done := int64(0); done < size; {
-		width := int64(widestMove)
+		width := widestMove
 		for width > size || width/2 >= size-done {
 			width /= 2
 		}
@@ -66,7 +63,7 @@ func sourceBytes(b *ir.Builder, v *ir.Value, offset, width int64) *ir.Value {
 
 // copyInLoop replaces a long memcpy or memset that may not call the library, by a
 // loop over whole moves and then one over the bytes that are left.
-func copyInLoop(v *ir.Value) {
+func copyInLoop(v *ir.Value, widestMove int64) {
 	size := v.Arg(2)
 	whole := ir.Before(v).Binary(ir.OpAnd, 0, size, ir.ConstInt(ir.I64, -widestMove))
 	copyRange(v, ir.Zero(ir.I64), whole, widestMove)
@@ -96,7 +93,7 @@ func copyRange(v, from, to *ir.Value, step int64) {
 		source = b.GEP(0, ir.I8, source, offset)
 	}
 	piece := b.Like(v, v.Type, b.GEP(0, ir.I8, v.Arg(0), offset), source, ir.ConstInt(ir.I64, step))
-	copyInline(b, piece)
+	copyInline(b, piece, step)
 	offset.SetIncoming(before, from)
 	offset.SetIncoming(body, b.Binary(ir.OpAdd, 0, offset, ir.ConstInt(ir.I64, step)))
 }

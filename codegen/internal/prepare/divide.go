@@ -13,20 +13,24 @@ import (
 // "Division by Invariant Integers using Multiplication", 1994):
 //
 //	udiv i32 %x, 10   =>   (%x * 0xcccccccd) >> 35, in 64 bits
-type DivideByConstants struct{ pass.Parallel }
+type DivideByConstants struct {
+	pass.Parallel
+	Targets Targets
+}
 
 // Name implements [pass.Pass].
 func (DivideByConstants) Name() string { return "divide-by-constants" }
 
 // Run implements [pass.Pass].
-func (DivideByConstants) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+func (p DivideByConstants) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	count := 0
 	for v := range f.Instrs() {
-		if !isDivision(v) {
+		if !v.Op.IsDivision() {
 			continue
 		}
 		width, divisor := v.Type.Scalar().Bits, v.Arg(1).Splat()
-		if divisor.Op != ir.OpConstInt || divisor.IsZero() || width < 8 || width > 64 || width&(width-1) != 0 || v.Type.IsVector() && width == 64 {
+		isUsualWidth := width >= 8 && width <= 64 && width&(width-1) == 0
+		if divisor.Op != ir.OpConstInt || divisor.IsZero() || !isUsualWidth || !p.Targets(f).MultipliesHigh(v.Type) {
 			continue
 		}
 		d := divider{Builder: ir.Before(v), width: width}
@@ -47,7 +51,6 @@ func (DivideByConstants) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserv
 	return pass.PreserveIf(count > 0, analysis.CFG)
 }
 
-func isDivision(v *ir.Value) bool  { return v.Op == ir.OpUDiv || v.Op == ir.OpSDiv || isRemainder(v) }
 func isRemainder(v *ir.Value) bool { return v.Op == ir.OpURem || v.Op == ir.OpSRem }
 
 func isOnlyComparedWithZero(v *ir.Value) bool {

@@ -1,6 +1,3 @@
-// Package prepare has the back end's passes over IR that need no knowledge of the
-// machine: they lower what instruction selection does not handle, and arrange the
-// rest so that it selects well.
 package prepare
 
 import (
@@ -9,29 +6,26 @@ import (
 	"gocc/midend/analysis"
 )
 
-// lowering is embedded by the passes without which no code can be made.
-type lowering struct {
-	pass.Required
-	pass.Parallel
-}
-
 // LowerIntrinsics replaces the intrinsics that only guide the optimizer, and spells out
 // small copies and fills:
 //
 //	call void @llvm.memcpy(ptr %d, ptr %s, i64 24)   =>   a load and a store of 16 bytes, and of 8
-type LowerIntrinsics struct{ lowering }
+type LowerIntrinsics struct {
+	lowering
+	Targets Targets
+}
 
 // Name implements [pass.Pass].
 func (LowerIntrinsics) Name() string { return "pre-isel-intrinsic-lowering" }
 
 // Run implements [pass.Pass].
-func (LowerIntrinsics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
-	changed := false
+func (p LowerIntrinsics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
+	target, changed := p.Targets(f), false
 	var loops []*ir.Value
 	for v := range f.Instrs() {
 		switch {
 		case !v.Op.IsIntrinsic():
-		case lowerIntrinsic(v):
+		case lowerIntrinsic(v, target):
 			changed = true
 		case v.Has(ir.NoLibCall):
 			loops = append(loops, v)
@@ -41,12 +35,12 @@ func (LowerIntrinsics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved 
 		return pass.PreserveIf(changed, analysis.CFG)
 	}
 	for _, v := range loops {
-		copyInLoop(v)
+		copyInLoop(v, target.WidestMove())
 	}
 	return pass.PreserveNone()
 }
 
-func lowerIntrinsic(v *ir.Value) bool {
+func lowerIntrinsic(v *ir.Value, target Target) bool {
 	b := ir.Before(v)
 	switch v.Op {
 	case ir.OpExpect:
@@ -61,14 +55,13 @@ func lowerIntrinsic(v *ir.Value) bool {
 		distance := b.Load(ir.I32, b.GEP(0, ir.I8, v.Arg(0), v.Arg(1)), 4)
 		v.Replace(b.GEP(0, ir.I8, v.Arg(0), distance))
 	case ir.OpVACopy:
-		const listSize = 24
-		copyInline(b, b.Copy(ir.OpMemcpy, v.Arg(0), 8, v.Arg(1), 8, ir.ConstInt(ir.I64, listSize)))
+		copyInline(b, b.Copy(ir.OpMemcpy, v.Arg(0), 8, v.Arg(1), 8, ir.ConstInt(ir.I64, target.VAListBytes())), target.WidestMove())
 		v.Erase()
 	case ir.OpMemcpy, ir.OpMemmove, ir.OpMemset:
-		if !isShortCopy(v) {
+		if !isShortCopy(v, target.WidestMove()) {
 			return false
 		}
-		copyInline(b, v)
+		copyInline(b, v, target.WidestMove())
 	default:
 		return false
 	}

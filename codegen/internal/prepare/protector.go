@@ -12,8 +12,7 @@ import (
 // and checks it before each return. It relies on allocas being laid out in order, downwards.
 type StackProtector struct {
 	lowering
-	// LoadGuard emits code that reads the secret.
-	LoadGuard func(*ir.Builder) *ir.Value
+	Targets Targets
 }
 
 // Name implements [pass.Pass].
@@ -26,7 +25,7 @@ func (p StackProtector) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved
 	}
 	var exposed, returns []*ir.Value
 	for v := range f.Instrs() {
-		if v.Op == ir.OpAlloca && isExposed(v, !f.Has(ir.StackProtect) || f.Has(ir.StackProtectStrong)) {
+		if v.Op == ir.OpAlloca && isExposed(v, usesStrongRule(f)) {
 			exposed = append(exposed, v)
 		} else if v.Op == ir.OpRet {
 			returns = append(returns, v)
@@ -43,7 +42,7 @@ func (p StackProtector) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved
 	b := ir.Before(f.Entry().First())
 	b.Loc = f.Loc
 	slot := b.Alloca(ir.I64, 8)
-	b.Store(p.LoadGuard(b), slot, 8).Flags = ir.Volatile
+	b.Store(p.Targets(f).LoadStackGuard(b), slot, 8).Flags = ir.Volatile
 	failure := f.NewBlock("stack.smashed")
 	b.SetAtEnd(failure)
 	legalize.CallLibrary(b, "__stack_chk_fail", ir.Attributes{Func: ir.NoReturn | ir.NoUnwind}, ir.Void)
@@ -59,10 +58,21 @@ func (p StackProtector) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved
 		b.Loc = exit.Loc
 		saved := b.Load(ir.I64, slot, 8)
 		saved.Flags = ir.Volatile
-		b.CondBr(b.Cmp(ir.EQ, saved, p.LoadGuard(b)), rest, failure)
+		b.CondBr(b.Cmp(ir.EQ, saved, p.Targets(f).LoadStackGuard(b)), rest, failure)
 	}
 	f.RemoveUnreachable()
 	return pass.PreserveNone()
+}
+
+func usesStrongRule(f *ir.Func) bool { return !f.Has(ir.StackProtect) || f.Has(ir.StackProtectStrong) }
+
+// protectedAlike reports whether two allocas may become one without either losing its protection or its place next to the guard.
+func protectedAlike(a, b *ir.Value) bool {
+	f := a.Block().Func
+	if !f.Has(ir.StackProtect | ir.StackProtectStrong | ir.StackProtectAll) {
+		return true
+	}
+	return holdsArray(a.ElemType, true) == holdsArray(b.ElemType, true) && holdsArray(a.ElemType, false) == holdsArray(b.ElemType, false)
 }
 
 // isExposed reports whether an alloca calls for protection: if it holds a sizeable array of

@@ -14,7 +14,7 @@ import (
 // A C frontend has done that already, but IR that is written by hand seldom has.
 type DemoteResults struct {
 	pass.Required
-	Fits func(result *ir.Type) bool
+	Targets Targets
 }
 
 // Name implements [pass.Pass].
@@ -24,7 +24,7 @@ func (DemoteResults) Name() string { return "demote-results" }
 func (p DemoteResults) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
 	changed := false
 	for _, g := range m.Globals() {
-		if f := g.Func; f != nil && !p.Fits(f.Type.Result) {
+		if f := g.Func; f != nil && !p.Targets(f).FitsResultRegisters(f.Type.Result) {
 			demoteFunction(f)
 			changed = true
 		}
@@ -60,7 +60,7 @@ func withResultParam(t *ir.Type, attrs ir.Attributes) (*ir.Type, ir.Attributes) 
 // DemoteCalls is the callers' half of [DemoteResults].
 type DemoteCalls struct {
 	lowering
-	Fits func(result *ir.Type) bool
+	Targets Targets
 }
 
 // Name implements [pass.Pass].
@@ -68,9 +68,9 @@ func (DemoteCalls) Name() string { return "demote-calls" }
 
 // Run implements [pass.Pass].
 func (p DemoteCalls) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
-	changed := false
+	target, changed := p.Targets(f), false
 	for v := range f.Instrs() {
-		if v.Op != ir.OpCall || v.Arg(0).Op == ir.OpInlineAsm || p.Fits(v.Type) {
+		if v.Op != ir.OpCall || v.Arg(0).Op == ir.OpInlineAsm || target.FitsResultRegisters(v.Type) {
 			continue
 		}
 		if v.Has(ir.MustTail) {

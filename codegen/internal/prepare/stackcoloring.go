@@ -34,7 +34,7 @@ func (StackColoring) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	merged := 0
 	for i, host := range allocas {
 		for j := i + 1; j < len(allocas) && !host.IsErased(); j++ {
-			if guest := allocas[j]; !guest.IsErased() && overlaps[i].Bit(j) == 0 {
+			if guest := allocas[j]; !guest.IsErased() && overlaps[i].Bit(j) == 0 && protectedAlike(host, guest) {
 				overlaps[i].Or(&overlaps[i], &overlaps[j])
 				host.SetAlign(max(host.Align(), guest.Align()))
 				host.MoveBefore(f.Entry().First())

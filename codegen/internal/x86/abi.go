@@ -21,12 +21,32 @@ type argumentPlace struct {
 
 // An argumentAssigner counts what the arguments so far have used.
 type argumentAssigner struct {
+	types legalize.Types
+	// named is how many more arguments have a parameter of their own.
+	named             int
 	integers, vectors int
 	stack, align      int64
+	// widest is the size of the widest vector in a register, if that is wider than an SSE register.
+	widest uint8
+}
+
+func (r *selector) newAssigner(signature *ir.Type) argumentAssigner {
+	return argumentAssigner{types: r.Subtarget.Types(), named: len(signature.Params)}
+}
+
+// widestIn returns the size of the widest of parts, if that is wider than an SSE register, and else 0.
+func widestIn(parts []*ir.Type) (widest uint8) {
+	for _, t := range parts {
+		if sizeOf(t) > xmmBytes {
+			widest = max(widest, sizeOf(t))
+		}
+	}
+	return widest
 }
 
 // assign appends the place of each register-sized part of the next argument.
 func (a *argumentAssigner) assign(places []argumentPlace, t *ir.Type, attrs ir.ParamAttrs) []argumentPlace {
+	a.named--
 	switch {
 	case attrs.Flags&ir.ByVal != 0:
 		align := attrs.Align
@@ -36,10 +56,10 @@ func (a *argumentAssigner) assign(places []argumentPlace, t *ir.Type, attrs ir.P
 		return append(places, a.onStack(attrs.Type.Size(), align))
 	case t == ir.I128 && a.integers+2 > len(integerArguments):
 		return append(places, a.onStack(8, 16), a.onStack(8, 8))
-	case legalize.IsLegal(t):
+	case a.types.IsLegal(t):
 		return append(places, a.assignPart(t))
 	}
-	for _, part := range legalize.Parts(t) {
+	for _, part := range a.types.Parts(t) {
 		places = append(places, a.assignPart(part))
 	}
 	return places
@@ -50,7 +70,9 @@ func (a *argumentAssigner) assignPart(t *ir.Type) argumentPlace {
 	case classOf(t) == gpr && a.integers < len(integerArguments):
 		a.integers++
 		return argumentPlace{reg: integerArguments[a.integers-1]}
+	case sizeOf(t) > xmmBytes && a.named < 0: // va_start saves only the SSE registers
 	case classOf(t) == xmm && t != ir.X86FP80 && a.vectors < numVectorArguments:
+		a.widest = max(a.widest, widestIn([]*ir.Type{t}))
 		a.vectors++
 		return argumentPlace{reg: xmm0 + mir.Reg(a.vectors-1)}
 	}
@@ -64,11 +86,11 @@ func (a *argumentAssigner) onStack(size, align int64) argumentPlace {
 }
 
 // FitsResultRegisters reports whether a value of type result can be returned in registers.
-func (*Target) FitsResultRegisters(result *ir.Type) bool {
-	if legalize.IsLegal(result) {
+func (s *Subtarget) FitsResultRegisters(result *ir.Type) bool {
+	if s.Types().IsLegal(result) {
 		return true
 	}
-	_, ok := resultRegisters(legalize.Parts(result))
+	_, ok := resultRegisters(s.Types().Parts(result))
 	return ok
 }
 

@@ -31,11 +31,11 @@ func (r *selector) flagsRuleOpICmp(v *ir.Value) (none mir.Cond, matched bool) {
 				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
 				_ = p
 				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.isNear(t2_) {
+				if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.IsNear(t2_) {
 					if t2_.Arg(0).Op == ir.OpLShr || t2_.Arg(1).Op == ir.OpLShr {
 						for t3_ := range 2 {
 							t4_ := t2_.Arg(t3_)
-							if t4_.Op == ir.OpLShr && t4_.HasOneUse() && r.isNear(t4_) {
+							if t4_.Op == ir.OpLShr && t4_.HasOneUse() && r.IsNear(t4_) {
 								x := t4_.Arg(0)
 								_ = x
 								n := t4_.Arg(1)
@@ -61,13 +61,13 @@ func (r *selector) flagsRuleOpICmp(v *ir.Value) (none mir.Cond, matched bool) {
 				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
 				_ = p
 				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.isNear(t2_) {
+				if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.IsNear(t2_) {
 					if t2_.Arg(0).Op == ir.OpShl || t2_.Arg(1).Op == ir.OpShl {
 						for t3_ := range 2 {
 							x := t2_.Arg(t3_)
 							_ = x
 							t4_ := t2_.Arg(1 - t3_)
-							if t4_.Op == ir.OpShl && t4_.HasOneUse() && r.isNear(t4_) {
+							if t4_.Op == ir.OpShl && t4_.HasOneUse() && r.IsNear(t4_) {
 								if t4_.Arg(0).IsOne() {
 									n := t4_.Arg(1)
 									_ = n
@@ -91,7 +91,7 @@ func (r *selector) flagsRuleOpICmp(v *ir.Value) (none mir.Cond, matched bool) {
 				p := [2]ir.Pred{v.Pred, v.Pred.Swapped()}[t1_]
 				_ = p
 				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.isNear(t2_) {
+				if t2_.Op == ir.OpAnd && t2_.HasOneUse() && r.IsNear(t2_) {
 					x := t2_.Arg(0)
 					_ = x
 					y := t2_.Arg(1)
@@ -186,7 +186,7 @@ func (r *selector) flagsRuleOpTrunc(v *ir.Value) (none mir.Cond, matched bool) {
 	// low-bit-shifted: (trunc (lshr:once x n))
 	{
 		t1_ := v.Arg(0)
-		if t1_.Op == ir.OpLShr && t1_.HasOneUse() && r.isNear(t1_) {
+		if t1_.Op == ir.OpLShr && t1_.HasOneUse() && r.IsNear(t1_) {
 			x := t1_.Arg(0)
 			_ = x
 			n := t1_.Arg(1)
@@ -208,7 +208,7 @@ func (r *selector) flagsRuleOpFreeze(v *ir.Value) (none mir.Cond, matched bool) 
 	// freeze: (freeze c@(icmp:once _ _))
 	{
 		t1_ := v.Arg(0)
-		if t1_.Op == ir.OpICmp && t1_.HasOneUse() && r.isNear(t1_) {
+		if t1_.Op == ir.OpICmp && t1_.HasOneUse() && r.IsNear(t1_) {
 			c := t1_
 			_ = c
 			if v.HasOneUse() {

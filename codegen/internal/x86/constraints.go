@@ -87,7 +87,6 @@ func (c constraint) allowsInteger(v *ir.Value) bool {
 
 // registerNamed returns the register that name is a part of, or none.
 func registerNamed(name string) mir.Reg {
-	name = strings.Replace(name, "zmm", "xmm", 1)
 	if len(name) == 2 && name[1] == 'h' {
 		name = name[:1] + "l"
 	}

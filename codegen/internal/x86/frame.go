@@ -8,7 +8,7 @@ import (
 	"gocc/mir"
 )
 
-// prologepilog lays out the frame, and marks where it is made and undone. From the top:
+// prologepilog lays out the frame, and adds the code that makes and undoes it. From the top:
 //
 //	the caller's arguments and the return address
 //	the frame pointer, if there is one, and the saved registers
@@ -18,7 +18,7 @@ import (
 type framePass struct {
 	pass.Required
 	pass.Parallel
-	target *Target
+	shrinkWraps bool
 }
 
 func (framePass) Name() string { return "prologepilog" }
@@ -31,12 +31,15 @@ func (p framePass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 		f.Frame = mir.Frame{Slots: f.Frame.Slots}
 		return pass.Preserve(mir.CFG)
 	}
-	used, hasAsm := make([]bool, len(f.Frame.Slots)), false
+	used := make([]bool, len(f.Frame.Slots))
+	mayUseRedZone := !f.IR.Has(ir.NoRedZone)
 	for _, b := range f.Blocks {
 		for i := range b.Instrs {
 			in := &b.Instrs[i]
 			f.Frame.Saved |= in.Writes() & calleeSaved
-			hasAsm = hasAsm || in.Op == ASM || in.Op == ASMGOTO
+			if in.Op == ASM || in.Op == ASMGOTO {
+				mayUseRedZone = false // the assembly may push
+			}
 			for j := range in.Ops {
 				if ref := in.Ops[j].Ref; ref.IsSlot() {
 					used[-ref-1] = true
@@ -44,13 +47,16 @@ func (p framePass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 			}
 		}
 	}
-	layOut(f, used, !p.target.NoRedZone && !hasAsm)
+	layOut(f, used, mayUseRedZone)
 	switch {
 	case f.Frame.Pointer:
 		insertFrame(f, nil)
 	case f.Frame.Saved != 0 || f.Frame.Size != 0:
 		insertFrame(f, p.framelessBlocks(f))
+	default:
+		return pass.Preserve(mir.CFG)
 	}
+	rewrite(f, isFramePseudo, (*codeWriter).expandFramePseudo)
 	return pass.PreserveNone()
 }
 
@@ -80,7 +86,8 @@ func layOut(f *mir.Func, used []bool, mayUseRedZone bool) {
 	default:
 		depth = alignUp(depth, 8)
 	}
-	if frame.Size = depth - pushed; depth > math.MaxInt32/2 {
+	frame.Size = depth - pushed
+	if depth > math.MaxInt32/2 {
 		pass.Fail(f.IR.Loc, "the stack frame of %s is %d bytes, and the limit is 1 GiB", f.IR.Name(), depth)
 	}
 	for i := range frame.Slots {

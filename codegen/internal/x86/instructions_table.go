@@ -32,6 +32,9 @@ const (
 	IMULI
 	MULWIDE
 	IMULWIDE
+	DIVWIDE
+	IDIVWIDE
+	SIGNFILL
 	DIV
 	IDIV
 	SHL
@@ -54,17 +57,33 @@ const (
 	SETCC
 	CMOV
 	BRANCH
+	JCC
+	GOTO
+	FALLTHROUGH
 	JMP
 	JMPTABLE
+	JMPUNTRACKED
 	CALL
 	TAILCALL
 	RET
 	ASM
 	ASMGOTO
-	PROLOGUE
-	EPILOGUE
+	ENDBR
+	NOP
 	UD2
 	INT3
+	PROLOGUE
+	EPILOGUE
+	PROBESP
+	PUSH
+	POP
+	GETSP
+	SETSP
+	CFI_CFA
+	CFI_OFFSET
+	CFI_REGISTER
+	CFI_SAVED
+	CFI_RESTORED
 	XCHG
 	XADD
 	CMPXCHG
@@ -73,97 +92,270 @@ const (
 	PREFETCH
 	PREFETCHNTA
 	REPMOVS
-	GETSP
-	SETSP
-	PROBESP
 	THREAD
 	TLSCALL
+	TLSLEA
+	TLSGET
+	CVTSI2SS
+	CVTSI2SD
 	LOADS
+	VLOADS
 	STORES
+	VSTORES
 	MOVTOX
+	VMOVTOX
 	MOVFROMX
+	VMOVFROMX
 	ADDS
+	VADDS
 	SUBS
+	VSUBS
 	MULS
+	VMULS
 	DIVS
+	VDIVS
 	MINS
+	VMINS
 	MAXS
+	VMAXS
 	SQRTS
+	VSQRTS
 	ROUNDS
+	VROUNDS
+	CMPS
+	VCMPS
+	UCOMIS
+	VUCOMIS
+	COMIS
+	VCOMIS
+	CVTSS2SD
+	VCVTSS2SD
+	CVTSD2SS
+	VCVTSD2SS
+	INTTOSS
+	VINTTOSS
+	INTTOSD
+	VINTTOSD
+	CVTSS2SI
+	VCVTSS2SI
+	CVTSD2SI
+	VCVTSD2SI
 	FMAS
 	FNMAS
 	FMSS
-	CMPS
-	UCOMIS
-	COMIS
-	CVTSS2SD
-	CVTSD2SS
-	CVTSI2SS
-	CVTSI2SD
-	CVTSS2SI
-	CVTSD2SI
 	MOVUPS
-	MOVTOV
-	XZERO
-	XONES
-	ANDPS
-	ANDNPS
-	ORPS
-	XORPS
-	PAND
-	PANDN
-	POR
-	PXOR
+	VMOVUPS
+	YMOVUPS
+	ZMOVUPS
 	ADDP
+	VADDP
+	YADDP
+	ZADDP
 	SUBP
+	VSUBP
+	YSUBP
+	ZSUBP
 	MULP
+	VMULP
+	YMULP
+	ZMULP
 	DIVP
+	VDIVP
+	YDIVP
+	ZDIVP
 	MINP
+	VMINP
+	YMINP
+	ZMINP
 	MAXP
+	VMAXP
+	YMAXP
+	ZMAXP
 	SQRTP
+	VSQRTP
+	YSQRTP
+	ZSQRTP
+	ANDPS
+	VANDPS
+	YANDPS
+	ANDNPS
+	VANDNPS
+	YANDNPS
+	ORPS
+	VORPS
+	YORPS
+	XORPS
+	VXORPS
+	YXORPS
 	CMPP
-	SHUFP
-	MERGES
-	MOVMSKP
+	VCMPP
+	YCMPP
 	CVTDQ2PS
+	VCVTDQ2PS
+	YCVTDQ2PS
 	CVTDQ2PD
+	VCVTDQ2PD
+	YCVTDQ2PD
 	CVTPS2DQ
-	CVTPD2DQ
+	VCVTPS2DQ
+	YCVTPS2DQ
 	CVTPS2PD
+	VCVTPS2PD
+	YCVTPS2PD
+	MOVAPS
+	VMOVAPS
+	MOVTOV
+	VMOVTOV
+	XZERO
+	VXZERO
+	SHUFP
+	VSHUFP
+	MERGES
+	VMERGES
+	MOVMSKP
+	VMOVMSKP
+	CVTPD2DQ
+	VCVTPD2DQ
 	CVTPD2PS
+	VCVTPD2PS
+	FMAP
+	YFMAP
+	ZFMAP
+	FNMAP
+	YFNMAP
+	ZFNMAP
+	FMSP
+	YFMSP
+	ZFMSP
+	PAND
+	VPAND
+	YPAND
+	ZPAND
+	PANDN
+	VPANDN
+	YPANDN
+	ZPANDN
+	POR
+	VPOR
+	YPOR
+	ZPOR
+	PXOR
+	VPXOR
+	YPXOR
+	ZPXOR
 	PADD
+	VPADD
+	YPADD
+	ZPADD
 	PSUB
+	VPSUB
+	YPSUB
+	ZPSUB
+	XONES
+	VXONES
+	YXONES
 	PADDS
+	VPADDS
+	YPADDS
 	PADDUS
+	VPADDUS
+	YPADDUS
 	PSUBS
+	VPSUBS
+	YPSUBS
 	PSUBUS
+	VPSUBUS
+	YPSUBUS
 	PMULL
+	VPMULL
+	YPMULL
 	PMULHW
+	VPMULHW
+	YPMULHW
 	PMULHUW
+	VPMULHUW
+	YPMULHUW
 	PMULUDQ
+	VPMULUDQ
+	YPMULUDQ
 	PMADDWD
+	VPMADDWD
+	YPMADDWD
 	PMINS
+	VPMINS
+	YPMINS
 	PMAXS
+	VPMAXS
+	YPMAXS
 	PMINU
+	VPMINU
+	YPMINU
 	PMAXU
+	VPMAXU
+	YPMAXU
+	PABS
+	VPABS
+	YPABS
 	PCMPEQ
+	VPCMPEQ
+	YPCMPEQ
 	PCMPGT
+	VPCMPGT
+	YPCMPGT
 	PSLL
+	VPSLL
+	YPSLL
 	PSRL
+	VPSRL
+	YPSRL
 	PSRA
-	PSLLDQ
-	PSRLDQ
+	VPSRA
+	YPSRA
 	PSHUFD
+	VPSHUFD
+	YPSHUFD
+	PSLLDQ
+	VPSLLDQ
+	PSRLDQ
+	VPSRLDQ
 	PSHUFLW
+	VPSHUFLW
 	PSHUFHW
+	VPSHUFHW
 	PSHUFB
+	VPSHUFB
 	PUNPCKL
+	VPUNPCKL
 	PUNPCKH
+	VPUNPCKH
 	PACKSS
+	VPACKSS
 	PACKUS
+	VPACKUS
 	PEXTRW
+	VPEXTRW
 	PINSRW
+	VPINSRW
 	PMOVMSKB
+	VPMOVMSKB
+	PSLLV
+	YPSLLV
+	PSRLV
+	YPSRLV
+	PSRAV
+	YPSRAV
+	BROADCAST
+	PMOVZX2
+	PMOVSX2
+	PMOVZX4
+	PMOVSX4
+	UPPERHALF
+	FUPPERHALF
+	ZUPPERHALF
+	CONCAT
+	FCONCAT
+	ZCONCAT
+	VZEROUPPER
 	FLD
 	FSTP
 	FPOP
@@ -178,212 +370,1491 @@ const (
 	FCHS
 	FABS
 	FSQRT
+	FUCOMI1
+	FCOMI1
 	FUCOMIP
 	FCOMIP
-	FMAP
-	FNMAP
-	FMSP
-	PSLLV
-	PSRLV
-	PSRAV
-	PABS
-	BROADCAST
-	UPPERHALF
-	CONCAT
-	PMOVZX2
-	PMOVSX2
-	PMOVZX4
-	PMOVSX4
-	VZEROUPPER
 )
 
-var instructions = []mir.Desc{
-	{Name: "MOV", Spelling: "mov$w $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
-	{Name: "MOVABS", Spelling: "movabsq $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "MOVZX", Spelling: "movz$wl $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "MOVZXL", Spelling: "movl $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Width: 4}}},
-	{Name: "MOVSX", Spelling: "movs$wl $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "MOVSXQ", Spelling: "movs$wq $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "ZERO", Spelling: "xorl $0, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}}},
-	{Name: "LEA", Spelling: "lea$w $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Address, Kinds: mir.Memory}}},
-	{Name: "ADD", Spelling: "add$w $2, $0", Traits: mir.WritesFlags | mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
-	{Name: "SUB", Spelling: "sub$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
-	{Name: "ADC", Spelling: "adc$w $2, $0", Traits: mir.WritesFlags | mir.ReadsFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
-	{Name: "SBB", Spelling: "sbb$w $2, $0", Traits: mir.WritesFlags | mir.ReadsFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
-	{Name: "AND", Spelling: "and$w $2, $0", Traits: mir.WritesFlags | mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
-	{Name: "OR", Spelling: "or$w $2, $0", Traits: mir.WritesFlags | mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
-	{Name: "XOR", Spelling: "xor$w $2, $0", Traits: mir.WritesFlags | mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
-	{Name: "ANDN", Spelling: "andn$w $2, $1, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "NEG", Spelling: "neg$w $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}}},
-	{Name: "NOT", Spelling: "not$w $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}}},
-	{Name: "INC", Spelling: "inc$w $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}}},
-	{Name: "DEC", Spelling: "dec$w $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}}},
-	{Name: "BSWAP", Spelling: "bswap$w $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}}},
-	{Name: "IMUL", Spelling: "imul$w $2, $0", Traits: mir.WritesFlags | mir.Commutes, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "IMULI", Spelling: "imul$w $2, $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "MULWIDE", Spelling: "mul$w $3", Traits: mir.WritesFlags, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.Def, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "IMULWIDE", Spelling: "imul$w $3", Traits: mir.WritesFlags, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.Def, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "DIV", Spelling: "xorl %edx, %edx\n\tdiv$w $3", Traits: mir.WritesFlags | mir.Traps, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.EarlyDef, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "IDIV", Spelling: "$s\n\tidiv$w $3", Traits: mir.WritesFlags | mir.Traps, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.EarlyDef, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "SHL", Spelling: "shl$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
-	{Name: "SHR", Spelling: "shr$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
-	{Name: "SAR", Spelling: "sar$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
-	{Name: "ROL", Spelling: "rol$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
-	{Name: "ROR", Spelling: "ror$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
-	{Name: "SHLD", Spelling: "shld$w $3, $2, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
-	{Name: "SHRD", Spelling: "shrd$w $3, $2, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
-	{Name: "SHLX", Spelling: "shlx$w $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register}}},
-	{Name: "SHRX", Spelling: "shrx$w $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register}}},
-	{Name: "SARX", Spelling: "sarx$w $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register}}},
-	{Name: "BSR", Spelling: "bsr$w $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "TZCNT", Spelling: "tzcnt$w $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "LZCNT", Spelling: "lzcnt$w $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "POPCNT", Spelling: "popcnt$w $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "CMP", Spelling: "cmp$w $1, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
-	{Name: "TEST", Spelling: "test$w $1, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate}}},
-	{Name: "BT", Spelling: "bt$w $1, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate}}},
-	{Name: "SETCC", Spelling: "set$c $0", Traits: mir.ReadsFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 1}}},
-	{Name: "CMOV", Spelling: "cmov$c $2, $0", Traits: mir.ReadsFlags | mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "BRANCH", Spelling: "", Traits: mir.Terminator | mir.ReadsFlags, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "JMP", Spelling: "jmp *$0", Traits: mir.Terminator | mir.Indirect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register | mir.Memory, Width: 8}}},
-	{Name: "JMPTABLE", Spelling: "jmp *$0", Traits: mir.Terminator | mir.Indirect | mir.Variadic, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register | mir.Memory, Width: 8}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "CALL", Spelling: "", Traits: mir.Call | mir.WritesFlags | mir.Variadic, Cost: 10, Operands: []mir.OperandDesc{}},
-	{Name: "TAILCALL", Spelling: "", Traits: mir.Terminator | mir.Variadic, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "RET", Spelling: "ret", Traits: mir.Terminator | mir.Variadic, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "ASM", Spelling: "", Traits: mir.WritesFlags | mir.Variadic | mir.Unique, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "ASMGOTO", Spelling: "", Traits: mir.Terminator | mir.WritesFlags | mir.Variadic | mir.Unique, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "PROLOGUE", Spelling: "", Traits: mir.Effect | mir.WritesFlags | mir.Unique, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "EPILOGUE", Spelling: "", Traits: mir.Effect | mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "UD2", Spelling: "ud2", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "INT3", Spelling: "int3", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "XCHG", Spelling: "xchg$w $0, $2", Traits: mir.Effect, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Memory}}},
-	{Name: "XADD", Spelling: "lock xadd$w $0, $2", Traits: mir.Effect | mir.WritesFlags, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Memory}}},
-	{Name: "CMPXCHG", Spelling: "lock cmpxchg$w $3, $2", Traits: mir.Effect | mir.WritesFlags, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Memory}, {Role: mir.Use, Kinds: mir.Register}}},
-	{Name: "MFENCE", Spelling: "mfence", Traits: mir.Effect, Cost: 30, Operands: []mir.OperandDesc{}},
-	{Name: "BARRIER", Spelling: "", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "PREFETCH", Spelling: "prefetcht${1:c} $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Address, Kinds: mir.Memory}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "PREFETCHNTA", Spelling: "prefetchnta $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Address, Kinds: mir.Memory}}},
-	{Name: "REPMOVS", Spelling: "rep movsb", Traits: mir.Effect, Cost: 30, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rdi}, {Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rsi}, {Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rcx}, {Role: mir.Use, Kinds: mir.Register, Width: 8, Fixed: rdi}, {Role: mir.Use, Kinds: mir.Register, Width: 8, Fixed: rsi}, {Role: mir.Use, Kinds: mir.Register, Width: 8, Fixed: rcx}}},
-	{Name: "GETSP", Spelling: "movq %rsp, $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8}}},
-	{Name: "SETSP", Spelling: "movq $0, %rsp", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Width: 8}}},
-	{Name: "PROBESP", Spelling: "1: orq $$0, (%rsp)\n\tsubq $$4096, %rsp\n\tcmpq $0, %rsp\n\tja 1b\n\tmovq $0, %rsp", Traits: mir.Effect | mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Width: 8}}},
-	{Name: "THREAD", Spelling: "movq %fs:0, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8}}},
-	{Name: "TLSCALL", Spelling: "data16 leaq $1, %rdi\n\t.value 0x6666\n\trex64 call __tls_get_addr@PLT", Traits: mir.Call | mir.WritesFlags, Cost: 10, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rax}, {Role: mir.Address, Kinds: mir.Memory}}},
-	{Name: "LOADS", Spelling: "movs$f $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Memory}}},
-	{Name: "STORES", Spelling: "movs$f $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Memory}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}}},
-	{Name: "MOVTOX", Spelling: "mov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "MOVFROMX", Spelling: "mov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}}},
-	{Name: "ADDS", Spelling: "adds$f $2, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "SUBS", Spelling: "subs$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "MULS", Spelling: "muls$f $2, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "DIVS", Spelling: "divs$f $2, $0", Traits: 0, Cost: 13, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "MINS", Spelling: "mins$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "MAXS", Spelling: "maxs$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "SQRTS", Spelling: "sqrts$f $0, $0", Traits: 0, Cost: 16, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}}},
-	{Name: "ROUNDS", Spelling: "rounds$f $2, $0, $0", Traits: 0, Cost: 8, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "FMAS", Spelling: "vfmadd231s$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "FNMAS", Spelling: "vfnmadd231s$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "FMSS", Spelling: "vfmsub231s$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "CMPS", Spelling: "cmps$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "UCOMIS", Spelling: "ucomis$f $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "COMIS", Spelling: "comis$f $1, $0", Traits: mir.WritesFlags | mir.Effect, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
-	{Name: "CVTSS2SD", Spelling: "cvtss2sd $0, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 4}}},
-	{Name: "CVTSD2SS", Spelling: "cvtsd2ss $0, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 8}}},
-	{Name: "CVTSI2SS", Spelling: "xorps $0, $0\n\tcvtsi2ss$w $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "CVTSI2SD", Spelling: "xorps $0, $0\n\tcvtsi2sd$w $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "CVTSS2SI", Spelling: "cvttss2si $1, $0", Traits: 0, Cost: 6, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 4}}},
-	{Name: "CVTSD2SI", Spelling: "cvttsd2si $1, $0", Traits: 0, Cost: 6, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
-	{Name: "MOVUPS", Spelling: "movups $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "MOVTOV", Spelling: "mov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
-	{Name: "XZERO", Spelling: "xorps $0, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}}},
-	{Name: "XONES", Spelling: "pcmpeqd $0, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}}},
-	{Name: "ANDPS", Spelling: "andps $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "ANDNPS", Spelling: "andnps $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "ORPS", Spelling: "orps $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "XORPS", Spelling: "xorps $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PAND", Spelling: "pand $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PANDN", Spelling: "pandn $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "POR", Spelling: "por $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PXOR", Spelling: "pxor $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "ADDP", Spelling: "addp$f $2, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "SUBP", Spelling: "subp$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "MULP", Spelling: "mulp$f $2, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "DIVP", Spelling: "divp$f $2, $0", Traits: 0, Cost: 13, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "MINP", Spelling: "minp$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "MAXP", Spelling: "maxp$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "SQRTP", Spelling: "sqrtp$f $1, $0", Traits: 0, Cost: 16, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "CMPP", Spelling: "cmpp$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "SHUFP", Spelling: "shufp$f $3, $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "MERGES", Spelling: "movs$f $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
-	{Name: "MOVMSKP", Spelling: "movmskp$f $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
-	{Name: "CVTDQ2PS", Spelling: "cvtdq2ps $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "CVTDQ2PD", Spelling: "cvtdq2pd $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
-	{Name: "CVTPS2DQ", Spelling: "cvttps2dq $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "CVTPD2DQ", Spelling: "cvttpd2dq $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
-	{Name: "CVTPS2PD", Spelling: "cvtps2pd $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
-	{Name: "CVTPD2PS", Spelling: "cvtpd2ps $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
-	{Name: "PADD", Spelling: "padd$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PSUB", Spelling: "psub$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PADDS", Spelling: "padds$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PADDUS", Spelling: "paddus$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PSUBS", Spelling: "psubs$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PSUBUS", Spelling: "psubus$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMULL", Spelling: "pmull$l $2, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMULHW", Spelling: "pmulhw $2, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMULHUW", Spelling: "pmulhuw $2, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMULUDQ", Spelling: "pmuludq $2, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMADDWD", Spelling: "pmaddwd $2, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMINS", Spelling: "pmins$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMAXS", Spelling: "pmaxs$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMINU", Spelling: "pminu$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMAXU", Spelling: "pmaxu$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PCMPEQ", Spelling: "pcmpeq$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PCMPGT", Spelling: "pcmpgt$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PSLL", Spelling: "psll$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
-	{Name: "PSRL", Spelling: "psrl$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
-	{Name: "PSRA", Spelling: "psra$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
-	{Name: "PSLLDQ", Spelling: "pslldq $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "PSRLDQ", Spelling: "psrldq $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "PSHUFD", Spelling: "pshufd $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "PSHUFLW", Spelling: "pshuflw $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "PSHUFHW", Spelling: "pshufhw $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "PSHUFB", Spelling: "pshufb $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PUNPCKL", Spelling: "punpckl$u $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PUNPCKH", Spelling: "punpckh$u $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PACKSS", Spelling: "packss$p $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PACKUS", Spelling: "packus$p $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PEXTRW", Spelling: "pextrw $2, $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "PINSRW", Spelling: "pinsrw $3, ${2:k}, $0", Traits: 0, Cost: 2, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Width: 2}, {Role: mir.Use, Kinds: mir.Immediate}}},
-	{Name: "PMOVMSKB", Spelling: "pmovmskb $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
-	{Name: "FLD", Spelling: "fld$x $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Memory}}},
-	{Name: "FSTP", Spelling: "fstp$x $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Memory}}},
-	{Name: "FPOP", Spelling: "fstp %st(0)", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "FILD", Spelling: "fildll $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Memory}}},
-	{Name: "FISTP", Spelling: "fistpll $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Memory}}},
-	{Name: "FNSTCW", Spelling: "fnstcw $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Memory}}},
-	{Name: "FLDCW", Spelling: "fldcw $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Memory}}},
-	{Name: "FADDP", Spelling: "faddp", Traits: mir.Effect, Cost: 3, Operands: []mir.OperandDesc{}},
-	{Name: "FSUBP", Spelling: "fsubrp", Traits: mir.Effect, Cost: 3, Operands: []mir.OperandDesc{}},
-	{Name: "FMULP", Spelling: "fmulp", Traits: mir.Effect, Cost: 5, Operands: []mir.OperandDesc{}},
-	{Name: "FDIVP", Spelling: "fdivrp", Traits: mir.Effect, Cost: 15, Operands: []mir.OperandDesc{}},
-	{Name: "FCHS", Spelling: "fchs", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "FABS", Spelling: "fabs", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
-	{Name: "FSQRT", Spelling: "fsqrt", Traits: mir.Effect, Cost: 20, Operands: []mir.OperandDesc{}},
-	{Name: "FUCOMIP", Spelling: "fucomip %st(1), %st\n\tfstp %st(0)", Traits: mir.Effect | mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{}},
-	{Name: "FCOMIP", Spelling: "fcomip %st(1), %st\n\tfstp %st(0)", Traits: mir.Effect | mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{}},
-	{Name: "FMAP", Spelling: "vfmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "FNMAP", Spelling: "vfnmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "FMSP", Spelling: "vfmsub231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PSLLV", Spelling: "vpsllv$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PSRLV", Spelling: "vpsrlv$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PSRAV", Spelling: "vpsrav$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PABS", Spelling: "vpabs$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "BROADCAST", Spelling: "vpbroadcast$l $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
-	{Name: "UPPERHALF", Spelling: "vextracti128 $$1, $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}}},
-	{Name: "CONCAT", Spelling: "vinserti128 $$1, $2, ${1:t}, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMOVZX2", Spelling: "vpmovzx$u $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMOVSX2", Spelling: "vpmovsx$u $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
-	{Name: "PMOVZX4", Spelling: "vpmovzx$U $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
-	{Name: "PMOVSX4", Spelling: "vpmovsx$U $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
-	{Name: "VZEROUPPER", Spelling: "vzeroupper", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
+var instructions = [...]mir.Desc{
+	MOV:          {Name: "MOV", Spelling: "mov$w $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
+	MOVABS:       {Name: "MOVABS", Spelling: "movabsq $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	MOVZX:        {Name: "MOVZX", Spelling: "movz$wl $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	MOVZXL:       {Name: "MOVZXL", Spelling: "movl $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Width: 4}}},
+	MOVSX:        {Name: "MOVSX", Spelling: "movs$wl $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	MOVSXQ:       {Name: "MOVSXQ", Spelling: "movs$wq $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	ZERO:         {Name: "ZERO", Spelling: "xorl $0, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}}},
+	LEA:          {Name: "LEA", Spelling: "lea$w $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Address, Kinds: mir.Memory}}},
+	ADD:          {Name: "ADD", Spelling: "add$w $2, $0", Traits: mir.WritesFlags | mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
+	SUB:          {Name: "SUB", Spelling: "sub$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
+	ADC:          {Name: "ADC", Spelling: "adc$w $2, $0", Traits: mir.WritesFlags | mir.ReadsFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
+	SBB:          {Name: "SBB", Spelling: "sbb$w $2, $0", Traits: mir.WritesFlags | mir.ReadsFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
+	AND:          {Name: "AND", Spelling: "and$w $2, $0", Traits: mir.WritesFlags | mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
+	OR:           {Name: "OR", Spelling: "or$w $2, $0", Traits: mir.WritesFlags | mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
+	XOR:          {Name: "XOR", Spelling: "xor$w $2, $0", Traits: mir.WritesFlags | mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
+	ANDN:         {Name: "ANDN", Spelling: "andn$w $2, $1, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	NEG:          {Name: "NEG", Spelling: "neg$w $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}}},
+	NOT:          {Name: "NOT", Spelling: "not$w $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}}},
+	INC:          {Name: "INC", Spelling: "inc$w $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}}},
+	DEC:          {Name: "DEC", Spelling: "dec$w $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}}},
+	BSWAP:        {Name: "BSWAP", Spelling: "bswap$w $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}}},
+	IMUL:         {Name: "IMUL", Spelling: "imul$w $2, $0", Traits: mir.WritesFlags | mir.Commutes, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	IMULI:        {Name: "IMULI", Spelling: "imul$w $2, $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	MULWIDE:      {Name: "MULWIDE", Spelling: "mul$w $3", Traits: mir.WritesFlags, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.Def, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	IMULWIDE:     {Name: "IMULWIDE", Spelling: "imul$w $3", Traits: mir.WritesFlags, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.Def, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	DIVWIDE:      {Name: "DIVWIDE", Spelling: "div$w $4", Traits: mir.WritesFlags | mir.Traps, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.Def, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	IDIVWIDE:     {Name: "IDIVWIDE", Spelling: "idiv$w $4", Traits: mir.WritesFlags | mir.Traps, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.Def, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	SIGNFILL:     {Name: "SIGNFILL", Spelling: "$s", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}}},
+	DIV:          {Name: "DIV", Spelling: "", Traits: mir.WritesFlags | mir.Traps | mir.Pseudo, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.EarlyDef, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	IDIV:         {Name: "IDIV", Spelling: "", Traits: mir.WritesFlags | mir.Traps | mir.Pseudo, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.EarlyDef, Kinds: mir.Register, Fixed: rdx}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	SHL:          {Name: "SHL", Spelling: "shl$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
+	SHR:          {Name: "SHR", Spelling: "shr$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
+	SAR:          {Name: "SAR", Spelling: "sar$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
+	ROL:          {Name: "ROL", Spelling: "rol$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
+	ROR:          {Name: "ROR", Spelling: "ror$w $2, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Tied, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
+	SHLD:         {Name: "SHLD", Spelling: "shld$w $3, $2, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
+	SHRD:         {Name: "SHRD", Spelling: "shrd$w $3, $2, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Width: 1, Fixed: rcx}}},
+	SHLX:         {Name: "SHLX", Spelling: "shlx$w $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register}}},
+	SHRX:         {Name: "SHRX", Spelling: "shrx$w $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register}}},
+	SARX:         {Name: "SARX", Spelling: "sarx$w $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register}}},
+	BSR:          {Name: "BSR", Spelling: "bsr$w $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	TZCNT:        {Name: "TZCNT", Spelling: "tzcnt$w $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	LZCNT:        {Name: "LZCNT", Spelling: "lzcnt$w $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	POPCNT:       {Name: "POPCNT", Spelling: "popcnt$w $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	CMP:          {Name: "CMP", Spelling: "cmp$w $1, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Memory | mir.Immediate}}},
+	TEST:         {Name: "TEST", Spelling: "test$w $1, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate}}},
+	BT:           {Name: "BT", Spelling: "bt$w $1, $0", Traits: mir.WritesFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate}}},
+	SETCC:        {Name: "SETCC", Spelling: "set$c $0", Traits: mir.ReadsFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 1}}},
+	CMOV:         {Name: "CMOV", Spelling: "cmov$c $2, $0", Traits: mir.ReadsFlags | mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	BRANCH:       {Name: "BRANCH", Spelling: "", Traits: mir.Terminator | mir.ReadsFlags | mir.Pseudo, Cost: 1, Operands: []mir.OperandDesc{}},
+	JCC:          {Name: "JCC", Spelling: "j$c ${0:L}", Traits: mir.Effect | mir.ReadsFlags, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Immediate}}},
+	GOTO:         {Name: "GOTO", Spelling: "jmp ${0:L}", Traits: mir.Terminator, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Immediate}}},
+	FALLTHROUGH:  {Name: "FALLTHROUGH", Spelling: "", Traits: mir.Terminator | mir.Silent, Cost: 1, Operands: []mir.OperandDesc{}},
+	JMP:          {Name: "JMP", Spelling: "jmp *$0", Traits: mir.Terminator | mir.Indirect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register | mir.Memory, Width: 8}}},
+	JMPTABLE:     {Name: "JMPTABLE", Spelling: "jmp *$0", Traits: mir.Terminator | mir.Indirect | mir.Variadic, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register | mir.Memory, Width: 8}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	JMPUNTRACKED: {Name: "JMPUNTRACKED", Spelling: "notrack jmp *$0", Traits: mir.Terminator | mir.Indirect | mir.Variadic, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register | mir.Memory, Width: 8}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	CALL:         {Name: "CALL", Spelling: "call $t", Traits: mir.Call | mir.WritesFlags | mir.Variadic, Cost: 10, Operands: []mir.OperandDesc{}},
+	TAILCALL:     {Name: "TAILCALL", Spelling: "jmp $t", Traits: mir.Terminator | mir.Variadic, Cost: 1, Operands: []mir.OperandDesc{}},
+	RET:          {Name: "RET", Spelling: "ret", Traits: mir.Terminator | mir.Variadic, Cost: 1, Operands: []mir.OperandDesc{}},
+	ASM:          {Name: "ASM", Spelling: "", Traits: mir.WritesFlags | mir.Variadic | mir.Unique, Cost: 1, Operands: []mir.OperandDesc{}},
+	ASMGOTO:      {Name: "ASMGOTO", Spelling: "", Traits: mir.Terminator | mir.WritesFlags | mir.Variadic | mir.Unique | mir.Pseudo, Cost: 1, Operands: []mir.OperandDesc{}},
+	ENDBR:        {Name: "ENDBR", Spelling: "endbr64", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
+	NOP:          {Name: "NOP", Spelling: "nop", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
+	UD2:          {Name: "UD2", Spelling: "ud2", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
+	INT3:         {Name: "INT3", Spelling: "int3", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
+	PROLOGUE:     {Name: "PROLOGUE", Spelling: "", Traits: mir.Effect | mir.WritesFlags | mir.Unique | mir.Pseudo, Cost: 1, Operands: []mir.OperandDesc{}},
+	EPILOGUE:     {Name: "EPILOGUE", Spelling: "", Traits: mir.Effect | mir.WritesFlags | mir.Pseudo, Cost: 1, Operands: []mir.OperandDesc{}},
+	PROBESP:      {Name: "PROBESP", Spelling: "", Traits: mir.Effect | mir.WritesFlags | mir.Pseudo, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Width: 8}}},
+	PUSH:         {Name: "PUSH", Spelling: "pushq $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Width: 8}}},
+	POP:          {Name: "POP", Spelling: "popq $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8}}},
+	GETSP:        {Name: "GETSP", Spelling: "movq %rsp, $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8}}},
+	SETSP:        {Name: "SETSP", Spelling: "movq $0, %rsp", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Width: 8}}},
+	CFI_CFA:      {Name: "CFI_CFA", Spelling: ".cfi_def_cfa $0, ${1:c}", Traits: mir.Effect | mir.Silent, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Width: 8}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	CFI_OFFSET:   {Name: "CFI_OFFSET", Spelling: ".cfi_def_cfa_offset ${0:c}", Traits: mir.Effect | mir.Silent, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Immediate}}},
+	CFI_REGISTER: {Name: "CFI_REGISTER", Spelling: ".cfi_def_cfa_register $0", Traits: mir.Effect | mir.Silent, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Width: 8}}},
+	CFI_SAVED:    {Name: "CFI_SAVED", Spelling: ".cfi_offset $0, ${1:c}", Traits: mir.Effect | mir.Silent, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Width: 8}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	CFI_RESTORED: {Name: "CFI_RESTORED", Spelling: ".cfi_restore $0", Traits: mir.Effect | mir.Silent, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Width: 8}}},
+	XCHG:         {Name: "XCHG", Spelling: "xchg$w $0, $2", Traits: mir.Effect, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Memory}}},
+	XADD:         {Name: "XADD", Spelling: "lock xadd$w $0, $2", Traits: mir.Effect | mir.WritesFlags, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Tied, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Memory}}},
+	CMPXCHG:      {Name: "CMPXCHG", Spelling: "lock cmpxchg$w $3, $2", Traits: mir.Effect | mir.WritesFlags, Cost: 20, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register, Fixed: rax}, {Role: mir.Use, Kinds: mir.Memory}, {Role: mir.Use, Kinds: mir.Register}}},
+	MFENCE:       {Name: "MFENCE", Spelling: "mfence", Traits: mir.Effect, Cost: 30, Operands: []mir.OperandDesc{}},
+	BARRIER:      {Name: "BARRIER", Spelling: "", Traits: mir.Effect | mir.Silent, Cost: 1, Operands: []mir.OperandDesc{}},
+	PREFETCH:     {Name: "PREFETCH", Spelling: "prefetcht${1:c} $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Address, Kinds: mir.Memory}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	PREFETCHNTA:  {Name: "PREFETCHNTA", Spelling: "prefetchnta $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Address, Kinds: mir.Memory}}},
+	REPMOVS:      {Name: "REPMOVS", Spelling: "rep movsb", Traits: mir.Effect, Cost: 30, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rdi}, {Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rsi}, {Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rcx}, {Role: mir.Use, Kinds: mir.Register, Width: 8, Fixed: rdi}, {Role: mir.Use, Kinds: mir.Register, Width: 8, Fixed: rsi}, {Role: mir.Use, Kinds: mir.Register, Width: 8, Fixed: rcx}}},
+	THREAD:       {Name: "THREAD", Spelling: "movq %fs:0, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8}}},
+	TLSCALL:      {Name: "TLSCALL", Spelling: "", Traits: mir.Call | mir.WritesFlags | mir.Pseudo, Cost: 10, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rax}, {Role: mir.Address, Kinds: mir.Memory}}},
+	TLSLEA:       {Name: "TLSLEA", Spelling: "data16 leaq $1, $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rdi}, {Role: mir.Address, Kinds: mir.Memory}}},
+	TLSGET:       {Name: "TLSGET", Spelling: ".value 0x6666\n\trex64 call __tls_get_addr@PLT", Traits: mir.Call | mir.WritesFlags, Cost: 10, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 8, Fixed: rax}, {Role: mir.Use, Kinds: mir.Register, Width: 8, Fixed: rdi}}},
+	CVTSI2SS:     {Name: "CVTSI2SS", Spelling: "", Traits: mir.Pseudo, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	CVTSI2SD:     {Name: "CVTSI2SD", Spelling: "", Traits: mir.Pseudo, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	LOADS:        {Name: "LOADS", Spelling: "movs$f $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Memory}}},
+	VLOADS:       {Name: "VLOADS", Spelling: "vmovs$f $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Memory}}},
+	STORES:       {Name: "STORES", Spelling: "movs$f $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Memory}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}}},
+	VSTORES:      {Name: "VSTORES", Spelling: "vmovs$f $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Memory}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}}},
+	MOVTOX:       {Name: "MOVTOX", Spelling: "mov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	VMOVTOX:      {Name: "VMOVTOX", Spelling: "vmov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	MOVFROMX:     {Name: "MOVFROMX", Spelling: "mov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}}},
+	VMOVFROMX:    {Name: "VMOVFROMX", Spelling: "vmov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}}},
+	ADDS:         {Name: "ADDS", Spelling: "adds$f $2, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	VADDS:        {Name: "VADDS", Spelling: "vadds$f $2, $1, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	SUBS:         {Name: "SUBS", Spelling: "subs$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	VSUBS:        {Name: "VSUBS", Spelling: "vsubs$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	MULS:         {Name: "MULS", Spelling: "muls$f $2, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	VMULS:        {Name: "VMULS", Spelling: "vmuls$f $2, $1, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	DIVS:         {Name: "DIVS", Spelling: "divs$f $2, $0", Traits: 0, Cost: 13, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	VDIVS:        {Name: "VDIVS", Spelling: "vdivs$f $2, $1, $0", Traits: 0, Cost: 13, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	MINS:         {Name: "MINS", Spelling: "mins$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	VMINS:        {Name: "VMINS", Spelling: "vmins$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	MAXS:         {Name: "MAXS", Spelling: "maxs$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	VMAXS:        {Name: "VMAXS", Spelling: "vmaxs$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	SQRTS:        {Name: "SQRTS", Spelling: "sqrts$f $0, $0", Traits: 0, Cost: 16, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}}},
+	VSQRTS:       {Name: "VSQRTS", Spelling: "vsqrts$f $1, $1, $0", Traits: 0, Cost: 16, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}}},
+	ROUNDS:       {Name: "ROUNDS", Spelling: "rounds$f $2, $0, $0", Traits: 0, Cost: 8, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VROUNDS:      {Name: "VROUNDS", Spelling: "vrounds$f $2, $1, $1, $0", Traits: 0, Cost: 8, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	CMPS:         {Name: "CMPS", Spelling: "cmps$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VCMPS:        {Name: "VCMPS", Spelling: "vcmps$f $3, $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	UCOMIS:       {Name: "UCOMIS", Spelling: "ucomis$f $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	VUCOMIS:      {Name: "VUCOMIS", Spelling: "vucomis$f $1, $0", Traits: mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	COMIS:        {Name: "COMIS", Spelling: "comis$f $1, $0", Traits: mir.WritesFlags | mir.Effect, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	VCOMIS:       {Name: "VCOMIS", Spelling: "vcomis$f $1, $0", Traits: mir.WritesFlags | mir.Effect, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	CVTSS2SD:     {Name: "CVTSS2SD", Spelling: "cvtss2sd $0, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 4}}},
+	VCVTSS2SD:    {Name: "VCVTSS2SD", Spelling: "vcvtss2sd $1, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 4}}},
+	CVTSD2SS:     {Name: "CVTSD2SS", Spelling: "cvtsd2ss $0, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 8}}},
+	VCVTSD2SS:    {Name: "VCVTSD2SS", Spelling: "vcvtsd2ss $1, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 8}}},
+	INTTOSS:      {Name: "INTTOSS", Spelling: "cvtsi2ss$w $2, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	VINTTOSS:     {Name: "VINTTOSS", Spelling: "vcvtsi2ss$w $2, $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 4}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	INTTOSD:      {Name: "INTTOSD", Spelling: "cvtsi2sd$w $2, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	VINTTOSD:     {Name: "VINTTOSD", Spelling: "vcvtsi2sd$w $2, $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 8}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	CVTSS2SI:     {Name: "CVTSS2SI", Spelling: "cvttss2si $1, $0", Traits: 0, Cost: 6, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 4}}},
+	VCVTSS2SI:    {Name: "VCVTSS2SI", Spelling: "vcvttss2si $1, $0", Traits: 0, Cost: 6, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 4}}},
+	CVTSD2SI:     {Name: "CVTSD2SI", Spelling: "cvttsd2si $1, $0", Traits: 0, Cost: 6, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
+	VCVTSD2SI:    {Name: "VCVTSD2SI", Spelling: "vcvttsd2si $1, $0", Traits: 0, Cost: 6, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
+	FMAS:         {Name: "FMAS", Spelling: "vfmadd231s$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	FNMAS:        {Name: "FNMAS", Spelling: "vfnmadd231s$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	FMSS:         {Name: "FMSS", Spelling: "vfmsub231s$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register, Class: xmm}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm}}},
+	MOVUPS:       {Name: "MOVUPS", Spelling: "movups $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VMOVUPS:      {Name: "VMOVUPS", Spelling: "vmovups $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YMOVUPS:      {Name: "YMOVUPS", Spelling: "vmovups $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZMOVUPS:      {Name: "ZMOVUPS", Spelling: "vmovups $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	ADDP:         {Name: "ADDP", Spelling: "addp$f $2, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VADDP:        {Name: "VADDP", Spelling: "vaddp$f $2, $1, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YADDP:        {Name: "YADDP", Spelling: "vaddp$f $2, $1, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZADDP:        {Name: "ZADDP", Spelling: "vaddp$f $2, $1, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	SUBP:         {Name: "SUBP", Spelling: "subp$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VSUBP:        {Name: "VSUBP", Spelling: "vsubp$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YSUBP:        {Name: "YSUBP", Spelling: "vsubp$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZSUBP:        {Name: "ZSUBP", Spelling: "vsubp$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	MULP:         {Name: "MULP", Spelling: "mulp$f $2, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VMULP:        {Name: "VMULP", Spelling: "vmulp$f $2, $1, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YMULP:        {Name: "YMULP", Spelling: "vmulp$f $2, $1, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZMULP:        {Name: "ZMULP", Spelling: "vmulp$f $2, $1, $0", Traits: mir.Commutes, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	DIVP:         {Name: "DIVP", Spelling: "divp$f $2, $0", Traits: 0, Cost: 13, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VDIVP:        {Name: "VDIVP", Spelling: "vdivp$f $2, $1, $0", Traits: 0, Cost: 13, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YDIVP:        {Name: "YDIVP", Spelling: "vdivp$f $2, $1, $0", Traits: 0, Cost: 13, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZDIVP:        {Name: "ZDIVP", Spelling: "vdivp$f $2, $1, $0", Traits: 0, Cost: 13, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	MINP:         {Name: "MINP", Spelling: "minp$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VMINP:        {Name: "VMINP", Spelling: "vminp$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YMINP:        {Name: "YMINP", Spelling: "vminp$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZMINP:        {Name: "ZMINP", Spelling: "vminp$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	MAXP:         {Name: "MAXP", Spelling: "maxp$f $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VMAXP:        {Name: "VMAXP", Spelling: "vmaxp$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YMAXP:        {Name: "YMAXP", Spelling: "vmaxp$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZMAXP:        {Name: "ZMAXP", Spelling: "vmaxp$f $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	SQRTP:        {Name: "SQRTP", Spelling: "sqrtp$f $1, $0", Traits: 0, Cost: 16, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VSQRTP:       {Name: "VSQRTP", Spelling: "vsqrtp$f $1, $0", Traits: 0, Cost: 16, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YSQRTP:       {Name: "YSQRTP", Spelling: "vsqrtp$f $1, $0", Traits: 0, Cost: 16, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZSQRTP:       {Name: "ZSQRTP", Spelling: "vsqrtp$f $1, $0", Traits: 0, Cost: 16, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	ANDPS:        {Name: "ANDPS", Spelling: "andps $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VANDPS:       {Name: "VANDPS", Spelling: "vandps $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YANDPS:       {Name: "YANDPS", Spelling: "vandps $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ANDNPS:       {Name: "ANDNPS", Spelling: "andnps $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VANDNPS:      {Name: "VANDNPS", Spelling: "vandnps $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YANDNPS:      {Name: "YANDNPS", Spelling: "vandnps $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ORPS:         {Name: "ORPS", Spelling: "orps $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VORPS:        {Name: "VORPS", Spelling: "vorps $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YORPS:        {Name: "YORPS", Spelling: "vorps $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	XORPS:        {Name: "XORPS", Spelling: "xorps $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VXORPS:       {Name: "VXORPS", Spelling: "vxorps $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YXORPS:       {Name: "YXORPS", Spelling: "vxorps $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	CMPP:         {Name: "CMPP", Spelling: "cmpp$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VCMPP:        {Name: "VCMPP", Spelling: "vcmpp$f $3, $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	YCMPP:        {Name: "YCMPP", Spelling: "vcmpp$f $3, $2, $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	CVTDQ2PS:     {Name: "CVTDQ2PS", Spelling: "cvtdq2ps $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VCVTDQ2PS:    {Name: "VCVTDQ2PS", Spelling: "vcvtdq2ps $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YCVTDQ2PS:    {Name: "YCVTDQ2PS", Spelling: "vcvtdq2ps $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	CVTDQ2PD:     {Name: "CVTDQ2PD", Spelling: "cvtdq2pd $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
+	VCVTDQ2PD:    {Name: "VCVTDQ2PD", Spelling: "vcvtdq2pd $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
+	YCVTDQ2PD:    {Name: "YCVTDQ2PD", Spelling: "vcvtdq2pd $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	CVTPS2DQ:     {Name: "CVTPS2DQ", Spelling: "cvttps2dq $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VCVTPS2DQ:    {Name: "VCVTPS2DQ", Spelling: "vcvttps2dq $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YCVTPS2DQ:    {Name: "YCVTPS2DQ", Spelling: "vcvttps2dq $1, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	CVTPS2PD:     {Name: "CVTPS2PD", Spelling: "cvtps2pd $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
+	VCVTPS2PD:    {Name: "VCVTPS2PD", Spelling: "vcvtps2pd $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
+	YCVTPS2PD:    {Name: "YCVTPS2PD", Spelling: "vcvtps2pd $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	MOVAPS:       {Name: "MOVAPS", Spelling: "movaps $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VMOVAPS:      {Name: "VMOVAPS", Spelling: "vmovaps $1, $0", Traits: mir.Move, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	MOVTOV:       {Name: "MOVTOV", Spelling: "mov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	VMOVTOV:      {Name: "VMOVTOV", Spelling: "vmov$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory}}},
+	XZERO:        {Name: "XZERO", Spelling: "xorps $0, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	VXZERO:       {Name: "VXZERO", Spelling: "vxorps $0, $0, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	SHUFP:        {Name: "SHUFP", Spelling: "shufp$f $3, $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VSHUFP:       {Name: "VSHUFP", Spelling: "vshufp$f $3, $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	MERGES:       {Name: "MERGES", Spelling: "movs$f $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	VMERGES:      {Name: "VMERGES", Spelling: "vmovs$f $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	MOVMSKP:      {Name: "MOVMSKP", Spelling: "movmskp$f $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	VMOVMSKP:     {Name: "VMOVMSKP", Spelling: "vmovmskp$f $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	CVTPD2DQ:     {Name: "CVTPD2DQ", Spelling: "cvttpd2dq $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	VCVTPD2DQ:    {Name: "VCVTPD2DQ", Spelling: "vcvttpd2dq $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	CVTPD2PS:     {Name: "CVTPD2PS", Spelling: "cvtpd2ps $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	VCVTPD2PS:    {Name: "VCVTPD2PS", Spelling: "vcvtpd2ps $1, $0", Traits: 0, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	FMAP:         {Name: "FMAP", Spelling: "vfmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YFMAP:        {Name: "YFMAP", Spelling: "vfmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZFMAP:        {Name: "ZFMAP", Spelling: "vfmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	FNMAP:        {Name: "FNMAP", Spelling: "vfnmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YFNMAP:       {Name: "YFNMAP", Spelling: "vfnmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZFNMAP:       {Name: "ZFNMAP", Spelling: "vfnmadd231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	FMSP:         {Name: "FMSP", Spelling: "vfmsub231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YFMSP:        {Name: "YFMSP", Spelling: "vfmsub231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZFMSP:        {Name: "ZFMSP", Spelling: "vfmsub231p$f $3, $2, $0", Traits: 0, Cost: 4, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	PAND:         {Name: "PAND", Spelling: "pand $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPAND:        {Name: "VPAND", Spelling: "vpand $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPAND:        {Name: "YPAND", Spelling: "vpand $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZPAND:        {Name: "ZPAND", Spelling: "vpandq $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	PANDN:        {Name: "PANDN", Spelling: "pandn $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPANDN:       {Name: "VPANDN", Spelling: "vpandn $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPANDN:       {Name: "YPANDN", Spelling: "vpandn $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZPANDN:       {Name: "ZPANDN", Spelling: "vpandnq $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	POR:          {Name: "POR", Spelling: "por $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPOR:         {Name: "VPOR", Spelling: "vpor $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPOR:         {Name: "YPOR", Spelling: "vpor $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZPOR:         {Name: "ZPOR", Spelling: "vporq $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	PXOR:         {Name: "PXOR", Spelling: "pxor $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPXOR:        {Name: "VPXOR", Spelling: "vpxor $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPXOR:        {Name: "YPXOR", Spelling: "vpxor $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZPXOR:        {Name: "ZPXOR", Spelling: "vpxorq $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	PADD:         {Name: "PADD", Spelling: "padd$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPADD:        {Name: "VPADD", Spelling: "vpadd$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPADD:        {Name: "YPADD", Spelling: "vpadd$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZPADD:        {Name: "ZPADD", Spelling: "vpadd$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	PSUB:         {Name: "PSUB", Spelling: "psub$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPSUB:        {Name: "VPSUB", Spelling: "vpsub$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPSUB:        {Name: "YPSUB", Spelling: "vpsub$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	ZPSUB:        {Name: "ZPSUB", Spelling: "vpsub$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 64}}},
+	XONES:        {Name: "XONES", Spelling: "pcmpeqd $0, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	VXONES:       {Name: "VXONES", Spelling: "vpcmpeqd $0, $0, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	YXONES:       {Name: "YXONES", Spelling: "vpcmpeqd $0, $0, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}}},
+	PADDS:        {Name: "PADDS", Spelling: "padds$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPADDS:       {Name: "VPADDS", Spelling: "vpadds$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPADDS:       {Name: "YPADDS", Spelling: "vpadds$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PADDUS:       {Name: "PADDUS", Spelling: "paddus$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPADDUS:      {Name: "VPADDUS", Spelling: "vpaddus$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPADDUS:      {Name: "YPADDUS", Spelling: "vpaddus$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PSUBS:        {Name: "PSUBS", Spelling: "psubs$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPSUBS:       {Name: "VPSUBS", Spelling: "vpsubs$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPSUBS:       {Name: "YPSUBS", Spelling: "vpsubs$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PSUBUS:       {Name: "PSUBUS", Spelling: "psubus$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPSUBUS:      {Name: "VPSUBUS", Spelling: "vpsubus$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPSUBUS:      {Name: "YPSUBUS", Spelling: "vpsubus$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PMULL:        {Name: "PMULL", Spelling: "pmull$l $2, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPMULL:       {Name: "VPMULL", Spelling: "vpmull$l $2, $1, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPMULL:       {Name: "YPMULL", Spelling: "vpmull$l $2, $1, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PMULHW:       {Name: "PMULHW", Spelling: "pmulhw $2, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPMULHW:      {Name: "VPMULHW", Spelling: "vpmulhw $2, $1, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPMULHW:      {Name: "YPMULHW", Spelling: "vpmulhw $2, $1, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PMULHUW:      {Name: "PMULHUW", Spelling: "pmulhuw $2, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPMULHUW:     {Name: "VPMULHUW", Spelling: "vpmulhuw $2, $1, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPMULHUW:     {Name: "YPMULHUW", Spelling: "vpmulhuw $2, $1, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PMULUDQ:      {Name: "PMULUDQ", Spelling: "pmuludq $2, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPMULUDQ:     {Name: "VPMULUDQ", Spelling: "vpmuludq $2, $1, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPMULUDQ:     {Name: "YPMULUDQ", Spelling: "vpmuludq $2, $1, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PMADDWD:      {Name: "PMADDWD", Spelling: "pmaddwd $2, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPMADDWD:     {Name: "VPMADDWD", Spelling: "vpmaddwd $2, $1, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPMADDWD:     {Name: "YPMADDWD", Spelling: "vpmaddwd $2, $1, $0", Traits: mir.Commutes, Cost: 5, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PMINS:        {Name: "PMINS", Spelling: "pmins$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPMINS:       {Name: "VPMINS", Spelling: "vpmins$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPMINS:       {Name: "YPMINS", Spelling: "vpmins$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PMAXS:        {Name: "PMAXS", Spelling: "pmaxs$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPMAXS:       {Name: "VPMAXS", Spelling: "vpmaxs$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPMAXS:       {Name: "YPMAXS", Spelling: "vpmaxs$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PMINU:        {Name: "PMINU", Spelling: "pminu$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPMINU:       {Name: "VPMINU", Spelling: "vpminu$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPMINU:       {Name: "YPMINU", Spelling: "vpminu$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PMAXU:        {Name: "PMAXU", Spelling: "pmaxu$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPMAXU:       {Name: "VPMAXU", Spelling: "vpmaxu$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPMAXU:       {Name: "YPMAXU", Spelling: "vpmaxu$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PABS:         {Name: "PABS", Spelling: "pabs$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPABS:        {Name: "VPABS", Spelling: "vpabs$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPABS:        {Name: "YPABS", Spelling: "vpabs$l $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PCMPEQ:       {Name: "PCMPEQ", Spelling: "pcmpeq$l $2, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPCMPEQ:      {Name: "VPCMPEQ", Spelling: "vpcmpeq$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPCMPEQ:      {Name: "YPCMPEQ", Spelling: "vpcmpeq$l $2, $1, $0", Traits: mir.Commutes, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PCMPGT:       {Name: "PCMPGT", Spelling: "pcmpgt$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPCMPGT:      {Name: "VPCMPGT", Spelling: "vpcmpgt$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPCMPGT:      {Name: "YPCMPGT", Spelling: "vpcmpgt$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PSLL:         {Name: "PSLL", Spelling: "psll$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
+	VPSLL:        {Name: "VPSLL", Spelling: "vpsll$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
+	YPSLL:        {Name: "YPSLL", Spelling: "vpsll$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
+	PSRL:         {Name: "PSRL", Spelling: "psrl$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
+	VPSRL:        {Name: "VPSRL", Spelling: "vpsrl$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
+	YPSRL:        {Name: "YPSRL", Spelling: "vpsrl$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
+	PSRA:         {Name: "PSRA", Spelling: "psra$l $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
+	VPSRA:        {Name: "VPSRA", Spelling: "vpsra$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
+	YPSRA:        {Name: "YPSRA", Spelling: "vpsra$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Immediate, Class: xmm, Width: 16}}},
+	PSHUFD:       {Name: "PSHUFD", Spelling: "pshufd $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VPSHUFD:      {Name: "VPSHUFD", Spelling: "vpshufd $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	YPSHUFD:      {Name: "YPSHUFD", Spelling: "vpshufd $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	PSLLDQ:       {Name: "PSLLDQ", Spelling: "pslldq $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VPSLLDQ:      {Name: "VPSLLDQ", Spelling: "vpslldq $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	PSRLDQ:       {Name: "PSRLDQ", Spelling: "psrldq $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VPSRLDQ:      {Name: "VPSRLDQ", Spelling: "vpsrldq $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	PSHUFLW:      {Name: "PSHUFLW", Spelling: "pshuflw $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VPSHUFLW:     {Name: "VPSHUFLW", Spelling: "vpshuflw $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	PSHUFHW:      {Name: "PSHUFHW", Spelling: "pshufhw $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VPSHUFHW:     {Name: "VPSHUFHW", Spelling: "vpshufhw $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	PSHUFB:       {Name: "PSHUFB", Spelling: "pshufb $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPSHUFB:      {Name: "VPSHUFB", Spelling: "vpshufb $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	PUNPCKL:      {Name: "PUNPCKL", Spelling: "punpckl$u $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPUNPCKL:     {Name: "VPUNPCKL", Spelling: "vpunpckl$u $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	PUNPCKH:      {Name: "PUNPCKH", Spelling: "punpckh$u $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPUNPCKH:     {Name: "VPUNPCKH", Spelling: "vpunpckh$u $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	PACKSS:       {Name: "PACKSS", Spelling: "packss$p $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPACKSS:      {Name: "VPACKSS", Spelling: "vpackss$p $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	PACKUS:       {Name: "PACKUS", Spelling: "packus$p $2, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	VPACKUS:      {Name: "VPACKUS", Spelling: "vpackus$p $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	PEXTRW:       {Name: "PEXTRW", Spelling: "pextrw $2, $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VPEXTRW:      {Name: "VPEXTRW", Spelling: "vpextrw $2, $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	PINSRW:       {Name: "PINSRW", Spelling: "pinsrw $3, ${2:k}, $0", Traits: 0, Cost: 2, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Tied, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Width: 2}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	VPINSRW:      {Name: "VPINSRW", Spelling: "vpinsrw $3, ${2:k}, $1, $0", Traits: 0, Cost: 2, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Width: 2}, {Role: mir.Use, Kinds: mir.Immediate}}},
+	PMOVMSKB:     {Name: "PMOVMSKB", Spelling: "pmovmskb $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	VPMOVMSKB:    {Name: "VPMOVMSKB", Spelling: "vpmovmskb $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Width: 4}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	PSLLV:        {Name: "PSLLV", Spelling: "vpsllv$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPSLLV:       {Name: "YPSLLV", Spelling: "vpsllv$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PSRLV:        {Name: "PSRLV", Spelling: "vpsrlv$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPSRLV:       {Name: "YPSRLV", Spelling: "vpsrlv$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	PSRAV:        {Name: "PSRAV", Spelling: "vpsrav$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	YPSRAV:       {Name: "YPSRAV", Spelling: "vpsrav$l $2, $1, $0", Traits: 0, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	BROADCAST:    {Name: "BROADCAST", Spelling: "vpbroadcast$l $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}}},
+	PMOVZX2:      {Name: "PMOVZX2", Spelling: "vpmovzx$u $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	PMOVSX2:      {Name: "PMOVSX2", Spelling: "vpmovsx$u $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	PMOVZX4:      {Name: "PMOVZX4", Spelling: "vpmovzx$U $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
+	PMOVSX4:      {Name: "PMOVSX4", Spelling: "vpmovsx$U $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 8}}},
+	UPPERHALF:    {Name: "UPPERHALF", Spelling: "vextracti128 $$1, $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}}},
+	FUPPERHALF:   {Name: "FUPPERHALF", Spelling: "vextractf128 $$1, $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}}},
+	ZUPPERHALF:   {Name: "ZUPPERHALF", Spelling: "vextracti64x4 $$1, $1, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 64}}},
+	CONCAT:       {Name: "CONCAT", Spelling: "vinserti128 $$1, $2, ${1:t}, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	FCONCAT:      {Name: "FCONCAT", Spelling: "vinsertf128 $$1, $2, ${1:t}, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 16}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 16}}},
+	ZCONCAT:      {Name: "ZCONCAT", Spelling: "vinserti64x4 $$1, $2, ${1:g}, $0", Traits: 0, Cost: 3, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Register, Class: xmm, Width: 64}, {Role: mir.Use, Kinds: mir.Register, Class: xmm, Width: 32}, {Role: mir.Use, Kinds: mir.Register | mir.Memory, Class: xmm, Width: 32}}},
+	VZEROUPPER:   {Name: "VZEROUPPER", Spelling: "vzeroupper", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
+	FLD:          {Name: "FLD", Spelling: "fld$x $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Memory}}},
+	FSTP:         {Name: "FSTP", Spelling: "fstp$x $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Memory}}},
+	FPOP:         {Name: "FPOP", Spelling: "fstp %st(0)", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
+	FILD:         {Name: "FILD", Spelling: "fildll $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Memory}}},
+	FISTP:        {Name: "FISTP", Spelling: "fistpll $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Memory}}},
+	FNSTCW:       {Name: "FNSTCW", Spelling: "fnstcw $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Def, Kinds: mir.Memory}}},
+	FLDCW:        {Name: "FLDCW", Spelling: "fldcw $0", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{{Role: mir.Use, Kinds: mir.Memory}}},
+	FADDP:        {Name: "FADDP", Spelling: "faddp", Traits: mir.Effect, Cost: 3, Operands: []mir.OperandDesc{}},
+	FSUBP:        {Name: "FSUBP", Spelling: "fsubrp", Traits: mir.Effect, Cost: 3, Operands: []mir.OperandDesc{}},
+	FMULP:        {Name: "FMULP", Spelling: "fmulp", Traits: mir.Effect, Cost: 5, Operands: []mir.OperandDesc{}},
+	FDIVP:        {Name: "FDIVP", Spelling: "fdivrp", Traits: mir.Effect, Cost: 15, Operands: []mir.OperandDesc{}},
+	FCHS:         {Name: "FCHS", Spelling: "fchs", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
+	FABS:         {Name: "FABS", Spelling: "fabs", Traits: mir.Effect, Cost: 1, Operands: []mir.OperandDesc{}},
+	FSQRT:        {Name: "FSQRT", Spelling: "fsqrt", Traits: mir.Effect, Cost: 20, Operands: []mir.OperandDesc{}},
+	FUCOMI1:      {Name: "FUCOMI1", Spelling: "fucomip %st(1), %st", Traits: mir.Effect | mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{}},
+	FCOMI1:       {Name: "FCOMI1", Spelling: "fcomip %st(1), %st", Traits: mir.Effect | mir.WritesFlags, Cost: 3, Operands: []mir.OperandDesc{}},
+	FUCOMIP:      {Name: "FUCOMIP", Spelling: "", Traits: mir.Effect | mir.WritesFlags | mir.Pseudo, Cost: 3, Operands: []mir.OperandDesc{}},
+	FCOMIP:       {Name: "FCOMIP", Spelling: "", Traits: mir.Effect | mir.WritesFlags | mir.Pseudo, Cost: 3, Operands: []mir.OperandDesc{}},
+}
+
+var encodings = [...]encoding{
+	MOV:          {key: 0xea608a00, needs: [4]features{0, 0, 0, 0}},
+	MOVABS:       {key: 0xb4edc900, needs: [4]features{0, 0, 0, 0}},
+	MOVZX:        {key: 0xe31d9400, needs: [4]features{0, 0, 0, 0}},
+	MOVZXL:       {key: 0xe2567600, needs: [4]features{0, 0, 0, 0}},
+	MOVSX:        {key: 0x21a6dd00, needs: [4]features{0, 0, 0, 0}},
+	MOVSXQ:       {key: 0x35012000, needs: [4]features{0, 0, 0, 0}},
+	ZERO:         {key: 0x4b1c2600, needs: [4]features{0, 0, 0, 0}},
+	LEA:          {key: 0x1467f000, needs: [4]features{0, 0, 0, 0}},
+	ADD:          {key: 0xbd316d00, needs: [4]features{0, 0, 0, 0}},
+	SUB:          {key: 0xa5c05600, needs: [4]features{0, 0, 0, 0}},
+	ADC:          {key: 0xd9a4ce00, needs: [4]features{0, 0, 0, 0}},
+	SBB:          {key: 0x2644c000, needs: [4]features{0, 0, 0, 0}},
+	AND:          {key: 0x52d9e700, needs: [4]features{0, 0, 0, 0}},
+	OR:           {key: 0x5d71ed00, needs: [4]features{0, 0, 0, 0}},
+	XOR:          {key: 0x6ac50800, needs: [4]features{0, 0, 0, 0}},
+	ANDN:         {key: 0x99a61800, needs: [4]features{bmi, bmi, bmi, bmi}},
+	NEG:          {key: 0xf316ab00, needs: [4]features{0, 0, 0, 0}},
+	NOT:          {key: 0xa2bfff00, needs: [4]features{0, 0, 0, 0}},
+	INC:          {key: 0x251dfc00, needs: [4]features{0, 0, 0, 0}},
+	DEC:          {key: 0x9576400, needs: [4]features{0, 0, 0, 0}},
+	BSWAP:        {key: 0x534bfd00, needs: [4]features{0, 0, 0, 0}},
+	IMUL:         {key: 0xbc729200, needs: [4]features{0, 0, 0, 0}},
+	IMULI:        {key: 0x458a300, needs: [4]features{0, 0, 0, 0}},
+	MULWIDE:      {key: 0xc2598100, needs: [4]features{0, 0, 0, 0}},
+	IMULWIDE:     {key: 0x5e805000, needs: [4]features{0, 0, 0, 0}},
+	DIVWIDE:      {key: 0x1e519100, needs: [4]features{0, 0, 0, 0}},
+	IDIVWIDE:     {key: 0x82884000, needs: [4]features{0, 0, 0, 0}},
+	SIGNFILL:     {key: 0x147b0600, needs: [4]features{0, 0, 0, 0}},
+	DIV:          {key: 0x61fc8300, needs: [4]features{0, 0, 0, 0}},
+	IDIV:         {key: 0x78ed3a00, needs: [4]features{0, 0, 0, 0}},
+	SHL:          {key: 0x71814d00, needs: [4]features{0, 0, 0, 0}},
+	SHR:          {key: 0x7ebc2e00, needs: [4]features{0, 0, 0, 0}},
+	SAR:          {key: 0xbc076700, needs: [4]features{0, 0, 0, 0}},
+	ROL:          {key: 0xf27dbd00, needs: [4]features{0, 0, 0, 0}},
+	ROR:          {key: 0xfd40de00, needs: [4]features{0, 0, 0, 0}},
+	SHLD:         {key: 0x826a800, needs: [4]features{0, 0, 0, 0}},
+	SHRD:         {key: 0x49197700, needs: [4]features{0, 0, 0, 0}},
+	SHLX:         {key: 0x97ae700, needs: [4]features{bmi2, bmi2, bmi2, bmi2}},
+	SHRX:         {key: 0x48453800, needs: [4]features{bmi2, bmi2, bmi2, bmi2}},
+	SARX:         {key: 0x997eb700, needs: [4]features{bmi2, bmi2, bmi2, bmi2}},
+	BSR:          {key: 0xacbef300, needs: [4]features{0, 0, 0, 0}},
+	TZCNT:        {key: 0x21b52f00, needs: [4]features{0, 0, 0, 0}},
+	LZCNT:        {key: 0xb1696c00, needs: [4]features{lzcnt, lzcnt, lzcnt, lzcnt}},
+	POPCNT:       {key: 0xc2ad9100, needs: [4]features{popcnt, popcnt, popcnt, popcnt}},
+	CMP:          {key: 0x218a3700, needs: [4]features{0, 0, 0, 0}},
+	TEST:         {key: 0xea93b800, needs: [4]features{0, 0, 0, 0}},
+	BT:           {key: 0x90aa9500, needs: [4]features{0, 0, 0, 0}},
+	SETCC:        {key: 0x6f608900, needs: [4]features{0, 0, 0, 0}},
+	CMOV:         {key: 0x4e915700, needs: [4]features{0, 0, 0, 0}},
+	BRANCH:       {key: 0x7edc9900, needs: [4]features{0, 0, 0, 0}},
+	JCC:          {key: 0xcddde800, needs: [4]features{0, 0, 0, 0}},
+	GOTO:         {key: 0xf5b13400, needs: [4]features{0, 0, 0, 0}},
+	FALLTHROUGH:  {key: 0xeb443100, needs: [4]features{0, 0, 0, 0}},
+	JMP:          {key: 0xf0b1b800, needs: [4]features{0, 0, 0, 0}},
+	JMPTABLE:     {key: 0x72a7e900, needs: [4]features{0, 0, 0, 0}},
+	JMPUNTRACKED: {key: 0x5212200, needs: [4]features{0, 0, 0, 0}},
+	CALL:         {key: 0x1bc28a00, needs: [4]features{0, 0, 0, 0}},
+	TAILCALL:     {key: 0x39afe200, needs: [4]features{0, 0, 0, 0}},
+	RET:          {key: 0x710d6100, needs: [4]features{0, 0, 0, 0}},
+	ASM:          {key: 0xe20d5f00, needs: [4]features{0, 0, 0, 0}},
+	ASMGOTO:      {key: 0xd8293a00, needs: [4]features{0, 0, 0, 0}},
+	ENDBR:        {key: 0x43376900, needs: [4]features{0, 0, 0, 0}},
+	NOP:          {key: 0xcf7be600, needs: [4]features{0, 0, 0, 0}},
+	UD2:          {key: 0xf4eec800, needs: [4]features{0, 0, 0, 0}},
+	INT3:         {key: 0x5b912700, needs: [4]features{0, 0, 0, 0}},
+	PROLOGUE:     {key: 0x9b16e000, needs: [4]features{0, 0, 0, 0}},
+	EPILOGUE:     {key: 0x6db9b00, needs: [4]features{0, 0, 0, 0}},
+	PROBESP:      {key: 0xedd05300, needs: [4]features{0, 0, 0, 0}},
+	PUSH:         {key: 0xaffbd000, needs: [4]features{0, 0, 0, 0}},
+	POP:          {key: 0x77f59c00, needs: [4]features{0, 0, 0, 0}},
+	GETSP:        {key: 0x73024400, needs: [4]features{0, 0, 0, 0}},
+	SETSP:        {key: 0x13330600, needs: [4]features{0, 0, 0, 0}},
+	CFI_CFA:      {key: 0x27d63b00, needs: [4]features{0, 0, 0, 0}},
+	CFI_OFFSET:   {key: 0xf0423500, needs: [4]features{0, 0, 0, 0}},
+	CFI_REGISTER: {key: 0x79d13f00, needs: [4]features{0, 0, 0, 0}},
+	CFI_SAVED:    {key: 0x3a8c0600, needs: [4]features{0, 0, 0, 0}},
+	CFI_RESTORED: {key: 0xd8e34500, needs: [4]features{0, 0, 0, 0}},
+	XCHG:         {key: 0x39daf600, needs: [4]features{0, 0, 0, 0}},
+	XADD:         {key: 0x1102e00, needs: [4]features{0, 0, 0, 0}},
+	CMPXCHG:      {key: 0x27630900, needs: [4]features{0, 0, 0, 0}},
+	MFENCE:       {key: 0x9bb4e400, needs: [4]features{0, 0, 0, 0}},
+	BARRIER:      {key: 0xb04b200, needs: [4]features{0, 0, 0, 0}},
+	PREFETCH:     {key: 0x44190000, needs: [4]features{0, 0, 0, 0}},
+	PREFETCHNTA:  {key: 0xf8bc7700, needs: [4]features{0, 0, 0, 0}},
+	REPMOVS:      {key: 0x9bc37500, needs: [4]features{0, 0, 0, 0}},
+	THREAD:       {key: 0xd88b0500, needs: [4]features{0, 0, 0, 0}},
+	TLSCALL:      {key: 0x80704000, needs: [4]features{0, 0, 0, 0}},
+	TLSLEA:       {key: 0x3340a400, needs: [4]features{0, 0, 0, 0}},
+	TLSGET:       {key: 0xbb4bae00, needs: [4]features{0, 0, 0, 0}},
+	CVTSI2SS:     {key: 0x9e118000, needs: [4]features{0, 0, 0, 0}},
+	CVTSI2SD:     {key: 0x4d944700, needs: [4]features{0, 0, 0, 0}},
+	LOADS:        {key: 0x79678600, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VLOADS},
+	VLOADS:       {key: 0x4edad200, needs: [4]features{avx, avx, avx, avx}},
+	STORES:       {key: 0x68bb4a00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VSTORES},
+	VSTORES:      {key: 0xc3191a00, needs: [4]features{avx, avx, avx, avx}},
+	MOVTOX:       {key: 0x252b9700, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMOVTOX},
+	VMOVTOX:      {key: 0x8e89c700, needs: [4]features{avx, avx, avx, avx}},
+	MOVFROMX:     {key: 0x38ae9c00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMOVFROMX},
+	VMOVFROMX:    {key: 0x5b5da700, needs: [4]features{avx, avx, avx, avx}},
+	ADDS:         {key: 0x84f1700, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VADDS},
+	VADDS:        {key: 0x3d5d7d00, needs: [4]features{avx, avx, avx, avx}},
+	SUBS:         {key: 0xa6bec200, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VSUBS},
+	VSUBS:        {key: 0x93aca800, needs: [4]features{avx, avx, avx, avx}},
+	MULS:         {key: 0xe3b3e000, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMULS},
+	VMULS:        {key: 0xd6a18a00, needs: [4]features{avx, avx, avx, avx}},
+	DIVS:         {key: 0xfa5ca500, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VDIVS},
+	VDIVS:        {key: 0xcf4ecf00, needs: [4]features{avx, avx, avx, avx}},
+	MINS:         {key: 0xe98b7600, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMINS},
+	VMINS:        {key: 0xdc991c00, needs: [4]features{avx, avx, avx, avx}},
+	MAXS:         {key: 0x626f1900, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMAXS},
+	VMAXS:        {key: 0x577d7300, needs: [4]features{avx, avx, avx, avx}},
+	SQRTS:        {key: 0xad480100, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VSQRTS},
+	VSQRTS:       {key: 0x9af55500, needs: [4]features{avx, avx, avx, avx}},
+	ROUNDS:       {key: 0x8712d200, needs: [4]features{sse41 | sse2, sse41 | sse2, sse41 | sse2, sse41 | sse2}, vex: VROUNDS},
+	VROUNDS:      {key: 0x2cb08200, needs: [4]features{sse41 | avx, sse41 | avx, sse41 | avx, sse41 | avx}},
+	CMPS:         {key: 0x7e6b4600, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCMPS},
+	VCMPS:        {key: 0x4b792c00, needs: [4]features{avx, avx, avx, avx}},
+	UCOMIS:       {key: 0x3eb88400, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VUCOMIS},
+	VUCOMIS:      {key: 0x951ad400, needs: [4]features{avx, avx, avx, avx}},
+	COMIS:        {key: 0x9d777e00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCOMIS},
+	VCOMIS:       {key: 0xaaca2a00, needs: [4]features{avx, avx, avx, avx}},
+	CVTSS2SD:     {key: 0xe923bc00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCVTSS2SD},
+	VCVTSS2SD:    {key: 0x8ad08700, needs: [4]features{avx, avx, avx, avx}},
+	CVTSD2SS:     {key: 0xf4c95d00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCVTSD2SS},
+	VCVTSD2SS:    {key: 0x973a6600, needs: [4]features{avx, avx, avx, avx}},
+	INTTOSS:      {key: 0x63b11200, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VINTTOSS},
+	VINTTOSS:     {key: 0x644b4400, needs: [4]features{avx, avx, avx, avx}},
+	INTTOSD:      {key: 0xb034d500, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VINTTOSD},
+	VINTTOSD:     {key: 0xb7ce8300, needs: [4]features{avx, avx, avx, avx}},
+	CVTSS2SI:     {key: 0x585f0100, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCVTSS2SI},
+	VCVTSS2SI:    {key: 0x3bac3a00, needs: [4]features{avx, avx, avx, avx}},
+	CVTSD2SI:     {key: 0x96302700, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCVTSD2SI},
+	VCVTSD2SI:    {key: 0xf5c31c00, needs: [4]features{avx, avx, avx, avx}},
+	FMAS:         {key: 0x79b86400, needs: [4]features{fma, fma, fma, fma}},
+	FNMAS:        {key: 0x18156300, needs: [4]features{fma, fma, fma, fma}},
+	FMSS:         {key: 0x8dc8b700, needs: [4]features{fma, fma, fma, fma}},
+	MOVUPS:       {key: 0x6f96b600, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMOVUPS, vex256: YMOVUPS, evex512: ZMOVUPS},
+	VMOVUPS:      {key: 0xc434e600, needs: [4]features{avx, avx, avx, avx}},
+	YMOVUPS:      {key: 0x8c440f00, needs: [4]features{avx, avx, avx, avx}},
+	ZMOVUPS:      {key: 0x645e9200, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	ADDP:         {key: 0x11ead00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VADDP, vex256: YADDP, evex512: ZADDP},
+	VADDP:        {key: 0x340cc700, needs: [4]features{avx, avx, avx, avx}},
+	YADDP:        {key: 0x649b1600, needs: [4]features{avx, avx, avx, avx}},
+	ZADDP:        {key: 0xc4e1c600, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	SUBP:         {key: 0xafef7800, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VSUBP, vex256: YSUBP, evex512: ZSUBP},
+	VSUBP:        {key: 0x9afd1200, needs: [4]features{avx, avx, avx, avx}},
+	YSUBP:        {key: 0xca6ac300, needs: [4]features{avx, avx, avx, avx}},
+	ZSUBP:        {key: 0x6a101300, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	MULP:         {key: 0xeae25a00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMULP, vex256: YMULP, evex512: ZMULP},
+	VMULP:        {key: 0xdff03000, needs: [4]features{avx, avx, avx, avx}},
+	YMULP:        {key: 0x8f67e100, needs: [4]features{avx, avx, avx, avx}},
+	ZMULP:        {key: 0x2f1d3100, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	DIVP:         {key: 0xf30d1f00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VDIVP, vex256: YDIVP, evex512: ZDIVP},
+	VDIVP:        {key: 0xc61f7500, needs: [4]features{avx, avx, avx, avx}},
+	YDIVP:        {key: 0x9688a400, needs: [4]features{avx, avx, avx, avx}},
+	ZDIVP:        {key: 0x36f27400, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	MINP:         {key: 0xe0dacc00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMINP, vex256: YMINP, evex512: ZMINP},
+	VMINP:        {key: 0xd5c8a600, needs: [4]features{avx, avx, avx, avx}},
+	YMINP:        {key: 0x855f7700, needs: [4]features{avx, avx, avx, avx}},
+	ZMINP:        {key: 0x2525a700, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	MAXP:         {key: 0x6b3ea300, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMAXP, vex256: YMAXP, evex512: ZMAXP},
+	VMAXP:        {key: 0x5e2cc900, needs: [4]features{avx, avx, avx, avx}},
+	YMAXP:        {key: 0xebb1800, needs: [4]features{avx, avx, avx, avx}},
+	ZMAXP:        {key: 0xaec1c800, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	SQRTP:        {key: 0xa419bb00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VSQRTP, vex256: YSQRTP, evex512: ZSQRTP},
+	VSQRTP:       {key: 0x93a4ef00, needs: [4]features{avx, avx, avx, avx}},
+	YSQRTP:       {key: 0xc5163a00, needs: [4]features{avx, avx, avx, avx}},
+	ZSQRTP:       {key: 0x51649400, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	ANDPS:        {key: 0x30d1ec00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VANDPS, vex256: YANDPS},
+	VANDPS:       {key: 0x76cb800, needs: [4]features{avx, avx, avx, avx}},
+	YANDPS:       {key: 0x51de6d00, needs: [4]features{avx, avx, avx, avx}},
+	ANDNPS:       {key: 0xaeacf800, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VANDNPS, vex256: YANDNPS},
+	VANDNPS:      {key: 0x50ea800, needs: [4]features{avx, avx, avx, avx}},
+	YANDNPS:      {key: 0x4d7e4100, needs: [4]features{avx, avx, avx, avx}},
+	ORPS:         {key: 0xd230b300, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VORPS, vex256: YORPS},
+	VORPS:        {key: 0xe722d900, needs: [4]features{avx, avx, avx, avx}},
+	YORPS:        {key: 0xb7b50800, needs: [4]features{avx, avx, avx, avx}},
+	XORPS:        {key: 0xd79cb800, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VXORPS, vex256: YXORPS},
+	VXORPS:       {key: 0xe021ec00, needs: [4]features{avx, avx, avx, avx}},
+	YXORPS:       {key: 0xb6933900, needs: [4]features{avx, avx, avx, avx}},
+	CMPP:         {key: 0x773afc00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCMPP, vex256: YCMPP},
+	VCMPP:        {key: 0x42289600, needs: [4]features{avx, avx, avx, avx}},
+	YCMPP:        {key: 0x12bf4700, needs: [4]features{avx, avx, avx, avx}},
+	CVTDQ2PS:     {key: 0xde76a100, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCVTDQ2PS, vex256: YCVTDQ2PS},
+	VCVTDQ2PS:    {key: 0xbd859a00, needs: [4]features{avx, avx, avx, avx}},
+	YCVTDQ2PS:    {key: 0x44a4b00, needs: [4]features{avx, avx, avx, avx}},
+	CVTDQ2PD:     {key: 0xdf36600, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCVTDQ2PD, vex256: YCVTDQ2PD},
+	VCVTDQ2PD:    {key: 0x6e005d00, needs: [4]features{avx, avx, avx, avx}},
+	YCVTDQ2PD:    {key: 0xd7cf8c00, needs: [4]features{avx, avx, avx, avx}},
+	CVTPS2DQ:     {key: 0x17391100, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCVTPS2DQ, vex256: YCVTPS2DQ},
+	VCVTPS2DQ:    {key: 0x74ca2a00, needs: [4]features{avx, avx, avx, avx}},
+	YCVTPS2DQ:    {key: 0xcd05fb00, needs: [4]features{avx, avx, avx, avx}},
+	CVTPS2PD:     {key: 0x640aaf00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCVTPS2PD, vex256: YCVTPS2PD},
+	VCVTPS2PD:    {key: 0x7f99400, needs: [4]features{avx, avx, avx, avx}},
+	YCVTPS2PD:    {key: 0xbe364500, needs: [4]features{avx, avx, avx, avx}},
+	MOVAPS:       {key: 0x409d1a00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMOVAPS},
+	VMOVAPS:      {key: 0xeb3f4a00, needs: [4]features{avx, avx, avx, avx}},
+	MOVTOV:       {key: 0x9d069000, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMOVTOV},
+	VMOVTOV:      {key: 0x36a4c000, needs: [4]features{avx, avx, avx, avx}},
+	XZERO:        {key: 0x4eb02d00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VXZERO},
+	VXZERO:       {key: 0x790d7900, needs: [4]features{avx, avx, avx, avx}},
+	SHUFP:        {key: 0xe67f800, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VSHUFP},
+	VSHUFP:       {key: 0x39daac00, needs: [4]features{avx, avx, avx, avx}},
+	MERGES:       {key: 0xaa884a00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMERGES},
+	VMERGES:      {key: 0x12a1a00, needs: [4]features{avx, avx, avx, avx}},
+	MOVMSKP:      {key: 0x8f9e2600, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VMOVMSKP},
+	VMOVMSKP:     {key: 0x88647000, needs: [4]features{avx, avx, avx, avx}},
+	CVTPD2DQ:     {key: 0xd9563700, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCVTPD2DQ},
+	VCVTPD2DQ:    {key: 0xbaa50c00, needs: [4]features{avx, avx, avx, avx}},
+	CVTPD2PS:     {key: 0x79e04e00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VCVTPD2PS},
+	VCVTPD2PS:    {key: 0x1a137500, needs: [4]features{avx, avx, avx, avx}},
+	FMAP:         {key: 0x70e9de00, needs: [4]features{fma, fma, fma, fma}, vex: FMAP, vex256: YFMAP, evex512: ZFMAP},
+	YFMAP:        {key: 0x156c6500, needs: [4]features{fma, fma, fma, fma}},
+	ZFMAP:        {key: 0xb516b500, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	FNMAP:        {key: 0x1144d900, needs: [4]features{fma, fma, fma, fma}, vex: FNMAP, vex256: YFNMAP, evex512: ZFNMAP},
+	YFNMAP:       {key: 0x704b5800, needs: [4]features{fma, fma, fma, fma}},
+	ZFNMAP:       {key: 0xe439f600, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	FMSP:         {key: 0x84990d00, needs: [4]features{fma, fma, fma, fma}, vex: FMSP, vex256: YFMSP, evex512: ZFMSP},
+	YFMSP:        {key: 0xe11cb600, needs: [4]features{fma, fma, fma, fma}},
+	ZFMSP:        {key: 0x41666600, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	PAND:         {key: 0x5ad04b00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPAND, vex256: YPAND, evex512: ZPAND},
+	VPAND:        {key: 0x6fc22100, needs: [4]features{avx, avx, avx, avx}},
+	YPAND:        {key: 0x3f55f000, needs: [4]features{avx2, avx2, avx2, avx2}},
+	ZPAND:        {key: 0x9f2f2000, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	PANDN:        {key: 0xec41d200, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPANDN, vex256: YPANDN, evex512: ZPANDN},
+	VPANDN:       {key: 0xdbfc8600, needs: [4]features{avx, avx, avx, avx}},
+	YPANDN:       {key: 0x8d4e5300, needs: [4]features{avx2, avx2, avx2, avx2}},
+	ZPANDN:       {key: 0x193cfd00, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	POR:          {key: 0x7994b000, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPOR, vex256: YPOR, evex512: ZPOR},
+	VPOR:         {key: 0x1ac2c000, needs: [4]features{avx, avx, avx, avx}},
+	YPOR:         {key: 0x79d29600, needs: [4]features{avx2, avx2, avx2, avx2}},
+	ZPOR:         {key: 0xcc7d7800, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	PXOR:         {key: 0x62cca400, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPXOR, vex256: YPXOR, evex512: ZPXOR},
+	VPXOR:        {key: 0x57dece00, needs: [4]features{avx, avx, avx, avx}},
+	YPXOR:        {key: 0x7491f00, needs: [4]features{avx2, avx2, avx2, avx2}},
+	ZPXOR:        {key: 0xa733cf00, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	PADD:         {key: 0xb538c100, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPADD, vex256: YPADD, evex512: ZPADD},
+	VPADD:        {key: 0x802aab00, needs: [4]features{avx, avx, avx, avx}},
+	YPADD:        {key: 0xd0bd7a00, needs: [4]features{avx2, avx2, avx2, avx2}},
+	ZPADD:        {key: 0x70c7aa00, needs: [4]features{avx512bw, avx512bw, avx512bw, avx512bw}},
+	PSUB:         {key: 0xadc9fa00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPSUB, vex256: YPSUB, evex512: ZPSUB},
+	VPSUB:        {key: 0x98db9000, needs: [4]features{avx, avx, avx, avx}},
+	YPSUB:        {key: 0xc84c4100, needs: [4]features{avx2, avx2, avx2, avx2}},
+	ZPSUB:        {key: 0x68369100, needs: [4]features{avx512bw, avx512bw, avx512bw, avx512bw}},
+	XONES:        {key: 0x5e20b800, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VXONES, vex256: YXONES},
+	VXONES:       {key: 0x699dec00, needs: [4]features{avx, avx, avx, avx}},
+	YXONES:       {key: 0x3f2f3900, needs: [4]features{avx2, avx2, avx2, avx2}},
+	PADDS:        {key: 0x7da8dd00, needs: [4]features{sse2, sse2, never, never}, vex: VPADDS, vex256: YPADDS},
+	VPADDS:       {key: 0x4a158900, needs: [4]features{avx, avx, never, never}},
+	YPADDS:       {key: 0x1ca75c00, needs: [4]features{avx2, avx2, never, never}},
+	PADDUS:       {key: 0x949b8400, needs: [4]features{sse2, sse2, never, never}, vex: VPADDUS, vex256: YPADDUS},
+	VPADDUS:      {key: 0x3f39d400, needs: [4]features{avx, avx, never, never}},
+	YPADDUS:      {key: 0x77493d00, needs: [4]features{avx2, avx2, never, never}},
+	PSUBS:        {key: 0xd3590800, needs: [4]features{sse2, sse2, never, never}, vex: VPSUBS, vex256: YPSUBS},
+	VPSUBS:       {key: 0xe4e45c00, needs: [4]features{avx, avx, never, never}},
+	YPSUBS:       {key: 0xb2568900, needs: [4]features{avx2, avx2, never, never}},
+	PSUBUS:       {key: 0x9c132e00, needs: [4]features{sse2, sse2, never, never}, vex: VPSUBUS, vex256: YPSUBUS},
+	VPSUBUS:      {key: 0x37b17e00, needs: [4]features{avx, avx, never, never}},
+	YPSUBUS:      {key: 0x7fc19700, needs: [4]features{avx2, avx2, never, never}},
+	PMULL:        {key: 0x9e59df00, needs: [4]features{never, sse2, sse2 | sse41, never}, vex: VPMULL, vex256: YPMULL},
+	VPMULL:       {key: 0xa9e48b00, needs: [4]features{never, avx, avx | sse41, never}},
+	YPMULL:       {key: 0xff565e00, needs: [4]features{never, avx2, avx2 | sse41, never}},
+	PMULHW:       {key: 0xd3bfc200, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPMULHW, vex256: YPMULHW},
+	VPMULHW:      {key: 0x781d9200, needs: [4]features{avx, avx, avx, avx}},
+	YPMULHW:      {key: 0x306d7b00, needs: [4]features{avx2, avx2, avx2, avx2}},
+	PMULHUW:      {key: 0x4397b00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPMULHUW, vex256: YPMULHUW},
+	VPMULHUW:     {key: 0x3c32d00, needs: [4]features{avx, avx, avx, avx}},
+	YPMULHUW:     {key: 0x23d18100, needs: [4]features{avx2, avx2, avx2, avx2}},
+	PMULUDQ:      {key: 0x408f7d00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPMULUDQ, vex256: YPMULUDQ},
+	VPMULUDQ:     {key: 0x47752b00, needs: [4]features{avx, avx, avx, avx}},
+	YPMULUDQ:     {key: 0x67678700, needs: [4]features{avx2, avx2, avx2, avx2}},
+	PMADDWD:      {key: 0x42faee00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPMADDWD, vex256: YPMADDWD},
+	VPMADDWD:     {key: 0x4500b800, needs: [4]features{avx, avx, avx, avx}},
+	YPMADDWD:     {key: 0x65121400, needs: [4]features{avx2, avx2, avx2, avx2}},
+	PMINS:        {key: 0x9c6cbc00, needs: [4]features{sse2 | sse41, sse2, sse2 | sse41, never}, vex: VPMINS, vex256: YPMINS},
+	VPMINS:       {key: 0xabd1e800, needs: [4]features{avx | sse41, avx, avx | sse41, never}},
+	YPMINS:       {key: 0xfd633d00, needs: [4]features{avx2 | sse41, avx2, avx2 | sse41, never}},
+	PMAXS:        {key: 0x1788d300, needs: [4]features{sse2 | sse41, sse2, sse2 | sse41, never}, vex: VPMAXS, vex256: YPMAXS},
+	VPMAXS:       {key: 0x20358700, needs: [4]features{avx | sse41, avx, avx | sse41, never}},
+	YPMAXS:       {key: 0x76875200, needs: [4]features{avx2 | sse41, avx2, avx2 | sse41, never}},
+	PMINU:        {key: 0xffc98900, needs: [4]features{sse2, sse2 | sse41, sse2 | sse41, never}, vex: VPMINU, vex256: YPMINU},
+	VPMINU:       {key: 0xc874dd00, needs: [4]features{avx, avx | sse41, avx | sse41, never}},
+	YPMINU:       {key: 0x9ec60800, needs: [4]features{avx2, avx2 | sse41, avx2 | sse41, never}},
+	PMAXU:        {key: 0x742de600, needs: [4]features{sse2, sse2 | sse41, sse2 | sse41, never}, vex: VPMAXU, vex256: YPMAXU},
+	VPMAXU:       {key: 0x4390b200, needs: [4]features{avx, avx | sse41, avx | sse41, never}},
+	YPMAXU:       {key: 0x15226700, needs: [4]features{avx2, avx2 | sse41, avx2 | sse41, never}},
+	PABS:         {key: 0x3c1a8000, needs: [4]features{ssse3 | sse2, ssse3 | sse2, ssse3 | sse2, never}, vex: VPABS, vex256: YPABS},
+	VPABS:        {key: 0x908ea00, needs: [4]features{ssse3 | avx, ssse3 | avx, ssse3 | avx, never}},
+	YPABS:        {key: 0x599f3b00, needs: [4]features{ssse3 | avx2, ssse3 | avx2, ssse3 | avx2, never}},
+	PCMPEQ:       {key: 0xbfffbf00, needs: [4]features{sse2, sse2, sse2, sse2 | sse41}, vex: VPCMPEQ, vex256: YPCMPEQ},
+	VPCMPEQ:      {key: 0x145def00, needs: [4]features{avx, avx, avx, avx | sse41}},
+	YPCMPEQ:      {key: 0x5c2d0600, needs: [4]features{avx2, avx2, avx2, avx2 | sse41}},
+	PCMPGT:       {key: 0xe369b200, needs: [4]features{sse2, sse2, sse2, sse2 | sse42}, vex: VPCMPGT, vex256: YPCMPGT},
+	VPCMPGT:      {key: 0x48cbe200, needs: [4]features{avx, avx, avx, avx | sse42}},
+	YPCMPGT:      {key: 0xbb0b00, needs: [4]features{avx2, avx2, avx2, avx2 | sse42}},
+	PSLL:         {key: 0x154de500, needs: [4]features{never, sse2, sse2, sse2}, vex: VPSLL, vex256: YPSLL},
+	VPSLL:        {key: 0x205f8f00, needs: [4]features{never, avx, avx, avx}},
+	YPSLL:        {key: 0x70c85e00, needs: [4]features{never, avx2, avx2, avx2}},
+	PSRL:         {key: 0x54723a00, needs: [4]features{never, sse2, sse2, sse2}, vex: VPSRL, vex256: YPSRL},
+	VPSRL:        {key: 0x61605000, needs: [4]features{never, avx, avx, avx}},
+	YPSRL:        {key: 0x31f78100, needs: [4]features{never, avx2, avx2, avx2}},
+	PSRA:         {key: 0xe50e8700, needs: [4]features{never, sse2, sse2, never}, vex: VPSRA, vex256: YPSRA},
+	VPSRA:        {key: 0xd01ced00, needs: [4]features{never, avx, avx, never}},
+	YPSRA:        {key: 0x808b3c00, needs: [4]features{never, avx2, avx2, never}},
+	PSHUFD:       {key: 0xbaedcc00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPSHUFD, vex256: YPSHUFD},
+	VPSHUFD:      {key: 0x114f9c00, needs: [4]features{avx, avx, avx, avx}},
+	YPSHUFD:      {key: 0x593f7500, needs: [4]features{avx2, avx2, avx2, avx2}},
+	PSLLDQ:       {key: 0xc4640d00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPSLLDQ},
+	VPSLLDQ:      {key: 0x6fc65d00, needs: [4]features{avx, avx, avx, avx}},
+	PSRLDQ:       {key: 0x244a100, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPSRLDQ},
+	VPSRLDQ:      {key: 0xa9e6f100, needs: [4]features{avx, avx, avx, avx}},
+	PSHUFLW:      {key: 0x2795a400, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPSHUFLW},
+	VPSHUFLW:     {key: 0x206ff200, needs: [4]features{avx, avx, avx, avx}},
+	PSHUFHW:      {key: 0x4b50a000, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPSHUFHW},
+	VPSHUFHW:     {key: 0x4caaf600, needs: [4]features{avx, avx, avx, avx}},
+	PSHUFB:       {key: 0xd948f900, needs: [4]features{ssse3 | sse2, ssse3 | sse2, ssse3 | sse2, ssse3 | sse2}, vex: VPSHUFB},
+	VPSHUFB:      {key: 0x72eaa900, needs: [4]features{ssse3 | avx, ssse3 | avx, ssse3 | avx, ssse3 | avx}},
+	PUNPCKL:      {key: 0xfeeeb00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPUNPCKL},
+	VPUNPCKL:     {key: 0x814bd00, needs: [4]features{avx, avx, avx, avx}},
+	PUNPCKH:      {key: 0x622af200, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPUNPCKH},
+	VPUNPCKH:     {key: 0x65d0a400, needs: [4]features{avx, avx, avx, avx}},
+	PACKSS:       {key: 0x45438600, needs: [4]features{never, sse2, sse2, never}, vex: VPACKSS},
+	VPACKSS:      {key: 0xeee1d600, needs: [4]features{never, avx, avx, never}},
+	PACKUS:       {key: 0x1fe40000, needs: [4]features{never, sse2, sse2 | sse41, never}, vex: VPACKUS},
+	VPACKUS:      {key: 0xb4465000, needs: [4]features{never, avx, avx | sse41, never}},
+	PEXTRW:       {key: 0xd124cd00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPEXTRW},
+	VPEXTRW:      {key: 0x7a869d00, needs: [4]features{avx, avx, avx, avx}},
+	PINSRW:       {key: 0x1cd70a00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPINSRW},
+	VPINSRW:      {key: 0xb7755a00, needs: [4]features{avx, avx, avx, avx}},
+	PMOVMSKB:     {key: 0x5e1cbf00, needs: [4]features{sse2, sse2, sse2, sse2}, vex: VPMOVMSKB},
+	VPMOVMSKB:    {key: 0x3def8400, needs: [4]features{avx, avx, avx, avx}},
+	PSLLV:        {key: 0xcd18f600, needs: [4]features{never, never, avx2, avx2}, vex: PSLLV, vex256: YPSLLV},
+	YPSLLV:       {key: 0xac177700, needs: [4]features{never, never, avx2, avx2}},
+	PSRLV:        {key: 0x75968c00, needs: [4]features{never, never, avx2, avx2}, vex: PSRLV, vex256: YPSRLV},
+	YPSRLV:       {key: 0x14990d00, needs: [4]features{never, never, avx2, avx2}},
+	PSRAV:        {key: 0xdbe8c100, needs: [4]features{never, never, avx2, never}, vex: PSRAV, vex256: YPSRAV},
+	YPSRAV:       {key: 0xbae74000, needs: [4]features{never, never, avx2, never}},
+	BROADCAST:    {key: 0x33621a00, needs: [4]features{avx2, avx2, avx2, avx2}},
+	PMOVZX2:      {key: 0x249d2700, needs: [4]features{avx2, avx2, avx2, never}},
+	PMOVSX2:      {key: 0xf5a6a800, needs: [4]features{avx2, avx2, avx2, never}},
+	PMOVZX4:      {key: 0x47381200, needs: [4]features{avx2, avx2, never, never}},
+	PMOVSX4:      {key: 0x96039d00, needs: [4]features{avx2, avx2, never, never}},
+	UPPERHALF:    {key: 0xf27e1b00, needs: [4]features{avx2, avx2, avx2, avx2}},
+	FUPPERHALF:   {key: 0xd5752400, needs: [4]features{avx, avx, avx, avx}},
+	ZUPPERHALF:   {key: 0x47144200, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	CONCAT:       {key: 0xdee1c700, needs: [4]features{avx2, avx2, avx2, avx2}},
+	FCONCAT:      {key: 0xabdf5900, needs: [4]features{avx, avx, avx, avx}},
+	ZCONCAT:      {key: 0xd529e300, needs: [4]features{avx512f, avx512f, avx512f, avx512f}},
+	VZEROUPPER:   {key: 0xec330e00, needs: [4]features{avx, avx, avx, avx}},
+	FLD:          {key: 0x2bade000, needs: [4]features{0, 0, 0, 0}},
+	FSTP:         {key: 0x7d81b000, needs: [4]features{0, 0, 0, 0}},
+	FPOP:         {key: 0xdf47300, needs: [4]features{0, 0, 0, 0}},
+	FILD:         {key: 0xdeb3200, needs: [4]features{0, 0, 0, 0}},
+	FISTP:        {key: 0xcb140e00, needs: [4]features{0, 0, 0, 0}},
+	FNSTCW:       {key: 0x56504b00, needs: [4]features{0, 0, 0, 0}},
+	FLDCW:        {key: 0x9b40fc00, needs: [4]features{0, 0, 0, 0}},
+	FADDP:        {key: 0xd49b4500, needs: [4]features{0, 0, 0, 0}},
+	FSUBP:        {key: 0x7a6a9000, needs: [4]features{0, 0, 0, 0}},
+	FMULP:        {key: 0x3f67b200, needs: [4]features{0, 0, 0, 0}},
+	FDIVP:        {key: 0x2688f700, needs: [4]features{0, 0, 0, 0}},
+	FCHS:         {key: 0x252e2700, needs: [4]features{0, 0, 0, 0}},
+	FABS:         {key: 0x4e12c300, needs: [4]features{0, 0, 0, 0}},
+	FSQRT:        {key: 0xdc140400, needs: [4]features{0, 0, 0, 0}},
+	FUCOMI1:      {key: 0xf7866e00, needs: [4]features{0, 0, 0, 0}},
+	FCOMI1:       {key: 0xc0c8c500, needs: [4]features{0, 0, 0, 0}},
+	FUCOMIP:      {key: 0x42d7a000, needs: [4]features{0, 0, 0, 0}},
+	FCOMIP:       {key: 0x75990b00, needs: [4]features{0, 0, 0, 0}},
+	mir.Copy:     {key: 0x2f563600, needs: [4]features{0, 0, 0, 0}},
+}
+
+func opcodeWithKey(key uint32) mir.Opcode {
+	switch key {
+	case 0xea608a00:
+		return MOV
+	case 0xb4edc900:
+		return MOVABS
+	case 0xe31d9400:
+		return MOVZX
+	case 0xe2567600:
+		return MOVZXL
+	case 0x21a6dd00:
+		return MOVSX
+	case 0x35012000:
+		return MOVSXQ
+	case 0x4b1c2600:
+		return ZERO
+	case 0x1467f000:
+		return LEA
+	case 0xbd316d00:
+		return ADD
+	case 0xa5c05600:
+		return SUB
+	case 0xd9a4ce00:
+		return ADC
+	case 0x2644c000:
+		return SBB
+	case 0x52d9e700:
+		return AND
+	case 0x5d71ed00:
+		return OR
+	case 0x6ac50800:
+		return XOR
+	case 0x99a61800:
+		return ANDN
+	case 0xf316ab00:
+		return NEG
+	case 0xa2bfff00:
+		return NOT
+	case 0x251dfc00:
+		return INC
+	case 0x9576400:
+		return DEC
+	case 0x534bfd00:
+		return BSWAP
+	case 0xbc729200:
+		return IMUL
+	case 0x458a300:
+		return IMULI
+	case 0xc2598100:
+		return MULWIDE
+	case 0x5e805000:
+		return IMULWIDE
+	case 0x1e519100:
+		return DIVWIDE
+	case 0x82884000:
+		return IDIVWIDE
+	case 0x147b0600:
+		return SIGNFILL
+	case 0x61fc8300:
+		return DIV
+	case 0x78ed3a00:
+		return IDIV
+	case 0x71814d00:
+		return SHL
+	case 0x7ebc2e00:
+		return SHR
+	case 0xbc076700:
+		return SAR
+	case 0xf27dbd00:
+		return ROL
+	case 0xfd40de00:
+		return ROR
+	case 0x826a800:
+		return SHLD
+	case 0x49197700:
+		return SHRD
+	case 0x97ae700:
+		return SHLX
+	case 0x48453800:
+		return SHRX
+	case 0x997eb700:
+		return SARX
+	case 0xacbef300:
+		return BSR
+	case 0x21b52f00:
+		return TZCNT
+	case 0xb1696c00:
+		return LZCNT
+	case 0xc2ad9100:
+		return POPCNT
+	case 0x218a3700:
+		return CMP
+	case 0xea93b800:
+		return TEST
+	case 0x90aa9500:
+		return BT
+	case 0x6f608900:
+		return SETCC
+	case 0x4e915700:
+		return CMOV
+	case 0x7edc9900:
+		return BRANCH
+	case 0xcddde800:
+		return JCC
+	case 0xf5b13400:
+		return GOTO
+	case 0xeb443100:
+		return FALLTHROUGH
+	case 0xf0b1b800:
+		return JMP
+	case 0x72a7e900:
+		return JMPTABLE
+	case 0x5212200:
+		return JMPUNTRACKED
+	case 0x1bc28a00:
+		return CALL
+	case 0x39afe200:
+		return TAILCALL
+	case 0x710d6100:
+		return RET
+	case 0xe20d5f00:
+		return ASM
+	case 0xd8293a00:
+		return ASMGOTO
+	case 0x43376900:
+		return ENDBR
+	case 0xcf7be600:
+		return NOP
+	case 0xf4eec800:
+		return UD2
+	case 0x5b912700:
+		return INT3
+	case 0x9b16e000:
+		return PROLOGUE
+	case 0x6db9b00:
+		return EPILOGUE
+	case 0xedd05300:
+		return PROBESP
+	case 0xaffbd000:
+		return PUSH
+	case 0x77f59c00:
+		return POP
+	case 0x73024400:
+		return GETSP
+	case 0x13330600:
+		return SETSP
+	case 0x27d63b00:
+		return CFI_CFA
+	case 0xf0423500:
+		return CFI_OFFSET
+	case 0x79d13f00:
+		return CFI_REGISTER
+	case 0x3a8c0600:
+		return CFI_SAVED
+	case 0xd8e34500:
+		return CFI_RESTORED
+	case 0x39daf600:
+		return XCHG
+	case 0x1102e00:
+		return XADD
+	case 0x27630900:
+		return CMPXCHG
+	case 0x9bb4e400:
+		return MFENCE
+	case 0xb04b200:
+		return BARRIER
+	case 0x44190000:
+		return PREFETCH
+	case 0xf8bc7700:
+		return PREFETCHNTA
+	case 0x9bc37500:
+		return REPMOVS
+	case 0xd88b0500:
+		return THREAD
+	case 0x80704000:
+		return TLSCALL
+	case 0x3340a400:
+		return TLSLEA
+	case 0xbb4bae00:
+		return TLSGET
+	case 0x9e118000:
+		return CVTSI2SS
+	case 0x4d944700:
+		return CVTSI2SD
+	case 0x79678600:
+		return LOADS
+	case 0x4edad200:
+		return VLOADS
+	case 0x68bb4a00:
+		return STORES
+	case 0xc3191a00:
+		return VSTORES
+	case 0x252b9700:
+		return MOVTOX
+	case 0x8e89c700:
+		return VMOVTOX
+	case 0x38ae9c00:
+		return MOVFROMX
+	case 0x5b5da700:
+		return VMOVFROMX
+	case 0x84f1700:
+		return ADDS
+	case 0x3d5d7d00:
+		return VADDS
+	case 0xa6bec200:
+		return SUBS
+	case 0x93aca800:
+		return VSUBS
+	case 0xe3b3e000:
+		return MULS
+	case 0xd6a18a00:
+		return VMULS
+	case 0xfa5ca500:
+		return DIVS
+	case 0xcf4ecf00:
+		return VDIVS
+	case 0xe98b7600:
+		return MINS
+	case 0xdc991c00:
+		return VMINS
+	case 0x626f1900:
+		return MAXS
+	case 0x577d7300:
+		return VMAXS
+	case 0xad480100:
+		return SQRTS
+	case 0x9af55500:
+		return VSQRTS
+	case 0x8712d200:
+		return ROUNDS
+	case 0x2cb08200:
+		return VROUNDS
+	case 0x7e6b4600:
+		return CMPS
+	case 0x4b792c00:
+		return VCMPS
+	case 0x3eb88400:
+		return UCOMIS
+	case 0x951ad400:
+		return VUCOMIS
+	case 0x9d777e00:
+		return COMIS
+	case 0xaaca2a00:
+		return VCOMIS
+	case 0xe923bc00:
+		return CVTSS2SD
+	case 0x8ad08700:
+		return VCVTSS2SD
+	case 0xf4c95d00:
+		return CVTSD2SS
+	case 0x973a6600:
+		return VCVTSD2SS
+	case 0x63b11200:
+		return INTTOSS
+	case 0x644b4400:
+		return VINTTOSS
+	case 0xb034d500:
+		return INTTOSD
+	case 0xb7ce8300:
+		return VINTTOSD
+	case 0x585f0100:
+		return CVTSS2SI
+	case 0x3bac3a00:
+		return VCVTSS2SI
+	case 0x96302700:
+		return CVTSD2SI
+	case 0xf5c31c00:
+		return VCVTSD2SI
+	case 0x79b86400:
+		return FMAS
+	case 0x18156300:
+		return FNMAS
+	case 0x8dc8b700:
+		return FMSS
+	case 0x6f96b600:
+		return MOVUPS
+	case 0xc434e600:
+		return VMOVUPS
+	case 0x8c440f00:
+		return YMOVUPS
+	case 0x645e9200:
+		return ZMOVUPS
+	case 0x11ead00:
+		return ADDP
+	case 0x340cc700:
+		return VADDP
+	case 0x649b1600:
+		return YADDP
+	case 0xc4e1c600:
+		return ZADDP
+	case 0xafef7800:
+		return SUBP
+	case 0x9afd1200:
+		return VSUBP
+	case 0xca6ac300:
+		return YSUBP
+	case 0x6a101300:
+		return ZSUBP
+	case 0xeae25a00:
+		return MULP
+	case 0xdff03000:
+		return VMULP
+	case 0x8f67e100:
+		return YMULP
+	case 0x2f1d3100:
+		return ZMULP
+	case 0xf30d1f00:
+		return DIVP
+	case 0xc61f7500:
+		return VDIVP
+	case 0x9688a400:
+		return YDIVP
+	case 0x36f27400:
+		return ZDIVP
+	case 0xe0dacc00:
+		return MINP
+	case 0xd5c8a600:
+		return VMINP
+	case 0x855f7700:
+		return YMINP
+	case 0x2525a700:
+		return ZMINP
+	case 0x6b3ea300:
+		return MAXP
+	case 0x5e2cc900:
+		return VMAXP
+	case 0xebb1800:
+		return YMAXP
+	case 0xaec1c800:
+		return ZMAXP
+	case 0xa419bb00:
+		return SQRTP
+	case 0x93a4ef00:
+		return VSQRTP
+	case 0xc5163a00:
+		return YSQRTP
+	case 0x51649400:
+		return ZSQRTP
+	case 0x30d1ec00:
+		return ANDPS
+	case 0x76cb800:
+		return VANDPS
+	case 0x51de6d00:
+		return YANDPS
+	case 0xaeacf800:
+		return ANDNPS
+	case 0x50ea800:
+		return VANDNPS
+	case 0x4d7e4100:
+		return YANDNPS
+	case 0xd230b300:
+		return ORPS
+	case 0xe722d900:
+		return VORPS
+	case 0xb7b50800:
+		return YORPS
+	case 0xd79cb800:
+		return XORPS
+	case 0xe021ec00:
+		return VXORPS
+	case 0xb6933900:
+		return YXORPS
+	case 0x773afc00:
+		return CMPP
+	case 0x42289600:
+		return VCMPP
+	case 0x12bf4700:
+		return YCMPP
+	case 0xde76a100:
+		return CVTDQ2PS
+	case 0xbd859a00:
+		return VCVTDQ2PS
+	case 0x44a4b00:
+		return YCVTDQ2PS
+	case 0xdf36600:
+		return CVTDQ2PD
+	case 0x6e005d00:
+		return VCVTDQ2PD
+	case 0xd7cf8c00:
+		return YCVTDQ2PD
+	case 0x17391100:
+		return CVTPS2DQ
+	case 0x74ca2a00:
+		return VCVTPS2DQ
+	case 0xcd05fb00:
+		return YCVTPS2DQ
+	case 0x640aaf00:
+		return CVTPS2PD
+	case 0x7f99400:
+		return VCVTPS2PD
+	case 0xbe364500:
+		return YCVTPS2PD
+	case 0x409d1a00:
+		return MOVAPS
+	case 0xeb3f4a00:
+		return VMOVAPS
+	case 0x9d069000:
+		return MOVTOV
+	case 0x36a4c000:
+		return VMOVTOV
+	case 0x4eb02d00:
+		return XZERO
+	case 0x790d7900:
+		return VXZERO
+	case 0xe67f800:
+		return SHUFP
+	case 0x39daac00:
+		return VSHUFP
+	case 0xaa884a00:
+		return MERGES
+	case 0x12a1a00:
+		return VMERGES
+	case 0x8f9e2600:
+		return MOVMSKP
+	case 0x88647000:
+		return VMOVMSKP
+	case 0xd9563700:
+		return CVTPD2DQ
+	case 0xbaa50c00:
+		return VCVTPD2DQ
+	case 0x79e04e00:
+		return CVTPD2PS
+	case 0x1a137500:
+		return VCVTPD2PS
+	case 0x70e9de00:
+		return FMAP
+	case 0x156c6500:
+		return YFMAP
+	case 0xb516b500:
+		return ZFMAP
+	case 0x1144d900:
+		return FNMAP
+	case 0x704b5800:
+		return YFNMAP
+	case 0xe439f600:
+		return ZFNMAP
+	case 0x84990d00:
+		return FMSP
+	case 0xe11cb600:
+		return YFMSP
+	case 0x41666600:
+		return ZFMSP
+	case 0x5ad04b00:
+		return PAND
+	case 0x6fc22100:
+		return VPAND
+	case 0x3f55f000:
+		return YPAND
+	case 0x9f2f2000:
+		return ZPAND
+	case 0xec41d200:
+		return PANDN
+	case 0xdbfc8600:
+		return VPANDN
+	case 0x8d4e5300:
+		return YPANDN
+	case 0x193cfd00:
+		return ZPANDN
+	case 0x7994b000:
+		return POR
+	case 0x1ac2c000:
+		return VPOR
+	case 0x79d29600:
+		return YPOR
+	case 0xcc7d7800:
+		return ZPOR
+	case 0x62cca400:
+		return PXOR
+	case 0x57dece00:
+		return VPXOR
+	case 0x7491f00:
+		return YPXOR
+	case 0xa733cf00:
+		return ZPXOR
+	case 0xb538c100:
+		return PADD
+	case 0x802aab00:
+		return VPADD
+	case 0xd0bd7a00:
+		return YPADD
+	case 0x70c7aa00:
+		return ZPADD
+	case 0xadc9fa00:
+		return PSUB
+	case 0x98db9000:
+		return VPSUB
+	case 0xc84c4100:
+		return YPSUB
+	case 0x68369100:
+		return ZPSUB
+	case 0x5e20b800:
+		return XONES
+	case 0x699dec00:
+		return VXONES
+	case 0x3f2f3900:
+		return YXONES
+	case 0x7da8dd00:
+		return PADDS
+	case 0x4a158900:
+		return VPADDS
+	case 0x1ca75c00:
+		return YPADDS
+	case 0x949b8400:
+		return PADDUS
+	case 0x3f39d400:
+		return VPADDUS
+	case 0x77493d00:
+		return YPADDUS
+	case 0xd3590800:
+		return PSUBS
+	case 0xe4e45c00:
+		return VPSUBS
+	case 0xb2568900:
+		return YPSUBS
+	case 0x9c132e00:
+		return PSUBUS
+	case 0x37b17e00:
+		return VPSUBUS
+	case 0x7fc19700:
+		return YPSUBUS
+	case 0x9e59df00:
+		return PMULL
+	case 0xa9e48b00:
+		return VPMULL
+	case 0xff565e00:
+		return YPMULL
+	case 0xd3bfc200:
+		return PMULHW
+	case 0x781d9200:
+		return VPMULHW
+	case 0x306d7b00:
+		return YPMULHW
+	case 0x4397b00:
+		return PMULHUW
+	case 0x3c32d00:
+		return VPMULHUW
+	case 0x23d18100:
+		return YPMULHUW
+	case 0x408f7d00:
+		return PMULUDQ
+	case 0x47752b00:
+		return VPMULUDQ
+	case 0x67678700:
+		return YPMULUDQ
+	case 0x42faee00:
+		return PMADDWD
+	case 0x4500b800:
+		return VPMADDWD
+	case 0x65121400:
+		return YPMADDWD
+	case 0x9c6cbc00:
+		return PMINS
+	case 0xabd1e800:
+		return VPMINS
+	case 0xfd633d00:
+		return YPMINS
+	case 0x1788d300:
+		return PMAXS
+	case 0x20358700:
+		return VPMAXS
+	case 0x76875200:
+		return YPMAXS
+	case 0xffc98900:
+		return PMINU
+	case 0xc874dd00:
+		return VPMINU
+	case 0x9ec60800:
+		return YPMINU
+	case 0x742de600:
+		return PMAXU
+	case 0x4390b200:
+		return VPMAXU
+	case 0x15226700:
+		return YPMAXU
+	case 0x3c1a8000:
+		return PABS
+	case 0x908ea00:
+		return VPABS
+	case 0x599f3b00:
+		return YPABS
+	case 0xbfffbf00:
+		return PCMPEQ
+	case 0x145def00:
+		return VPCMPEQ
+	case 0x5c2d0600:
+		return YPCMPEQ
+	case 0xe369b200:
+		return PCMPGT
+	case 0x48cbe200:
+		return VPCMPGT
+	case 0xbb0b00:
+		return YPCMPGT
+	case 0x154de500:
+		return PSLL
+	case 0x205f8f00:
+		return VPSLL
+	case 0x70c85e00:
+		return YPSLL
+	case 0x54723a00:
+		return PSRL
+	case 0x61605000:
+		return VPSRL
+	case 0x31f78100:
+		return YPSRL
+	case 0xe50e8700:
+		return PSRA
+	case 0xd01ced00:
+		return VPSRA
+	case 0x808b3c00:
+		return YPSRA
+	case 0xbaedcc00:
+		return PSHUFD
+	case 0x114f9c00:
+		return VPSHUFD
+	case 0x593f7500:
+		return YPSHUFD
+	case 0xc4640d00:
+		return PSLLDQ
+	case 0x6fc65d00:
+		return VPSLLDQ
+	case 0x244a100:
+		return PSRLDQ
+	case 0xa9e6f100:
+		return VPSRLDQ
+	case 0x2795a400:
+		return PSHUFLW
+	case 0x206ff200:
+		return VPSHUFLW
+	case 0x4b50a000:
+		return PSHUFHW
+	case 0x4caaf600:
+		return VPSHUFHW
+	case 0xd948f900:
+		return PSHUFB
+	case 0x72eaa900:
+		return VPSHUFB
+	case 0xfeeeb00:
+		return PUNPCKL
+	case 0x814bd00:
+		return VPUNPCKL
+	case 0x622af200:
+		return PUNPCKH
+	case 0x65d0a400:
+		return VPUNPCKH
+	case 0x45438600:
+		return PACKSS
+	case 0xeee1d600:
+		return VPACKSS
+	case 0x1fe40000:
+		return PACKUS
+	case 0xb4465000:
+		return VPACKUS
+	case 0xd124cd00:
+		return PEXTRW
+	case 0x7a869d00:
+		return VPEXTRW
+	case 0x1cd70a00:
+		return PINSRW
+	case 0xb7755a00:
+		return VPINSRW
+	case 0x5e1cbf00:
+		return PMOVMSKB
+	case 0x3def8400:
+		return VPMOVMSKB
+	case 0xcd18f600:
+		return PSLLV
+	case 0xac177700:
+		return YPSLLV
+	case 0x75968c00:
+		return PSRLV
+	case 0x14990d00:
+		return YPSRLV
+	case 0xdbe8c100:
+		return PSRAV
+	case 0xbae74000:
+		return YPSRAV
+	case 0x33621a00:
+		return BROADCAST
+	case 0x249d2700:
+		return PMOVZX2
+	case 0xf5a6a800:
+		return PMOVSX2
+	case 0x47381200:
+		return PMOVZX4
+	case 0x96039d00:
+		return PMOVSX4
+	case 0xf27e1b00:
+		return UPPERHALF
+	case 0xd5752400:
+		return FUPPERHALF
+	case 0x47144200:
+		return ZUPPERHALF
+	case 0xdee1c700:
+		return CONCAT
+	case 0xabdf5900:
+		return FCONCAT
+	case 0xd529e300:
+		return ZCONCAT
+	case 0xec330e00:
+		return VZEROUPPER
+	case 0x2bade000:
+		return FLD
+	case 0x7d81b000:
+		return FSTP
+	case 0xdf47300:
+		return FPOP
+	case 0xdeb3200:
+		return FILD
+	case 0xcb140e00:
+		return FISTP
+	case 0x56504b00:
+		return FNSTCW
+	case 0x9b40fc00:
+		return FLDCW
+	case 0xd49b4500:
+		return FADDP
+	case 0x7a6a9000:
+		return FSUBP
+	case 0x3f67b200:
+		return FMULP
+	case 0x2688f700:
+		return FDIVP
+	case 0x252e2700:
+		return FCHS
+	case 0x4e12c300:
+		return FABS
+	case 0xdc140400:
+		return FSQRT
+	case 0xf7866e00:
+		return FUCOMI1
+	case 0xc0c8c500:
+		return FCOMI1
+	case 0x42d7a000:
+		return FUCOMIP
+	case 0x75990b00:
+		return FCOMIP
+	case 0x2f563600:
+		return mir.Copy
+	}
+	return mir.Erased
 }

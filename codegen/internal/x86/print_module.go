@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 )
 
@@ -18,7 +19,8 @@ func (t *Target) AppendHeader(out []byte, m *ir.Module) []byte {
 		p.quoted([]byte(m.SourceFile[strings.LastIndexByte(m.SourceFile, '/')+1:]))
 		p.text("\n")
 	}
-	if p.line(".text"); m.Asm != "" {
+	p.line(".text")
+	if m.Asm != "" {
 		p.text(m.Asm, "\n")
 	}
 	return p.out
@@ -41,14 +43,7 @@ func (t *Target) AppendTrailer(out []byte, m *ir.Module) []byte {
 	}
 	p.structors(m.Ctors, "init_array")
 	p.structors(m.Dtors, "fini_array")
-	if t.CFProtection {
-		// A GNU property note that says: indirect branch tracking and shadow stacks are supported.
-		p.line(`.section .note.gnu.property,"a",@note`)
-		p.alignTo(8)
-		p.line(".long 4, 16, 5")
-		p.line(`.asciz "GNU"`)
-		p.line(".long 0xc0000002, 4, 3, 0")
-	}
+	p.protectionNote(m)
 	if t.Ident != "" {
 		p.text("\t.ident ")
 		p.quoted([]byte(t.Ident))
@@ -56,6 +51,26 @@ func (t *Target) AppendTrailer(out []byte, m *ir.Module) []byte {
 	}
 	p.line(`.section .note.GNU-stack,"",@progbits`)
 	return p.out
+}
+
+// protectionNote prints the GNU property that says which kinds of control-flow protection the object is fit for.
+func (p *printer) protectionNote(m *ir.Module) {
+	const branchTracking, shadowStack = 1, 2
+	kinds := 0
+	if settings.ProtectsBranches(m) {
+		kinds |= branchTracking
+	}
+	if settings.ProtectsReturns(m) {
+		kinds |= shadowStack
+	}
+	if kinds == 0 {
+		return
+	}
+	p.line(`.section .note.gnu.property,"a",@note`)
+	p.alignTo(8)
+	p.line(".long 4, 16, 5")
+	p.line(`.asciz "GNU"`)
+	p.linef(".long 0xc0000002, 4, %d, 0", kinds)
 }
 
 // symbolName returns how the assembler spells g. A leading byte 1 marks a name from an asm label.
@@ -128,7 +143,8 @@ func (p *printer) declare(g *ir.Global) {
 // define starts the definition of g in the current section.
 func (p *printer) define(g *ir.Global, kind string, align int64) {
 	name := symbolName(g)
-	if p.bind(g); g.Linkage != ir.Private {
+	p.bind(g)
+	if g.Linkage != ir.Private {
 		p.line(".type ", name, ",", kind)
 	}
 	p.alignTo(align)
@@ -137,7 +153,8 @@ func (p *printer) define(g *ir.Global, kind string, align int64) {
 
 func (p *printer) alias(g *ir.Global) {
 	name := symbolName(g)
-	switch p.bind(g); {
+	p.bind(g)
+	switch {
 	case g.Kind == ir.IFuncSymbol:
 		p.line(".type ", name, ",@gnu_indirect_function")
 	case g.Type.Kind == ir.FuncKind:
@@ -176,7 +193,8 @@ func (p *printer) variable(g *ir.Global, sections map[string]string) {
 	}
 	p.section(g, base, attributes, p.DataSections && !strings.Contains(attributes, "M"))
 	p.define(g, "@object", align)
-	if p.data(g.Init); size == 0 && g.Section == "" {
+	p.data(g.Init)
+	if size == 0 && g.Section == "" {
 		p.zeros(1) // so that its address is its own
 	}
 	if g.Linkage != ir.Private {
@@ -190,7 +208,7 @@ func (p *printer) dataSection(g *ir.Global, align int64) (name, attributes strin
 		isZero = isZero && (strings.HasPrefix(g.Section, ".bss") || strings.HasPrefix(g.Section, ".tbss"))
 	}
 	relocated := false
-	g.Init.References(func(*ir.Global) { relocated = p.PositionIndependent })
+	g.Init.References(func(*ir.Global) { relocated = settings.IsPositionIndependent(g.Module()) })
 	switch kind, _, _ := strings.Cut(strings.TrimPrefix(g.Section, "."), "."); {
 	case kind == "init_array" || kind == "fini_array" || kind == "preinit_array":
 		return "", `"aw",@` + kind

@@ -45,21 +45,23 @@ const (
 	callerSaved mir.RegSet = (generalRegisters | vectorRegisters) &^ calleeSaved
 )
 
-// registerNames gives each register's name when it is 8, 4, 2 and 1 bytes wide, or 16 and 32.
+// registerNames gives each register's name when it is 8, 4, 2 and 1 bytes wide, or 16, 32 and 64.
 var registerNames = [...][4]string{
 	rax: {"rax", "eax", "ax", "al"}, rcx: {"rcx", "ecx", "cx", "cl"}, rdx: {"rdx", "edx", "dx", "dl"}, rbx: {"rbx", "ebx", "bx", "bl"},
 	rsp: {"rsp", "esp", "sp", "spl"}, rbp: {"rbp", "ebp", "bp", "bpl"}, rsi: {"rsi", "esi", "si", "sil"}, rdi: {"rdi", "edi", "di", "dil"},
 	r8: {"r8", "r8d", "r8w", "r8b"}, r9: {"r9", "r9d", "r9w", "r9b"}, r10: {"r10", "r10d", "r10w", "r10b"}, r11: {"r11", "r11d", "r11w", "r11b"},
 	r12: {"r12", "r12d", "r12w", "r12b"}, r13: {"r13", "r13d", "r13w", "r13b"}, r14: {"r14", "r14d", "r14w", "r14b"}, r15: {"r15", "r15d", "r15w", "r15b"},
-	{"xmm0", "ymm0"}, {"xmm1", "ymm1"}, {"xmm2", "ymm2"}, {"xmm3", "ymm3"},
-	{"xmm4", "ymm4"}, {"xmm5", "ymm5"}, {"xmm6", "ymm6"}, {"xmm7", "ymm7"},
-	{"xmm8", "ymm8"}, {"xmm9", "ymm9"}, {"xmm10", "ymm10"}, {"xmm11", "ymm11"},
-	{"xmm12", "ymm12"}, {"xmm13", "ymm13"}, {"xmm14", "ymm14"}, {"xmm15", "ymm15"},
+	{"xmm0", "ymm0", "zmm0"}, {"xmm1", "ymm1", "zmm1"}, {"xmm2", "ymm2", "zmm2"}, {"xmm3", "ymm3", "zmm3"},
+	{"xmm4", "ymm4", "zmm4"}, {"xmm5", "ymm5", "zmm5"}, {"xmm6", "ymm6", "zmm6"}, {"xmm7", "ymm7", "zmm7"},
+	{"xmm8", "ymm8", "zmm8"}, {"xmm9", "ymm9", "zmm9"}, {"xmm10", "ymm10", "zmm10"}, {"xmm11", "ymm11", "zmm11"},
+	{"xmm12", "ymm12", "zmm12"}, {"xmm13", "ymm13", "zmm13"}, {"xmm14", "ymm14", "zmm14"}, {"xmm15", "ymm15", "zmm15"},
 }
 
 func registerName(r mir.Reg, width uint8) string {
 	switch {
-	case r >= xmm0 && width == wideBytes:
+	case r >= xmm0 && width == zmmBytes:
+		return registerNames[r][2]
+	case r >= xmm0 && width == ymmBytes:
 		return registerNames[r][1]
 	case r >= xmm0 || width >= 8:
 		return registerNames[r][0]
@@ -107,25 +109,6 @@ var condNames = []string{"o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", 
 // condOf returns the condition under which CMP finds an integer predicate true.
 func condOf(p ir.Pred) mir.Cond {
 	return [...]mir.Cond{condE, condNE, condA, condBE, condB, condAE, condG, condLE, condL, condGE}[p-ir.EQ]
-}
-
-func newMachine(avx bool) *mir.Target {
-	t := &mir.Target{
-		Instrs: instructionTable(avx), Conds: condNames, CalleeSaved: calleeSaved, FramePointer: rbp, StackAlign: stackAlign,
-		Classes: []mir.RegClass{
-			gpr: {Name: "gpr", Size: 8, Order: []mir.Reg{rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbx, r14, r15, r12, r13, rbp}},
-			xmm: {Name: "xmm", Size: vectorBytes},
-		},
-	}
-	if avx {
-		t.Classes[xmm].Size = wideBytes
-	}
-	for r, names := range registerNames {
-		if t.Regs = append(t.Regs, names[0]); mir.Reg(r) >= xmm0 {
-			t.Classes[xmm].Order = append(t.Classes[xmm].Order, mir.Reg(r))
-		}
-	}
-	return t
 }
 
 // classOf returns the class of the registers that hold a legal type other than x86_fp80.

@@ -98,10 +98,10 @@ func (r *selector) addParts(s *sum, v *ir.Value, scale int64, depth int) bool {
 // Folding keeps v's operands alive, and saves nothing if v is computed anyway.
 func (r *selector) worthFolding(v *ir.Value, constantStep bool) bool {
 	const mostUsers = 16
-	if v == r.root {
+	if v == r.Root {
 		return true
 	}
-	if !constantStep && !r.isNear(v) {
+	if !constantStep && !r.IsNear(v) {
 		return false
 	}
 	if v.HasOneUse() || v.Op == ir.OpGEP && v.Arg(0).Op == ir.OpAlloca && constantStep {
@@ -125,18 +125,11 @@ func (r *selector) worthFolding(v *ir.Value, constantStep bool) bool {
 func (r *selector) isFrameOffset(v *ir.Value) bool {
 	constant := true
 	offset := v.GEPOffset(func(*ir.Value, int64) { constant = false })
-	return constant && r.slotOf(v.Arg(0)) != 0 && new(sum).addOffset(offset)
-}
-
-func (r *selector) slotOf(v *ir.Value) mir.Ref {
-	if v != nil && (v.Op == ir.OpAlloca || v.Op == ir.OpParam && v.Type == ir.Ptr) {
-		return r.values[v.ID].slot
-	}
-	return 0
+	return constant && r.SlotAt(v.Arg(0)) != 0 && new(sum).addOffset(offset)
 }
 
 func (r *selector) sumOperand(s sum) mir.Operand {
-	if s.scale == 1 && (s.base == nil || r.slotOf(s.index) != 0 || s.index.IsConst()) {
+	if s.scale == 1 && (s.base == nil || r.SlotAt(s.index) != 0 || s.index.IsConst()) {
 		s.base, s.index = s.index, s.base
 	}
 	o := mir.Operand{Kind: mir.Memory, Imm: s.offset}
@@ -148,8 +141,8 @@ func (r *selector) sumOperand(s sum) mir.Operand {
 		if s.scale == 2 {
 			o.Reg, o.Scale = o.Index, 1 // which spares a four-byte displacement
 		}
-	case r.slotOf(s.base) != 0:
-		o.Ref = r.slotOf(s.base)
+	case r.SlotAt(s.base) != 0:
+		o.Ref = r.SlotAt(s.base)
 	default:
 		if g, offset := s.base.SymbolOffset(); g != nil && r.addSymbol(&o, g, offset) {
 			break

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/mir"
 )
@@ -58,7 +59,7 @@ func (r *selector) multiply(x *ir.Value, n int64) mir.Operand {
 		return shifted(r.reg(x), n)
 	case isSmall(n):
 		return small(r.reg(x), n)
-	case r.OptSize:
+	case settings.PrefersSize(r.F.IR):
 	case isSmall(n / power):
 		return shifted(small(r.reg(x), n/power), power)
 	case n&(n+1) == 0:
@@ -86,7 +87,7 @@ func (r *selector) field(v *ir.Value) (x *ir.Value, from, mask int64, ok bool) {
 	if v.Op == ir.OpZExt && v.HasOneUse() {
 		v = v.Arg(0)
 	}
-	if v.Op != ir.OpAnd || !v.HasOneUse() || v.Arg(0).Op != ir.OpLShr || v.Type.Bits < 32 || !r.isNear(v.Arg(0)) {
+	if v.Op != ir.OpAnd || !v.HasOneUse() || v.Arg(0).Op != ir.OpLShr || v.Type.Bits < 32 || !r.IsNear(v.Arg(0)) {
 		return nil, 0, 0, false
 	}
 	from, shifts := r.imm(v.Arg(0).Arg(1))
@@ -105,8 +106,8 @@ func (r *selector) scaledField(x *ir.Value, from, mask, power int64) mir.Operand
 
 // highHalf returns an instruction of the root's block for the upper half of x*y, or nil.
 func (r *selector) highHalf(x, y *ir.Value) *ir.Value {
-	for _, v := range [...]*ir.Value{r.root.Prev(), r.root.Next()} {
-		if v != nil && (v.Op == ir.OpUMulHigh || v.Op == ir.OpSMulHigh) && r.values[v.ID].demanded &&
+	for _, v := range [...]*ir.Value{r.Root.Prev(), r.Root.Next()} {
+		if v != nil && (v.Op == ir.OpUMulHigh || v.Op == ir.OpSMulHigh) && r.IsDemanded(v) &&
 			(v.Arg(0) == x && v.Arg(1) == y || v.Arg(0) == y && v.Arg(1) == x) {
 			return v
 		}
@@ -129,7 +130,7 @@ func (r *selector) count(n *ir.Value) mir.Operand {
 	if n.Op == ir.OpConstInt {
 		return mir.ImmOp(int64(n.Uint() & mask))
 	}
-	for n.IsInstr() && r.isNear(n) {
+	for n.IsInstr() && r.IsNear(n) {
 		switch {
 		case n.Op == ir.OpZExt && n.Arg(0).Type != ir.I1, n.Op == ir.OpTrunc:
 		case n.Op == ir.OpAnd && n.Arg(1).Op == ir.OpConstInt && n.Arg(1).Uint()&mask == mask:
@@ -144,7 +145,7 @@ func (r *selector) count(n *ir.Value) mir.Operand {
 // shift shifts with op, or with flexible, which takes its count in any register, if there is that.
 func (r *selector) shift(op, flexible mir.Opcode, x mir.Operand, n *ir.Value) mir.Operand {
 	count := r.count(n)
-	if count.Kind == mir.Register && r.level >= 3 {
+	if count.Kind == mir.Register && r.can(flexible) {
 		op = flexible
 	}
 	return r.emit(op, x, count)
@@ -152,7 +153,7 @@ func (r *selector) shift(op, flexible mir.Opcode, x mir.Operand, n *ir.Value) mi
 
 // reinterpret selects a bitcast of x to the root's type.
 func (r *selector) reinterpret(x *ir.Value) mir.Operand {
-	switch from, to := classOf(x.Type), classOf(r.root.Type); {
+	switch from, to := classOf(x.Type), classOf(r.Root.Type); {
 	case from == to:
 		return r.reg(x)
 	case to == xmm:
@@ -162,7 +163,7 @@ func (r *selector) reinterpret(x *ir.Value) mir.Operand {
 }
 
 func (r *selector) integerToFloat(x mir.Operand, width uint8) mir.Operand {
-	if r.root.Type == ir.Float {
+	if r.Root.Type == ir.Float {
 		return r.emitAt(width, CVTSI2SS, x)
 	}
 	return r.emitAt(width, CVTSI2SD, x)
@@ -178,21 +179,21 @@ func (r *selector) floatToInteger(x *ir.Value, width uint8) mir.Operand {
 
 // signMask returns a vector whose lanes, of the root's scalar type, have only the sign bit set, or only clear.
 func (r *selector) signMask(set bool) mir.Operand {
-	size, rest, top := int(laneOf(r.root.Type)), "\xff", "\x7f"
+	size, rest, top := int(laneOf(r.Root.Type)), "\xff", "\x7f"
 	if set {
 		rest, top = "\x00", "\x80"
 	}
-	lanes := strings.Repeat(strings.Repeat(rest, size-1)+top, vectorBytes/size)
-	return r.emit(MOVUPS, mir.MemOp(r.symbol(mir.Symbol{Data: lanes})))
+	lanes := strings.Repeat(strings.Repeat(rest, size-1)+top, xmmBytes/size)
+	return r.emit(MOVUPS, mir.MemOp(r.Symbol(mir.Symbol{Data: lanes})))
 }
 
 func (r *selector) packed(op mir.Opcode, x, y *ir.Value) mir.Operand {
-	return r.emitAt(laneOf(r.root.Type), forSize(op, r.width), r.reg(x), r.regMem(y))
+	return r.emitAt(laneOf(r.Root.Type), forSize(op, r.width), r.reg(x), r.regMem(y))
 }
 
 // isLoadedIntoFirstLane reports whether v is a vector of eight bytes that the root may load itself.
 func (r *selector) isLoadedIntoFirstLane(v *ir.Value) bool {
-	return v.Op == ir.OpTarget && v.HasOneUse() && v.Arg(0) == encodeOperation(MOVTOV, 8) && r.isFoldableLoad(v.Arg(1))
+	return v.Op == ir.OpTarget && v.HasOneUse() && v.Arg(0) == encodeOperation(MOVTOV, 8) && r.IsFoldableLoad(v.Arg(1))
 }
 
 // machineOperation selects an OpTarget, which names its instruction.
@@ -201,7 +202,7 @@ func (r *selector) machineOperation(v *ir.Value) mir.Operand {
 	if op == mir.Copy {
 		return r.reg(v.Arg(1))
 	}
-	descs := r.machine.Instrs[op].Operands[1:]
+	descs := instructions[op].Operands[1:]
 	var room [3]mir.Operand
 	args := room[:0]
 	for i, d := range descs {

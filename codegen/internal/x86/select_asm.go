@@ -8,6 +8,7 @@ import (
 
 	"gocc/codegen/internal/legalize"
 	"gocc/codegen/internal/regalloc"
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
@@ -53,11 +54,10 @@ func (r *selector) asmGotoResult(v *ir.Value) mir.Operand {
 	if v.Op == ir.OpPart {
 		return r.asmGotoResult(v.Arg(0)).Plus(8 * v.Arg(1).Int())
 	}
-	state := &r.values[v.ID]
-	if state.slot == 0 {
-		state.slot = r.f.NewSlot(mir.LocalSlot, int64(8*len(legalize.Parts(v.Type))), 8)
+	if r.Slot(v) == 0 {
+		r.SetSlot(v, r.F.NewSlot(mir.LocalSlot, int64(8*len(r.Parts(v.Type))), 8))
 	}
-	return mir.MemOp(state.slot)
+	return mir.MemOp(r.Slot(v))
 }
 
 // emitAsm selects a call or callbr of inline assembly.
@@ -77,17 +77,28 @@ func (r *selector) emitAsm(v *ir.Value) []asmOutput {
 	}
 	pushed := s.pushX87Inputs()
 	ops, position := s.machineOperands()
-	ops = append(ops, mir.Operand{Kind: mir.Immediate, Ref: r.symbol(mir.Symbol{Name: s.rewriteTemplate(asm.Template, position)})})
+	ops = append(ops, mir.Operand{Kind: mir.Immediate, Ref: r.Symbol(mir.Symbol{Name: s.rewriteTemplate(asm.Template, position)})})
 	// The assembly may make calls, or push, below the stack pointer.
-	r.f.Frame.Calls = r.f.Frame.Calls || asm.AlignStack
+	r.F.Frame.Calls = r.F.Frame.Calls || asm.AlignStack
 	if v.Op == ir.OpCallBr {
 		return s.finishGoto(ops, position)
 	}
-	in := r.add(ASM, 8, ops...)
+	in := r.Add(ASM, s.width(), ops...)
 	in.Clobbers = s.clobbers
 	in.Volatile = volatile || slices.ContainsFunc(s.operands, func(o asmOperand) bool { return o.indirect || o.x87 != 0 || s.frameRegister(&o) != mir.NoReg })
 	s.collectOutputs(pushed)
 	return nil
+}
+
+// width returns the size of the widest register among the operands.
+func (s *asmSelector) width() uint8 {
+	widest := uint8(8)
+	for _, o := range s.operands {
+		if o.op.Kind == mir.Register {
+			widest = max(widest, sizeOf(o.t))
+		}
+	}
+	return widest
 }
 
 func (s *asmSelector) fail(format string, args ...any) {
@@ -96,7 +107,7 @@ func (s *asmSelector) fail(format string, args ...any) {
 
 // parse pairs the constraints with arguments and results, and reports whether memory is clobbered.
 func (s *asmSelector) parse(constraints string) (clobbersMemory bool) {
-	results, types := legalize.PartValues(s.call), legalize.Parts(s.call.Type)
+	results, types := s.PartValues(s.call), s.Parts(s.call.Type)
 	members := []*ir.Type{s.call.Type}
 	if s.call.Type.Kind == ir.StructKind {
 		members = s.call.Type.Fields
@@ -117,9 +128,9 @@ func (s *asmSelector) parse(constraints string) (clobbersMemory bool) {
 		case o.label:
 		case o.output && !o.indirect:
 			o.value, o.t = results[0], types[0]
-			n := len(legalize.Parts(members[0]))
+			n := len(s.Parts(members[0]))
 			if n > 1 {
-				s.placePair(&o, n, s.receive(results[1], types[1], rdx))
+				s.placePair(&o, n, s.Receive(results[1], types[1], rdx))
 			}
 			results, types, members = results[n:], types[n:], members[1:]
 		default:
@@ -135,7 +146,7 @@ func (s *asmSelector) parse(constraints string) (clobbersMemory bool) {
 		}
 		s.operands = append(s.operands, o)
 	}
-	if s.clobbers.Has(rbp) && s.f.Frame.Pointer {
+	if s.clobbers.Has(rbp) && s.F.Frame.Pointer {
 		s.fail("the frame pointer cannot be clobbered here")
 	}
 	return clobbersMemory
@@ -156,7 +167,7 @@ func (s *asmSelector) placePair(o *asmOperand, parts int, upper mir.Operand) {
 
 // register returns the class of the registers that may hold o, and which of them may; none stands for all.
 func (s *asmSelector) register(o *asmOperand) (class mir.Class, choices mir.RegSet, ok bool) {
-	if o.t == nil || !legalize.IsLegal(o.t) || o.t == ir.X86FP80 {
+	if o.t == nil || !s.IsLegal(o.t) || o.t == ir.X86FP80 {
 		return 0, 0, false
 	}
 	general, vector := o.registers&generalRegisters, o.registers&vectorRegisters
@@ -187,7 +198,7 @@ func (s *asmSelector) frameRegister(o *asmOperand) mir.Reg {
 	switch {
 	case o.registers == mir.SetOf(rsp):
 		return rsp
-	case o.registers == mir.SetOf(rbp) && s.f.Frame.Pointer:
+	case o.registers == mir.SetOf(rbp) && s.F.Frame.Pointer:
 		return rbp
 	}
 	return mir.NoReg
@@ -203,7 +214,7 @@ func (s *asmSelector) placeOutput(o *asmOperand) {
 	case s.frameRegister(o) != mir.NoReg:
 		s.useFrameRegister(o, s.frameRegister(o))
 	case inRegister:
-		o.op = mir.RegOp(s.f.NewVirtual(class, widthOf(o.t))).As(mir.Def).Among(choices)
+		o.op = mir.RegOp(s.F.NewVirtual(class, widthOf(o.t))).As(mir.Def).Among(choices)
 		if o.early {
 			o.op.Role = mir.EarlyDef
 		}
@@ -215,7 +226,7 @@ func (s *asmSelector) placeOutput(o *asmOperand) {
 // useFrameRegister makes o name reg as it is. Such assembly may push or call, so nothing may lie below the stack pointer.
 func (s *asmSelector) useFrameRegister(o *asmOperand, reg mir.Reg) {
 	o.op = mir.RegOp(reg)
-	s.f.Frame.Calls = true
+	s.F.Frame.Calls = true
 }
 
 func (s *asmSelector) placeInput(o *asmOperand) {
@@ -262,7 +273,7 @@ func (s *asmSelector) placeTied(o, output *asmOperand) {
 		o.op = output.op
 		return
 	}
-	virtual := s.f.Virtuals[output.op.Reg.Index()]
+	virtual := s.F.Virtuals[output.op.Reg.Index()]
 	o.op = s.inClass(s.reg(o.value), o.t, classOf(o.t), virtual.Class).As(mir.Tied)
 	if output.op.Choices() != 0 {
 		return
@@ -270,8 +281,8 @@ func (s *asmSelector) placeTied(o, output *asmOperand) {
 	// The other inputs stay clear of a tied result anyway, unless one has the same value.
 	output.op.Role = mir.Def
 	if output.early {
-		own := mir.RegOp(s.f.NewVirtual(virtual.Class, virtual.Size))
-		s.add(mir.Copy, virtual.Size, own.As(mir.Def), mir.RegOp(o.op.Reg)).Volatile = true
+		own := mir.RegOp(s.F.NewVirtual(virtual.Class, virtual.Size))
+		s.Add(mir.Copy, virtual.Size, own.As(mir.Def), mir.RegOp(o.op.Reg)).Volatile = true
 		o.op.Reg = own.Reg
 	}
 }
@@ -294,8 +305,8 @@ func (s *asmSelector) immediate(o *asmOperand) (mir.Operand, bool) {
 	case v.Op == ir.OpConstInt:
 		return mir.ImmOp(intValue(v)), o.allowsInteger(v)
 	case v.Op == ir.OpBlockAddress && o.allows("isX") && !v.AddressedBlock().IsErased():
-		return mir.Operand{Kind: mir.Immediate, Ref: s.symbol(mir.Symbol{Name: blockLabel(v.AddressedBlock())})}, true
-	case o.allows("isX") && (!s.PositionIndependent || !o.allows("rqlm")):
+		return mir.Operand{Kind: mir.Immediate, Ref: s.Symbol(mir.Symbol{Name: blockLabel(v.AddressedBlock())})}, true
+	case o.allows("isX") && (!settings.IsPositionIndependent(s.F.IR.Module()) || !o.allows("rqlm")):
 		var offset int64
 		if v.Op == ir.OpAddress {
 			v, offset = v.Arg(0), v.Offset()
@@ -340,7 +351,8 @@ func (s *asmSelector) machineOperands() (ops []mir.Operand, position []int) {
 	for _, defs := range [...]bool{true, false} {
 		for i, o := range s.operands {
 			if o.op.Kind != mir.Undefined && o.op.IsDef() == defs {
-				if position[i] = len(ops); o.op.Role == mir.Tied {
+				position[i] = len(ops)
+				if o.op.Role == mir.Tied {
 					o.op.Tie = uint8(position[o.tie])
 				}
 				ops = append(ops, o.op)
@@ -379,7 +391,7 @@ func (s *asmSelector) collectOutputs(pushed int) {
 		if o.through != nil {
 			s.emitAt(sizeOf(o.t), moveOf(o.t, STORES), s.address(o.through), result)
 		} else {
-			s.values[o.value.ID].reg = result.Reg
+			s.Bind(o.value, result)
 		}
 	}
 }
@@ -392,15 +404,15 @@ func (s *asmSelector) outputValue(o *asmOperand) mir.Operand {
 	case rbp:
 		return s.emitAt(8, LEA, at(mir.RegOp(rbp), 0))
 	}
-	return s.inClass(mir.RegOp(o.op.Reg), o.t, s.f.Virtuals[o.op.Reg.Index()].Class, classOf(o.t))
+	return s.inClass(mir.RegOp(o.op.Reg), o.t, s.F.Virtuals[o.op.Reg.Index()].Class, classOf(o.t))
 }
 
 // finishGoto emits an asm goto. Nothing can follow it in its block, so its results are
 // in fixed registers, from which each successor stores them.
 func (s *asmSelector) finishGoto(ops []mir.Operand, position []int) (outputs []asmOutput) {
-	in := s.add(ASMGOTO, 8, ops...)
+	in := s.Add(ASMGOTO, s.width(), ops...)
 	in.Clobbers = s.clobbers
-	regalloc.PickChoices(s.f, in)
+	regalloc.PickChoices(s.F, in)
 	for i, o := range s.operands {
 		if !o.output || o.op.Kind == mir.Memory {
 			continue
@@ -418,17 +430,19 @@ func (s *asmSelector) finishGoto(ops []mir.Operand, position []int) (outputs []a
 	return outputs
 }
 
-func (r *selector) receiveAsmOutputs(outputs []asmOutput) {
+// StartEdge implements [isel.Machine]: it stores the results of an asm goto.
+func (r *selector) StartEdge() {
+	outputs := r.asmOutputs
 	if len(outputs) == 0 {
 		return
 	}
 	defs := make([]mir.Operand, len(outputs))
 	for i, o := range outputs {
-		defs[i] = r.receive(nil, o.t, o.reg)
+		defs[i] = r.Receive(nil, o.t, o.reg)
 	}
-	r.add(mir.Entry, 0, defs...)
+	r.Add(mir.Entry, 0, defs...)
 	for i, o := range outputs {
-		r.emitAt(sizeOf(o.t), MOV, r.asmGotoResult(r.root).Plus(int64(8*i)), defs[i])
+		r.emitAt(sizeOf(o.t), MOV, r.asmGotoResult(r.Root).Plus(int64(8*i)), defs[i])
 	}
 }
 
@@ -474,7 +488,7 @@ func (s *asmSelector) spellReference(reference string, position []int) string {
 	}
 	number, modifier, _ := strings.Cut(reference, ":")
 	i, err := strconv.Atoi(number)
-	if err != nil || i < 0 || i >= len(s.operands) || len(modifier) > 1 || !strings.Contains("bhwkqxcnaPplHVz", modifier) || s.operands[i].isFlag {
+	if err != nil || i < 0 || i >= len(s.operands) || len(modifier) > 1 || !strings.Contains("bhwkqxtgcnaPplHVz", modifier) || s.operands[i].isFlag {
 		s.fail("the template has no operand ${%s}", reference)
 	}
 	o := &s.operands[i]
@@ -492,7 +506,7 @@ func (s *asmSelector) spellReference(reference string, position []int) string {
 	case modifier == "z" && o.t != nil:
 		return string(suffix("bwlq", sizeOf(o.t)))
 	case modifier == "" && o.op.Kind == mir.Register:
-		modifier = string(suffix("bwkqx", sizeOf(o.t)))
+		modifier = string(suffix("bwkqxtg", sizeOf(o.t)))
 	case modifier == "":
 		modifier = "q"
 	}

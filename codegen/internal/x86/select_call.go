@@ -12,9 +12,10 @@ import (
 // A callSite is what emitCall needs to know.
 type callSite struct {
 	// callee is nil for a call to the library function called name.
-	callee *ir.Value
-	name   string
-	args   []*ir.Value
+	callee    *ir.Value
+	name      string
+	args      []*ir.Value
+	signature *ir.Type
 	// instr is the call in the IR, if there is one.
 	instr *ir.Value
 }
@@ -27,11 +28,12 @@ func (c callSite) attrs(i int) ir.ParamAttrs {
 }
 
 func (*selector) callOf(v *ir.Value) callSite {
-	return callSite{callee: v.Arg(0), args: v.AppendArgs(nil)[1:], instr: v}
+	return callSite{callee: v.Arg(0), args: v.AppendArgs(nil)[1:], signature: v.ElemType, instr: v}
 }
 
 // stackUse returns what the arguments of the call v use.
-func stackUse(v *ir.Value) (a argumentAssigner) {
+func (r *selector) stackUse(v *ir.Value) argumentAssigner {
+	a := r.newAssigner(v.ElemType)
 	var room [4]argumentPlace
 	for i := 1; i < v.NumArgs(); i++ {
 		a.assign(room[:0], v.Arg(i).Type, v.ArgAttrs(i-1))
@@ -41,7 +43,7 @@ func stackUse(v *ir.Value) (a argumentAssigner) {
 
 func (r *selector) surveyCall(v *ir.Value) {
 	if v.Arg(0).Op != ir.OpInlineAsm {
-		a, frame := stackUse(v), &r.f.Frame
+		a, frame := r.stackUse(v), &r.F.Frame
 		frame.Outgoing, frame.Align = max(frame.Outgoing, a.stack), max(frame.Align, a.align)
 	}
 }
@@ -59,28 +61,19 @@ func (r *selector) selectCall(v *ir.Value) mir.Operand {
 }
 
 func (r *selector) callLibrary(name string, args ...*ir.Value) mir.Operand {
-	r.emitCall(callSite{name: name, args: args}, false)
+	r.emitCall(callSite{name: name, args: args, signature: ir.FuncType(ir.Void, nil, false)}, false)
 	return mir.Operand{}
 }
 
 // tailCall returns the call before ret if the function can jump to its callee instead.
 func (r *selector) tailCall(ret *ir.Value) *ir.Value {
-	const extension = ir.SignExt | ir.ZeroExt
-	call := ret.Prev()
-	for call != nil && (call.Op == ir.OpLifetimeEnd || call.Op == ir.OpPart || call.Op == ir.OpJoin) {
-		call = call.Prev()
-	}
+	call := r.CallInTailPosition(ret)
 	switch {
-	case call == nil || call.Op != ir.OpCall || call.Arg(0).Op == ir.OpInlineAsm || r.f.Frame.ReturnsTwice || stackUse(call).stack > 0:
+	case call == nil || r.stackUse(call).stack > 0: // there may be no room for its arguments
 		return nil
-	case !call.Has(ir.MustTail) && (!call.Has(ir.Tail) || !r.Optimize || r.structReturn() != nil):
+	case !call.Has(ir.MustTail) && (!r.makesTailCalls || r.structReturn() != nil): // the callee would not return that pointer
 		return nil
-	case ret.NumArgs() == 0 && slices.Contains(legalize.Parts(call.Type), ir.X86FP80):
-		return nil
-	case ret.NumArgs() > 0 && !legalize.IsWhole(ret.Arg(0), call):
-		return nil
-	}
-	if want := r.f.IR.Attrs.Result.Flags & extension; want != call.CallAttrs().Result.Flags&want {
+	case ret.NumArgs() == 0 && slices.Contains(r.Parts(call.Type), ir.X86FP80): // nobody would pop it
 		return nil
 	}
 	return call
@@ -88,29 +81,31 @@ func (r *selector) tailCall(ret *ir.Value) *ir.Value {
 
 func (r *selector) emitCall(c callSite, tail bool) {
 	uses, assigner := r.passArguments(c)
-	if c.instr != nil && c.instr.ElemType.Variadic {
+	if c.signature.Variadic {
 		uses = append(uses, r.integer(int64(assigner.vectors), 4).In(rax))
 	}
 	target := r.callTarget(c, tail)
 	if tail {
-		r.add(TAILCALL, 8, append([]mir.Operand{target}, uses...)...)
+		r.Add(TAILCALL, max(assigner.widest, 8), append([]mir.Operand{target}, uses...)...)
 		return
 	}
 	var results []*ir.Value
 	var ops []mir.Operand
+	width := max(assigner.widest, 8)
 	if c.instr != nil {
-		results = legalize.PartValues(c.instr)
-		parts := legalize.Parts(c.instr.Type)
+		results = r.PartValues(c.instr)
+		parts := r.Parts(c.instr.Type)
+		width = max(width, widestIn(parts))
 		for i, reg := range r.resultRegisters(parts) {
 			if reg != mir.NoReg {
-				ops = append(ops, r.receive(results[i], parts[i], reg))
+				ops = append(ops, r.Receive(results[i], parts[i], reg))
 			}
 		}
 	}
-	r.f.Frame.Calls = true
-	r.add(CALL, 8, slices.Concat(ops, []mir.Operand{target}, uses)...).Clobbers = callerSaved
+	r.F.Frame.Calls = true
+	r.Add(CALL, width, slices.Concat(ops, []mir.Operand{target}, uses)...).Clobbers = callerSaved
 	for i, part := range results {
-		if legalize.Parts(c.instr.Type)[i] == ir.X86FP80 {
+		if r.Parts(c.instr.Type)[i] == ir.X86FP80 {
 			r.pop(part)
 		}
 	}
@@ -120,24 +115,12 @@ func (r *selector) emitCall(c callSite, tail bool) {
 }
 
 // keepLowBit makes a whole byte of an i1 that came from other code.
-func (r *selector) keepLowBit(v *ir.Value) {
-	state := &r.values[v.ID]
-	state.reg = r.emitAt(4, AND, mir.RegOp(state.reg), mir.ImmOp(1)).Reg
-}
-
-// receive returns the result operand for a value of type t that arrives in reg. The value v may be nil.
-func (r *selector) receive(v *ir.Value, t *ir.Type, reg mir.Reg) mir.Operand {
-	o := r.newRegister(t).As(mir.Def).In(reg)
-	if v != nil {
-		r.values[v.ID].reg = o.Reg
-	}
-	return o
-}
+func (r *selector) keepLowBit(v *ir.Value) { r.Bind(v, r.emitAt(4, AND, r.Bound(v), mir.ImmOp(1))) }
 
 func (r *selector) resultRegisters(parts []*ir.Type) []mir.Reg {
 	regs, ok := resultRegisters(parts)
 	if !ok {
-		pass.Fail(r.loc, "a result this large must be returned through an sret parameter")
+		pass.Fail(r.Loc, "a result this large must be returned through an sret parameter")
 	}
 	return regs
 }
@@ -152,6 +135,7 @@ func (r *selector) passArguments(c callSite) (uses []mir.Operand, assigner argum
 	var registers [len(integerArguments) + numVectorArguments]inRegister
 	var room [4]argumentPlace
 	pending := registers[:0]
+	assigner = r.newAssigner(c.signature)
 	for i, arg := range c.args {
 		attrs := c.attrs(i)
 		places := assigner.assign(room[:0], arg.Type, attrs)
@@ -186,10 +170,10 @@ func (r *selector) extended(v *ir.Value, flags ir.ParamFlags) mir.Operand {
 func (r *selector) callTarget(c callSite, tail bool) mir.Operand {
 	switch {
 	case c.callee == nil:
-		return mir.Operand{Kind: mir.Immediate, Ref: r.symbol(mir.Symbol{Name: c.name, Modifier: "@PLT"})}
+		return mir.Operand{Kind: mir.Immediate, Ref: r.Symbol(mir.Symbol{Name: c.name, Modifier: "@PLT"})}
 	case c.callee.Op == ir.OpGlobal && c.callee.Global().TLS == ir.NotThreadLocal:
 		modifier := "@PLT"
-		if r.isLocal(c.callee.Global()) {
+		if isLocal(c.callee.Global()) {
 			modifier = ""
 		}
 		return mir.Operand{Kind: mir.Immediate, Ref: r.relocation(c.callee.Global(), modifier)}
@@ -202,9 +186,9 @@ func (r *selector) callTarget(c callSite, tail bool) mir.Operand {
 
 // structReturn returns the sret parameter, which is returned in rax, or nil.
 func (r *selector) structReturn() *ir.Value {
-	for i, attrs := range r.f.IR.Attrs.Params {
+	for i, attrs := range r.F.IR.Attrs.Params {
 		if attrs.Flags&ir.SRet != 0 {
-			return r.f.IR.Params[i]
+			return r.F.IR.Params[i]
 		}
 	}
 	return nil
@@ -212,19 +196,21 @@ func (r *selector) structReturn() *ir.Value {
 
 func (r *selector) emitReturn(ret *ir.Value) {
 	var uses []mir.Operand
+	var width uint8
 	if ret.NumArgs() > 0 {
-		parts := legalize.JoinedParts(ret.Arg(0))
-		for i, reg := range slices.Backward(r.resultRegisters(legalize.Parts(ret.Arg(0).Type))) {
+		parts, types := legalize.JoinedParts(ret.Arg(0)), r.Parts(ret.Arg(0).Type)
+		width = widestIn(types)
+		for i, reg := range slices.Backward(r.resultRegisters(types)) {
 			if reg == mir.NoReg {
 				r.push(parts[i])
 			} else if !parts[i].IsUndefined() {
-				uses = append(uses, r.extended(parts[i], r.f.IR.Attrs.Result.Flags).In(reg))
+				uses = append(uses, r.extended(parts[i], r.F.IR.Attrs.Result.Flags).In(reg))
 			}
 		}
 	} else if p := r.structReturn(); p != nil {
 		uses = append(uses, r.reg(p).In(rax))
 	}
-	r.add(RET, 0, uses...)
+	r.Add(RET, width, uses...)
 }
 
 // A parameter is one register-sized part of what the function receives.
@@ -237,9 +223,10 @@ type parameter struct {
 
 func (r *selector) parameters() (params []parameter, assigner argumentAssigner) {
 	var room [4]argumentPlace
-	for i, p := range r.f.IR.Params {
-		attrs := r.f.IR.Attrs.Param(i)
-		values, types := legalize.PartValues(p), legalize.Parts(p.Type)
+	assigner = r.newAssigner(r.F.IR.Type)
+	for i, p := range r.F.IR.Params {
+		attrs := r.F.IR.Attrs.Param(i)
+		values, types := r.PartValues(p), r.Parts(p.Type)
 		for j, place := range assigner.assign(room[:0], p.Type, attrs) {
 			params = append(params, parameter{values[j], types[j], attrs, place})
 		}
@@ -252,47 +239,49 @@ func (r *selector) createParameterSlots() {
 	params, assigner := r.parameters()
 	for _, p := range params {
 		if p.attrs.Flags&ir.ByVal != 0 {
-			r.values[p.value.ID].slot = r.incoming(mir.ByValSlot, p.offset, p.attrs.Type.Size()).Ref
+			r.SetSlot(p.value, r.incoming(mir.ByValSlot, p.offset, p.attrs.Type.Size()).Ref)
 		} else if p.t == ir.X86FP80 && p.value != nil {
-			r.values[p.value.ID].slot = r.incoming(mir.ArgumentSlot, p.offset, p.t.Size()).Ref
+			r.SetSlot(p.value, r.incoming(mir.ArgumentSlot, p.offset, p.t.Size()).Ref)
 		}
 	}
-	if r.varargs.named = assigner; r.varargs.needed {
-		r.varargs.registers = mir.MemOp(r.f.NewSlot(mir.LocalSlot, int64(savedBytes), vectorBytes))
+	r.varargs.named = assigner
+	if r.varargs.needed {
+		r.varargs.registers = mir.MemOp(r.F.NewSlot(mir.LocalSlot, int64(savedBytes), xmmBytes))
 	}
 }
 
-func (r *selector) receiveParameters() {
+// ReceiveParameters implements [isel.Machine].
+func (r *selector) ReceiveParameters() {
 	params, named := r.parameters()
 	params = slices.DeleteFunc(params, func(p parameter) bool {
-		return p.value == nil || !r.values[p.value.ID].demanded || r.values[p.value.ID].slot != 0
+		return p.value == nil || !r.IsDemanded(p.value) || r.Slot(p.value) != 0
 	})
 	var defs []mir.Operand
 	for _, p := range params {
 		if p.reg != mir.NoReg {
-			defs = append(defs, r.receive(p.value, p.t, p.reg))
+			defs = append(defs, r.Receive(p.value, p.t, p.reg))
 		}
 	}
 	firstUnnamed := len(defs)
 	if r.varargs.needed {
 		for _, reg := range integerArguments[named.integers:] {
-			defs = append(defs, r.receive(nil, ir.I64, reg))
+			defs = append(defs, r.Receive(nil, ir.I64, reg))
 		}
 		for i := named.vectors; i < numVectorArguments; i++ {
-			defs = append(defs, r.receive(nil, ir.FP128, xmm0+mir.Reg(i)))
+			defs = append(defs, r.Receive(nil, ir.FP128, xmm0+mir.Reg(i)))
 		}
 	}
-	r.add(mir.Entry, 0, defs...)
+	r.Add(mir.Entry, named.widest, defs...)
 	for _, def := range defs[firstUnnamed:] {
 		if reg, area := mir.Reg(def.Fixed), r.varargs.registers; reg >= xmm0 {
-			r.emit(MOVUPS, area.Plus(int64(savedIntegerBytes+vectorBytes*int(reg-xmm0))), def)
+			r.emit(MOVUPS, area.Plus(int64(savedIntegerBytes+xmmBytes*int(reg-xmm0))), def)
 		} else {
 			r.emitAt(8, MOV, area.Plus(int64(8*slices.Index(integerArguments[:], reg))), def)
 		}
 	}
 	for _, p := range params {
 		if p.reg == mir.NoReg {
-			r.values[p.value.ID].reg = r.loadFrom(p.t, r.incoming(mir.ArgumentSlot, p.offset, p.t.Size())).Reg
+			r.Bind(p.value, r.loadFrom(p.t, r.incoming(mir.ArgumentSlot, p.offset, p.t.Size())))
 		}
 		if p.t == ir.I1 && p.attrs.Flags&ir.ZeroExt == 0 {
 			r.keepLowBit(p.value)
@@ -302,15 +291,6 @@ func (r *selector) receiveParameters() {
 
 // demand makes sure that the value of which the root is a part gets selected. That will bind the root.
 func (r *selector) demand(whole *ir.Value) mir.Operand {
-	r.values[whole.ID].demanded = true
+	r.Demand(whole)
 	return mir.Operand{}
-}
-
-// bindParts says which registers hold the parts of v.
-func (r *selector) bindParts(v *ir.Value, regs ...mir.Operand) {
-	for i, part := range legalize.PartValues(v) {
-		if part != nil {
-			r.values[part.ID].reg = regs[i].Reg
-		}
-	}
 }

@@ -10,7 +10,7 @@ import (
 // flags sets the flags for the i1 c, and returns the condition under which it is true.
 // Nothing that might need code may be asked for between this and the flags' use.
 func (r *selector) flags(c *ir.Value) mir.Cond {
-	if c.IsInstr() && (r.isNear(c) || c.Op == ir.OpICmp && c.Arg(1).IsConst()) {
+	if c.IsInstr() && (r.IsNear(c) || c.Op == ir.OpICmp && c.Arg(1).IsConst()) {
 		if cond, ok := r.flagsRule(c); ok {
 			return cond
 		}
@@ -35,7 +35,7 @@ func (r *selector) testSelf(cond mir.Cond, x *ir.Value) mir.Cond {
 }
 
 func (r *selector) testMask(p ir.Pred, x, y *ir.Value) mir.Cond {
-	if x.IsConst() || r.isFoldableLoad(y) {
+	if x.IsConst() || r.IsFoldableLoad(y) {
 		x, y = y, x
 	}
 	width := sizeOf(x.Type)
@@ -46,7 +46,7 @@ func (r *selector) testMask(p ir.Pred, x, y *ir.Value) mir.Cond {
 	switch mask := y.Uint(); {
 	case mask>>8 == 0:
 		r.emitAt(1, TEST, r.regMemAt(1, x), mir.ImmOp(int64(mask)))
-	case mask>>32 == 0 && (width >= 4 || !r.isFoldableLoad(x)):
+	case mask>>32 == 0 && (width >= 4 || !r.IsFoldableLoad(x)):
 		r.emitAt(4, TEST, r.regMemAt(4, x), mir.ImmOp(int64(int32(mask))))
 	case bits.OnesCount64(mask) == 1 && width == 8:
 		return r.testBit(p, x, ir.ConstInt(ir.I64, int64(bits.TrailingZeros64(mask))))
@@ -70,7 +70,7 @@ func (r *selector) compareIntegers(p ir.Pred, x, y *ir.Value) mir.Cond {
 		p, x, y = p.Swapped(), y, x
 	}
 	width := sizeOf(x.Type)
-	if r.isFoldableLoad(y) {
+	if r.IsFoldableLoad(y) {
 		r.emitAt(width, CMP, r.reg(x), r.regMemAt(width, y))
 	} else {
 		r.emitAt(width, CMP, r.regMemAt(width, x), r.regImm(y))
@@ -112,7 +112,7 @@ func (r *selector) boolean(cond mir.Cond) mir.Operand {
 		return r.emitAt(4, OR, r.boolean(condNE), r.boolean(condP))
 	}
 	result := r.emitAt(1, SETCC)
-	r.last().Cond = cond
+	r.Last().Cond = cond
 	return result
 }
 
@@ -125,7 +125,7 @@ func (r *selector) move(width uint8, cond mir.Cond, x, y mir.Operand) mir.Operan
 		return r.move(width, condP, x, r.move(width, condNE, x, y))
 	}
 	result := r.emitAt(width, CMOV, y, x)
-	r.last().Cond = cond
+	r.Last().Cond = cond
 	return result
 }
 
@@ -204,13 +204,13 @@ func (r *selector) withCarry(op mir.Opcode, x, c *ir.Value) mir.Operand {
 		b = ir.ConstInt(a.Type, 1)
 	}
 	first, second := x, ir.ConstInt(x.Type, 0)
-	if x.HasOneUse() && x.Block() == r.root.Block() && (op == ADC && x.Op == ir.OpAdd || op == SBB && x.Op == ir.OpSub) {
+	if x.HasOneUse() && x.Block() == r.Root.Block() && (op == ADC && x.Op == ir.OpAdd || op == SBB && x.Op == ir.OpSub) {
 		first, second = x.Arg(0), x.Arg(1)
 	}
 	left, right := r.reg(first), r.operand(second)
 	r.emitAt(sizeOf(a.Type), CMP, r.reg(a), r.operandAt(sizeOf(a.Type), b))
 	result := r.emit(op, left, right)
-	r.last().Cond = condB
+	r.Last().Cond = condB
 	return result
 }
 
@@ -222,6 +222,6 @@ func (r *selector) withOverflow(v *ir.Value, op mir.Opcode, cond mir.Cond, x, y 
 		right = r.operand
 	}
 	result := r.emit(op, r.reg(x), right(y))
-	r.bindParts(v, result, r.boolean(cond))
+	r.BindParts(v, result, r.boolean(cond))
 	return mir.Operand{}
 }

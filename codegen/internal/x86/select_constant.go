@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
@@ -40,7 +41,7 @@ func (r *selector) vectorConstant(v *ir.Value) mir.Operand {
 	switch {
 	case v.IsZero() || v.IsUndefined():
 		return r.emit(XZERO)
-	case v.IsAllOnes():
+	case v.IsAllOnes() && r.can(forSize(XONES, sizeOf(v.Type))):
 		return r.emit(forSize(XONES, sizeOf(v.Type)))
 	}
 	return r.loadFrom(v.Type, r.pooled(v))
@@ -48,7 +49,7 @@ func (r *selector) vectorConstant(v *ir.Value) mir.Operand {
 
 // pooled returns read-only memory that holds a floating-point or vector constant.
 func (r *selector) pooled(v *ir.Value) mir.Operand {
-	return mir.MemOp(r.symbol(mir.Symbol{Data: string(appendScalarBytes(nil, v))}))
+	return mir.MemOp(r.Symbol(mir.Symbol{Data: string(appendScalarBytes(nil, v))}))
 }
 
 // appendScalarBytes appends a number, or a vector of whole-byte numbers, padded to the size of its type.
@@ -73,20 +74,8 @@ func appendScalarBytes(out []byte, v *ir.Value) []byte {
 	return append(out, make([]byte, max(end-len(out), 0))...)[:end]
 }
 
-func (r *selector) symbol(s mir.Symbol) mir.Ref {
-	ref, ok := r.symbols[s]
-	if !ok {
-		if r.symbols == nil {
-			r.symbols = map[mir.Symbol]mir.Ref{}
-		}
-		ref = r.f.NewSymbol(s)
-		r.symbols[s] = ref
-	}
-	return ref
-}
-
 func (r *selector) relocation(g *ir.Global, modifier string) mir.Ref {
-	return r.symbol(mir.Symbol{Name: symbolName(g), Modifier: modifier, Fixed: modifier == "@GOTPCREL" || modifier == "@GOTTPOFF"})
+	return r.Symbol(mir.Symbol{Name: symbolName(g), Modifier: modifier, Fixed: modifier == "@GOTPCREL" || modifier == "@GOTTPOFF"})
 }
 
 // symbolAddress computes the address of a global or a block, plus offset.
@@ -96,9 +85,9 @@ func (r *selector) symbolAddress(v *ir.Value, offset int64) mir.Operand {
 	case v.Op == ir.OpBlockAddress && v.AddressedBlock().IsErased():
 		return r.integer(1+offset, 8)
 	case v.Op == ir.OpBlockAddress:
-		base = r.emitAt(8, LEA, mir.MemOp(r.symbol(mir.Symbol{Name: blockLabel(v.AddressedBlock())})))
+		base = r.emitAt(8, LEA, mir.MemOp(r.Symbol(mir.Symbol{Name: blockLabel(v.AddressedBlock())})))
 	case v.Op != ir.OpGlobal:
-		pass.Fail(r.loc, "cannot generate code for the constant %s", v.Op)
+		pass.Fail(r.Loc, "cannot generate code for the constant %s", v.Op)
 	default:
 		if o := (mir.Operand{Kind: mir.Memory}); r.addSymbol(&o, v.Global(), offset) {
 			return r.emitAt(8, LEA, o)
@@ -121,9 +110,9 @@ func (r *selector) addSymbol(o *mir.Operand, g *ir.Global, offset int64) bool {
 	switch offset += o.Imm; {
 	case offset <= -reach || offset >= reach:
 		return false
-	case r.tlsModel(g) == ir.LocalExec:
+	case tlsModel(g) == ir.LocalExec:
 		o.Ref, o.Reg = r.relocation(g, "@TPOFF"), r.emitAt(8, THREAD).Reg
-	case g.TLS != ir.NotThreadLocal || !r.isLocal(g) || o.Index != mir.NoReg && (r.PositionIndependent || offset < 0):
+	case g.TLS != ir.NotThreadLocal || !isLocal(g) || o.Index != mir.NoReg && (settings.IsPositionIndependent(g.Module()) || offset < 0):
 		return false
 	default:
 		o.Ref = r.relocation(g, "")
@@ -134,11 +123,11 @@ func (r *selector) addSymbol(o *mir.Operand, g *ir.Global, offset int64) bool {
 
 // globalAddress computes the address of g in the way that its linkage and the relocation model need.
 func (r *selector) globalAddress(g *ir.Global) mir.Operand {
-	switch r.tlsModel(g) {
+	switch tlsModel(g) {
 	case ir.GeneralDynamic, ir.LocalDynamic:
-		r.f.Frame.Calls = true
+		r.F.Frame.Calls = true
 		result := r.emitAt(8, TLSCALL, mir.MemOp(r.relocation(g, "@TLSGD")))
-		r.last().Clobbers = callerSaved
+		r.Last().Clobbers = callerSaved
 		return result
 	case ir.InitialExec:
 		return r.emitAt(8, ADD, r.emitAt(8, THREAD), mir.MemOp(r.relocation(g, "@GOTTPOFF")))

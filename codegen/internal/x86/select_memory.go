@@ -10,7 +10,7 @@ func moveOf(t *ir.Type, scalar mir.Opcode) mir.Opcode {
 	switch {
 	case classOf(t) == gpr:
 		return MOV
-	case sizeOf(t) >= vectorBytes:
+	case sizeOf(t) >= xmmBytes:
 		return forSize(MOVUPS, sizeOf(t))
 	}
 	return scalar
@@ -25,7 +25,7 @@ func (r *selector) loadFrom(t *ir.Type, memory mir.Operand) mir.Operand {
 
 func (r *selector) selectLoad(v, p *ir.Value) mir.Operand {
 	result := r.loadFrom(v.Type, r.address(p))
-	r.last().Volatile = !v.IsSimple()
+	r.Last().Volatile = !v.IsSimple()
 	return result
 }
 
@@ -34,7 +34,7 @@ func (r *selector) selectStore(v, x, p *ir.Value) mir.Operand {
 		r.emitAt(sizeOf(x.Type), XCHG, r.reg(x), r.address(p))
 	} else if !x.IsUndefined() || !v.IsSimple() {
 		r.storeTo(r.address(p), x)
-		r.last().Volatile = !v.IsSimple()
+		r.Last().Volatile = !v.IsSimple()
 	}
 	return mir.Operand{}
 }
@@ -67,7 +67,7 @@ func (r *selector) update(op mir.Opcode, p, y *ir.Value) mir.Operand {
 
 func (r *selector) compareExchange(v, p, expected, value *ir.Value) mir.Operand {
 	old := r.emitAt(sizeOf(value.Type), CMPXCHG, r.reg(expected), r.address(p), r.reg(value))
-	r.bindParts(v, old, r.boolean(condE))
+	r.BindParts(v, old, r.boolean(condE))
 	return mir.Operand{}
 }
 

@@ -202,7 +202,7 @@ func (r *selector) selectRuleOpAdd(v *ir.Value) (none mir.Operand, matched bool)
 					x := v.Arg(t1_)
 					_ = x
 					t2_ := v.Arg(1 - t1_)
-					if t2_.Op == ir.OpSub && t2_.HasOneUse() && r.isNear(t2_) {
+					if t2_.Op == ir.OpSub && t2_.HasOneUse() && r.IsNear(t2_) {
 						if t2_.Arg(0).IsZero() {
 							y := t2_.Arg(1)
 							_ = y
@@ -246,9 +246,9 @@ func (r *selector) selectRuleOpAdd(v *ir.Value) (none mir.Operand, matched bool)
 				x := v.Arg(t1_)
 				_ = x
 				t2_ := v.Arg(1 - t1_)
-				if t2_.Op == ir.OpZExt && t2_.HasOneUse() && r.isNear(t2_) {
+				if t2_.Op == ir.OpZExt && t2_.HasOneUse() && r.IsNear(t2_) {
 					t3_ := t2_.Arg(0)
-					if t3_.Op == ir.OpICmp && t3_.HasOneUse() && r.isNear(t3_) {
+					if t3_.Op == ir.OpICmp && t3_.HasOneUse() && r.IsNear(t3_) {
 						c := t3_
 						_ = c
 						if r.setsCarry(c) {
@@ -266,9 +266,9 @@ func (r *selector) selectRuleOpAdd(v *ir.Value) (none mir.Operand, matched bool)
 				x := v.Arg(t1_)
 				_ = x
 				t2_ := v.Arg(1 - t1_)
-				if t2_.Op == ir.OpSExt && t2_.HasOneUse() && r.isNear(t2_) {
+				if t2_.Op == ir.OpSExt && t2_.HasOneUse() && r.IsNear(t2_) {
 					t3_ := t2_.Arg(0)
-					if t3_.Op == ir.OpICmp && t3_.HasOneUse() && r.isNear(t3_) {
+					if t3_.Op == ir.OpICmp && t3_.HasOneUse() && r.IsNear(t3_) {
 						c := t3_
 						_ = c
 						if r.setsCarry(c) {
@@ -286,7 +286,7 @@ func (r *selector) selectRuleOpAdd(v *ir.Value) (none mir.Operand, matched bool)
 				x := v.Arg(t1_)
 				_ = x
 				t2_ := v.Arg(1 - t1_)
-				if t2_.Op == ir.OpSExt && t2_.HasOneUse() && r.isNear(t2_) {
+				if t2_.Op == ir.OpSExt && t2_.HasOneUse() && r.IsNear(t2_) {
 					if t2_.Arg(0).Type == ir.I1 {
 						b := t2_.Arg(0)
 						_ = b
@@ -344,7 +344,7 @@ func (r *selector) selectRuleOpAnd(v *ir.Value) (none mir.Operand, matched bool)
 			if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
 				for t1_ := range 2 {
 					t2_ := v.Arg(t1_)
-					if t2_.Op == ir.OpXor && r.isNear(t2_) {
+					if t2_.Op == ir.OpXor && r.IsNear(t2_) {
 						for t3_ := range 2 {
 							x := t2_.Arg(t3_)
 							_ = x
@@ -390,14 +390,14 @@ func (r *selector) selectRuleOpAnd(v *ir.Value) (none mir.Operand, matched bool)
 		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
 			for t1_ := range 2 {
 				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpXor && t2_.HasOneUse() && r.isNear(t2_) {
+				if t2_.Op == ir.OpXor && t2_.HasOneUse() && r.IsNear(t2_) {
 					for t3_ := range 2 {
 						x := t2_.Arg(t3_)
 						_ = x
 						if t2_.Arg(1 - t3_).IsAllOnes() {
 							y := v.Arg(1 - t1_)
 							_ = y
-							if r.level >= 3 && v.Type != ir.I1 && !y.IsConst() {
+							if r.can(ANDN) && v.Type != ir.I1 && !y.IsConst() {
 								return r.emit(ANDN, r.reg(x), r.regMem(y)), true
 							}
 						}
@@ -526,9 +526,9 @@ func (r *selector) selectRuleOpSub(v *ir.Value) (none mir.Operand, matched bool)
 		x := v.Arg(0)
 		_ = x
 		t1_ := v.Arg(1)
-		if t1_.Op == ir.OpZExt && t1_.HasOneUse() && r.isNear(t1_) {
+		if t1_.Op == ir.OpZExt && t1_.HasOneUse() && r.IsNear(t1_) {
 			t2_ := t1_.Arg(0)
-			if t2_.Op == ir.OpICmp && t2_.HasOneUse() && r.isNear(t2_) {
+			if t2_.Op == ir.OpICmp && t2_.HasOneUse() && r.IsNear(t2_) {
 				c := t2_
 				_ = c
 				if r.setsCarry(c) {
@@ -886,11 +886,11 @@ func (r *selector) selectRuleOpStore(v *ir.Value) (none mir.Operand, matched boo
 	// update/add: (store (add:int:once (load:folded p) y) p)
 	{
 		t1_ := v.Arg(0)
-		if t1_.Op == ir.OpAdd && t1_.Type.IsInt() && t1_.HasOneUse() && r.isNear(t1_) {
+		if t1_.Op == ir.OpAdd && t1_.Type.IsInt() && t1_.HasOneUse() && r.IsNear(t1_) {
 			if t1_.Arg(0).Op == ir.OpLoad || t1_.Arg(1).Op == ir.OpLoad {
 				for t2_ := range 2 {
 					t3_ := t1_.Arg(t2_)
-					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
+					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.IsNear(t3_) {
 						p := t3_.Arg(0)
 						_ = p
 						y := t1_.Arg(1 - t2_)
@@ -908,9 +908,9 @@ func (r *selector) selectRuleOpStore(v *ir.Value) (none mir.Operand, matched boo
 	// update/sub: (store (sub:int:once (load:folded p) y) p)
 	{
 		t1_ := v.Arg(0)
-		if t1_.Op == ir.OpSub && t1_.Type.IsInt() && t1_.HasOneUse() && r.isNear(t1_) {
+		if t1_.Op == ir.OpSub && t1_.Type.IsInt() && t1_.HasOneUse() && r.IsNear(t1_) {
 			t2_ := t1_.Arg(0)
-			if t2_.Op == ir.OpLoad && r.folded(t2_) && r.isNear(t2_) {
+			if t2_.Op == ir.OpLoad && r.folded(t2_) && r.IsNear(t2_) {
 				p := t2_.Arg(0)
 				_ = p
 				y := t1_.Arg(1)
@@ -926,11 +926,11 @@ func (r *selector) selectRuleOpStore(v *ir.Value) (none mir.Operand, matched boo
 	// update/and: (store (and:int:once (load:folded p) y) p)
 	{
 		t1_ := v.Arg(0)
-		if t1_.Op == ir.OpAnd && t1_.Type.IsInt() && t1_.HasOneUse() && r.isNear(t1_) {
+		if t1_.Op == ir.OpAnd && t1_.Type.IsInt() && t1_.HasOneUse() && r.IsNear(t1_) {
 			if t1_.Arg(0).Op == ir.OpLoad || t1_.Arg(1).Op == ir.OpLoad {
 				for t2_ := range 2 {
 					t3_ := t1_.Arg(t2_)
-					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
+					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.IsNear(t3_) {
 						p := t3_.Arg(0)
 						_ = p
 						y := t1_.Arg(1 - t2_)
@@ -948,11 +948,11 @@ func (r *selector) selectRuleOpStore(v *ir.Value) (none mir.Operand, matched boo
 	// update/or: (store (or:int:once (load:folded p) y) p)
 	{
 		t1_ := v.Arg(0)
-		if t1_.Op == ir.OpOr && t1_.Type.IsInt() && t1_.HasOneUse() && r.isNear(t1_) {
+		if t1_.Op == ir.OpOr && t1_.Type.IsInt() && t1_.HasOneUse() && r.IsNear(t1_) {
 			if t1_.Arg(0).Op == ir.OpLoad || t1_.Arg(1).Op == ir.OpLoad {
 				for t2_ := range 2 {
 					t3_ := t1_.Arg(t2_)
-					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
+					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.IsNear(t3_) {
 						p := t3_.Arg(0)
 						_ = p
 						y := t1_.Arg(1 - t2_)
@@ -970,11 +970,11 @@ func (r *selector) selectRuleOpStore(v *ir.Value) (none mir.Operand, matched boo
 	// update/xor: (store (xor:int:once (load:folded p) y) p)
 	{
 		t1_ := v.Arg(0)
-		if t1_.Op == ir.OpXor && t1_.Type.IsInt() && t1_.HasOneUse() && r.isNear(t1_) {
+		if t1_.Op == ir.OpXor && t1_.Type.IsInt() && t1_.HasOneUse() && r.IsNear(t1_) {
 			if t1_.Arg(0).Op == ir.OpLoad || t1_.Arg(1).Op == ir.OpLoad {
 				for t2_ := range 2 {
 					t3_ := t1_.Arg(t2_)
-					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.isNear(t3_) {
+					if t3_.Op == ir.OpLoad && r.folded(t3_) && r.IsNear(t3_) {
 						p := t3_.Arg(0)
 						_ = p
 						y := t1_.Arg(1 - t2_)
@@ -1413,7 +1413,7 @@ func (r *selector) selectRuleOpCtlz(v *ir.Value) (none mir.Operand, matched bool
 	{
 		x := v.Arg(0)
 		_ = x
-		if r.level >= 3 {
+		if r.can(LZCNT) {
 			return r.emit(LZCNT, r.regMem(x)), true
 		}
 	}
@@ -1473,7 +1473,7 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 	{
 		if r.sse(v) {
 			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFCmp && r.isNear(t1_) {
+			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
 				if t1_.Pred == ir.FOLT || t1_.Pred == ir.FOLT.Swapped() {
 					for t2_ := range 2 {
 						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FOLT {
@@ -1496,7 +1496,7 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 	{
 		if r.sse(v) {
 			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFCmp && r.isNear(t1_) {
+			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
 				if t1_.Pred == ir.FOGT || t1_.Pred == ir.FOGT.Swapped() {
 					for t2_ := range 2 {
 						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FOGT {
@@ -1519,7 +1519,7 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 	{
 		if r.sse(v) {
 			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFCmp && r.isNear(t1_) {
+			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
 				if t1_.Pred == ir.FUGE || t1_.Pred == ir.FUGE.Swapped() {
 					for t2_ := range 2 {
 						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FUGE {
@@ -1542,7 +1542,7 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 	{
 		if r.sse(v) {
 			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFCmp && r.isNear(t1_) {
+			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
 				if t1_.Pred == ir.FULE || t1_.Pred == ir.FULE.Swapped() {
 					for t2_ := range 2 {
 						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FULE {
@@ -1565,7 +1565,7 @@ func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bo
 	{
 		if r.sse(v) {
 			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFCmp && t1_.HasOneUse() && r.isNear(t1_) {
+			if t1_.Op == ir.OpFCmp && t1_.HasOneUse() && r.IsNear(t1_) {
 				c := t1_
 				_ = c
 				a := t1_.Arg(0)
@@ -1712,7 +1712,7 @@ func (r *selector) selectRuleOpPin(v *ir.Value) (none mir.Operand, matched bool)
 	{
 		x := v.Arg(0)
 		_ = x
-		return r.pinned(x), true
+		return r.Pinned(x), true
 	}
 }
 
@@ -1739,7 +1739,7 @@ func (r *selector) selectRuleOpSIToFP(v *ir.Value) (none mir.Operand, matched bo
 	{
 		if v.Type == ir.Float {
 			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFPToSI && t1_.Type == ir.I32 && t1_.HasOneUse() && r.isNear(t1_) {
+			if t1_.Op == ir.OpFPToSI && t1_.Type == ir.I32 && t1_.HasOneUse() && r.IsNear(t1_) {
 				if t1_.Arg(0).Type == ir.Float {
 					x := t1_.Arg(0)
 					_ = x
@@ -1752,7 +1752,7 @@ func (r *selector) selectRuleOpSIToFP(v *ir.Value) (none mir.Operand, matched bo
 	{
 		if v.Type == ir.Double {
 			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFPToSI && t1_.Type == ir.I32 && t1_.HasOneUse() && r.isNear(t1_) {
+			if t1_.Op == ir.OpFPToSI && t1_.Type == ir.I32 && t1_.HasOneUse() && r.IsNear(t1_) {
 				if t1_.Arg(0).Type == ir.Double {
 					x := t1_.Arg(0)
 					_ = x
@@ -1838,7 +1838,7 @@ func (r *selector) selectRuleOpFMA(v *ir.Value) (none mir.Operand, matched bool)
 	// fused-from/fma: (fma (fneg x) y z)
 	{
 		t1_ := v.Arg(0)
-		if t1_.Op == ir.OpFNeg && r.isNear(t1_) {
+		if t1_.Op == ir.OpFNeg && r.IsNear(t1_) {
 			x := t1_.Arg(0)
 			_ = x
 			y := v.Arg(1)
@@ -1855,7 +1855,7 @@ func (r *selector) selectRuleOpFMA(v *ir.Value) (none mir.Operand, matched bool)
 		y := v.Arg(1)
 		_ = y
 		t1_ := v.Arg(2)
-		if t1_.Op == ir.OpFNeg && r.isNear(t1_) {
+		if t1_.Op == ir.OpFNeg && r.IsNear(t1_) {
 			z := t1_.Arg(0)
 			_ = z
 			return r.emit(FMSS, r.reg(z), r.reg(x), r.regMem(y)), true
@@ -1889,7 +1889,7 @@ func (r *selector) selectRuleOpFMulAdd(v *ir.Value) (none mir.Operand, matched b
 	// fused-from/fmuladd: (fmuladd (fneg x) y z)
 	{
 		t1_ := v.Arg(0)
-		if t1_.Op == ir.OpFNeg && r.isNear(t1_) {
+		if t1_.Op == ir.OpFNeg && r.IsNear(t1_) {
 			x := t1_.Arg(0)
 			_ = x
 			y := v.Arg(1)
@@ -1906,7 +1906,7 @@ func (r *selector) selectRuleOpFMulAdd(v *ir.Value) (none mir.Operand, matched b
 		y := v.Arg(1)
 		_ = y
 		t1_ := v.Arg(2)
-		if t1_.Op == ir.OpFNeg && r.isNear(t1_) {
+		if t1_.Op == ir.OpFNeg && r.IsNear(t1_) {
 			z := t1_.Arg(0)
 			_ = z
 			return r.emit(FMSS, r.reg(z), r.reg(x), r.regMem(y)), true

@@ -1,30 +1,13 @@
 package x86
 
 import (
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/mir"
 )
 
 // stackAlign is the alignment of the stack pointer at a call (System V ABI 3.2.2).
 const stackAlign = 16
-
-// createSlots gives each static alloca a slot, in order. A frame that grows is
-// addressed from the frame pointer, which cannot be aligned further; there an
-// over-aligned alloca is allocated like a dynamic one.
-func (r *selector) createSlots() {
-	for v := range r.f.IR.Entry().Instrs() {
-		if v.IsStaticAlloca() && (v.Align() <= stackAlign || !r.f.Frame.Dynamic) {
-			r.values[v.ID].slot = r.f.NewSlot(mir.LocalSlot, v.AllocaSize(), v.Align())
-		}
-	}
-	r.createParameterSlots()
-	for i, record := range r.f.IR.DebugRecords {
-		if v := record.Address; !v.IsErased() && r.slotOf(v) != 0 {
-			slot := r.f.Slot(r.slotOf(v))
-			slot.Variables = append(slot.Variables, i)
-		}
-	}
-}
 
 // dynamicAlloca moves the stack pointer down, and returns space above the area for outgoing arguments.
 func (r *selector) dynamicAlloca(v, count *ir.Value) mir.Operand {
@@ -34,12 +17,12 @@ func (r *selector) dynamicAlloca(v, count *ir.Value) mir.Operand {
 	}
 	besideOutgoing := func(base mir.Operand, sign int64) mir.Operand {
 		result := r.emit(LEA, at(base, sign))
-		r.outgoingUses = append(r.outgoingUses, &r.last().Ops[1])
+		r.outgoingUses = append(r.outgoingUses, &r.Last().Ops[1])
 		return result
 	}
 	top := besideOutgoing(r.emit(GETSP), 1)
-	result := r.emit(AND, r.emit(SUB, top, size), mir.ImmOp(-max(v.Align(), r.f.Frame.Align, stackAlign)))
-	if bottom := besideOutgoing(result, -1); r.StackClashProtection {
+	result := r.emit(AND, r.emit(SUB, top, size), mir.ImmOp(-max(v.Align(), r.F.Frame.Align, stackAlign)))
+	if bottom := besideOutgoing(result, -1); settings.ProbesStack(r.F.IR) {
 		r.emit(PROBESP, bottom)
 	} else {
 		r.emit(SETSP, bottom)
@@ -64,8 +47,8 @@ func (r *selector) returnAddress(level int64) mir.Operand {
 
 // incoming returns a slot at an offset among the arguments in the caller's frame.
 func (r *selector) incoming(kind mir.SlotKind, offset, size int64) mir.Operand {
-	ref := r.f.NewSlot(kind, size, 8)
-	r.f.Slot(ref).Offset = offset
+	ref := r.F.NewSlot(kind, size, 8)
+	r.F.Slot(ref).Offset = offset
 	return mir.MemOp(ref)
 }
 
@@ -79,13 +62,13 @@ type varargsArea struct {
 
 const (
 	savedIntegerBytes = 8 * len(integerArguments)
-	savedBytes        = savedIntegerBytes + vectorBytes*numVectorArguments
+	savedBytes        = savedIntegerBytes + xmmBytes*numVectorArguments
 )
 
 func (r *selector) startVarargs(list *ir.Value) mir.Operand {
 	area, to := &r.varargs, r.address(list)
 	r.emitAt(4, MOV, to, mir.ImmOp(int64(8*area.named.integers)))
-	r.emitAt(4, MOV, to.Plus(4), mir.ImmOp(int64(savedIntegerBytes+vectorBytes*area.named.vectors)))
+	r.emitAt(4, MOV, to.Plus(4), mir.ImmOp(int64(savedIntegerBytes+xmmBytes*area.named.vectors)))
 	r.emitAt(8, MOV, to.Plus(8), r.emitAt(8, LEA, r.incoming(mir.ByValSlot, area.named.stack, 0)))
 	return r.emitAt(8, MOV, to.Plus(16), r.emitAt(8, LEA, area.registers))
 }

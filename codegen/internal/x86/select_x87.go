@@ -47,7 +47,7 @@ func (r *selector) selectX87(v *ir.Value) bool {
 		r.pop(v)
 	case v.Op.IsCast() && v.Arg(0).Type == ir.X86FP80:
 		r.push(v.Arg(0))
-		r.values[v.ID].reg = r.popAs(v.Type).Reg
+		r.Bind(v, r.popAs(v.Type))
 	default:
 		return false
 	}
@@ -65,7 +65,7 @@ func (r *selector) x87Place(v *ir.Value) mir.Operand {
 
 // pop takes the top of the stack as the value v, which may be nil.
 func (r *selector) pop(v *ir.Value) {
-	if v == nil || !r.values[v.ID].demanded {
+	if v == nil || !r.IsDemanded(v) {
 		r.emit(FPOP)
 		return
 	}

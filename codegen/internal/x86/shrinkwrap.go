@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gocc/codegen/internal/machine"
+	"gocc/codegen/internal/settings"
 	"gocc/mir"
 )
 
@@ -12,7 +13,7 @@ import (
 
 // framelessBlocks returns which blocks can run without the frame, or nil if that would not pay.
 func (p framePass) framelessBlocks(f *mir.Func) []bool {
-	if !p.target.Optimize || p.target.OptSize || len(f.Blocks) == 1 || f.Frame.ReturnsTwice || f.Frame.Size > pageSize {
+	if !p.shrinkWraps || settings.PrefersSize(f.IR) || len(f.Blocks) == 1 || f.Frame.ReturnsTwice || f.Frame.Size > pageSize {
 		return nil
 	}
 	// An argument that outlives a call is first copied to a callee-saved register; that can wait.

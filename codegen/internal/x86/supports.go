@@ -1,50 +1,74 @@
 package x86
 
 import (
+	"gocc/codegen/internal/legalize"
 	"gocc/ir"
+	"gocc/mir"
 )
 
+// Types implements [legalize.Target].
+func (s *Subtarget) Types() legalize.Types {
+	return legalize.Types{NarrowestVectorBits: 8 * xmmBytes, WidestVectorBits: 8 * int(s.widestVector())}
+}
+
 // Supports implements [legalize.Target].
-func (t *Target) Supports(v *ir.Value) bool {
+func (s *Subtarget) Supports(v *ir.Value) bool {
 	switch v.Op {
-	case ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpBitcast, ir.OpPtrToInt, ir.OpIntToPtr:
+	case ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpPtrToInt, ir.OpIntToPtr,
+		ir.OpSelect, ir.OpFreeze, ir.OpFNeg, ir.OpUMulHigh, ir.OpSMulHigh:
 		return true
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpICmp:
 		return v.Arg(0).Type.Scalar() != ir.I1
 	}
 	switch {
-	case !v.Op.IsBinary() && !v.Op.IsCast() && v.Op != ir.OpFCmp && (v.Op < ir.OpSMin || v.Op > ir.OpIsFPClass):
+	case !v.Op.IsLaneWise() && !v.Op.ReportsOverflow():
 		return true
 	case v.Arg(0).Type.IsVector():
-		return t.supportsVector(v, v.Arg(0).Type.Elem)
+		return s.supportsVector(v, v.Arg(0).Type.Elem)
 	}
-	return t.supportsScalar(v, v.Arg(0).Type)
+	return s.supportsScalar(v, v.Arg(0).Type)
 }
 
-// SupportsDouble implements [legalize.Target]. It leaves out what would need a shuffle, or a lane at a time.
-func (*Target) SupportsDouble(v *ir.Value) bool {
-	switch lane := laneOf(v.Type); v.Op {
+// OperationBits implements [legalize.Target].
+func (s *Subtarget) OperationBits(op ir.Op, lane *ir.Type, byConstant bool) int {
+	width := sizeOf(lane)
+	if instruction := laneInstructions[op]; instruction != mir.Erased {
+		for size := s.widestVector(); size > xmmBytes; size /= 2 {
+			if s.has(forSize(instruction, size), width) {
+				return 8 * int(size)
+			}
+		}
+	}
+	// The others are built of integer instructions, all of which AVX2 has, unless lanes must move.
+	staysInLane := s.features.includes(avx2)
+	switch op {
+	case ir.OpShuffleVector, ir.OpSelect:
+		staysInLane = false
 	case ir.OpUMulHigh, ir.OpSMulHigh:
-		return lane == 2
+		staysInLane = staysInLane && width == 2
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
-		return v.Arg(1).Splat().Op == ir.OpConstInt || hasVariableShift(v.Op, lane)
+		_, variable := shiftInstructions(op)
+		staysInLane = staysInLane && (byConstant || s.has(variable, width))
 	}
-	return true
+	if staysInLane {
+		return 8 * ymmBytes
+	}
+	return 8 * xmmBytes
 }
 
-func hasVariableShift(op ir.Op, lane uint8) bool { return lane == 4 || lane == 8 && op != ir.OpAShr }
-
-func (t *Target) supportsScalar(v *ir.Value, operand *ir.Type) bool {
+func (s *Subtarget) supportsScalar(v *ir.Value, operand *ir.Type) bool {
 	isWord, isSSE := operand == ir.I32 || operand == ir.I64, operand == ir.Float || operand == ir.Double
 	switch v.Op {
 	case ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem:
 		return operand != ir.I1 && operand.Bits <= 64
 	case ir.OpSAddOverflow, ir.OpUAddOverflow, ir.OpSSubOverflow, ir.OpUSubOverflow, ir.OpSMulOverflow, ir.OpUMulOverflow:
 		return isWord
-	case ir.OpCtlz, ir.OpCttz:
-		return isWord && (v.Has(ir.ZeroPoison) || t.level >= 3)
+	case ir.OpCtlz:
+		return isWord && (v.Has(ir.ZeroPoison) || s.has(LZCNT, 4))
+	case ir.OpCttz: // without BMI, tzcnt is bsf, which does not count the bits of zero
+		return isWord && (v.Has(ir.ZeroPoison) || s.features.includes(bmi))
 	case ir.OpCtpop:
-		return isWord && t.level >= 2
+		return isWord && s.has(POPCNT, 4)
 	case ir.OpBSwap:
 		return isWord || operand == ir.I16
 	case ir.OpFShl, ir.OpFShr:
@@ -56,9 +80,9 @@ func (t *Target) supportsScalar(v *ir.Value, operand *ir.Type) bool {
 	case ir.OpCopySign:
 		return operand != ir.X86FP80
 	case ir.OpFMA, ir.OpFMulAdd:
-		return isSSE && t.level >= 3
+		return isSSE && s.has(FMAS, 4)
 	case ir.OpFloor, ir.OpCeil, ir.OpFTrunc, ir.OpRint, ir.OpNearbyInt:
-		return isSSE && t.level >= 2
+		return isSSE && s.has(ROUNDS, 4)
 	case ir.OpSIToFP, ir.OpUIToFP:
 		return v.Type != ir.FP128 && (operand.Bits < 64 || operand == ir.I64 && v.Op == ir.OpSIToFP)
 	case ir.OpFPToSI, ir.OpFPToUI:
@@ -67,13 +91,13 @@ func (t *Target) supportsScalar(v *ir.Value, operand *ir.Type) bool {
 	return false
 }
 
-func (t *Target) supportsVector(v *ir.Value, lane *ir.Type) bool {
+func (s *Subtarget) supportsVector(v *ir.Value, lane *ir.Type) bool {
 	isNarrow, isSSE := lane == ir.I8 || lane == ir.I16, lane == ir.Float || lane == ir.Double
 	switch v.Op {
 	case ir.OpFAdd, ir.OpFSub, ir.OpFMul, ir.OpFDiv, ir.OpFCmp, ir.OpSqrt, ir.OpFAbs, ir.OpCopySign:
 		return isSSE
 	case ir.OpFMA, ir.OpFMulAdd:
-		return isSSE && t.level >= 3
+		return isSSE && s.has(FMAS, 4)
 	case ir.OpSAddSat, ir.OpUAddSat, ir.OpSSubSat, ir.OpUSubSat:
 		return isNarrow
 	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax, ir.OpAbs:

@@ -20,28 +20,34 @@ import (
 
 // A sample is one form of a row of the table, as printed.
 type sample struct {
-	desc *mir.Desc
-	// form says which operand is in memory, if any; some width of each form must assemble.
+	desc  *mir.Desc
+	needs features
+	// form says which operand is in memory, if any; and the width, if the row lists them. Each form must assemble.
 	form, text string
 }
 
-func samplesOf(t *testing.T, cpu string) (samples []sample) {
-	target, err := New(Config{CPU: cpu})
+func samplesOf(t *testing.T) (samples []sample) {
+	target, err := New(Config{CPU: "x86-64-v4"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	for op := mir.FirstTargetOpcode; op < wide(mir.FirstTargetOpcode); op++ {
-		d := &target.machine.Instrs[op]
-		if d.Spelling == "" || d.Is(mir.Variadic) || op == TLSCALL {
+	for op := mir.FirstTargetOpcode; int(op) < len(instructions); op++ {
+		d := &instructions[op]
+		if d.Is(mir.Variadic|mir.Pseudo|mir.Silent) || strings.Contains(d.Spelling, ":L}") {
 			continue
 		}
 		for inMemory := -1; inMemory < len(d.Operands); inMemory++ {
 			if inMemory >= 0 && (d.Operands[inMemory].Kinds&mir.Memory == 0 || d.Operands[inMemory].Role == mir.Tied) {
 				continue
 			}
-			for _, width := range []uint8{1, 2, 4, 8} {
-				if text, ok := spellSample(target, mir.Instr{Op: op, Width: width, Cond: condE, Ops: sampleOperands(d, inMemory)}); ok {
-					samples = append(samples, sample{d, fmt.Sprint(d.Name, " with operand ", inMemory, " in memory"), text})
+			for step, width := range []uint8{1, 2, 4, 8} {
+				text, ok := spellSample(target, mir.Instr{Op: op, Width: width, Cond: condE, Ops: sampleOperands(d, inMemory)})
+				if ok && target.usual.has(op, width) {
+					form := fmt.Sprint(d.Name, " with operand ", inMemory, " in memory")
+					if slices.Contains(encodings[op].needs[:], never) {
+						form += fmt.Sprint(" at width ", width)
+					}
+					samples = append(samples, sample{d, encodings[op].needs[step], form, text})
 				}
 			}
 		}
@@ -70,9 +76,20 @@ func sampleOperands(d *mir.Desc, inMemory int) (ops []mir.Operand) {
 // spellSample reports false if the spelling has no form for the width.
 func spellSample(target *Target, in mir.Instr) (text string, ok bool) {
 	defer func() { ok = recover() == nil }()
-	p := &functionPrinter{printer: printer{Target: target}, f: &mir.Func{Target: target.machine}}
+	p := &functionPrinter{printer: printer{Target: target}, f: &mir.Func{Target: target.Machine()}}
 	p.spell(p.f.Desc(&in).Spelling, &in)
 	return strings.ReplaceAll(strings.TrimSpace(string(p.out)), "\n\t", "; "), true
+}
+
+// onlyWith returns the directives after which the assembler knows only the baseline and the given features.
+func onlyWith(needs features) string {
+	directives := ".arch generic64; .arch .ibt; "
+	for _, f := range featureTable {
+		if needs&f.own != 0 {
+			directives += ".arch ." + f.name + "; "
+		}
+	}
+	return directives
 }
 
 // assemble returns the code of each sample that as accepts, and nil for the others.
@@ -82,7 +99,7 @@ func assemble(t *testing.T, samples []sample) [][]byte {
 		var source strings.Builder
 		for i, s := range samples {
 			if !refused[i] {
-				fmt.Fprintf(&source, `.section s%d,"ax"; %s`, i, s.text)
+				fmt.Fprintf(&source, `.section s%d,"ax"; %s%s`, i, onlyWith(s.needs), s.text)
 			}
 			source.WriteString("\n")
 		}
@@ -130,48 +147,65 @@ func manualActions(t *testing.T) map[string][]string {
 	return actions
 }
 
-// TestTable holds each row to the assembler, and what it says of operand 0 to the decoder and the processor's manual.
+// TestTable holds each row and its features to the assembler, and what it says of operand 0 to the decoder and the processor's manual.
 func TestTable(t *testing.T) {
-	// These have implicit or reordered operands, several instructions, or a result that we treat as wholly new.
-	exceptions := strings.Fields("MULWIDE IMULWIDE DIV IDIV ZERO XZERO XONES XCHG XADD CMPXCHG REPMOVS SETSP PROBESP CVTSI2SS CVTSI2SD " +
-		"SQRTS ROUNDS CVTSS2SD CVTSD2SS MERGES FLD FSTP FILD FISTP FNSTCW FLDCW")
+	// These have implicit or reordered operands, or a result that we treat as wholly new.
+	exceptions := strings.Fields("MULWIDE IMULWIDE DIVWIDE IDIVWIDE SIGNFILL ZERO XZERO XONES XCHG XADD CMPXCHG REPMOVS SETSP TLSLEA TLSGET " +
+		"SQRTS ROUNDS CVTSS2SD CVTSD2SS INTTOSS INTTOSD MERGES FLD FSTP FILD FISTP FNSTCW FLDCW")
 	// For these, the data that was extracted from the manual is wrong.
 	exceptions = append(exceptions, "IMULI", "ROL", "ROR", "SHLD", "SHRD", "SETCC", "PINSRW")
-	actions := manualActions(t)
-	for _, cpu := range []string{"x86-64", "x86-64-v3"} {
-		samples := samplesOf(t, cpu)
-		assembles := map[string]bool{}
-		for i, code := range assemble(t, samples) {
-			s := samples[i]
-			if len(code) > 0 && code[0] == 0x62 { // a width that only AVX-512 has
-				continue
-			}
-			if assembles[s.form] = assembles[s.form] || code != nil; code == nil || len(s.desc.Operands) == 0 || slices.Contains(exceptions, s.desc.Name) {
-				continue
-			}
-			mnemonic := strings.ToUpper(strings.Fields(s.text)[0])
-			// The decoder knows little of the VEX prefix.
-			if decoded, err := x86asm.Decode(code, 64); code[0] != 0xc4 && code[0] != 0xc5 {
-				if mnemonic = strings.TrimSuffix(decoded.Op.String(), "_XMM"); err != nil || decoded.Len != len(code) {
-					t.Errorf("%s is not one instruction: %v", s.text, err)
-				}
-			} else if actions[mnemonic] == nil {
-				mnemonic = mnemonic[:len(mnemonic)-1]
-			}
-			want := "r"
-			if s.desc.Operands[0].Role == mir.Def {
-				if want = "w"; len(s.desc.Operands) > 1 && s.desc.Operands[1].Role == mir.Tied {
-					want = "rw"
-				}
-			}
-			if !slices.Contains(actions[mnemonic], want) {
-				t.Errorf("%s: the table says %q of operand 0, and the manual says %q of %s", s.text, want, actions[mnemonic], mnemonic)
-			}
-		}
-		for form, ok := range assembles {
-			if !ok {
-				t.Errorf("%s: as accepts %s at no width", cpu, form)
-			}
+	actions, samples := manualActions(t), samplesOf(t)
+	assembles := map[string]bool{}
+	for i := range samples {
+		if samples[i].desc.Name == "TZCNT" {
+			samples[i].needs = bmi // for the assembler's sake; older processors run it as bsf
 		}
 	}
+	for i, code := range assemble(t, samples) {
+		s := samples[i]
+		assembles[s.form] = assembles[s.form] || code != nil
+		const evex = 0x62 // which neither the decoder nor that manual knows
+		name := s.desc.Name
+		if s.needs&(avx|avx2) != 0 && slices.Contains(exceptions, name[1:]) {
+			name = name[1:]
+		}
+		if code == nil || code[0] == evex || len(s.desc.Operands) == 0 || slices.Contains(exceptions, name) {
+			continue
+		}
+		mnemonic := mnemonicOf(t, s, code, actions)
+		if want := actionOf(s.desc); !slices.Contains(actions[mnemonic], want) {
+			t.Errorf("%s: the table says %q of operand 0, and the manual says %q of %s", s.text, want, actions[mnemonic], mnemonic)
+		}
+	}
+	for form, ok := range assembles {
+		if !ok {
+			t.Errorf("as does not accept %s with the features that the table lists", form)
+		}
+	}
+}
+
+// mnemonicOf returns the manual's name for a sample.
+func mnemonicOf(t *testing.T, s sample, code []byte, actions map[string][]string) string {
+	if isVEX := code[0] == 0xc4 || code[0] == 0xc5; isVEX { // of which the decoder knows little
+		mnemonic := strings.ToUpper(strings.Fields(s.text)[0])
+		if actions[mnemonic] == nil {
+			return mnemonic[:len(mnemonic)-1]
+		}
+		return mnemonic
+	}
+	decoded, err := x86asm.Decode(code, 64)
+	if err != nil || decoded.Len != len(code) {
+		t.Errorf("%s is not one instruction: %v", s.text, err)
+	}
+	return strings.TrimSuffix(decoded.Op.String(), "_XMM")
+}
+
+func actionOf(d *mir.Desc) string {
+	switch {
+	case d.Operands[0].Role != mir.Def:
+		return "r"
+	case len(d.Operands) > 1 && d.Operands[1].Role == mir.Tied:
+		return "rw"
+	}
+	return "w"
 }

@@ -1,55 +1,136 @@
-// Package x86 is the x86-64 System V target: its instruction table, selection rules,
-// calling convention, frames and assembly printer. It is the only part of the back end
-// that knows the machine.
+// Package x86 is the x86-64 System V target: its features, instruction table, selection
+// rules, calling convention, frames and assembly printer. It is the only part of the back
+// end that knows the machine.
 package x86
 
 //go:generate go run ./tablegen instructions.table
 
 import (
-	"fmt"
-	"slices"
+	"cmp"
+	"strings"
+	"sync"
 
-	"gocc/codegen/internal/legalize"
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
 
-const vectorBytes = legalize.VectorBits / 8
-
-// A Config says what code to make.
+// A Config holds what the IR does not say.
 type Config struct {
-	CPU string
-	// Optimize allows tail calls; OptSize prefers shorter code.
-	Optimize, OptSize bool
-	// PositionIndependent code may be loaded anywhere; Shared code may be part of a shared object.
-	PositionIndependent, Shared bool
-
-	FramePointer, NoRedZone            bool
-	FunctionSections, DataSections     bool
-	StackClashProtection, CFProtection bool
-	Ident                              string
+	// CPU and Features are for the functions that name no processor.
+	CPU, Features string
+	// Optimize allows tail calls and shrink-wrapping.
+	Optimize                       bool
+	FunctionSections, DataSections bool
+	Ident                          string
 }
 
-// A Target is the machine, as configured. It is immutable.
+// A Target is the family of machines. Each function picks one of them, a [Subtarget], by its attributes.
 type Target struct {
 	Config
-	// level is the psABI's microarchitecture level: 2 adds SSE4.2 and POPCNT, and 3 AVX2, BMI, LZCNT and FMA.
-	level   int
-	machine *mir.Target
+	// usual is the machine of a function without such attributes.
+	usual      *Subtarget
+	subtargets sync.Map // by processorChoice
 }
+
+// A processorChoice is the values of "target-cpu" and "target-features".
+type processorChoice struct{ cpu, features string }
 
 // New returns the target for a configuration.
 func New(config Config) (*Target, error) {
-	level := slices.Index([]string{"", "x86-64", "x86-64-v2", "x86-64-v3", "x86-64-v4"}, config.CPU)
-	if level < 0 {
-		return nil, fmt.Errorf("unknown processor %q: the choices are x86-64, x86-64-v2, x86-64-v3 and x86-64-v4", config.CPU)
-	}
-	return &Target{Config: config, level: max(level, 1), machine: newMachine(level >= 3)}, nil
+	t := &Target{Config: config}
+	_, set, err := t.resolve(processorChoice{})
+	t.usual = newSubtarget(t, set)
+	return t, err
 }
 
-// Machine returns the description of the registers and instructions.
-func (t *Target) Machine() *mir.Target { return t.machine }
+// resolve returns the processor and the features that a function's attributes come to.
+func (t *Target) resolve(choice processorChoice) (cpu string, set features, err error) {
+	if choice.cpu == "" {
+		choice = processorChoice{cmp.Or(t.CPU, baselineProcessor), t.Features + "," + choice.features}
+	}
+	set, err = featuresOfProcessor(choice.cpu)
+	if err != nil && choice.features != "" && choice.cpu != t.CPU {
+		// IR may come from a compiler that knows newer processors, and then it lists their features.
+		set, err = level1, nil
+	}
+	if err == nil {
+		set, err = set.changedBy(choice.features)
+	}
+	return choice.cpu, set, err
+}
+
+func choiceOf(attrs ir.StringAttrs) (choice processorChoice) {
+	choice.cpu, _ = attrs.Lookup(settings.CPU)
+	choice.features, _ = attrs.Lookup(settings.Features)
+	return choice
+}
+
+func (t *Target) lookUp(f *ir.Func) (*Subtarget, error) {
+	choice := choiceOf(f.Attrs.Strings)
+	if choice == (processorChoice{}) {
+		return t.usual, nil
+	}
+	s, known := t.subtargets.Load(choice)
+	if !known {
+		_, set, err := t.resolve(choice)
+		if err != nil {
+			return nil, err
+		}
+		s, _ = t.subtargets.LoadOrStore(choice, newSubtarget(t, set))
+	}
+	return s.(*Subtarget), nil
+}
+
+// For returns the machine that f is compiled for. It may be called only from a pass.
+func (t *Target) For(f *ir.Func) *Subtarget {
+	s, err := t.lookUp(f)
+	if err != nil {
+		pass.Fail(f.Loc, "in %s: %v", f.Name(), err)
+	}
+	return s
+}
+
+// WithProcessor returns attrs with the processor and all of its features spelled out.
+func (t *Target) WithProcessor(attrs ir.StringAttrs) (ir.StringAttrs, error) {
+	cpu, set, err := t.resolve(choiceOf(attrs))
+	if err != nil {
+		return attrs, err
+	}
+	own, _ := featuresOfProcessor(cpu)
+	// The others stay as they were written, for the sake of LLVM and of the inliner.
+	list := append(foreignFeatures(t.Features+","+choiceOf(attrs).features), set.list(own))
+	return attrs.With(settings.CPU, cpu).With(settings.Features, strings.Join(list, ",")), nil
+}
+
+// adopt gives a function that was read from text its machine. In version 1,
+// the name of a legacy instruction stood for its VEX form if there was AVX.
+func (t *Target) adopt(f *mir.Func, version int) error {
+	s, err := t.lookUp(f.IR)
+	if err != nil {
+		return err
+	}
+	f.Target = s.machine
+	if version > 1 {
+		return nil
+	}
+	for _, b := range f.Blocks {
+		for i := range b.Instrs {
+			b.Instrs[i].Op = s.encoded(b.Instrs[i].Op)
+		}
+	}
+	return nil
+}
+
+// Machine returns the registers and instructions of a function that names no processor.
+func (t *Target) Machine() *mir.Target { return t.usual.machine }
+
+// fetchBytes is the size of the aligned blocks in which the processor fetches instructions.
+const fetchBytes = 16
+
+// LoopAlign returns the alignment for the top of a hot loop.
+func (*Target) LoopAlign() uint8 { return fetchBytes }
 
 // ISelPrepare returns the passes that run on IR once its types are legal.
 func (t *Target) ISelPrepare() []pass.FunctionPass {
@@ -63,40 +144,14 @@ func (t *Target) InstructionSelector() mir.Pass { return selectPass{target: t} }
 func (*Target) SSAOptimizations() []mir.Pass { return []mir.Pass{ssaPeepholes{}} }
 
 // FrameLowering returns the passes that lay out the frame, and add what entering and leaving the function takes.
-func (t *Target) FrameLowering() mir.Pass {
-	if t.level >= 3 {
-		return pass.Sequence[*mir.Func, *mir.Analyses](zeroUpperPass{}, framePass{target: t})
-	}
-	return framePass{target: t}
+func (t *Target) FrameLowering() []mir.Pass {
+	return []mir.Pass{zeroUpperPass{}, framePass{shrinkWraps: t.Optimize}}
 }
 
 // LateOptimizations returns the target's passes over finished code.
 func (*Target) LateOptimizations() []mir.Pass { return []mir.Pass{latePeepholes{}} }
 
-// LoadStackGuard emits code that reads the stack protector's secret, where the C library keeps it.
-func (*Target) LoadStackGuard(b *ir.Builder) *ir.Value {
-	asm := ir.ConstInlineAsm(ir.InlineAsm{Template: "movq %fs:40, $0", Constraints: "=r", SideEffect: true})
-	return b.Call(ir.FuncType(ir.I64, nil, false), asm)
-}
-
-// isLocal reports whether code can reach g without the global offset table.
-func (t *Target) isLocal(g *ir.Global) bool {
-	switch {
-	case g.Linkage == ir.ExternWeak:
-		return false
-	case g.DSOLocal || g.IsLocal() || g.Visibility != ir.DefaultVisibility:
-		return true
-	}
-	return !t.Shared && !g.IsDeclaration() && g.Linkage != ir.AvailableExternally && g.Kind != ir.IFuncSymbol
-}
-
-// tlsModel returns the fastest model that g asks for or that the output allows.
-func (t *Target) tlsModel(g *ir.Global) ir.TLSModel {
-	switch {
-	case g.TLS == ir.NotThreadLocal || t.Shared:
-		return g.TLS
-	case g.IsDeclaration() && g.Visibility == ir.DefaultVisibility:
-		return max(g.TLS, ir.InitialExec)
-	}
-	return ir.LocalExec
+// Finishing returns the passes that leave only what the printer can spell.
+func (t *Target) Finishing() []mir.Pass {
+	return []mir.Pass{expandPass{target: t}, branchPass{keepsLines: !t.Optimize}, entriesPass{}, cfiFixupPass{}}
 }

@@ -3,6 +3,7 @@ package x86
 import (
 	"math"
 
+	"gocc/codegen/internal/legalize"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
@@ -31,7 +32,7 @@ func (p lowerVectorsPass) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preser
 			}
 		}
 	}
-	l := vectorLowering{new(ir.Builder), p.target}
+	l := vectorLowering{new(legalize.Builder), p.target.For(f)}
 	// Users come first, so that they see their operands as they were written.
 	for i := len(work) - 1; i >= 0; i-- {
 		v := work[i]
@@ -49,22 +50,43 @@ func (p lowerVectorsPass) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preser
 
 // A vectorLowering emits only what needs no further lowering.
 type vectorLowering struct {
-	*ir.Builder
-	*Target
+	*legalize.Builder
+	*Subtarget
 }
 
-func vectorOf(lane *ir.Type) *ir.Type { return ir.Vector(lane, 8*vectorBytes/lane.Bits) }
+func vectorOf(lane *ir.Type) *ir.Type { return ir.Vector(lane, 8*xmmBytes/lane.Bits) }
 
 func intVector(laneBytes uint8) *ir.Type { return vectorOf(ir.Int(8 * int(laneBytes))) }
 
-// instr emits one instruction with a result of type t, whose size picks the form of those that have two.
+// instr emits one instruction with a result of type t, in the form for registers of that size.
 func (l vectorLowering) instr(op mir.Opcode, width uint8, t *ir.Type, args ...*ir.Value) *ir.Value {
-	if op != mir.Copy && op < BROADCAST {
-		op = forSize(op, sizeOf(t))
-	}
-	unfolded := *l.Builder
+	return l.exactly(forSize(op, sizeOf(t)), width, t, args...)
+}
+
+// exactly is like instr for an instruction that has only one size.
+func (l vectorLowering) exactly(op mir.Opcode, width uint8, t *ir.Type, args ...*ir.Value) *ir.Value {
+	unfolded := l.Builder.Builder
 	unfolded.NoFold = true
 	return unfolded.Emit(ir.OpTarget, 0, t, append([]*ir.Value{encodeOperation(op, width)}, args...)...)
+}
+
+// laneInstructions gives the instruction for each lane-wise operation that is one, at the widths of lane that it has.
+var laneInstructions = [1 << 8]mir.Opcode{
+	ir.OpAdd: PADD, ir.OpSub: PSUB, ir.OpAnd: PAND, ir.OpOr: POR, ir.OpXor: PXOR,
+	ir.OpFAdd: ADDP, ir.OpFSub: SUBP, ir.OpFMul: MULP, ir.OpFDiv: DIVP, ir.OpSqrt: SQRTP, ir.OpFMA: FMAP, ir.OpFMulAdd: FMAP,
+	ir.OpSAddSat: PADDS, ir.OpUAddSat: PADDUS, ir.OpSSubSat: PSUBS, ir.OpUSubSat: PSUBUS,
+	ir.OpSMin: PMINS, ir.OpSMax: PMAXS, ir.OpUMin: PMINU, ir.OpUMax: PMAXU,
+}
+
+// shiftInstructions gives the instructions that shift all lanes by one amount, and each by its own.
+func shiftInstructions(op ir.Op) (uniform, variable mir.Opcode) {
+	switch op {
+	case ir.OpShl:
+		return PSLL, PSLLV
+	case ir.OpLShr:
+		return PSRL, PSRLV
+	}
+	return PSRA, PSRAV
 }
 
 // apply emits an instruction whose width and result are those of its first operand.
@@ -131,7 +153,7 @@ func (l vectorLowering) lower(v *ir.Value) *ir.Value {
 	case ir.OpAbs:
 		return l.absolute(x)
 	case ir.OpSAddSat, ir.OpUAddSat, ir.OpSSubSat, ir.OpUSubSat:
-		return l.apply([...]mir.Opcode{PADDS, PADDUS, PSUBS, PSUBUS}[v.Op-ir.OpSAddSat], x, y)
+		return l.apply(laneInstructions[v.Op], x, y)
 	case ir.OpFMA, ir.OpFMulAdd:
 		return l.fused(x, y, v.Arg(2))
 	case ir.OpSqrt:
@@ -177,7 +199,7 @@ func (l vectorLowering) multiply(x, y *ir.Value) *ir.Value {
 		}
 	}
 	switch {
-	case lane == 2 || lane == 4 && l.level >= 2:
+	case l.has(PMULL, lane):
 		return l.apply(PMULL, x, y)
 	case lane == 1:
 		x, y = l.ints(x, 2), l.ints(y, 2)
@@ -273,17 +295,16 @@ func laneValue(v *ir.Value, i int) *ir.Value {
 	return nil
 }
 
-func shiftOpcode(op ir.Op) mir.Opcode { return [...]mir.Opcode{PSLL, PSRL, PSRA}[op-ir.OpShl] }
-
 func (l vectorLowering) shift(op ir.Op, x, amounts *ir.Value) *ir.Value {
 	lane := laneOf(x.Type)
+	uniform, variable := shiftInstructions(op)
 	switch n := splatOf(amounts); {
 	case n != nil && n.Op == ir.OpConstInt:
 		return l.shiftBy(op, x, int(n.Uint()%uint64(8*lane)))
-	case l.level >= 3 && hasVariableShift(op, lane):
-		return l.apply([...]mir.Opcode{PSLLV, PSRLV, PSRAV}[op-ir.OpShl], x, amounts)
-	case n != nil && lane > 1 && (lane < 8 || op != ir.OpAShr):
-		return l.apply(shiftOpcode(op), x, l.instr(MOVTOV, 4, x.Type, l.Resize(n, ir.I32, false)))
+	case l.has(variable, lane):
+		return l.apply(variable, x, amounts)
+	case n != nil && l.has(uniform, lane):
+		return l.apply(uniform, x, l.instr(MOVTOV, 4, x.Type, l.Resize(n, ir.I32, false)))
 	case op == ir.OpShl && amounts.IsConst() && lane < 8:
 		return l.multiply(x, l.Binary(ir.OpShl, 0, ir.ConstInt(x.Type, 1), amounts))
 	}
@@ -312,7 +333,8 @@ func (l vectorLowering) shiftBy(op ir.Op, x *ir.Value, n int) *ir.Value {
 		kept := l.opConst(op, ir.ConstInt(x.Type, -1), int64(n))
 		return l.op(ir.OpAnd, l.ints(l.shiftBy(op, l.ints(x, 2), n), 1), kept)
 	}
-	return l.apply(shiftOpcode(op), x, immediate(n))
+	uniform, _ := shiftInstructions(op)
+	return l.apply(uniform, x, immediate(n))
 }
 
 // compare returns all ones in the lanes where the integers x and y satisfy p.
@@ -329,12 +351,12 @@ func (l vectorLowering) compare(p ir.Pred, x, y *ir.Value) *ir.Value {
 		return l.compare(ir.EQ, l.apply(PSUBUS, x, y), ir.Zero(x.Type))
 	case p.IsUnsigned():
 		return l.compare(p.Signed(), l.opConst(ir.OpXor, x, signBit(x.Type)), l.opConst(ir.OpXor, y, signBit(x.Type)))
-	case lane == 8 && l.level < 2:
-		return l.ints(l.compareHalves(p, x, y), 8)
-	case p == ir.EQ:
+	case p == ir.EQ && l.has(PCMPEQ, lane):
 		return l.apply(PCMPEQ, x, y)
+	case p == ir.SGT && l.has(PCMPGT, lane):
+		return l.apply(PCMPGT, x, y)
 	}
-	return l.apply(PCMPGT, x, y)
+	return l.ints(l.compareHalves(p, x, y), 8)
 }
 
 // compareHalves compares 64-bit lanes for EQ or SGT by their halves.
@@ -365,10 +387,10 @@ func (l vectorLowering) compareFloats(p ir.Pred, x, y *ir.Value) *ir.Value {
 }
 
 func (l vectorLowering) extreme(op ir.Op, x, y *ir.Value) *ir.Value {
-	lane, signed := laneOf(x.Type), op == ir.OpSMin || op == ir.OpSMax
+	lane := laneOf(x.Type)
 	switch {
-	case lane <= 4 && l.level >= 2 || lane == 2 && signed || lane == 1 && !signed:
-		return l.apply([...]mir.Opcode{PMINS, PMAXS, PMINU, PMAXU}[op-ir.OpSMin], x, y)
+	case l.has(laneInstructions[op], lane):
+		return l.apply(laneInstructions[op], x, y)
 	case lane == 2 && op == ir.OpUMin:
 		return l.op(ir.OpSub, x, l.apply(PSUBUS, x, y))
 	case lane == 2:
@@ -381,7 +403,7 @@ func (l vectorLowering) extreme(op ir.Op, x, y *ir.Value) *ir.Value {
 
 func (l vectorLowering) absolute(x *ir.Value) *ir.Value {
 	switch lane := laneOf(x.Type); {
-	case lane < 8 && l.level >= 3:
+	case l.has(PABS, lane):
 		return l.apply(PABS, x)
 	case lane < 4:
 		return l.apply([...]mir.Opcode{PMINU, PMAXS}[lane-1], x, l.op(ir.OpSub, ir.Zero(x.Type), x))

@@ -6,9 +6,11 @@ import (
 	"gocc/mir"
 )
 
-// Convert implements [legalize.Target].
-func (t *Target) Convert(b *ir.Builder, op ir.Op, parts []*ir.Value, lanes int, to *ir.Type, fits bool) []*ir.Value {
-	l, from := vectorLowering{b, t}, parts[0].Type.Elem
+// Convert implements [legalize.Target]. The instructions that change the width of lanes take
+// their operands from one SSE register each, so that is the unit of all the lists in this file.
+func (s *Subtarget) Convert(b *legalize.Builder, op ir.Op, parts []*ir.Value, lanes int, to *ir.Type, fits bool) []*ir.Value {
+	l, from := vectorLowering{b, s}, parts[0].Type.Elem
+	parts = l.Pieces(parts, lanes, 8*xmmBytes)
 	switch op {
 	case ir.OpZExt, ir.OpSExt:
 		return l.extendTo(parts, lanes, to, op == ir.OpSExt, fits)
@@ -57,8 +59,8 @@ func (l vectorLowering) extendTo(parts []*ir.Value, lanes int, to *ir.Type, sign
 	for parts[0].Type.Elem != to {
 		t := parts[0].Type
 		lane := laneOf(t)
-		if ratio := min(to.Bits/t.Elem.Bits, 4); l.level >= 3 && lanes*ratio*int(lane)%wideBytes == 0 {
-			parts = l.extendIntoDoubles(parts, lanes, ratio, signed)
+		if ratio := min(to.Bits/t.Elem.Bits, 4); l.has(PMOVZX2, lane) && lanes*ratio*int(lane)%ymmBytes == 0 {
+			parts = l.extendWidely(parts, lanes, ratio, signed)
 			continue
 		}
 		var wider []*ir.Value
@@ -80,16 +82,16 @@ func (l vectorLowering) extendTo(parts []*ir.Value, lanes int, to *ir.Type, sign
 	return parts
 }
 
-// extendIntoDoubles makes the lanes 2 or 4 times as wide, a double register at a time.
-func (l vectorLowering) extendIntoDoubles(parts []*ir.Value, lanes, ratio int, signed bool) (out []*ir.Value) {
+// extendWidely makes the lanes 2 or 4 times as wide, an AVX register at a time.
+func (l vectorLowering) extendWidely(parts []*ir.Value, lanes, ratio int, signed bool) (out []*ir.Value) {
 	lane, op := laneOf(parts[0].Type), map[bool][]mir.Opcode{false: {PMOVZX2, PMOVZX4}, true: {PMOVSX2, PMOVSX4}}[signed][ratio/4]
-	result := ir.Vector(ir.Int(8*ratio*int(lane)), wideBytes/ratio/int(lane))
-	for offset := 0; offset < lanes*int(lane); offset += wideBytes / ratio {
-		x := parts[offset/vectorBytes]
-		if offset%vectorBytes != 0 {
+	result := ir.Vector(ir.Int(8*ratio*int(lane)), ymmBytes/ratio/int(lane))
+	for offset := 0; offset < lanes*int(lane); offset += ymmBytes / ratio {
+		x := parts[offset/xmmBytes]
+		if offset%xmmBytes != 0 {
 			x = l.apply(PSHUFD, x, laneSelector(2, 2, 3, 2, 3))
 		}
-		out = append(out, legalize.Halves(l.Builder, l.instr(op, lane, result, x))...)
+		out = append(out, l.Halves(l.exactly(op, lane, result, x))...)
 	}
 	return out
 }
@@ -97,11 +99,11 @@ func (l vectorLowering) extendIntoDoubles(parts []*ir.Value, lanes, ratio int, s
 // convertEach applies op, which keeps the size of the lanes, to each part or to each pair.
 func (l vectorLowering) convertEach(parts []*ir.Value, op mir.Opcode, to *ir.Type) (out []*ir.Value) {
 	convert := func(x *ir.Value) *ir.Value { return l.instr(op, 4, x.Type.WithScalar(to), x) }
-	if l.level < 3 || len(parts)%2 != 0 {
+	if !l.has(forSize(op, ymmBytes), 4) || len(parts)%2 != 0 {
 		return mapParts(parts, convert)
 	}
 	for i := 0; i < len(parts); i += 2 {
-		out = append(out, legalize.Halves(l.Builder, convert(legalize.Pair(l.Builder, parts[i], parts[i+1])))...)
+		out = append(out, l.Halves(convert(l.Join(parts[i], parts[i+1])))...)
 	}
 	return out
 }
@@ -150,9 +152,9 @@ func (l vectorLowering) narrow(low, high *ir.Value, fits bool) *ir.Value {
 
 // widenEach applies op, which converts the lower two lanes to doubles, to each half of each part.
 func (l vectorLowering) widenEach(parts []*ir.Value, lanes int, op mir.Opcode) (out []*ir.Value) {
-	if l.level >= 3 && lanes%4 == 0 {
+	if l.has(forSize(op, ymmBytes), 8) && lanes%4 == 0 {
 		for _, x := range parts {
-			out = append(out, legalize.Halves(l.Builder, l.instr(op, 8, ir.Vector(ir.Double, 4), x))...)
+			out = append(out, l.Halves(l.instr(op, 8, ir.Vector(ir.Double, 4), x))...)
 		}
 		return out
 	}
@@ -194,13 +196,13 @@ func (l vectorLowering) toFloat(parts []*ir.Value, lanes int, to *ir.Type, unsig
 }
 
 // SignBits implements [legalize.Target].
-func (t *Target) SignBits(b *ir.Builder, vector *ir.Value) *ir.Value {
-	l := vectorLowering{b, t}
+func (s *Subtarget) SignBits(b *legalize.Builder, vector *ir.Value) *ir.Value {
+	l := vectorLowering{b, s}
 	switch lane := laneOf(vector.Type); lane {
 	case 1:
 		return l.instr(PMOVMSKB, 1, ir.I32, vector)
 	case 2:
-		return t.SignBits(b, l.narrow(vector, ir.Zero(vector.Type), true))
+		return s.SignBits(b, l.narrow(vector, ir.Zero(vector.Type), true))
 	default:
 		return l.instr(MOVMSKP, lane, ir.I32, vector)
 	}

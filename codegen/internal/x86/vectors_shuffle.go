@@ -7,18 +7,29 @@ import (
 	"gocc/mir"
 )
 
-// joinOrHalve lowers the shuffles with which legalization joins two registers, or takes half of a double one.
+// joinOrHalve lowers the shuffles with which legalization joins two registers, or takes half of one.
 func (l vectorLowering) joinOrHalve(v *ir.Value) *ir.Value {
 	x, y := v.Arg(0), v.Arg(1)
+	// Without AVX2 there are only the forms for floating point, which move the same bits.
+	upperHalf, concat := FUPPERHALF, FCONCAT
 	switch {
-	case v.Type.Len < x.Type.Len && v.Mask()[0] == 0:
-		return l.instr(mir.Copy, vectorBytes, v.Type, x)
-	case v.Type.Len < x.Type.Len:
-		return l.instr(UPPERHALF, vectorBytes, v.Type, x)
-	case x == y && x.Op == ir.OpShuffleVector && x.Arg(0).Type == x.Type && slices.Max(x.Mask()) == 0:
-		return l.instr(BROADCAST, laneOf(x.Type), v.Type, x.Arg(0))
+	case max(sizeOf(v.Type), sizeOf(x.Type)) == zmmBytes:
+		upperHalf, concat = ZUPPERHALF, ZCONCAT
+	case l.has(CONCAT, xmmBytes):
+		upperHalf, concat = UPPERHALF, CONCAT
 	}
-	return l.instr(CONCAT, vectorBytes, v.Type, x, y)
+	halves := v.Type.Len < x.Type.Len
+	isSplat := x == y && x.Op == ir.OpShuffleVector && x.Arg(0).Type == x.Type && slices.Max(x.Mask()) == 0
+	switch {
+	case halves && v.Mask()[0] == 0, !halves && y.IsUndefined():
+		// A register is the lower half of the next wider one.
+		return l.exactly(mir.Copy, xmmBytes, v.Type, x)
+	case halves:
+		return l.exactly(upperHalf, xmmBytes, v.Type, x)
+	case isSplat && concat == CONCAT:
+		return l.exactly(BROADCAST, laneOf(x.Type), v.Type, x.Arg(0))
+	}
+	return l.exactly(concat, xmmBytes, v.Type, x, y)
 }
 
 // A picking is a shuffle of two registers, with lanes of one width.
@@ -39,7 +50,7 @@ func (l vectorLowering) shuffle(x, y *ir.Value, mask []int) *ir.Value {
 	for wider, ok := p.widened(); ok; wider, ok = p.widened() {
 		p = wider
 	}
-	lanes := intVector(uint8(vectorBytes / len(p.mask)))
+	lanes := intVector(uint8(xmmBytes / len(p.mask)))
 	if x := l.as(p.x, lanes); p.x == p.y {
 		p.x, p.y = x, x
 	} else {
@@ -191,7 +202,8 @@ func (l vectorLowering) pickFour(p picking) *ir.Value {
 	var halves [2]*ir.Value
 	for h := range halves {
 		a, b := &m[2*h], &m[2*h+1]
-		if halves[h] = source(max(*a, *b)); *a >= 0 && *b >= 0 && *a/4 != *b/4 {
+		halves[h] = source(max(*a, *b))
+		if *a >= 0 && *b >= 0 && *a/4 != *b/4 {
 			halves[h] = l.apply(SHUFP, source(*a), source(*b), laneSelector(2, *a, *a, *b, *b))
 			*a, *b = 0, 2
 		}
@@ -234,7 +246,8 @@ func (l vectorLowering) pickWords(p picking) *ir.Value {
 		for i, m := range words {
 			at := slices.Index(chosen, m/2)
 			if m < 0 || at < 0 {
-				if within = append(within, i); m >= 0 {
+				within = append(within, i)
+				if m >= 0 {
 					missed = append(missed, 4*half+i)
 				}
 				continue
@@ -258,7 +271,7 @@ func (l vectorLowering) pickWords(p picking) *ir.Value {
 func (l vectorLowering) pickBytes(p picking) *ir.Value {
 	first := slices.Max(p.mask)
 	switch {
-	case l.level >= 2:
+	case l.has(PSHUFB, 1):
 		order := make([]*ir.Value, len(p.mask))
 		for i, m := range p.mask {
 			order[i] = ir.ConstInt(ir.I8, int64(m))
@@ -295,8 +308,9 @@ func (l vectorLowering) extract(x *ir.Value, i int) *ir.Value {
 	}
 	mask := slices.Repeat([]int{-1}, x.Type.Len)
 	mask[0] = i
-	if x = l.shuffle(x, x, mask); t.IsFloat() {
-		return l.instr(mir.Copy, lane, t, x)
+	x = l.shuffle(x, x, mask)
+	if t.IsFloat() {
+		return l.exactly(mir.Copy, lane, t, x)
 	}
 	return l.instr(MOVFROMX, lane, t, x)
 }
@@ -307,7 +321,7 @@ func (l vectorLowering) inFirstLane(t *ir.Type, x *ir.Value) *ir.Value {
 	case x.IsConst() && (x.Op == ir.OpConstInt || x.Op == ir.OpConstFloat || x.IsUndefined()):
 		return ir.ConstSplat(t, x)
 	case x.Type.IsFloat():
-		return l.instr(mir.Copy, vectorBytes, t, x)
+		return l.exactly(mir.Copy, xmmBytes, t, x)
 	}
 	return l.instr(MOVTOV, widthOf(x.Type), t, x)
 }

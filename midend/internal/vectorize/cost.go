@@ -11,9 +11,9 @@ import (
 const (
 	// loopOverhead is the cost of stepping and testing a counter.
 	loopOverhead = 2
-	// maxRegistersWide is how many registers the widest value may fill, and maxLiveRegisters all values that are alive at once.
+	// maxRegistersWide is how many registers the widest value may fill, and spareRegisters how many are left for constants and temporaries.
 	maxRegistersWide = 4
-	maxLiveRegisters = 14
+	spareRegisters   = 2
 	// smallBody is the cost below which a vector loop gains from being twice as wide again.
 	smallBody = 20
 	// laneMoveCost is the cost of moving one lane into or out of a vector.
@@ -47,7 +47,7 @@ func (p *plan) chooseLanes() int {
 			const margin = 8 // the vector loop must win by one part in this many
 			worthIt = cost*margin < bestCost*lanes*(margin-1)
 		}
-		if worthIt && (best == 1 || p.liveRegisters(lanes) <= maxLiveRegisters) && trips%uint64(lanes) < max(trips/4, 1) {
+		if worthIt && (best == 1 || p.liveRegisters(lanes) <= p.target.VectorRegisters()-spareRegisters) && trips%uint64(lanes) < max(trips/4, 1) {
 			best, bestCost = lanes, cost
 		}
 	}

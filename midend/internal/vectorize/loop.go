@@ -34,7 +34,7 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	loops, changed := loop.Innermost(f, am)
 	vectorized := 0
 	for _, l := range loops {
-		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: p.Target}
+		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: analysis.TargetFor(p.Target, f)}
 		obstacle := "vectorization is turned off for it"
 		if latch := l.Latch(); latch == nil || !latch.Terminator().Has(ir.NoVectorize) {
 			obstacle = pl.analyze()
@@ -52,7 +52,7 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 		wantsEpilogue := pl.wantsEpilogue()
 		if pl.widen(); wantsEpilogue {
 			loop.Canonicalize(l)
-			if rest := (plan{loop: l, aa: pl.aa, target: p.Target, lanes: epilogueLanes}); rest.analyze() == "" && rest.maxLanes >= epilogueLanes {
+			if rest := (plan{loop: l, aa: pl.aa, target: pl.target, lanes: epilogueLanes}); rest.analyze() == "" && rest.maxLanes >= epilogueLanes {
 				rest.widen()
 			}
 		}
@@ -69,7 +69,7 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 type plan struct {
 	loop   *pass.Loop
 	aa     *analysis.Aliases
-	target analysis.Target
+	target analysis.MachineTarget
 
 	count      analysis.Count
 	always     map[*ir.Block]bool // the blocks that every iteration runs

@@ -39,7 +39,7 @@ type packer struct {
 }
 
 func (p SLP) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	s := packer{aa: p.Aliases.Result(f, am), target: p.Target, am: am}
+	s := packer{aa: p.Aliases.Result(f, am), target: analysis.TargetFor(p.Target, f), am: am}
 	var seeds []seed
 	for b := range f.Blocks() {
 		for v := range b.Instrs() {

@@ -1,0 +1,186 @@
+// Package isel is the part of instruction selection that knows no machine: the order of the
+// walk, which values are wanted in registers, when a load may be folded, and the blocks and phis.
+//
+// It visits users before the values that they use: blocks in postorder, instructions
+// from last to first. The [Machine] matches a tree of instructions, and demands the leaves
+// in registers. An instruction with no effect that nobody has demanded by its turn
+// has been folded into all its users, and is skipped.
+package isel
+
+import (
+	"slices"
+
+	"gocc/codegen/internal/legalize"
+	"gocc/ir"
+	"gocc/midend/analysis"
+	"gocc/mir"
+)
+
+// A Machine chooses the instructions for one function, and emits them through its [Selector].
+type Machine interface {
+	// Register returns the kind of register that holds a value of a legal type.
+	Register(t *ir.Type) mir.Virtual
+	// Rematerialize puts v in a new register if it is made anew at each use, as constants must be.
+	Rematerialize(v *ir.Value) (mir.Operand, bool)
+	// SelectValue emits the code for an instruction, and binds its results.
+	SelectValue(v *ir.Value)
+	// SelectTerminator emits the code for a terminator other than a plain branch,
+	// and returns the earliest instruction of its block that it has dealt with.
+	SelectTerminator(v *ir.Value) *ir.Value
+	// StartEdge emits what begins each of the blocks on the edges that leave the last terminator.
+	StartEdge()
+	// ReceiveParameters emits the start of the function, and binds the parameters that are demanded.
+	ReceiveParameters()
+	// Label returns the symbol for a block whose address is taken.
+	Label(b *ir.Block) string
+}
+
+// A Selector holds the state of selection for one function.
+type Selector struct {
+	legalize.Types
+	F *mir.Func
+	// Root is the instruction being selected, and Loc the location of what is emitted.
+	Root *ir.Value
+	Loc  ir.Loc
+
+	machine Machine
+	order   []*ir.Block // reverse postorder
+	freq    *analysis.Frequency
+	values  []valueState // by value ID
+	blocks  []*mir.Block // by block ID
+	edges   [][]edge     // by block ID: the ways out of it that need code
+	// symbols finds what has been added to F.Symbols.
+	symbols map[mir.Symbol]mir.Ref
+	// batch is the code for Root, and reversed that for the rest of its block, backwards.
+	batch, reversed []mir.Instr
+}
+
+// New returns a selector for the empty machine function f. It notes in f.Frame what the IR alone says of it.
+func New(f *mir.Func, am *mir.Analyses, types legalize.Types, machine Machine) *Selector {
+	s := &Selector{
+		Types: types, F: f, machine: machine,
+		order:  analysis.DomTree.Result(f.IR, am.Function()).Order,
+		freq:   analysis.Frequencies.Result(f.IR, am.Function()),
+		values: make([]valueState, f.IR.NumValues()), blocks: make([]*mir.Block, f.IR.NumBlocks()),
+	}
+	f.Virtuals = make([]mir.Virtual, 0, f.IR.NumValues())
+	s.survey()
+	return s
+}
+
+// survey numbers the epochs, and finds out what the frame needs.
+func (s *Selector) survey() {
+	frame, epoch := &s.F.Frame, int32(0)
+	for _, b := range s.order {
+		for v := range b.Instrs() {
+			s.values[v.ID].epoch = epoch
+			if v.Op.IsPure() {
+				continue
+			}
+			if v.MayWrite() || v.Op == ir.OpCall {
+				epoch++
+			}
+			switch {
+			case v.Op == ir.OpAlloca && !v.IsStaticAlloca(), v.Op == ir.OpStackRestore:
+				frame.Dynamic, frame.Pointer = true, true
+			case v.Op == ir.OpFrameAddress, v.Op == ir.OpReturnAddress && !v.Arg(0).IsZero():
+				frame.Pointer = true
+			case v.Op == ir.OpCall && v.CallHas(ir.ReturnsTwice):
+				frame.ReturnsTwice = true
+			}
+		}
+	}
+}
+
+// Run selects the whole function.
+func (s *Selector) Run() {
+	s.createBlocks()
+	for _, b := range slices.Backward(s.order) {
+		s.selectBlock(b)
+	}
+	s.resolvePlaceholders()
+}
+
+func (s *Selector) selectBlock(b *ir.Block) {
+	s.reversed = s.reversed[:0]
+	for v := b.Terminator(); v != nil && v.Op != ir.OpPhi; v = v.Prev() {
+		// All of v's users have had their turn, except phis, which demand their operands on the edge.
+		if !s.IsDemanded(v) && !v.HasSideEffects() {
+			continue
+		}
+		s.Root, s.Loc = v, v.Loc
+		if v.Op.IsTerminator() {
+			v = s.selectTerminator(v)
+		} else {
+			s.machine.SelectValue(v)
+		}
+		s.flush()
+	}
+	if b == s.F.IR.Entry() {
+		s.Loc = s.F.IR.Loc
+		s.machine.ReceiveParameters()
+		s.flush()
+	}
+	out := s.blocks[b.ID]
+	slices.Reverse(s.reversed)
+	out.Instrs = slices.Concat(out.Instrs, s.reversed)
+}
+
+func (s *Selector) flush() {
+	for i := len(s.batch) - 1; i >= 0; i-- {
+		s.reversed = append(s.reversed, s.batch[i])
+	}
+	s.batch = s.batch[:0]
+}
+
+// Emit appends an instruction, and returns its first result. The results are new registers, and
+// args are the other operands; but if args are all the operands, results too, it makes no register.
+// Each operand gets the role and the fixed register that the instruction's description gives.
+func (s *Selector) Emit(op mir.Opcode, width uint8, args ...mir.Operand) mir.Operand {
+	// Spilling less than this would only make for slower loads.
+	const leastSize = 4
+	descs := s.F.Target.Instrs[op].Operands
+	var room [6]mir.Operand
+	ops := room[:0]
+	for _, d := range descs[:len(descs)-len(args)] {
+		size := d.Width
+		if size == 0 {
+			size = width
+		}
+		ops = append(ops, mir.RegOp(s.F.NewVirtual(d.Class, max(size, leastSize))))
+	}
+	ops = append(ops, args...)
+	for i := range ops {
+		ops[i].Role = descs[i].Role
+		if ops[i].Kind == mir.Register {
+			ops[i].Fixed = uint8(descs[i].Fixed)
+		}
+	}
+	s.Add(op, width, ops...)
+	if len(descs) == len(args) {
+		return mir.Operand{}
+	}
+	return mir.RegOp(ops[0].Reg)
+}
+
+// Add appends an instruction whose operands are complete. The result is valid until the next one.
+func (s *Selector) Add(op mir.Opcode, width uint8, ops ...mir.Operand) *mir.Instr {
+	s.batch = append(s.batch, mir.Instr{Op: op, Width: width, Ops: s.F.Operands(ops...), Loc: s.Loc})
+	return s.Last()
+}
+
+// Last returns the instruction that was appended last.
+func (s *Selector) Last() *mir.Instr { return &s.batch[len(s.batch)-1] }
+
+// Symbol returns the reference to a symbol, adding it to the function if it is new.
+func (s *Selector) Symbol(symbol mir.Symbol) mir.Ref {
+	ref, ok := s.symbols[symbol]
+	if !ok {
+		if s.symbols == nil {
+			s.symbols = map[mir.Symbol]mir.Ref{}
+		}
+		ref = s.F.NewSymbol(symbol)
+		s.symbols[symbol] = ref
+	}
+	return ref
+}
