@@ -3,6 +3,7 @@ package dsa
 import (
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/libc"
 	"gocc/midend/internal/match"
 )
 
@@ -143,7 +144,8 @@ func (b *builder) escape(v *ir.Value, why string) {
 
 func (b *builder) allocate(v *ir.Value, flags Flags) {
 	if flags&Heap != 0 {
-		if flags |= b.extra; b.repeats(v.Block()) {
+		flags |= b.extra
+		if b.repeats(v.Block()) {
 			flags |= Many
 		}
 	}
@@ -202,7 +204,8 @@ func (b *builder) copy(to, from *ir.Value, align int64) {
 }
 
 func (b *builder) fill(to, pattern *ir.Value, align int64) {
-	if b.align(b.cell(to), align); !pattern.IsConst() {
+	b.align(b.cell(to), align)
+	if !pattern.IsConst() {
 		b.cell(to).mark(Bytes, "")
 	}
 }
@@ -210,17 +213,32 @@ func (b *builder) fill(to, pattern *ir.Value, align int64) {
 func (b *builder) call(v *ir.Value) {
 	callee := v.Callee()
 	switch {
-	case callee == nil && v.Arg(0).Op == ir.OpInlineAsm:
+	case v.Arg(0).Op == ir.OpInlineAsm:
 		b.escape(v, "it is used by inline assembly")
 	case callee == nil:
-		b.escape(v, "it is passed through a function pointer")
+		b.callUnknown(v, "it is passed through a function pointer")
+	case b.ownAllocator && libc.UsesHeap(analysis.LibraryCall(v)):
+		b.callUnknown(v, "the program has an allocator of its own")
 	case b.library(v):
-	case callee.IsDeclaration() || callee.IsInterposable() || callee.Has(ir.Naked) || callee.Linkage == ir.AvailableExternally || callee.Type != v.ElemType:
-		b.escape(v, "it is passed to or returned by '"+callee.Name()+"'")
+	case !runsItsBody(callee) || callee.Type != v.ElemType:
+		b.callUnknown(v, "it is passed to or returned by '"+callee.Name()+"'")
 	default:
 		b.graph.calls = append(b.graph.calls, call{v, b.repeats(v.Block())})
 		for i := 1 + len(callee.Params); i < v.NumArgs(); i++ {
 			b.cell(v.Arg(i)).mark(External, "it is a variable argument of '"+callee.Name()+"'")
 		}
+	}
+}
+
+// runsItsBody reports whether a call of f does what the instructions in this module say.
+func runsItsBody(f *ir.Func) bool {
+	// Any other linkage lets the linker choose another definition, which knows nothing of this one's pools.
+	return !f.IsDeclaration() && (f.IsLocal() || f.Linkage == ir.External) && !f.Has(ir.Naked)
+}
+
+func (b *builder) callUnknown(v *ir.Value, why string) {
+	b.escape(v, why)
+	if analysis.LibraryCall(v) == "" {
+		b.graph.callsOut = true
 	}
 }

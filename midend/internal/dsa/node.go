@@ -113,7 +113,8 @@ func (n *Node) fieldAt(offset int64) (int, bool) {
 func (c Cell) mark(flags Flags, why string) {
 	for work := []Cell{c}; len(work) > 0; flags &= inherited {
 		n := work[len(work)-1].Node()
-		if work = work[:len(work)-1]; n == nil || n.Flags&flags == flags {
+		work = work[:len(work)-1]
+		if n == nil || n.Flags&flags == flags {
 			continue
 		}
 		if flags&^n.Flags&External != 0 {
@@ -221,7 +222,8 @@ func (u *unifier) link(c, target Cell) {
 		return
 	}
 	n.Fields = slices.Insert(n.Fields, i, Field{offset, target})
-	if target.mark(n.Flags&inherited, n.Why); len(n.Fields) > maxFields {
+	target.mark(n.Flags&inherited, n.Why)
+	if len(n.Fields) > maxFields {
 		u.refold(n, 1)
 	}
 }
@@ -231,7 +233,8 @@ func (u *unifier) refold(n *Node, stride int64) {
 	for rest := n.Stride; rest != 0; {
 		stride, rest = rest, stride%rest
 	}
-	if stride = max(stride, -stride); stride%pointerSize != 0 {
+	stride = max(stride, -stride)
+	if stride%pointerSize != 0 {
 		stride = 1
 	}
 	if stride == n.Stride {
@@ -249,7 +252,8 @@ func Reachable(cells []Cell, global bool) (nodes []*Node) {
 	seen := map[*Node]bool{nil: true}
 	add := func(c Cell) {
 		if n := c.Node(); !seen[n] && (global || n.Flags&Global == 0) {
-			seen[n], nodes = true, append(nodes, n)
+			seen[n] = true
+			nodes = append(nodes, n)
 		}
 	}
 	for _, c := range cells {

@@ -7,6 +7,7 @@ import (
 	"gocc/ir/graph"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/libc"
 	"gocc/midend/internal/symbol"
 )
 
@@ -49,6 +50,8 @@ type Program struct {
 	cells   map[*ir.Value]Cell
 	results map[*ir.Func]Cell
 	entered map[*ir.Func]bool // unknown code may call it
+	// ownAllocator says that the module replaces malloc, so that even strdup and free run its code.
+	ownAllocator bool
 	// exported maps a call to the caller's copies of its callee's Exports.
 	exported map[*ir.Value][]Cell
 }
@@ -57,8 +60,13 @@ type Program struct {
 type Graph struct {
 	Funcs     []*ir.Func
 	Recursive bool
+	// Reentrant says that it may be recursive by way of unknown code: that it may both call such code and be called by it.
+	Reentrant bool
 	// Exports are the heap nodes, neither Global nor External, whose objects outlive a call; under recursion, all of them.
 	Exports []*Node
+
+	// callsOut says that it may call unknown code, by itself or through its callees.
+	callsOut bool
 
 	calls   []call
 	summary []*Node // what a caller copies
@@ -85,7 +93,14 @@ func (p *Program) Exported(call *ir.Value) (nodes []*Node) {
 }
 
 func newProgram(m *ir.Module, am *pass.ModuleAnalyses) *Program {
-	p := &Program{graphOf: map[*ir.Func]*Graph{}, cells: map[*ir.Value]Cell{}, results: map[*ir.Func]Cell{}, entered: map[*ir.Func]bool{}, exported: map[*ir.Value][]Cell{}}
+	p := &Program{
+		graphOf:      map[*ir.Func]*Graph{},
+		cells:        map[*ir.Value]Cell{},
+		results:      map[*ir.Func]Cell{},
+		entered:      map[*ir.Func]bool{},
+		exported:     map[*ir.Value][]Cell{},
+		ownAllocator: libc.HasOwnAllocator(m),
+	}
 	uses := symbol.Globals.Result(m, am)
 	symbol.Pinned(m, func(g *ir.Global) { p.cell(g.Address()).mark(External, "other modules can reach it") })
 	for _, g := range m.Globals() {
@@ -96,24 +111,49 @@ func newProgram(m *ir.Module, am *pass.ModuleAnalyses) *Program {
 		}
 	}
 	for f := range m.Funcs() {
-		if p.entered[f] = uses.Of(&f.Global) != 0; holdsPointers(f.Type.Result) {
+		p.entered[f] = uses.Of(&f.Global) != 0
+		if holdsPointers(f.Type.Result) {
 			p.results[f] = newCell(0)
 		}
 	}
 	concurrent := p.findGraphs(m, am)
 	for _, g := range p.Graphs {
 		for _, f := range g.Funcs {
-			loops := analysis.Loops.Result(f, am.Function(f))
-			b := builder{Program: p, graph: g, repeats: func(b *ir.Block) bool { return g.Recursive || loops.LoopOf(b) != nil }}
-			if concurrent[f] {
-				b.extra = Concurrent
-			}
-			for v := range f.Instrs() {
-				b.instruction(v)
+			p.build(g, f, concurrent[f], analysis.Loops.Result(f, am.Function(f)))
+		}
+		g.callsOut = g.callsOut || slices.ContainsFunc(g.calls, func(c call) bool { return p.graphOf[c.Callee()].callsOut })
+		g.Reentrant = g.callsOut && concurrent[g.Funcs[0]]
+	}
+	return p
+}
+
+// build adds the instructions of f to its graph.
+func (p *Program) build(g *Graph, f *ir.Func, concurrent bool, loops *pass.LoopForest) {
+	b := builder{Program: p, graph: g, repeats: func(b *ir.Block) bool { return g.Recursive || loops.LoopOf(b) != nil }}
+	if concurrent {
+		b.extra = Concurrent
+	}
+	for v := range f.Instrs() {
+		b.instruction(v)
+	}
+}
+
+// isAddressTaken reports whether m does anything with f but call it.
+func isAddressTaken(m *ir.Module, am *pass.ModuleAnalyses, f *ir.Func) (taken bool) {
+	note := func(g *ir.Global) { taken = taken || g.Func == f }
+	for _, g := range m.Globals() {
+		if g.Init != nil {
+			g.Init.References(note)
+		}
+	}
+	for user := range m.Funcs() {
+		for _, mention := range symbol.Mentions.Result(user, am.Function(user)) {
+			if mention.Index != 0 || !mention.User.Op.IsCall() {
+				mention.Constant.References(note)
 			}
 		}
 	}
-	return p
+	return taken
 }
 
 // findGraphs groups the functions by the cycles of direct calls. It returns those that unknown code may run other than by way of main.
@@ -134,13 +174,15 @@ func (p *Program) findGraphs(m *ir.Module, am *pass.ModuleAnalyses) (concurrent 
 	for _, members := range components {
 		g := &Graph{Recursive: len(members) > 1 || slices.Contains(calls.Succs(members[0]), members[0])}
 		for _, n := range members {
-			g.Funcs, p.graphOf[funcs[n]] = append(g.Funcs, funcs[n]), g
+			g.Funcs = append(g.Funcs, funcs[n])
+			p.graphOf[funcs[n]] = g
 		}
 		p.Graphs = append(p.Graphs, g)
 	}
+	isCalledBack := func(f *ir.Func) bool { return p.entered[f] && (f.Name() != "main" || isAddressTaken(m, am, f)) }
 	concurrent = map[*ir.Func]bool{}
 	for _, members := range slices.Backward(components) {
-		if slices.ContainsFunc(members, func(n int32) bool { return concurrent[funcs[n]] || p.entered[funcs[n]] && funcs[n].Name() != "main" }) {
+		if slices.ContainsFunc(members, func(n int32) bool { return concurrent[funcs[n]] || isCalledBack(funcs[n]) }) {
 			for _, n := range members {
 				concurrent[funcs[n]] = true
 				for _, callee := range calls.Succs(n) {
@@ -237,7 +279,8 @@ func (p *Program) resolve(g *Graph, c call) {
 	if callee != g {
 		copies = copyNodes(callee.summary)
 		for _, n := range callee.Exports {
-			if p.exported[c.Value] = append(p.exported[c.Value], Cell{node: copies[n]}); c.repeats {
+			p.exported[c.Value] = append(p.exported[c.Value], Cell{node: copies[n]})
+			if c.repeats {
 				copies[n].Flags |= Many
 			}
 		}
@@ -288,8 +331,11 @@ func (p *Program) finish() {
 // Alias says that pointers to different nodes do not alias, unless both are External. It is for the result of [TopDown].
 func (p *Program) Alias(a, b analysis.Location) analysis.AliasResult {
 	x, y := analysis.UnderlyingObject(a.Pointer), analysis.UnderlyingObject(b.Pointer)
-	// Since the graphs were built, a pass may have made one call stand for two.
-	if n, m := p.NodeOf(x), p.NodeOf(y); n == nil || m == nil || n == m || n.Flags&m.Flags&External != 0 || x.Op == ir.OpCall || y.Op == ir.OpCall {
+	if x.Op == ir.OpCall || y.Op == ir.OpCall {
+		return analysis.MayAlias // since the graphs were built, a pass may have made one call stand for two
+	}
+	n, m := p.NodeOf(x), p.NodeOf(y)
+	if n == nil || m == nil || n == m || n.Flags&m.Flags&External != 0 {
 		return analysis.MayAlias
 	}
 	return analysis.NoAlias

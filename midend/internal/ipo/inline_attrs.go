@@ -11,6 +11,7 @@ import (
 // A function's attributes say how all of its code is compiled. This file decides
 // whether a callee's code can do with its caller's, and what the caller gains or loses.
 
+// protection is the levels of stack protector. A stronger one has a higher bit.
 const protection = ir.StackProtect | ir.StackProtectStrong | ir.StackProtectAll
 
 var (
@@ -43,7 +44,7 @@ func (in *inliner) adopt(f *ir.Func, s settings) {
 	}
 	pass.PublishSummary(in.component, f, s)
 	in.component.Defer(func() {
-		f.Attrs.Func |= s.flags & protection
+		f.Attrs.Func = f.Attrs.Func&^protection | s.flags&protection
 		f.Attrs.Strings = s.strings
 	})
 }
@@ -71,7 +72,7 @@ func (in *inliner) combine(caller, callee *ir.Func, forced bool) (after settings
 	after = outer
 	// A caller without protection has asked for none: it may be the code that sets the canary.
 	if outer.flags&protection != 0 {
-		after.flags |= inner.flags & protection
+		after.flags = outer.flags&^protection | max(outer.flags&protection, inner.flags&protection)
 	}
 	for _, key := range demands {
 		_, has := after.strings.Lookup(key)

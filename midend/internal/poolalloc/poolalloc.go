@@ -44,6 +44,9 @@ func (Collections) Reject(n *dsa.Node) string {
 // maxPoolParams bounds the descriptors that a function is passed. Its other structures stay on malloc.
 const maxPoolParams = 4
 
+// jumpers are the library functions that leave their callers without returning, while the program goes on.
+var jumpers = []string{"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk", "pthread_exit", "thrd_exit", "setcontext", "swapcontext"}
+
 func (Pass) Name() string { return "poolalloc" }
 
 type transformer struct {
@@ -63,11 +66,19 @@ type transformer struct {
 }
 
 func (p Pass) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
-	t := &transformer{Pass: p, runtime: runtime{module: m}, program: dsa.BottomUp.Result(m, am), am: am}
-	t.params, t.wanted, t.decided = map[*dsa.Graph][]*dsa.Node{}, map[*dsa.Node]bool{}, map[*dsa.Node]bool{}
-	t.statics, t.variants, t.reported = map[*dsa.Node]*ir.Value{}, map[*ir.Func]*ir.Func{}, map[pass.Remark]bool{}
-	t.jumps = slices.ContainsFunc([]string{"longjmp", "_longjmp", "siglongjmp", "__longjmp_chk", "pthread_exit", "thrd_exit", "setcontext", "swapcontext"},
-		func(name string) bool { return m.Lookup(name) != nil })
+	t := &transformer{
+		Pass:     p,
+		runtime:  runtime{module: m},
+		program:  dsa.BottomUp.Result(m, am),
+		am:       am,
+		jumps:    slices.ContainsFunc(jumpers, func(name string) bool { return m.Lookup(name) != nil }),
+		params:   map[*dsa.Graph][]*dsa.Node{},
+		wanted:   map[*dsa.Node]bool{},
+		decided:  map[*dsa.Node]bool{},
+		statics:  map[*dsa.Node]*ir.Value{},
+		reported: map[pass.Remark]bool{},
+		variants: map[*ir.Func]*ir.Func{},
+	}
 	for _, g := range slices.Backward(t.program.Graphs) {
 		t.plan(g)
 	}
@@ -80,7 +91,8 @@ func (p Pass) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 			pools++
 		}
 	}
-	if am.Count("pools", pools); pools == 0 {
+	am.Count("pools", pools)
+	if pools == 0 {
 		return pass.PreserveAll()
 	}
 	for _, g := range t.program.Graphs {
@@ -151,6 +163,9 @@ func (t *transformer) hasPool(g *dsa.Graph, n *dsa.Node) bool {
 		obstacle = "several threads may allocate or free it"
 	case !t.isStatic(n) && !canTakePools(g.Funcs[0]):
 		obstacle = "'" + g.Funcs[0].Name() + "' cannot hold a pool"
+	case !t.isStatic(n) && g.Reentrant:
+		// Each level of the recursion would have a descriptor in its frame, and chunks that it hardly uses.
+		obstacle = "'" + g.Funcs[0].Name() + "' may be recursive through a function pointer"
 	default:
 		obstacle = t.Heuristic.Reject(n)
 	}

@@ -24,7 +24,8 @@ func declareVariant(f *ir.Func, pools int) *ir.Func {
 	variant.Attrs = f.Attrs
 	variant.Attrs.Memory = 0
 	for i, param := range variant.Params {
-		if param.Name = "pool"; i < len(f.Params) {
+		param.Name = "pool"
+		if i < len(f.Params) {
 			param.Name = f.Params[i].Name
 		}
 	}
@@ -52,8 +53,14 @@ func (t *transformer) rewrite(f *ir.Func, g *dsa.Graph) {
 			}
 		}
 	}
+	owner := f
 	if variant := t.variants[f]; variant != nil {
 		t.moveBody(f, variant, placeholders)
+		owner = variant
+	}
+	// Inlined, a descriptor could end up in every frame of a recursion that goes through a function pointer.
+	if len(fr.owned) > 0 && !owner.Has(ir.AlwaysInline) {
+		owner.Attrs.Func |= ir.NoInline
 	}
 }
 
@@ -71,7 +78,9 @@ func (fr *frame) poolOf(n *dsa.Node) *ir.Value {
 		b.Loc = fr.f.Loc
 		pool := b.Alloca(descriptorType(), 8)
 		fr.call(b, "create", ir.Void, pool, ir.ConstInt(ir.I64, alignment(n)))
-		pool.Name, fr.pools[n], fr.owned = "pool", pool, append(fr.owned, pool)
+		pool.Name = "pool"
+		fr.pools[n] = pool
+		fr.owned = append(fr.owned, pool)
 	}
 	return fr.pools[n]
 }
@@ -144,8 +153,10 @@ func (t *transformer) moveBody(f, variant *ir.Func, placeholders []*ir.Value) {
 	f.DeleteBody()
 	f.Loc = ir.Loc{}
 	b := ir.AtEnd(f.NewBlock("entry"))
-	result := b.Call(variant.Type, variant.Address(), append(slices.Clone(f.Params), slices.Repeat([]*ir.Value{t.orNone(nil)}, len(placeholders))...)...)
-	if result.SetCallAttrs(ir.Attributes{Result: f.Attrs.Result, Params: f.Attrs.Params}); result.Type == ir.Void {
+	noPools := slices.Repeat([]*ir.Value{t.orNone(nil)}, len(placeholders))
+	result := b.Call(variant.Type, variant.Address(), slices.Concat(f.Params, noPools)...)
+	result.SetCallAttrs(ir.Attributes{Result: f.Attrs.Result, Params: f.Attrs.Params})
+	if result.Type == ir.Void {
 		result = nil
 	}
 	b.Ret(result)
