@@ -150,13 +150,36 @@ func avoidUnreachable(b *ir.Block) (changed bool) {
 
 // bypass sends the predecessors of a block that holds only phis straight to its successor.
 func (s *simplifier) bypass(b *ir.Block) bool {
-	succ, branch := b.Succs()[0], b.Terminator()
-	if b.FirstNonPhi() != branch || succ == b || len(b.Preds()) == 0 || b.IsAddressTaken() {
+	if !s.canBypass(b) {
 		return false
 	}
+	succ, through := b.Succs()[0], edit.PhiOperands(b, 0)
+	operands := make([]*ir.Value, len(through))
+	for slot, pred := range slices.Backward(b.Preds()) {
+		for i, v := range through {
+			operands[i] = edit.OnEdge(v, b, slot)
+		}
+		if s.mixesProgress(pred, b) {
+			pred.Terminator().Flags &^= ir.MustProgress
+		} else if s.isHeader(succ) {
+			edit.TakeLoopFlags(pred.Terminator(), b.Terminator())
+		}
+		edit.Redirect(pred, b.PredSlot(slot), succ, operands)
+	}
+	b.Erase()
+	return true
+}
+
+func (s *simplifier) canBypass(b *ir.Block) bool {
+	succ := b.Succs()[0]
+	if b.FirstNonPhi() != b.Terminator() || succ == b || len(b.Preds()) == 0 || b.IsAddressTaken() {
+		return false
+	}
+	// Two loops must not come to share a header. Until late, a loop also keeps its one entry and its one latch.
 	if len(b.Preds()) > 1 && (s.isHeader(b) || s.isHeader(succ) && !s.late) {
 		return false
 	}
+	// Its phis can be dissolved only into those of the successor.
 	for phi := range b.Phis() {
 		for use := range phi.Uses() {
 			if use.User().Op != ir.OpPhi || use.User().Block() != succ || use.Block() != b {
@@ -166,20 +189,21 @@ func (s *simplifier) bypass(b *ir.Block) bool {
 	}
 	through := edit.PhiOperands(b, 0)
 	for slot, pred := range b.Preds() {
-		if pred.Terminator().Op.IsCall() || pred.Terminator().Op == ir.OpIndirectBr || conflicts(b, slot, through) {
+		hasFixedTargets := pred.Terminator().Op.IsCall() || pred.Terminator().Op == ir.OpIndirectBr
+		if hasFixedTargets || conflicts(b, slot, through) || !s.late && s.mixesProgress(pred, b) {
 			return false
 		}
 	}
-	operands := make([]*ir.Value, len(through))
-	for slot, pred := range slices.Backward(b.Preds()) {
-		for i, v := range through {
-			operands[i] = edit.OnEdge(v, b, slot)
-		}
-		pred.Terminator().Flags |= branch.Flags & ir.LoopFlags
-		edit.Redirect(pred, b.PredSlot(slot), succ, operands)
-	}
-	b.Erase()
 	return true
+}
+
+// mixesProgress reports whether, without b, the one terminator of pred might close a loop that may be assumed to end and one that may not.
+func (s *simplifier) mixesProgress(pred, b *ir.Block) bool {
+	header := b.Succs()[0]
+	if !s.isHeader(header) || pred.Terminator().Has(ir.MustProgress) == b.Terminator().Has(ir.MustProgress) {
+		return false
+	}
+	return slices.ContainsFunc(pred.Succs(), func(other *ir.Block) bool { return other != b && other != header && s.isHeader(other) })
 }
 
 // conflicts reports whether the source of b's incoming edge slot also leads straight

@@ -64,72 +64,102 @@ func armTarget(arm *ir.Block) *ir.Block {
 	return edit.OnlySucc(arm)
 }
 
-// speculate turns a triangle or diamond that starts at b into straight code and selects.
-func speculate(b *ir.Block) bool {
-	branch, arms := b.Terminator(), [2]*ir.Block(b.Succs())
-	join := armTarget(arms[0])
-	switch other := armTarget(arms[1]); {
-	case join == arms[1]:
-		arms[1] = nil
-	case other == arms[0]:
-		join, arms[0] = other, nil
-	case join != other || join == nil:
-		return false
+// A fork is a triangle or a diamond: a branch whose two edges soon meet again.
+type fork struct {
+	top, join *ir.Block
+	arms      [2]*ir.Block // nil for the edge of a triangle that leads straight to join
+	slots     [2]int       // where each side arrives among join's predecessors
+	// store, if not nil, ends a triangle's arm, and overwrites the value stored that top has just put there.
+	store, stored *ir.Value
+}
+
+func forkAt(b *ir.Block) (f fork, ok bool) {
+	f = fork{top: b, arms: [2]*ir.Block(b.Succs())}
+	switch left, right := armTarget(f.arms[0]), armTarget(f.arms[1]); {
+	case left == f.arms[1]:
+		f.join, f.arms[1] = left, nil
+	case right == f.arms[0]:
+		f.join, f.arms[0] = right, nil
+	case left == right && left != nil:
+		f.join = left
+	default:
+		return f, false
 	}
-	var slots [2]int
-	var store, stored *ir.Value
-	cost := 0
-	for i, arm := range arms {
-		if slots[i] = b.SuccSlot(i); arm != nil {
-			if arms[1-i] == nil {
-				store, stored = overwritingStore(arm, b)
-			}
-			slots[i], cost = arm.SuccSlot(0), cost+bodyCost(arm, store, speculationBudget)
+	for i, arm := range f.arms {
+		if arm == nil {
+			f.slots[i] = b.SuccSlot(i)
+			f.store, f.stored = overwritingStore(f.arms[1-i], b)
+		} else {
+			f.slots[i] = arm.SuccSlot(0)
 		}
 	}
-	for phi := range join.Phis() {
-		if phi.Arg(slots[0]) != phi.Arg(slots[1]) {
+	return f, true
+}
+
+// cost returns what it takes to run both arms and select. It is prohibitive if one has an effect or may trap.
+func (f fork) cost() (cost int) {
+	for _, arm := range f.arms {
+		if arm != nil {
+			cost += bodyCost(arm, f.store, speculationBudget)
+		}
+	}
+	for phi := range f.join.Phis() {
+		if phi.Arg(f.slots[0]) != phi.Arg(f.slots[1]) {
 			cost += selectCost(phi.Type)
 		}
 	}
-	if store != nil {
-		cost += selectCost(stored.Type)
+	if f.store != nil {
+		cost += selectCost(f.stored.Type)
 	}
-	if cost > speculationBudget || cost > 1 && isPredictable(branch) {
+	return cost
+}
+
+// choose selects, before the instruction at, the value of the side that the branch would
+// take. An arm may compute poison when it is not taken, which a select does not pass on.
+func (f fork) choose(at, x, y *ir.Value) *ir.Value {
+	if x == y {
+		return x
+	}
+	branch := f.top.Terminator()
+	choice := ir.Before(at).Select(branch.Arg(0), x, y)
+	if choice.IsInstr() {
+		choice.SetWeights(branch.Weights())
+	}
+	return choice
+}
+
+// speculate turns a fork that starts at b into straight code and selects.
+func speculate(b *ir.Block) bool {
+	f, ok := forkAt(b)
+	if !ok {
 		return false
 	}
-	build := ir.Before(branch)
-	choose := func(at *ir.Value, x, y *ir.Value) *ir.Value {
-		if x == y {
-			return x
-		}
-		build.SetBefore(at)
-		choice := build.Select(branch.Arg(0), x, y)
-		if choice.IsInstr() {
-			choice.SetWeights(branch.Weights())
-		}
-		return choice
+	branch := b.Terminator()
+	if cost := f.cost(); cost > speculationBudget || cost > 1 && isPredictable(branch) {
+		return false
 	}
-	flags := branch.Flags
-	for _, arm := range arms {
-		if arm != nil {
+	var flags ir.Flags // of the edges into join
+	for _, arm := range f.arms {
+		if arm == nil {
+			flags |= branch.Flags
+		} else {
 			flags |= arm.Terminator().Flags
 			hoistBody(arm, branch)
 		}
 	}
-	if store != nil && arms[0] != nil {
-		store.SetArg(0, choose(store, store.Arg(0), stored))
-	} else if store != nil {
-		store.SetArg(0, choose(store, stored, store.Arg(0)))
+	if f.store != nil && f.arms[0] != nil {
+		f.store.SetArg(0, f.choose(f.store, f.store.Arg(0), f.stored))
+	} else if f.store != nil {
+		f.store.SetArg(0, f.choose(f.store, f.stored, f.store.Arg(0)))
 	}
 	var merged []*ir.Value
-	for phi := range join.Phis() {
-		merged = append(merged, choose(branch, phi.Arg(slots[0]), phi.Arg(slots[1])))
+	for phi := range f.join.Phis() {
+		merged = append(merged, f.choose(branch, phi.Arg(f.slots[0]), phi.Arg(f.slots[1])))
 	}
 	cond := branch.Arg(0)
-	edit.Reterminate(b).Br(join).Flags = flags & ir.LoopFlags
+	edit.Reterminate(b).Br(f.join).Flags = flags & ir.LoopFlags
 	edit.SetPhiOperands(b, 0, merged)
-	for _, arm := range arms {
+	for _, arm := range f.arms {
 		if arm != nil {
 			arm.Erase()
 		}
@@ -157,13 +187,15 @@ func overwritingStore(arm, pred *ir.Block) (store, earlier *ir.Value) {
 		return nil, nil
 	}
 	for v, n := pred.Terminator().Prev(), 0; v != nil && n < window; v, n = v.Prev(), n+1 {
-		if v.Op == ir.OpStore && v.IsSimple() && v.Pointer() == store.Pointer() && v.AccessType() == store.AccessType() &&
-			v.AliasTag() == store.AliasTag() && v.Align() >= store.Align() {
+		if !v.MayWrite() {
+			continue
+		}
+		// The earlier store shows that this one adds no trap and no race, and that it changes no effective type.
+		isSamePlace := v.Op == ir.OpStore && v.Pointer() == store.Pointer() && v.AccessType() == store.AccessType()
+		if isSamePlace && v.IsSimple() && v.AliasTag() == store.AliasTag() && v.Align() >= store.Align() {
 			return store, v.Arg(0)
 		}
-		if v.MayWrite() {
-			break
-		}
+		break
 	}
 	return nil, nil
 }
@@ -197,6 +229,7 @@ func joinCondition(b *ir.Block, edge, budget int) bool {
 	if sharedEdge == edge {
 		cond = build.Not(cond)
 	}
+	// Not and or or: the second condition may be poison when the first decides.
 	if edge == 0 {
 		cond = build.Select(branch.Arg(0), cond, ir.ConstBool(false))
 	} else {
@@ -204,7 +237,7 @@ func joinCondition(b *ir.Block, edge, budget int) bool {
 	}
 	branch.SetArg(0, cond)
 	branch.SetWeights(joinedWeights(branch, edge, inner, 1-sharedEdge))
-	branch.Flags |= inner.Flags & ir.LoopFlags
+	edit.TakeLoopFlags(branch, inner)
 	edit.Redirect(b, edge, other, edit.PhiOperands(second, 1-sharedEdge))
 	second.Erase()
 	return true
@@ -237,7 +270,10 @@ func (Flatten) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 	const budget = 4 * conditionBudget
 	changed := f.RemoveUnreachable()
 	for b := range f.Blocks() {
-		for b.Terminator().Op == ir.OpCondBr && b.Succs()[0] != b.Succs()[1] && (joinCondition(b, 0, budget) || joinCondition(b, 1, budget)) {
+		for b.Terminator().Op == ir.OpCondBr && b.Succs()[0] != b.Succs()[1] {
+			if !joinCondition(b, 0, budget) && !joinCondition(b, 1, budget) {
+				break
+			}
 			changed = true
 		}
 	}

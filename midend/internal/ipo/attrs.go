@@ -52,6 +52,7 @@ func (FunctionAttrs) Name() string { return "function-attrs" }
 
 type deduction struct {
 	component *pass.Component
+	am        *pass.ComponentAnalyses
 	// assumed is what the component's own functions are taken not to do; recursive says that that has mattered.
 	assumed   ir.Memory
 	recursive bool
@@ -71,8 +72,8 @@ func (d *deduction) memory() ir.Memory {
 	}
 }
 
-func (FunctionAttrs) Run(c *pass.Component, _ *pass.ComponentAnalyses) pass.Preserved {
-	d := &deduction{component: c}
+func (FunctionAttrs) Run(c *pass.Component, am *pass.ComponentAnalyses) pass.Preserved {
+	d := &deduction{component: c, am: am}
 	memory := d.memory()
 	for _, f := range c.Funcs {
 		if !isExact(f) {
@@ -93,7 +94,8 @@ func (FunctionAttrs) Run(c *pass.Component, _ *pass.ComponentAnalyses) pass.Pres
 		if f.Type.Result == ir.Ptr && d.returnsFresh(f) {
 			attrs.Result.Flags |= ir.NoAlias
 		}
-		if pass.PublishSummary(c, f, attrs); !attrs.Equal(f.Attrs) {
+		pass.PublishSummary(c, f, attrs)
+		if !attrs.Equal(f.Attrs) {
 			c.Defer(func() { f.Attrs = attrs })
 		}
 	}
@@ -170,23 +172,56 @@ func (d *deduction) memoryOf(f *ir.Func) ir.Memory {
 // controlOf returns those of WillReturn and NoReturn that hold for f.
 func (d *deduction) controlOf(f *ir.Func, onlyReads bool) ir.FuncAttrs {
 	attrs := ir.WillReturn | ir.NoReturn
+	for v := range f.Instrs() {
+		if v.Op == ir.OpRet {
+			attrs &^= ir.NoReturn
+		} else if !d.continues(v) {
+			attrs &^= ir.WillReturn
+		}
+	}
+	// A loop that has effects may go on for ever, whatever its condition (C17 6.8.5p6).
+	if attrs&ir.WillReturn != 0 && mayHaveCycle(f) && (!onlyReads || !d.loopsProgress(f)) {
+		attrs &^= ir.WillReturn
+	}
+	return attrs
+}
+
+// continues reports whether control surely goes on from v. A recursive call is not known to return.
+func (d *deduction) continues(v *ir.Value) bool {
+	switch v.Op {
+	case ir.OpUnreachable, ir.OpResume, ir.OpInvoke, ir.OpCallBr:
+		return false
+	case ir.OpCall:
+		return v.AlwaysContinues() || d.learned(v).Func&ir.WillReturn != 0
+	}
+	return v.AlwaysContinues()
+}
+
+// mayHaveCycle is a quick test: a cycle has an edge that goes backward in any order of the blocks.
+func mayHaveCycle(f *ir.Func) bool {
 	seen := make([]bool, f.NumBlocks())
 	for b := range f.Blocks() {
-		// A cycle has an edge that goes backward in any order of the blocks.
-		if seen[b.ID] = true; !b.Terminator().Has(ir.MustProgress) || !onlyReads {
-			if slices.ContainsFunc(b.Succs(), func(succ *ir.Block) bool { return seen[succ.ID] }) {
-				attrs &^= ir.WillReturn
-			}
+		seen[b.ID] = true
+		if slices.ContainsFunc(b.Succs(), func(succ *ir.Block) bool { return seen[succ.ID] }) {
+			return true
 		}
-		for v := range b.Instrs() {
-			if v.Op == ir.OpRet {
-				attrs &^= ir.NoReturn
-			} else if v.Op == ir.OpUnreachable || v.Op.IsCall() && v.Op != ir.OpCall || !v.AlwaysContinues() && (v.Op != ir.OpCall || d.learned(v).Func&ir.WillReturn == 0) {
-				attrs &^= ir.WillReturn
+	}
+	return false
+}
+
+// loopsProgress reports whether every cycle in f passes the back edge of a loop that may be assumed to end.
+func (d *deduction) loopsProgress(f *ir.Func) bool {
+	dom, seen := analysis.DomTree.Result(f, d.am.Function(f)), make([]bool, f.NumBlocks())
+	for _, b := range dom.Order {
+		seen[b.ID] = true
+		for _, succ := range b.Succs() {
+			progresses := dom.Dominates(succ, b) && b.Terminator().Has(ir.MustProgress)
+			if seen[succ.ID] && !progresses {
+				return false
 			}
 		}
 	}
-	return attrs
+	return true
 }
 
 // pointerFlags returns the part of harmlessUse that holds for every use of the parameter p.

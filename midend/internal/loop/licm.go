@@ -62,34 +62,58 @@ func (p LICM) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	return pass.PreserveIf(m.moved+promoted > 0, analysis.CFG, p.Aliases)
 }
 
+// hoistAll hoists what it can. certainBlocks are those that every path passes before the loop's first exit.
 func (m *motion) hoistAll(certainBlocks []*ir.Block, am *pass.LoopAnalyses) {
+	// The blocks are in topological order, so whatever could hold up the first iteration on its way to an instruction is met before it.
 	continues := true
 	for _, b := range m.loop.Blocks {
-		onSpine, own := len(certainBlocks) > 0 && certainBlocks[0] == b, m.loop.Forest().LoopOf(b) == m.loop
+		onSpine := len(certainBlocks) > 0 && certainBlocks[0] == b
 		if onSpine {
 			certainBlocks = certainBlocks[1:]
 		}
+		isInner := m.loop.Forest().LoopOf(b) != m.loop
 		for v := range b.Instrs() {
 			certain := onSpine && continues
-			continues = continues && v.AlwaysContinues() && v.Op != ir.OpInvoke && v.Op != ir.OpCallBr
-			switch {
-			case !own:
-			case m.canHoist(v, certain):
-				if !certain {
-					edit.Speculate(v)
-				}
-				v.MoveBefore(m.end)
-				if m.moved++; v.Op == ir.OpLoad {
-					am.Publish(func() any { return pass.Remark{Loc: v.Loc, Message: "hoisting load"} })
-				}
+			continues = continues && m.goesOn(v, isInner)
+			if !isInner && m.canHoist(v, certain) {
+				m.hoist(v, certain, am)
 				continue
-			case m.regroup(v) || m.joinLimits(v):
+			}
+			if !isInner && (m.regroup(v) || m.joinLimits(v)) {
 				m.moved++
 			}
 			if certain && (v.Op == ir.OpLoad || v.Op == ir.OpStore) {
 				m.certain = append(m.certain, v)
 			}
 		}
+	}
+}
+
+// goesOn reports whether v cannot keep an iteration from its end, other than by a branch out of the loop.
+func (m *motion) goesOn(v *ir.Value, inInnerLoop bool) bool {
+	l, b := m.loop, v.Block()
+	switch {
+	case inInnerLoop && !v.IsSimple():
+		return false // it may wait for ever for another thread
+	case !v.Op.IsTerminator():
+		return v.AlwaysContinues()
+	case v.Op.IsCall():
+		return false
+	}
+	closesInnerCycle := slices.ContainsFunc(b.Succs(), func(succ *ir.Block) bool {
+		return succ != l.Header && l.Contains(succ) && l.Position(succ) <= l.Position(b)
+	})
+	return !closesInnerCycle || inInnerLoop && v.Has(ir.MustProgress)
+}
+
+func (m *motion) hoist(v *ir.Value, certain bool, am *pass.LoopAnalyses) {
+	if !certain {
+		edit.Speculate(v)
+	}
+	v.MoveBefore(m.end)
+	m.moved++
+	if v.Op == ir.OpLoad {
+		am.Publish(func() any { return pass.Remark{Loc: v.Loc, Message: "hoisting load"} })
 	}
 }
 

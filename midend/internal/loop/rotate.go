@@ -47,7 +47,7 @@ func foldEmptyLatch(l *pass.Loop) bool {
 		}
 		step.MoveBefore(test.Terminator())
 	}
-	test.Terminator().Flags |= latch.Terminator().Flags
+	edit.TakeLoopFlags(test.Terminator(), latch.Terminator())
 	edit.Redirect(test, latch.PredSlot(0), l.Header, edit.PhiOperands(latch, 0))
 	latch.Erase()
 	l.DropErased()
@@ -82,7 +82,7 @@ func rotate(l *pass.Loop) {
 		edit.SetPhiOperands(preheader, exitEdge, first.All(edit.PhiOperands(header, exitEdge)))
 	}
 	first.Repair()
-	branch.Flags |= latch.Terminator().Flags & ir.LoopFlags
+	edit.TakeLoopFlags(branch, latch.Terminator())
 	latch.Terminator().Flags &^= ir.LoopFlags
 	l.Header = body
 	if header.MoveAfter(latch); edit.CanMergeSucc(latch) && l.Forest().LoopOf(latch) == l {
