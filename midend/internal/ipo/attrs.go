@@ -117,56 +117,90 @@ func (d *deduction) learned(call *ir.Value) (attrs ir.Attributes) {
 	return attrs
 }
 
+const (
+	argAccess   = ir.NoArgRead | ir.NoArgWrite
+	otherAccess = ir.NoOtherRead | ir.NoOtherWrite
+	// argToOther shifts a restriction on the memory of arguments to the same one on other memory.
+	argToOther = ir.NoOtherRead / ir.NoArgRead
+)
+
+// memoryOf returns what f does not do to memory.
 func (d *deduction) memoryOf(f *ir.Func) ir.Memory {
 	if !isExact(f) {
 		return 0
 	}
 	memory := ir.NoMemory
-	// touch notes an access through p, given as the restrictions that it would break if p were an argument.
-	touch := func(p *ir.Value, broken ir.Memory) {
-		const argToOther = ir.NoOtherRead / ir.NoArgRead
-		switch object := analysis.UnderlyingObject(p); {
-		case object.Op == ir.OpAlloca || match.ConstantContents(object) != nil:
-		case object.Op == ir.OpParam:
-			memory &^= broken
-		case object.IsConst():
-			memory &^= broken * argToOther
-		default:
-			memory &^= broken | broken*argToOther
-		}
-	}
 	for v := range f.Instrs() {
-		switch {
-		case memory == 0 || !v.IsSimple():
-			return 0
-		case v.Op == ir.OpLoad:
-			touch(v.Pointer(), ir.NoArgRead)
-		case v.Op == ir.OpStore:
-			touch(v.Pointer(), ir.NoArgWrite)
-		case v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove:
-			touch(v.Arg(1), ir.NoArgRead)
-			fallthrough
-		case v.Op == ir.OpMemset || v.Op == ir.OpLifetimeStart || v.Op == ir.OpLifetimeEnd:
-			touch(v.Arg(0), ir.NoArgWrite)
-		case v.Op == ir.OpCall:
-			const args = ir.NoArgRead | ir.NoArgWrite
-			callee := v.CallMemory() | d.learned(v).Memory
-			if isDirectCall(v) && d.component.Contains(v.Callee()) {
-				callee, d.recursive = callee|d.assumed, true
-			}
-			memory &= callee | args
-			for i := 1; i < v.NumArgs(); i++ {
-				if arg := v.Arg(i); arg.Type == ir.Ptr && v.ArgAttrs(i-1).Flags&ir.ByVal != 0 {
-					touch(arg, ir.NoArgRead)
-				} else if arg.Type == ir.Ptr {
-					touch(arg, args&^callee)
-				}
-			}
-		case v.MayRead() || v.MayWrite():
-			return 0
+		memory &^= d.brokenBy(v)
+		if memory == 0 {
+			break
 		}
 	}
 	return memory
+}
+
+// brokenBy returns the restrictions on its function that v does not keep.
+func (d *deduction) brokenBy(v *ir.Value) ir.Memory {
+	if !v.IsSimple() {
+		return ir.NoMemory // it must stay in order with everything
+	}
+	switch v.Op {
+	case ir.OpLoad:
+		return brokenThrough(v.Pointer(), ir.NoArgRead)
+	case ir.OpStore:
+		return brokenThrough(v.Pointer(), ir.NoArgWrite)
+	case ir.OpMemcpy, ir.OpMemmove:
+		return brokenThrough(v.Arg(0), ir.NoArgWrite) | brokenThrough(v.Arg(1), ir.NoArgRead)
+	case ir.OpMemset, ir.OpLifetimeStart, ir.OpLifetimeEnd:
+		return brokenThrough(v.Arg(0), ir.NoArgWrite)
+	case ir.OpCall:
+		return d.brokenByCall(v)
+	case ir.OpReturnAddress, ir.OpFrameAddress:
+		return ir.NoMemory // two calls with the same arguments would count as one
+	}
+	if v.MayRead() || v.MayWrite() {
+		return ir.NoMemory
+	}
+	return 0
+}
+
+func (d *deduction) brokenByCall(call *ir.Value) ir.Memory {
+	kept := call.CallMemory() | d.learned(call).Memory
+	if isDirectCall(call) && d.component.Contains(call.Callee()) {
+		kept |= d.assumed
+		d.recursive = true
+	}
+	if call.CallAttrs().Func&ir.StrictFP != 0 {
+		kept &^= ir.NoHiddenRead | ir.NoHiddenWrite // see ir.Value.CallMemory
+	}
+	broken := ir.NoMemory &^ kept &^ argAccess
+	if slices.Contains(call.Block().Func.Type.Params, ir.Ptr) {
+		// What the callee finds by itself may be what an argument of its caller points to.
+		broken |= (broken & otherAccess) / argToOther
+	}
+	for i := 1; i < call.NumArgs(); i++ {
+		switch arg := call.Arg(i); {
+		case arg.Type != ir.Ptr:
+		case call.ArgAttrs(i-1).Flags&ir.ByVal != 0:
+			broken |= brokenThrough(arg, ir.NoArgRead)
+		default:
+			broken |= brokenThrough(arg, argAccess&^kept)
+		}
+	}
+	return broken
+}
+
+// brokenThrough returns the restrictions that an access through p breaks, given those that it would if p were an argument.
+func brokenThrough(p *ir.Value, access ir.Memory) ir.Memory {
+	switch object := analysis.UnderlyingObject(p); {
+	case object.Op == ir.OpAlloca || match.ConstantContents(object) != nil:
+		return 0 // no caller can tell
+	case object.Op == ir.OpParam:
+		return access
+	case object.IsConst():
+		return access * argToOther
+	}
+	return access | access*argToOther
 }
 
 // controlOf returns those of WillReturn and NoReturn that hold for f.
@@ -276,18 +310,23 @@ func (d *deduction) promiseOfCall(call *ir.Value, i int, p *ir.Value) ir.ParamFl
 
 // returnsFresh reports whether every result of f is null or an allocation that f keeps no other copy of.
 func (d *deduction) returnsFresh(f *ir.Func) bool {
-	var fresh func(v *ir.Value, depth int) bool
-	fresh = func(v *ir.Value, depth int) bool {
-		if v.Op == ir.OpPhi && depth < 2 {
-			return !slices.ContainsFunc(v.AppendArgs(nil), func(arg *ir.Value) bool { return !fresh(arg, depth+1) })
-		}
-		return v.IsZero() || v.Op == ir.OpCall && (analysis.IsAllocation(v) || d.learned(v).Result.Flags&ir.NoAlias != 0) &&
-			match.VisitPointerUses(v, func(use *ir.Use) bool { return use.User().Op == ir.OpRet || !match.Escapes(use) })
-	}
 	for b := range f.Blocks() {
-		if ret := b.Terminator(); ret.Op == ir.OpRet && !fresh(ret.Arg(0), 0) {
+		if ret := b.Terminator(); ret.Op == ir.OpRet && !d.isFresh(ret.Arg(0), 0) {
 			return false
 		}
 	}
 	return true
+}
+
+func (d *deduction) isFresh(v *ir.Value, depth int) bool {
+	const maxPhis = 2
+	switch {
+	case v.Op == ir.OpPhi && depth < maxPhis:
+		return !slices.ContainsFunc(v.AppendArgs(nil), func(arg *ir.Value) bool { return !d.isFresh(arg, depth+1) })
+	case v.Op != ir.OpCall:
+		return v.IsZero()
+	case !analysis.IsAllocation(v) && d.learned(v).Result.Flags&ir.NoAlias == 0:
+		return false
+	}
+	return match.VisitPointerUses(v, func(use *ir.Use) bool { return use.User().Op == ir.OpRet || !match.Escapes(use) })
 }

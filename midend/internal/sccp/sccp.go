@@ -42,6 +42,7 @@ func (Interprocedural) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved
 		s.functions[f] = newFunction(f)
 	}
 	for f := range m.Funcs() {
+		// The arguments are known only of a function that is used in no way but the calls in sight.
 		if uses.Of(&f.Global) != 0 || f.Has(ir.OptNone|ir.Naked) {
 			s.callFromOutside(s.functions[f])
 		}
@@ -67,14 +68,36 @@ type cell struct {
 // meet widens c to include other, and reports whether it changed.
 func (c *cell) meet(other cell) bool {
 	switch {
-	case c.varies || other == *c || !other.varies && (other.constant == nil || other.constant.IsUndefined() && c.constant != nil):
+	case c.varies || other == *c:
 		return false
-	case !other.varies && (c.constant == nil || c.constant.IsUndefined()):
+	case other.varies || c.rank() == defined && other.rank() == defined:
+		*c = cell{varies: true}
+	case other.rank() > c.rank():
 		*c = other
 	default:
-		*c = cell{varies: true}
+		return false
 	}
 	return true
+}
+
+// The ranks of the cells that do not vary. Each may be replaced by any of a higher rank, but undef never by poison.
+const (
+	unreached = iota
+	poison
+	undef
+	defined
+)
+
+func (c cell) rank() int {
+	switch {
+	case c.constant == nil:
+		return unreached
+	case c.constant.Op == ir.OpPoison:
+		return poison
+	case c.constant.Op == ir.OpUndef:
+		return undef
+	}
+	return defined
 }
 
 type function struct {
@@ -82,8 +105,10 @@ type function struct {
 	cells []cell // by ID
 	live  []bool // by block ID
 	// taken says, by block ID, which outgoing edges control may take: one's index plus 1, or allEdges.
-	taken   []int32
-	result  cell
+	taken  []int32
+	result cell
+	// calls are those that can run, and callers the ones among them that get its result.
+	calls   []*ir.Value
 	callers []item
 }
 
@@ -124,7 +149,8 @@ func (s *solver) callFromOutside(fn *function) {
 
 func (s *solver) reach(fn *function, b *ir.Block) {
 	if !fn.live[b.ID] {
-		fn.live[b.ID], s.blocks = true, append(s.blocks, item{fn, b.First()})
+		fn.live[b.ID] = true
+		s.blocks = append(s.blocks, item{fn, b.First()})
 	}
 }
 
@@ -185,14 +211,17 @@ func (s *solver) visitCall(fn *function, call *ir.Value, first bool) {
 	for i, param := range callee.Params {
 		c := fn.cell(call.Arg(i + 1))
 		if callee.Attrs.Param(i).Flags&ir.ByVal != 0 {
-			c = cell{varies: true}
+			c = cell{varies: true} // the parameter is the address of a copy
 		}
 		s.update(callee, param, c)
 	}
 	if !first {
 		return
 	}
-	if s.reach(callee, callee.Entry()); callee.IsLocal() && !callee.Has(ir.Naked|ir.OptNone) && !call.Has(ir.MustTail) {
+	s.reach(callee, callee.Entry())
+	callee.calls = append(callee.calls, call)
+	// Only a static function's body is sure to be the one that runs, and a musttail call's result must be returned as it is.
+	if callee.IsLocal() && !callee.Has(ir.Naked|ir.OptNone) && !call.Has(ir.MustTail) {
 		callee.callers = append(callee.callers, item{fn, call})
 		s.update(fn, call, callee.result)
 	} else {
@@ -233,7 +262,8 @@ func (s *solver) visitBranch(fn *function, terminator *ir.Value) {
 
 func (fn *function) evaluate(v *ir.Value) cell {
 	var args [3]*ir.Value
-	if v.NumArgs() > len(args) || !v.Op.IsPure() && !v.Op.IsBinary() && (v.Op != ir.OpLoad || !v.IsSimple()) {
+	canFold := v.Op.IsPure() || v.Op.IsBinary() || v.Op == ir.OpLoad && v.IsSimple()
+	if !canFold || v.NumArgs() > len(args) {
 		return cell{varies: true}
 	}
 	if v.Op == ir.OpSelect && v.Arg(0).Type == ir.I1 {
@@ -273,13 +303,17 @@ func (fn *function) rewrite(am *pass.Analyses) pass.Preserved {
 	replaced := 0
 	replace := func(v *ir.Value) {
 		if c := fn.cells[v.ID].constant; c != nil && v.HasUses() {
-			if v.ReplaceUses(c); v.IsDead() {
+			v.ReplaceUses(c)
+			if v.IsDead() {
 				v.Erase()
 			}
 			replaced++
 		}
 	}
 	for _, param := range fn.Params {
+		if param.Type == ir.Ptr && param.HasUses() && fn.cell(param).rank() == defined {
+			fn.losesArgument()
+		}
 		replace(param)
 	}
 	for v := range fn.Instrs() {
@@ -288,11 +322,33 @@ func (fn *function) rewrite(am *pass.Analyses) pass.Preserved {
 	am.Count("values replaced by constants", replaced)
 	folded := false
 	for b := range fn.Blocks() {
-		folded = fn.taken[b.ID] > 0 && edit.FoldBranch(b) || folded
+		if fn.taken[b.ID] > 0 && edit.FoldBranch(b) {
+			folded = true
+		}
 	}
 	if folded {
 		fn.RemoveUnreachable()
 		return pass.PreserveNone()
 	}
 	return pass.PreserveIf(replaced > 0, analysis.CFG)
+}
+
+// losesArgument weakens what is said of a function that is about to name a variable in place of a pointer parameter.
+// What it did to the memory of its arguments, it then does to other memory.
+func (fn *function) losesArgument() {
+	weaken := func(attrs ir.Attributes) ir.Attributes {
+		if attrs.Memory&ir.NoArgRead == 0 {
+			attrs.Memory &^= ir.NoOtherRead
+		}
+		if attrs.Memory&ir.NoArgWrite == 0 {
+			attrs.Memory &^= ir.NoOtherWrite
+		}
+		return attrs
+	}
+	fn.Attrs = weaken(fn.Attrs)
+	for _, call := range fn.calls {
+		if !call.IsErased() && call.CallAttrs().Memory != 0 {
+			call.SetCallAttrs(weaken(call.CallAttrs()))
+		}
+	}
 }
