@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/cpu"
+
 	"gocc/ir"
 	"gocc/ir/interp"
 	"gocc/ir/text"
@@ -51,10 +53,11 @@ func TestOperations(t *testing.T) {
 			dir := t.TempDir()
 			source, trials, input := prepareTrials(t, seed)
 			path, object, program := writeFile(t, filepath.Join(dir, "m.ll"), source), filepath.Join(dir, "m.o"), filepath.Join(dir, "program")
-			for _, command := range []string{
-				"gocc-llc -O0 -filetype=obj -verify-each", "gocc-llc -O2 -filetype=obj -verify-each",
-				"gocc-llc -O2 -filetype=obj -verify-each -mcpu=native", "gocc-llc -O2 -filetype=obj -verify-each -mcpu=x86-64-v2", "gocc -O2 -c",
-			} {
+			commands := []string{"gocc-llc -O0 -filetype=obj -verify-each", "gocc -O2 -c"}
+			for _, processor := range runnableProcessors() {
+				commands = append(commands, "gocc-llc -O2 -filetype=obj -verify-each -mcpu="+processor)
+			}
+			for _, command := range commands {
 				args := append(strings.Fields(command), path, "-o", object)
 				run(t, args[0], args[1:]...)
 				run(t, "gocc", main, object, "-lm", "-o", program)
@@ -68,6 +71,24 @@ func TestOperations(t *testing.T) {
 			}
 		})
 	}
+}
+
+// runnableProcessors returns one processor for each step in features that this machine can run the code of.
+func runnableProcessors() []string {
+	x := &cpu.X86
+	names := []string{"x86-64"}
+	for _, step := range []struct {
+		name string
+		runs bool
+	}{
+		{"core2", x.HasSSSE3}, {"x86-64-v2", x.HasSSE42}, {"sandybridge", x.HasAVX},
+		{"x86-64-v3", x.HasAVX2 && x.HasFMA && x.HasBMI2}, {"x86-64-v4", x.HasAVX512BW && x.HasAVX512DQ && x.HasAVX512VL},
+	} {
+		if step.runs {
+			names = append(names, step.name)
+		}
+	}
+	return names
 }
 
 func prepareTrials(t *testing.T, seed uint64) (source string, trials []trial, input []byte) {

@@ -12,6 +12,7 @@ import (
 
 	"gocc/codegen/internal/legalize"
 	"gocc/ir"
+	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/mir"
 )
@@ -74,6 +75,9 @@ func (s *Selector) survey() {
 	for _, b := range s.order {
 		for v := range b.Instrs() {
 			s.values[v.ID].epoch = epoch
+			if v.Op == ir.OpPart || v.Op == ir.OpJoin {
+				s.checkParts(v)
+			}
 			if v.Op.IsPure() {
 				continue
 			}
@@ -89,6 +93,20 @@ func (s *Selector) survey() {
 				frame.ReturnsTwice = true
 			}
 		}
+	}
+}
+
+// checkParts catches IR that was legalized for a machine with other registers.
+func (s *Selector) checkParts(v *ir.Value) {
+	var fits bool
+	if v.Op == ir.OpJoin {
+		fits = len(s.Parts(v.Type)) == v.NumArgs()
+	} else {
+		parts, i := s.Parts(v.Arg(0).Type), v.Arg(1).Uint()
+		fits = i < uint64(len(parts)) && parts[i] == v.Type
+	}
+	if !fits {
+		pass.Fail(v.Loc, "%s was legalized for other vector registers than it has", s.F.IR.Name())
 	}
 }
 

@@ -5,7 +5,8 @@
 // one of the target's registers. Any other value becomes a list of parts, in three phases:
 // aggregates become their members, vectors whole registers or single lanes, and integers
 // 64-bit limbs. The signatures of functions stay as they are, so at a parameter, call
-// or return, [ir.OpPart] takes a value apart and [ir.OpJoin] puts it together.
+// or return, [ir.OpPart] takes a value apart and [ir.OpJoin] puts it together. A comparison
+// of vectors also keeps its type; its only user is the sign extension that makes a mask of it.
 package legalize
 
 import (

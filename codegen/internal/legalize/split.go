@@ -142,13 +142,10 @@ func (s *splitter) join(t *ir.Type, parts []*ir.Value) *ir.Value {
 
 // passOn rewrites a freeze, a pin, or a select of integers or aggregates.
 func (s *splitter) passOn(v *ir.Value) []*ir.Value {
-	switch v.Op {
-	case ir.OpFreeze:
-		if frozen := v.Fold(); frozen != nil {
-			return s.parts(frozen) // poison would be folded anew at each use
-		}
-		return s.parts(v.Arg(0)) // a register holds one fixed value anyway
-	case ir.OpPin:
+	if frozen := v.Fold(); frozen != nil {
+		return s.parts(frozen)
+	}
+	if v.Op != ir.OpSelect {
 		parts := s.parts(v.Arg(0))
 		return generate(len(parts), func(i int) *ir.Value { return s.Like(v, parts[i].Type, parts[i]) })
 	}

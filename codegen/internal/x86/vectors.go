@@ -226,13 +226,7 @@ func (l vectorLowering) multiply(x, y *ir.Value) *ir.Value {
 	return l.op(ir.OpAdd, product, l.shiftBy(ir.OpShl, cross, 32))
 }
 
-func hasZeroUpperHalves(v *ir.Value) bool {
-	if v.Op == ir.OpTarget {
-		op, width := decodeOperation(v.Arg(0))
-		return width == 4 && (op == PMOVZX2 || (op == PUNPCKL || op == PUNPCKH) && v.Arg(2).IsZero())
-	}
-	return analysis.KnownBits(v).Zero>>32 == math.MaxUint32
-}
+func hasZeroUpperHalves(v *ir.Value) bool { return unsignedBounds(32).holds(v) }
 
 // wideProducts multiplies the even and the odd 32-bit lanes into 64 bits, unsigned.
 func (l vectorLowering) wideProducts(x, y *ir.Value) (even, odd *ir.Value) {

@@ -111,11 +111,12 @@ func (l vectorLowering) convertEach(parts []*ir.Value, op mir.Opcode, to *ir.Typ
 func (l vectorLowering) truncateTo(parts []*ir.Value, to *ir.Type, fits bool) []*ir.Value {
 	if from := parts[0].Type.Elem; to == ir.I8 && from != to && !fits {
 		// Once the lanes are from 0 to 255, every step packs without loss; and packing can do the clamping.
-		bytes := rangeOfBits(8, false)
+		bytes := unsignedBounds(8)
 		parts = mapParts(l.truncateTo(parts, ir.Int(min(from.Bits, 32)), false), func(x *ir.Value) *ir.Value {
 			if raw := unclamped(x, bytes); raw != nil {
 				return raw
-			} else if rangeOf(x, 0).within(bytes) {
+			}
+			if bytes.holds(x) {
 				return x
 			}
 			return l.opConst(ir.OpAnd, x, 0xff)
@@ -138,13 +139,15 @@ func (l vectorLowering) narrow(low, high *ir.Value, fits bool) *ir.Value {
 	case lane == 2 && !fits:
 		return l.truncateTo([]*ir.Value{low, high}, ir.I8, false)[0]
 	}
-	signed := rangeOfBits(4*int(lane), true)
+	signed := signedBounds(4 * int(lane))
 	prepare := func(x *ir.Value) *ir.Value {
 		if raw := unclamped(x, signed); raw != nil {
 			return raw
-		} else if fits || rangeOf(x, 0).within(signed) {
+		}
+		if fits || signed.holds(x) {
 			return x
 		}
+		// Extending the lower half over the upper leaves nothing to saturate.
 		return l.apply(PSRA, l.apply(PSLL, x, immediate(16)), immediate(16))
 	}
 	return l.instr(PACKSS, lane, result, prepare(low), prepare(high))
