@@ -2,9 +2,11 @@ package tests
 
 import (
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -35,12 +37,21 @@ func TestScripts(t *testing.T) {
 		Dir:           "testdata/scripts",
 		UpdateScripts: *update,
 		Cmds:          map[string]func(*testscript.TestScript, bool, []string){"need": needCommand},
+		Condition:     scriptCondition,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
 			env.Values[scriptT{}] = env.T()
 			return inheritGoEnvironment(env)
 		},
 	})
+}
+
+// scriptCondition answers [avx2].
+func scriptCondition(name string) (bool, error) {
+	if name != "avx2" {
+		return false, fmt.Errorf("unknown condition %q", name)
+	}
+	return slices.Contains(runnableProcessors(), "x86-64-v3"), nil
 }
 
 // inheritGoEnvironment lets scripts run the go command with the usual caches.

@@ -44,14 +44,17 @@ type peepholer struct {
 	removed int
 }
 
+// dropExtension removes an extension whose operand's register holds the result already.
 func (p *peepholer) dropExtension(in *mir.Instr) {
-	if in.Op != MOVZX && in.Op != MOVZXL && in.Op != MOVSX && in.Op != MOVSXQ || in.Ops[1].Kind != mir.Register {
+	isSigned := in.Op == MOVSX || in.Op == MOVSXQ
+	if !isSigned && in.Op != MOVZX && in.Op != MOVZXL || in.Ops[1].Kind != mir.Register {
 		return
 	}
 	room := 8 * int(p.f.Desc(in).OperandWidth(in, 1))
-	if in.Op == MOVSX || in.Op == MOVSXQ {
-		room--
+	if isSigned {
+		room-- // with its sign bit clear too, a number extends with zeros
 	}
+	// A spill does no harm: it keeps at least four bytes, and the reload clears the others.
 	if source := in.Ops[1].Reg; p.significantBits(source, 0) <= room {
 		p.names[in.Ops[0].Reg.Index()] = source
 		in.Erase()
@@ -83,15 +86,19 @@ func (p *peepholer) significantBits(r mir.Reg, depth int) int {
 		}
 		return most
 	}
-	// The bit scans leave their result alone if their operand is zero.
-	if d.Is(mir.Variadic|mir.Effect) || in.Op == mir.Copy || in.Op == BSR || in.Op == TZCNT || d.OperandWidth(in, 0) < 4 {
+	switch {
+	case d.Is(mir.Variadic|mir.Effect) || in.Op == mir.Copy: // others made the value, or a copy may vanish
+		return all
+	case in.Op == BSR || in.Op == TZCNT: // the bit scans leave their result alone if their operand is zero
+		return all
+	case d.OperandWidth(in, 0) < 4: // only a write of four bytes clears the upper ones
 		return all
 	}
 	written := 8 * int(d.OperandWidth(in, 0))
 	switch in.Op {
 	case MOVZX:
 		return 8 * int(in.Width)
-	case PEXTRW, PMOVMSKB:
+	case PEXTRW, VPEXTRW, PMOVMSKB, VPMOVMSKB:
 		return 16
 	case MOV:
 		return min(written, operand(1))
@@ -107,45 +114,93 @@ func (p *peepholer) significantBits(r mir.Reg, depth int) int {
 	return written
 }
 
-// dropComparison removes instruction i of b if the flags that instruction writer has set will do.
+// dropComparison removes instruction i of b if it is a comparison, and the flags
+// that instruction writer has set, and none has changed since, tell all its readers the same.
 func (p *peepholer) dropComparison(b *mir.Block, i, writer int) {
-	in, earlier := &b.Instrs[i], &b.Instrs[writer]
-	if in.Op != TEST && in.Op != CMP && in.Op != UCOMIS || in.Access() != nil {
+	in := &b.Instrs[i]
+	if !isComparison(in.Op) || in.Access() != nil { // memory may have changed
 		return
 	}
-	translate := func(mir.Cond) (mir.Cond, bool) { return 0, false }
-	tested, isSelfTest := in.Ops[0].Reg, in.Op == TEST && in.Ops[0] == in.Ops[1]
-	switch {
-	case earlier.Op == in.Op && earlier.Width == in.Width && slices.Equal(earlier.Ops, in.Ops),
-		in.Op == CMP && earlier.Op == SUB && earlier.Width == in.Width && earlier.Ops[1].As(mir.Use) == in.Ops[0] && earlier.Ops[2] == in.Ops[1]:
-		translate = func(c mir.Cond) (mir.Cond, bool) { return c, true }
-	case isSelfTest && p.defs[tested.Index()] == earlier && earlier.Width == in.Width:
-		logical := earlier.Op == AND || earlier.Op == OR || earlier.Op == XOR
-		arithmetic := earlier.Op == ADD || earlier.Op == SUB || earlier.Op == NEG
-		translate = func(c mir.Cond) (mir.Cond, bool) {
-			return c, logical || arithmetic && (c == condE || c == condNE || c == condS || c == condNS)
-		}
-	case isSelfTest && p.defs[tested.Index()].Op == SETCC && in.Width == 1:
-		set := p.defs[tested.Index()]
-		for j := writer + 1; j < i; j++ {
-			if &b.Instrs[j] == set {
-				translate = func(c mir.Cond) (mir.Cond, bool) { return set.Cond ^ (c ^ condNE), c == condE || c == condNE }
-			}
-		}
-	case in.Op == CMP && earlier.Op == ADD && earlier.Width == in.Width && tested == earlier.Ops[0].Reg && in.Ops[1].Kind == mir.Register &&
-		(in.Ops[1].Reg == earlier.Ops[1].Reg || in.Ops[1] == earlier.Ops[2]):
-		// A sum is below an addend exactly if the addition carried.
-		translate = func(c mir.Cond) (mir.Cond, bool) { return c, c == condB || c == condAE }
-	}
+	translate := p.translation(in, b.Instrs[writer:i])
 	readers := p.readersAfter(b, i)
-	if slices.ContainsFunc(readers, func(reader *mir.Instr) bool { _, ok := translate(reader.Cond); return !ok }) {
-		return
+	for _, reader := range readers {
+		if _, ok := translate(reader.Cond); !ok {
+			return
+		}
 	}
 	for _, reader := range readers {
 		reader.Cond, _ = translate(reader.Cond)
 	}
 	in.Erase()
 	p.removed++
+}
+
+func isComparison(op mir.Opcode) bool {
+	return op == TEST || op == CMP || op == UCOMIS || op == VUCOMIS
+}
+
+// A translation turns a condition on a comparison's flags into one on earlier flags, if there is one that says the same.
+type translation func(mir.Cond) (mir.Cond, bool)
+
+// only returns the translation that keeps the given conditions as they are, and has no others.
+func only(conds ...mir.Cond) translation {
+	return func(c mir.Cond) (mir.Cond, bool) { return c, slices.Contains(conds, c) }
+}
+
+func unchanged(c mir.Cond) (mir.Cond, bool) { return c, true }
+
+// translation relates the flags of the comparison in to those that the first of the instructions before it has set.
+func (p *peepholer) translation(in *mir.Instr, before []mir.Instr) translation {
+	earlier, x, y := &before[0], in.Ops[0], in.Ops[1]
+	if in.Op == TEST && x == y {
+		return p.translationOfTest(in, before)
+	}
+	switch {
+	case earlier.Width != in.Width:
+	case earlier.Op == in.Op && slices.Equal(earlier.Ops, in.Ops):
+		// cmp x, y; cmp x, y
+		return unchanged
+	case in.Op == CMP && earlier.Op == SUB && earlier.Ops[1].As(mir.Use) == x && earlier.Ops[2] == y:
+		// d = sub x, y; cmp x, y: a comparison is a subtraction that keeps only the flags.
+		return unchanged
+	case in.Op == CMP && earlier.Op == ADD && earlier.Ops[0].Reg == x.Reg && isAddend(earlier, y):
+		// x = add y, z; cmp x, y: a sum is below an addend exactly if the addition carried.
+		return only(condB, condAE)
+	}
+	return only()
+}
+
+func isAddend(add *mir.Instr, o mir.Operand) bool {
+	return o.Kind == mir.Register && (add.Ops[1].As(mir.Use) == o || add.Ops[2] == o)
+}
+
+// translationOfTest is translation for test x, x. That sets the zero and sign flags by x, and clears carry and overflow.
+func (p *peepholer) translationOfTest(test *mir.Instr, before []mir.Instr) translation {
+	earlier, def := &before[0], p.defs[test.Ops[0].Reg.Index()]
+	if earlier.Width == test.Width {
+		switch {
+		case earlier.Op == TEST && slices.Equal(earlier.Ops, test.Ops):
+			return unchanged
+		case def == earlier && (def.Op == AND || def.Op == OR || def.Op == XOR):
+			// Logic sets the flags just as a test of its result would.
+			return unchanged
+		case def == earlier && (def.Op == ADD || def.Op == SUB || def.Op == NEG):
+			// Arithmetic has its own carry and overflow.
+			return only(condE, condNE, condS, condNS)
+		}
+	}
+	// x = setcc c; test x, x: if x was made from these very flags, it is not zero exactly if c holds.
+	for j := range before {
+		if &before[j] == def && def.Op == SETCC && test.Width == 1 {
+			return func(c mir.Cond) (mir.Cond, bool) {
+				if c == condE {
+					return def.Cond.Inverse(), true
+				}
+				return def.Cond, c == condNE
+			}
+		}
+	}
+	return only()
 }
 
 // readersAfter returns the instructions that read the flags that instruction i of b sets.

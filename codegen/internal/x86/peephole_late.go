@@ -22,7 +22,7 @@ func (latePeepholes) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 		for i := range b.Instrs {
 			in := &b.Instrs[i]
 			if i > 0 && b.Instrs[i-1].Op == mir.Copy {
-				changed = forwardCopy(&b.Instrs[i-1], in) || !flagsLive[i] && fuseIntoLEA(&b.Instrs[i-1], in) || changed
+				changed = absorbCopy(&b.Instrs[i-1], in, flagsLive[i]) || changed
 			}
 			if in.Op == MOVZX && i >= 2 {
 				changed = clearBeforeSetting(f, b.Instrs[i-2:i+1]) || changed
@@ -36,12 +36,22 @@ func (latePeepholes) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	return pass.PreserveIf(changed, mir.CFG)
 }
 
+// absorbCopy simplifies a copy and the instruction after it, whose flags may be live.
+func absorbCopy(move, in *mir.Instr, flagsLive bool) bool {
+	if forwardCopy(move, in) {
+		return true
+	}
+	return !flagsLive && fuseIntoLEA(move, in)
+}
+
 // forwardCopy makes a reload that follows a store of the same slot a move between registers.
 func forwardCopy(store, load *mir.Instr) bool {
-	if load.Op != mir.Copy || store.Ops[0].Kind != mir.Memory || store.Ops[0].As(mir.Use) != load.Ops[1] || store.Width != load.Width {
+	slot, value := store.Ops[0], store.Ops[1]
+	if load.Op != mir.Copy || slot.Kind != mir.Memory || slot.As(mir.Use) != load.Ops[1] || store.Width != load.Width {
 		return false
 	}
-	if load.Ops[1] = store.Ops[1]; load.Ops[0].Reg == load.Ops[1].Reg {
+	load.Ops[1] = value
+	if load.Ops[0].Reg == value.Reg {
 		load.Erase()
 	}
 	return true
@@ -53,14 +63,18 @@ func forwardCopy(store, load *mir.Instr) bool {
 func clearBeforeSetting(f *mir.Func, code []mir.Instr) bool {
 	compare, set, extend := code[0], code[1], code[2]
 	result := extend.Ops[0]
-	if set.Op != SETCC || extend.Width != 1 || set.Ops[0] != result || extend.Ops[1] != result.As(mir.Use) ||
-		compare.Op != CMP && compare.Op != TEST && compare.Op != UCOMIS || machine.ReadSet(&compare).Has(result.Reg) {
+	if set.Op != SETCC || extend.Width != 1 || set.Ops[0] != result || extend.Ops[1] != result.As(mir.Use) {
+		return false
+	}
+	// Clearing destroys the flags and the register, so it goes before a comparison that sets the one and does not read the other.
+	if !isComparison(compare.Op) || machine.ReadSet(&compare).Has(result.Reg) {
 		return false
 	}
 	code[0], code[1], code[2] = mir.Instr{Op: ZERO, Width: 4, Ops: f.Operands(result), Loc: compare.Loc}, compare, set
 	return true
 }
 
+// fuseIntoLEA turns a copy, and an addition or a small shift of it, into one instruction. That sets no flags.
 func fuseIntoLEA(move, in *mir.Instr) bool {
 	to, from := move.Ops[0], move.Ops[1]
 	if len(in.Ops) != 3 || to.Kind != mir.Register || from.Kind != mir.Register || in.Ops[0] != to || in.Width < 4 {
@@ -68,10 +82,10 @@ func fuseIntoLEA(move, in *mir.Instr) bool {
 	}
 	sum := at(from, 0)
 	switch other := in.Ops[2]; {
+	case in.Op == ADD && other.Kind == mir.Register && other.Reg == to.Reg:
+		sum.Index, sum.Scale = from.Reg, 1 // the copy was added to itself
 	case in.Op == ADD && other.Kind == mir.Register:
-		if sum.Index, sum.Scale = other.Reg, 1; other.Reg == to.Reg {
-			sum.Index = from.Reg
-		}
+		sum.Index, sum.Scale = other.Reg, 1
 	case other.Kind != mir.Immediate:
 		return false
 	case in.Op == ADD:
