@@ -41,14 +41,16 @@ func (b *PassBuilder) BuildPipeline(w io.Writer) (pass.ModulePass, error) {
 	if err != nil {
 		return nil, err
 	}
-	startsInMachine, endsInMachine, err := s.cut(b.Slice)
+	legalization := slices.Index(s.names(), "legalize")
+	span, err := s.cut(b.Slice)
 	if err != nil {
 		return nil, err
 	}
-	if startsInMachine {
+	if span.start > span.selector {
 		s.machine = slices.Insert(s.machine, 0, mir.Pass(resumeFunction{input: b.Slice.Input}))
 	}
-	pipeline := pass.Sequence[*ir.Module, *pass.ModuleAnalyses](recordOptions{options: b.options, target: b.target})
+	record := recordOptions{options: b.options, target: b.target, isLegalized: span.start > legalization}
+	pipeline := pass.Sequence[*ir.Module, *pass.ModuleAnalyses](record)
 	pipeline.Add(s.module...)
 	// These finish first everywhere, since one function may have the address of another's block.
 	pipeline.Add(pass.ForEachFunction(append(s.function, numberLabels{})...))
@@ -58,7 +60,7 @@ func (b *PassBuilder) BuildPipeline(w io.Writer) (pass.ModulePass, error) {
 	switch printer := (&asmPrinter{target: b.target, w: w}); {
 	case b.Slice.StopBefore == "" && b.Slice.StopAfter == "":
 		pipeline.Add(beginAssembly{printer: printer}, machinePassesAnd(printFunction{printer: printer}), endAssembly{printer: printer})
-	case endsInMachine:
+	case span.stop > span.selector:
 		pipeline.Add(printModule{w: w, heading: mir.Heading}, machinePassesAnd(printMachineFunction{w: w}))
 	default:
 		pipeline.Add(printModule{w: w})

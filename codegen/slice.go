@@ -41,8 +41,11 @@ func (s *stages) names() []string {
 	return slices.Concat(namesOf(s.module), namesOf(s.function), namesOf(s.machine))
 }
 
-// cut keeps the passes of a slice, and reports whether the slice starts after instruction selection, and ends after it.
-func (s *stages) cut(slice Slice) (startsInMachine, endsInMachine bool, err error) {
+// A span gives the positions among all the passes at which a slice starts and stops, and that of instruction selection.
+type span struct{ start, stop, selector int }
+
+// cut keeps the passes of a slice.
+func (s *stages) cut(slice Slice) (_ span, err error) {
 	names := s.names()
 	locate := func(before, after string, otherwise int) int {
 		name := cmp.Or(before, after)
@@ -62,11 +65,13 @@ func (s *stages) cut(slice Slice) (startsInMachine, endsInMachine bool, err erro
 		err = errors.New("the pipeline would stop before it starts")
 	}
 	if err != nil {
-		return false, false, err
+		return span{}, err
 	}
 	selector := len(s.module) + len(s.function)
-	s.module, s.function, s.machine = within(s.module, 0, start, stop), within(s.function, len(s.module), start, stop), within(s.machine, selector, start, stop)
-	return start > selector, stop > selector, nil
+	s.machine = within(s.machine, selector, start, stop)
+	s.function = within(s.function, len(s.module), start, stop)
+	s.module = within(s.module, 0, start, stop)
+	return span{start, stop, selector}, nil
 }
 
 // indexOfInstance returns the position in names of NAME or NAME,N, or -1.

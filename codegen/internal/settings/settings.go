@@ -10,6 +10,9 @@ const (
 	Features     = "target-features"
 	FramePointer = "frame-pointer"
 	ProbeStack   = "probe-stack"
+	// NarrowArguments is gocc's own. It marks a function whose vector arguments and results, and
+	// those of its calls, have been split for the narrowest registers, whatever its features.
+	NarrowArguments = "gocc-narrow-arguments"
 )
 
 // The flags of a module.

@@ -31,7 +31,7 @@ type argumentAssigner struct {
 }
 
 func (r *selector) newAssigner(signature *ir.Type) argumentAssigner {
-	return argumentAssigner{types: r.Subtarget.Types(), named: len(signature.Params)}
+	return argumentAssigner{types: r.Selector.Types, named: len(signature.Params)}
 }
 
 // widestIn returns the size of the widest of parts, if that is wider than an SSE register, and else 0.

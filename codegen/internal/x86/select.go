@@ -23,7 +23,11 @@ func (selectPass) Name() string { return "x86-isel" }
 
 func (p selectPass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	r := &selector{Subtarget: p.target.For(f.IR), makesTailCalls: p.target.Optimize}
-	r.Selector = isel.New(f, am, r.Subtarget.Types(), r)
+	types := r.Subtarget.Types()
+	if _, narrow := f.IR.Attrs.Strings.Lookup(settings.NarrowArguments); narrow {
+		types.WidestVectorBits = types.NarrowestVectorBits
+	}
+	r.Selector = isel.New(f, am, types, r)
 	r.planFrame()
 	r.Run()
 	r.finishFrame()
