@@ -29,62 +29,89 @@ func (a *access) offsetFrom(other *access) (int64, bool) {
 	return distance.Const, distance.IsConst()
 }
 
-func (p *plan) findGroups() string {
+func (p *plan) findGroups() {
 	for _, a := range p.accesses {
 		stride, constant := a.address.Stride()
-		if a.group != nil || !p.needed[a.Value] || !p.always[a.Block()] || !a.isAffine || !constant || stride != 2*a.size && stride != 4*a.size {
+		isField := a.isAffine && constant && (stride == 2*a.size || stride == 4*a.size)
+		if !isField || !p.canJoinGroup(a) {
 			continue
 		}
 		g, members := p.gather(a, stride)
-		if g.leader = members[0]; a.Op == ir.OpStore {
-			g.leader = members[len(members)-1]
+		if a.Op == ir.OpStore && len(members) < len(g.fields) {
+			continue // the wide store would write the other fields too
 		}
-		if a.Op == ir.OpStore && len(members) < len(g.fields) || slices.ContainsFunc(members, func(m *access) bool { return !p.canMove(m, g.leader) }) {
+		if slices.ContainsFunc(members, func(m *access) bool { return !p.canMove(m, g.leader) }) {
 			continue
 		}
 		for _, m := range members {
 			m.group = g
 		}
-		// The wide load reads the missing fields too, and those of the last element may not exist.
-		p.keepsLast = p.keepsLast || g.fields[len(g.fields)-1] == nil
+		// The wide load reads the missing fields too. Those between two that are read
+		// are in the same array, but those at the end of the last element may not exist.
+		if g.fields[len(g.fields)-1] == nil {
+			p.keepsLast = true
+		}
 	}
-	return ""
+}
+
+func (p *plan) canJoinGroup(a *access) bool {
+	return a.group == nil && p.needed[a.Value] && p.always[a.Block()]
 }
 
 // gather makes a group of first and the later accesses like it that fit in one element with it. It also returns them in order.
 func (p *plan) gather(first *access, stride int64) (g *group, members []*access) {
 	var offsets []int64
-	for _, a := range p.accesses[slices.Index(p.accesses, first):] {
-		offset, near := a.offsetFrom(first)
-		if !near || a.group != nil || a.Op != first.Op || a.AccessType() != first.AccessType() || !p.always[a.Block()] || !p.needed[a.Value] ||
-			offset%a.size != 0 || slices.Contains(offsets, offset) {
+	var lowest, highest int64
+	for _, a := range p.accesses[first.position:] {
+		if a.Op != first.Op || a.AccessType() != first.AccessType() || !p.canJoinGroup(a) {
 			continue
 		}
-		if grown := append(offsets, offset); slices.Max(grown)-slices.Min(grown) < stride {
-			offsets, members = grown, append(members, a)
+		offset, near := a.offsetFrom(first)
+		isNewField := near && offset%a.size == 0 && !slices.Contains(offsets, offset)
+		if isNewField && offset > highest-stride && offset < lowest+stride {
+			lowest, highest = min(lowest, offset), max(highest, offset)
+			offsets = append(offsets, offset)
+			members = append(members, a)
 		}
 	}
-	g = &group{fields: make([]*access, stride/first.size)}
+	g = &group{fields: make([]*access, stride/first.size), leader: first}
+	if first.Op == ir.OpStore {
+		g.leader = members[len(members)-1]
+	}
 	for i, a := range members {
-		g.fields[(offsets[i]-slices.Min(offsets))/a.size] = a
+		g.fields[(offsets[i]-lowest)/a.size] = a
 	}
 	return g, members
 }
 
-// canMove reports whether a may be done where to is. An access whose distance from it
-// is not constant is either known to be elsewhere, or checked to be at run time.
+// canMove reports whether a may be done where to is. An access whose distance from it is not constant is no
+// obstacle: it is known to be elsewhere, or checked at run time to be, or is a store that stays after this load.
 func (p *plan) canMove(a, to *access) bool {
-	i, j := slices.Index(p.accesses, a), slices.Index(p.accesses, to)
-	return !slices.ContainsFunc(p.accesses[min(i, j):max(i, j)+1], func(other *access) bool {
+	return !slices.ContainsFunc(p.accesses, func(other *access) bool {
 		offset, near := other.offsetFrom(a)
 		if other == a || !near || a.Op == ir.OpLoad && other.Op == ir.OpLoad {
 			return false
 		}
-		// Another member's move may have carried other past a as well, so they must never touch the same bytes.
+		// The other may be on its way to a leader of its own, so the two can cross where neither starts:
+		//
+		//	store x[0]; load x[1]; store x[1]; load x[0]   =>   load x[0:2]; store x[0:2]
+		first, last := other.travel()
+		if last < min(a.position, to.position) || first > max(a.position, to.position) {
+			return false
+		}
+		// They are in different fields if they never touch the same bytes of any element.
 		stride := a.address.Step.Const
 		phase := (offset%stride + stride) % stride
 		return phase < a.size || phase+other.size > stride
 	})
+}
+
+// travel returns, in order, the positions where the access is written and where it is done.
+func (a *access) travel() (first, last int) {
+	if a.group == nil {
+		return a.position, a.position
+	}
+	return min(a.position, a.group.leader.position), max(a.position, a.group.leader.position)
 }
 
 func (p *plan) groupCost(a *access, lanes int) int {

@@ -33,11 +33,14 @@ func (p *plan) analyze() string {
 	for _, b := range spine {
 		p.always[b] = true
 	}
-	for _, step := range []func() string{p.checkInstructions, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences, p.findGroups, p.findShort, p.findFlatGroups} {
+	for _, step := range []func() string{p.checkInstructions, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences} {
 		if obstacle := step(); obstacle != "" {
 			return obstacle
 		}
 	}
+	p.findGroups()
+	p.findShort()
+	p.findFlatGroups()
 	return ""
 }
 
@@ -51,7 +54,7 @@ func (p *plan) checkInstructions() string {
 			if !v.IsSimple() || !isLaneType(v.AccessType()) || v.AccessType() == ir.I1 {
 				return "a memory access is volatile, atomic or of an unsuitable type"
 			}
-			a := &access{Value: v, size: v.AccessType().Size()}
+			a := &access{Value: v, size: v.AccessType().Size(), position: len(p.accesses)}
 			if a.address, a.isAffine = analysis.EvolutionOf(p.loop, v.Pointer()); !a.isAffine && !p.assumeNoWrap(a) && a.gatherIndex(p.loop) == nil {
 				return "an address is not understood"
 			}

@@ -95,6 +95,7 @@ type access struct {
 	address  analysis.Evolution
 	isAffine bool
 	size     int64
+	position int // among the loop's accesses
 	group    *group
 }
 
