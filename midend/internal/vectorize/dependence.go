@@ -34,13 +34,10 @@ func (c check) distance() analysis.Sum { return c.second.address.Start.Plus(-1, 
 func (p *plan) checkDependences() string {
 	for i, first := range p.accesses {
 		for _, second := range p.accesses[i+1:] {
-			if p.areIndependent(first, second) {
-				continue
-			}
-			if !first.isAffine || !second.isAffine || !first.address.Step.IsConst() || !second.address.Step.IsConst() {
-				return "two accesses may overlap, and their bounds are not known"
-			}
 			switch c := (check{first, second}); {
+			case p.areIndependent(first, second):
+			case !first.hasBounds() || !second.hasBounds():
+				return "two accesses may overlap, and their bounds are not known"
 			case c.distance().IsConst() && first.address.Step.Equal(second.address.Step):
 				p.maxLanes = min(p.maxLanes, c.safeLanes())
 			case c.inStep():
@@ -50,14 +47,8 @@ func (p *plan) checkDependences() string {
 			}
 		}
 	}
-	if fine := p.checks; len(fine) > maxFineChecks {
-		p.checks = nil
-		for _, c := range fine {
-			if c.inStep() {
-				c = p.coarse(c)
-			}
-			p.addCheck(c)
-		}
+	if len(p.checks) > maxFineChecks {
+		p.coarsenChecks()
 	}
 	switch {
 	case p.maxLanes < 2:
@@ -66,6 +57,21 @@ func (p *plan) checkDependences() string {
 		return "too many accesses may overlap"
 	}
 	return ""
+}
+
+// hasBounds reports whether the access moves by a constant, so that its first and last addresses enclose the others.
+func (a *access) hasBounds() bool { return a.isAffine && a.address.Step.IsConst() }
+
+// coarsenChecks trades the checks of single pairs for fewer, which fail more often.
+func (p *plan) coarsenChecks() {
+	fine := p.checks
+	p.checks = nil
+	for _, c := range fine {
+		if c.inStep() {
+			c = p.coarse(c)
+		}
+		p.addCheck(c)
+	}
 }
 
 func (p *plan) addCheck(c check) {
@@ -80,6 +86,7 @@ func (p *plan) coarse(c check) check {
 }
 
 // withNeighbours returns a made-up access that covers a and those at a constant distance from it, such as in the next row.
+// It stands for accesses in any order, so it is not called affine, and is never in step with another.
 func (p *plan) withNeighbours(a *access) *access {
 	const near = 1 << 15
 	low, high := int64(0), a.size
@@ -104,23 +111,31 @@ func (p *plan) areIndependent(first, second *access) bool {
 	return p.aa.Alias(array, loop.ArrayOf(second.Value)) == analysis.NoAlias
 }
 
+// sameAs reports whether two checks have the same outcome.
 func (c check) sameAs(other check) bool {
 	same := func(a, b *access) bool {
 		return a.size == b.size && a.address.Start.Equal(b.address.Start) && a.address.Step.Equal(b.address.Step)
 	}
-	return c.inStep() == other.inStep() && same(c.first, other.first) && same(c.second, other.second) ||
-		!c.inStep() && !other.inStep() && same(c.first, other.second) && same(c.second, other.first)
+	switch {
+	case c.inStep() != other.inStep():
+		return false
+	case same(c.first, other.first) && same(c.second, other.second):
+		return true
+	}
+	return !c.inStep() && same(c.first, other.second) && same(c.second, other.first) // ranges overlap in either order
 }
 
 // safeLanes returns how many lanes two accesses at a constant distance allow.
 func (c check) safeLanes() int {
 	distance, stride := c.distance().Const, c.first.address.Step.Const
-	overlaps := func(lanes int64) bool {
-		return lanes*stride < distance+c.second.size && distance < lanes*stride+c.first.size
+	// overlaps reports whether the first access, that many iterations later, touches what the second does now.
+	overlaps := func(later int64) bool {
+		return later*stride < distance+c.second.size && distance < later*stride+c.first.size
 	}
+	// The other way round is correct, but a load that straddles two recent stores waits for both to reach the cache.
+	mayStall := c.first.Op == ir.OpStore && c.second.Op == ir.OpLoad
 	for lanes := int64(1); lanes < widestVector; lanes++ {
-		// The other way round is correct, but a load that straddles two recent stores waits for both to reach the cache.
-		if overlaps(lanes) || c.first.Op == ir.OpStore && c.second.Op == ir.OpLoad && overlaps(-lanes) {
+		if overlaps(lanes) || mayStall && overlaps(-lanes) {
 			return int(lanes)
 		}
 	}
@@ -130,22 +145,47 @@ func (c check) safeLanes() int {
 // conflict computes whether any index wraps or any check fails, given the number of the last iteration.
 func (p *plan) conflict(b *ir.Builder, last *ir.Value) *ir.Value {
 	failed := ir.ConstBool(false)
-	for _, index := range p.indices {
-		failed = b.Binary(ir.OpOr, 0, failed, index.wraps(b, last))
-	}
-	for _, c := range p.checks {
-		var fails *ir.Value
-		if c.inStep() {
-			ahead := edit.Expand(b, c.distance().Times(c.first.direction()).Offset(-1), ir.I64)
-			fails = b.Cmp(ir.ULT, ahead, ir.ConstInt(ir.I64, int64(p.lanes)*c.first.size-1))
-		} else {
-			low, high := c.first.bounds(b, last)
-			otherLow, otherHigh := c.second.bounds(b, last)
-			fails = b.Binary(ir.OpAnd, 0, b.Cmp(ir.ULT, low, otherHigh), b.Cmp(ir.ULT, otherLow, high))
+	add := func(fails *ir.Value) {
+		// The address of an access that never runs may be poison. Any answer will do for that one.
+		if len(p.loop.Blocks) > 1 {
+			fails = b.Emit(ir.OpFreeze, 0, ir.I1, fails)
 		}
 		failed = b.Binary(ir.OpOr, 0, failed, fails)
 	}
+	for _, index := range p.indices {
+		add(index.wraps(b, last))
+	}
+	for _, c := range p.checks {
+		if c.inStep() {
+			add(c.isTooClose(b, p.lanes))
+		} else {
+			add(p.rangesOverlap(b, c, last))
+		}
+	}
 	return failed
+}
+
+// isTooClose computes whether the second of two accesses that are in step is ahead of the first, by less than a vector.
+func (c check) isTooClose(b *ir.Builder, lanes int) *ir.Value {
+	ahead := c.distance().Times(c.first.direction())
+	vector := int64(lanes) * c.first.size
+	// One unsigned comparison tests 0 < ahead && ahead < vector.
+	return b.Cmp(ir.ULT, edit.Expand(b, ahead.Offset(-1), ir.I64), ir.ConstInt(ir.I64, vector-1))
+}
+
+// rangesOverlap computes whether anything that one access touches in the whole loop may be touched by the other.
+func (p *plan) rangesOverlap(b *ir.Builder, c check, last *ir.Value) *ir.Value {
+	low, high := c.first.bounds(b, last)
+	otherLow, otherHigh := c.second.bounds(b, last)
+	overlap := b.Binary(ir.OpAnd, 0, b.Cmp(ir.ULT, low, otherHigh), b.Cmp(ir.ULT, otherLow, high))
+	// The iterations that skip an access may be far outside its array, where the addresses wrap and the bounds mean nothing.
+	if !p.always[c.first.Block()] {
+		overlap = b.Binary(ir.OpOr, 0, overlap, b.Cmp(ir.ULT, high, low))
+	}
+	if !p.always[c.second.Block()] {
+		overlap = b.Binary(ir.OpOr, 0, overlap, b.Cmp(ir.ULT, otherHigh, otherLow))
+	}
+	return overlap
 }
 
 // bounds computes the first address that an access touches in the whole loop, and the one after the last.
