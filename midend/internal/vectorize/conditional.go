@@ -43,9 +43,9 @@ func (m maskedStore) expand() {
 
 	b := edit.Reterminate(head)
 	b.Loc = m.store.Loc
-	bits := b.Cast(ir.OpBitcast, m.mask, ir.Int(x.Type.Len))
 	word := ir.I64
-	bits, all := b.Cast(ir.OpZExt, bits, word), ir.ConstInt(word, 1<<x.Type.Len-1)
+	bits := b.Cast(ir.OpZExt, b.Cast(ir.OpBitcast, m.mask, ir.Int(x.Type.Len)), word)
+	all := ir.ConstInt(word, 1<<x.Type.Len-1)
 	b.CondBr(b.Cmp(ir.EQ, bits, ir.Zero(word)), done, some)
 	b.SetAtEnd(some)
 	b.CondBr(b.Cmp(ir.EQ, bits, all), whole, part)
@@ -56,7 +56,8 @@ func (m maskedStore) expand() {
 	b.SetAtEnd(each)
 	left := b.Phi(word)
 	i := b.Emit(ir.OpCttz, ir.ZeroPoison, word, left)
-	b.Like(m.scalar.Value, ir.Void, b.Load(lane, b.GEP(ir.InBounds, lane, scratch, i), lane.Align()), b.GEP(0, lane, p, i))
+	value := b.Load(lane, b.GEP(ir.InBounds, lane, scratch, i), lane.Align())
+	b.Like(m.scalar.Value, ir.Void, value, b.GEP(0, lane, p, i))
 	rest := b.Binary(ir.OpAnd, 0, left, b.Binary(ir.OpAdd, 0, left, ir.ConstInt(word, -1)))
 	b.CondBr(b.Cmp(ir.EQ, rest, ir.Zero(word)), done, each).SetWeights([]uint32{1, 1}) // it is no hot loop
 	left.SetIncoming(part, bits)

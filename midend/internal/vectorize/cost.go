@@ -22,36 +22,65 @@ const (
 
 // chooseLanes returns the number of lanes with the least cost for each, or 1.
 func (p *plan) chooseLanes() int {
+	widest, register := p.widestLane(), p.target.VectorBits()
+	trips := p.vectorTrips()
+	allows := func(lanes int) bool { return lanes <= p.maxLanes && uint64(lanes) <= trips }
+	best := choice{1, p.scalarCost()}
+	for lanes := 2; allows(lanes) && lanes*widest <= maxRegistersWide*register; lanes *= 2 {
+		if lanes*widest < register && allows(2*lanes) {
+			continue // more lanes would be free
+		}
+		if leftOver := trips % uint64(lanes); leftOver >= max(trips/4, 1) {
+			continue
+		}
+		c := choice{lanes, p.vectorCost(lanes)}
+		if best.lanes == 1 && c.beatsScalar(best.cost) {
+			best = c
+		} else if best.lanes > 1 && c.beats(best, best.lanes*widest <= register) && p.liveRegisters(lanes) <= p.target.VectorRegisters()-spareRegisters {
+			best = c
+		}
+	}
+	return best.lanes
+}
+
+// A choice is a number of lanes, and what an iteration of that many costs.
+type choice struct{ lanes, cost int }
+
+func (c choice) beatsScalar(cost int) bool {
+	const margin = 8 // the vector loop must win by one part in this many
+	return c.cost*margin < cost*c.lanes*(margin-1)
+}
+
+// beats compares c with a narrower vector loop. inOneRegister says that no value of that takes more.
+func (c choice) beats(narrower choice, inOneRegister bool) bool {
+	isCheaper := c.cost*narrower.lanes < narrower.cost*c.lanes
+	bodyIsCheaper := (c.cost-loopOverhead)*narrower.lanes < (narrower.cost-loopOverhead)*c.lanes
+	// Spreading the loop's overhead thinner is a reason to widen only a small body: the remainder grows too.
+	return isCheaper && (bodyIsCheaper || inOneRegister && narrower.cost < smallBody)
+}
+
+// widestLane returns the width in bits of the widest value that becomes a vector.
+func (p *plan) widestLane() int {
 	widest := 8
 	for v := range p.needed {
-		if widest = max(widest, p.laneType(v).Bits); v.Op == ir.OpStore {
+		widest = max(widest, p.laneType(v).Bits)
+		if v.Op == ir.OpStore {
 			widest = max(widest, v.AccessType().Bits)
 		}
 	}
-	trips, known := p.count.Constant()
-	if !known {
-		trips = math.MaxUint64
-	} else if !p.keepsLast {
-		trips++
+	return widest
+}
+
+// vectorTrips returns how many iterations the vector loop may take over, at most.
+func (p *plan) vectorTrips() uint64 {
+	switch last, known := p.count.Constant(); {
+	case !known:
+		return math.MaxUint64
+	case p.keepsLast:
+		return last
+	default:
+		return last + 1
 	}
-	best, bestCost := 1, p.scalarCost()
-	for lanes := 2; lanes <= p.maxLanes && uint64(lanes) <= trips && lanes*widest <= maxRegistersWide*p.target.VectorBits(); lanes *= 2 {
-		if lanes*widest < p.target.VectorBits() && uint64(2*lanes) <= trips && 2*lanes <= p.maxLanes {
-			continue
-		}
-		cost := p.vectorCost(lanes)
-		// Spreading the loop's overhead thinner is a reason to widen only a small body: the remainder grows too.
-		worthIt := cost*best < bestCost*lanes && (best == 1 || (cost-loopOverhead)*best < (bestCost-loopOverhead)*lanes ||
-			bestCost < smallBody && best*widest <= p.target.VectorBits())
-		if best == 1 {
-			const margin = 8 // the vector loop must win by one part in this many
-			worthIt = cost*margin < bestCost*lanes*(margin-1)
-		}
-		if worthIt && (best == 1 || p.liveRegisters(lanes) <= p.target.VectorRegisters()-spareRegisters) && trips%uint64(lanes) < max(trips/4, 1) {
-			best, bestCost = lanes, cost
-		}
-	}
-	return best
 }
 
 // epilogueLanes is the width of a second vector loop, for the remainder of a wide one and for loops that are often short.
@@ -82,7 +111,9 @@ func (p *plan) scalarCost() int {
 	return cost
 }
 
-func isDivision(op ir.Op) bool { return op >= ir.OpUDiv && op <= ir.OpSRem }
+func isDivision(op ir.Op) bool {
+	return op == ir.OpUDiv || op == ir.OpSDiv || op == ir.OpURem || op == ir.OpSRem
+}
 
 // heldType returns the lane type of the register that holds v: for a comparison's result, an integer as wide as what was compared.
 func heldType(v *ir.Value) *ir.Type {
@@ -122,7 +153,8 @@ func (p *plan) vectorCost(lanes int) int {
 			if p.short[v] != 0 && operand.Bits > shortBits || v.Op == ir.OpTrunc || v.Arg(0).Type == ir.I1 {
 				operand = p.laneType(v.Arg(0))
 			}
-			cost += operationCost(p.target, v, t, ir.Vector(operand, lanes), v.NumArgs() < 2 || p.loop.IsInvariant(v.Arg(v.NumArgs()-1)))
+			uniform := v.NumArgs() < 2 || p.loop.IsInvariant(v.Arg(v.NumArgs()-1))
+			cost += operationCost(p.target, v, t, ir.Vector(operand, lanes), uniform)
 		case p.recurrences[v]:
 			cost += 3 * p.target.Cost(ir.OpShuffleVector, t, t)
 		case v.Block() != p.loop.Header:
@@ -138,7 +170,7 @@ func (p *plan) vectorCost(lanes int) int {
 // isNeededWhole reports whether a value that is computed in short lanes must also be extended.
 func (p *plan) isNeededWhole(v *ir.Value) bool {
 	for user := range v.Users() {
-		if p.needed[user] && p.short[user] == 0 && user.Op != ir.OpTrunc && (user.Op != ir.OpMul || !fitsHalf(user.Arg(0)) || !fitsHalf(user.Arg(1))) {
+		if p.needed[user] && p.short[user] == 0 && user.Op != ir.OpTrunc && !isHalfProduct(user) {
 			return true
 		}
 	}
@@ -164,11 +196,15 @@ func operationCost(target analysis.Target, v *ir.Value, result, operand *ir.Type
 		}
 	case ir.OpMul:
 		// A product of extended 16-bit numbers is made from 16-bit multiplications.
-		if result.Elem == ir.I32 && fitsHalf(v.Arg(0)) && fitsHalf(v.Arg(1)) {
+		if result.Elem == ir.I32 && isHalfProduct(v) {
 			return 2 * target.Cost(ir.OpAdd, result, result)
 		}
 	}
 	return target.Cost(v.Op, result, operand)
+}
+
+func isHalfProduct(v *ir.Value) bool {
+	return v.Op == ir.OpMul && fitsHalf(v.Arg(0)) && fitsHalf(v.Arg(1))
 }
 
 func fitsHalf(v *ir.Value) bool {
@@ -224,7 +260,8 @@ func (p *plan) liveRegisters(lanes int) (most int) {
 			}
 			for _, arg := range v.Args() {
 				if p.needed[arg] && !live[arg] {
-					live[arg], now = true, now+registers(arg)
+					live[arg] = true
+					now += registers(arg)
 				}
 			}
 			most = max(most, now)

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gocc/ir"
-	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
 )
 
@@ -13,8 +12,9 @@ import (
 type group struct {
 	fields []*access // nil for a field that is not loaded
 	leader *access
-	// flat says that the fields are all treated alike, and so need no shuffles; see flat.go.
-	flat bool
+	// flat says that the fields are all treated alike, and so need no shuffles. If they are stored, packed computes them.
+	flat   bool
+	packed *pack
 	// whole is the wide load, and vectors are its fields.
 	whole   *ir.Value
 	vectors []*ir.Value
@@ -114,6 +114,68 @@ func (a *access) travel() (first, last int) {
 	return min(a.position, a.group.leader.position), max(a.position, a.group.leader.position)
 }
 
+// packFields finds the groups that a loop treats alike, as it might the channels of a pixel. It can work on those as they lie in memory:
+//
+//	out[4*i + k] += in[4*i + k] * c[k];  for k from 0 to 3   =>   out[4*i : 4*n] += in[4*i : 4*n] * <c0, c1, c2, c3, c0, ...>;
+func (p *plan) packFields() {
+	varies := func(v *ir.Value) bool { return !p.loop.IsInvariant(v) }
+	needsShuffles := func(k *pack) bool { return k.kind == gathered && slices.ContainsFunc(k.lanes, varies) }
+	for _, a := range p.accesses {
+		g := a.group
+		if a.Op != ir.OpStore || g == nil || a != g.leader {
+			continue
+		}
+		m := matcher{scope: fieldScope{plan: p}}
+		root := m.pack(operands(g.members(), 0), 0)
+		if slices.ContainsFunc(m.packs, needsShuffles) {
+			continue
+		}
+		g.flat, g.packed = true, root
+		for _, k := range m.packs {
+			if k.kind == loaded {
+				p.accessOf[k.lanes[0]].group.flat = true
+			}
+		}
+	}
+}
+
+// A fieldScope is a loop's body as a [scope] whose lanes are the fields of an element.
+type fieldScope struct {
+	*plan
+	setup *ir.Builder // where the invariants are gathered
+}
+
+func (s fieldScope) holds(v *ir.Value) bool { return !s.loop.IsInvariant(v) && s.short[v] == 0 }
+
+func (s fieldScope) loadOrder(loads []*ir.Value) []int {
+	g := s.accessOf[loads[0]].group
+	if g == nil || len(g.fields) != len(loads) || !slices.Equal(g.members(), loads) {
+		return nil
+	}
+	order := make([]int, len(loads))
+	for i := range order {
+		order[i] = i
+	}
+	return order
+}
+
+func (s fieldScope) leaf(_ *ir.Builder, p *pack) *ir.Value {
+	if p.kind == loaded {
+		return s.accessOf[p.lanes[0]].group.whole
+	}
+	return p.gather(s.setup, s.lanes)
+}
+
+// members returns the group's instructions, by address.
+func (g *group) members() (members []*ir.Value) {
+	for _, field := range g.fields {
+		if field != nil {
+			members = append(members, field.Value)
+		}
+	}
+	return members
+}
+
 func (p *plan) groupCost(a *access, lanes int) int {
 	g := a.group
 	if a != g.leader {
@@ -132,12 +194,7 @@ func (p *plan) groupCost(a *access, lanes int) int {
 
 func (w *widener) groupAccess(a *access) *ir.Value {
 	g, first := a.group, a.group.fields[0]
-	members := make([]*ir.Value, 0, len(g.fields))
-	for _, field := range g.fields {
-		if field != nil {
-			members = append(members, field.Value)
-		}
-	}
+	members := g.members()
 	switch {
 	case a.Op == ir.OpLoad:
 		if g.vectors == nil {
@@ -145,11 +202,12 @@ func (w *widener) groupAccess(a *access) *ir.Value {
 			if len(members) == len(g.fields) {
 				load.SetAliasTag(edit.CommonTag(members))
 			}
-			g.whole, g.vectors = load, w.separate(load, len(g.fields))
+			g.whole = load
+			g.vectors = w.separate(load, len(g.fields))
 		}
 		return g.vectors[slices.Index(g.fields, a)]
 	case a == g.leader && g.flat:
-		return w.body.Store(w.flat(operands(members, 0)), w.firstAddress(first), first.Align())
+		return w.body.Store(g.packed.emit(w.body, fieldScope{w.plan, w.setup}), w.firstAddress(first), first.Align())
 	case a == g.leader:
 		for i, store := range members {
 			members[i] = w.vector(store.Arg(0))
@@ -188,14 +246,4 @@ func (w *widener) interleave(fields []*ir.Value) *ir.Value {
 		mask[i] = i/2 + i%2*x.Type.Len
 	}
 	return w.body.Shuffle(x, y, mask)
-}
-
-// isWithinObject reports whether an access stays inside one variable in every iteration.
-func (p *plan) isWithinObject(a *access) bool {
-	last, known := p.count.Constant()
-	start := a.address.Start
-	if !known || last > 1<<24 || a.direction() <= 0 || len(start.Terms) != 1 || start.Terms[0].Scale != 1 || start.Const < 0 {
-		return false
-	}
-	return analysis.IsDereferenceable(start.Terms[0].Value, start.Const+int64(last+1)*a.size, a.Align())
 }

@@ -5,6 +5,7 @@ import (
 
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
 	"gocc/midend/internal/loop"
 	"gocc/midend/internal/match"
 )
@@ -19,53 +20,67 @@ const (
 // analyze fills in the plan, and returns why the loop cannot be vectorized, or "".
 func (p *plan) analyze() string {
 	l := p.loop
-	var counted bool
-	if p.count, counted = loop.RotatedCount(l); !counted {
+	count, counted := loop.RotatedCount(l)
+	if !counted {
 		return "the number of iterations is not known on entry"
 	}
+	p.count = count
 	spine, _ := loop.Spine(l)
 	if !loop.IsAcyclic(l) || !loop.IsClosed(l) {
 		return "its control flow is not understood"
 	}
-	p.always, p.accessOf, p.needed = map[*ir.Block]bool{}, map[*ir.Value]*access{}, map[*ir.Value]bool{}
-	p.reductions, p.reducing, p.maxLanes = map[*ir.Value]ir.Op{}, map[*ir.Value]bool{}, widestVector
-	p.recurrences, p.delayed, p.short = map[*ir.Value]bool{}, map[*ir.Value]bool{}, map[*ir.Value]ir.Op{}
-	for _, b := range spine {
-		p.always[b] = true
-	}
-	for _, step := range []func() string{p.checkInstructions, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences} {
-		if obstacle := step(); obstacle != "" {
+	p.facts = newFacts(spine)
+	for _, check := range []func() string{p.checkInstructions, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences} {
+		if obstacle := check(); obstacle != "" {
 			return obstacle
 		}
 	}
 	p.findGroups()
 	p.findShort()
-	p.findFlatGroups()
+	p.packFields()
 	return ""
 }
 
+const notVectorizable = "it has an instruction that cannot be vectorized"
+
+// checkInstructions collects the accesses, and makes sure that nothing else has an effect. Every lane will run every block.
 func (p *plan) checkInstructions() string {
 	n := 0
 	for v := range loop.Instrs(p.loop) {
-		switch n++; {
+		n++
+		switch {
 		case n > maxLoopInstrs || len(p.accesses) > maxAccesses:
 			return "it is too large"
 		case v.Op == ir.OpLoad || v.Op == ir.OpStore:
-			if !v.IsSimple() || !isLaneType(v.AccessType()) || v.AccessType() == ir.I1 {
-				return "a memory access is volatile, atomic or of an unsuitable type"
+			if obstacle := p.addAccess(v); obstacle != "" {
+				return obstacle
 			}
-			a := &access{Value: v, size: v.AccessType().Size(), position: len(p.accesses)}
-			if a.address, a.isAffine = analysis.EvolutionOf(p.loop, v.Pointer()); !a.isAffine && !p.assumeNoWrap(a) && a.gatherIndex(p.loop) == nil {
-				return "an address is not understood"
-			}
-			p.accesses, p.accessOf[v] = append(p.accesses, a), a
 		case v.Op.IsCall():
 			return "it makes a call"
-		case v.Op == ir.OpPhi, v.Op == ir.OpBr, v.Op == ir.OpCondBr, v.Op == ir.OpAssume:
-		case !v.IsSpeculatable() && (!v.Op.IsBinary() || !p.always[v.Block()]):
-			return "it has an instruction that cannot be vectorized"
+		case v.Op == ir.OpPhi, v.Op == ir.OpBr, v.Op == ir.OpCondBr, v.Op == ir.OpAssume, v.IsSpeculatable():
+		case isDivision(v.Op) && p.always[v.Block()]:
+			// It may trap, but only in an iteration that the loop would have come to.
+		default:
+			return notVectorizable
 		}
 	}
+	return ""
+}
+
+func (p *plan) addAccess(v *ir.Value) string {
+	if !v.IsSimple() || !isElementType(v.AccessType()) {
+		return "a memory access is volatile, atomic or of an unsuitable type"
+	}
+	a := &access{Value: v, size: v.AccessType().Size(), position: len(p.accesses)}
+	a.address, a.isAffine = analysis.EvolutionOf(p.loop, v.Pointer())
+	if !a.isAffine {
+		if a.gatherIndex(p.loop) == nil {
+			return "an address is not understood"
+		}
+		p.assumeNoWrap(a)
+	}
+	p.accesses = append(p.accesses, a)
+	p.accessOf[v] = a
 	return ""
 }
 
@@ -75,6 +90,19 @@ func isLaneType(t *ir.Type) bool {
 		return true
 	}
 	return false
+}
+
+// isElementType reports whether a vector of t lies in memory as an array of t does. One of i1 is packed into bits.
+func isElementType(t *ir.Type) bool { return isLaneType(t) && t != ir.I1 }
+
+// hasVectorForm reports whether the instruction v can be done on vectors of its operands.
+func hasVectorForm(v *ir.Value) bool {
+	for _, arg := range v.Args() {
+		if !isLaneType(arg.Type) {
+			return false
+		}
+	}
+	return isLanewise(v.Op) && isLaneType(v.Type)
 }
 
 // isLanewise reports whether op has a vector form that works on each lane alone, with every operand a vector.
@@ -88,120 +116,43 @@ func isLanewise(op ir.Op) bool {
 	return op.IsBinary() || op.IsCast()
 }
 
-func (p *plan) checkPhis() string {
-	for phi := range p.loop.Header.Phis() {
-		if _, affine := analysis.EvolutionOf(p.loop, phi); !affine && !p.findReduction(phi) && !p.findRecurrence(phi) {
-			return "a value that it carries from one iteration to the next is neither a counter nor a reduction that may be reordered"
-		}
-	}
-	return ""
-}
-
-// reductionOp returns the associative operation by which v combines a running total, its operand i, with something else; or 0.
-func reductionOp(v *ir.Value, i int) ir.Op {
-	switch reorders := v.Has(ir.AllowReassoc); {
-	case v.Op == ir.OpSub && i == 0:
-		return ir.OpAdd
-	case reorders && (v.Op == ir.OpFAdd || v.Op == ir.OpFSub && i == 0 || v.Op == ir.OpFMulAdd && i == 2):
-		return ir.OpFAdd
-	case v.Op == ir.OpFMul && reorders, v.Type.IsInt() && reducerOf(v.Op) != 0:
-		return v.Op
-	}
-	return 0
-}
-
-// reducerOf returns the vector reduction that repeats op, or 0.
-func reducerOf(op ir.Op) ir.Op {
-	for reducer := ir.OpReduceAdd; reducer <= ir.OpReduceFMul; reducer++ {
-		if reducer.ReductionStep() == op {
-			return reducer
-		}
-	}
-	return 0
-}
-
-// findReduction recognizes a phi whose value is only ever combined, by one operation, into its next value.
-func (p *plan) findReduction(phi *ir.Value) bool {
-	_, next := match.LoopOperands(p.loop, phi)
-	chain := []*ir.Value{phi}
-	for i := 0; i < len(chain); i++ {
-		for user := range chain[i].Users() {
-			switch {
-			case !p.loop.Contains(user.Block()) || user.Op == ir.OpPhi && user.Block() == p.loop.Header:
-				if chain[i] != next || user != phi && user.Block() == p.loop.Header {
-					return false
-				}
-			case !slices.Contains(chain, user):
-				chain = append(chain, user)
-			}
-		}
-	}
-	var op ir.Op
-	for _, v := range chain[1:] {
-		totals, at := 0, 0
-		for i, arg := range v.Args() {
-			if slices.Contains(chain, arg) {
-				totals, at = totals+1, i
-			}
-		}
-		switch step := reductionOp(v, at); {
-		case v.Op == ir.OpPhi && totals == v.NumArgs(), v.Op == ir.OpSelect && totals == 2 && !slices.Contains(chain, v.Arg(0)):
-		case totals == 1 && step != 0 && (op == 0 || op == step):
-			op = step
-		default:
-			return false
-		}
-	}
-	if op == 0 || !slices.Contains(chain, next) {
-		return false
-	}
-	for _, v := range chain {
-		p.reducing[v] = true
-	}
-	p.reductions[phi] = op
-	return true
-}
-
-// findRecurrence recognizes a phi that is what some value was in the iteration before. Its vector is that
-// value's, moved up by a lane, so whatever uses the phi must be able to wait until that has been computed.
-func (p *plan) findRecurrence(phi *ir.Value) bool {
-	_, previous := match.LoopOperands(p.loop, phi)
-	if len(p.loop.Blocks) > 1 || p.loop.IsInvariant(previous) || previous.Op == ir.OpPhi || p.delayed[previous] {
-		return false
-	}
-	for i, waiting := 0, []*ir.Value{phi}; i < len(waiting); i++ {
-		for user := range waiting[i].Users() {
-			switch {
-			case user.Block() != p.loop.Header || slices.Contains(waiting, user):
-			case user == previous || p.recurrences[user] || p.accessOf[user] != nil && user.ComesBefore(previous):
-				return false
-			case user.Op != ir.OpPhi && p.accessOf[user] == nil:
-				p.delayed[user], waiting = true, append(waiting, user)
-			case user.Op == ir.OpLoad:
-				return false
-			}
-		}
-	}
-	p.recurrences[phi], p.delayed[phi] = true, true
-	return true
-}
-
 // checkConditionalAccesses makes sure that every lane may do every load, and that conditional stores can be masked.
 func (p *plan) checkConditionalAccesses() string {
 	for _, a := range p.accesses {
-		switch {
-		case a.Op == ir.OpStore && a.isUniform():
+		switch isStore := a.Op == ir.OpStore; {
+		case isStore && a.isUniform():
 			return "it stores to one place"
-		case a.Op == ir.OpStore && !p.always[a.Block()] && a.direction() == 0:
+		case p.always[a.Block()]:
+		case isStore && a.direction() == 0:
 			return "it stores conditionally, and not to consecutive elements"
-		case a.Op == ir.OpStore && !p.always[a.Block()]:
+		case isStore:
 			p.maxLanes = mostMaskedLanes
-		case p.always[a.Block()] || analysis.IsSafeToLoad(a.Value) || a.isAffine && p.isWithinObject(a):
-		case !slices.ContainsFunc(p.accesses, func(b *access) bool { return p.always[b.Block()] && b.Pointer() == a.Pointer() && b.size >= a.size }):
+		case !analysis.IsSafeToLoad(a.Value) && !p.isWithinObject(a) && !p.isAlwaysAccessed(a):
 			return "a conditional load might trap"
 		}
 	}
 	return ""
+}
+
+// isWithinObject reports whether an access stays inside one variable in every iteration.
+func (p *plan) isWithinObject(a *access) bool {
+	const maxTrips, maxOffset = 1 << 24, 1 << 32 // so that the extent cannot overflow
+	last, known := p.count.Constant()
+	if !known || last > maxTrips || a.direction() <= 0 {
+		return false
+	}
+	start := a.address.Start
+	if len(start.Terms) != 1 || start.Terms[0].Scale != 1 || start.Const < 0 || start.Const > maxOffset {
+		return false
+	}
+	return analysis.IsDereferenceable(start.Terms[0].Value, start.Const+int64(last+1)*a.size, a.Align())
+}
+
+// isAlwaysAccessed reports whether every iteration touches the bytes of a conditional access anyway.
+func (p *plan) isAlwaysAccessed(a *access) bool {
+	return slices.ContainsFunc(p.accesses, func(other *access) bool {
+		return p.always[other.Block()] && other.Pointer() == a.Pointer() && other.size >= a.size
+	})
 }
 
 // inductionOf returns the evolution of v if its vector is best kept in a phi of its own.
@@ -212,48 +163,61 @@ func (p *plan) inductionOf(v *ir.Value) (analysis.Evolution, bool) {
 	return analysis.Evolution{}, false
 }
 
-// markNeeded finds what the stores, the reductions and the code after the loop depend on.
+// markNeeded finds what must be computed for each lane, and makes sure that it can be. What only
+// feeds an affine address or the exit test is not, and is left out of the vector loop.
 func (p *plan) markNeeded() string {
-	var work []*ir.Value
-	need := func(v *ir.Value) {
-		if !p.loop.IsInvariant(v) && !p.needed[v] {
-			p.needed[v], work = true, append(work, v)
-		}
-	}
-	for v := range loop.Instrs(p.loop) {
-		if v.Op == ir.OpStore || p.reducing[v] || p.recurrences[v] {
-			need(v)
-		} else if v.Op == ir.OpCondBr && v.Block() != p.loop.Latch() {
-			need(v.Arg(0))
-		}
-	}
-	latch := p.loop.Latch()
-	for phi := range latch.Succs()[match.ExitEdge(p.loop, latch)].Phis() {
-		if _, affine := analysis.EvolutionOf(p.loop, phi.Incoming(latch)); !affine {
-			need(phi.Incoming(latch))
-		}
-	}
-	for len(work) > 0 {
+	for work := p.results(); len(work) > 0; {
 		v := work[len(work)-1]
 		work = work[:len(work)-1]
-		_, isInduction := p.inductionOf(v)
-		switch a := p.accessOf[v]; {
-		case a != nil:
-			if v.Op == ir.OpStore {
-				need(v.Arg(0))
-			}
-			if !a.isAffine {
-				need(a.gatherIndex(p.loop).Arg(1))
-			}
-		case !isLaneType(v.Type) || v.Op == ir.OpPhi && v.Block() == p.loop.Header && !isInduction && !p.reducing[v] && !p.recurrences[v] || v.Op != ir.OpPhi && !isLanewise(v.Op):
-			return "it has an instruction that cannot be vectorized"
-		case !isInduction:
-			for _, arg := range v.Args() {
-				if need(arg); !isLaneType(arg.Type) {
-					return "it has an instruction that cannot be vectorized"
-				}
-			}
+		if p.loop.IsInvariant(v) || p.needed[v] {
+			continue
 		}
+		p.needed[v] = true
+		inputs, ok := p.inputsOf(v)
+		if !ok {
+			return notVectorizable
+		}
+		work = append(work, inputs...)
 	}
 	return ""
+}
+
+// results returns the stores, the conditions of the masks, and the values that outlive an iteration but are no counters.
+func (p *plan) results() (results []*ir.Value) {
+	latch := p.loop.Latch()
+	for v := range loop.Instrs(p.loop) {
+		if v.Op == ir.OpStore || p.reducing[v] || p.recurrences[v] {
+			results = append(results, v)
+		} else if v.Op == ir.OpCondBr && v.Block() != latch {
+			results = append(results, v.Arg(0))
+		}
+	}
+	for _, v := range edit.PhiOperands(latch, match.ExitEdge(p.loop, latch)) {
+		if _, affine := analysis.EvolutionOf(p.loop, v); !affine {
+			results = append(results, v)
+		}
+	}
+	return results
+}
+
+// inputsOf returns the values whose lanes it takes to compute those of v, and whether that can be done.
+func (p *plan) inputsOf(v *ir.Value) (inputs []*ir.Value, ok bool) {
+	if a := p.accessOf[v]; a != nil {
+		if v.Op == ir.OpStore {
+			inputs = append(inputs, v.Arg(0))
+		}
+		if !a.isAffine {
+			inputs = append(inputs, a.gatherIndex(p.loop).Arg(1))
+		}
+		return inputs, true
+	}
+	switch _, isInduction := p.inductionOf(v); {
+	case isInduction:
+		return nil, isLaneType(v.Type)
+	case v.Op != ir.OpPhi:
+		return v.AppendArgs(nil), hasVectorForm(v)
+	case v.Block() == p.loop.Header && !p.reducing[v] && !p.recurrences[v]:
+		return nil, false // a pointer that steps
+	}
+	return v.AppendArgs(nil), isLaneType(v.Type)
 }

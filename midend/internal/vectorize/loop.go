@@ -16,9 +16,9 @@ import (
 //	=>   if (a and b are far enough apart) for (; i + 8 <= n; i += 8) a[i:8] += b[i:8];
 //	     for (; i < n; i++) a[i] += b[i];
 //
-// It works in three steps: legality.go finds out whether and how each instruction
-// can be widened, cost.go picks the number of lanes, and widen.go writes the new
-// loop. A vector may be several registers wide, which takes the place of interleaving.
+// It works in three steps: legality.go, with carried.go and dependence.go, finds out
+// whether and how each instruction can be widened, cost.go picks the number of lanes, and widen.go writes
+// the new loop. A vector may be several registers wide, which takes the place of interleaving.
 type Loop struct {
 	pass.Parallel
 	Aliases *analysis.AliasManager
@@ -35,26 +35,15 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	vectorized := 0
 	for _, l := range loops {
 		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: analysis.TargetFor(p.Target, f)}
-		obstacle := "vectorization is turned off for it"
-		if latch := l.Latch(); latch == nil || !latch.Terminator().Has(ir.NoVectorize) {
-			obstacle = pl.analyze()
-		}
-		if obstacle == "" {
-			if pl.lanes = pl.chooseLanes(); pl.lanes == 1 {
-				obstacle = "it would not be quicker"
-			}
-		}
-		if obstacle != "" {
+		if obstacle := pl.decide(); obstacle != "" {
 			loop.Remark(&am.Analyses, l, true, "loop not vectorized: "+obstacle)
 			continue
 		}
 		loop.Remark(&am.Analyses, l, false, fmt.Sprintf("vectorized loop (vectorization width: %d)", pl.lanes))
 		wantsEpilogue := pl.wantsEpilogue()
-		if pl.widen(); wantsEpilogue {
-			loop.Canonicalize(l)
-			if rest := (plan{loop: l, aa: pl.aa, target: pl.target, lanes: epilogueLanes}); rest.analyze() == "" && rest.maxLanes >= epilogueLanes {
-				rest.widen()
-			}
+		pl.widen()
+		if wantsEpilogue {
+			pl.addEpilogue()
 		}
 		vectorized++
 	}
@@ -65,27 +54,76 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	return pass.PreserveIf(changed, analysis.CFG)
 }
 
-// A plan is what is known of one loop.
+// decide completes the plan, and returns why the loop is to stay as it is, or "".
+func (p *plan) decide() string {
+	if latch := p.loop.Latch(); latch != nil && latch.Terminator().Has(ir.NoVectorize) {
+		return "vectorization is turned off for it"
+	}
+	if obstacle := p.analyze(); obstacle != "" {
+		return obstacle
+	}
+	p.lanes = p.chooseLanes()
+	if p.lanes == 1 {
+		return "it would not be quicker"
+	}
+	return ""
+}
+
+// addEpilogue puts a narrower vector loop before what is left of a loop that has been widened.
+func (p *plan) addEpilogue() {
+	loop.Canonicalize(p.loop)
+	rest := plan{loop: p.loop, aa: p.aa, target: p.target, lanes: epilogueLanes}
+	if rest.analyze() == "" && rest.maxLanes >= epilogueLanes {
+		rest.widen()
+	}
+}
+
+// A plan is how one loop is to be vectorized.
 type plan struct {
 	loop   *pass.Loop
 	aa     *analysis.Aliases
 	target analysis.MachineTarget
+	count  analysis.Count
+	facts
+	lanes int
+}
 
-	count      analysis.Count
-	always     map[*ir.Block]bool // the blocks that every iteration runs
+// facts are what analysis has found out about the body of a loop.
+type facts struct {
+	always   map[*ir.Block]bool // the blocks that every iteration runs
+	needed   map[*ir.Value]bool // the instructions that become vectors
+	accesses []*access
+	accessOf map[*ir.Value]*access
+
 	reductions map[*ir.Value]ir.Op
 	reducing   map[*ir.Value]bool // the instructions that hold a reduction's running total
-	accesses   []*access
-	accessOf   map[*ir.Value]*access
-	needed     map[*ir.Value]bool // the instructions that become vectors
 	// recurrences are the phis that hand a value on to the next iteration, and delayed is what depends on them.
 	recurrences, delayed map[*ir.Value]bool
 	short                map[*ir.Value]ir.Op // see narrow.go
-	keepsLast            bool                // the last iteration must be left to the scalar loop
-	checks               []check
-	indices              []narrowIndex
-	maxLanes             int
-	lanes                int
+
+	// The vector loop is right only within these limits, and if these tests pass.
+	maxLanes  int
+	keepsLast bool // the last iteration must be left to the scalar loop
+	checks    []check
+	indices   []narrowIndex
+}
+
+func newFacts(spine []*ir.Block) facts {
+	f := facts{
+		always:      map[*ir.Block]bool{},
+		needed:      map[*ir.Value]bool{},
+		accessOf:    map[*ir.Value]*access{},
+		reductions:  map[*ir.Value]ir.Op{},
+		reducing:    map[*ir.Value]bool{},
+		recurrences: map[*ir.Value]bool{},
+		delayed:     map[*ir.Value]bool{},
+		short:       map[*ir.Value]ir.Op{},
+		maxLanes:    widestVector,
+	}
+	for _, b := range spine {
+		f.always[b] = true
+	}
+	return f
 }
 
 // An access is a load or store of the loop.

@@ -15,52 +15,86 @@ import (
 
 const shortBits = 16
 
+// A narrowing knows enough of a loop's values to tell which can do with short lanes.
+type narrowing struct {
+	*plan
+	demanded map[*ir.Value]int
+	ranges   map[*ir.Value]analysis.Range
+}
+
 // findShort fills in which wide values are computed in 16-bit lanes, and how each is extended when it is needed whole.
-func (p *plan) findShort() string {
+// The extension of such a value is right in all the bits that are demanded of it.
+func (p *plan) findShort() {
 	instrs := slices.DeleteFunc(slices.Collect(loop.Instrs(p.loop)), func(v *ir.Value) bool { return !p.needed[v] })
-	demanded, ranges := p.demandedBits(instrs), map[*ir.Value]analysis.Range{}
-	rangeOf := func(v *ir.Value) analysis.Range {
-		if r, ok := ranges[v]; ok {
-			return r
-		}
-		return analysis.RangeOf(v)
-	}
-	signed := func(v *ir.Value) bool { return rangeOf(v).Min >= math.MinInt16 && rangeOf(v).Max <= math.MaxInt16 }
-	unsigned := func(v *ir.Value) bool { return rangeOf(v).UMax <= math.MaxUint16 }
+	n := narrowing{p, p.demandedBits(instrs), map[*ir.Value]analysis.Range{}}
 	for _, v := range instrs {
 		if !v.Type.IsInt() {
 			continue
 		}
 		if v.Op != ir.OpPhi {
-			ranges[v] = analysis.RangeFrom(v, rangeOf)
+			n.ranges[v] = analysis.RangeFrom(v, n.rangeOf)
 		}
-		wide := func(arg *ir.Value) bool { return arg.Type.Bits > shortBits && p.needed[arg] && p.short[arg] == 0 }
-		exact := demanded[v] <= shortBits || signed(v) || unsigned(v)
-		switch args := v.AppendArgs(nil); {
-		case p.recurrences[v]:
-		case p.reducing[v] || slices.ContainsFunc(args, wide):
-			exact = false
-		case v.Op == ir.OpICmp:
-			exact = args[0].Type.IsInt() && args[0].Type.Bits > shortBits && signed(args[0]) && signed(args[1])
-		case v.Op == ir.OpSMin || v.Op == ir.OpSMax || v.Op == ir.OpAbs:
-			exact = !slices.ContainsFunc(args, func(arg *ir.Value) bool { return !signed(arg) }) && signed(v)
-		case v.Op == ir.OpUMin || v.Op == ir.OpUMax:
-			exact = unsigned(args[0]) && unsigned(args[1])
-		case v.Op == ir.OpLShr || v.Op == ir.OpAShr:
-			n := shiftAmount(v)
-			exact = n < shortBits && (demanded[v]+n <= shortBits || v.Op == ir.OpLShr && unsigned(args[0]) || v.Op == ir.OpAShr && signed(args[0]))
-		case v.Op == ir.OpZExt || v.Op == ir.OpSExt:
-			exact = args[0].Type.Bits <= shortBits && args[0].Type != ir.I1
+		switch isWide := v.Type.Bits > shortBits || v.Op == ir.OpICmp; {
+		case !isWide || !n.canBeShort(v):
+		case n.fitsUnsigned(v):
+			p.short[v] = ir.OpZExt
 		default:
-			exact = exact && (isModular(v.Op) || v.Op == ir.OpShl && shiftAmount(v) < shortBits)
-		}
-		if exact && (v.Type.Bits > shortBits || v.Op == ir.OpICmp) {
-			if p.short[v] = ir.OpSExt; unsigned(v) {
-				p.short[v] = ir.OpZExt
-			}
+			p.short[v] = ir.OpSExt
 		}
 	}
-	return ""
+}
+
+func (n narrowing) rangeOf(v *ir.Value) analysis.Range {
+	if r, ok := n.ranges[v]; ok {
+		return r
+	}
+	return analysis.RangeOf(v)
+}
+
+func (n narrowing) fitsSigned(v *ir.Value) bool {
+	r := n.rangeOf(v)
+	return r.Min >= math.MinInt16 && r.Max <= math.MaxInt16
+}
+
+func (n narrowing) fitsUnsigned(v *ir.Value) bool { return n.rangeOf(v).UMax <= math.MaxUint16 }
+
+// canBeShort reports whether doing v on the low 16 bits of its operands gives all that matters of it.
+func (n narrowing) canBeShort(v *ir.Value) bool {
+	if n.recurrences[v] {
+		return n.lowBitsSuffice(v)
+	}
+	// Truncating an operand would cost what the short lanes save.
+	staysWide := func(arg *ir.Value) bool { return arg.Type.Bits > shortBits && n.needed[arg] && n.short[arg] == 0 }
+	if n.reducing[v] || slices.ContainsFunc(v.AppendArgs(nil), staysWide) {
+		return false
+	}
+	switch v.Op {
+	case ir.OpICmp:
+		// Extending the sign keeps the unsigned order too.
+		x, y := v.Arg(0), v.Arg(1)
+		return x.Type.IsInt() && x.Type.Bits > shortBits && n.fitsSigned(x) && n.fitsSigned(y)
+	case ir.OpSMin, ir.OpSMax:
+		return n.fitsSigned(v.Arg(0)) && n.fitsSigned(v.Arg(1))
+	case ir.OpAbs:
+		return n.fitsSigned(v.Arg(0)) && n.fitsSigned(v)
+	case ir.OpUMin, ir.OpUMax:
+		return n.fitsUnsigned(v.Arg(0)) && n.fitsUnsigned(v.Arg(1))
+	case ir.OpLShr, ir.OpAShr:
+		// The bits that are shifted in must be right, or else not matter.
+		amount, x := shiftAmount(v), v.Arg(0)
+		fillsAlike := v.Op == ir.OpLShr && n.fitsUnsigned(x) || v.Op == ir.OpAShr && n.fitsSigned(x)
+		return amount < shortBits && (fillsAlike || n.demanded[v]+amount <= shortBits)
+	case ir.OpZExt, ir.OpSExt:
+		return v.Arg(0).Type.Bits <= shortBits && v.Arg(0).Type != ir.I1
+	case ir.OpShl:
+		return shiftAmount(v) < shortBits && n.lowBitsSuffice(v)
+	}
+	return isModular(v.Op) && n.lowBitsSuffice(v)
+}
+
+// lowBitsSuffice reports whether the bits of v above the 16th follow from the others, or do not matter.
+func (n narrowing) lowBitsSuffice(v *ir.Value) bool {
+	return n.demanded[v] <= shortBits || n.fitsSigned(v) || n.fitsUnsigned(v)
 }
 
 // isModular reports whether the low bits of op's result depend only on the low bits of its operands.
@@ -81,32 +115,37 @@ func (p *plan) demandedBits(instrs []*ir.Value) map[*ir.Value]int {
 	demanded := map[*ir.Value]int{}
 	for _, v := range instrs {
 		for user := range v.Users() {
-			if !p.needed[user] && (!p.loop.Contains(user.Block()) || user.Op == ir.OpCondBr || user.Op == ir.OpGEP || user.Op == ir.OpPhi) {
+			// Masks, the indices of gathers and the values that leave the loop are used other than by a needed instruction.
+			takesLanes := user.Op == ir.OpCondBr || user.Op == ir.OpGEP || user.Op == ir.OpPhi || !p.loop.Contains(user.Block())
+			// The scalar loop goes on from a recurrence's last lane, and its flags promise something of every bit.
+			if takesLanes && !p.needed[user] || p.recurrences[user] {
 				demanded[v] = v.Type.Bits
 			}
 		}
 	}
-	for changed := true; changed; {
-		changed = false
-		for _, v := range slices.Backward(instrs) {
-			for _, arg := range v.Args() {
-				need := arg.Type.Bits
-				switch {
-				case p.reducing[v]:
-				case v.Op == ir.OpAnd && v.Arg(1).Op == ir.OpConstInt:
-					need = min(demanded[v], bits.Len64(v.Arg(1).Uint()))
-				case isModular(v.Op) || v.Op == ir.OpTrunc || p.recurrences[v] || v.Op == ir.OpShl && arg == v.Arg(0) && shiftAmount(v) < 64:
-					need = demanded[v]
-				case v.Op == ir.OpLShr || v.Op == ir.OpAShr:
-					need = min(need, demanded[v]+shiftAmount(v))
-				}
-				if p.needed[arg] && need > demanded[arg] {
-					demanded[arg], changed = need, true
-				}
+	for _, v := range slices.Backward(instrs) {
+		for i, arg := range v.Args() {
+			if p.needed[arg] {
+				demanded[arg] = max(demanded[arg], p.demandOn(v, i, demanded[v]))
 			}
 		}
 	}
 	return demanded
+}
+
+// demandOn returns how many low bits of operand i it takes to compute that many of v.
+func (p *plan) demandOn(v *ir.Value, i, demanded int) int {
+	all := v.Arg(i).Type.Bits
+	switch {
+	case p.reducing[v]:
+	case v.Op == ir.OpAnd && v.Arg(1).Op == ir.OpConstInt:
+		return min(demanded, bits.Len64(v.Arg(1).Uint()))
+	case isModular(v.Op), v.Op == ir.OpTrunc, v.Op == ir.OpShl && i == 0 && shiftAmount(v) < 64:
+		return demanded
+	case v.Op == ir.OpLShr, v.Op == ir.OpAShr:
+		return min(all, demanded+shiftAmount(v))
+	}
+	return all
 }
 
 // laneType returns the type of the lanes in which v is held.

@@ -3,6 +3,7 @@ package vectorize
 import (
 	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 
 	"gocc/ir"
@@ -43,7 +44,7 @@ func (p SLP) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	var seeds []seed
 	for b := range f.Blocks() {
 		for v := range b.Instrs() {
-			if v.Op == ir.OpStore && v.IsSimple() && isLaneType(v.AccessType()) && v.AccessType() != ir.I1 {
+			if v.Op == ir.OpStore && v.IsSimple() && isElementType(v.AccessType()) {
 				seeds = append(seeds, newSeed(v, seeds))
 			}
 			if len(seeds) == maxSeeds || v.Op.IsTerminator() || v.Op == ir.OpCall {
@@ -96,13 +97,9 @@ func (s *packer) packStores(seeds []seed) {
 	}
 }
 
-func floorPowerOfTwo(n int) int {
-	for n&(n-1) != 0 {
-		n &= n - 1
-	}
-	return n
-}
+func floorPowerOfTwo(n int) int { return 1 << bits.Len(uint(n)) >> 1 }
 
+// packRun replaces stores to consecutive elements by one, where the last of them is, and reports whether it did.
 func (s *packer) packRun(stores []*ir.Value) bool {
 	last := latest(stores)
 	t := newTree(s, last, stores)
@@ -115,7 +112,7 @@ func (s *packer) packRun(stores []*ir.Value) bool {
 		return false
 	}
 	b := ir.Before(last)
-	b.Store(t.emit(b, root), stores[0].Pointer(), stores[0].Align()).SetAliasTag(edit.CommonTag(stores))
+	b.Store(root.emit(b, t), stores[0].Pointer(), stores[0].Align()).SetAliasTag(edit.CommonTag(stores))
 	s.report(last, len(stores))
 	for _, store := range stores {
 		edit.Erase(store)
@@ -130,15 +127,50 @@ func (s *packer) report(at *ir.Value, lanes int) {
 
 // packReduction vectorizes the terms of a sum, or the like, that ends in root.
 func (s *packer) packReduction(root *ir.Value) {
+	inner, terms := reductionAt(root)
+	if inner == nil {
+		return
+	}
+	alike := mostCommonOperation(terms, root.Block())
+	lanes := min(floorPowerOfTwo(len(alike)), maxRegistersWide*s.target.VectorBits()/root.Type.Bits)
+	if lanes < minReductionLanes {
+		return
+	}
+	t := newTree(s, root, inner)
+	packed, gain := t.grow(alike[:lanes])
+	if gain+s.reductionGain(root, lanes) <= 0 {
+		return
+	}
+	b := ir.Before(root)
+	total := reduce(b, root.Op, packed.emit(b, t))
+	for _, used := range alike[:lanes] {
+		i := slices.Index(terms, used)
+		terms = slices.Delete(terms, i, i+1)
+	}
+	// The partial totals are new, so no promise about overflow holds for them.
+	for _, term := range terms {
+		total = b.Binary(root.Op, commonFlags(inner)&ir.FastMath, total, term)
+	}
+	s.report(root, lanes)
+	edit.Replace(root, total)
+}
+
+// reductionAt returns the operations of the tree that ends in root, and the terms that they combine.
+// Both are nil unless there are several, all the same, which may be done in any order.
+func reductionAt(root *ir.Value) (inner, terms []*ir.Value) {
 	op := root.Op
+	if !op.IsCommutative() || reductionOp(root, 1) != op || !isLaneType(root.Type) || root.Type == ir.I1 {
+		return nil, nil
+	}
 	isInner := func(v *ir.Value) bool {
 		return v.Op == op && reductionOp(v, 1) == op && v.HasOneUse() && v.Block() == root.Block()
 	}
-	if !op.IsCommutative() || reductionOp(root, 1) != op || !isLaneType(root.Type) || root.Type == ir.I1 ||
-		!isInner(root.Arg(0)) && !isInner(root.Arg(1)) || isInner(root) && root.FirstUse().User().Op == op {
-		return
+	isAlone := !isInner(root.Arg(0)) && !isInner(root.Arg(1))
+	goesOn := isInner(root) && root.FirstUse().User().Op == op
+	if isAlone || goesOn {
+		return nil, nil
 	}
-	inner, terms := []*ir.Value{root}, []*ir.Value(nil)
+	inner = []*ir.Value{root}
 	for i := 0; i < len(inner); i++ {
 		for _, arg := range inner[i].Args() {
 			if isInner(arg) && len(inner) < maxSeeds {
@@ -148,43 +180,23 @@ func (s *packer) packReduction(root *ir.Value) {
 			}
 		}
 	}
-	alike := mostCommonOperation(terms, root.Block())
-	lanes := min(floorPowerOfTwo(len(alike)), maxRegistersWide*s.target.VectorBits()/root.Type.Bits)
-	if lanes < minReductionLanes {
-		return
-	}
-	t, wide := newTree(s, root, inner), ir.Vector(root.Type, lanes)
-	packed, gain := t.grow(alike[:lanes])
-	steps := 0
-	for n := lanes; n > 1; n /= 2 {
-		steps++
-	}
-	one := ir.Vector(root.Type, min(lanes, s.target.VectorBits()/root.Type.Bits))
-	if gain+(lanes-1)*s.target.Cost(op, root.Type, root.Type) <= s.target.Cost(op, wide, wide)+steps*(1+s.target.Cost(op, one, one)) {
-		return
-	}
-	b := ir.Before(root)
-	total := reduce(b, op, t.emit(b, packed))
-	for _, used := range alike[:lanes] {
-		i := slices.Index(terms, used)
-		terms = slices.Delete(terms, i, i+1)
-	}
-	for _, term := range terms {
-		total = b.Binary(op, commonFlags(inner)&ir.FastMath, total, term)
-	}
-	s.report(root, lanes)
-	edit.Replace(root, total)
+	return inner, terms
+}
+
+// reductionGain returns by how much combining terms as root does costs more one by one than as the lanes of a vector.
+func (s *packer) reductionGain(root *ir.Value, lanes int) int {
+	op, t := root.Op, root.Type
+	wide, register := ir.Vector(t, lanes), ir.Vector(t, min(lanes, s.target.VectorBits()/t.Bits))
+	halvings := bits.Len(uint(lanes)) - 1
+	const shuffle = 1
+	scalar := (lanes - 1) * s.target.Cost(op, t, t)
+	return scalar - s.target.Cost(op, wide, wide) - halvings*(shuffle+s.target.Cost(op, register, register))
 }
 
 // mostCommonOperation returns the largest set of values in b that have one opcode, in the order of the block.
 func mostCommonOperation(values []*ir.Value, b *ir.Block) (most []*ir.Value) {
 	local := slices.DeleteFunc(slices.Clone(values), func(v *ir.Value) bool { return v.Block() != b })
-	slices.SortStableFunc(local, func(v, w *ir.Value) int {
-		if v.Op == w.Op && v != w {
-			return map[bool]int{true: -1, false: 1}[v.ComesBefore(w)]
-		}
-		return int(v.Op) - int(w.Op)
-	})
+	slices.SortFunc(local, func(v, w *ir.Value) int { return cmp.Or(cmp.Compare(v.Op, w.Op), inBlockOrder(v, w)) })
 	for len(local) > 0 {
 		n := 1
 		for n < len(local) && local[n].Op == local[0].Op {

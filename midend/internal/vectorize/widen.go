@@ -24,18 +24,8 @@ type widener struct {
 
 func (p *plan) widen() {
 	l := p.loop
-	w := widener{plan: p, vectors: map[*ir.Value]*ir.Value{}, extended: map[*ir.Value]*ir.Value{}, masks: map[*ir.Block]*ir.Value{}}
-	veto := p.conflict
-	if len(p.checks)+len(p.indices) == 0 {
-		veto = nil
-	}
-	w.strip = loop.NewStrip(l, p.count, p.lanes, p.keepsLast, "vector", veto)
-	block := l.Func.NewBlockAfter("vector.body", w.strip.Setup)
-	w.setup, w.middle = ir.Before(ir.AtEnd(w.strip.Setup).Br(block)), ir.AtEnd(w.strip.Middle)
-	branch := ir.AtEnd(block).CondBr(ir.ConstBool(true), w.strip.Middle, block)
-	branch.Loc, branch.Flags = l.Latch().Terminator().Loc, ir.LoopFlags
-	w.body, w.setup.Loc, w.middle.Loc = ir.Before(branch), branch.Loc, branch.Loc
-	w.index = w.carry("index", ir.Zero(ir.I64))
+	w := p.newWidener()
+	// The accesses keep their order. What waits for a recurrence is computed when a store needs it, or else last.
 	for v := range loop.Instrs(l) {
 		if p.needed[v] && !p.delayed[v] {
 			w.own(v)
@@ -46,19 +36,53 @@ func (p *plan) widen() {
 			w.own(v)
 		}
 	}
-	for phi := range l.Header.Phis() {
-		if p.reducing[phi] {
-			w.vectors[phi].SetIncoming(block, w.vectors[phi.Incoming(l.Latch())])
-		}
-	}
-	w.body.Loc = branch.Loc
-	next := w.body.Binary(ir.OpAdd, ir.NUW, w.index, ir.ConstInt(ir.I64, int64(p.lanes)))
-	w.index.SetIncoming(block, next)
-	branch.SetArg(0, w.body.Cmp(ir.EQ, next, w.strip.Covered))
+	w.closeBody()
 	w.strip.Finish(w.final)
 	for _, m := range w.masked {
 		m.expand()
 	}
+}
+
+// newWidener makes the blocks of a vector loop that does nothing yet.
+func (p *plan) newWidener() *widener {
+	veto := p.conflict
+	if len(p.checks)+len(p.indices) == 0 {
+		veto = nil
+	}
+	strip := loop.NewStrip(p.loop, p.count, p.lanes, p.keepsLast, "vector", veto)
+	block := p.loop.Func.NewBlockAfter("vector.body", strip.Setup)
+	entry := ir.AtEnd(strip.Setup).Br(block)
+	branch := ir.AtEnd(block).CondBr(ir.ConstBool(true), strip.Middle, block)
+	branch.Loc = p.loop.Latch().Terminator().Loc
+	branch.Flags = ir.LoopFlags // it ends, and has been vectorized and unrolled enough
+	w := &widener{
+		plan:     p,
+		strip:    strip,
+		setup:    ir.Before(entry),
+		body:     ir.Before(branch),
+		middle:   ir.AtEnd(strip.Middle),
+		vectors:  map[*ir.Value]*ir.Value{},
+		extended: map[*ir.Value]*ir.Value{},
+		masks:    map[*ir.Block]*ir.Value{},
+	}
+	w.setup.Loc, w.middle.Loc = branch.Loc, branch.Loc
+	w.index = w.carry("index", ir.Zero(ir.I64))
+	return w
+}
+
+// closeBody hands the totals and the index on to the next iteration, and tests the index.
+func (w *widener) closeBody() {
+	block := w.body.Block()
+	for phi := range w.loop.Header.Phis() {
+		if w.reducing[phi] {
+			w.vectors[phi].SetIncoming(block, w.vectors[phi.Incoming(w.loop.Latch())])
+		}
+	}
+	branch := block.Terminator()
+	w.body.Loc = branch.Loc
+	next := w.body.Binary(ir.OpAdd, ir.NUW, w.index, ir.ConstInt(ir.I64, int64(w.lanes)))
+	w.index.SetIncoming(block, next)
+	branch.SetArg(0, w.body.Cmp(ir.EQ, next, w.strip.Covered))
 }
 
 // carry adds a phi with the given value on entry to the vector loop.
@@ -100,8 +124,10 @@ func (w *widener) recurrence(phi *ir.Value) *ir.Value {
 	if w.short[phi] != 0 {
 		lanesOf = w.shortVector
 	}
-	earlier, now, mask := w.carry(phi.Name, lanesOf(start)), lanesOf(previous), make([]int, w.lanes)
+	earlier := w.carry(phi.Name, lanesOf(start))
+	now := lanesOf(previous)
 	earlier.SetIncoming(w.body.Block(), now)
+	mask := make([]int, w.lanes)
 	for i := range mask {
 		mask[i] = w.lanes - 1 + i
 	}
@@ -149,8 +175,12 @@ func (w *widener) induction(v *ir.Value, e analysis.Evolution) *ir.Value {
 		counting[i] = ir.ConstInt(v.Type, int64(i))
 	}
 	splat := func(s analysis.Sum) *ir.Value { return w.setup.Splat(edit.Expand(w.setup, s, v.Type), w.lanes) }
-	phi := w.carry(v.Name, w.setup.Binary(ir.OpAdd, 0, splat(e.Start), w.setup.Binary(ir.OpMul, 0, splat(e.Step), ir.ConstVector(counting...))))
-	phi.SetIncoming(w.body.Block(), w.body.Binary(ir.OpAdd, 0, phi, splat(e.Step.Times(int64(w.lanes)))))
+	start := splat(e.Start)
+	offsets := w.setup.Binary(ir.OpMul, 0, splat(e.Step), ir.ConstVector(counting...))
+	phi := w.carry(v.Name, w.setup.Binary(ir.OpAdd, 0, start, offsets))
+	// It has no flags: the step after the last goes beyond any value that the scalar takes.
+	next := w.body.Binary(ir.OpAdd, 0, phi, splat(e.Step.Times(int64(w.lanes))))
+	phi.SetIncoming(w.body.Block(), next)
 	return phi
 }
 
@@ -192,6 +222,7 @@ func (w *widener) edgeMask(b *ir.Block, slot int) *ir.Value {
 	if w.always[pred] {
 		return mask
 	}
+	// Not and: the condition may be poison in the lanes that never come to it.
 	return w.body.Select(w.blockMask(pred), mask, ir.Zero(mask.Type))
 }
 
@@ -266,6 +297,7 @@ func (w *widener) reverse(x *ir.Value) *ir.Value {
 	return w.body.Shuffle(x, ir.Poison(x.Type), mask)
 }
 
+// accessEachLane does an access that is not to consecutive elements. The lanes go in order, since two may be at one address.
 func (w *widener) accessEachLane(a *access) *ir.Value {
 	b, gathered := w.body, ir.Poison(ir.Vector(a.AccessType(), w.lanes))
 	var p *ir.Value
@@ -273,7 +305,8 @@ func (w *widener) accessEachLane(a *access) *ir.Value {
 		switch {
 		case !a.isAffine:
 			gep, offset := analysis.BaseOffset(a.Pointer())
-			p = b.PtrAdd(0, b.GEP(0, gep.ElemType, gep.Arg(0), b.ExtractElement(w.vector(gep.Arg(1)), laneIndex(i))), offset)
+			index := b.ExtractElement(w.vector(gep.Arg(1)), laneIndex(i))
+			p = b.PtrAdd(0, b.GEP(0, gep.ElemType, gep.Arg(0), index), offset)
 		case i == 0:
 			p = w.firstAddress(a)
 		default:

@@ -16,19 +16,18 @@ type narrowIndex struct {
 	signed bool
 }
 
-// assumeNoWrap gives a an evolution, on a condition that is tested before the loop, and reports whether it could.
-func (p *plan) assumeNoWrap(a *access) bool {
+// assumeNoWrap gives an indexed access an evolution, if there is one on a condition that can be tested before the loop.
+func (p *plan) assumeNoWrap(a *access) {
 	gep := a.gatherIndex(p.loop)
-	if gep == nil || len(p.indices) >= maxChecks {
-		return false
-	}
 	extension := gep.Arg(1)
-	if extension.Op != ir.OpZExt && extension.Op != ir.OpSExt || extension.Arg(0).Type != ir.I32 {
-		return false
+	isExtended := extension.Op == ir.OpZExt || extension.Op == ir.OpSExt
+	if !isExtended || extension.Arg(0).Type != ir.I32 || len(p.indices) >= maxChecks {
+		return
 	}
 	e, affine := analysis.EvolutionOf(p.loop, extension.Arg(0))
-	if stride, constant := e.Stride(); !affine || !constant || stride == 0 || stride != int64(int16(stride)) {
-		return false
+	stride, constant := e.Stride()
+	if isSmall := stride == int64(int16(stride)); !affine || !constant || stride == 0 || !isSmall {
+		return
 	}
 	index := narrowIndex{e, extension.Op == ir.OpSExt}
 	if !slices.ContainsFunc(p.indices, index.equal) {
@@ -37,8 +36,8 @@ func (p *plan) assumeNoWrap(a *access) bool {
 	base, _ := analysis.EvolutionOf(p.loop, gep.Arg(0))
 	_, offset := analysis.BaseOffset(a.Pointer())
 	size := gep.ElemType.Size()
-	a.address, a.isAffine = analysis.Evolution{Start: base.Start.Plus(size, e.Start).Offset(offset), Step: e.Step.Times(size)}, true
-	return true
+	a.address = analysis.Evolution{Start: base.Start.Plus(size, e.Start).Offset(offset), Step: e.Step.Times(size)}
+	a.isAffine = true
 }
 
 func (n narrowIndex) equal(other narrowIndex) bool {
