@@ -14,6 +14,10 @@ func (e Evolution) plus(factor int64, other Evolution) Evolution {
 	return Evolution{e.Start.Plus(factor, other.Start), e.Step.Plus(factor, other.Step)}
 }
 
+func (e Evolution) times(factor int64) Evolution { return Evolution{}.plus(factor, e) }
+
+func (e Evolution) isConst() bool { return e.Start.IsConst() && e.Step.IsZero() }
+
 // Stride returns the step if it is a constant.
 func (e Evolution) Stride() (int64, bool) { return e.Step.Const, e.Step.IsConst() }
 
@@ -44,7 +48,8 @@ func (s *evolver) of(v *ir.Value, exact ir.Flags) (Evolution, bool) {
 	case v.Op == ir.OpAddress && v.Type == ir.Ptr:
 		return Evolution{Start: Sum{v.Offset(), []Term{{v.Arg(0), false, 1}}}}, true
 	}
-	if s.budget--; s.budget >= 0 {
+	s.budget--
+	if s.budget >= 0 {
 		if e, ok := s.operation(v, exact); ok {
 			return e, true
 		}
@@ -60,17 +65,19 @@ func (s *evolver) operation(v *ir.Value, exact ir.Flags) (e Evolution, ok bool) 
 		e, ok = s.of(v.Arg(0), 0)
 		offset := v.GEPOffset(func(index *ir.Value, scale int64) {
 			step, affine := s.of(index, extension(index, ir.NSW))
-			e, ok = e.plus(scale, step), ok && affine && index.Type.Bits <= 64
+			e = e.plus(scale, step)
+			ok = ok && affine && index.Type.Bits <= 64
 		})
 		e.Start.Const += offset
 		return e, ok
 	case ir.OpSExt:
-		if exact != ir.NUW {
+		if exact != ir.NUW { // zeros do not continue a sign
 			return s.of(v.Arg(0), ir.NSW)
 		}
 	case ir.OpZExt:
 		if x := v.Arg(0); v.Has(ir.NNeg) && (x.Has(ir.NSW) || !x.Has(ir.NUW)) {
-			if e, ok = s.of(x, ir.NSW); ok {
+			// It may count as either extension, so try the one that the operand's flags suit.
+			if e, ok := s.of(x, ir.NSW); ok {
 				return e, true
 			}
 		}
@@ -95,29 +102,35 @@ func extension(v *ir.Value, exact ir.Flags) ir.Flags {
 	return exact
 }
 
+// arithmetic returns the evolution of an add, sub, mul, shl or disjoint or that commutes with the extension.
 func (s *evolver) arithmetic(v *ir.Value, exact ir.Flags) (Evolution, bool) {
 	x, ok := s.of(v.Arg(0), exact)
 	if !ok {
 		return x, false
 	}
 	y, ok := s.of(v.Arg(1), exact)
-	if v.Op == ir.OpMul && x.Step.IsZero() && !y.Step.IsZero() {
+	switch v.Op {
+	case ir.OpAdd, ir.OpOr:
+		return x.plus(1, y), ok
+	case ir.OpSub:
+		return x.plus(-1, y), ok
+	case ir.OpShl:
+		// A sum is right only modulo its width, which will do for a factor but not for an exponent.
+		amount := uint64(y.Start.Const) & LowBits(v.Type.Bits)
+		return x.times(1 << amount), ok && y.isConst()
+	}
+	if x.Step.IsZero() && !y.Step.IsZero() {
 		x, y = y, x
 	}
-	switch constant := y.Start.IsConst() && y.Step.IsZero(); {
-	case v.Op == ir.OpSub:
-		return x.plus(-1, y), ok
-	case v.Op == ir.OpAdd || v.Op == ir.OpOr:
-		return x.plus(1, y), ok
-	case v.Op == ir.OpShl:
-		return Evolution{}.plus(1<<uint64(y.Start.Const), x), ok && constant
-	case constant:
-		return Evolution{}.plus(y.Start.Const, x), ok
+	if y.isConst() {
+		return x.times(y.Start.Const), ok
 	}
+	// An invariant times a counter is a sum only if the counter has no terms of its own.
 	product := Evolution{y.Start.Times(x.Start.Const), y.Start.Times(x.Step.Const)}
 	return product, ok && y.Step.IsZero() && x.Start.IsConst() && x.Step.IsConst()
 }
 
+// induction returns the evolution of a header phi to which each iteration adds invariants.
 func (s *evolver) induction(phi *ir.Value, exact ir.Flags) (Evolution, bool) {
 	start, next := match.LoopOperands(s.loop, phi)
 	if start == nil {
@@ -126,7 +139,10 @@ func (s *evolver) induction(phi *ir.Value, exact ir.Flags) (Evolution, bool) {
 	var step Sum
 	for v := next; v != phi; {
 		rest, amount, scale := match.Increment(s.loop, v)
-		if s.budget--; rest == nil || s.budget < 0 || !v.Has(exact) && !v.Has(ir.Disjoint) {
+		s.budget--
+		// One step that may wrap would part the extended counter from the sum for good.
+		mayWrap := !v.Has(exact) && !v.Has(ir.Disjoint)
+		if rest == nil || mayWrap || s.budget < 0 {
 			return Evolution{}, false
 		}
 		mode := exact
@@ -134,7 +150,8 @@ func (s *evolver) induction(phi *ir.Value, exact ir.Flags) (Evolution, bool) {
 			mode = extension(amount, ir.NSW)
 		}
 		by, _ := s.of(amount, mode)
-		step, v = step.Plus(scale, by.Start), rest
+		step = step.Plus(scale, by.Start)
+		v = rest
 	}
 	first, _ := s.of(start, exact)
 	return Evolution{first.Start, step}, true

@@ -28,7 +28,8 @@ func (s Sum) IsZero() bool { return s.IsConst() && s.Const == 0 }
 
 // Plus returns s plus factor times other.
 func (s Sum) Plus(factor int64, other Sum) Sum {
-	if s.Const += factor * other.Const; other.IsConst() {
+	s.Const += factor * other.Const
+	if other.IsConst() {
 		return s
 	}
 	s.Terms = append(make([]Term, 0, len(s.Terms)+len(other.Terms)), s.Terms...)

@@ -77,3 +77,11 @@ func ExpandAt(b *ir.Builder, e analysis.Evolution, i *ir.Value, t *ir.Type) *ir.
 	}
 	return Expand(b, e.Start.Plus(1, analysis.Sum{Terms: []analysis.Term{distance}}), t)
 }
+
+// Freeze returns x, or some fixed value where x is poison or undef.
+func Freeze(b *ir.Builder, x *ir.Value) *ir.Value {
+	if analysis.IsNeverPoison(x) {
+		return x
+	}
+	return b.Emit(ir.OpFreeze, 0, x.Type, x)
+}

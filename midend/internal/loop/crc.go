@@ -4,6 +4,7 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
 	"gocc/midend/internal/match"
 )
 
@@ -82,7 +83,8 @@ func (known affineValues) evaluate(v *ir.Value) (result affine, ok bool) {
 		return result, false
 	}
 	for i, arg := range v.Args() {
-		if args[i], ok = known.of(arg); !ok {
+		args[i], ok = known.of(arg)
+		if !ok {
 			return result, false
 		}
 	}
@@ -108,7 +110,8 @@ func (known affineValues) evaluate(v *ir.Value) (result affine, ok bool) {
 		if v.Op == ir.OpICmp {
 			folded = ir.FoldCmp(v.Pred, operands[0], y)
 		}
-		if ok = ok && folded != nil && folded.Op == ir.OpConstInt; !ok {
+		if folded == nil || folded.Op != ir.OpConstInt {
+			ok = false
 			return 0
 		}
 		return folded.Uint()
@@ -116,7 +119,7 @@ func (known affineValues) evaluate(v *ir.Value) (result affine, ok bool) {
 	switch difference, twoValued := x.swing(); {
 	case twoValued:
 		result = x.choosing(apply(x.constant), apply(x.constant^difference))
-	case v.Op == ir.OpAnd || v.Op == ir.OpShl || v.Op == ir.OpLShr || v.Op == ir.OpAShr || v.Op == ir.OpZExt || v.Op == ir.OpSExt || v.Op == ir.OpTrunc:
+	case copiesBits(v.Op):
 		result = x.through(apply)
 	case v.Op == ir.OpICmp && (v.Pred == ir.SLT && y.IsZero() || v.Pred == ir.SGT && y.IsAllOnes()):
 		sign := x.through(func(n uint64) uint64 { return n >> (y.Type.Bits - 1) })
@@ -127,6 +130,15 @@ func (known affineValues) evaluate(v *ir.Value) (result affine, ok bool) {
 	return result, ok
 }
 
+// copiesBits reports whether each bit of op's result is zero or one bit of its first operand, if any other is constant.
+func copiesBits(op ir.Op) bool {
+	switch op {
+	case ir.OpAnd, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpZExt, ir.OpSExt, ir.OpTrunc:
+		return true
+	}
+	return false
+}
+
 // tabulateCRC gives the code after l its result from a table, if l is such a loop, and reports whether it is.
 func tabulateCRC(l *pass.Loop, count analysis.Count) bool {
 	if last, known := count.Constant(); !known || last != crcSteps-1 || len(l.Blocks) > 1 || l.Func.Has(ir.OptSize|ir.MinSize) {
@@ -135,13 +147,17 @@ func tabulateCRC(l *pass.Loop, count analysis.Count) bool {
 	exit := l.Header.Succs()[match.ExitEdge(l, l.Header)]
 	for result := range exit.Phis() {
 		for register := range l.Header.Phis() {
-			if start, next := match.LoopOperands(l, register); next == result.Incoming(l.Header) && analysis.HasRange(next.Type) && next.Type.IsInt() {
-				if whole, ok := afterAllSteps(register, next); ok {
-					if value := lookUpCRC(ir.Before(l.Preheader().Terminator()), whole, start); value != nil {
-						result.SetIncoming(l.Header, value)
-						return true
-					}
-				}
+			start, next := match.LoopOperands(l, register)
+			if next != result.Incoming(l.Header) || !next.Type.IsInt() || next.Type.Bits > 64 {
+				continue
+			}
+			whole, isAffine := afterAllSteps(register, next)
+			if !isAffine {
+				continue
+			}
+			if value := lookUpCRC(ir.Before(l.Preheader().Terminator()), whole, start); value != nil {
+				result.SetIncoming(l.Header, value)
+				return true
 			}
 		}
 	}
@@ -193,7 +209,9 @@ func lookUpCRC(b *ir.Builder, whole affine, x *ir.Value) *ir.Value {
 		return nil // shifts will do
 	}
 	table := b.Block().Func.AddConstant("crc.table", ir.ConstAggregate(ir.Array(t, len(entries)), entries...))
-	index := b.Cast(ir.OpZExt, b.Cast(ir.OpTrunc, b.Binary(ir.OpLShr, 0, x, ir.ConstInt(t, int64(from))), ir.I8), ir.I64)
+	// The loop only computed with x, which may be poison. An address may not.
+	leaving := b.Binary(ir.OpLShr, 0, edit.Freeze(b, x), ir.ConstInt(t, int64(from)))
+	index := b.Cast(ir.OpZExt, b.Cast(ir.OpTrunc, leaving, ir.I8), ir.I64)
 	value := b.Load(t, b.GEP(ir.InBounds, t, table.Address(), index), t.Align())
 	if rest == 0 {
 		return value

@@ -6,6 +6,7 @@ import (
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
 	"gocc/midend/internal/match"
+	"math"
 )
 
 // IndVars simplifies a loop's induction variables. It widens an int that indexes
@@ -96,13 +97,12 @@ func mergeCounters(l *pass.Loop) (merged int) {
 		}
 	}
 	for _, c := range counters {
-		for _, other := range counters {
-			if c.phi == other.phi || c.phi.IsErased() || other.phi.IsErased() || !c.Start.Equal(other.Start) || !c.Step.Equal(other.Step) {
+		for _, survivor := range counters {
+			if c.phi == survivor.phi || c.phi.IsErased() || survivor.phi.IsErased() {
 				continue
 			}
-			// The survivor must not be poison where the other was not.
-			if t, u := c.phi.Type, other.phi.Type; t == u && stepFlags(l, other.phi)&^stepFlags(l, c.phi) == 0 || t.IsInt() && u == ir.I64 && t != u {
-				edit.Replace(c.phi, ir.Before(l.Header.FirstNonPhi()).Cast(ir.OpTrunc, other.phi, t))
+			if c.Start.Equal(survivor.Start) && c.Step.Equal(survivor.Step) && canStandFor(l, survivor.phi, c.phi) {
+				edit.Replace(c.phi, ir.Before(l.Header.FirstNonPhi()).Cast(ir.OpTrunc, survivor.phi, c.phi.Type))
 				merged++
 			}
 		}
@@ -110,9 +110,39 @@ func mergeCounters(l *pass.Loop) (merged int) {
 	return merged
 }
 
-func stepFlags(l *pass.Loop, phi *ir.Value) ir.Flags {
+// canStandFor reports whether survivor has all the bits of a counter that evolves alike, and is never poison where that is not.
+func canStandFor(l *pass.Loop, survivor, other *ir.Value) bool {
+	isWider := survivor.Type == ir.I64 && other.Type.IsInt() && other.Type != ir.I64
+	if survivor.Type != other.Type && !isWider {
+		return false
+	}
+	if isTested(l, survivor) {
+		return true
+	}
+	start, next := match.LoopOperands(l, survivor)
+	otherStart, otherNext := match.LoopOperands(l, other)
+	rest, amount, _ := match.Increment(l, next)
+	if rest != survivor || !analysis.IsNeverPoison(amount) || start != otherStart && !analysis.IsNeverPoison(start) {
+		return false
+	}
+	if isWider {
+		// From a small start, it takes more small steps than any loop has time for to overflow 64 bits.
+		isSmall := func(v *ir.Value) bool { return v.Op == ir.OpConstInt && v.Int() >= 0 && v.Int() <= math.MaxUint8 }
+		return next.Flags == 0 || next.Op == ir.OpAdd && isSmall(start) && isSmall(amount)
+	}
+	return next.Op == otherNext.Op && otherNext.Has(next.Flags)
+}
+
+// isTested reports whether each iteration ends by branching on the counter phi or its next value. Then phi is never poison.
+func isTested(l *pass.Loop, phi *ir.Value) bool {
 	_, next := match.LoopOperands(l, phi)
-	return next.Flags
+	return latchTests(l, phi) || latchTests(l, next)
+}
+
+// latchTests reports whether the branch at l's latch is on a comparison of v.
+func latchTests(l *pass.Loop, v *ir.Value) bool {
+	cond, _ := match.EdgeCondition(l.Latch(), 0)
+	return cond != nil && cond.Op == ir.OpICmp && (cond.Arg(0) == v || cond.Arg(1) == v)
 }
 
 // A widening extends a counter, and the arithmetic on it, to 64 bits.
@@ -143,7 +173,8 @@ func widen(l *pass.Loop, phi *ir.Value, extend ir.Op) bool {
 		return false
 	}
 	widePhi := l.Header.NewPhi(ir.I64)
-	widePhi.Name, widePhi.Loc, w.wide = phi.Name, phi.Loc, map[*ir.Value]*ir.Value{phi: widePhi}
+	widePhi.Name, widePhi.Loc = phi.Name, phi.Loc
+	w.wide = map[*ir.Value]*ir.Value{phi: widePhi}
 	widePhi.SetIncoming(l.Preheader(), w.of(start, nil))
 	widePhi.SetIncoming(l.Latch(), w.of(next, nil))
 	for _, ext := range extensions {
@@ -159,6 +190,7 @@ func widen(l *pass.Loop, phi *ir.Value, extend ir.Op) bool {
 	return true
 }
 
+// commutes reports whether extending the result of v is the same as doing v on extended operands, unless it is poison.
 func (w *widening) commutes(v *ir.Value) bool {
 	switch v.Op {
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpOr:
@@ -170,6 +202,7 @@ func (w *widening) commutes(v *ir.Value) bool {
 // extensionsOf appends the extensions to 64 bits that v reaches by arithmetic that commutes with them.
 func (w *widening) extensionsOf(v *ir.Value, found []*ir.Value, depth int) []*ir.Value {
 	for user := range v.Users() {
+		// Of a number that is not negative, the two extensions are the same.
 		if user.Type == ir.I64 && (user.Op == w.extend || user.Op == ir.OpZExt && user.Has(ir.NNeg)) {
 			found = append(found, user)
 		} else if depth < maxWidenDepth && w.commutes(user) {
@@ -189,7 +222,9 @@ func (w *widening) of(v, at *ir.Value) *ir.Value {
 		w.wide[v] = ir.Before(w.loop.Preheader().Terminator()).Cast(w.extend, v, ir.I64)
 	case w.commutes(v):
 		x, y := w.of(v.Arg(0), v), w.of(v.Arg(1), v)
-		if w.wide[v] = ir.Before(v).Binary(v.Op, v.Flags&(w.exact|ir.Disjoint)|w.nonNegativeFlags(v), x, y); w.wide[v].IsInstr() {
+		flags := v.Flags&(w.exact|ir.Disjoint) | w.nonNegativeFlags(v)
+		w.wide[v] = ir.Before(v).Binary(v.Op, flags, x, y)
+		if w.wide[v].IsInstr() {
 			w.wide[v].Name = v.Name
 		}
 	default:
@@ -210,8 +245,12 @@ func (w *widening) nonNegativeFlags(v *ir.Value) ir.Flags {
 func (w *widening) widenTests(narrow *ir.Value) {
 	var tests []*ir.Value
 	for user := range narrow.Users() {
-		if user.Op == ir.OpICmp && (w.extend == ir.OpSExt || !user.Pred.IsSigned()) &&
-			(w.loop.IsInvariant(user.Arg(0)) || w.loop.IsInvariant(user.Arg(1))) {
+		if user.Op != ir.OpICmp {
+			continue
+		}
+		// Extending the sign keeps both orders, and extending with zeros only the unsigned one.
+		keepsOrder := w.extend == ir.OpSExt || !user.Pred.IsSigned()
+		if keepsOrder && (w.loop.IsInvariant(user.Arg(0)) || w.loop.IsInvariant(user.Arg(1))) {
 			tests = append(tests, user)
 		}
 	}

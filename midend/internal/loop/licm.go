@@ -143,6 +143,7 @@ func (m *motion) mayBeWritten(loc analysis.Location) bool {
 	})
 }
 
+// readsWritten reports whether a call may read what the loop writes.
 func (m *motion) readsWritten(call *ir.Value) bool {
 	return call.MayRead() && slices.ContainsFunc(m.writers, func(w *ir.Value) bool {
 		m.budget--
@@ -150,21 +151,25 @@ func (m *motion) readsWritten(call *ir.Value) bool {
 	})
 }
 
-// regroup brings together the invariant operands of two steps of an address, such as p + (row + i), and hoists that part.
+// regroup brings together the invariant operands of two steps of an address, and hoists that part.
 func (m *motion) regroup(v *ir.Value) bool {
-	if v.Op != ir.OpGEP || v.NumArgs() != 2 || v.Type != ir.Ptr || v.Arg(1).Type != ir.I64 || v.Arg(1).IsConst() {
+	if !isIndexing(v) || v.Arg(1).IsConst() {
 		return false
 	}
 	l, base, index := m.loop, v.Arg(0), v.Arg(1)
-	switch rest, amount, scale := match.Increment(l, index); {
-	case l.IsInvariant(base) && rest != nil && scale == 1 && !amount.IsConst() && onlyIndexes(index):
+	rest, amount, scale := match.Increment(l, index)
+	addsInvariant := rest != nil && scale == 1 && !amount.IsConst()
+	isInnerStep := isIndexing(base) && base.HasOneUse() && l.Forest().LoopOf(base.Block()) == l
+	switch {
+	case l.IsInvariant(base) && addsInvariant && onlyIndexes(index):
+		// p + (i + row)   =>   (p + row) + i
 		v.SetArg(0, ir.Before(m.end).GEP(0, v.ElemType, base, amount))
 		v.SetArg(1, rest)
 		if !index.HasUses() {
 			index.Erase()
 		}
-	case l.IsInvariant(index) && base.Op == ir.OpGEP && base.NumArgs() == 2 && base.HasOneUse() && l.IsInvariant(base.Arg(0)) &&
-		base.Arg(1).Type == ir.I64 && l.Forest().LoopOf(base.Block()) == l:
+	case l.IsInvariant(index) && isInnerStep && l.IsInvariant(base.Arg(0)):
+		// (p + i) + row   =>   (p + row) + i
 		v.SetArg(0, ir.Before(m.end).GEP(0, v.ElemType, base.Arg(0), index))
 		v.SetArg(1, base.Arg(1))
 		v.ElemType = base.ElemType
@@ -172,26 +177,37 @@ func (m *motion) regroup(v *ir.Value) bool {
 	default:
 		return false
 	}
-	v.Flags = 0
+	v.Flags = 0 // p + row may be outside the object
 	return true
+}
+
+// isIndexing reports whether v adds one 64-bit index to a pointer.
+func isIndexing(v *ir.Value) bool {
+	return v.Op == ir.OpGEP && v.NumArgs() == 2 && v.Type == ir.Ptr && v.Arg(1).Type == ir.I64
 }
 
 // joinLimits turns "i < a && i < b" into "i < min(a, b)", with the minimum before the loop.
 func (m *motion) joinLimits(v *ir.Value) bool {
-	x, y, ok := match.Conjuncts(v, true)
-	if !ok || x.Op != ir.OpICmp || y.Op != ir.OpICmp || x.Pred != y.Pred || x.Pred.IsEquality() || x.Arg(0) != y.Arg(0) || !x.Arg(0).Type.IsInt() ||
-		!x.HasOneUse() || !y.HasOneUse() || !m.loop.IsInvariant(x.Arg(1)) || !m.loop.IsInvariant(y.Arg(1)) {
+	x, y, isBoth := match.Conjuncts(v, true)
+	if !isBoth || !m.isLimitTest(x) || !m.isLimitTest(y) || x.Pred != y.Pred || x.Arg(0) != y.Arg(0) {
 		return false
 	}
-	b, second := ir.Before(m.end), y.Arg(1)
-	if !analysis.IsNeverPoison(second) {
-		second = b.Emit(ir.OpFreeze, 0, second.Type, second)
-	}
+	b := ir.Before(m.end)
+	// The second limit may be poison when the first test fails.
+	limit := b.Binary(match.ExtremeOp(x.Pred), 0, x.Arg(1), edit.Freeze(b, y.Arg(1)))
 	x.Flags = 0
-	x.SetArg(1, b.Binary(match.ExtremeOp(x.Pred), 0, x.Arg(1), second))
+	x.SetArg(1, limit)
 	v.Replace(x)
 	y.Erase()
 	return true
+}
+
+// isLimitTest reports whether v, which has no other use, orders an integer of the loop with an invariant.
+func (m *motion) isLimitTest(v *ir.Value) bool {
+	if v.Op != ir.OpICmp || v.Pred.IsEquality() || !v.Arg(0).Type.IsInt() || !v.HasOneUse() {
+		return false
+	}
+	return !m.loop.IsInvariant(v) && m.loop.IsInvariant(v.Arg(1))
 }
 
 func onlyIndexes(v *ir.Value) bool {

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"fmt"
+	"slices"
 
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -105,54 +106,90 @@ func unroll(l *pass.Loop, count analysis.Count, factor int) {
 	body := l.Header
 	strip := NewStrip(l, count, factor, false, "unroll", nil)
 	main := l.Func.NewBlockAfter("unroll.body", strip.Setup)
-	setup := ir.Before(ir.AtEnd(strip.Setup).Br(main))
+	ir.AtEnd(strip.Setup).Br(main)
 	branch := ir.AtEnd(main).CondBr(ir.ConstBool(true), strip.Middle, main)
-	branch.Loc, branch.Flags = body.Terminator().Loc, body.Terminator().Flags|ir.NoUnroll|ir.NoVectorize
-	b := ir.Before(branch)
+	branch.Loc = body.Terminator().Loc
+	branch.Flags = body.Terminator().Flags | ir.NoUnroll | ir.NoVectorize
 
-	var phis, carried, values []*ir.Value
-	for phi := range body.Phis() {
+	u := unrolling{loop: l, builder: ir.Before(branch), copies: map[*ir.Value]*ir.Value{}, phis: slices.Collect(body.Phis())}
+	counter, evolution := u.chooseCounter()
+	var carried []*ir.Value
+	for _, phi := range u.phis {
 		start, _ := match.LoopOperands(l, phi)
 		twin := exitPhi(main, start)
-		twin.Name, phis, carried = phi.Name, append(phis, phi), append(carried, twin)
+		twin.Name = phi.Name
+		carried = append(carried, twin)
 	}
-	values = append(values, carried...)
-	copies := map[*ir.Value]*ir.Value{}
-	copyOf := func(v *ir.Value) *ir.Value {
-		if v.Block() == body {
-			return copies[v]
-		}
-		return v
-	}
+	values := carried
 	for range factor {
-		for i, phi := range phis {
-			copies[phi] = values[i]
-		}
-		for v := body.FirstNonPhi(); v.Next() != nil; v = v.Next() {
-			args := v.AppendArgs(nil)
-			for i, arg := range args {
-				args[i] = copyOf(arg)
-			}
-			b.Loc = v.Loc
-			copies[v] = b.Like(v, v.Type, args...)
-		}
-		for i, phi := range phis {
-			values[i] = copyOf(phi.Incoming(body))
-		}
+		values = u.repeat(values)
 	}
-	var done *ir.Value
-	for i, phi := range phis {
-		carried[i].SetIncoming(main, values[i])
-		// A 64-bit counter with a small step cannot come to its final value early.
-		if e, ok := analysis.EvolutionOf(l, phi); ok && done == nil && phi.Type.Bits == 64 && e.Step.IsConst() && int64(int16(e.Step.Const)) == e.Step.Const && !e.Step.IsZero() {
-			done = b.Cmp(ir.EQ, values[i], edit.ExpandAt(setup, e, strip.Covered, phi.Type))
-		}
+	for i, twin := range carried {
+		twin.SetIncoming(main, values[i])
 	}
-	if done == nil {
+	if counter >= 0 {
+		final := edit.ExpandAt(ir.Before(strip.Setup.Terminator()), evolution, strip.Covered, values[counter].Type)
+		branch.SetArg(0, u.builder.Cmp(ir.EQ, values[counter], final))
+	} else {
 		left := exitPhi(main, strip.Covered)
-		left.SetIncoming(main, b.Binary(ir.OpAdd, 0, left, ir.ConstInt(ir.I64, -int64(factor))))
-		done = b.Cmp(ir.EQ, left.Incoming(main), ir.Zero(ir.I64))
+		left.SetIncoming(main, u.builder.Binary(ir.OpAdd, 0, left, ir.ConstInt(ir.I64, -int64(factor))))
+		branch.SetArg(0, u.builder.Cmp(ir.EQ, left.Incoming(main), ir.Zero(ir.I64)))
 	}
-	branch.SetArg(0, done)
-	strip.Finish(copyOf)
+	strip.Finish(u.copyOf)
+}
+
+// An unrolling copies the body of a loop, one iteration after another.
+type unrolling struct {
+	loop    *pass.Loop
+	builder *ir.Builder
+	phis    []*ir.Value
+	copies  map[*ir.Value]*ir.Value // in the latest iteration
+}
+
+// chooseCounter returns the index and the evolution of a phi whose next value can end the new loop, or -1.
+func (u *unrolling) chooseCounter() (int, analysis.Evolution) {
+	l := u.loop
+	for i, phi := range u.phis {
+		e, affine := analysis.EvolutionOf(l, phi)
+		step, constant := e.Stride()
+		// A 64-bit counter with a small step cannot come to its final value early.
+		if !affine || !constant || phi.Type.Bits != 64 || step == 0 || step != int64(int16(step)) {
+			continue
+		}
+		// A last step that nothing tests may overflow unnoticed, but not once the new loop branches on it.
+		if next := phi.Incoming(l.Header); !latchTests(l, next) {
+			for v := next; v != phi; v, _, _ = match.Increment(l, v) {
+				v.Flags &^= ir.NSW | ir.NUW | ir.InBounds
+			}
+		}
+		return i, e
+	}
+	return -1, analysis.Evolution{}
+}
+
+// repeat adds an iteration in which the phis have the given values, and returns those of the next.
+func (u *unrolling) repeat(values []*ir.Value) (next []*ir.Value) {
+	body := u.loop.Header
+	for i, phi := range u.phis {
+		u.copies[phi] = values[i]
+	}
+	for v := body.FirstNonPhi(); v != body.Terminator(); v = v.Next() {
+		args := v.AppendArgs(nil)
+		for i, arg := range args {
+			args[i] = u.copyOf(arg)
+		}
+		u.builder.Loc = v.Loc
+		u.copies[v] = u.builder.Like(v, v.Type, args...)
+	}
+	for _, phi := range u.phis {
+		next = append(next, u.copyOf(phi.Incoming(body)))
+	}
+	return next
+}
+
+func (u *unrolling) copyOf(v *ir.Value) *ir.Value {
+	if v.Block() == u.loop.Header {
+		return u.copies[v]
+	}
+	return v
 }

@@ -88,10 +88,7 @@ func unswitch(l *pass.Loop, cond *ir.Value) {
 	starts := edit.PhiOperands(preheader, 0)
 	b := edit.Reterminate(preheader)
 	// The loop might never have come to the branch, so its condition may be poison.
-	if !analysis.IsNeverPoison(cond) {
-		cond = b.Emit(ir.OpFreeze, 0, ir.I1, cond)
-	}
-	b.CondBr(cond, l.Header, twin.Block(l.Header))
+	b.CondBr(edit.Freeze(b, cond), l.Header, twin.Block(l.Header))
 	edit.SetPhiOperands(preheader, 0, starts)
 	edit.SetPhiOperands(preheader, 1, starts)
 }

@@ -167,12 +167,23 @@ func (s *splitter) partition() bool {
 	}
 	for _, a := range s.accesses {
 		for _, p := range s.overlapping(a.span) {
-			if !p.typ.IsAggregate() && !edit.IsPlain(p.typ) && (a.isScalar() && a.divisible || !a.covers(p.span)) {
+			if !p.canServe(a) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// canServe reports whether the part can do its share of an access.
+func (p part) canServe(a access) bool {
+	if p.typ.IsAggregate() || edit.IsPlain(p.typ) {
+		return true
+	}
+	// Any other type, such as i1, cannot be taken apart. It has no room for the spare bits of its bytes, which a copy must pass on.
+	isPiece := a.isScalar() && a.divisible || !a.covers(p.span)
+	isCopiedOut := !a.isScalar() && a.operand == 1
+	return !isPiece && !isCopiedOut
 }
 
 // markPackedPairs finds the wide integer accesses that stand for several fields, as
