@@ -64,7 +64,11 @@ func onlyIf[U any, AM pass.Level](wanted bool, p pass.Pass[U, AM]) pass.Pass[U, 
 }
 
 func (pb *PassBuilder) linkTimePipeline(level Level) pass.ModulePass {
-	return modulePasses(pb.FullLinkTimeOptimizationEarly.passes(level), pb.DefaultPipeline(level), pb.FullLinkTimeOptimizationLast.passes(level))
+	return modulePasses(
+		pb.FullLinkTimeOptimizationEarly.passes(level),
+		pb.DefaultPipeline(level),
+		pb.FullLinkTimeOptimizationLast.passes(level),
+	)
 }
 
 // DefaultPipeline returns the pipeline default<level>.

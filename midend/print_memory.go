@@ -58,7 +58,8 @@ func describeAliases(aliases *analysis.AliasManager) func(*strings.Builder, *ir.
 			for i, earlier := range locations {
 				fmt.Fprintf(w, "  %s:\t%s, %s\n", answers[aa.Alias(earlier, location)], places[i], place)
 			}
-			places, locations = append(places, place), append(locations, location)
+			places = append(places, place)
+			locations = append(locations, location)
 		}
 	}
 }

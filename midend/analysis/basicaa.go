@@ -22,7 +22,8 @@ type term struct {
 func (a *address) add(index *ir.Value, scale int64) {
 	for i := range a.n {
 		if a.terms[i].index == index {
-			if a.terms[i].scale += scale; a.terms[i].scale == 0 {
+			a.terms[i].scale += scale
+			if a.terms[i].scale == 0 {
 				a.n--
 				a.terms[i] = a.terms[a.n]
 			}
@@ -35,36 +36,54 @@ func (a *address) add(index *ir.Value, scale int64) {
 	}
 }
 
-// addIndex adds index times scale, looking through arithmetic by constants that commutes with the extension.
+// addIndex adds index times scale, looking through arithmetic by constants.
 func (a *address) addIndex(index *ir.Value, scale int64) {
 	for range maxDepth {
 		if index.Op == ir.OpSExt || index.Op == ir.OpZExt && index.Has(ir.NNeg) {
-			index = index.Arg(0)
+			index = index.Arg(0) // a term's sign is extended anyway
 		}
-		if !index.Op.IsBinary() || index.Arg(1).Op != ir.OpConstInt || index.Type != ir.I64 && index.Flags&(ir.NSW|ir.Disjoint) == 0 {
+		if !isLinear(index) {
 			break
 		}
-		if c := index.Arg(1).Int(); index.Op == ir.OpAdd || index.Has(ir.Disjoint) {
-			a.offset += c * scale
-		} else if index.Op == ir.OpMul {
+		switch c := index.Arg(1).Int(); index.Op {
+		case ir.OpMul:
 			scale *= c
-		} else if index.Op == ir.OpShl {
+		case ir.OpShl:
 			scale <<= uint64(c)
-		} else {
-			break
+		default:
+			a.offset += c * scale
 		}
 		index = index.Arg(0)
 	}
 	a.add(index, scale)
 }
 
+// isLinear reports whether index adds a constant or multiplies by one, and could as well do that after being extended.
+func isLinear(index *ir.Value) bool {
+	switch index.Op {
+	case ir.OpOr:
+		return index.Has(ir.Disjoint) && index.Arg(1).Op == ir.OpConstInt
+	case ir.OpAdd, ir.OpMul, ir.OpShl:
+		// At 64 bits it wraps just as the address does.
+		return (index.Type == ir.I64 || index.Has(ir.NSW)) && index.Arg(1).Op == ir.OpConstInt
+	}
+	return false
+}
+
+// decompose adds the offsets of p, and makes the rest of it the base.
 func (a *address) decompose(p *ir.Value) {
-	for i := 0; i < maxAddressSteps && p.Op == ir.OpGEP && p.Type == ir.Ptr && a.n+p.NumArgs()-1 <= maxTerms; i++ {
-		constant := p.GEPOffset(a.addIndex)
-		a.offset, p = a.offset+constant, p.Arg(0)
+	for range maxAddressSteps {
+		hasRoom := a.n+p.NumArgs()-1 <= maxTerms
+		if p.Op != ir.OpGEP || p.Type != ir.Ptr || !hasRoom {
+			break
+		}
+		constant := p.GEPOffset(a.addIndex) // which changes a.offset too
+		a.offset += constant
+		p = p.Arg(0)
 	}
 	if p.Op == ir.OpAddress {
-		a.offset, p = a.offset+p.Offset(), p.Arg(0)
+		a.offset += p.Offset()
+		p = p.Arg(0)
 	}
 	a.base = p
 }
@@ -97,16 +116,17 @@ func (aa *basicAA) isPrivate(object *ir.Value) bool {
 	if object.IsConst() {
 		return false
 	}
-	captured, ok := aa.captured[object]
-	if !ok {
-		if !isLocalObject(object) {
-			return false
-		}
-		if captured = IsCaptured(object); aa.captured == nil {
-			aa.captured = map[*ir.Value]bool{}
-		}
-		aa.captured[object] = captured
+	if captured, known := aa.captured[object]; known {
+		return !captured
 	}
+	if !isLocalObject(object) {
+		return false
+	}
+	if aa.captured == nil {
+		aa.captured = map[*ir.Value]bool{}
+	}
+	captured := IsCaptured(object)
+	aa.captured[object] = captured
 	return !captured
 }
 
@@ -117,6 +137,7 @@ func (aa *basicAA) Alias(x, y Location) AliasResult {
 	}
 	p, q := UnderlyingObject(x.Pointer), UnderlyingObject(y.Pointer)
 	if p != q {
+		// An access stays within the object that its pointer is computed from, so the offsets do not matter.
 		if tooSmall(p, y.Size) || tooSmall(q, x.Size) || aa.distinct(p, q, 0) {
 			return NoAlias
 		}
@@ -130,7 +151,7 @@ func (aa *basicAA) Alias(x, y Location) AliasResult {
 	b.decompose(y.Pointer)
 	a.subtract(&b)
 	switch {
-	case a.base != b.base:
+	case a.base != b.base: // one of them had too many terms
 	case a.n == 0:
 		return aliasAt(a.offset, x.Size, y.Size)
 	case a.avoids(x.Size, y.Size):
@@ -152,7 +173,8 @@ func aliasAt(distance, size, otherSize int64) AliasResult {
 
 // avoids reports whether size bytes at the distance a from a place miss the otherSize bytes there.
 func (a *address) avoids(size, otherSize int64) bool {
-	// Only a power of two divides the distance whether or not the arithmetic wraps.
+	// The terms move it by multiples of a period, as from p[i].x to p[j].y. Only
+	// a power of two divides the distance whether or not the arithmetic wraps.
 	var scales int64
 	for _, t := range a.terms[:a.n] {
 		scales |= t.scale
@@ -161,13 +183,15 @@ func (a *address) avoids(size, otherSize int64) bool {
 	if phase := a.offset & (period - 1); period > 0 && phase >= otherSize && period-phase >= size {
 		return true
 	}
-	distance := Range{a.offset, a.offset, 0, LowBits(64), 64}
+	// Or else the indices cannot take it far enough. Arithmetic that may wrap gives the full range.
+	between := func(least, greatest int64) Range { return Range{least, greatest, 0, LowBits(64), 64} }
+	distance := between(a.offset, a.offset)
 	for _, t := range a.terms[:a.n] {
 		if !HasRange(t.index.Type) {
 			return false
 		}
 		index := RangeOf(t.index)
-		product, _ := ArithmeticRange(ir.OpMul, 0, Range{index.Min, index.Max, 0, LowBits(64), 64}, Range{t.scale, t.scale, 0, LowBits(64), 64})
+		product, _ := ArithmeticRange(ir.OpMul, 0, between(index.Min, index.Max), between(t.scale, t.scale))
 		distance, _ = ArithmeticRange(ir.OpAdd, 0, distance, product)
 	}
 	return distance.Min >= otherSize || distance.Max <= -size
@@ -180,31 +204,39 @@ func tooSmall(object *ir.Value, size int64) bool {
 }
 
 // distinct reports whether two pointers without offsets point into different objects.
+// It asks only where they come from, so it holds between any two iterations of a loop.
 func (aa *basicAA) distinct(p, q *ir.Value, depth int) bool {
-	if q.Op == ir.OpPhi || q.Op == ir.OpSelect {
+	const maxChoices = 3
+	if isChoice(q) {
 		p, q = q, p
 	}
-	if p.Op != ir.OpPhi && p.Op != ir.OpSelect {
-		return p != q && (isIdentified(p) && isIdentified(q) || aa.cannotReach(p, q) || aa.cannotReach(q, p))
-	}
-	if depth > 2 || p.NumArgs() > maxPhiOperands {
+	switch {
+	case p == q:
+		return false
+	case !isChoice(p):
+		return isIdentified(p) && isIdentified(q) || aa.cannotReach(p, q) || aa.cannotReach(q, p)
+	case depth >= maxChoices || p.NumArgs() > maxPhiOperands || p.Type != ir.Ptr:
 		return false
 	}
 	for _, arg := range p.Args() {
-		if source := UnderlyingObject(arg); arg.Type == ir.Ptr && source != p && !aa.distinct(source, q, depth+1) {
+		// A pointer that steps from the phi itself stays in one of the objects that the other operands bring.
+		source := UnderlyingObject(arg)
+		if arg.Type == ir.Ptr && source != p && !aa.distinct(source, q, depth+1) {
 			return false
 		}
 	}
-	return p.Type == ir.Ptr
+	return true
 }
+
+func isChoice(v *ir.Value) bool { return v.Op == ir.OpPhi || v.Op == ir.OpSelect }
 
 // cannotReach reports whether p has no way to point into object.
 func (aa *basicAA) cannotReach(p, object *ir.Value) bool {
 	switch p.Op {
 	case ir.OpParam:
-		return isLocalObject(object)
+		return isLocalObject(object) // the caller had the pointer before there was a way to the object
 	case ir.OpLoad, ir.OpCall, ir.OpIntToPtr, ir.OpGlobal:
-		return aa.isPrivate(object)
+		return aa.isPrivate(object) // the address would first have had to be stored, passed on or made a number
 	}
 	return false
 }

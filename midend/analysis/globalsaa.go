@@ -16,12 +16,17 @@ func (aa globalsAA) Alias(a, b Location) AliasResult {
 	if q.Op == ir.OpGlobal {
 		p, q = q, p
 	}
-	if p.Op == ir.OpGlobal && p.Global().Kind == ir.VarSymbol && isForeign(q, 0) && aa.uses.Of(p.Global())&(symbol.Lent|symbol.Escaped) == 0 {
+	if p.Op != ir.OpGlobal || p.Global().Kind != ir.VarSymbol || !isForeign(q, 0) {
+		return MayAlias
+	}
+	// A variable that is only lent may still be what a parameter points to.
+	if aa.uses.Of(p.Global())&(symbol.Lent|symbol.Escaped) == 0 {
 		return NoAlias
 	}
 	return MayAlias
 }
 
+// isForeign reports whether object was not computed from a variable's name within its function.
 func isForeign(object *ir.Value, depth int) bool {
 	if object.Op == ir.OpPhi && depth < 2 && object.NumArgs() <= maxPhiOperands {
 		return !slices.ContainsFunc(object.AppendArgs(nil), func(arg *ir.Value) bool {

@@ -13,7 +13,7 @@ func Implies(fact *ir.Value, truth bool, pred ir.Pred, x, y *ir.Value) (result, 
 
 func implies(fact *ir.Value, truth bool, pred ir.Pred, x, y *ir.Value, depth int) (result, ok bool) {
 	if a, b, isBoth := match.Conjuncts(fact, truth); isBoth && depth < maxDepth {
-		if result, ok = implies(a, truth, pred, x, y, depth+1); ok {
+		if result, ok := implies(a, truth, pred, x, y, depth+1); ok {
 			return result, true
 		}
 		return implies(b, truth, pred, x, y, depth+1)

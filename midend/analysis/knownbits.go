@@ -158,6 +158,7 @@ func phiBits(phi *ir.Value, sign uint64, depth int) Bits {
 	}
 	depth = max(depth, maxDepth-1)
 	if start, next, ok := match.Recurrence(phi); ok {
+		// Each value is the start plus some steps, so it keeps the trailing zeros that both have.
 		first, step := knownBits(start, depth), knownBits(next.Arg(1), depth)
 		k := Bits{Zero: LowBits(min(first.trailingZeros(), step.trailingZeros()))}
 		if next.Has(ir.NSW) {
@@ -185,7 +186,8 @@ type signProof struct {
 
 func (p *signProof) holds(v *ir.Value) bool {
 	const maxSteps = 24
-	if p.steps++; v.Op == ir.OpConstInt || p.steps > maxSteps {
+	p.steps++
+	if v.Op == ir.OpConstInt || p.steps > maxSteps {
 		return v.Op == ir.OpConstInt && v.Type.Bits <= 64 && v.Int() >= 0
 	}
 	first := 0
@@ -234,7 +236,7 @@ func IsNonZero(v *ir.Value) bool {
 		}
 	}
 	if g, offset := v.SymbolOffset(); g != nil {
-		return g.Linkage != ir.ExternWeak && offset >= 0
+		return g.Linkage != ir.ExternWeak && offset >= 0 // a weak symbol that nothing defines is null
 	}
 	return v.Op == ir.OpAlloca || v.Op == ir.OpBlockAddress || paramAttrs(v).Flags&(ir.NonNull|ir.ByVal|ir.SRet) != 0
 }
@@ -270,7 +272,7 @@ func propagatesOnly(v *ir.Value) bool {
 			return false
 		}
 	case ir.OpFPToSI, ir.OpFPToUI, ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector:
-		return false
+		return false // what is out of range is poison
 	}
 	return (v.Op.IsPure() || v.Op.IsBinary()) && v.Flags&ir.PoisonFlags == 0
 }

@@ -45,9 +45,14 @@ func newMemoryStates(f *ir.Func, dom *Dominators) *MemoryStates {
 	var merges []*MemoryState
 	for _, b := range dom.Order {
 		var state *MemoryState
-		if idom := dom.Idom(b); idom == nil {
+		if idom := dom.Idom(b); idom != nil {
+			state = m.atEnd[idom.ID]
+		}
+		// The source of a back edge has no state yet, so the head of every cycle gets a merge.
+		differs := func(pred *ir.Block) bool { return m.atEnd[pred.ID] != state }
+		if state == nil {
 			state = m.newState(nil, b)
-		} else if state = m.atEnd[idom.ID]; slices.ContainsFunc(b.Preds(), func(pred *ir.Block) bool { return m.atEnd[pred.ID] != state }) {
+		} else if slices.ContainsFunc(b.Preds(), differs) {
 			state = m.newState(state, b)
 			merges = append(merges, state)
 		}
@@ -56,7 +61,8 @@ func newMemoryStates(f *ir.Func, dom *Dominators) *MemoryStates {
 			if v.Op.IsPure() {
 				continue
 			}
-			if m.before[v.ID] = state; v.MayWrite() {
+			m.before[v.ID] = state
+			if v.MayWrite() {
 				state = m.newState(state, b)
 				state.Writer = v
 			}
@@ -77,7 +83,10 @@ func (m *MemoryStates) newState(up *MemoryState, b *ir.Block) *MemoryState {
 		m.slab = make([]MemoryState, min(m.count+8, 256))
 	}
 	s := &m.slab[0]
-	if *s, m.slab, m.count = (MemoryState{ID: m.count, Up: up, Block: b}), m.slab[1:], m.count+1; up != nil {
+	m.slab = m.slab[1:]
+	*s = MemoryState{ID: m.count, Up: up, Block: b}
+	m.count++
+	if up != nil {
 		s.Depth = up.Depth + 1
 	}
 	return s
@@ -108,10 +117,14 @@ const clobberBudget = 100
 // Clobber goes up from state for as long as loc surely holds the same, but not above
 // the given depth, and returns where it stopped. A writer that has been erased writes nothing.
 func (m *MemoryStates) Clobber(aa *Aliases, state *MemoryState, loc Location, depth int32) *MemoryState {
-	for budget := clobberBudget; state.Depth > depth && budget > 0; state, budget = state.Up, budget-1 {
-		if state.Writer != nil && aa.MayWrite(state.Writer, loc) || state.Writer == nil && !m.isTransparent(aa, state, loc, &budget) {
+	for budget := clobberBudget; state.Depth > depth && budget > 0; budget-- {
+		if state.Writer != nil && aa.MayWrite(state.Writer, loc) {
 			break
 		}
+		if state.Writer == nil && !m.isTransparent(aa, state, loc, &budget) {
+			break
+		}
+		state = state.Up
 	}
 	return state
 }
@@ -119,16 +132,20 @@ func (m *MemoryStates) Clobber(aa *Aliases, state *MemoryState, loc Location, de
 // isTransparent reports whether no path from the state above a merge to the merge changes loc.
 func (m *MemoryStates) isTransparent(aa *Aliases, merge *MemoryState, loc Location, budget *int) bool {
 	// A pointer that is computed after the join has no meaning before it, or that of another iteration.
-	if p := loc.Pointer; p.IsInstr() && (p.Block() == merge.Block || !m.dom.Dominates(p.Block(), merge.Block)) || len(merge.Merged) > *budget {
+	p := loc.Pointer
+	isEarlier := !p.IsInstr() || p.Block() != merge.Block && m.dom.Dominates(p.Block(), merge.Block)
+	if !isEarlier || len(merge.Merged) > *budget {
 		return false
 	}
 	m.search++
 	merge.visited, merge.Up.visited = m.search, m.search
 	for m.work = append(m.work[:0], merge.Merged...); len(m.work) > 0; {
 		state := m.work[len(m.work)-1]
-		for m.work = m.work[:len(m.work)-1]; state != nil && state.visited != m.search; state = state.Up {
+		m.work = m.work[:len(m.work)-1]
+		for ; state != nil && state.visited != m.search; state = state.Up {
 			state.visited = m.search
-			if *budget -= 1 + len(state.Merged); *budget < 0 || state.Writer != nil && aa.MayWrite(state.Writer, loc) {
+			*budget -= 1 + len(state.Merged)
+			if *budget < 0 || state.Writer != nil && aa.MayWrite(state.Writer, loc) {
 				return false
 			}
 			if state.Writer == nil {

@@ -91,9 +91,9 @@ func IsDereferenceable(p *ir.Value, size, align int64) bool {
 	extent, ok := ObjectSize(base)
 	switch {
 	case base.Op == ir.OpAlloca && !base.IsStaticAlloca():
-		return false
+		return false // the stack may have been cut back
 	case !ok && base.Op == ir.OpGlobal && base.Global().Kind == ir.VarSymbol && base.Global().Linkage != ir.ExternWeak:
-		extent = base.Global().Type.Size()
+		extent = base.Global().Type.Size() // whichever definition is linked has a compatible type (C17 6.2.7p2)
 	case !ok:
 		extent = paramAttrs(base).Dereferenceable
 	}

@@ -164,14 +164,16 @@ func RangeFrom(v *ir.Value, of func(*ir.Value) Range) Range {
 	default:
 		return r
 	}
-	if r = r.tighten(); r.IsEmpty() {
-		return FullRange(width)
+	r = r.tighten()
+	if r.IsEmpty() {
+		return FullRange(width) // it is always poison
 	}
 	return r
 }
 
 func phiRange(phi *ir.Value, full Range, of func(*ir.Value) Range) Range {
 	if start, next, ok := match.Recurrence(phi); ok && next.Has(ir.NSW) {
+		// A counter that cannot wrap stays on one side of its start.
 		if step := of(next.Arg(1)); step.Min >= 0 {
 			full.Min = of(start).Min
 		} else if step.Max <= 0 {
@@ -211,7 +213,9 @@ func boundedRange(op ir.Op, x, y Range) Range {
 			r.Min, r.Max = min(x.Min/y.Min, 0), max(x.Max/y.Min, 0)
 		}
 	case ir.OpSRem:
-		if r.Min, r.Max = min(x.Min, 0), max(x.Max, 0); y.Min > 0 {
+		// A remainder has the sign of the dividend, and is nearer to zero than either operand.
+		r.Min, r.Max = min(x.Min, 0), max(x.Max, 0)
+		if y.Min > 0 {
 			r.Min, r.Max = max(r.Min, 1-y.Max), min(r.Max, y.Max-1)
 		}
 	case ir.OpSMin:

@@ -32,7 +32,8 @@ func computeRegions(f *ir.Func, am *pass.FunctionAnalyses) *Region {
 		for exit := entry; budget > 0 && postDom.Reaches(exit) && postDom.Idom(exit) != nil; {
 			exit = postDom.Idom(exit)
 			blocks, isRegion := between(entry, exit)
-			if budget -= len(blocks); !isRegion {
+			budget -= len(blocks)
+			if !isRegion {
 				continue
 			}
 			if len(blocks) > 1 || len(entry.Succs()) > 1 {
@@ -55,7 +56,8 @@ func between(entry, exit *ir.Block) (blocks []*ir.Block, isRegion bool) {
 	for i := 0; i < len(blocks); i++ {
 		for _, succ := range blocks[i].Succs() {
 			if succ != exit && !inside[succ] {
-				inside[succ], blocks = true, append(blocks, succ)
+				inside[succ] = true
+				blocks = append(blocks, succ)
 			}
 		}
 	}

@@ -122,7 +122,8 @@ func (m *Manager) managerFor(k kind) *node {
 		if top.kind < functionKind {
 			inner.kind = min(k, functionKind)
 		}
-		top.children, m.open = append(top.children, inner), append(m.open, inner)
+		top.children = append(top.children, inner)
+		m.open = append(m.open, inner)
 	}
 }
 

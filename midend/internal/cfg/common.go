@@ -38,6 +38,7 @@ func hoistCommon(b *ir.Block) (changed bool) {
 		if !canShare(v, w) || differingOperand(v, w) != -1 {
 			return changed
 		}
+		// Either way it was the next thing to run, so even one with effects may move. It promises only what both did.
 		v.MoveBefore(b.Terminator())
 		v.Intersect(w)
 		w.Replace(v)
@@ -65,7 +66,8 @@ func sinkCommon(b *ir.Block) bool {
 		if !v.HasOneUse() || !w.HasOneUse() {
 			return false
 		}
-		if merge = v.FirstUse().User(); merge != w.FirstUse().User() || merge.Op != ir.OpPhi || merge.Block() != join {
+		merge = v.FirstUse().User()
+		if merge != w.FirstUse().User() || merge.Op != ir.OpPhi || merge.Block() != join {
 			return false
 		}
 	}

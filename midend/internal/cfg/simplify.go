@@ -59,7 +59,9 @@ func (p Simplify) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 func (s *simplifier) sweep(first bool) (changed bool) {
 	// Cutting edges comes first and alone, so that the other rewrites never meet an unreachable cycle.
 	for b := range s.f.Blocks() {
-		s.cut = first && cutAfterNoReturn(b) || edit.FoldBranch(b) || avoidUnreachable(b) || s.cut
+		if first && cutAfterNoReturn(b) || edit.FoldBranch(b) || avoidUnreachable(b) {
+			s.cut = true
+		}
 	}
 	if s.cut {
 		s.headers, _ = edit.Prune(s.f)

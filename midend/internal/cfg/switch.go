@@ -76,11 +76,12 @@ func (a *alternatives) collect(cond *ir.Value) bool {
 	if left, right, ok := match.Conjuncts(cond, !a.equal); ok {
 		return a.collect(right) && a.collect(left)
 	}
-	if cond.Op != ir.OpICmp || !cond.Pred.IsEquality() || (cond.Pred == ir.EQ) != a.equal || cond.Arg(1).Op != ir.OpConstInt ||
-		!cond.Arg(0).Type.IsInt() || a.x != nil && a.x != cond.Arg(0) {
+	// All test one value, so if any is poison then the first is, and the branch was undefined too.
+	if !testsForConstant(cond) || (cond.Pred == ir.EQ) != a.equal || a.x != nil && a.x != cond.Arg(0) {
 		return false
 	}
-	if a.x = cond.Arg(0); !slices.Contains(a.constants, cond.Arg(1)) {
+	a.x = cond.Arg(0)
+	if !slices.Contains(a.constants, cond.Arg(1)) {
 		a.constants = append(a.constants, cond.Arg(1))
 	}
 	return true
@@ -115,17 +116,27 @@ func equalityTest(branch *ir.Value) (x, c *ir.Value, edge int) {
 		return nil, nil, 0
 	}
 	cond := branch.Arg(0)
-	if cond.Op != ir.OpICmp || !cond.Pred.IsEquality() || !cond.HasOneUse() || cond.Arg(1).Op != ir.OpConstInt || !cond.Arg(0).Type.IsInt() {
+	if !testsForConstant(cond) || !cond.HasOneUse() {
 		return nil, nil, 0
 	}
-	return cond.Arg(0), cond.Arg(1), int(cond.Pred - ir.EQ)
+	if cond.Pred == ir.NE {
+		edge = 1
+	}
+	return cond.Arg(0), cond.Arg(1), edge
+}
+
+// testsForConstant reports whether cond tests if an integer is, or is not, a constant.
+func testsForConstant(cond *ir.Value) bool {
+	return cond.Op == ir.OpICmp && cond.Pred.IsEquality() && cond.Arg(0).Type.IsInt() && cond.Arg(1).Op == ir.OpConstInt
 }
 
 // onlyTests matches a block that does nothing but test whether x is a constant.
 func onlyTests(b *ir.Block, x *ir.Value) (c *ir.Value, edge int, ok bool) {
 	tested, c, edge := equalityTest(b.Terminator())
-	ok = tested == x && len(b.Preds()) == 1 && !b.IsAddressTaken() && b.First() == b.Terminator().Arg(0) && b.First().Next() == b.Terminator()
-	return c, edge, ok
+	if tested != x || len(b.Preds()) != 1 || b.IsAddressTaken() {
+		return c, edge, false
+	}
+	return c, edge, b.First() == b.Terminator().Arg(0) && b.First().Next() == b.Terminator()
 }
 
 // extendSwitch adds to b's switch a test of the same value that its default leads to.

@@ -31,9 +31,11 @@ func switchToTable(b *ir.Block) bool {
 	}
 	rows := make([][]*ir.Value, high-low+1)
 	for i := 1; i <= cases; i++ {
-		if rows[sw.Arg(i).Int()-low] = constantResults(b, i, join); rows[sw.Arg(i).Int()-low] == nil {
+		row := constantResults(b, i, join)
+		if row == nil {
 			return false
 		}
+		rows[sw.Arg(i).Int()-low] = row
 	}
 	otherwise := b.Succs()[0]
 	filler := constantResults(b, 0, join)
@@ -42,7 +44,8 @@ func switchToTable(b *ir.Block) bool {
 	}
 	for i := range rows {
 		if rows[i] == nil {
-			if rows[i] = filler; filler == nil {
+			rows[i] = filler
+			if filler == nil {
 				return false
 			}
 		}
@@ -80,8 +83,10 @@ func constantResults(b *ir.Block, i int, join *ir.Block) []*ir.Value {
 	}
 	results := edit.PhiOperands(b, i)
 	for _, v := range results {
+		// The address of a thread-local variable differs between threads, so no table can hold it.
 		g, _ := v.SymbolOffset()
-		if v.Op != ir.OpConstInt && v.Op != ir.OpConstFloat && (g == nil || g.TLS != ir.NotThreadLocal) || v.Type.Bits > 64 {
+		isFixed := v.Op == ir.OpConstInt || v.Op == ir.OpConstFloat || g != nil && g.TLS == ir.NotThreadLocal
+		if !isFixed || v.Type.Bits > 64 {
 			return nil
 		}
 	}

@@ -34,12 +34,15 @@ func (TailCallElim) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	var op ir.Op
 	marked := false
 	for _, call := range calls {
+		// There is one accumulator, so all must use the same operation.
 		if r, ok := tailRecursion(call); ok && (r.operation == nil || op == 0 || r.operation.Op == op) {
-			if recursions = append(recursions, r); r.operation != nil {
+			recursions = append(recursions, r)
+			if r.operation != nil {
 				op = r.operation.Op
 			}
 		}
-		marked, call.Flags = marked || !call.Has(ir.Tail), call.Flags|ir.Tail
+		marked = marked || !call.Has(ir.Tail)
+		call.Flags |= ir.Tail
 	}
 	if recursions == nil {
 		return pass.PreserveIf(marked, analysis.CFG)
@@ -65,11 +68,13 @@ func frameFreeCalls(f *ir.Func) (calls []*ir.Value, ok bool) {
 	}
 	for v := range f.Instrs() {
 		switch {
-		case v.Op == ir.OpAlloca && (!v.IsStaticAlloca() || !staysLocal(v)), v.Op == ir.OpVAStart, v.Op == ir.OpFrameAddress, v.Op == ir.OpReturnAddress:
+		case v.Op == ir.OpAlloca && (!v.IsStaticAlloca() || !staysLocal(v)):
 			return nil, false
+		case v.Op == ir.OpVAStart, v.Op == ir.OpFrameAddress, v.Op == ir.OpReturnAddress:
+			return nil, false // these give ways into the frame that are no slot's
 		case v.Op != ir.OpCall:
 		case v.CallHas(ir.ReturnsTwice):
-			return nil, false
+			return nil, false // a longjmp from any callee needs the frame
 		case v.Flags&(ir.NoTail|ir.MustTail) == 0 && v.Arg(0).Op != ir.OpInlineAsm:
 			calls = append(calls, v)
 		}
@@ -132,7 +137,8 @@ func loopBack(f *ir.Func, recursions []recursion, op ir.Op) {
 		b, operands := r.call.Block(), r.call.AppendArgs(nil)[1:]
 		if r.operation != nil {
 			r.call.ReplaceUses(accumulator)
-			r.operation.Flags, operands = 0, slices.Insert(operands, 0, r.operation)
+			r.operation.Flags = 0 // the terms are combined in the opposite order, which may overflow on the way
+			operands = slices.Insert(operands, 0, r.operation)
 		} else if accumulator != nil {
 			operands = slices.Insert(operands, 0, accumulator)
 		}

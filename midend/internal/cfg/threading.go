@@ -77,7 +77,8 @@ func threadThrough(b *ir.Block) (threaded int) {
 				if outcomes == nil {
 					outcomes = map[*ir.Block]int{}
 				}
-				outcomes[pred], edges = edge+1, append(edges, edge)
+				outcomes[pred] = edge + 1
+				edges = append(edges, edge)
 			}
 		}
 	}
@@ -158,6 +159,9 @@ func (e incoming) evaluate(v *ir.Value, depth int) *ir.Value {
 	if depth >= maxOperandDepth || !v.Op.IsPure() || v.NumArgs() > 3 {
 		return nil
 	}
+	if v.Op == ir.OpFreeze && v.Arg(0).Op != ir.OpPhi && !v.HasOneUse() {
+		return nil // the operand is known only unless it is poison, and the other users must agree with the branch even then
+	}
 	for _, decisive := range [2]bool{false, true} {
 		if x, y, ok := match.Conjuncts(v, !decisive); ok {
 			x, y = e.evaluate(x, depth+1), e.evaluate(y, depth+1)
@@ -176,7 +180,8 @@ func (e incoming) evaluate(v *ir.Value, depth int) *ir.Value {
 	}
 	var args [3]*ir.Value
 	for i, arg := range v.Args() {
-		if args[i] = e.evaluate(arg, depth+1); args[i] == nil {
+		args[i] = e.evaluate(arg, depth+1)
+		if args[i] == nil {
 			return nil
 		}
 	}
@@ -215,6 +220,7 @@ func (e incoming) known(v *ir.Value) *ir.Value {
 }
 
 func (e incoming) compare(pred ir.Pred, x, y *ir.Value) *ir.Value {
+	// What is known on the edge of a value that the block computes is about an earlier run of the block.
 	if x.IsConst() || x.Block() == e.block || y.Block() == e.block {
 		return nil
 	}

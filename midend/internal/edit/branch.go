@@ -63,7 +63,8 @@ func TakeLoopFlags(terminator, from *ir.Value) {
 func CutAt(v *ir.Value) {
 	b, loc := v.Block(), v.Loc
 	for rest := range b.Backward() {
-		if rest.Erase(); rest == v {
+		rest.Erase()
+		if rest == v {
 			break
 		}
 	}
@@ -134,7 +135,7 @@ func CanMergeSucc(b *ir.Block) bool {
 }
 
 // CanDuplicate reports whether a second copy of the instruction v may exist in its function.
-// Inline assembly may define labels, and a second setjmp would be another place to return to.
+// A second setjmp would be another place to return to. Inline assembly must allow for copies, as gcc makes them too.
 func CanDuplicate(v *ir.Value) bool {
 	switch v.Op {
 	case ir.OpIndirectBr, ir.OpCallBr, ir.OpInvoke, ir.OpLandingPad, ir.OpAlloca:
@@ -158,14 +159,16 @@ func Prune(f *ir.Func) (headers []bool, changed bool) {
 	for stack := append(make([]frame, 0, 32), frame{f.Entry(), 0}); len(stack) > 0; {
 		top := &stack[len(stack)-1]
 		if top.next == len(top.block.Succs()) {
-			state[top.block.ID], stack = closed, stack[:len(stack)-1]
+			state[top.block.ID] = closed
+			stack = stack[:len(stack)-1]
 			continue
 		}
 		succ := top.block.Succs()[top.next]
 		top.next++
 		switch state[succ.ID] {
 		case unseen:
-			state[succ.ID], stack = open, append(stack, frame{succ, 0})
+			state[succ.ID] = open
+			stack = append(stack, frame{succ, 0})
 		case open:
 			headers[succ.ID] = true
 		}

@@ -20,12 +20,14 @@ func CopyInto(into, from *ir.Block) *Copy {
 	build := ir.Before(into.Terminator())
 	var args []*ir.Value
 	for v := from.First(); v.Next() != nil; v = v.Next() {
-		if c.originals = append(c.originals, v); v.Op == ir.OpPhi {
+		c.originals = append(c.originals, v)
+		if v.Op == ir.OpPhi {
 			c.twins[v] = v.Arg(into.SuccSlot(0))
 			continue
 		}
 		args, build.Loc = c.All(v.AppendArgs(args[:0])), v.Loc
-		if c.twins[v] = build.Like(v, v.Type, args...); c.twins[v].IsInstr() {
+		c.twins[v] = build.Like(v, v.Type, args...)
+		if c.twins[v].IsInstr() {
 			c.twins[v].Name = v.Name
 		}
 	}

@@ -22,7 +22,8 @@ func EraseIfDead(v *ir.Value) bool {
 func eraseDead(work []*ir.Value) {
 	for len(work) > 0 {
 		v := work[len(work)-1]
-		if work = work[:len(work)-1]; v.IsDead() {
+		work = work[:len(work)-1]
+		if v.IsDead() {
 			work = v.AppendArgs(work)
 			v.Erase()
 		}

@@ -21,7 +21,8 @@ func Expand(b *ir.Builder, s analysis.Sum, t *ir.Type) *ir.Value {
 			if x.Type == ir.Ptr {
 				x = b.Cast(ir.OpPtrToInt, x, ir.I64)
 			}
-			if x = b.Resize(x, t, !term.Unsigned); negative && total != nil {
+			x = b.Resize(x, t, !term.Unsigned)
+			if negative && total != nil {
 				op, scale = ir.OpSub, -scale
 			}
 			if scale != 1 {

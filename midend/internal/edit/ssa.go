@@ -70,7 +70,8 @@ func (u *Updater) removeIfTrivial(phi *ir.Value) {
 		u.replaced = map[*ir.Value]*ir.Value{}
 	}
 	only := OnlyIncoming(phi)
-	if u.replaced[phi] = only; only == nil {
+	u.replaced[phi] = only
+	if only == nil {
 		return
 	}
 	users := slices.Collect(phi.Users())

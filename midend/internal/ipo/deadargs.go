@@ -26,6 +26,7 @@ func (DeadArgElim) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	}
 	changed := 0
 	for f := range m.Funcs() {
+		// Without usages, these are all its calls, and each has its type.
 		if uses.Of(&f.Global) == 0 && isExact(f) && !f.Type.Variadic && trimSignature(f, calls[f], am) {
 			changed++
 		}
@@ -45,7 +46,8 @@ func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool 
 	var types []*ir.Type
 	for _, param := range f.Params {
 		if param.HasUses() {
-			kept, types = append(kept, param), append(types, param.Type)
+			kept = append(kept, param)
+			types = append(types, param.Type)
 		}
 	}
 	if len(kept) == len(f.Params) && result == f.Type.Result {
@@ -53,7 +55,7 @@ func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool 
 	}
 	for v := range f.Instrs() {
 		if v.Has(ir.MustTail) {
-			return false
+			return false // that call needs the two signatures to be the same
 		}
 	}
 	am.Function(f).Invalidate(pass.Preserve(analysis.CFG))
@@ -91,7 +93,8 @@ func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool 
 		}
 		trimmed := ir.Before(call).Call(f.Type, f.Address(), args...)
 		trimmed.SetCallAttrs(trim(call.CallAttrs()))
-		if trimmed.Flags = call.Flags &^ ir.FastMath; !dropsResult {
+		trimmed.Flags = call.Flags &^ ir.FastMath
+		if !dropsResult {
 			trimmed.Name, trimmed.Flags = call.Name, call.Flags
 		}
 		am.Function(call.Block().Func).Invalidate(pass.Preserve(analysis.CFG))

@@ -16,7 +16,8 @@ func (GlobalDCE) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	var work []*ir.Global
 	mark := func(g *ir.Global) {
 		if !live[g] {
-			live[g], work = true, append(work, g)
+			live[g] = true
+			work = append(work, g)
 		}
 	}
 	symbol.Pinned(m, mark)
@@ -57,7 +58,9 @@ func (DropAvailable) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	changed := false
 	for _, g := range m.Globals() {
 		if g.Linkage == ir.AvailableExternally {
-			if g.Linkage, g.Init, changed = ir.External, nil, true; g.Func != nil {
+			g.Linkage, g.Init = ir.External, nil
+			changed = true
+			if g.Func != nil {
 				am.Function(g.Func).Invalidate(pass.PreserveNone())
 				g.Func.DeleteBody()
 			}

@@ -16,13 +16,19 @@ type GlobalOpt struct{}
 func (GlobalOpt) Name() string { return "globalopt" }
 
 func (GlobalOpt) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
-	uses, unread, constants := symbol.Globals.Result(m, am), map[*ir.Value]bool{}, 0
+	uses := symbol.Globals.Result(m, am)
+	unread, constants := variables{}, 0
 	for _, g := range m.Globals() {
-		switch usage := uses.Of(g); {
-		case g.Kind != ir.VarSymbol || g.Init == nil || usage&symbol.Escaped != 0:
+		// Unless its address escapes, the usage is all that is ever done with a variable. One that
+		// other modules can name, or that is accessed as volatile or atomic, counts as escaped.
+		usage := uses.Of(g)
+		if g.Kind != ir.VarSymbol || g.Init == nil || usage&symbol.Escaped != 0 {
+			continue
+		}
+		switch {
 		case usage == symbol.Written:
 			unread[g.Address()] = true
-		case usage&symbol.Written == 0 && !g.Constant && g.TLS == ir.NotThreadLocal && isWorthConstant(g):
+		case usage&symbol.Written == 0 && !g.Constant && isWorthConstant(g):
 			g.Constant = true
 			constants++
 		}
@@ -30,24 +36,36 @@ func (GlobalOpt) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	am.Count("variables made constant", constants)
 	am.Count("variables never read", len(unread))
 	for f := range m.Funcs() {
-		if len(unread) > 0 && !f.Has(ir.OptNone) && slices.ContainsFunc(symbol.Mentions.Result(f, am.Function(f)), func(m symbol.Mention) bool { return unread[analysis.UnderlyingObject(m.Constant)] }) {
-			am.Function(f).Invalidate(pass.PreserveIf(eraseWrites(f, unread), analysis.CFG))
+		if len(unread) > 0 && !f.Has(ir.OptNone) && unread.areMentioned(f, am.Function(f)) {
+			changed := unread.eraseWrites(f)
+			am.Function(f).Invalidate(pass.PreserveIf(changed, analysis.CFG))
 		}
 	}
 	return pass.PreserveIf(constants+len(unread) > 0, pass.Inner)
 }
 
-// isWorthConstant keeps a large block of zeros, which takes no room in the file while it is writable, as it is.
+// isWorthConstant reports whether g can go among the read-only data. Thread-local storage has
+// none, and a large block of zeros takes no room in the file for as long as it is writable.
 func isWorthConstant(g *ir.Global) bool {
 	const page = 4096
-	return g.Type.Size() <= page || !g.Init.IsZero()
+	return g.TLS == ir.NotThreadLocal && (g.Type.Size() <= page || !g.Init.IsZero())
 }
 
-func eraseWrites(f *ir.Func, objects map[*ir.Value]bool) (changed bool) {
+// variables is a set of global variables, by address.
+type variables map[*ir.Value]bool
+
+func (set variables) contain(p *ir.Value) bool { return set[analysis.UnderlyingObject(p)] }
+
+func (set variables) areMentioned(f *ir.Func, am *pass.FunctionAnalyses) bool {
+	return slices.ContainsFunc(symbol.Mentions.Result(f, am), func(m symbol.Mention) bool { return set.contain(m.Constant) })
+}
+
+// eraseWrites erases what f writes to the variables, and reports whether there was any.
+func (set variables) eraseWrites(f *ir.Func) (changed bool) {
 	for v := range f.Instrs() {
 		switch v.Op {
 		case ir.OpStore, ir.OpMemset, ir.OpMemcpy, ir.OpMemmove:
-			if objects[analysis.UnderlyingObject(analysis.LocationOf(v).Pointer)] {
+			if set.contain(analysis.LocationOf(v).Pointer) {
 				edit.Erase(v)
 				changed = true
 			}

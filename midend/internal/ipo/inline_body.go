@@ -30,8 +30,9 @@ func inlineCall(call *ir.Value) (copied []*ir.Value) {
 	dynamic := false
 	for _, b := range liveCopies(originals, cloner) {
 		for v := range b.Instrs() {
-			v.Flags &^= ir.Tail
-			dynamic, copied = dynamic || v.Op == ir.OpAlloca, append(copied, v)
+			v.Flags &^= ir.Tail // the callee's arguments may point into what is now this call's frame
+			dynamic = dynamic || v.Op == ir.OpAlloca
+			copied = append(copied, v)
 		}
 		if ret := b.Terminator(); ret.Op == ir.OpRet {
 			results = ret.AppendArgs(results)
@@ -78,7 +79,8 @@ func passArguments(call *ir.Value, cloner *ir.Cloner) (slots []*ir.Value) {
 			b := ir.Before(call)
 			b.Emit(ir.OpLifetimeStart, 0, ir.Void, slot)
 			b.Copy(ir.OpMemcpy, slot, slot.Align(), arg, 1, ir.ConstInt(ir.I64, attrs.Type.Size()))
-			arg, slots = slot, append(slots, slot)
+			arg = slot
+			slots = append(slots, slot)
 		}
 		cloner.Map(param, arg)
 	}
@@ -122,7 +124,8 @@ func liveCopies(originals []*ir.Block, cloner *ir.Cloner) []*ir.Block {
 		for _, succ := range b.Succs() {
 			// The copies were made one after another, so their IDs are consecutive.
 			if i := succ.ID - first.ID; !reached[i] {
-				reached[i], work = true, append(work, succ)
+				reached[i] = true
+				work = append(work, succ)
 			}
 		}
 	}

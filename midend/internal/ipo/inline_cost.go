@@ -43,7 +43,9 @@ func (e *estimator) cost(call *ir.Value, limit int) int {
 	e.reach(callee.Entry())
 	for i := 0; i < len(e.work); i++ {
 		for v := e.work[i].First(); v != nil; v = v.Next() {
-			if cost, visits = cost+e.instrCost(v), visits-1; cost > limit || visits < 0 {
+			cost += e.instrCost(v)
+			visits--
+			if cost > limit || visits < 0 {
 				return limit + 1
 			}
 		}
@@ -61,11 +63,15 @@ func (e *estimator) reset() {
 	e.noted, e.work = e.noted[:0], e.work[:0]
 }
 
-func (e *estimator) note(v, is *ir.Value) { e.known[v.ID], e.noted = is, append(e.noted, v.ID) }
+func (e *estimator) note(v, is *ir.Value) {
+	e.known[v.ID] = is
+	e.noted = append(e.noted, v.ID)
+}
 
 func (e *estimator) reach(b *ir.Block) {
 	if !e.reached[b.ID] {
-		e.reached[b.ID], e.work = true, append(e.work, b)
+		e.reached[b.ID] = true
+		e.work = append(e.work, b)
 	}
 }
 

@@ -31,7 +31,8 @@ func Spine(l *pass.Loop) (blocks []*ir.Block, beforeExit int) {
 	reach, left := 0, false // the furthest block that an edge so far leads to, and whether one has left the loop
 	for i, b := range l.Blocks {
 		if reach <= i {
-			if blocks = append(blocks, b); !left {
+			blocks = append(blocks, b)
+			if !left {
 				beforeExit = len(blocks)
 			}
 		}
@@ -52,7 +53,8 @@ func Spine(l *pass.Loop) (blocks []*ir.Block, beforeExit int) {
 // size returns about how many machine instructions a loop takes, and whether it may be copied.
 func size(l *pass.Loop, limit int) (n int, ok bool) {
 	for v := range Instrs(l) {
-		if n += analysis.CodeSize(v); n > limit || !edit.CanDuplicate(v) || v.Block().IsAddressTaken() {
+		n += analysis.CodeSize(v)
+		if n > limit || !edit.CanDuplicate(v) || v.Block().IsAddressTaken() {
 			return n, false
 		}
 	}

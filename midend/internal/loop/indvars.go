@@ -130,13 +130,15 @@ func canStandFor(l *pass.Loop, survivor, other *ir.Value) bool {
 		isSmall := func(v *ir.Value) bool { return v.Op == ir.OpConstInt && v.Int() >= 0 && v.Int() <= math.MaxUint8 }
 		return next.Flags == 0 || next.Op == ir.OpAdd && isSmall(start) && isSmall(amount)
 	}
-	return next.Op == otherNext.Op && otherNext.Has(next.Flags)
+	otherRest, _, _ := match.Increment(l, otherNext)
+	takesSameStep := otherRest == other && otherNext.Op == next.Op
+	return next.Flags == 0 || takesSameStep && otherNext.Has(next.Flags)
 }
 
 // isTested reports whether each iteration ends by branching on the counter phi or its next value. Then phi is never poison.
 func isTested(l *pass.Loop, phi *ir.Value) bool {
 	_, next := match.LoopOperands(l, phi)
-	return latchTests(l, phi) || latchTests(l, next)
+	return (latchTests(l, phi) || latchTests(l, next)) && len(l.Exiting()) == 1
 }
 
 // latchTests reports whether the branch at l's latch is on a comparison of v.

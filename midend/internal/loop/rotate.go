@@ -57,7 +57,8 @@ func foldEmptyLatch(l *pass.Loop) bool {
 func canCopyHeader(l *pass.Loop) bool {
 	n := 0
 	for v := range l.Header.Instrs() {
-		if n += analysis.CodeSize(v); n > maxHeaderSize || !edit.CanDuplicate(v) {
+		n += analysis.CodeSize(v)
+		if n > maxHeaderSize || !edit.CanDuplicate(v) {
 			return false
 		}
 	}
@@ -85,7 +86,8 @@ func rotate(l *pass.Loop) {
 	edit.TakeLoopFlags(branch, latch.Terminator())
 	latch.Terminator().Flags &^= ir.LoopFlags
 	l.Header = body
-	if header.MoveAfter(latch); edit.CanMergeSucc(latch) && l.Forest().LoopOf(latch) == l {
+	header.MoveAfter(latch)
+	if edit.CanMergeSucc(latch) && l.Forest().LoopOf(latch) == l {
 		latch.MergeSucc()
 		l.DropErased()
 	} else {
@@ -93,7 +95,8 @@ func rotate(l *pass.Loop) {
 			phi.Replace(phi.Arg(0))
 		}
 	}
-	if Canonicalize(l); leavesNest {
+	Canonicalize(l)
+	if leavesNest {
 		canonicalizeNest(l.Parent)
 	}
 }

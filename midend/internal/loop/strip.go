@@ -25,16 +25,20 @@ type Strip struct {
 	trips     *ir.Value
 }
 
+// A Veto computes whether a main loop must not run, given the number of the last iteration.
+type Veto func(b *ir.Builder, last *ir.Value) *ir.Value
+
 // NewStrip starts a main loop that does factor iterations, a power of two, at a time. l must be closed and
 // leave only at its latch, after count back edges. If keepLast is set, l is left at least one iteration.
-// veto, given that count, may return a condition under which the main loop must not run.
-func NewStrip(l *pass.Loop, count analysis.Count, factor int, keepLast bool, name string, veto func(b *ir.Builder, last *ir.Value) *ir.Value) *Strip {
+// veto may be nil.
+func NewStrip(l *pass.Loop, count analysis.Count, factor int, keepLast bool, name string, veto Veto) *Strip {
 	f, preheader := l.Func, l.Preheader()
 	s := &Strip{loop: l, remainder: preheader.SplitEdge(0, name+".remainder")}
 	s.Setup = f.NewBlockAfter(name+".setup", preheader)
 	s.Middle = f.NewBlockAfter(name+".middle", s.Setup)
 	b := edit.Reterminate(preheader)
 	last := edit.ExpandCount(b, count)
+	// This wraps to zero only for a loop of 2^64 iterations, which is then left to the remainder.
 	s.trips = b.Binary(ir.OpAdd, 0, last, ir.ConstInt(ir.I64, 1))
 	available := s.trips
 	if keepLast {

@@ -43,12 +43,18 @@ func (p FullUnroll) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 			}
 		}
 	}
-	if test == nil || !IsAcyclic(l) || trips > maxEarlyExitTrips && len(l.Exiting()) > 1 || trips > 1 && trips*foldedSize(l) > p.Threshold {
+	// The copies keep the other exits, so the count need only be right for as long as the loop lasts.
+	if test == nil || !IsAcyclic(l) {
+		return pass.PreserveAll()
+	}
+	if trips > maxEarlyExitTrips && len(l.Exiting()) > 1 || trips > 1 && trips*foldedSize(l) > p.Threshold {
 		return pass.PreserveAll()
 	}
 	Remark(&am.Analyses, l, false, fmt.Sprintf("completely unrolled loop with %d iterations", trips))
 	am.Count("loops unrolled fully", 1)
-	if tidy := exitsToParent(l); !unrollFully(l, test, trips) || !tidy {
+	tidy := exitsToParent(l)
+	exact := unrollFully(l, test, trips)
+	if !tidy || !exact {
 		restoreForm(l.Func, am.Function())
 	}
 	return pass.Preserve(analysis.Loops)
@@ -61,7 +67,8 @@ func restoreForm(f *ir.Func, am *pass.FunctionAnalyses) {
 	LCSSA{}.Run(f, am)
 }
 
-// foldedSize returns the size of one iteration, less what becomes constant when the counters do, and the accesses to local arrays that then may become registers.
+// foldedSize returns the size of one iteration, less what becomes constant when the
+// counters do, and the accesses to local arrays that then may become registers.
 func foldedSize(l *pass.Loop) (n int) {
 	// A call takes so long that the test beside it does not matter.
 	const callSize = 20

@@ -41,9 +41,11 @@ func VisitPointerUses(p *ir.Value, visit func(*ir.Use) bool) bool {
 	var merges map[*ir.Value]bool
 	budget := maxCaptureUses
 	for work := append(make([]*ir.Value, 0, 16), p); len(work) > 0; {
-		p, work = work[len(work)-1], work[:len(work)-1]
+		p = work[len(work)-1]
+		work = work[:len(work)-1]
 		for use := range p.Uses() {
-			if budget--; budget < 0 {
+			budget--
+			if budget < 0 {
 				return false
 			}
 			switch user := use.User(); user.Op {
@@ -54,7 +56,8 @@ func VisitPointerUses(p *ir.Value, visit func(*ir.Use) bool) bool {
 					merges = map[*ir.Value]bool{}
 				}
 				if !merges[user] {
-					merges[user], work = true, append(work, user)
+					merges[user] = true
+					work = append(work, user)
 				}
 			default:
 				if !visit(use) {

@@ -41,7 +41,8 @@ type correlator struct {
 func (CorrelatedPropagation) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	dom, c := analysis.DomTree.Result(f, am), correlator{known: newScoped[knowledge](f.NumValues()), facts: make([]fact, 1)}
 	for _, b := range dom.Preorder {
-		if c.known.enter(dom.Depth(b)); len(b.Preds()) == 1 {
+		c.known.enter(dom.Depth(b))
+		if len(b.Preds()) == 1 {
 			c.assumeEdge(b.Preds()[0], b.PredSlot(0))
 		}
 		for v := range b.Instrs() {
@@ -99,8 +100,10 @@ func (c *correlator) assume(cond *ir.Value, truth bool, depth int) {
 	for i, x := range cond.Args() {
 		if y := cond.Arg(1 - i); c.tracks(x) && (!x.HasOneUse() || x.Op == ir.OpAdd) {
 			k := c.known.values[x.ID]
-			c.facts, k.facts = append(c.facts, fact{cond, truth, k.facts}), int32(len(c.facts))
-			if c.known.set(x.ID, k); isScalarInt(x) {
+			c.facts = append(c.facts, fact{cond, truth, k.facts})
+			k.facts = int32(len(c.facts) - 1)
+			c.known.set(x.ID, k)
+			if isScalarInt(x) {
 				c.narrow(x, c.rangeOf(x).Where(pred, c.rangeOf(y)))
 			}
 		}
@@ -110,7 +113,8 @@ func (c *correlator) assume(cond *ir.Value, truth bool, depth int) {
 
 // narrow notes that v lies in r, and what that says of the value that v is computed from.
 func (c *correlator) narrow(v *ir.Value, r analysis.Range) {
-	if r = r.Intersect(c.rangeOf(v)); !c.tracks(v) || r.IsEmpty() {
+	r = r.Intersect(c.rangeOf(v))
+	if !c.tracks(v) || r.IsEmpty() {
 		return
 	}
 	k := c.known.values[v.ID]
@@ -139,7 +143,9 @@ func (c *correlator) feedPhis(b *ir.Block, edge int) {
 			if k.edges > 0 {
 				incoming[0] = incoming[0].Union(k.Range)
 			}
-			k.Range, k.edges, incoming = incoming[0], k.edges+1, incoming[1:]
+			k.Range = incoming[0]
+			k.edges++
+			incoming = incoming[1:]
 		}
 	}
 }
@@ -147,7 +153,7 @@ func (c *correlator) feedPhis(b *ir.Block, edge int) {
 func (c *correlator) visit(v *ir.Value) {
 	if v.Op == ir.OpPhi {
 		if k := &c.known.values[v.ID]; isScalarInt(v) {
-			if int(k.edges) != v.NumArgs() {
+			if int(k.edges) != v.NumArgs() { // a back edge, or another that the walk has yet to take, may bring anything
 				k.Range = analysis.RangeOf(v)
 			}
 			k.edges = 0
@@ -169,7 +175,8 @@ func (c *correlator) visit(v *ir.Value) {
 	case isScalarInt(v) && v.Op != ir.OpLoad:
 		r := analysis.RangeFrom(v, c.rangeOf)
 		if simpler := c.simplify(v); simpler != nil {
-			if v.Replace(simpler); simpler.IsInstr() && simpler.Name == "" {
+			v.Replace(simpler)
+			if simpler.IsInstr() && simpler.Name == "" {
 				simpler.Name = v.Name
 			}
 			c.changed++
@@ -179,7 +186,14 @@ func (c *correlator) visit(v *ir.Value) {
 	}
 }
 
-// simplify returns what can replace v, or nil. It may instead add flags to v.
+var (
+	unsignedForm = map[ir.Op]ir.Op{ir.OpSDiv: ir.OpUDiv, ir.OpSRem: ir.OpURem, ir.OpAShr: ir.OpLShr}
+	// picksFirst gives the order of its operands under which a minimum or maximum is the first.
+	picksFirst = map[ir.Op]ir.Pred{ir.OpSMin: ir.SLE, ir.OpSMax: ir.SGE, ir.OpUMin: ir.ULE, ir.OpUMax: ir.UGE}
+)
+
+// simplify returns what can replace v, or nil. It may instead add flags to v, or make it unsigned.
+// If v is later hoisted to where the facts do not hold, it is wrong or poison only where nothing uses it.
 func (c *correlator) simplify(v *ir.Value) *ir.Value {
 	switch v.Op {
 	case ir.OpICmp, ir.OpFCmp:
@@ -196,7 +210,7 @@ func (c *correlator) simplify(v *ir.Value) *ir.Value {
 		}
 	case ir.OpSDiv, ir.OpSRem, ir.OpAShr:
 		if c.rangeOf(v.Arg(0)).Min >= 0 && (v.Op == ir.OpAShr || c.rangeOf(v.Arg(1)).Min >= 0) {
-			v.Op = map[ir.Op]ir.Op{ir.OpSDiv: ir.OpUDiv, ir.OpSRem: ir.OpURem, ir.OpAShr: ir.OpLShr}[v.Op]
+			v.Op = unsignedForm[v.Op]
 			c.changed++
 		}
 	case ir.OpURem:
@@ -204,7 +218,9 @@ func (c *correlator) simplify(v *ir.Value) *ir.Value {
 			return v.Arg(0)
 		}
 	case ir.OpAnd:
-		if mask := v.Arg(1); mask.Op == ir.OpConstInt && mask.Uint()&(mask.Uint()+1) == 0 && c.rangeOf(v.Arg(0)).UMax <= mask.Uint() {
+		mask := v.Arg(1)
+		isLowBits := mask.Op == ir.OpConstInt && mask.Uint()&(mask.Uint()+1) == 0
+		if isLowBits && c.rangeOf(v.Arg(0)).UMax <= mask.Uint() {
 			return v.Arg(0)
 		}
 	case ir.OpAbs:
@@ -212,9 +228,8 @@ func (c *correlator) simplify(v *ir.Value) *ir.Value {
 			return v.Arg(0)
 		}
 	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax:
-		picksFirst := [...]ir.Pred{ir.SLE, ir.SGE, ir.ULE, ir.UGE}[v.Op-ir.OpSMin]
 		for i, x := range v.Args() {
-			if result, ok := c.decide(picksFirst, x, v.Arg(1-i)); ok && result {
+			if result, ok := c.decide(picksFirst[v.Op], x, v.Arg(1-i)); ok && result {
 				return x
 			}
 		}
@@ -232,13 +247,14 @@ func (c *correlator) addFlags(v *ir.Value, flags ir.Flags) {
 func (c *correlator) decide(pred ir.Pred, x, y *ir.Value) (result, ok bool) {
 	if isScalarInt(x) {
 		r, s := c.rangeOf(x), c.rangeOf(y)
-		if result = r.Always(pred, s); result || r.Always(pred.Inverse(), s) {
+		result = r.Always(pred, s)
+		if result || r.Always(pred.Inverse(), s) {
 			return result, true
 		}
 	}
 	if c.tracks(x) {
 		for f, n := c.known.values[x.ID].facts, 0; f != 0 && n < maxFacts; f, n = c.facts[f].earlier, n+1 {
-			if result, ok = analysis.Implies(c.facts[f].test, c.facts[f].truth, pred, x, y); ok {
+			if result, ok := analysis.Implies(c.facts[f].test, c.facts[f].truth, pred, x, y); ok {
 				return result, true
 			}
 		}

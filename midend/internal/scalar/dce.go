@@ -45,7 +45,8 @@ func (ADCE) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 			work = work[:len(work)-1]
 			for _, arg := range user.Args() {
 				if arg.IsInstr() && !live[arg.ID] {
-					live[arg.ID], work = true, append(work, arg)
+					live[arg.ID] = true
+					work = append(work, arg)
 				}
 			}
 		}

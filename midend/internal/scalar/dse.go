@@ -59,7 +59,9 @@ type deathSearch struct {
 }
 
 func (s *deathSearch) isDead(write *ir.Value) bool {
-	s.loc, s.seen, s.accesses, s.instrs = analysis.LocationOf(write), s.seen[:0], maxLaterAccesses, maxLaterInstrs
+	s.seen = s.seen[:0]
+	s.accesses, s.instrs = maxLaterAccesses, maxLaterInstrs
+	s.loc = analysis.LocationOf(write)
 	s.object = analysis.UnderlyingObject(s.loc.Pointer)
 	// The bytes that have yet to be overwritten are tracked one by one if a word has a bit for each.
 	live := ^uint64(0)
@@ -73,7 +75,8 @@ func (s *deathSearch) isDead(write *ir.Value) bool {
 func (s *deathSearch) diesFrom(v *ir.Value, live uint64) bool {
 	b, all := v.Block(), live
 	for ; v != nil; v = v.Next() {
-		if s.instrs--; s.instrs < 0 {
+		s.instrs--
+		if s.instrs < 0 {
 			return false
 		}
 		if v.Op.IsPure() || !v.MayRead() && !v.MayWrite() && v.AlwaysContinues() {
@@ -91,6 +94,7 @@ func (s *deathSearch) diesFrom(v *ir.Value, live uint64) bool {
 		}
 	}
 	if len(b.Succs()) == 0 {
+		// A call that never returns, just before an unreachable, has counted as a read.
 		return s.object.Op == ir.OpAlloca || b.Terminator().Op == ir.OpUnreachable
 	}
 	// A block is searched once, so what one path has overwritten in part must not count for the others.
@@ -101,15 +105,25 @@ func (s *deathSearch) diesFrom(v *ir.Value, live uint64) bool {
 		if slices.Contains(s.seen, succ) {
 			continue
 		}
-		// Coming round to the address's definition would give it another meaning.
-		if p := s.loc.Pointer; len(s.seen) >= maxLaterBlocks || p.IsInstr() && s.dom.Dominates(succ, p.Block()) || s.dom.Dominates(succ, b) && !s.aa.IsPrivate(s.object) {
+		if len(s.seen) >= maxLaterBlocks || !s.canFollow(b, succ) {
 			return false
 		}
-		if s.seen = append(s.seen, succ); !s.diesFrom(succ.First(), live) {
+		s.seen = append(s.seen, succ)
+		if !s.diesFrom(succ.First(), live) {
 			return false
 		}
 	}
 	return true
+}
+
+// canFollow reports whether the search may go along an edge.
+func (s *deathSearch) canFollow(from, to *ir.Block) bool {
+	if p := s.loc.Pointer; p.IsInstr() && s.dom.Dominates(to, p.Block()) {
+		return false // coming round to the address's definition would give it another meaning
+	}
+	// The loop may never end, and a signal handler then sees what was written before it.
+	isBackEdge := s.dom.Dominates(to, from)
+	return !isBackEdge || s.aa.IsPrivate(s.object)
 }
 
 // killed returns the bytes of the location that do not survive v.

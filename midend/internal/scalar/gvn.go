@@ -57,8 +57,14 @@ type edgeInstr struct {
 }
 
 func (p GVN) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	g := numbering{expressions: newExpressions(f), dom: analysis.DomTree.Result(f, am), reached: make([]bool, f.NumBlocks()), loads: map[place]*loaded{}}
-	g.aa, g.memory = p.Aliases.Result(f, am), analysis.MemorySSA.Result(f, am)
+	g := numbering{
+		expressions: newExpressions(f),
+		dom:         analysis.DomTree.Result(f, am),
+		aa:          p.Aliases.Result(f, am),
+		memory:      analysis.MemorySSA.Result(f, am),
+		reached:     make([]bool, f.NumBlocks()),
+		loads:       map[place]*loaded{},
+	}
 	for _, b := range g.dom.Preorder {
 		g.buckets.enter(g.dom.Depth(b))
 		g.reached[b.ID] = true
@@ -99,6 +105,7 @@ func (g *numbering) visit(v *ir.Value, certain bool) {
 		g.visitLoad(v, certain)
 		return
 	case v.Op == ir.OpCall && edit.IsRepeatable(v):
+		// It reads memory, so it gives the same only if nothing at all has been written since.
 		if w := g.intern(v); w != nil && g.memory.Before(w) == g.memory.Before(v) {
 			replaceBy(v, w)
 		}
@@ -111,10 +118,10 @@ func (g *numbering) visit(v *ir.Value, certain bool) {
 func (g *numbering) visitLoad(load *ir.Value, certain bool) {
 	loc, state := analysis.LocationOf(load), g.memory.Before(load)
 	found, clobber := g.find(loc, load.Type, load.Block(), state, true)
-	value := load
+	value, m := load, merger{numbering: g, load: load, certain: certain, budget: maxMergedEdges}
 	if found.exists() {
 		value = found.materialize(load, load)
-	} else if m := (&merger{numbering: g, load: load, certain: certain, budget: maxMergedEdges}); m.plan(&found, loc, load.Block(), clobber, 0) {
+	} else if m.plan(&found, loc, load.Block(), clobber, 0) {
 		value = m.materialize(found, load)
 	}
 	if !found.exists() || found.join != nil {
@@ -149,6 +156,7 @@ func (s source) materialize(load, at *ir.Value) *ir.Value {
 	if s.fill {
 		return edit.Fill(ir.Before(at), s.value, load.Type)
 	}
+	// The earlier load stands for this one too, so it may not be moved past a store that this one would see.
 	if s.value.Op == ir.OpLoad && s.value.AliasTag() != load.AliasTag() {
 		s.value.SetAliasTag(nil)
 	}
@@ -160,7 +168,9 @@ const maxEarlierLoads = 16
 
 // find looks for the contents of loc in the given state, at the point that the walk has reached in b.
 // If there is no source, it returns the state that stopped the search.
-func (g *numbering) find(loc analysis.Location, t *ir.Type, b *ir.Block, state *analysis.MemoryState, useLoads bool) (source, *analysis.MemoryState) {
+func (g *numbering) find(
+	loc analysis.Location, t *ir.Type, b *ir.Block, state *analysis.MemoryState, useLoads bool,
+) (source, *analysis.MemoryState) {
 	var earlier *loaded
 	depth := int32(0)
 	for l, n := g.loads[place{loc.Pointer, loc.Offset}], 0; useLoads && l != nil && n < maxEarlierLoads; l, n = l.earlier, n+1 {
@@ -179,8 +189,13 @@ func (g *numbering) find(loc analysis.Location, t *ir.Type, b *ir.Block, state *
 	return source{}, clobber
 }
 
+// canExtract reports whether a value of type part can be had, cheaply, from the bytes of one of type whole.
 func canExtract(whole, part *ir.Type) bool {
-	return whole == part || edit.IsPlain(whole) && edit.IsPlain(part) && part.Bits <= whole.Bits && (whole.Bits <= 64 || whole.IsVector())
+	if whole == part {
+		return true
+	}
+	fitsRegister := whole.Bits <= 64 || whole.IsVector()
+	return edit.IsPlain(whole) && edit.IsPlain(part) && part.Bits <= whole.Bits && fitsRegister
 }
 
 // writtenBy returns what writer leaves in loc, if it writes all of it with something known.

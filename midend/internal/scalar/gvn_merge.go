@@ -30,7 +30,9 @@ func (m *merger) plan(s *source, loc analysis.Location, b *ir.Block, clobber *an
 		join = join.Preds()[0]
 	}
 	preds := join.Preds()
-	if m.budget -= len(preds); len(preds) < 2 || m.budget < 0 || depth >= maxMergeDepth || clobber.Depth > m.memory.AtStart(join).Depth {
+	m.budget -= len(preds)
+	changedSinceJoin := clobber.Depth > m.memory.AtStart(join).Depth
+	if len(preds) < 2 || changedSinceJoin || m.budget < 0 || depth >= maxMergeDepth {
 		return false
 	}
 	var room [4]source
@@ -46,7 +48,10 @@ func (m *merger) plan(s *source, loc analysis.Location, b *ir.Block, clobber *an
 		backward := m.dom.Dominates(join, pred)
 		found := m.onEdge(address, pred, backward, depth)
 		if !found.exists() {
-			if m.missing++; m.missing > 1 || depth > 0 || backward || join != b || !m.certain || !canLoadOnEdge(pred, join) {
+			m.missing++
+			// A load on the edge cannot trap, and keeps its tag, only if every path from there ran the original.
+			isAnticipated := depth == 0 && join == b && m.certain
+			if !isAnticipated || m.missing > 1 || backward || !canLoadOnEdge(pred, join) {
 				return false
 			}
 			found.missing = new(address)
@@ -109,12 +114,14 @@ func (m *merger) locate(t translated, pred *ir.Block) (analysis.Location, bool) 
 	}
 	tried := 0
 	for user := range t.index.Users() {
-		if user.Op == ir.OpGEP && user.NumArgs() == 2 && user.Arg(0) == t.Pointer && user.ElemType == t.element &&
-			int(user.ID) < len(m.chain) && m.dom.Dominates(user.Block(), pred) {
+		isSame := user.Op == ir.OpGEP && user.NumArgs() == 2 && user.Arg(0) == t.Pointer && user.ElemType == t.element
+		isOriginal := int(user.ID) < len(m.chain) // a new one may have yet to move to its edge
+		if isSame && isOriginal && m.dom.Dominates(user.Block(), pred) {
 			t.Pointer = user
 			return t.Location, true
 		}
-		if tried++; tried > maxUsersTried {
+		tried++
+		if tried > maxUsersTried {
 			break
 		}
 	}
@@ -149,8 +156,9 @@ func (m *merger) loadOnEdge(t translated, pred *ir.Block, edge int) *ir.Value {
 		p = b.GEP(0, t.element, p, t.index)
 	}
 	load := b.Like(m.load, m.load.Type, b.PtrAdd(0, p, t.Offset))
+	m.loadsAdded++
 	// In an irreducible loop the walk may have yet to reach pred, whose own loads come before this one.
-	if m.loadsAdded++; len(pred.Succs()) == 1 && t.index == nil && m.reached[pred.ID] {
+	if len(pred.Succs()) == 1 && t.index == nil && m.reached[pred.ID] {
 		key := place{t.Pointer, t.Offset}
 		m.loads[key] = &loaded{load, pred, m.memory.AtEnd(pred), m.loads[key]}
 	}

@@ -48,7 +48,9 @@ func isPromotable(slot *ir.Value) bool {
 	for use := range slot.Uses() {
 		user := use.User()
 		accesses := user.Op == ir.OpLoad || user.Op == ir.OpStore && use.Index() == 1
-		if !match.IsLifetime(user) && (!accesses || user.Has(ir.Volatile) || user.AccessType() != slot.ElemType) {
+		// An atomic access is as good as any, since no other thread can have the address. A volatile one must survive a longjmp.
+		isWhole := accesses && !user.Has(ir.Volatile) && user.AccessType() == slot.ElemType
+		if !isWhole && !match.IsLifetime(user) {
 			return false
 		}
 	}
@@ -110,18 +112,22 @@ func (p *promotion) placePhis(n int32) {
 			continue
 		}
 		if marks.accessed != n {
-			marks.accessed, marks.firstAccess, p.work = n, user, append(p.work, b)
+			marks.accessed = n
+			marks.firstAccess = user
+			p.work = append(p.work, b)
 		} else if user.ComesBefore(marks.firstAccess) {
 			marks.firstAccess = user
 		}
 		if user.Op != ir.OpLoad && marks.defines != n {
-			marks.defines, p.defining = n, append(p.defining, b)
+			marks.defines = n
+			p.defining = append(p.defining, b)
 		}
 	}
 	readers := p.work[:0]
 	for _, b := range p.work {
 		if marks := &p.marks[b.ID]; marks.firstAccess.Op == ir.OpLoad {
-			marks.liveIn, readers = n, append(readers, b)
+			marks.liveIn = n
+			readers = append(readers, b)
 		}
 	}
 	if len(readers) > 0 && !p.reachedByOneDefinition(readers) {
@@ -148,7 +154,8 @@ func (p *promotion) markLive(n int32, work []*ir.Block) {
 		work = work[:len(work)-1]
 		for _, pred := range b.Preds() {
 			if marks := &p.marks[pred.ID]; marks.liveIn != n && marks.defines != n {
-				marks.liveIn, work = n, append(work, pred)
+				marks.liveIn = n
+				work = append(work, pred)
 			}
 		}
 	}
@@ -165,7 +172,9 @@ func (p *promotion) addPhis(n int32) {
 			if marks := &p.marks[join.ID]; marks.merges != n && marks.liveIn == n {
 				phi := join.NewPhi(slot.ElemType)
 				phi.Name, marks.merges = slot.Name, n
-				p.phis, p.slotOf, p.defining = append(p.phis, phi), append(p.slotOf, n), append(p.defining, join)
+				p.phis = append(p.phis, phi)
+				p.slotOf = append(p.slotOf, n)
+				p.defining = append(p.defining, join)
 			}
 		}
 	}

@@ -25,7 +25,9 @@ func (Sink) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 		written := false
 		for v := range b.Backward() {
 			written = written || v.MayWrite()
-			if !v.Op.IsPure() && !v.Op.IsBinary() && (v.Op != ir.OpLoad || written) || !v.HasUses() {
+			// A load may not pass a write. A volatile or atomic one counts as a write itself.
+			canSink := v.Op.IsPure() || v.Op.IsBinary() || v.Op == ir.OpLoad && !written
+			if !canSink || !v.HasUses() {
 				continue
 			}
 			if target := onlySideUsing(dom, v); target != nil {
@@ -54,7 +56,8 @@ func onlySideUsing(dom *analysis.Dominators, v *ir.Value) *ir.Block {
 	}
 	uses := 0
 	for use := range v.Uses() {
-		if uses++; uses > maxSunkUses || !dom.Dominates(target, use.Block()) {
+		uses++
+		if uses > maxSunkUses || !dom.Dominates(target, use.Block()) {
 			return nil
 		}
 	}

@@ -36,7 +36,9 @@ func (StoreMerging) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 			loc = analysis.LocationOf(v)
 		}
 		at := span{loc.Offset, loc.Offset + loc.Size}
-		if loc.Pointer != base || len(run) == maxMergedStores || slices.ContainsFunc(run, func(f filling) bool { return f.clip(at).size() > 0 }) {
+		// Anything else that is not pure ends a run, and no two of its stores overlap. So they may wait until its end, in any order.
+		overwrites := slices.ContainsFunc(run, func(f filling) bool { return f.clip(at).size() > 0 })
+		if loc.Pointer != base || overwrites || len(run) == maxMergedStores {
 			merged += mergeNeighbours(run, v)
 			run, base = run[:0], loc.Pointer
 		}
@@ -115,7 +117,8 @@ func reassemble(b *ir.Builder, stores []filling, t *ir.Type) *ir.Value {
 	if firstShift != 0 {
 		whole = b.Binary(ir.OpLShr, 0, whole, ir.ConstInt(whole.Type, firstShift))
 	}
-	if whole = b.Cast(ir.OpTrunc, whole, t); backward {
+	whole = b.Cast(ir.OpTrunc, whole, t)
+	if backward {
 		return b.Emit(ir.OpBSwap, 0, t, whole)
 	}
 	return whole
@@ -126,7 +129,10 @@ func pieceOf(x *ir.Value) (whole *ir.Value, shift int64) {
 	if x.Op != ir.OpTrunc || !x.Type.IsInt() {
 		return x, 0
 	}
-	if x = x.Arg(0); (x.Op == ir.OpLShr || x.Op == ir.OpAShr) && x.Arg(1).Op == ir.OpConstInt && x.Arg(1).Uint() < uint64(x.Type.Bits) {
+	x = x.Arg(0)
+	// The two shifts differ only in bits beyond the whole, which reassemble does not take.
+	isShift := x.Op == ir.OpLShr || x.Op == ir.OpAShr
+	if isShift && x.Arg(1).Op == ir.OpConstInt && x.Arg(1).Uint() < uint64(x.Type.Bits) {
 		return x.Arg(0), x.Arg(1).Int()
 	}
 	return x, 0

@@ -69,6 +69,7 @@ type Uses map[*ir.Global]Usage
 
 // Of returns the usage of g.
 func (u Uses) Of(g *ir.Global) Usage {
+	// The variables of a named section can be walked from its start, which the linker names.
 	if !g.IsLocal() || g.Section != "" && g.Kind == ir.VarSymbol {
 		return Escaped
 	}
@@ -80,18 +81,22 @@ const maxAddressSteps = 6
 
 // usageBy returns how v uses the address that is its operand i.
 func usageBy(v *ir.Value, i, depth int) (usage Usage) {
+	if !v.IsSimple() {
+		return Escaped // a device, a signal handler or another thread may be at the other end
+	}
+	isCopy := v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove
 	switch {
-	case !v.IsSimple():
 	case v.Op == ir.OpGEP && depth < maxAddressSteps:
 		for use := range v.Uses() {
 			usage |= usageBy(use.User(), use.Index(), depth+1)
 		}
 		return usage
-	case v.Op == ir.OpLoad, i == 1 && (v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove):
+	case v.Op == ir.OpLoad, isCopy && i == 1:
 		return Read
-	case v.Op == ir.OpStore && i == 1, v.Op == ir.OpMemcpy, v.Op == ir.OpMemmove, v.Op == ir.OpMemset:
+	case v.Op == ir.OpStore && i == 1, isCopy, v.Op == ir.OpMemset:
 		return Written
 	case v.Op == ir.OpCall && i == 0:
+		// A function without usages may have its signature changed, along with each of these calls.
 		if callee := v.Callee(); callee != nil && callee.Type == v.ElemType && !v.Has(ir.MustTail) {
 			return 0
 		}
@@ -115,7 +120,8 @@ func Pinned(m *ir.Module, report func(*ir.Global)) {
 			report(g)
 		}
 	}
-	for word := range strings.FieldsFuncSeq(m.Asm, func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' }) {
+	endsWord := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' }
+	for word := range strings.FieldsFuncSeq(m.Asm, endsWord) {
 		if g := m.Lookup(word); g != nil {
 			report(g)
 		}

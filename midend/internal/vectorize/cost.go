@@ -36,7 +36,7 @@ func (p *plan) chooseLanes() int {
 		c := choice{lanes, p.vectorCost(lanes)}
 		if best.lanes == 1 && c.beatsScalar(best.cost) {
 			best = c
-		} else if best.lanes > 1 && c.beats(best, best.lanes*widest <= register) && p.liveRegisters(lanes) <= p.target.VectorRegisters()-spareRegisters {
+		} else if best.lanes > 1 && c.beats(best, best.lanes*widest <= register) && !p.spills(lanes) {
 			best = c
 		}
 	}
@@ -238,6 +238,10 @@ func (p *plan) accessCost(a *access, lanes int) int {
 		return lanes * (1 + laneMoveCost)
 	}
 	return lanes * (1 + 2*laneMoveCost)
+}
+
+func (p *plan) spills(lanes int) bool {
+	return p.liveRegisters(lanes) > p.target.VectorRegisters()-spareRegisters
 }
 
 // liveRegisters returns the most vector registers that the loop's own values fill at any point.
