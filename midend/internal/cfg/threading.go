@@ -159,7 +159,8 @@ func (e incoming) evaluate(v *ir.Value, depth int) *ir.Value {
 	if depth >= maxOperandDepth || !v.Op.IsPure() || v.NumArgs() > 3 {
 		return nil
 	}
-	if v.Op == ir.OpFreeze && v.Arg(0).Op != ir.OpPhi && !v.HasOneUse() {
+	onlyBranches := v.HasOneUse() && v.FirstUse().User() == e.block.Terminator()
+	if v.Op == ir.OpFreeze && v.Arg(0).Op != ir.OpPhi && !onlyBranches {
 		return nil // the operand is known only unless it is poison, and the other users must agree with the branch even then
 	}
 	for _, decisive := range [2]bool{false, true} {
