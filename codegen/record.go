@@ -101,4 +101,3 @@ func markNarrowArguments(m *ir.Module) {
 		}
 	}
 }
-

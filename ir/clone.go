@@ -119,7 +119,8 @@ func (c *Cloner) fold(v *Value) *Value {
 		return nil
 	}
 	for i := range v.args {
-		if room[i] = c.Value(v.Arg(i)); !room[i].IsConst() {
+		room[i] = c.Value(v.Arg(i))
+		if !room[i].IsConst() {
 			return nil
 		}
 	}

@@ -289,7 +289,8 @@ func (v *Value) Splat() *Value {
 
 // IsZero reports whether v is a constant whose bits are all zero.
 func (v *Value) IsZero() bool {
-	switch v = v.Splat(); v.Op {
+	v = v.Splat()
+	switch v.Op {
 	case OpConstInt:
 		return v.bits == 0 && (v.Type.Bits <= 64 || v.detail.(*big.Int).Sign() == 0)
 	case OpConstFloat:

@@ -229,7 +229,8 @@ func (r *reader) addTerm(o *Operand, t termSyntax) {
 	case t.Register != "":
 		o.Reg = r.register(t.Pos, t.Register)
 	case t.Symbol != nil:
-		if o.Ref = f.findSymbol(*t.Symbol); o.Ref == 0 {
+		o.Ref = f.findSymbol(*t.Symbol)
+		if o.Ref == 0 {
 			o.Ref = f.NewSymbol(Symbol{Name: *t.Symbol})
 		}
 	case t.Table == "":

@@ -160,7 +160,8 @@ func (s *Sources) Position(p Pos) Position {
 // InSystemHeader reports whether the token at p was written in a system
 // header, which includes the body of a macro defined there.
 func (s *Sources) InSystemHeader(p Pos) bool {
-	if p = s.spelling(p); p == NoPos {
+	p = s.spelling(p)
+	if p == NoPos {
 		return false
 	}
 	f := s.fileOf(p)

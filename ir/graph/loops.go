@@ -37,7 +37,8 @@ func (g *Graph) Loops(dom *DomTree) *Forest {
 			n := work[len(work)-1]
 			work = work[:len(work)-1]
 			if inner := f.Innermost[n]; inner != None {
-				if inner = find(outermost, inner); inner == loop {
+				inner = find(outermost, inner)
+				if inner == loop {
 					continue
 				}
 				f.Loops[inner].Parent, outermost[inner] = loop, loop
@@ -52,7 +53,8 @@ func (g *Graph) Loops(dom *DomTree) *Forest {
 	}
 	for i := len(f.Loops) - 1; i >= 0; i-- {
 		l := &f.Loops[i]
-		if l.Depth = 1; l.Parent != None {
+		l.Depth = 1
+		if l.Parent != None {
 			l.Depth += f.Loops[l.Parent].Depth
 		}
 	}

@@ -52,7 +52,8 @@ func (c *converter) body(f *ir.Func, out *ll.Func) {
 
 // named gives v its printed name if that is a plain word. The library numbers the rest.
 func named(v value.Value, name string) value.Value {
-	if name = name[1:]; isPlain(name) && name[0] != '"' {
+	name = name[1:]
+	if isPlain(name) && name[0] != '"' {
 		v.(value.Named).SetName(name)
 	}
 	return v
@@ -65,7 +66,8 @@ func (f *function) fillPhi(phi *ir.Value, reached []bool) {
 		if !reached[pred.ID] {
 			continue
 		}
-		if f.block = f.blocks[pred]; byPred[pred] == nil {
+		f.block = f.blocks[pred]
+		if byPred[pred] == nil {
 			byPred[pred] = f.arg(phi, i)
 		}
 		out.Incs = append(out.Incs, ll.NewIncoming(byPred[pred], f.block))
@@ -180,7 +182,8 @@ func (f *function) other(v *ir.Value) value.Value {
 	case ir.OpShuffleVector:
 		lanes := make([]*ir.Value, len(v.Mask()))
 		for i, lane := range v.Mask() {
-			if lanes[i] = ir.ConstInt(ir.I32, int64(lane)); lane < 0 {
+			lanes[i] = ir.ConstInt(ir.I32, int64(lane))
+			if lane < 0 {
 				lanes[i] = ir.Undef(ir.I32)
 			}
 		}
@@ -214,7 +217,8 @@ func (f *function) memory(v *ir.Value) value.Value {
 	switch v.Op {
 	case ir.OpAlloca:
 		slot := b.NewAlloca(f.typ(v.ElemType))
-		if slot.Align = align; !v.Arg(0).IsOne() {
+		slot.Align = align
+		if !v.Arg(0).IsOne() {
 			slot.NElems = f.arg(v, 0)
 		}
 		return slot

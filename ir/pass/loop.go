@@ -55,7 +55,8 @@ func NewLoopForest(f *ir.Func, cfg *graph.Graph, blocks []*ir.Block, dom *graph.
 
 func (f *LoopForest) number() {
 	for _, l := range f.Loops {
-		if l.end++; l.Parent != nil {
+		l.end++
+		if l.Parent != nil {
 			l.Parent.end += l.end
 		}
 	}
@@ -95,7 +96,8 @@ func (l *Loop) Dissolve() {
 		l.forest.innermost[b.ID] = l.Parent
 	}
 	isL := func(other *Loop) bool { return other == l }
-	if l.forest.Loops = slices.DeleteFunc(l.forest.Loops, isL); l.Parent != nil {
+	l.forest.Loops = slices.DeleteFunc(l.forest.Loops, isL)
+	if l.Parent != nil {
 		l.Parent.Children = slices.DeleteFunc(l.Parent.Children, isL)
 	}
 }
@@ -116,7 +118,8 @@ func (l *Loop) Sort() {
 	order := l.Blocks[:0]
 	for stack := []frame{{l.Header, len(l.Header.Succs())}}; len(stack) > 0; {
 		top := &stack[len(stack)-1]
-		if top.left--; top.left < 0 {
+		top.left--
+		if top.left < 0 {
 			order, stack = append(order, top.block), stack[:len(stack)-1]
 		} else if succ := top.block.Succs()[top.left]; l.Contains(succ) && f.position[succ.ID] == unseen {
 			f.position[succ.ID], stack = seen, append(stack, frame{succ, len(succ.Succs())})

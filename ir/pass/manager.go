@@ -64,7 +64,8 @@ func (m *Manager[U, AM]) Run(unit U, am AM) Preserved {
 	for i := range m.steps {
 		if moving != nil {
 			var exists bool
-			if unit, exists = moving.current(); !exists {
+			unit, exists = moving.current()
+			if !exists {
 				break
 			}
 		}

@@ -23,7 +23,8 @@ type task struct {
 // runTasks runs the tasks on up to workers goroutines, preferring those that come
 // first. If some fail, it fails as the first of them did, as a serial run would.
 func runTasks(tasks []task, workers int) {
-	if workers = min(workers, len(tasks)); workers <= 1 {
+	workers = min(workers, len(tasks))
+	if workers <= 1 {
 		for _, t := range tasks {
 			t.run()
 		}
@@ -32,7 +33,8 @@ func runTasks(tasks []task, workers int) {
 	s := &schedule{tasks: tasks, waits: make([]int, len(tasks)), unlocks: make([][]int32, len(tasks)), failed: int32(len(tasks))}
 	s.wake.L = &s.mu
 	for i, t := range slices.Backward(tasks) {
-		if s.waits[i] = len(t.after); len(t.after) == 0 {
+		s.waits[i] = len(t.after)
+		if len(t.after) == 0 {
 			s.ready = append(s.ready, int32(i))
 		}
 		for _, earlier := range t.after {
@@ -71,7 +73,8 @@ func (s *schedule) work() {
 			continue
 		}
 		i := s.ready[len(s.ready)-1]
-		if s.ready = s.ready[:len(s.ready)-1]; i > s.failed {
+		s.ready = s.ready[:len(s.ready)-1]
+		if i > s.failed {
 			continue
 		}
 		s.running++
@@ -92,7 +95,8 @@ func (s *schedule) finish(i int32, err error) {
 		return
 	}
 	for _, later := range s.unlocks[i] {
-		if s.waits[later]--; s.waits[later] == 0 {
+		s.waits[later]--
+		if s.waits[later] == 0 {
 			at, _ := slices.BinarySearchFunc(s.ready, later, func(a, b int32) int { return cmp.Compare(b, a) })
 			s.ready = slices.Insert(s.ready, at, later)
 		}

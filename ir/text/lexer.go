@@ -66,17 +66,20 @@ func (l *lexer) next() token {
 	t := token{start: i, end: i}
 	if i < len(s) {
 		c := s[i]
-		switch t.kind, t.end = tokenKind(c), i+1; {
+		t.kind, t.end = tokenKind(c), i+1
+		switch {
 		case c == '%' || c == '@' || c == '$' || c == '#':
 			t.text, t.end = l.name(i + 1)
 		case c == '!' && i+1 < len(s) && isNameByte(s[i+1]):
 			t.kind = bangName
 			t.text, t.end = l.name(i + 1)
 		case c == '"' || isNameByte(c):
-			if t.kind = wordToken; c == '"' {
+			t.kind = wordToken
+			if c == '"' {
 				t.kind = stringToken
 			}
-			if t.text, t.end = l.name(i); t.end < len(s) && s[t.end] == ':' {
+			t.text, t.end = l.name(i)
+			if t.end < len(s) && s[t.end] == ':' {
 				t.kind, t.end = labelToken, t.end+1
 			}
 		case c < ' ' || c >= utf8.RuneSelf:

@@ -161,7 +161,8 @@ func increasingNumbers(slots []*string) []int {
 	}
 	run := make([]int, len(piles))
 	for k := len(run) - 1; k >= 0; k-- {
-		if run[k] = piles[k].top; k+1 < len(run) {
+		run[k] = piles[k].top
+		if k+1 < len(run) {
 			run[k] = before[run[k+1]]
 		}
 	}

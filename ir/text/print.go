@@ -184,7 +184,8 @@ func (p *printer) dataHead(g *ir.Global) {
 }
 
 func (p *printer) variable(g *ir.Global) {
-	if p.dataHead(g); g.Constant {
+	p.dataHead(g)
+	if g.Constant {
 		p.str("constant ")
 	} else {
 		p.str("global ")
@@ -206,7 +207,8 @@ func (p *printer) placement(g *ir.Global, separator string) {
 		p.str(separator).str("section ").quoted(g.Section)
 	}
 	if hasComdat(g) {
-		if p.str(separator).str("comdat"); g.Comdat != g.Name() {
+		p.str(separator).str("comdat")
+		if g.Comdat != g.Name() {
 			p.name("($", g.Comdat).str(")")
 		}
 	}
@@ -216,7 +218,8 @@ func (p *printer) placement(g *ir.Global, separator string) {
 }
 
 func (p *printer) alias(g *ir.Global) {
-	if p.dataHead(g); g.Kind == ir.IFuncSymbol {
+	p.dataHead(g)
+	if g.Kind == ir.IFuncSymbol {
 		p.str("ifunc ")
 	} else {
 		p.str("alias ")
@@ -264,14 +267,16 @@ func (p *printer) function(f *ir.Func) {
 	p.paramAttrs(f.Attrs.Result)
 	p.str(" ").typ(f.Type.Result).name(" @", f.Name()).str("(")
 	for i, param := range f.Params {
-		if p.comma(i).typ(param.Type).paramAttrs(f.Attrs.Param(i)); defined {
+		p.comma(i).typ(param.Type).paramAttrs(f.Attrs.Param(i))
+		if defined {
 			p.str(" ").operand(param)
 		}
 	}
 	if f.Type.Variadic {
 		p.comma(len(f.Params)).str("...")
 	}
-	if p.str(")"); f.UnnamedAddr {
+	p.str(")")
+	if f.UnnamedAddr {
 		p.str(" unnamed_addr")
 	}
 	p.funcAttrs(f.Attrs)
@@ -321,7 +326,8 @@ func (p *printer) body(f *ir.Func) {
 		}
 		for v := range b.Instrs() {
 			p.str("  ").instruction(v)
-			if p.attachments(v); located {
+			p.attachments(v)
+			if located {
 				p.debug.finishInstruction(v)
 			} else {
 				p.str("\n")

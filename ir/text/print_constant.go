@@ -111,7 +111,8 @@ func (p *printer) constant(v *ir.Value) {
 		p.difference(v)
 	case ir.OpInlineAsm:
 		asm := v.InlineAsm()
-		if p.str("asm "); asm.SideEffect {
+		p.str("asm ")
+		if asm.SideEffect {
 			p.str("sideeffect ")
 		}
 		if asm.AlignStack {
@@ -208,7 +209,8 @@ func (p *printer) blockAddress(b *ir.Block) {
 	}
 	names := p.foreignNames[b.Func]
 	if names == nil {
-		if names = NamesOf(b.Func); p.foreignNames == nil {
+		names = NamesOf(b.Func)
+		if p.foreignNames == nil {
 			p.foreignNames = map[*ir.Func]*Names{}
 		}
 		p.foreignNames[b.Func] = names

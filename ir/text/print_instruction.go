@@ -53,7 +53,8 @@ func (p *printer) computation(v *ir.Value) {
 	case op == ir.OpShuffleVector:
 		lanes := make([]*ir.Value, len(v.Mask()))
 		for i, lane := range v.Mask() {
-			if lanes[i] = ir.ConstInt(ir.I32, int64(lane)); lane < 0 {
+			lanes[i] = ir.ConstInt(ir.I32, int64(lane))
+			if lane < 0 {
 				lanes[i] = ir.Poison(ir.I32)
 			}
 		}
@@ -90,7 +91,8 @@ func (p *printer) terminator(v *ir.Value) {
 	succs := v.Block().Succs()
 	switch v.Op {
 	case ir.OpRet, ir.OpResume:
-		if p.str(" ").operands(v); v.NumArgs() == 0 {
+		p.str(" ").operands(v)
+		if v.NumArgs() == 0 {
 			p.str("void")
 		}
 	case ir.OpBr:
@@ -112,12 +114,14 @@ func (p *printer) memoryInstruction(v *ir.Value) {
 	if v.Ordering != ir.NotAtomic && (v.Op == ir.OpLoad || v.Op == ir.OpStore) {
 		p.str(" atomic")
 	}
-	switch p.flags(accessFlags, v.Flags); v.Op {
+	p.flags(accessFlags, v.Flags)
+	switch v.Op {
 	case ir.OpGEP:
 		p.flags(gepFlags, v.Flags).str(" ").typ(v.ElemType).str(", ").operands(v)
 		return
 	case ir.OpAlloca:
-		if p.str(" ").typ(v.ElemType); v.Arg(0) != ir.ConstInt(ir.I32, 1) {
+		p.str(" ").typ(v.ElemType)
+		if v.Arg(0) != ir.ConstInt(ir.I32, 1) {
 			p.str(", ").operands(v)
 		}
 	case ir.OpLoad:
@@ -149,7 +153,8 @@ func (p *printer) callHead(v *ir.Value, opcode string) {
 			break
 		}
 	}
-	if p.str(opcode); v.Type.Scalar().IsFloat() {
+	p.str(opcode)
+	if v.Type.Scalar().IsFloat() {
 		p.flags(operatorFlags, v.Flags&ir.FastMath)
 	}
 }

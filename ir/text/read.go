@@ -167,7 +167,8 @@ func (r *reader) checkNew(isNew bool, name token) {
 
 // nest counts one more level of nesting, which the caller undoes with unnest.
 func (r *reader) nest() {
-	if r.depth++; r.depth > maxNesting {
+	r.depth++
+	if r.depth > maxNesting {
 		r.fail("nested more than %d deep", maxNesting)
 	}
 }
@@ -252,7 +253,8 @@ func (r *reader) dataSymbol(name token) func() {
 	g := r.module.NewVar(name.text, ir.Void)
 	isDeclaration := r.symbolPrefix(g) && (g.Linkage == ir.External || g.Linkage == ir.ExternWeak)
 	if r.acceptWord("thread_local") {
-		if g.TLS = ir.GeneralDynamic; r.accept('(') {
+		g.TLS = ir.GeneralDynamic
+		if r.accept('(') {
 			model := r.acceptOneOf(tlsModelNames)
 			if model < 0 {
 				r.fail("expected a thread-local storage model")
@@ -264,7 +266,8 @@ func (r *reader) dataSymbol(name token) func() {
 	g.UnnamedAddr = r.unnamedAddr()
 	switch r.word() {
 	case "alias", "ifunc":
-		if g.Kind = ir.AliasSymbol; r.next().text == "ifunc" {
+		g.Kind = ir.AliasSymbol
+		if r.next().text == "ifunc" {
 			g.Kind = ir.IFuncSymbol
 		}
 		g.Type = r.anyType()
@@ -304,7 +307,8 @@ func (r *reader) placement(g *ir.Global) bool {
 	case r.acceptWord("section"):
 		g.Section = r.expect(stringToken).text
 	case r.acceptWord("comdat"):
-		if g.Comdat = g.Name(); r.accept('(') {
+		g.Comdat = g.Name()
+		if r.accept('(') {
 			g.Comdat = r.expect(comdatName).text
 			r.expect(')')
 		}
@@ -384,7 +388,8 @@ func (r *reader) functionHead(hasBody bool) func() {
 		if variadic {
 			r.fail("expected ')' after '...'")
 		}
-		if variadic = r.acceptWord("..."); variadic {
+		variadic = r.acceptWord("...")
+		if variadic {
 			return
 		}
 		types = append(types, r.valueType())
@@ -398,7 +403,8 @@ func (r *reader) functionHead(hasBody bool) func() {
 	f.UnnamedAddr = r.unnamedAddr()
 	for r.placement(&f.Global) || r.funcAttr(&attrs) {
 	}
-	if f.Attrs = attrs; !hasBody {
+	f.Attrs = attrs
+	if !hasBody {
 		return nil
 	}
 	r.functions[f] = &function{Func: f, blocks: map[string]*label{}}

@@ -56,7 +56,8 @@ func (r *reader) call(op ir.Op, tail ir.Flags) *ir.Value {
 	default:
 		v = b.Call(c.signature, callee, c.args...)
 	}
-	if v.Flags = c.flags | tail; !c.attrs.Equal(ir.Attributes{}) {
+	v.Flags = c.flags | tail
+	if !c.attrs.Equal(ir.Attributes{}) {
 		v.SetCallAttrs(c.attrs)
 	}
 	return v

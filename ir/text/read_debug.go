@@ -83,7 +83,8 @@ func (d *debugReader) fields(n *node) fields {
 	if n == nil {
 		return nil
 	}
-	if d.operands(n); n.kind == "" || d.fieldsOf[n] != nil {
+	d.operands(n)
+	if n.kind == "" || d.fieldsOf[n] != nil {
 		return d.fieldsOf[n]
 	}
 	f := fields{"": {text: n.kind}}
@@ -226,7 +227,8 @@ func (d *debugReader) variable(n, call *node) *ir.Variable {
 		return known
 	}
 	v := &ir.Variable{Arg: int(f.number("arg"))}
-	if d.variables[key] = v; !f.has("flags", "DIFlagArtificial") || v.Arg > 0 {
+	d.variables[key] = v
+	if !f.has("flags", "DIFlagArtificial") || v.Arg > 0 {
 		v.Name = f.text("name")
 	}
 	v.Loc = ir.Loc{Scope: cmp.Or(d.scope(f["scope"], call), &ir.Scope{File: d.fileName(f)}), Line: uint32(f.number("line"))}
@@ -252,14 +254,16 @@ func (d *debugReader) debugType(n *node) *ir.DebugType {
 		Size: f.number("size") / 8, Incomplete: f.has("flags", "DIFlagFwdDecl"),
 	}
 	d.debugTypes[n] = t
-	if t.Base = d.debugType(f["baseType"]); t.Size == 0 && t.Base != nil && t.Kind < ir.DebugArray {
+	t.Base = d.debugType(f["baseType"])
+	if t.Size == 0 && t.Base != nil && t.Kind < ir.DebugArray {
 		t.Size = t.Base.Size
 	}
 	switch t.Kind {
 	case ir.DebugFunc:
 		d.signature(t, d.tuple(f["types"]))
 	case ir.DebugArray:
-		if d.dimensions(t, d.tuple(f["elements"])); f.has("flags", "DIFlagVector") {
+		d.dimensions(t, d.tuple(f["elements"]))
+		if f.has("flags", "DIFlagVector") {
 			t.Kind = ir.DebugVector
 		}
 	default:

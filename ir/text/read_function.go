@@ -110,7 +110,8 @@ func (r *reader) block(previous *ir.Block) *ir.Block {
 	if l.defined || r.locals[name.text] != nil {
 		r.failAt(name.start, "redefinition of '%%%s'", name.text)
 	}
-	if l.defined = true; previous != nil {
+	l.defined = true
+	if previous != nil {
 		l.block.MoveAfter(previous)
 	} else if l.block != f.Entry() {
 		r.failAt(l.firstUse.start, "the entry block's address cannot be taken")
@@ -285,7 +286,8 @@ func (r *reader) phiOperands(phi *ir.Value) {
 		r.detour(value, func() {
 			r.build.SetBefore(pred.Terminator())
 			v := r.value(phi.Type)
-			if phi.SetArg(n, v); r.source[value] != '%' && !v.IsConst() {
+			phi.SetArg(n, v)
+			if r.source[value] != '%' && !v.IsConst() {
 				phi.SetIncoming(pred, v) // parallel edges must share one expansion
 			}
 			r.expect(',')

@@ -30,7 +30,8 @@ func (r *reader) instruction() *ir.Value {
 	case !ok || op.IsIntrinsic():
 		r.fail("unknown or unsupported instruction '%s'", r.word())
 	}
-	switch r.next(); {
+	r.next()
+	switch {
 	case op.IsCall():
 		return r.call(op, tail)
 	case op.IsTerminator():
@@ -235,7 +236,8 @@ func (r *reader) memoryInstruction(op ir.Op) *ir.Value {
 	flags := r.flags(accessFlags)
 	ordering := func() ir.Ordering {
 		if r.acceptWord("syncscope") {
-			if r.expect('('); r.expect(stringToken).text == "singlethread" {
+			r.expect('(')
+			if r.expect(stringToken).text == "singlethread" {
 				flags |= ir.SingleThread
 			}
 			r.expect(')')
@@ -268,7 +270,8 @@ func (r *reader) memoryInstruction(op ir.Op) *ir.Value {
 	if atomic {
 		v.Ordering = ordering()
 	}
-	if v.Flags = flags; r.moreOperands() {
+	v.Flags = flags
+	if r.moreOperands() {
 		r.expectWord("align")
 		v.SetAlign(r.alignment())
 	}
@@ -313,7 +316,8 @@ func (r *reader) terminator(op ir.Op) *ir.Value {
 	switch op {
 	case ir.OpRet:
 		result := r.function.Type.Result
-		if r.expectType(result); result == ir.Void {
+		r.expectType(result)
+		if result == ir.Void {
 			return b.Ret(nil)
 		}
 		return b.Ret(r.value(result))

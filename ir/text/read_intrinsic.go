@@ -79,7 +79,8 @@ func (r *reader) opcodeIntrinsic(op ir.Op, c *callSite) *ir.Value {
 	}
 	v := r.build.Emit(op, flags, c.signature.Result, args...)
 	if isBlockOperation {
-		if v.SetAlign(max(c.attrs.Param(0).Align, 1)); op != ir.OpMemset {
+		v.SetAlign(max(c.attrs.Param(0).Align, 1))
+		if op != ir.OpMemset {
 			v.SetSourceAlign(max(c.attrs.Param(1).Align, 1))
 		}
 	}
@@ -153,7 +154,8 @@ func (r *reader) maskedAccess(op ir.Op, address, mask, vector *ir.Value) (last *
 			place = b.GEP(0, t.Elem, address, index)
 		}
 		picked, lane := b.ExtractElement(mask, index), b.ExtractElement(vector, index)
-		if place = b.Select(picked, place, spare); op == ir.OpStore {
+		place = b.Select(picked, place, spare)
+		if op == ir.OpStore {
 			last = b.Store(lane, place, 1)
 		} else {
 			vector = b.InsertElement(vector, b.Select(picked, b.Load(t.Elem, place, 1), lane), index)

@@ -130,12 +130,14 @@ func (r *reader) sequenceType(open token) *ir.Type {
 	r.expectWord("x")
 	elem := r.valueType()
 	if open.kind == '[' {
-		if r.expect(']'); n > maxTypeSize/max(elem.Size(), 1) {
+		r.expect(']')
+		if n > maxTypeSize/max(elem.Size(), 1) {
 			r.failAt(open.start, "the array is too large")
 		}
 		return ir.Array(elem, int(n))
 	}
-	if r.expect('>'); n == 0 || n > maxVectorLanes || elem.IsAggregate() || elem.IsVector() {
+	r.expect('>')
+	if n == 0 || n > maxVectorLanes || elem.IsAggregate() || elem.IsVector() {
 		r.failAt(open.start, "a vector must have from 1 to %d scalar lanes", maxVectorLanes)
 	}
 	return ir.Vector(elem, int(n))
@@ -154,7 +156,8 @@ func (r *reader) functionType(result *ir.Type) *ir.Type {
 	variadic := false
 	r.expect('(')
 	r.list(')', func() {
-		if variadic = r.acceptWord("..."); !variadic {
+		variadic = r.acceptWord("...")
+		if !variadic {
 			params = append(params, r.valueType())
 		}
 	})

@@ -148,7 +148,8 @@ func (enc *encoder) place(e *entry) {
 		enc.shape = append(binary.AppendUvarint(enc.shape, uint64(a.name)), a.form)
 		enc.size += len(a.data) + a.addressSize() + len(a.after)
 	}
-	if e.abbreviation = enc.abbreviations[string(enc.shape)]; e.abbreviation == 0 {
+	e.abbreviation = enc.abbreviations[string(enc.shape)]
+	if e.abbreviation == 0 {
 		e.abbreviation = len(enc.abbreviations) + 1
 		enc.abbreviations[string(enc.shape)] = e.abbreviation
 		enc.table = append(append(binary.AppendUvarint(enc.table, uint64(e.abbreviation)), enc.shape...), 0, 0)

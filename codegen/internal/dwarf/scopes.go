@@ -96,7 +96,8 @@ func (u *Unit) function(f *Func) {
 
 func (u *Unit) subprogram(source *ir.Subprogram) *entry {
 	e := u.root.add(dwarf.TagSubprogram).text(dwarf.AttrName, source.Name).flag(dwarf.AttrExternal, source.External)
-	if u.declared(e, source.File, source.Line); source.Type != nil {
+	u.declared(e, source.File, source.Line)
+	if source.Type != nil {
 		u.typed(e, source.Type.Base).flag(dwarf.AttrPrototyped, source.Type.Prototyped)
 	}
 	return e

@@ -40,7 +40,8 @@ func (u *Unit) typeEntry(t *ir.DebugType) *entry {
 	}
 	e := u.root.add(typeTags[t.Kind]).text(dwarf.AttrName, t.Name)
 	u.types[t] = e
-	switch u.typed(u.declared(e, t.File, t.Line), t.Base); {
+	u.typed(u.declared(e, t.File, t.Line), t.Base)
+	switch {
 	case t.Kind < ir.DebugPointer:
 		e.tag = dwarf.TagBaseType
 		e.number(dwarf.AttrEncoding, encodings[t.Kind]).number(dwarf.AttrByteSize, t.Size)
@@ -58,7 +59,8 @@ func (u *Unit) typeEntry(t *ir.DebugType) *entry {
 		for _, param := range t.Members {
 			u.typed(e.add(dwarf.TagFormalParameter), param.Type)
 		}
-		if e.flag(dwarf.AttrPrototyped, t.Prototyped); t.Variadic || !t.Prototyped {
+		e.flag(dwarf.AttrPrototyped, t.Prototyped)
+		if t.Variadic || !t.Prototyped {
 			e.add(dwarf.TagUnspecifiedParameters)
 		}
 	}

@@ -287,17 +287,16 @@ func (s *splitter) storeLimbs(store, x *ir.Value) {
 	})
 }
 
-// bitcastThroughMemory converts between a wide integer and a floating-point type.
+// bitcastThroughMemory converts between a wide integer and a floating-point type or a legal vector.
 func (s *splitter) bitcastThroughMemory(v *ir.Value) []*ir.Value {
-	size := ir.FP128.Size()
-	x, slot := v.Arg(0), s.stackTemporary(size)
-	store := s.Store(x, slot, size)
+	x, slot := v.Arg(0), s.stackTemporary(v.Type.Size())
+	store := s.Store(x, slot, slot.Align())
 	if x.Type.IsInt() {
 		s.storeLimbs(store, x)
 		store.Erase()
-		return one(s.Load(v.Type, slot, size))
+		return one(s.Load(v.Type, slot, slot.Align()))
 	}
-	load := s.Load(v.Type, slot, size)
+	load := s.Load(v.Type, slot, slot.Align())
 	defer load.Erase()
 	return s.loadLimbs(load, v.Type)
 }

@@ -63,10 +63,12 @@ func (m *tailMerger) mergeAmong(blocks []*mir.Block) {
 func compareTails(a, b *mir.Block) (shared, order int) {
 	for ; shared < min(len(a.Instrs), len(b.Instrs)); shared++ {
 		x, y := &a.Instrs[len(a.Instrs)-1-shared], &b.Instrs[len(b.Instrs)-1-shared]
-		if order = cmp.Or(int(x.Op)-int(y.Op), int(x.Width)-int(y.Width), int(x.Cond)-int(y.Cond)); order != 0 {
+		order = cmp.Or(int(x.Op)-int(y.Op), int(x.Width)-int(y.Width), int(x.Cond)-int(y.Cond))
+		if order != 0 {
 			return shared, order
 		}
-		if order = slices.CompareFunc(x.Ops, y.Ops, compareOperands); order != 0 {
+		order = slices.CompareFunc(x.Ops, y.Ops, compareOperands)
+		if order != 0 {
 			return shared, order
 		}
 	}

@@ -22,7 +22,8 @@ func delaySteps(b *ir.Block) (changed bool) {
 			}
 		}
 		for user := range v.Arg(0).Users() {
-			if uses++; uses > mostUses {
+			uses++
+			if uses > mostUses {
 				break
 			}
 			if user.Block() == b && v.ComesBefore(user) && user.ComesBefore(needed) {

@@ -45,9 +45,10 @@ func (a *allocator) newPiece(b *bundle, segments []segment, uses []use) *piece {
 	}
 	p.weight = p.freq / float32(p.length+shortLength)
 	if b.constant != nil {
-		p.weight /= 2
+		p.weight /= 2 // evicting it costs no store
 	}
-	if hull := p.hull(); needsRegister && (hull.to-1)/2-hull.from/2 <= 1 {
+	hull := p.hull()
+	if spansTwoInstrs := (hull.to-1)/2-hull.from/2 <= 1; needsRegister && spansTwoInstrs {
 		p.weight = tightWeight
 	}
 	return p
@@ -75,7 +76,7 @@ func (a *allocator) assignAll() {
 	// Within a block, going in order colours an interval graph with the fewest registers.
 	slices.SortFunc(locals, func(p, q *piece) int { return int(p.segments[0].from - q.segments[0].from) })
 	for len(locals) > 0 || len(a.queue) > 0 {
-		if len(a.queue) > 0 && (len(locals) == 0 || a.queue[0]>>rankShift > rankDeferred) {
+		if queueFirst := len(a.queue) > 0 && (len(locals) == 0 || a.queue[0]>>rankShift > rankDeferred); queueFirst {
 			a.assign(a.pieces[a.queue.pop()])
 		} else {
 			a.assign(locals[0])
@@ -96,6 +97,7 @@ const (
 	rankShift = 62
 )
 
+// enqueue orders pieces by rank, and then the longest first; but deferred ones, the most used first.
 func (a *allocator) enqueue(p *piece) {
 	rank, order := uint64(rankGlobal), uint32(p.length)
 	if p.deferred {
@@ -106,12 +108,16 @@ func (a *allocator) enqueue(p *piece) {
 	a.queue.push(rank<<rankShift | uint64(order)<<32 | uint64(^uint32(p.id)))
 }
 
+// assign takes one step with p. It ends: an eviction puts a heavier piece in the place of lighter
+// ones, a piece is deferred only once, and a split leaves smaller pieces, down to single uses.
 func (a *allocator) assign(p *piece) {
 	allowed := a.allowed[p.bundle.Class]
 	if free := allowed &^ a.occupied.busy.over(p.segments, allowed); free != 0 {
-		if r := a.choose(p, free); a.touched.Has(r) || !a.avoidsSaving(p) {
-			a.place(p, r)
+		r := a.choose(p, free)
+		if !a.touched.Has(r) && a.avoidsSaving(p) {
+			return
 		}
+		a.place(p, r)
 		return
 	}
 	if r := a.findVictim(p, allowed); r != mir.NoReg {
@@ -119,11 +125,13 @@ func (a *allocator) assign(p *piece) {
 		a.place(p, r)
 		return
 	}
+	// Splitting goes better once it can see where all the others are.
 	if !p.deferred && !a.isLocal(p) && !a.Fast {
 		p.deferred = true
 		a.enqueue(p)
 		return
 	}
+	// A single use outweighs all else, so here every register is needed by this one instruction.
 	if math.IsInf(float64(p.weight), 1) {
 		pass.Fail(a.instrAt[p.uses[0].from/2].Loc, "inline assembly needs more registers than there are")
 	}
@@ -154,7 +162,8 @@ func (a *allocator) choose(p *piece, candidates mir.RegSet) mir.Reg {
 	best := mir.NoReg
 	vote := func(r mir.Reg, freq float32) {
 		if r != mir.NoReg && candidates.Has(r) {
-			if saved[r] += freq; best == mir.NoReg || saved[r] > saved[best] {
+			saved[r] += freq
+			if best == mir.NoReg || saved[r] > saved[best] {
 				best = r
 			}
 		}
@@ -189,7 +198,8 @@ func (*allocator) expectedReg(b *bundle) mir.Reg {
 func (a *allocator) findVictim(p *piece, allowed mir.RegSet) mir.Reg {
 	// Looking costs the piece's length. Once that has added up, only short pieces may.
 	const shortPiece = 256
-	if a.evictionBudget -= int(p.length); a.evictionBudget < 0 && p.length > shortPiece {
+	a.evictionBudget -= int(p.length)
+	if a.evictionBudget < 0 && p.length > shortPiece {
 		return mir.NoReg
 	}
 	var heaviest [64]float32
@@ -216,33 +226,4 @@ func (a *allocator) evict(p *piece, r mir.Reg) {
 		a.enqueue(other)
 		return true
 	})
-}
-
-// A queue is a max-heap of keys whose low half is the complement of a piece's ID.
-type queue []uint64
-
-func (q *queue) push(key uint64) {
-	h := append(*q, key)
-	for i := len(h) - 1; i > 0 && h[(i-1)/2] < h[i]; i = (i - 1) / 2 {
-		h[i], h[(i-1)/2] = h[(i-1)/2], h[i]
-	}
-	*q = h
-}
-
-func (q *queue) pop() int32 {
-	h := *q
-	top, last := h[0], len(h)-1
-	h[0], h = h[last], h[:last]
-	for i := 0; 2*i+1 < last; {
-		child := 2*i + 1
-		if child+1 < last && h[child+1] > h[child] {
-			child++
-		}
-		if h[i] >= h[child] {
-			break
-		}
-		h[i], h[child], i = h[child], h[i], child
-	}
-	*q = h
-	return int32(^uint32(top))
 }

@@ -85,7 +85,8 @@ func (c *checker) check(code []mir.Instr, ends []int) {
 		return s
 	}
 	stale := make([]bool, len(ends))
-	for stale[0] = true; slices.Contains(stale, true); {
+	stale[0] = true
+	for slices.Contains(stale, true) {
 		for _, b := range c.f.Blocks {
 			if !stale[b.ID] {
 				continue
@@ -204,6 +205,12 @@ func (c *checker) execute(s state, in, original *mir.Instr) (err error) {
 		reserved := r == mir.NoReg || !r.IsVirtual() && at.reg == r && original.Op != mir.Copy && len(s[at]) == 0
 		if !reserved && !slices.Contains(s[at], r) {
 			err = fmt.Errorf("it does not read the operands of %s", c.f.Format(original))
+		}
+	}
+	for i := range original.Ops {
+		// An early result is written before the operands are read.
+		if was := &original.Ops[i]; was.Role == mir.EarlyDef && was.Reg.IsVirtual() {
+			delete(s, cellOf(&in.Ops[i]))
 		}
 	}
 	for i := range original.Ops {

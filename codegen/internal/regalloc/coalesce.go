@@ -84,6 +84,7 @@ func (a *allocator) mergeTies() {
 			a.merge(in.Ops[0].Reg, in.Ops[1].Reg)
 		case a.tiesOf(in).commutes:
 			result, x, y := in.Ops[0].Reg, in.Ops[1].Reg, in.Ops[2].Reg
+			// Either operand can be the tied one. The one that a loop carries round to the result is best.
 			if a.bundleOf(y) == a.bundleOf(result) || a.leadsTo(y, result) && !a.leadsTo(x, result) {
 				x, y = y, x
 			}
@@ -111,7 +112,8 @@ func (a *allocator) leadsTo(r, target mir.Reg) bool {
 		if len(def.Ops) < 2 || def.Ops[1].Role != mir.Tied {
 			return false
 		}
-		if r = def.Ops[1].Reg; a.bundleOf(r) == a.bundleOf(target) {
+		r = def.Ops[1].Reg
+		if a.bundleOf(r) == a.bundleOf(target) {
 			return true
 		}
 		if a.tiesOf(def).commutes && a.bundleOf(def.Ops[2].Reg) == a.bundleOf(target) {
@@ -143,7 +145,9 @@ func (a *allocator) merge(x, y mir.Reg) bool {
 		return false
 	}
 	union, disjoint := appendUnion(a.tables.segments[:0], into.segments, from.segments)
-	if a.tables.segments = union; !disjoint {
+	a.tables.segments = union
+	// Values that are never live at once can share a place, whatever they are.
+	if !disjoint {
 		return false
 	}
 	// The first segments of a bundle are its value's own, which must stay.
@@ -152,7 +156,8 @@ func (a *allocator) merge(x, y mir.Reg) bool {
 	}
 	into.segments = append(into.segments[:0], union...)
 	into.members = append(into.members, from.members...)
-	into.Size, into.constant = max(into.Size, from.Size), nil
+	into.Size = max(into.Size, from.Size)
+	into.constant = nil // it now has more than one definition
 	for _, member := range from.members {
 		a.values[member].bundle = into
 	}

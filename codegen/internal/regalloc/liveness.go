@@ -16,6 +16,11 @@ type segment struct {
 	from, to position
 }
 
+func (s segment) isEmpty() bool { return s.from >= s.to }
+
+// nextInstr returns the position at which the instruction after the one at p reads.
+func nextInstr(p position) position { return p | 1 + 1 }
+
 // A numbering maps positions to the code.
 type numbering struct {
 	starts  []position   // by block ID, and one more for the end
@@ -72,7 +77,8 @@ func (a *allocator) computeLiveness() {
 	a.values = zeroed(a.values, len(a.f.Virtuals))
 	a.occupied.reset(2 * len(a.instrAt))
 	t := &a.tables
-	t.reads, t.stamp, t.until = t.reads[:0], zeroed(t.stamp, len(a.f.Blocks)), zeroed(t.until, len(a.f.Blocks))
+	t.reads = t.reads[:0]
+	t.stamp, t.until = zeroed(t.stamp, len(a.f.Blocks)), zeroed(t.until, len(a.f.Blocks))
 	for _, b := range a.f.Blocks {
 		a.scanBlock(b)
 	}
@@ -122,11 +128,13 @@ func (a *allocator) scanInstr(p position, live mir.RegSet) mir.RegSet {
 		switch {
 		case o.DefinesReg() && o.Reg.IsVirtual():
 			v := &a.values[o.Reg.Index()]
-			if v.def, v.from = in, p+1; o.Role == mir.EarlyDef {
-				v.from = p
+			v.def, v.from = in, p+1
+			if o.Role == mir.EarlyDef {
+				v.from = p // so that it overlaps the operands
 			}
 		case o.DefinesReg():
-			if written |= 1 << o.Reg; o.Role == mir.EarlyDef || in.Op == mir.Entry {
+			written |= 1 << o.Reg
+			if o.Role == mir.EarlyDef || in.Op == mir.Entry {
 				early |= 1 << o.Reg
 			}
 		default:
@@ -144,8 +152,9 @@ func (a *allocator) scanInstr(p position, live mir.RegSet) mir.RegSet {
 	}
 	after := live | written | in.Clobbers
 	if ties.count > 0 {
-		after |= read
+		after |= read // a move into the result's register may precede the instruction
 	}
+	// A call has read its operands before it destroys anything. Assembly need not have.
 	if !a.f.Desc(in).Is(mir.Call) {
 		early |= in.Clobbers
 	}
@@ -154,7 +163,7 @@ func (a *allocator) scanInstr(p position, live mir.RegSet) mir.RegSet {
 	a.occupied.reserve(p, live|early)
 	a.touched |= written | in.Clobbers
 	if in.Op == mir.Entry {
-		return live | written
+		return live | written // what arrives in a register is there from the start of the block
 	}
 	return live
 }
@@ -163,7 +172,8 @@ func (a *allocator) scanInstr(p position, live mir.RegSet) mir.RegSet {
 func (a *allocator) traceValue(index int32) {
 	v, t := &a.values[index], &a.tables
 	home := a.blockAt[v.from/2]
-	t.stamp[home], t.until[home] = index+1, v.from|1+1
+	t.stamp[home] = index + 1
+	t.until[home] = nextInstr(v.from) // even an unused result needs somewhere to go
 	t.blocks = append(t.blocks[:0], home)
 	reach := func(b int32, to position) {
 		if t.stamp[b] != index+1 {
@@ -176,6 +186,7 @@ func (a *allocator) traceValue(index int32) {
 		to := t.reads[r-1].to
 		reach(a.blockAt[(to-1)/2], to)
 	}
+	// The definition dominates each read, so the walk ends at its block, which is the first.
 	for i := 1; i < len(t.blocks); i++ {
 		for _, pred := range a.f.Blocks[t.blocks[i]].Preds {
 			reach(pred.ID, a.end(pred))
@@ -240,7 +251,7 @@ func appendClipped(out, segments []segment, window segment) []segment {
 // appendSegment appends s, joining it to the last segment if they touch.
 func appendSegment(out []segment, s segment) []segment {
 	switch last := len(out) - 1; {
-	case s.from >= s.to:
+	case s.isEmpty():
 	case last >= 0 && out[last].to == s.from:
 		out[last].to = s.to
 	default:

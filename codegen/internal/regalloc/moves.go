@@ -57,7 +57,7 @@ type sequencer struct {
 
 // sequence emits the transfers, which it consumes, at position p.
 func (s *sequencer) sequence(p position, pending []transfer) {
-	s.busy = s.a.occupied.busy.within(segment{max(p-1, 0), p | 1 + 1})
+	s.busy = s.a.occupied.busy.within(segment{max(p-1, 0), nextInstr(p)})
 	for _, t := range pending {
 		s.busy |= mir.SetOf(t.to.reg, t.from.reg)
 	}
@@ -71,6 +71,7 @@ func (s *sequencer) sequence(p position, pending []transfer) {
 	for _, t := range pending {
 		readers[key(t.from)]++
 	}
+	// A transfer can go once no other needs what it overwrites.
 	for len(pending) > 0 {
 		before := len(pending)
 		pending = slices.DeleteFunc(pending, func(t transfer) bool {
@@ -133,7 +134,7 @@ func (s *sequencer) emit(t transfer) {
 	default:
 		width := t.from.Size
 		if t.to.reg == mir.NoReg {
-			width = t.to.Size
+			width = t.to.Size // a reload reads the whole slot
 		}
 		s.out = append(s.out, mir.Instr{Op: mir.Copy, Width: width, Ops: f.Operands(to, t.from.operand()), Loc: s.loc})
 	}
@@ -145,6 +146,7 @@ func (s *sequencer) canStore(constant *mir.Instr, size uint8) bool {
 	return d.Is(mir.Move) && d.Operands[0].Kinds&mir.Memory != 0 && constant.Ops[1].Kind == mir.Immediate && constant.Width == size
 }
 
+// emitThroughRegister does a transfer between two places in memory. If no register is free, it borrows one.
 func (s *sequencer) emitThroughRegister(t transfer) {
 	via := location{reg: s.freeRegister(t.to.Class), Virtual: t.from.Virtual}
 	if via.reg == mir.NoReg {

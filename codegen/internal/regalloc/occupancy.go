@@ -41,7 +41,8 @@ func (m *masks) within(s segment) (union mir.RegSet) {
 // over is like within for several segments. It may stop once it has found all of wanted.
 func (m *masks) over(segments []segment, wanted mir.RegSet) (union mir.RegSet) {
 	for _, s := range segments {
-		if union |= m.within(s); wanted&^union == 0 {
+		union |= m.within(s)
+		if wanted&^union == 0 {
 			break
 		}
 	}

@@ -8,7 +8,7 @@
 //  2. Each value gets its live range, over numbered positions (liveness.go).
 //  3. Values that phis and tied operands connect are merged into bundles (coalesce.go).
 //  4. Each bundle starts as one piece. The largest pieces pick first; a piece that
-//     finds no register evicts lighter ones or is split (assign.go, region.go, split.go).
+//     finds no register evicts lighter ones or is split (assign.go, region*.go, split.go).
 //     Where no piece covers it, a bundle is in its spill slot, or is a constant to recompute.
 //  5. Moves are put wherever a value changes place (resolve.go, moves.go), and the
 //     operands are rewritten (rewrite.go).
@@ -47,17 +47,13 @@ func (allocatePass) Name() string { return "regalloc" }
 
 func (p allocatePass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	a := p.pool.Get().(*allocator)
-	a.start(f, p.options)
-	a.copyFixedOperands()
-	a.number()
-	a.computeLiveness()
-	a.coalesce()
-	a.collectUses()
-	a.assignAll()
-	a.resolve()
+	a.plan(f, p.options)
 	am.Publish(a.allocation)
-	a.rewrite()
-	f.Allocated = true
+	w := a.emit()
+	if a.Check {
+		w.checker.check(w.out, w.ends)
+	}
+	w.install()
 	am.Count("values spilled", a.spilled)
 	am.Count("live ranges split", a.splits)
 	a.f = nil
@@ -94,6 +90,18 @@ type allocator struct {
 	// evictionBudget is how many more positions eviction may visit.
 	evictionBudget  int
 	spilled, splits int
+}
+
+// plan decides where each value is at each position, and which moves that takes.
+func (a *allocator) plan(f *mir.Func, options Options) {
+	a.start(f, options)
+	a.copyFixedOperands()
+	a.number()
+	a.computeLiveness()
+	a.coalesce()
+	a.collectUses()
+	a.assignAll()
+	a.resolve()
 }
 
 func (a *allocator) start(f *mir.Func, options Options) {

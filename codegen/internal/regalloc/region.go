@@ -63,11 +63,13 @@ func (s *regionSplitter) findJunctions() {
 	blocks := s.a.f.Blocks
 	s.junctions, s.node = zeroed(s.junctions, 2*len(blocks)), zeroed(s.node, 2*len(blocks))
 	for _, b := range blocks {
+		// A junction is named after the block end that has it to itself: the start of a join, or the end of a fork.
 		in, out := 2*b.ID, 2*b.ID+1
-		if s.junctions[in] = in; len(b.Preds) == 1 && len(b.Preds[0].Succs) > 1 {
+		s.junctions[in], s.junctions[out] = in, out
+		if len(b.Preds) == 1 && len(b.Preds[0].Succs) > 1 {
 			s.junctions[in] = 2*b.Preds[0].ID + 1
 		}
-		if s.junctions[out] = out; len(b.Succs) == 1 {
+		if len(b.Succs) == 1 {
 			s.junctions[out] = 2 * b.Succs[0].ID
 		}
 	}
@@ -81,8 +83,10 @@ func (s *regionSplitter) split(p *piece) bool {
 	reg, cost := s.bestOf(s.a.allowed[p.bundle.Class])
 	// If the registers are full where the piece is hot, a smaller piece may be heavy enough to evict.
 	const worthEvicting = 0.7
-	if p.splits < mostRegionSplits-1 && s.evaluate(anyRegister) < worthEvicting*cost && s.carve(anyRegister, s.net.inside) {
-		return true
+	if p.splits < mostRegionSplits-1 && s.evaluate(anyRegister) < worthEvicting*cost {
+		if s.carve(anyRegister, s.net.inside) {
+			return true
+		}
 	}
 	return reg != mir.NoReg && s.carve(reg, s.best)
 }
@@ -104,8 +108,9 @@ func (s *regionSplitter) bestOf(regs mir.RegSet) (mir.Reg, float32) {
 	for r := range s.mostPromising(regs).All() {
 		cost := s.evaluate(r)
 		if !s.a.touched.Has(r) {
-			cost++
+			cost++ // for saving it in the prologue
 		}
+		// Sums of frequencies that are equal but for rounding count as a tie, which the hints then break.
 		if cost < least*0.999 {
 			least, tied = cost, 0
 		}
@@ -174,12 +179,14 @@ func (s *regionSplitter) prepare(p *piece) bool {
 		for from := whole.from; from < whole.to; {
 			b := a.blockOf(from)
 			part := segment{from, min(whole.to, a.end(b))}
+			// A piece may have several segments in one block, which make one visit.
 			if n := len(s.visits); n == 0 || s.visits[n-1].to <= a.starts[b.ID] {
 				s.visits = append(s.visits, visit{segment: part, freq: b.Freq + sizeCost, in: -1, out: -1})
 				uses = s.visits[n].takeUses(uses, a.end(b))
 			}
 			v := &s.visits[len(s.visits)-1]
-			v.to, from = part.to, part.to
+			v.to = part.to
+			from = part.to
 			v.busy |= a.occupied.busy.within(part)
 			v.fixed |= a.occupied.fixed.within(part)
 			if part.from == a.starts[b.ID] {
@@ -205,103 +212,6 @@ func (v *visit) takeUses(uses []use, end position) []use {
 	}
 	v.uses = uses[:n]
 	return uses[n:]
-}
-
-// obstacle returns the hull of the positions in v at which r is not free. It is empty if there are none.
-func (s *regionSplitter) obstacle(v *visit, r mir.Reg) segment {
-	occupied, allowed := &s.a.occupied, s.a.allowed[s.piece.bundle.Class]
-	if r == anyRegister && allowed&^v.fixed != 0 || r != anyRegister && !v.busy.Has(r) {
-		return segment{}
-	}
-	blocks := func(p position) bool {
-		if r == anyRegister {
-			return allowed&^occupied.fixed.at[p] == 0
-		}
-		return occupied.busy.at[p].Has(r)
-	}
-	hull := v.segment
-	for hull.from < hull.to && !blocks(hull.from) {
-		hull.from++
-	}
-	for hull.from < hull.to && !blocks(hull.to-1) {
-		hull.to--
-	}
-	return hull
-}
-
-// evaluate finds the best region for r, and returns the frequency of the loads and stores that remain.
-func (s *regionSplitter) evaluate(r mir.Reg) float32 {
-	// A value that is defined once is usually stored there, so leaving the register costs little.
-	storeCost := float32(1)
-	if b := s.piece.bundle; b.constant != nil {
-		storeCost = 0.01
-	} else if len(b.members) == 1 {
-		storeCost = 0.25
-	}
-	net := &s.net
-	net.clear()
-	var certain float32
-	for i := range s.visits {
-		v := &s.visits[i]
-		load, store := v.freq, v.freq*storeCost
-		obstacle := s.obstacle(v, r)
-		free := obstacle.from == obstacle.to
-		if free && v.in >= 0 && v.out >= 0 && !v.defines {
-			if len(v.uses) > 0 {
-				net.pull(v.in, load)
-				load = 0
-			} else if r == anyRegister {
-				net.push(v.in, idleCost*v.freq)
-			}
-			net.link(v.in, v.out, store, load)
-			continue
-		}
-		early, late := v.usesClearOf(obstacle)
-		if !free && early < len(v.uses) && (early > 0 || v.in < 0) {
-			certain += store
-		}
-		if !free && late < len(v.uses) {
-			certain += load
-		}
-		switch {
-		case v.in < 0:
-		case !free && obstacle.from < v.from+2:
-			net.push(v.in, never)
-			net.pull(v.in, load*float32(min(len(v.uses), 1)))
-		case early > 0:
-			net.pull(v.in, load)
-		case !free:
-			net.push(v.in, store)
-			certain += load * float32(min(len(v.uses), 1))
-		}
-		switch {
-		case v.out < 0:
-		case !free && obstacle.to > v.to-2:
-			net.push(v.out, never)
-		case late > 0 && v.defines:
-			net.pull(v.out, v.freq)
-		case late == 0 && !free:
-			net.push(v.out, load)
-		}
-	}
-	cut, work := net.minimumCut()
-	s.budget -= len(s.visits) + work
-	return cut + certain
-}
-
-// usesClearOf returns how many of v's uses come before an obstacle, and how many after it.
-func (v *visit) usesClearOf(obstacle segment) (early, late int) {
-	n := len(v.uses)
-	if obstacle.from == obstacle.to {
-		return n, n
-	}
-	for early < n && v.uses[early].next() <= obstacle.from {
-		early++
-	}
-	for late < n && v.uses[n-1-late].from >= obstacle.to {
-		late++
-	}
-	return early, late
 }
 
 // carve makes one piece of the region whose nodes are inside, and one of the remainder.
@@ -334,8 +244,9 @@ func (s *regionSplitter) carve(r mir.Reg, inside []bool) bool {
 			continue
 		}
 		part := a.newPiece(p.bundle, a.segmentSlab.keep(s.segments[side]), a.useSlab.keep(s.uses[side]))
-		if part.splits = p.splits + 1; side == region && r != anyRegister {
-			a.place(part, r)
+		part.splits = p.splits + 1
+		if side == region && r != anyRegister {
+			a.place(part, r) // the region is clear of every obstacle in r
 		} else {
 			a.enqueue(part)
 		}
@@ -346,23 +257,25 @@ func (s *regionSplitter) carve(r mir.Reg, inside []bool) bool {
 // gap returns the part of v that is outside the region, given which of its ends are inside.
 func (s *regionSplitter) gap(v *visit, r mir.Reg, in, out bool) segment {
 	obstacle := s.obstacle(v, r)
-	free := obstacle.from == obstacle.to
-	early, late := v.usesClearOf(obstacle)
-	if free && (in || out) && (in || v.in < 0) && (out || v.out < 0) {
+	allEndsInside := (in || out) && (in || v.in < 0) && (out || v.out < 0)
+	if obstacle.isEmpty() && allEndsInside {
 		return segment{v.to, v.to}
 	}
+	// From an end that is inside, the region reaches as far as the uses that are clear of the obstacle.
+	// With none, it keeps one instruction's room, in which the move goes.
+	early, late := v.usesClearOf(obstacle)
 	gap := v.segment
-	if in {
-		if gap.from += 2; early > 0 {
-			gap.from = v.uses[early-1].next()
-		}
-		gap.from = min(gap.from, v.to)
+	switch {
+	case in && early > 0:
+		gap.from = min(v.uses[early-1].next(), v.to)
+	case in:
+		gap.from = min(v.from+2, v.to)
 	}
-	if out {
-		if gap.to -= 2; late > 0 {
-			gap.to = v.uses[len(v.uses)-late].from
-		}
-		gap.to = max(gap.to, v.from)
+	switch {
+	case out && late > 0:
+		gap.to = max(v.uses[len(v.uses)-late].from, v.from)
+	case out:
+		gap.to = max(v.to-2, v.from)
 	}
 	return gap
 }

@@ -41,7 +41,7 @@ func (a *allocator) resolve() {
 	for _, p := range a.pieces {
 		switch b := p.bundle; {
 		case p.reg == mir.NoReg:
-		case int(p.id) < len(a.bundles):
+		case int(p.id) < len(a.bundles): // the first pieces are the bundles as they started
 			b.whole = p.reg
 		default:
 			for _, s := range p.segments {
@@ -54,13 +54,15 @@ func (a *allocator) resolve() {
 	}
 	var spilled []*bundle
 	for _, b := range a.bundles {
-		first, away := len(a.moves), false
+		first, isEverAway := len(a.moves), false
 		for _, member := range b.members {
 			v := &a.values[member]
 			a.resolvePhi(v)
-			away = b.whole == mir.NoReg && a.resolveValue(v) || away
+			if b.whole == mir.NoReg {
+				isEverAway = a.resolveValue(v) || isEverAway
+			}
 		}
-		if away && b.constant == nil {
+		if isEverAway && b.constant == nil {
 			a.placeStores(b, first)
 			spilled = append(spilled, b)
 		}
@@ -72,7 +74,8 @@ func (a *allocator) resolve() {
 
 func (a *allocator) addMove(at position, to, from place) {
 	same := to.reg == from.reg && (to.reg != mir.NoReg || to.bundle == from.bundle)
-	if !same && (to.reg != mir.NoReg || to.bundle.constant == nil) {
+	dropsConstant := to.reg == mir.NoReg && to.bundle.constant != nil // which is made again, not stored
+	if !same && !dropsConstant {
 		a.moves = append(a.moves, move{at, to, from})
 	}
 }
@@ -98,43 +101,52 @@ func (a *allocator) resolvePhi(v *value) {
 }
 
 // resolveValue adds the moves that carry v from piece to piece, and reports whether v is ever in no register.
-func (a *allocator) resolveValue(v *value) (away bool) {
+// It walks v's life in stretches, each within one block and one place.
+func (a *allocator) resolveValue(v *value) (isEverAway bool) {
 	b := v.bundle
 	for _, s := range v.segments {
-		next := b.spanAfter(s.from)
-		var here place
-		stored := false // the slot has held v earlier in this block
+		spans := b.spans[b.spanAfter(s.from):]
+		var before place
+		isStored := false // the slot has held v earlier in this block, and v never changes
 		for p := s.from; p < s.to; {
-			block, before := a.blockOf(p), here
-			until := min(s.to, a.end(block))
-			for next < len(b.spans) && b.spans[next].to <= p {
-				next++
+			for len(spans) > 0 && spans[0].to <= p {
+				spans = spans[1:]
 			}
-			if here = (place{bundle: b}); next < len(b.spans) && b.spans[next].from <= p {
-				here.reg, until = b.spans[next].reg, min(until, b.spans[next].to)
-			} else if next < len(b.spans) {
-				until = min(until, b.spans[next].from)
-			}
+			block := a.blockOf(p)
+			here, until := b.stretchFrom(p, spans, min(s.to, a.end(block)))
 			switch {
-			case p == v.from:
+			case p == v.from: // it is defined here
 			case p == a.starts[block.ID]:
-				stored = false
+				isStored = false
 				for _, pred := range block.Preds {
 					a.addMove(a.edgePosition(pred, block), here, b.placeAt(a.end(pred)-1))
 				}
-			case here.reg == mir.NoReg && stored:
+			case here.reg == mir.NoReg && isStored:
 			case p%2 == 1:
 				// The instruction may destroy the register that it reads, so the move precedes it.
 				a.addMove(p-1, here, b.placeAt(p-2))
 			default:
 				a.addMove(p, here, before)
 			}
-			stored = stored || here.reg == mir.NoReg
-			away = away || stored
+			if here.reg == mir.NoReg {
+				isStored, isEverAway = true, true
+			}
+			before = here
 			p = until
 		}
 	}
-	return away
+	return isEverAway
+}
+
+// stretchFrom returns where b is at p, and until when it stays there, at most until limit. Its spans are those that end after p.
+func (b *bundle) stretchFrom(p position, spans []span, limit position) (place, position) {
+	switch {
+	case len(spans) == 0:
+		return place{bundle: b}, limit
+	case spans[0].from > p:
+		return place{bundle: b}, min(limit, spans[0].from)
+	}
+	return place{spans[0].reg, b}, min(limit, spans[0].to)
 }
 
 // placeStores weighs the stores among a.moves[first:], which are where b leaves its
@@ -169,15 +181,18 @@ func (a *allocator) storeAtDefinition(v *value) {
 	b, block := v.bundle, a.blockOf(v.from)
 	slot, born := place{bundle: b}, b.placeAt(v.from)
 	switch only := v.segments[0]; {
-	case born.reg == mir.NoReg:
+	case born.reg == mir.NoReg: // it is defined in the slot
 	case v.def.Op == mir.Phi:
+		// An operand in the same bundle has been stored at its own definition, and is still in the slot.
 		for i, o := range v.def.Ops[1:] {
 			if source := a.bundleOf(o.Reg); source != nil && source != b {
 				a.addMove(a.edgePosition(block.Preds[i], block), slot, source.placeAt(a.end(block.Preds[i])-1))
 			}
 		}
-	case len(v.segments) > 1 || only.to >= a.end(block) || b.spans[b.spanAfter(only.from)].to < only.to:
-		a.addMove(v.from|1+1, slot, born)
+	case len(v.segments) == 1 && only.to < a.end(block) && b.spans[b.spanAfter(only.from)].to >= only.to:
+		// It dies in the register that it was born in, and feeds no phi, so nobody looks for it in the slot.
+	default:
+		a.addMove(nextInstr(v.from), slot, born)
 	}
 }
 
@@ -190,16 +205,20 @@ func (a *allocator) assignSlots(bundles []*bundle) {
 	slices.SortStableFunc(bundles, func(x, y *bundle) int { return int(x.segments[0].from - y.segments[0].from) })
 	var free [256][]mir.Ref // by size
 	var active queue        // by the end of the hull, the earliest first
+	endOf := func(b *bundle) position { return b.segments[len(b.segments)-1].to }
+	// After a longjmp, a value that was live at the setjmp is live again.
+	shares := !a.f.Frame.ReturnsTwice
 	for i, b := range bundles {
-		for len(active) > 0 && position(^uint32(active[0]>>32)) < b.segments[0].from && !a.f.Frame.ReturnsTwice {
+		for shares && len(active) > 0 && endOf(bundles[active.peek()]) < b.segments[0].from {
 			done := bundles[active.pop()]
 			free[done.Size] = append(free[done.Size], done.slot)
 		}
 		if list := free[b.Size]; len(list) > 0 {
-			b.slot, free[b.Size] = list[len(list)-1], list[:len(list)-1]
+			b.slot = list[len(list)-1]
+			free[b.Size] = list[:len(list)-1]
 		} else {
 			b.slot = a.newSlot(int64(b.Size))
 		}
-		active.push(uint64(^uint32(b.segments[len(b.segments)-1].to))<<32 | uint64(^uint32(i)))
+		active.push(uint64(^uint32(endOf(b)))<<32 | uint64(^uint32(i)))
 	}
 }

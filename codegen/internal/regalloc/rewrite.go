@@ -2,9 +2,9 @@ package regalloc
 
 import "gocc/mir"
 
-// rewrite puts each operand in its place, inserts the moves and removes the phis.
-func (a *allocator) rewrite() {
-	w := rewriter{sequencer: sequencer{a: a}, moves: a.moves}
+// emit writes the new code: with each operand in its place, with the moves, and without the phis.
+func (a *allocator) emit() *rewriter {
+	w := &rewriter{sequencer: sequencer{a: a}, moves: a.moves, ends: make([]int, len(a.f.Blocks))}
 	if a.Check {
 		w.checker = newChecker(a)
 	}
@@ -15,25 +15,28 @@ func (a *allocator) rewrite() {
 			b.constant = &definition
 		}
 	}
-	code := make([]mir.Instr, 0, len(a.instrAt)+len(a.moves))
-	ends := make([]int, len(a.f.Blocks))
-	w.out = code
+	w.out = make([]mir.Instr, 0, len(a.instrAt)+len(a.moves))
 	for _, b := range a.f.Blocks {
 		w.rewriteBlock(b)
-		ends[b.ID] = len(w.out)
+		w.ends[b.ID] = len(w.out)
 	}
-	if a.Check {
-		w.checker.check(w.out, ends)
-	}
+	return w
+}
+
+// install gives each block its part of the new code.
+func (w *rewriter) install() {
 	start := 0
-	for i, end := range ends {
-		a.f.Blocks[i].Instrs, start = w.out[start:end:end], end
+	for i, end := range w.ends {
+		w.a.f.Blocks[i].Instrs = w.out[start:end:end]
+		start = end
 	}
+	w.a.f.Allocated = true
 }
 
 type rewriter struct {
 	sequencer
 	moves     []move // those not yet emitted
+	ends      []int  // by block: where its code ends in out
 	transfers []transfer
 	checker   *checker
 }

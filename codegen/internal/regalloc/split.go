@@ -13,10 +13,13 @@ const mostRegionSplits = 4
 // blocks, then by runs of uses within a block, and at last by single uses.
 func (a *allocator) split(p *piece) {
 	switch {
-	case len(p.uses) == 0:
+	case len(p.uses) == 0: // it is simply left in memory
 	case a.isLocal(p):
 		a.splitLocal(p)
-	case a.Fast || p.splits >= mostRegionSplits || !a.regions.split(p):
+	default:
+		if !a.Fast && p.splits < mostRegionSplits && a.regions.split(p) {
+			return
+		}
 		a.splitWhere(p, func(before, after *use) bool { return a.blockAt[before.from/2] != a.blockAt[after.from/2] })
 	}
 }
@@ -28,32 +31,36 @@ func (a *allocator) splitLocal(p *piece) {
 	obstacles := &a.occupied.fixed
 	first, last := p.uses[0], p.uses[len(p.uses)-1]
 	if allowed&^obstacles.within(segment{first.from, last.to}) != 0 {
+		// No call is in the way. If p is idle before its first use or after its last, trimming that may be enough.
 		if hull := p.hull(); first.from > hull.from+2 || last.to < hull.to-2 {
 			a.isolate(p, p.uses)
 			return
 		}
 		obstacles = &a.occupied.busy
 	}
-	free, cuts := allowed, 0
-	cut := func(before, after *use) bool {
-		if free &^= obstacles.within(segment{before.from, after.to}); free != 0 {
+	// A run of uses goes on for as long as one register is free throughout.
+	free := allowed
+	endsRun := func(before, after *use) bool {
+		free &^= obstacles.within(segment{before.from, after.to})
+		if free != 0 {
 			return false
 		}
 		free = allowed
-		cuts++
 		return true
 	}
-	for i := 1; i < len(p.uses); i++ {
-		cut(&p.uses[i-1], &p.uses[i])
+	isOneRun := true
+	for i := 1; i < len(p.uses) && isOneRun; i++ {
+		isOneRun = !endsRun(&p.uses[i-1], &p.uses[i])
 	}
-	if free = allowed; cuts == 0 && len(p.uses) > 1 {
-		// The obstacle is at one end.
+	if isOneRun && len(p.uses) > 1 {
+		// The obstacle is at one end. Halving makes progress all the same.
 		middle := len(p.uses) / 2
 		a.isolate(p, p.uses[:middle])
 		a.isolate(p, p.uses[middle:])
 		return
 	}
-	a.splitWhere(p, cut)
+	free = allowed
+	a.splitWhere(p, endsRun)
 }
 
 // splitWhere makes a piece of each run of p's uses, starting a new run where cut says so.

@@ -14,7 +14,7 @@ type use struct {
 }
 
 // next returns the first position after the use at which the value can change registers.
-func (u *use) next() position { return u.from | 1 + 1 }
+func (u *use) next() position { return nextInstr(u.from) }
 
 // A need says where a use can take its value.
 type need uint8
@@ -33,7 +33,8 @@ func (a *allocator) collectUses() {
 		count := 0
 		for _, member := range b.members {
 			v := &a.values[member]
-			if count++; v.def.Op == mir.Phi {
+			count++
+			if v.def.Op == mir.Phi {
 				count += len(v.def.Ops)
 			}
 			for r := v.reads; r != 0; r = a.tables.reads[r-1].next {
@@ -85,17 +86,21 @@ func (a *allocator) predIndex(b *mir.Block) int {
 
 // notePhiMove records u for r, if r and the other end of a phi's edge are in different bundles.
 func (a *allocator) notePhiMove(r mir.Reg, other mir.Operand, u use) {
-	if b := a.bundleOf(r); other.Kind == mir.Register && b != a.bundleOf(other.Reg) {
-		if u.hint = other.Reg; len(b.uses) > 0 && b.uses[len(b.uses)-1].from == u.from {
-			last := &b.uses[len(b.uses)-1]
-			if u.freq > last.freq {
-				last.hint = u.hint
-			}
-			last.freq += u.freq
-		} else {
-			b.uses = append(b.uses, u)
-		}
+	b := a.bundleOf(r)
+	if other.Kind != mir.Register || b == a.bundleOf(other.Reg) {
+		return
 	}
+	u.hint = other.Reg
+	if len(b.uses) == 0 || b.uses[len(b.uses)-1].from != u.from {
+		b.uses = append(b.uses, u)
+		return
+	}
+	// The moves at one position are one use, which follows the most frequent of them.
+	last := &b.uses[len(b.uses)-1]
+	if u.freq > last.freq {
+		last.hint = u.hint
+	}
+	last.freq += u.freq
 }
 
 func (a *allocator) noteOperands(p position, freq float32) {
@@ -134,7 +139,9 @@ func (b *bundle) addUse(u use, updatesInMemory bool) {
 	}
 	last := &b.uses[n-1]
 	last.segment = segment{min(last.from, u.from), max(last.to, u.to)}
-	if last.need = inRegister; updatesInMemory {
+	// One operand at most can be in memory, unless the two are a result and what it replaces.
+	last.need = inRegister
+	if updatesInMemory {
 		last.need = foldable
 	}
 	if last.defines {
@@ -160,7 +167,7 @@ func (a *allocator) needOf(in *mir.Instr, i int, ties ties) need {
 		if !ties.commutes || a.fitsInMemory(in, 2, a.bundleOf(o.Reg)) {
 			return anywhere
 		}
-	case o.IsDef() && ties.count > 0:
+	case o.IsDef() && ties.count > 0: // it can be in memory only together with its source; see addUse
 	case a.fitsInMemory(in, i, a.bundleOf(o.Reg)):
 		return foldable
 	}
@@ -175,8 +182,10 @@ func (a *allocator) fitsInMemory(in *mir.Instr, i int, b *bundle) bool {
 	}
 	width := d.OperandWidth(in, i)
 	if b.constant != nil {
+		// It has no slot, but one that is loaded can be read where it is loaded from.
 		return a.f.Desc(b.constant).Is(mir.Move) && b.constant.Ops[1].Kind == mir.Memory && width <= b.constant.Width
 	}
+	// Reading past the slot would get another's bytes, and writing only a part would leave old ones.
 	return width == b.Size || width < b.Size && !in.Ops[i].IsDef()
 }
 

@@ -43,7 +43,8 @@ func (p *printer) data(v *ir.Value) {
 func packLanes(v *ir.Value) *ir.Value {
 	packed := new(big.Int)
 	for _, lane := range slices.Backward(v.AppendArgs(nil)) {
-		if packed.Lsh(packed, uint(lane.Type.Bits)); !lane.IsUndefined() {
+		packed.Lsh(packed, uint(lane.Type.Bits))
+		if !lane.IsUndefined() {
 			packed.Or(packed, ir.FoldOp(ir.OpBitcast, ir.Int(lane.Type.Bits), lane).BigUint())
 		}
 	}

@@ -114,7 +114,8 @@ func (r *selector) worthFolding(v *ir.Value, constantStep bool) bool {
 		case user.Op == ir.OpPhi || !constantStep || v.Op != ir.OpGEP:
 			return false
 		}
-		if users++; users > mostUsers {
+		users++
+		if users > mostUsers {
 			return constantStep
 		}
 	}

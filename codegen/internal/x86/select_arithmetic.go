@@ -98,7 +98,8 @@ func (r *selector) field(v *ir.Value) (x *ir.Value, from, mask int64, ok bool) {
 // scaledField multiplies such a field by a power of two, by shifting it less far.
 func (r *selector) scaledField(x *ir.Value, from, mask, power int64) mir.Operand {
 	o := r.reg(x)
-	if from -= int64(bits.TrailingZeros64(uint64(power))); from > 0 {
+	from -= int64(bits.TrailingZeros64(uint64(power)))
+	if from > 0 {
 		o = r.emitAt(sizeOf(x.Type), SHR, o, mir.ImmOp(from))
 	}
 	return r.emitAt(4, AND, o, mir.ImmOp(mask*power))

@@ -459,7 +459,8 @@ func (s *asmSelector) rewriteTemplate(template string, position []int) string {
 			return out.String()
 		}
 		var reference string
-		switch template = rest[1:]; rest[0] {
+		template = rest[1:]
+		switch rest[0] {
 		case '(':
 			continue
 		case '|', ')':

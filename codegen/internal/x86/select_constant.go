@@ -107,7 +107,8 @@ func (r *selector) symbolAddress(v *ir.Value, offset int64) mir.Operand {
 func (r *selector) addSymbol(o *mir.Operand, g *ir.Global, offset int64) bool {
 	// The small code model promises only that symbols are this far from the ends of their range.
 	const reach = 1 << 24
-	switch offset += o.Imm; {
+	offset += o.Imm
+	switch {
 	case offset <= -reach || offset >= reach:
 		return false
 	case tlsModel(g) == ir.LocalExec:

@@ -40,7 +40,8 @@ func outsideFrame(f *mir.Func, needsFrame func(*mir.Instr) bool) []bool {
 	for _, b := range f.Blocks {
 		for i := range b.Instrs {
 			if needsFrame(&b.Instrs[i]) {
-				if needy = append(needy, b); b.ID == 0 {
+				needy = append(needy, b)
+				if b.ID == 0 {
 					return nil
 				}
 				break
@@ -58,7 +59,8 @@ func outsideFrame(f *mir.Func, needsFrame func(*mir.Instr) bool) []bool {
 		crossed := false
 		for _, pred := range b.Preds {
 			if outside[pred.ID] != outside[b.ID] {
-				if crossed = true; outside[pred.ID] {
+				crossed = true
+				if outside[pred.ID] {
 					entered += pred.Freq * pred.Probs[slices.Index(pred.Succs, b)]
 				}
 			}
@@ -99,7 +101,8 @@ func sinkSavedCopies(f *mir.Func, from []bool) {
 		if !from[b.ID] || len(b.Succs) == 0 {
 			continue
 		}
-		if visited++; visited > mostBlocks {
+		visited++
+		if visited > mostBlocks {
 			break
 		}
 		for i := len(b.Instrs) - 2; i >= 0; i-- {

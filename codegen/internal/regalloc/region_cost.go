@@ -1,0 +1,150 @@
+package regalloc
+
+import "gocc/mir"
+
+// This file turns the choice of a region into a minimum cut. Each visit adds forces on its two
+// junctions: a pull is paid if the junction ends up outside the region, a push if it ends up inside.
+// In the pictures, u is a use, # is where the register is taken, and = is where the value would be in it.
+
+// evaluate finds the best region for r, and returns the frequency of the loads and stores that remain.
+func (s *regionSplitter) evaluate(r mir.Reg) float32 {
+	storeCost := relativeStoreCost(s.piece.bundle)
+	s.net.clear()
+	var certain float32 // what is paid whatever the region
+	for i := range s.visits {
+		v := &s.visits[i]
+		cost := moveCosts{load: v.freq, store: v.freq * storeCost}
+		if obstacle := s.obstacle(v, r); obstacle.isEmpty() {
+			s.weighFree(v, cost, r == anyRegister)
+		} else {
+			certain += s.weighObstructed(v, cost, obstacle)
+		}
+	}
+	cut, work := s.net.minimumCut()
+	s.budget -= len(s.visits) + work
+	return cut + certain
+}
+
+// moveCosts are what it costs, in one block, to bring the value into the register and to take it out.
+type moveCosts struct{ load, store float32 }
+
+// relativeStoreCost returns what leaving the register costs, as a fraction of a load.
+func relativeStoreCost(b *bundle) float32 {
+	switch {
+	case b.constant != nil: // it is never stored
+		return 0.01
+	case len(b.members) == 1: // it is usually stored once, where it is defined
+		return 0.25
+	}
+	return 1
+}
+
+// weighFree adds the forces of a visit during which the register is free.
+func (s *regionSplitter) weighFree(v *visit, cost moveCosts, mustEvict bool) {
+	net, isUsed := &s.net, len(v.uses) > 0
+	switch {
+	case v.in < 0 || v.out < 0 || v.defines:
+		// The value starts or ends here, so the two junctions do not depend on each other.
+		//
+		//	in ====u      A use wants it to arrive in the register.
+		//	   u==== out  What is defined here would have to be stored.
+		if v.in >= 0 && isUsed {
+			net.pull(v.in, cost.load)
+		}
+		if v.out >= 0 && v.defines {
+			net.pull(v.out, v.freq)
+		}
+	case isUsed:
+		//	in ==u==u== out  If it arrives in memory it is loaded for the use, and can then stay for nothing.
+		net.pull(v.in, cost.load)
+		net.link(v.in, v.out, cost.store, 0)
+	default:
+		//	in ======== out  It only passes through, and costs nothing unless it changes sides.
+		if mustEvict {
+			net.push(v.in, idleCost*v.freq)
+		}
+		net.link(v.in, v.out, cost.store, cost.load)
+	}
+}
+
+// weighObstructed adds the forces of a visit in which something else has the register for a while.
+// The value is elsewhere then, so the junctions are independent. It returns the cost that no region avoids.
+func (s *regionSplitter) weighObstructed(v *visit, cost moveCosts, obstacle segment) (certain float32) {
+	net := &s.net
+	early, late := v.usesClearOf(obstacle)
+	if early < len(v.uses) && (early > 0 || v.in < 0) {
+		certain += cost.store // u==##  u  It is in the register before the obstacle, and needed beyond it.
+	}
+	if late < len(v.uses) {
+		certain += cost.load // #u#==  A use that is not after the obstacle is served apart from what follows.
+	}
+	var loadIfUsed float32
+	if len(v.uses) > 0 {
+		loadIfUsed = cost.load
+	}
+	switch {
+	case v.in < 0:
+	case obstacle.from < v.from+2:
+		//	in ##  u  There is no room to arrive in the register. A use must load it.
+		net.push(v.in, never)
+		net.pull(v.in, loadIfUsed)
+	case early > 0:
+		//	in ==u ##  Arriving in the register saves a load.
+		net.pull(v.in, cost.load)
+	default:
+		//	in == ## u  Arriving in it only costs a store.
+		net.push(v.in, cost.store)
+		certain += loadIfUsed
+	}
+	switch {
+	case v.out < 0:
+	case obstacle.to > v.to-2:
+		//	## out  There is no room to get back into the register.
+		net.push(v.out, never)
+	case late > 0 && v.defines:
+		//	## u== out  Leaving in memory costs a store of the new value.
+		net.pull(v.out, v.freq)
+	case late == 0:
+		//	## == out  Leaving in the register costs a load that nothing here needs.
+		net.push(v.out, cost.load)
+	}
+	return certain
+}
+
+// obstacle returns the hull of the positions in v at which r is not free. It is empty if there are none.
+func (s *regionSplitter) obstacle(v *visit, r mir.Reg) segment {
+	occupied, allowed := &s.a.occupied, s.a.allowed[s.piece.bundle.Class]
+	// Eviction can win any register but those that the code itself names or destroys.
+	isBlocked := func(fixed, busy mir.RegSet) bool {
+		if r == anyRegister {
+			return allowed&^fixed == 0
+		}
+		return busy.Has(r)
+	}
+	if !isBlocked(v.fixed, v.busy) {
+		return segment{}
+	}
+	hull := v.segment
+	for !hull.isEmpty() && !isBlocked(occupied.fixed.at[hull.from], occupied.busy.at[hull.from]) {
+		hull.from++
+	}
+	for !hull.isEmpty() && !isBlocked(occupied.fixed.at[hull.to-1], occupied.busy.at[hull.to-1]) {
+		hull.to--
+	}
+	return hull
+}
+
+// usesClearOf returns how many of v's uses come before an obstacle, and how many after it.
+func (v *visit) usesClearOf(obstacle segment) (early, late int) {
+	n := len(v.uses)
+	if obstacle.isEmpty() {
+		return n, n
+	}
+	for early < n && v.uses[early].next() <= obstacle.from {
+		early++
+	}
+	for late < n && v.uses[n-1-late].from >= obstacle.to {
+		late++
+	}
+	return early, late
+}
