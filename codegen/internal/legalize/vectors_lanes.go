@@ -164,7 +164,7 @@ func (p vectors) reduce(s *splitter, v *ir.Value) *ir.Value {
 		return s.Cmp(ir.NE, p.toInteger(s, vector), ir.Zero(ir.Int(t.Len)))
 	case isMask(t) && op == ir.OpAnd:
 		return s.Cmp(ir.EQ, p.toInteger(s, vector), ir.ConstInt(ir.Int(t.Len), -1))
-	case isLane(t.Elem) && t.Len&(t.Len-1) == 0 && inAnyOrder:
+	case isLane(t.Elem) && t.Len&(t.Len-1) == 0 && inAnyOrder && p.hasStep(s, op, vector.Type):
 		return withStart(p.reduceByHalves(s, op, s.parts(vector), t.Len))
 	}
 	result := withStart(p.lane(s, vector, 0))
@@ -172,6 +172,15 @@ func (p vectors) reduce(s *splitter, v *ir.Value) *ir.Value {
 		result = s.Binary(op, 0, result, p.lane(s, vector, i))
 	}
 	return result
+}
+
+// hasStep reports whether the machine has op on vectors of type t. It is too late to expand it, since that may make masks.
+func (p vectors) hasStep(s *splitter, op ir.Op, t *ir.Type) bool {
+	unfolded := s.Builder.Builder
+	unfolded.NoFold = true
+	sample := unfolded.Binary(op, 0, ir.Poison(t), ir.Poison(t))
+	defer sample.Erase()
+	return p.target.Supports(sample)
 }
 
 // reduceByHalves combines the upper half of n lanes, a power of two, with the lower, until one lane is left.
