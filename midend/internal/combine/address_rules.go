@@ -98,7 +98,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 						d := v.Arg(1)
 						_ = d
 						r.count("gep-constants")
-						return r.advance(v.Flags&g.Flags&ir.InBounds, p, signed(c)*g.ElemType.Size()+signed(d)), true
+						return r.advance(v.Flags&g.Flags&ir.InBounds, p, signed(c)*g.ElemType.Size()+signed(d)*v.ElemType.Size()), true
 					}
 				}
 			}
@@ -126,33 +126,35 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// gep-offset: (gep:ptr p a@(offset i c))
+	// gep-offset: (gep:ptr p a@(offset:i64 i c))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {
 			p := v.Arg(0)
 			_ = p
 			t1_ := v.Arg(1)
-			a := t1_
-			_ = a
-			if t2_, t3_, ok := r.offset(t1_); ok {
-				i := t2_
-				_ = i
-				c := t3_
-				_ = c
-				if !steps(a) || !a.HasOneUse() {
-					r.count("gep-offset")
-					return r.indexThenAdvance(v, v, p, i, signed(c)*v.ElemType.Size()), true
+			if t1_.Type == ir.I64 {
+				a := t1_
+				_ = a
+				if t2_, t3_, ok := r.offset(t1_); ok {
+					i := t2_
+					_ = i
+					c := t3_
+					_ = c
+					if !steps(a) || !a.HasOneUse() {
+						r.count("gep-offset")
+						return r.indexThenAdvance(v, v, p, i, signed(c)*v.ElemType.Size()), true
+					}
 				}
 			}
 		}
 	}
-	// gep-sext: (gep:ptr p (sext a@(offset i c)))
+	// gep-sext: (gep:ptr p (sext:i64 a@(offset i c)))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {
 			p := v.Arg(0)
 			_ = p
 			t1_ := v.Arg(1)
-			if t1_.Op == ir.OpSExt {
+			if t1_.Op == ir.OpSExt && t1_.Type == ir.I64 {
 				t2_ := t1_.Arg(0)
 				a := t2_
 				_ = a
@@ -170,13 +172,13 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// gep-zext: (gep:ptr p (zext a@(offset i c)))
+	// gep-zext: (gep:ptr p (zext:i64 a@(offset i c)))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {
 			p := v.Arg(0)
 			_ = p
 			t1_ := v.Arg(1)
-			if t1_.Op == ir.OpZExt {
+			if t1_.Op == ir.OpZExt && t1_.Type == ir.I64 {
 				t2_ := t1_.Arg(0)
 				a := t2_
 				_ = a
@@ -194,13 +196,13 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// gep-nneg: (gep:ptr p (zext[nneg] a@(offset i c)))
+	// gep-nneg: (gep:ptr p (zext[nneg]:i64 a@(offset i c)))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {
 			p := v.Arg(0)
 			_ = p
 			t1_ := v.Arg(1)
-			if t1_.Op == ir.OpZExt && t1_.Has(ir.NNeg) {
+			if t1_.Op == ir.OpZExt && t1_.Type == ir.I64 && t1_.Has(ir.NNeg) {
 				t2_ := t1_.Arg(0)
 				a := t2_
 				_ = a
@@ -218,13 +220,13 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// gep-backward: (gep:ptr p (sub:once c:imm i))
+	// gep-backward: (gep:ptr p (sub:i64:once c:imm i))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {
 			p := v.Arg(0)
 			_ = p
 			t1_ := v.Arg(1)
-			if t1_.Op == ir.OpSub && t1_.HasOneUse() {
+			if t1_.Op == ir.OpSub && t1_.Type == ir.I64 && t1_.HasOneUse() {
 				if r.imm(t1_.Arg(0)) {
 					c := t1_.Arg(0)
 					_ = c
@@ -239,13 +241,13 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// gep-sext-back: (gep:ptr p (sext:once (sub[nsw]:once c:imm i)))
+	// gep-sext-back: (gep:ptr p (sext:i64:once (sub[nsw]:once c:imm i)))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {
 			p := v.Arg(0)
 			_ = p
 			t1_ := v.Arg(1)
-			if t1_.Op == ir.OpSExt && t1_.HasOneUse() {
+			if t1_.Op == ir.OpSExt && t1_.Type == ir.I64 && t1_.HasOneUse() {
 				t2_ := t1_.Arg(0)
 				if t2_.Op == ir.OpSub && t2_.HasOneUse() && t2_.Has(ir.NSW) {
 					if r.imm(t2_.Arg(0)) {
@@ -264,13 +266,13 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// gep-ext-scaled/zext: (gep:ptr p (zext:once (shl[nuw]:once i n:amount)))
+	// gep-ext-scaled/zext: (gep:ptr p (zext:i64:once (shl[nuw]:once i n:amount)))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {
 			p := v.Arg(0)
 			_ = p
 			t1_ := v.Arg(1)
-			if t1_.Op == ir.OpZExt && t1_.HasOneUse() {
+			if t1_.Op == ir.OpZExt && t1_.Type == ir.I64 && t1_.HasOneUse() {
 				t2_ := t1_.Arg(0)
 				if t2_.Op == ir.OpShl && t2_.HasOneUse() && t2_.Has(ir.NUW) {
 					i := t2_.Arg(0)
@@ -288,13 +290,13 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// gep-ext-scaled/sext: (gep:ptr p (sext:once (shl[nsw]:once i n:amount)))
+	// gep-ext-scaled/sext: (gep:ptr p (sext:i64:once (shl[nsw]:once i n:amount)))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {
 			p := v.Arg(0)
 			_ = p
 			t1_ := v.Arg(1)
-			if t1_.Op == ir.OpSExt && t1_.HasOneUse() {
+			if t1_.Op == ir.OpSExt && t1_.Type == ir.I64 && t1_.HasOneUse() {
 				t2_ := t1_.Arg(0)
 				if t2_.Op == ir.OpShl && t2_.HasOneUse() && t2_.Has(ir.NSW) {
 					i := t2_.Arg(0)
@@ -312,13 +314,13 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// gep-scaled: (gep:ptr p (shl:once i n:amount))
+	// gep-scaled: (gep:ptr p (shl:i64:once i n:amount))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {
 			p := v.Arg(0)
 			_ = p
 			t1_ := v.Arg(1)
-			if t1_.Op == ir.OpShl && t1_.HasOneUse() {
+			if t1_.Op == ir.OpShl && t1_.Type == ir.I64 && t1_.HasOneUse() {
 				i := t1_.Arg(0)
 				_ = i
 				if r.amount(t1_.Arg(1)) {
@@ -332,13 +334,13 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
-	// gep-difference: (gep:ptr p (sub (ptrtoint q) (ptrtoint p)))
+	// gep-difference: (gep:ptr p (sub:i64 (ptrtoint q) (ptrtoint p)))
 	{
 		if v.Type == ir.Ptr && v.NumArgs() == 2 {
 			p := v.Arg(0)
 			_ = p
 			t1_ := v.Arg(1)
-			if t1_.Op == ir.OpSub {
+			if t1_.Op == ir.OpSub && t1_.Type == ir.I64 {
 				t2_ := t1_.Arg(0)
 				if t2_.Op == ir.OpPtrToInt {
 					q := t2_.Arg(0)

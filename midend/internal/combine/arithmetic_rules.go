@@ -132,9 +132,11 @@ func (r *combiner) arithmeticOpAdd(v *ir.Value) (none *ir.Value, matched bool) {
 			x := v.Arg(t1_)
 			_ = x
 			if x == v.Arg(1-t1_) {
-				r.count("add-self")
-				t2_ := x
-				return r.build(ir.OpShl, 0|wrapFlags(v), 0, t2_.Type, t2_, ir.ConstInt(t2_.Type, 1)), true
+				if width(x) > 1 {
+					r.count("add-self")
+					t2_ := x
+					return r.build(ir.OpShl, 0|wrapFlags(v), 0, t2_.Type, t2_, ir.ConstInt(t2_.Type, 1)), true
+				}
 			}
 		}
 	}

@@ -1649,11 +1649,13 @@ func (r *combiner) bitwiseOpFShr(v *ir.Value) (none *ir.Value, matched bool) {
 		if r.amount(v.Arg(2)) {
 			c := v.Arg(2)
 			_ = c
-			r.count("fshr-const")
-			t1_ := x
-			t2_ := y
-			t3_ := number(c, width(c)-unsigned(c))
-			return r.build(ir.OpFShl, 0, 0, t3_.Type, t1_, t2_, t3_), true
+			if !c.IsZero() {
+				r.count("fshr-const")
+				t1_ := x
+				t2_ := y
+				t3_ := number(c, width(c)-unsigned(c))
+				return r.build(ir.OpFShl, 0, 0, t3_.Type, t1_, t2_, t3_), true
+			}
 		}
 	}
 	return none, false

@@ -563,10 +563,12 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 						y := t2_.Arg(1)
 						_ = y
 						if v.Arg(1 - t1_).IsOne() {
-							r.count("sub-nonpos")
-							t3_ := x
-							t4_ := y
-							return r.build(ir.OpICmp, 0, ir.SLE, t4_.Type, t3_, t4_), true
+							if width(x) > 1 {
+								r.count("sub-nonpos")
+								t3_ := x
+								t4_ := y
+								return r.build(ir.OpICmp, 0, ir.SLE, t4_.Type, t3_, t4_), true
+							}
 						}
 					}
 				}
@@ -587,10 +589,12 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 								if r.variable(v.Arg(1 - t1_)) {
 									y := v.Arg(1 - t1_)
 									_ = y
-									r.count("succ-sle")
-									t4_ := x
-									t5_ := y
-									return r.build(ir.OpICmp, 0, ir.SLT, t5_.Type, t4_, t5_), true
+									if width(x) > 1 {
+										r.count("succ-sle")
+										t4_ := x
+										t5_ := y
+										return r.build(ir.OpICmp, 0, ir.SLT, t5_.Type, t4_, t5_), true
+									}
 								}
 							}
 						}
@@ -613,10 +617,12 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 								if r.variable(v.Arg(1 - t1_)) {
 									y := v.Arg(1 - t1_)
 									_ = y
-									r.count("succ-sgt")
-									t4_ := x
-									t5_ := y
-									return r.build(ir.OpICmp, 0, ir.SGE, t5_.Type, t4_, t5_), true
+									if width(x) > 1 {
+										r.count("succ-sgt")
+										t4_ := x
+										t5_ := y
+										return r.build(ir.OpICmp, 0, ir.SGE, t5_.Type, t4_, t5_), true
+									}
 								}
 							}
 						}
