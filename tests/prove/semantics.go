@@ -19,9 +19,9 @@ func (p *path) anything(t *ir.Type) meaning {
 	m := meaning{bits: unknown(t.Bits), poison: unknown(0), undefined: never, start: number(64, 0), end: number(64, 0)}
 	if t == ir.Ptr {
 		m.start, m.end = unknown(64), unknown(64)
-		// An object does not wrap, or fill half of the address space. Null is in bounds of nothing but itself.
+		// An object does not wrap, or fill a quarter of the address space. Null is in bounds of nothing but itself.
 		p.assume(atMost(m.start, m.end, false))
-		p.assume(not(isNegative(apply("bvsub", m.end, m.start))))
+		p.assume(less(apply("bvsub", m.end, m.start), number(64, 1<<62), false))
 		p.assume(implies(isZero(m.start), isZero(m.end)))
 	}
 	return m

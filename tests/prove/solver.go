@@ -7,6 +7,7 @@ import (
 	"io"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -28,28 +29,25 @@ type method struct {
 	effort  int
 }
 
-const (
-	multiplyOut = "(check-sat-using (then simplify solve-eqs (using-params simplify :som true) qfbv))"
-	splitIfs    = "(check-sat-using (then simplify solve-eqs blast-term-ite (using-params simplify :som true) qfbv))"
-)
+const multiplyOut = "(check-sat-using (then simplify solve-eqs (using-params simplify :som true) qfbv))"
 
 var (
-	bitByBit     = method{bitVectors, multiplyOut, 50_000_000}
+	bitByBit     = method{bitVectors, multiplyOut, 5_000_000}
 	overIntegers = method{integers, "(check-sat-using (then simplify solve-eqs smt))", 100_000}
 )
 
 // The methods for each kind of question, the quickest first.
 var (
-	usualMethods = []method{{bitVectors, multiplyOut, 2_000_000}, {bitVectors, splitIfs, 2_000_000}, bitByBit}
+	usualMethods = []method{bitByBit}
 	// overflowMethods are for sums that must not wrap.
-	overflowMethods = append([]method{overIntegers}, usualMethods...)
-	// nonlinearMethods are for products and quotients. If a short try bit by bit fails, so will a long one.
+	overflowMethods = []method{overIntegers, bitByBit}
+	// nonlinearMethods are for products and quotients.
 	nonlinearMethods = []method{
 		{polynomials, multiplyOut, 30_000},
-		{bitVectors, splitIfs, 100_000},
+		{bitVectors, multiplyOut, 100_000},
 		overIntegers,
 		{integers, "(check-sat-using qfnra-nlsat)", 2_000_000},
-		{bitVectors, splitIfs, 5_000_000},
+		bitByBit,
 	}
 )
 
@@ -136,8 +134,33 @@ func (s *solver) check(terms []*term) answer {
 	default:
 		result = s.try(usualMethods, terms)
 	}
+	if result == undecided {
+		result = s.checkByAmounts(terms, question)
+	}
 	s.answers[question.String()] = result
 	return result
+}
+
+// checkByAmounts tries each value of the first unknown shift amount by itself, and then all that are too large.
+func (s *solver) checkByAmounts(terms []*term, question *script) answer {
+	first := slices.IndexFunc(question.terms, func(t *term) bool {
+		isShift := t.op == "bvshl" || t.op == "bvlshr" || t.op == "bvashr"
+		return isShift && t.args[1].op == opUnknown
+	})
+	if first < 0 {
+		return undecided
+	}
+	amount := question.terms[first].args[1]
+	for n := range amount.width + 1 {
+		condition := equal(amount, number(amount.width, uint64(n)))
+		if n == amount.width {
+			condition = atMost(number(amount.width, uint64(n)), amount, false)
+		}
+		if result := s.try(usualMethods, append(slices.Clip(terms), condition)); result != unsatisfiable {
+			return result
+		}
+	}
+	return unsatisfiable
 }
 
 // checkByCases takes the alternatives of the last term one by one, since each may need another theory.
@@ -201,7 +224,7 @@ func (s *solver) model(terms, observed []*term) map[*term]uint64 {
 	for _, t := range observed {
 		question.name(t)
 	}
-	s.run(bitByBit, question)
+	s.run(method{bitVectors, multiplyOut, 0}, question) // with no limit
 	values := map[*term]uint64{}
 	for _, t := range observed {
 		reply := s.ask("(get-value (" + question.name(t) + "))")
