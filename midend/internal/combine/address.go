@@ -29,6 +29,9 @@ func (r *combiner) index(flags ir.Flags, p, i *ir.Value, size int64) *ir.Value {
 	return r.builder.GEP(flags, strideType(size), p, r.builder.Resize(i, ir.I64, true))
 }
 
+// isShort reports whether the index c is far from wrapping when it is scaled.
+func isShort(c *ir.Value) bool { return signed(c) >= math.MinInt32 && signed(c) <= math.MaxInt32 }
+
 // indexThenAdvance returns p indexed by i as gep would, plus offset.
 func (r *combiner) indexThenAdvance(gep, other, p, i *ir.Value, offset int64) *ir.Value {
 	flags := gep.Flags & other.Flags & ir.InBounds

@@ -140,7 +140,7 @@ func (r *combiner) addressOpGEP(v *ir.Value) (none *ir.Value, matched bool) {
 					_ = i
 					c := t3_
 					_ = c
-					if !steps(a) || !a.HasOneUse() {
+					if isShort(c) && (!steps(a) || !a.HasOneUse()) {
 						r.count("gep-offset")
 						return r.indexThenAdvance(v, v, p, i, signed(c)*v.ElemType.Size()), true
 					}
