@@ -48,8 +48,8 @@ func (f *frame) evaluateAll(list []ast.Expr) []any {
 }
 
 func (f *frame) evaluate(e ast.Expr) any {
-	if known := f.info.Types[e]; known.Value != nil {
-		return f.constantExpression(e, known)
+	if checked := f.info.Types[e]; checked.Value != nil {
+		return f.constantExpression(e, checked)
 	}
 	switch e := e.(type) {
 	case *ast.ParenExpr:
@@ -70,7 +70,7 @@ func (f *frame) evaluate(e ast.Expr) any {
 		return f.composite(e)
 	case *ast.IndexExpr:
 		if list, ok := f.evaluate(e.X).([]any); ok {
-			return list[f.small(f.evaluate(e.Index).(*term))]
+			return list[known(f.evaluate(e.Index))]
 		}
 	}
 	panic(f.unsupported(e))

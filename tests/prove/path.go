@@ -79,18 +79,13 @@ func (p *path) decide(condition *term) bool {
 	return holds
 }
 
-// small chooses the value of a term that must be known, such as the size of a type.
-func (p *path) small(t *term) int {
-	const most = 16
-	if t.isConstant() {
-		return int(t.signed())
+// known returns a number that must not vary, such as an operand's index or the size of a type.
+func known(x any) int {
+	t := x.(*term)
+	if !t.isConstant() {
+		panic(beyond("it computes a size or an index from an operand"))
 	}
-	for n := range most + 1 {
-		if p.decide(equal(t, number(t.width, uint64(n)))) {
-			return n
-		}
-	}
-	panic(beyond("it needs a size that may be any number"))
+	return int(t.signed())
 }
 
 // A stop is the panic that ends a path early.

@@ -100,12 +100,12 @@ func (p *path) valueMethod(v *value, method string, args []any) (any, bool) {
 	case "NumArgs":
 		return goInt(len(p.operands(v))), true
 	case "Arg":
-		return p.operands(v)[p.small(args[0].(*term))], true
+		return p.operands(v)[known(args[0])], true
 	case "SetArg":
-		p.edit(v)[p.small(args[0].(*term))] = args[1].(*value)
+		p.edit(v)[known(args[0])] = args[1].(*value)
 		return nil, true
 	case "SwapArgs":
-		operands, i, j := p.edit(v), p.small(args[0].(*term)), p.small(args[1].(*term))
+		operands, i, j := p.edit(v), known(args[0]), known(args[1])
 		operands[i], operands[j] = operands[j], operands[i]
 		return nil, true
 	case "Weights": // they only say what is likely
@@ -194,9 +194,9 @@ func typeMethod(t *ir.Type, method string, args []any) (any, bool) {
 func (p *path) irFunction(name string, args []any) (any, bool) {
 	switch name {
 	case "Int":
-		return ir.Int(8 * p.small(apply("bvlshr", args[0].(*term), goInt(3)))), p.decide(isZero(apply("bvand", args[0].(*term), goInt(7))))
+		return ir.Int(known(args[0])), true
 	case "Array":
-		return ir.Array(args[0].(*ir.Type), p.small(args[1].(*term))), true
+		return ir.Array(args[0].(*ir.Type), known(args[1])), true
 	case "ConstInt":
 		return p.constant(args[0].(*ir.Type), args[1].(*term)), true
 	case "Zero":
