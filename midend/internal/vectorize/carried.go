@@ -23,7 +23,7 @@ func (p *plan) checkPhis() string {
 
 // reductionOp returns the associative operation by which v combines a running total, its operand i, with something else; or 0.
 func reductionOp(v *ir.Value, i int) ir.Op {
-	if v.Type.IsFloat() && !v.Has(ir.AllowReassoc) {
+	if v.Type.Scalar().IsFloat() && !v.Has(ir.AllowReassoc) {
 		return 0 // the order decides the rounding
 	}
 	switch {
