@@ -11,9 +11,14 @@ func LibraryCall(call *ir.Value) string {
 	if call.Op != ir.OpCall {
 		return ""
 	}
-	// A definition in the module, even a weak one, may be the one that runs, and may do more than the library's.
 	callee := call.Callee()
-	if callee == nil || !callee.IsDeclaration() || !libc.Has(callee.Name(), call.ElemType) {
+	if callee == nil || !libc.Has(callee.Name(), call.ElemType) {
+		return ""
+	}
+	// A weak definition only stands in for the library's, so the name keeps its meaning (C17 7.1.3).
+	// That is not enough for an allocator, whose variables the rest of its module can see.
+	isFallback := callee.IsInterposable() && !libc.UsesHeap(callee.Name())
+	if !callee.IsDeclaration() && !isFallback {
 		return ""
 	}
 	if call.CallHas(ir.NoBuiltin) || !call.Block().Func.AllowsBuiltin(callee.Name()) {

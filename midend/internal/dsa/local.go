@@ -219,7 +219,7 @@ func (b *builder) call(v *ir.Value) {
 		b.callUnknown(v, "it is passed through a function pointer")
 	case b.ownAllocator && libc.UsesHeap(analysis.LibraryCall(v)):
 		b.callUnknown(v, "the program has an allocator of its own")
-	case b.library(v):
+	case callee.IsDeclaration() && b.library(v):
 	case !runsItsBody(callee) || callee.Type != v.ElemType:
 		b.callUnknown(v, "it is passed to or returned by '"+callee.Name()+"'")
 	default:
