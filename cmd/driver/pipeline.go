@@ -220,7 +220,9 @@ func (c *compilation) optimize(pb *midend.PassBuilder, pipeline pass.ModulePass,
 			c.recorder.Describe(info.Name, info.Description, "")
 		}
 	}
-	return c.run("Midend: module pass manager", pipeline, m, c.watcher.Checker(m))
+	return c.watcher.Check(m, func(checks []pass.Instrumentation) error {
+		return c.run("Midend: module pass manager", pipeline, m, checks)
+	})
 }
 
 // codeGenBuilder returns a builder of the back end, with the plugins' passes.

@@ -2,53 +2,126 @@ package interp
 
 import (
 	"slices"
+	"strconv"
 
 	"gocc/ir"
 )
 
+// A call is one activation of a function, as its caller sees it.
+type call struct {
+	site   *ir.Value // nil if the C library or the interpreter's user makes the call
+	frame  *frame    // the caller's
+	callee *ir.Func  // nil for inline assembly, and for a generated function pointer
+	// address is what a call without a callee goes to; 0 for inline assembly.
+	address           uint64
+	args              []value
+	written, declared ir.Attributes // on the site, and on the callee
+
+	firstObject int // the serial of the first object that is allocated for it
+	loans       []*loan
+	wrote       map[uint64]bool // the addresses, among those that it may write but not read
+	ended       bool
+}
+
+func (c *call) name() string {
+	switch {
+	case c.callee != nil:
+		return c.callee.Name()
+	case c.address != 0:
+		return "the function at " + describeForeign(c.address)
+	}
+	return "asm " + strconv.Quote(c.site.Arg(0).InlineAsm().Template)
+}
+
+func (c *call) argType(i int) *ir.Type {
+	switch {
+	case c.site != nil:
+		return c.site.Arg(i + 1).Type
+	case i < len(c.callee.Params):
+		return c.callee.Params[i].Type
+	}
+	return ir.Ptr
+}
+
+func (c *call) resultType() *ir.Type {
+	if c.site != nil {
+		return c.site.Type
+	}
+	return c.callee.Type.Result
+}
+
 func (vm *machine) call(fr *frame, v *ir.Value) value {
-	if callee := v.Arg(0); callee.Op == ir.OpInlineAsm && callee.InlineAsm().Template == "" && v.Type == ir.Void {
-		return value{} // a barrier to the optimizer
+	c := &call{site: v, frame: fr, written: v.CallAttrs(), args: make([]value, v.NumArgs()-1)}
+	for i := range c.args {
+		c.args[i] = vm.operand(fr, v.Arg(i+1))
 	}
-	f := vm.functionAt(vm.defined(vm.operand(fr, v.Arg(0)), "call to"))
-	args := make([]value, v.NumArgs()-1)
-	for i := range args {
-		if args[i] = vm.operand(fr, v.Arg(i+1)); args[i].hasPoison() && v.ArgAttrs(i).Flags&ir.NoUndef != 0 {
-			vm.undefined("poison is passed to %s as noundef", f.Name())
+	switch callee := v.Arg(0); {
+	case callee.Op != ir.OpInlineAsm:
+		c.address = vm.defined(vm.operand(fr, callee), "call to")
+		if vm.world == nil || !isForeign(c.address) {
+			c.callee = vm.functionAt(c.address)
 		}
+	case vm.world != nil:
+	case callee.InlineAsm().Template == "" && v.Type == ir.Void:
+		return value{} // a barrier to the optimizer
+	default:
+		vm.unsupported("inline assembly")
 	}
-	if f.IsDeclaration() {
-		return vm.callLibrary(f, libcCall{vm, fr, v, args})
+	return vm.invoke(c)
+}
+
+// invoke makes a call, and holds it to its attributes.
+func (vm *machine) invoke(c *call) value {
+	if c.callee != nil {
+		c.declared = c.callee.Attrs
+	}
+	base := len(vm.stack)
+	vm.begin(c)
+	var result value
+	switch {
+	case vm.world != nil && vm.world.standsIn(c):
+		result = vm.world.callUnknown(c)
+	case c.callee.IsDeclaration() || vm.world != nil && c.site != nil && c.callee.IsInterposable():
+		result = vm.callLibrary(c)
+	default:
+		vm.checkSignature(c)
+		result = vm.enter(c)
+	}
+	vm.popStack(base)
+	return vm.end(c, result)
+}
+
+func (vm *machine) checkSignature(c *call) {
+	v, f := c.site, c.callee
+	if v == nil {
+		return
 	}
 	// C lets a call without a prototype pass more than is needed, and ignore the result.
-	matches := len(args) >= len(f.Params) && (v.Type == f.Type.Result || !v.HasUses())
+	matches := len(c.args) >= len(f.Params) && (v.Type == f.Type.Result || !v.HasUses())
 	for i := 0; matches && i < len(f.Params); i++ {
 		matches = v.Arg(i+1).Type == f.Params[i].Type
 	}
 	if !matches {
 		vm.undefined("%s, of type %s, is called as %s", f.Name(), f.Type, v.ElemType)
 	}
-	return vm.enter(f, args, v)
 }
 
 func (vm *machine) functionAt(address uint64) *ir.Func {
 	o := vm.objectAt(address)
-	if o == nil || o.function == nil || o.start != address {
+	if o.function() == nil || o.start != address {
 		vm.undefined("call to what is not a function")
 	}
-	return o.function
+	return o.function()
 }
 
 // callAddress makes a call, with pointers as arguments, on behalf of the C library.
 func (vm *machine) callAddress(address uint64, args ...value) value {
 	f := vm.functionAt(address)
-	if f.IsDeclaration() {
-		return vm.callLibrary(f, libcCall{machine: vm, args: args})
-	}
-	if len(f.Params) > len(args) || slices.ContainsFunc(f.Type.Params, func(t *ir.Type) bool { return t != ir.Ptr }) {
+	takesOthers := slices.ContainsFunc(f.Type.Params, func(t *ir.Type) bool { return t != ir.Ptr })
+	if !f.IsDeclaration() && (len(f.Params) > len(args) || takesOthers) {
 		vm.unsupported("a callback of type %s", f.Type)
 	}
-	return vm.enter(f, args, nil)
+	return vm.invoke(&call{callee: f, args: args})
 }
 
 // A vaList is the va_list of the System V ABI (section 3.5.7), which lowered va_arg reads directly.
@@ -65,13 +138,13 @@ const (
 
 var vaListType = ir.Struct(ir.I32, ir.I32, ir.Ptr, ir.Ptr)
 
-func (vm *machine) storeVAList(address uint64, l vaList) {
+func (vm *machine) storeVAList(p value, l vaList) {
 	fields := []value{{bits: l.gpOffset}, {bits: l.fpOffset}, {bits: l.overflow}, {bits: l.saved}}
-	vm.store(vaListType, address, 1, value{large: &large{members: fields}})
+	vm.store(vaListType, p, 1, nil, value{large: &large{members: fields}})
 }
 
-func (vm *machine) loadVAList(address uint64) vaList {
-	fields := vm.load(vaListType, address, 1).members
+func (vm *machine) loadVAList(p value) vaList {
+	fields := vm.load(vaListType, p, 1, nil).members
 	return vaList{fields[0].bits, fields[1].bits, fields[2].bits, fields[3].bits}
 }
 
@@ -112,9 +185,9 @@ func (vm *machine) layOutVarargs(site *ir.Value, args []value) vaList {
 	unnamed := list
 	for i, arg := range args {
 		if t, align := passed(i); align != 0 {
-			vm.move(list.next(t, align), arg.bits, uint64(t.Size()), 1, 1)
+			vm.move(value{bits: list.next(t, align)}, arg, uint64(t.Size()), 1, 1)
 		} else {
-			vm.store(t, list.next(t, 0), 1, arg)
+			vm.store(t, value{bits: list.next(t, 0)}, 1, nil, arg)
 		}
 		if i < len(site.ElemType.Params) {
 			unnamed = list
@@ -133,12 +206,12 @@ type jump struct {
 
 func (c libcCall) setjmp() uint64 {
 	c.jumps = append(c.jumps, jump{frame: c.frame, call: c.site, stack: len(c.stack)})
-	c.store(ir.I64, c.arg(0), 1, value{bits: uint64(len(c.jumps))})
+	c.store(ir.I64, c.pointer(0), 1, nil, value{bits: uint64(len(c.jumps))})
 	return 0
 }
 
 func (c libcCall) longjmp() uint64 {
-	i := c.load(ir.I64, c.arg(0), 1).bits - 1
+	i := c.load(ir.I64, c.pointer(0), 1, nil).bits - 1
 	if i >= uint64(len(c.jumps)) || c.jumps[i].frame.ended {
 		c.undefined("longjmp to a function that is not running")
 	}

@@ -18,6 +18,9 @@ func (vm *machine) compute(v *ir.Value, args []value) value {
 	case ir.OpBitcast:
 		return bitcast(operand, v.Type, x)
 	case ir.OpExtractElement, ir.OpInsertElement, ir.OpShuffleVector, ir.OpExtractValue, ir.OpInsertValue:
+		if v.Op == ir.OpExtractElement || v.Op == ir.OpInsertElement {
+			vm.guessed = vm.guessed || args[len(args)-1].unspecified != 0
+		}
 		return rearrange(v, args)
 	}
 	if step := v.Op.ReductionStep(); step != 0 {
@@ -52,15 +55,40 @@ func (vm *machine) computeLanes(v *ir.Value, args []value) value {
 }
 
 func (vm *machine) computeLane(v *ir.Value, args []value) value {
-	switch {
-	case v.Op == ir.OpGEP:
+	op, operand := v.Op, v.Arg(0).Type.Scalar()
+	switch op {
+	case ir.OpGEP:
 		return vm.elementAddress(v, args)
-	case v.Op != ir.OpSelect:
-		return vm.scalar(operation{v.Op, v.Flags, v.Pred, v.Type.Scalar(), v.Arg(0).Type.Scalar()}, args...)
-	case args[0].poison:
-		return poisonOf(v.Type.Scalar())
+	case ir.OpSelect:
+		return pick(v, args)
+	case ir.OpConstrained:
+		op = v.ConstrainedOp()
+	case ir.OpPtrToInt:
+		vm.revealAddress(args[0], value{}, false)
+		args[0].loan.expose()
+	case ir.OpICmp:
+		if operand == ir.Ptr {
+			vm.revealAddress(args[0], args[1], v.Pred.IsEquality())
+			vm.revealAddress(args[1], args[0], v.Pred.IsEquality())
+		}
+		if vm.world != nil {
+			vm.world.noteComparison(args[0].bits, args[1].bits)
+		}
 	}
-	return args[2-args[0].bits]
+	return vm.scalar(operation{op, v.Flags, v.Pred, v.Type.Scalar(), operand}, args...)
+}
+
+// pick runs a select, or one lane of it.
+func pick(v *ir.Value, args []value) value {
+	t, condition := v.Type.Scalar(), args[0]
+	if condition.isPoison() {
+		return poisonOf(t)
+	}
+	x := args[2-condition.bits]
+	if condition.unspecified != 0 || v.Has(ir.NoSignedZeros) {
+		return blur(t, x)
+	}
+	return x
 }
 
 func rearrange(v *ir.Value, args []value) value {
@@ -79,7 +107,7 @@ func rearrange(v *ir.Value, args []value) value {
 		return compose(v.Type, func(i int) value { return lanes[1+v.Mask()[i]] })
 	}
 	switch {
-	case last.poison || last.bits >= uint64(len(x.members)):
+	case last.isPoison() || last.bits >= uint64(len(x.members)):
 		return poisonOf(v.Type)
 	case v.Op == ir.OpExtractElement:
 		return x.members[last.bits]
@@ -99,7 +127,7 @@ func withMember(x value, path []int, member value) value {
 // elementAddress runs a getelementptr.
 func (vm *machine) elementAddress(v *ir.Value, args []value) value {
 	address, t := args[0].bits, v.ElemType
-	if args[0].poison {
+	if args[0].isPoison() {
 		return poison
 	}
 	for i := 1; i < len(args); i++ {
@@ -115,20 +143,25 @@ func (vm *machine) elementAddress(v *ir.Value, args []value) value {
 			return poison
 		}
 		next, carry := bits.Add64(address, uint64(offset), 0)
-		if args[i].poison || v.Has(ir.NUW) && carry != 0 || v.Has(ir.InBounds) && offset != 0 && !vm.inBounds(address, next) {
+		if args[i].isPoison() || v.Has(ir.NUW) && carry != 0 || v.Has(ir.InBounds) && offset != 0 && !vm.inBounds(address, next) {
 			return poison
 		}
 		address = next
 	}
-	return value{bits: address}
+	p := value{bits: address, loan: args[0].loan}
+	if slices.ContainsFunc(args, value.isUnspecified) {
+		return blur(ir.Ptr, p)
+	}
+	return p
 }
 
 // inBounds reports whether both addresses are in, or just past, one object. It
 // gives a freed object, whose size is forgotten, the benefit of the doubt.
 func (vm *machine) inBounds(a, b uint64) bool {
 	o := vm.objectAt(a)
-	if o == nil || o.function != nil {
+	if o == nil || o.function() != nil {
+		vm.guessed = vm.guessed || a != 0
 		return a != 0
 	}
-	return max(a-o.start, b-o.start) <= uint64(len(o.data))
+	return max(a-o.start, b-o.start) <= o.size
 }

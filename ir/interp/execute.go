@@ -11,9 +11,10 @@ const maxDepth = 100_000
 
 // A frame is one activation of a function.
 type frame struct {
-	values  []value // by ID
-	varargs vaList
-	ended   bool
+	values      []value // by ID
+	varargs     vaList
+	ended       bool
+	firstObject int // the serial of its first alloca
 }
 
 func (vm *machine) operand(fr *frame, v *ir.Value) value {
@@ -23,30 +24,42 @@ func (vm *machine) operand(fr *frame, v *ir.Value) value {
 	return fr.values[v.ID]
 }
 
-// enter runs a defined function. site is the call, unless the C library makes it.
-func (vm *machine) enter(f *ir.Func, args []value, site *ir.Value) value {
-	if vm.depth++; vm.depth > maxDepth {
+// enter runs the body of a callee.
+func (vm *machine) enter(c *call) value {
+	vm.depth++
+	if vm.depth > maxDepth {
 		vm.unsupported("calls nested more than %d deep", maxDepth)
 	}
+	f, caller := c.callee, vm.at
 	vm.Called[f] = true
-	fr, base, caller := &frame{values: make([]value, f.NumValues())}, len(vm.stack), vm.at
+	fr := &frame{values: vm.takeValues(f.NumValues())}
 	for i, param := range f.Params {
-		x := args[i]
-		if attrs := f.Attrs.Param(i); attrs.Flags&ir.ByVal != 0 {
-			size := uint64(attrs.Type.Size())
-			x = value{bits: vm.allocate(stackObject, size, max(attrs.Align, attrs.Type.Align()))}
-			vm.move(x.bits, vm.defined(args[i], "a struct is passed from"), size, 1, 1)
-		}
-		fr.values[param.ID] = x
+		fr.values[param.ID] = c.args[i]
 	}
-	if f.Type.Variadic && site != nil {
-		fr.varargs = vm.layOutVarargs(site, args)
+	if f.Type.Variadic && c.site != nil {
+		fr.varargs = vm.layOutVarargs(c.site, c.args)
+	} else if f.Type.Variadic && vm.world != nil {
+		fr.varargs = generatedVarargs
 	}
+	fr.firstObject = len(vm.objects)
 	result := vm.runBody(f, fr)
-	vm.popStack(base)
-	fr.ended, vm.at = true, caller
+	vm.spare = append(vm.spare, fr.values)
+	fr.ended = true
+	vm.at = caller
 	vm.depth--
 	return result
+}
+
+// takeValues returns room for a frame's values. It need not be clear, as each is set before it is used.
+func (vm *machine) takeValues(n int) []value {
+	if last := len(vm.spare) - 1; last >= 0 {
+		values := vm.spare[last]
+		vm.spare = vm.spare[:last]
+		if cap(values) >= n {
+			return values[:n]
+		}
+	}
+	return make([]value, n)
 }
 
 func (vm *machine) runBody(f *ir.Func, fr *frame) value {
@@ -60,6 +73,9 @@ func (vm *machine) runBody(f *ir.Func, fr *frame) value {
 			return vm.operand(fr, v.Arg(0))
 		case !v.Op.IsTerminator() || v.Op.IsCall():
 			fr.values[v.ID] = vm.execute(fr, v)
+			if vm.world != nil {
+				vm.world.checkClaim(v, fr.values[v.ID])
+			}
 		}
 		if j := vm.jump; j != nil {
 			if j.frame != fr {
@@ -85,6 +101,9 @@ func (vm *machine) successor(fr *frame, v *ir.Value) int {
 	case ir.OpSwitch:
 		x := vm.operand(fr, v.Arg(0))
 		vm.defined(x, "switch on")
+		if vm.world != nil {
+			vm.world.noteSwitch(v, x.bits)
+		}
 		for i := 1; i < v.NumArgs(); i++ {
 			if c := v.Arg(i); c.Uint() == x.bits && (x.large == nil || x.wide == c) {
 				return i
@@ -107,13 +126,20 @@ func (vm *machine) successor(fr *frame, v *ir.Value) int {
 
 // follow takes edge i, whose phis are assigned all at once, and returns the next instruction.
 func (vm *machine) follow(fr *frame, from *ir.Block, i int) *ir.Value {
-	var room [16]value
+	if vm.world != nil {
+		vm.world.noteEdge(from, i)
+	}
+	var room [8]value
 	incoming, first := room[:0], from.Succs()[i].First()
 	for phi := first; phi.Op == ir.OpPhi; phi = phi.Next() {
 		incoming = append(incoming, vm.operand(fr, phi.Arg(from.SuccSlot(i))))
 	}
 	for _, x := range incoming {
-		fr.values[first.ID], first = x, first.Next()
+		fr.values[first.ID] = x
+		if vm.world != nil {
+			vm.world.checkClaim(first, x)
+		}
+		first = first.Next()
 	}
 	return first
 }
@@ -127,19 +153,29 @@ func (vm *machine) execute(fr *frame, v *ir.Value) value {
 	for i := range v.NumArgs() {
 		args = append(args, vm.operand(fr, v.Arg(i)))
 	}
+	if vm.world != nil && (v.Has(ir.Volatile) || v.Op == ir.OpConstrained) {
+		vm.world.noteOrdered(v, slices.Clone(args))
+	}
 	switch v.Op {
 	case ir.OpAlloca:
-		return value{bits: vm.allocate(stackObject, uint64(v.ElemType.Size())*vm.defined(args[0], "the size of an alloca is"), v.Align())}
+		return vm.alloca(v, vm.defined(args[0], "the size of an alloca is"))
 	case ir.OpLoad:
-		return vm.load(v.Type, vm.defined(args[0], "load from"), v.Align())
+		vm.defined(args[0], "load from")
+		return vm.load(v.Type, args[0], v.Align(), v.AliasTag())
 	case ir.OpStore:
-		vm.store(v.AccessType(), vm.defined(args[1], "store to"), v.Align(), args[0])
+		vm.defined(args[1], "store to")
+		vm.store(v.AccessType(), args[1], v.Align(), v.AliasTag(), args[0])
 		return value{}
 	case ir.OpCmpXchg, ir.OpAtomicRMW:
-		return vm.atomic(v, vm.defined(args[0], "atomic access to"), args[1], args[len(args)-1])
+		vm.defined(args[0], "atomic access to")
+		return vm.atomic(v, args[0], args[1], args[len(args)-1])
 	case ir.OpVAStart:
-		vm.storeVAList(vm.defined(args[0], "va_start on"), fr.varargs)
+		vm.defined(args[0], "va_start on")
+		vm.storeVAList(args[0], fr.varargs)
 		return value{}
+	case ir.OpConstrained:
+		// Nothing that the interpreter runs changes the rounding mode, or reads the exception flags.
+		return vm.compute(v, args)
 	}
 	if v.Op.IsPure() || v.Op.IsBinary() {
 		return vm.compute(v, args)
@@ -147,13 +183,25 @@ func (vm *machine) execute(fr *frame, v *ir.Value) value {
 	return vm.intrinsic(v, args)
 }
 
-func (vm *machine) atomic(v *ir.Value, address uint64, operand, replacement value) value {
+// alloca makes a stack object. One that a marker brings to life is dead until then.
+func (vm *machine) alloca(v *ir.Value, count uint64) value {
+	address := vm.allocate(stackObject, uint64(v.ElemType.Size())*min(count, maxMemory+1), v.Align())
+	for user := range v.Users() {
+		if user.Op == ir.OpLifetimeStart {
+			vm.objectAt(address).dormant = true
+			break
+		}
+	}
+	return value{bits: address}
+}
+
+func (vm *machine) atomic(v *ir.Value, p, operand, replacement value) value {
 	t := v.AccessType()
-	old := vm.load(t, address, v.Align())
+	old := vm.load(t, p, v.Align(), nil)
 	if v.Op == ir.OpCmpXchg {
-		equal := vm.compare(ir.EQ, t, old, operand)
+		equal := vm.scalar(operation{op: ir.OpICmp, pred: ir.EQ, result: ir.I1, operand: t}, old, operand)
 		if vm.defined(equal, "cmpxchg compares") == 1 {
-			vm.store(t, address, v.Align(), replacement)
+			vm.store(t, p, v.Align(), nil, replacement)
 		}
 		return value{large: &large{members: []value{old, equal}}}
 	}
@@ -167,24 +215,25 @@ func (vm *machine) atomic(v *ir.Value, address uint64, operand, replacement valu
 	if v.RMWOp() == ir.RMWNand {
 		replacement = vm.scalar(operation{op: ir.OpXor, result: t, operand: t}, replacement, fromScalar(ir.ConstInt(t, -1)))
 	}
-	vm.store(t, address, v.Align(), replacement)
+	vm.store(t, p, v.Align(), nil, replacement)
 	return old
 }
 
 // intrinsic runs what has an effect, or depends on more than its operands.
 func (vm *machine) intrinsic(v *ir.Value, args []value) value {
 	arg := func(i int) uint64 { return vm.defined(args[i], "an intrinsic is given") }
+	pointer := func(i int) value { return value{bits: arg(i), loan: args[i].loan} }
 	switch v.Op {
 	case ir.OpMemcpy, ir.OpMemmove:
 		if size := arg(2); size > 0 {
 			if v.Op == ir.OpMemcpy {
 				vm.checkDisjoint(arg(0), arg(1), size)
 			}
-			vm.move(arg(0), arg(1), size, v.Align(), v.SourceAlign())
+			vm.move(pointer(0), pointer(1), size, v.Align(), v.SourceAlign())
 		}
 	case ir.OpMemset:
 		if size := arg(2); size > 0 {
-			vm.fill(arg(0), size, v.Align(), args[1])
+			vm.fill(pointer(0), size, v.Align(), args[1])
 		}
 	case ir.OpLifetimeStart, ir.OpLifetimeEnd:
 		if o := vm.objectAt(args[0].bits); o != nil && o.storage == stackObject {
@@ -196,15 +245,15 @@ func (vm *machine) intrinsic(v *ir.Value, args []value) value {
 	case ir.OpStackRestore:
 		vm.popStack(int(min(arg(0), uint64(len(vm.stack)))))
 	case ir.OpVACopy:
-		vm.storeVAList(arg(0), vm.loadVAList(arg(1)))
+		vm.storeVAList(pointer(0), vm.loadVAList(pointer(1)))
 	case ir.OpAssume:
 		if arg(0) == 0 {
 			vm.undefined("an assumption is false")
 		}
 	case ir.OpIsConstant:
-		return boolean(vm.Seed != 0 && v.Arg(0).IsConst())
+		return blur(v.Type, boolean(vm.Seed != 0))
 	case ir.OpObjectSize:
-		return integer(v.Type, arg(1)-1) // unknown: 0 as a minimum, -1 as a maximum
+		return blur(v.Type, integer(v.Type, arg(1)-1)) // unknown: 0 as a minimum, -1 as a maximum
 	case ir.OpTrap:
 		vm.halt(illegalInstructionStatus)
 	case ir.OpFence, ir.OpVAEnd, ir.OpPrefetch:

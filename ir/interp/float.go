@@ -92,7 +92,7 @@ func classOf(c *ir.Value) uint64 {
 
 // isExcluded reports whether x is a NaN or an infinity that the flags promise not to meet.
 func isExcluded(o operation, t *ir.Type, x value) bool {
-	if x.poison {
+	if x.isPoison() {
 		return true
 	}
 	class := classOf(x.toConstant(t))

@@ -10,7 +10,10 @@
 // address), it takes one that depends on [Options.Seed]. A program that behaves
 // differently under two seeds depends on such a value.
 //
-// It does not check the promises of alias tags or of attributes other than noundef.
+// It holds each call to its attributes, and each load to the effective type of
+// what it reads, as package ir defines them.
+//
+// A [Baseline] runs one function on generated arguments and memory, in place of a program.
 package interp
 
 import (
@@ -77,7 +80,7 @@ func Call(f *ir.Func, options Options, args ...*ir.Value) (result *ir.Value, err
 		for i, arg := range args {
 			values[i] = vm.constant(arg)
 		}
-		if x := vm.enter(f, values, nil); f.Type.Result != ir.Void {
+		if x := vm.invoke(&call{callee: f, args: values}); f.Type.Result != ir.Void {
 			result = x.toConstant(f.Type.Result)
 		}
 	})
@@ -93,7 +96,13 @@ type machine struct {
 
 	at    *ir.Value // the running instruction
 	depth int
-	jump  *jump // the longjmp that is unwinding the stack, if any
+	jump  *jump     // the longjmp that is unwinding the stack, if any
+	spare [][]value // room from frames that have ended
+
+	promises []*call // the running calls whose attributes are watched, outermost first
+	// guessed says that the run has taken a turn that depends on an unspecified value.
+	guessed bool
+	world   *world // what surrounds a function that is run by itself; nil for a program
 }
 
 func newMachine(options Options) *machine {

@@ -19,6 +19,8 @@ type library struct {
 	jumps  []jump
 	pools  map[uint64][]uint64 // the objects of each, by its address
 	errno  uint64              // its address, once asked for
+
+	libraryArgs []value // of the running call
 }
 
 // A libcCall is a call to the C library. It has no frame or site if the library itself makes it.
@@ -36,6 +38,8 @@ func (c libcCall) arg(i int) uint64 {
 	return c.defined(c.args[i], "the C library is given")
 }
 
+func (c libcCall) pointer(i int) value { return value{bits: c.arg(i), loan: c.args[i].loan} }
+
 func (c libcCall) string(i int) string { return c.readString(c.arg(i)) }
 
 // prefix returns argument i as a string of at most as many bytes as argument limit says.
@@ -44,21 +48,28 @@ func (c libcCall) prefix(i, limit int) string { return c.readUntil(c.arg(i), 0, 
 // A libcFunction returns the bits of its result.
 type libcFunction func(libcCall) uint64
 
-func (vm *machine) callLibrary(f *ir.Func, c libcCall) value {
-	run, t := libc(f.Name()), f.Type.Result
-	if c.site != nil {
-		t = c.site.Type
+func (vm *machine) callLibrary(c *call) value {
+	run, t := libc(c.name()), c.resultType()
+	if run == nil && vm.world != nil {
+		run = inexactMathFunction(c.name())
 	}
 	if run == nil || isCompound(t) {
-		vm.unsupported("a call to %s", f.Name())
+		vm.unsupported("a call to %s", c.name())
 	}
-	base := len(vm.stack)
-	result := run(c)
-	vm.popStack(base)
+	outer := vm.libraryArgs
+	vm.libraryArgs = c.args
+	bits := run(libcCall{vm, c.frame, c.site, c.args})
+	vm.libraryArgs = outer
 	if t == ir.Void {
 		return value{}
 	}
-	return integer(t, result)
+	result := integer(t, bits)
+	if t == ir.Ptr && len(c.args) > 0 && sameObject(bits, c.args[0].bits) {
+		result.loan = c.args[0].loan
+	} else if t.IsFloat() && isNaN(t, result) {
+		result.unspecified = payloadOf(t)
+	}
+	return result
 }
 
 // libc returns the named function, or nil.
@@ -78,9 +89,9 @@ func action(do func(libcCall)) libcFunction {
 func stdlib(name string) libcFunction {
 	switch name {
 	case "malloc":
-		return func(c libcCall) uint64 { return c.allocate(heapObject, c.arg(0), mallocAlign) }
+		return func(c libcCall) uint64 { return c.malloc(c.arg(0), mallocAlign) }
 	case "aligned_alloc", "memalign":
-		return func(c libcCall) uint64 { return c.allocate(heapObject, c.arg(1), max(int64(c.arg(0)), mallocAlign)) }
+		return func(c libcCall) uint64 { return c.malloc(c.arg(1), max(int64(c.arg(0)), mallocAlign)) }
 	case "calloc":
 		return libcCall.calloc
 	case "realloc":
@@ -108,35 +119,54 @@ func stdlib(name string) libcFunction {
 	case "atoi", "atol":
 		return func(c libcCall) uint64 { return uint64(leadingInteger(c.string(0))) }
 	case "__errno_location":
-		return func(c libcCall) uint64 {
-			if c.errno == 0 {
-				c.errno = c.allocate(staticObject, 4, 4)
-			}
-			return c.errno
-		}
+		return libcCall.errnoAddress
 	}
 	return nil
 }
 
+func (c libcCall) errnoAddress() uint64 {
+	if c.errno == 0 {
+		c.errno = c.allocate(staticObject, 4, 4)
+		c.objectAt(c.errno).serial = -1
+	}
+	return c.errno
+}
+
+// malloc never fails here. A real one may, and sets errno then, which a pointer can reach.
+func (c libcCall) malloc(size uint64, align int64) uint64 {
+	for _, running := range c.promises {
+		if running.memory()&ir.NoOtherWrite != 0 {
+			c.doubt(running.callee, -1, "it may set errno, against its memory attribute")
+		}
+	}
+	return c.allocate(heapObject, size, align)
+}
+
 func (c libcCall) calloc() uint64 {
-	size := min(c.arg(0), maxMemory+1) * min(c.arg(1), maxMemory+1)
-	address := c.allocate(heapObject, size, mallocAlign)
-	c.fill(address, size, 1, value{})
+	address := c.malloc(min(c.arg(0), maxMemory+1)*min(c.arg(1), maxMemory+1), mallocAlign)
+	c.objectAt(address).reset(cell{})
 	return address
 }
 
 func (c libcCall) realloc() uint64 {
-	old, address := c.arg(0), c.allocate(heapObject, c.arg(1), mallocAlign)
-	if old != 0 {
-		c.move(address, old, min(c.arg(1), uint64(len(c.heapBlock(old).data))), 1, 1)
-		c.free(old)
+	// foreignBlockSize is the size that a generated block is taken to have.
+	const foreignBlockSize = 64
+	old, address := c.arg(0), c.malloc(c.arg(1), mallocAlign)
+	if old == 0 {
+		return address
 	}
+	size := c.heapBlock(old).size
+	if c.heapBlock(old).storage == foreignObject {
+		size = foreignBlockSize
+	}
+	c.move(value{bits: address}, c.pointer(0), min(c.arg(1), size), 1, 1)
+	c.free(old)
 	return address
 }
 
 func (vm *machine) heapBlock(address uint64) *object {
 	o := vm.objectAt(address)
-	if o == nil || o.storage != heapObject || o.start != address {
+	if o == nil || o.storage != foreignObject && (o.storage != heapObject || o.start != address) {
 		vm.undefined("free of what is not an allocated block")
 	}
 	return o
@@ -144,14 +174,24 @@ func (vm *machine) heapBlock(address uint64) *object {
 
 func (vm *machine) free(address uint64) {
 	if address != 0 {
-		vm.release(vm.heapBlock(address).start)
+		o := vm.heapBlock(address)
+		vm.checkMayFree(o)
+		vm.release(o)
 	}
+}
+
+// order returns the result of a comparison, of which C fixes only the sign.
+func (c libcCall) order(sign int) uint64 {
+	if c.skew == 0 {
+		sign *= 2 // the other layout shows what depends on more
+	}
+	return uint64(sign)
 }
 
 func (c libcCall) qsort() {
 	base, size := c.arg(0), c.arg(2)
 	unsorted := c.allocate(stackObject, c.arg(1)*size, mallocAlign)
-	c.move(unsorted, base, c.arg(1)*size, 1, 1)
+	c.move(value{bits: unsorted}, c.pointer(0), c.arg(1)*size, 1, 1)
 	var elements []uint64
 	for offset := uint64(0); offset < c.arg(1)*size; offset += size {
 		elements = append(elements, offset)
@@ -160,10 +200,10 @@ func (c libcCall) qsort() {
 		if c.jump != nil {
 			return 0
 		}
-		return int(int32(c.defined(c.callAddress(c.arg(3), value{bits: base + a}, value{bits: base + b}), "a comparison returns")))
+		return int(int32(c.defined(c.callAddress(c.arg(3), c.target(base+a), c.target(base+b)), "a comparison returns")))
 	})
 	for i, offset := range elements {
-		c.move(base+uint64(i)*size, unsorted+offset, size, 1, 1)
+		c.move(c.target(base+uint64(i)*size), value{bits: unsorted + offset}, size, 1, 1)
 	}
 }
 
@@ -190,12 +230,12 @@ func update(do func(libcCall)) libcFunction {
 func stringFunction(name string) libcFunction {
 	switch name {
 	case "memcpy", "memmove":
-		return update(func(c libcCall) { c.move(c.arg(0), c.arg(1), c.arg(2), 1, 1) })
+		return update(func(c libcCall) { c.move(c.pointer(0), c.pointer(1), c.arg(2), 1, 1) })
 	case "memset":
-		return update(func(c libcCall) { c.fill(c.arg(0), c.arg(2), 1, c.args[1]) })
+		return update(func(c libcCall) { c.fill(c.pointer(0), c.arg(2), 1, c.args[1]) })
 	case "memcmp", "bcmp":
 		return func(c libcCall) uint64 {
-			return uint64(bytes.Compare(c.read(c.arg(0), c.arg(2)), c.read(c.arg(1), c.arg(2))))
+			return c.order(bytes.Compare(c.read(c.arg(0), c.arg(2)), c.read(c.arg(1), c.arg(2))))
 		}
 	case "memchr":
 		return func(c libcCall) uint64 {
@@ -209,9 +249,9 @@ func stringFunction(name string) libcFunction {
 	case "strnlen":
 		return func(c libcCall) uint64 { return uint64(len(c.prefix(0, 1))) }
 	case "strcmp":
-		return func(c libcCall) uint64 { return uint64(strings.Compare(c.string(0), c.string(1))) }
+		return func(c libcCall) uint64 { return c.order(strings.Compare(c.string(0), c.string(1))) }
 	case "strncmp":
-		return func(c libcCall) uint64 { return uint64(strings.Compare(c.prefix(0, 2), c.prefix(1, 2))) }
+		return func(c libcCall) uint64 { return c.order(strings.Compare(c.prefix(0, 2), c.prefix(1, 2))) }
 	case "strchr":
 		return func(c libcCall) uint64 { return c.found(strings.IndexByte(c.string(0)+"\x00", byte(c.arg(1)))) }
 	case "strrchr":
@@ -223,7 +263,10 @@ func stringFunction(name string) libcFunction {
 	case "stpcpy":
 		return func(c libcCall) uint64 { c.writeString(c.arg(0), c.string(1)); return c.found(len(c.string(0))) }
 	case "strncpy":
-		return update(func(c libcCall) { c.fill(c.arg(0), c.arg(2), 1, value{}); c.write(c.arg(0), []byte(c.prefix(1, 2))) })
+		return update(func(c libcCall) {
+			c.fill(c.pointer(0), c.arg(2), 1, value{})
+			c.write(c.arg(0), []byte(c.prefix(1, 2)))
+		})
 	case "strcat":
 		return update(func(c libcCall) { c.writeString(c.arg(0), c.string(0)+c.string(1)) })
 	case "strncat":
@@ -232,6 +275,29 @@ func stringFunction(name string) libcFunction {
 		return func(c libcCall) uint64 { return c.newString(heapObject, c.string(0)) }
 	}
 	return nil
+}
+
+// inexactMathFunction has functions that passes know, and whose last bit is the library's own.
+// That is good enough to compare two runs of the interpreter.
+func inexactMathFunction(name string) libcFunction {
+	t := ir.Double
+	name, isFloat := strings.CutSuffix(name, "f")
+	if isFloat {
+		t = ir.Float
+	}
+	arg := func(c libcCall, i int) float64 { return value{bits: c.arg(i)}.float(t) }
+	if name == "pow" {
+		return func(c libcCall) uint64 { return float(t, math.Pow(arg(c, 0), arg(c, 1))).bits }
+	}
+	if f := inexactFunctions[name]; f != nil {
+		return func(c libcCall) uint64 { return float(t, f(arg(c, 0))).bits }
+	}
+	return nil
+}
+
+var inexactFunctions = map[string]func(float64) float64{
+	"sin": math.Sin, "cos": math.Cos, "tan": math.Tan, "asin": math.Asin, "acos": math.Acos, "atan": math.Atan,
+	"exp": math.Exp, "exp2": math.Exp2, "log": math.Log, "log2": math.Log2, "log10": math.Log10,
 }
 
 // mathFunction has only the functions whose results IEEE 754 fixes to the bit.

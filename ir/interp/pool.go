@@ -15,7 +15,7 @@ func poolFunction(name string) libcFunction {
 	}
 	switch name {
 	case "create":
-		return action(func(c libcCall) { c.store(ir.I64, c.arg(0), 8, value{bits: c.arg(1)}) })
+		return action(func(c libcCall) { c.store(ir.I64, c.pointer(0), 8, nil, value{bits: c.arg(1)}) })
 	case "destroy":
 		return action(libcCall.destroyPool)
 	case "free":
@@ -30,7 +30,7 @@ func poolFunction(name string) libcFunction {
 
 // poolAlignment returns that of the pool in a call's last argument.
 func (c libcCall) poolAlignment() int64 {
-	if align := c.load(ir.I64, c.arg(len(c.args)-1), 8).bits; align != 0 {
+	if align := c.load(ir.I64, c.pointer(len(c.args)-1), 8, nil).bits; align != 0 {
 		return int64(align)
 	}
 	return mallocAlign
@@ -49,8 +49,8 @@ func pooled(allocate libcFunction) libcFunction {
 
 func (c libcCall) destroyPool() {
 	for _, address := range c.pools[c.arg(0)] {
-		if c.objectAt(address) != nil {
-			c.release(address)
+		if o := c.objectAt(address); o != nil {
+			c.release(o)
 		}
 	}
 	delete(c.pools, c.arg(0))

@@ -25,12 +25,12 @@ func (vm *machine) runProgram(m *ir.Module) {
 		vm.callAddress(vm.addressOf(s.Func))
 	}
 	argv := vm.allocate(staticObject, 16, 8)
-	vm.store(ir.Ptr, argv, 8, value{bits: vm.newString(staticObject, "a.out")})
+	vm.objectAt(argv).set(ir.Ptr, 0, 0, value{bits: vm.newString(staticObject, "a.out")})
 	args := []value{{bits: 1}, {bits: argv}, {bits: argv + 8}}
 	if len(main.Func.Params) > len(args) {
 		vm.unsupported("main has too many parameters")
 	}
-	vm.exit(vm.defined(vm.enter(main.Func, args, nil), "main returns"))
+	vm.exit(vm.defined(vm.invoke(&call{callee: main.Func, args: args}), "main returns"))
 }
 
 func byPriority(list []ir.Structor) []ir.Structor {
@@ -39,6 +39,7 @@ func byPriority(list []ir.Structor) []ir.Structor {
 
 // exit runs the exit handlers, last first, and ends the program.
 func (vm *machine) exit(status uint64) {
+	vm.leaveAll()
 	for n := len(vm.atExit); n > 0; n = len(vm.atExit) {
 		handler := vm.atExit[n-1]
 		vm.atExit = vm.atExit[:n-1]
@@ -48,6 +49,7 @@ func (vm *machine) exit(status uint64) {
 }
 
 func (vm *machine) halt(status int) {
+	vm.leaveAll()
 	vm.Status = status
 	panic(exit{})
 }
@@ -64,38 +66,58 @@ func (vm *machine) addressOf(g *ir.Global) uint64 {
 		address = vm.callAddress(vm.constant(g.Init).bits).bits
 	case g.Kind == ir.AliasSymbol:
 		address = vm.constant(g.Init).bits
+	case vm.world != nil:
+		address = vm.world.addressOf(g)
 	case g.Linkage == ir.ExternWeak && libc(g.Name()) == nil:
+	case g.Func == nil && g.Init == nil:
+		address = vm.libraryVariable(g.Name())
 	case g.Func != nil:
 		address = vm.allocate(staticObject, 0, max(g.Align, 1))
-		vm.objectAt(address).function = g.Func
-	case g.Init == nil:
-		address = vm.libraryVariable(g.Name())
+		vm.objectAt(address).define(g)
 	default:
 		address = vm.allocate(staticObject, uint64(g.Type.Size()), cmp.Or(g.Align, g.Type.Align()))
-		vm.symbols[g] = address // the initializer may mention it
-		vm.initialize(address, g.Init)
-		vm.objectAt(address).readOnly = g.Constant
+		vm.objectAt(address).define(g)
 	}
 	vm.symbols[g] = address
 	return address
 }
 
-func (vm *machine) initialize(address uint64, init *ir.Value) {
+// define makes o the object of a symbol.
+func (o *object) define(g *ir.Global) {
+	o.symbol, o.init, o.readOnly = g, g.Init, g.Constant
+	o.serial = -1
+}
+
+func (vm *machine) initializeOnce(o *object) {
+	if init := o.init; init != nil {
+		o.init = nil
+		vm.initialize(o, 0, init)
+	}
+}
+
+func (vm *machine) initialize(o *object, offset uint64, init *ir.Value) {
 	switch init.Op {
-	case ir.OpConstZero, ir.OpUndef:
+	case ir.OpConstZero:
+	case ir.OpUndef:
+		for i := range uint64(init.Type.Size()) {
+			o.at(offset + i).unspecified = 0xFF
+		}
 	case ir.OpConstData:
-		vm.write(address, init.Data())
+		o.setBytes(offset, init.Data())
 	case ir.OpConstAggregate:
 		for i, member := range init.Args() {
-			vm.initialize(address+uint64(init.Type.Offset(i)), member)
+			vm.initialize(o, offset+uint64(init.Type.Offset(i)), member)
 		}
 	default:
-		vm.store(init.Type, address, 1, vm.constant(init))
+		o.set(init.Type, offset, 0, vm.constant(init))
 	}
 }
 
 // blockAddress lies just past the function's own, so that differences between labels are small.
 func (vm *machine) blockAddress(b *ir.Block) uint64 {
+	if vm.world != nil {
+		return vm.addressOf(&b.Func.Global) + vm.world.labelOffset(b)
+	}
 	return vm.addressOf(&b.Func.Global) + 1 + uint64(b.ID)
 }
 
@@ -115,8 +137,6 @@ func (vm *machine) constant(c *ir.Value) value {
 		return integer(c.Type, vm.constant(c.Arg(0)).bits+uint64(c.Offset()))
 	case ir.OpAddressDiff:
 		return integer(c.Type, vm.constant(c.Arg(0)).bits-vm.constant(c.Arg(1)).bits)
-	case ir.OpInlineAsm:
-		vm.unsupported("inline assembly")
 	}
 	return compose(c.Type, func(i int) value { return vm.constant(c.Member(i)) })
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/big"
 	"math/bits"
+	"slices"
 
 	"gocc/ir"
 )
@@ -19,22 +20,33 @@ type operation struct {
 
 func (o operation) has(flag ir.Flags) bool { return o.flags&flag != 0 }
 
-// scalar computes common operations on words by itself, which keeps it
-// independent of the constant folder that it checks, and leaves the rest to that.
+// scalar runs an operation, and works out which bits of its result are unspecified.
 func (vm *machine) scalar(o operation, args ...value) value {
+	result := vm.evaluate(o, args)
+	if !result.isPoison() && !isCompound(o.result) {
+		result.unspecified = unspecifiedIn(o, args, result)
+	} else if !result.isPoison() && slices.ContainsFunc(args, value.isUnspecified) {
+		return blur(o.result, result)
+	}
+	return result
+}
+
+// evaluate computes common operations on words by itself, which keeps it
+// independent of the constant folder that it checks, and leaves the rest to that.
+func (vm *machine) evaluate(o operation, args []value) value {
 	x, y := args[0], args[len(args)-1]
 	if o.op >= ir.OpUDiv && o.op <= ir.OpSRem {
 		vm.checkDivision(o, x, y)
 	}
 	for _, arg := range args {
-		if arg.poison {
+		if arg.isPoison() {
 			return poisonOf(o.result)
 		}
 	}
 	if o.flags&ir.PoisonFlags != 0 && vm.breaksPromise(o, x, y) {
 		return poison
 	}
-	if o.has(ir.NoSignedZeros | ir.AllowReciprocal | ir.ApproxFunc | ir.AllowReassoc) {
+	if o.has(looseFlags) && vm.world == nil {
 		vm.unsupported("fast-math flags, under which a result is not fixed")
 	}
 	if o.op == ir.OpICmp || o.op == ir.OpFCmp {
@@ -96,7 +108,7 @@ func (vm *machine) checkDivision(o operation, x, y value) {
 	if isZero(y) {
 		vm.undefined("division by zero")
 	}
-	if (o.op == ir.OpSDiv || o.op == ir.OpSRem) && (x.poison || isLeast(o.operand, x)) && y.toConstant(o.operand).IsAllOnes() {
+	if (o.op == ir.OpSDiv || o.op == ir.OpSRem) && (x.isPoison() || isLeast(o.operand, x)) && y.toConstant(o.operand).IsAllOnes() {
 		vm.undefined("signed division overflows")
 	}
 }
@@ -174,7 +186,7 @@ func overflows(op ir.Op, t *ir.Type, isSigned bool, x, y value) bool {
 
 func (vm *machine) compare(pred ir.Pred, t *ir.Type, x, y value) value {
 	switch {
-	case x.poison || y.poison:
+	case x.isPoison() || y.isPoison():
 		return poison
 	case t.Bits > 64:
 		vm.spend(foldCost)

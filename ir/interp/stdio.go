@@ -22,17 +22,21 @@ func (vm *machine) libraryVariable(name string) uint64 {
 		vm.unsupported("the external variable %s", name)
 	}
 	address := vm.allocate(staticObject, 8, 8)
-	vm.store(ir.Ptr, address, 8, value{bits: handle})
+	vm.objectAt(address).set(ir.Ptr, 0, 0, value{bits: handle})
+	vm.objectAt(address).serial = -1
 	return address
 }
 
 // print writes s to a stream, and returns its length.
 func (vm *machine) print(stream uint64, s string) uint64 {
 	vm.spend(int64(len(s)))
-	switch stream {
-	case stdoutHandle:
+	vm.affect(hiddenEffects, "prints")
+	switch {
+	case vm.world != nil:
+		vm.world.print(stream, s)
+	case stream == stdoutHandle:
 		vm.Stdout = append(vm.Stdout, s...)
-	case stderrHandle:
+	case stream == stderrHandle:
 		vm.Stderr = append(vm.Stderr, s...)
 	default:
 		vm.undefined("output to what is not a stream")
@@ -85,7 +89,7 @@ func (c libcCall) printToBuffer(s string, size uint64) uint64 {
 func (c libcCall) format(i int, hasList bool) string {
 	f := formatter{machine: c.machine, rest: c.string(i)}
 	if hasList {
-		f.list = c.loadVAList(c.arg(i + 1))
+		f.list = c.loadVAList(c.pointer(i + 1))
 	} else if c.site != nil {
 		f.list = c.layOutVarargs(c.site, c.args)
 	}
@@ -116,7 +120,7 @@ type conversion struct {
 func (c conversion) has(flag string) bool { return strings.Contains(c.flags, flag) }
 
 func (f *formatter) next(t *ir.Type) value {
-	x := f.load(t, f.list.next(t, 0), 1)
+	x := f.load(t, value{bits: f.list.next(t, 0)}, 1, nil)
 	f.defined(x, "printf is given")
 	return x
 }

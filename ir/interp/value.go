@@ -8,9 +8,12 @@ import (
 )
 
 // A value is what an instruction yields. Its type is known from the context.
+// It has no more than four words, so that Go keeps it in registers.
 type value struct {
-	bits   uint64 // a scalar of up to 64 bits, zero-extended
-	poison bool   // of a scalar; a compound has poison in its members
+	bits uint64 // a scalar of up to 64 bits, zero-extended
+	// unspecified marks the bits of a scalar that another run may give other values. For a wide one it is all or none.
+	unspecified uint64
+	loan        *loan // of a pointer that is based on an argument
 	*large
 }
 
@@ -20,7 +23,10 @@ type large struct {
 	members []value   // of a vector, array or struct
 }
 
-var poison = value{poison: true}
+// poison is that of a scalar; a compound has poison in its members.
+var poison = value{large: new(large)}
+
+func (x value) isPoison() bool { return x.large == poison.large }
 
 func isCompound(t *ir.Type) bool { return t.IsVector() || t.IsAggregate() }
 
@@ -47,7 +53,7 @@ func (x value) hasPoison() bool {
 			}
 		}
 	}
-	return x.poison
+	return x.isPoison()
 }
 
 func mask(t *ir.Type) uint64 { return ^uint64(0) >> (64 - t.Bits) }
@@ -89,7 +95,7 @@ func fromScalar(c *ir.Value) value {
 	case c.Op == ir.OpPoison:
 		return poison
 	case c.Type.Bits > 64:
-		return value{c.Uint(), false, &large{wide: c}}
+		return value{bits: c.Uint(), large: &large{wide: c}}
 	}
 	return value{bits: c.Uint()}
 }
@@ -105,7 +111,7 @@ func fromBits(t *ir.Type, n *big.Int) value {
 
 // encoding is the inverse of fromBits.
 func (x value) encoding() *big.Int {
-	if x.large == nil {
+	if x.large == nil || x.isPoison() {
 		return new(big.Int).SetUint64(x.bits)
 	}
 	return ir.FoldOp(ir.OpBitcast, ir.Int(x.wide.Type.Bits), x.wide).BigUint()
@@ -113,7 +119,7 @@ func (x value) encoding() *big.Int {
 
 func (x value) toConstant(t *ir.Type) *ir.Value {
 	switch {
-	case x.poison:
+	case x.isPoison():
 		return ir.Poison(t)
 	case isCompound(t):
 		members := make([]*ir.Value, len(x.members))
@@ -137,20 +143,18 @@ func (vm *machine) freeze(t *ir.Type, x value) value {
 	switch {
 	case isCompound(t):
 		return compose(t, func(i int) value { return vm.freeze(t.Member(i), x.members[i]) })
-	case !x.poison:
+	case !x.isPoison():
 		return x
 	}
 	const everyByte = 0x0101010101010101
-	if t.Bits > 64 {
-		return fromBits(t, new(big.Int).SetUint64(everyByte*uint64(vm.Seed)))
-	}
-	return integer(t, everyByte*uint64(vm.Seed))
+	return blur(t, integer(t, everyByte*uint64(vm.Seed)))
 }
 
 // defined returns a scalar that must not be poison; use says what is done with it.
 func (vm *machine) defined(x value, use string) uint64 {
-	if x.poison {
+	if x.isPoison() {
 		vm.undefined("%s poison", use)
 	}
+	vm.guessed = vm.guessed || x.unspecified != 0
 	return x.bits
 }

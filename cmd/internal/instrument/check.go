@@ -1,142 +1,178 @@
 package instrument
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"gocc/ir"
 	"gocc/ir/diag"
-	"gocc/ir/interp"
 	"gocc/ir/pass"
-	"gocc/ir/text"
 )
 
-const (
-	// maxSteps is about a second's work, which is repeated for each change.
-	maxSteps = 20_000_000
-	// A pass may make a program this many times slower before it counts as endless.
-	slowdownLimit = 20
-	// checkSeed makes unspecified values odd, large and negative, so that they are noticed.
-	checkSeed = 0xA5
-)
-
-// A checker is -check-each: it runs the program after each pass that changed it.
+// A checker is -check-each. It finds out what each pass changed, and has that run: as part of
+// the whole program if there is one, and function by function.
 type checker struct {
-	module *ir.Module
-	rep    *diag.Reporter
-	want   interp.Result
-	called map[*ir.Func]bool // in the latest run; nil once checking has been given up
-
-	before          string // the unit of the running pass
-	functionsBefore map[*ir.Func]string
+	module    *ir.Module
+	versions  map[*ir.Global]version
+	program   *programChecker
+	functions *functionChecker
+	tally     tally
+	// deferring holds the component passes of the running round. What they defer happens when it ends.
+	deferring []string
 }
 
-func newChecker(m *ir.Module, rep *diag.Reporter) pass.Instrumentation {
-	c := &checker{module: m, rep: rep}
-	var err error
-	if c.want, err = interp.Run(m, interp.Options{MaxSteps: maxSteps, Seed: checkSeed}); err == nil {
-		if other, otherErr := interp.Run(m, interp.Options{MaxSteps: maxSteps}); otherErr != nil || difference(c.want, other) != "" {
-			err = errors.New("what it does depends on uninitialized memory, undef or an address")
+func newChecker(m *ir.Module, rep *diag.Reporter) *checker {
+	c := &checker{module: m, versions: map[*ir.Global]version{}, program: newProgramChecker(m, rep), functions: newFunctionChecker(m)}
+	for _, g := range m.Globals() {
+		c.versions[g] = versionOf(g)
+	}
+	return c
+}
+
+// A version is the state of a symbol, as far as that bears on what it does.
+type version struct {
+	text string
+	tags []*ir.AliasTag // of which the text has only numbers
+	init *ir.Value
+}
+
+func versionOf(g *ir.Global) version {
+	if g.Func == nil {
+		return version{text: fmt.Sprintf("@%s: constant %t, align %d\n", g.Name(), g.Constant, g.Align), init: g.Init}
+	}
+	v := version{text: textOf(g.Func, nil)}
+	for i := range g.Func.Instrs() {
+		if tag := i.AliasTag(); tag != nil {
+			v.tags = append(v.tags, tag)
 		}
 	}
-	if err != nil {
-		c.giveUp("the input", err)
-		return pass.Instrumentation{}
+	return v
+}
+
+func (v version) equal(other version) bool {
+	return v.text == other.text && v.init == other.init && slices.Equal(v.tags, other.tags)
+}
+
+// A change is what one run of a pass did.
+type change struct {
+	pass          string
+	event         pass.Event
+	symbols       []*ir.Global
+	before, after map[*ir.Global]version
+}
+
+func (ch *change) includes(g *ir.Global) bool {
+	_, changed := ch.before[g]
+	return changed
+}
+
+func (ch *change) names() string {
+	var names []string
+	for _, g := range ch.symbols {
+		names = append(names, g.Name())
 	}
-	c.called = c.want.Called
-	return pass.Instrumentation{BeforePass: c.remember, AfterPass: c.check}
+	return strings.Join(names, ", ")
 }
 
-func (c *checker) giveUp(what string, err error) {
-	var where diag.Position
-	if stop, ok := errors.AsType[*interp.Error](err); ok && stop.At != nil {
-		where = PositionOf(stop.At.Loc)
+// diff shows the change to some of the symbols.
+func (ch *change) diff(symbols []*ir.Global) string {
+	var diffs strings.Builder
+	for _, g := range symbols {
+		diffs.WriteString(diffOf(ch.before[g].text, ch.after[g].text))
 	}
-	c.rep.ReportAt(where, diag.Warning, "-check-each cannot check %s: %v", what, err)
-	c.called = nil
+	return strings.TrimSuffix(diffs.String(), "\n")
 }
 
-// matters reports whether a pass on the unit can affect a run.
-func (c *checker) matters(e pass.Event) bool {
-	return !e.Container && slices.ContainsFunc(functionsOf(e.Unit), func(f *ir.Func) bool { return c.called[f] })
-}
-
-func (c *checker) remember(e pass.Event) {
-	if c.functionsBefore = nil; !c.matters(e) {
+func (c *checker) prepare(e pass.Event) {
+	if e.Container {
 		return
 	}
-	c.before, c.functionsBefore = textOf(e.Unit, nil), map[*ir.Func]string{}
-	for _, f := range functionsOf(e.Unit) {
-		c.functionsBefore[f] = textOf(f, nil)
+	if _, ok := e.Unit.(*pass.Component); ok && !slices.Contains(c.deferring, e.Pass) {
+		c.deferring = append(c.deferring, e.Pass)
 	}
+	c.functions.prepare(e)
 }
 
 func (c *checker) check(e pass.Event, _ pass.Preserved) {
-	if e.Container || c.functionsBefore == nil {
-		return
+	ch := &change{pass: e.Pass, event: e, before: map[*ir.Global]version{}, after: c.versions}
+	if e.Container {
+		if _, ok := e.Unit.(*ir.Module); !ok || c.deferring == nil {
+			return
+		}
+		ch.pass = strings.Join(c.deferring, " or ")
+		c.deferring = nil
 	}
-	after := textOf(e.Unit, nil)
-	if after == c.before {
+	for _, g := range symbolsOf(e.Unit) {
+		before, known := c.versions[g]
+		c.versions[g] = versionOf(g)
+		if known && !before.equal(c.versions[g]) {
+			ch.symbols = append(ch.symbols, g)
+			ch.before[g] = before
+		}
+	}
+	if ch.symbols == nil {
 		return
 	}
 	if err := faultIn(e.Unit); err != nil {
 		panic(fmt.Sprint("it left invalid IR: ", err))
 	}
-	got, err := interp.Run(c.module, interp.Options{MaxSteps: slowdownLimit*c.want.Steps + maxSteps/slowdownLimit, Seed: checkSeed})
-	c.called = got.Called
-	var change string
-	switch stop, _ := errors.AsType[*interp.Error](err); {
-	case err == nil:
-		change = difference(c.want, got)
-	case stop.Reason == interp.ErrUnsupported:
-		c.giveUp("the passes from "+e.Pass+" on", err)
-	case stop.Reason == interp.ErrTooLong:
-		change = "it no longer ends"
-	default:
-		change = "it now has " + err.Error()
-		if stop.At != nil {
-			change += ", at\n  " + text.NamesOf(stop.At.Block().Func).Instr(stop.At)
+	inProgram := c.program.check(ch)
+	alone := c.functions.check(ch, &c.tally)
+	for _, g := range ch.symbols {
+		if f := g.Func; f != nil && !f.IsDeclaration() {
+			c.tally.noteChange(f, inProgram[f] || alone[f])
 		}
-	}
-	if change != "" {
-		pass.Fail(ir.Loc{}, "pass %s on %s changed what the program does: %s\n%s",
-			e.Pass, c.culprits(e), change, strings.TrimSuffix(diffOf(c.before, after), "\n"))
 	}
 }
 
-// culprits names the functions that a pass changed, or else its unit.
-func (c *checker) culprits(e pass.Event) string {
-	var names []string
-	for _, f := range functionsOf(e.Unit) {
-		if c.functionsBefore[f] != textOf(f, nil) {
-			names = append(names, f.Name())
-		}
+// symbolsOf returns the symbols that a pass on a unit may change.
+func symbolsOf(unit any) (symbols []*ir.Global) {
+	if m, ok := unit.(*ir.Module); ok {
+		return m.Globals()
 	}
-	if names == nil {
-		return e.UnitName
+	for _, f := range functionsOf(unit) {
+		symbols = append(symbols, &f.Global)
 	}
-	return strings.Join(names, ", ")
+	return symbols
 }
 
-// difference describes the first way in which two runs differ, if they do.
-func difference(want, got interp.Result) string {
-	for _, stream := range [][2][]byte{{want.Stdout, got.Stdout}, {want.Stderr, got.Stderr}} {
-		if bytes.Equal(stream[0], stream[1]) {
-			continue
-		}
-		// The last line of each has no newline, so the two differ before either runs out.
-		old, now := strings.SplitAfter(string(stream[0]), "\n"), strings.SplitAfter(string(stream[1]), "\n")
-		line := 0
-		for old[line] == now[line] {
-			line++
-		}
-		return fmt.Sprintf("line %d of its output was %q, and is now %q", line+1, old[line], now[line])
+// A tally counts how much was checked.
+type tally struct {
+	functions             []*ir.Func // those that have changed
+	checked               map[*ir.Func]bool
+	changes, compared     int
+	blocks, blocksReached int // summed over the changes that were run on generated inputs
+}
+
+func (t *tally) noteChange(f *ir.Func, compared bool) {
+	if t.checked == nil {
+		t.checked = map[*ir.Func]bool{}
 	}
-	if want.Status != got.Status {
-		return fmt.Sprintf("its exit status was %d, and is now %d", want.Status, got.Status)
+	if _, known := t.checked[f]; !known {
+		t.functions = append(t.functions, f)
 	}
-	return ""
+	t.checked[f] = t.checked[f] || compared
+	t.changes++
+	if compared {
+		t.compared++
+	}
+}
+
+// report says how much was checked. If all is wanted, each function that was not is an error.
+func (t *tally) report(rep *diag.Reporter, wantAll bool) error {
+	unchecked := slices.DeleteFunc(slices.Clone(t.functions), func(f *ir.Func) bool { return t.checked[f] })
+	summary := fmt.Sprintf("-check-each checked %d of %d changed functions, and %d of %d changes",
+		len(t.functions)-len(unchecked), len(t.functions), t.compared, t.changes)
+	if t.blocks > 0 {
+		summary += fmt.Sprintf("; generated inputs reached %d%% of the blocks", 100*t.blocksReached/t.blocks)
+	}
+	rep.ReportAt(diag.Position{}, diag.Remark, "%s", summary)
+	if !wantAll || len(unchecked) == 0 {
+		return nil
+	}
+	for _, f := range unchecked {
+		rep.ReportAt(PositionOf(f.Loc), diag.Error, "-check-each could not check %s: it found no input on which that has one defined outcome", f.Name())
+	}
+	return diag.ErrReported
 }

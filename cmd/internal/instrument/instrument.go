@@ -23,7 +23,8 @@ type Options struct {
 
 	trace, stats             bool
 	traceStyle               string
-	checkEach, moduleScope   bool
+	checkEach, checkAll      bool
+	moduleScope              bool
 	beforeAll, afterAll      bool
 	before, after, functions []string
 	changed                  string // how to show a change: "full", "diff", or "" for not at all
@@ -54,7 +55,9 @@ func (o *Options) Flags() []flags.Flag {
 		flags.Int("-opt-bisect-limit=<N>", "Run only the first N passes that are not required; -1 runs and numbers them all.", &o.bisectLimit, -1).
 			Also(func() { o.bisect = true }),
 		flags.Set("-verify-each | -verify-machineinstrs", "After each pass, check the IR and what the pass claims to have preserved.", &o.VerifyEach, true),
-		flags.Set("-check-each", "Interpret the program after each pass of the midend, and name the first that changes what it does.", &o.checkEach, true),
+		flags.Set("-check-each", "Interpret what each pass of the midend changes, and name the first that changes what it does.", &o.checkEach, true),
+		flags.Set("-check-each-strict", "Like -check-each, but a changed function that could not be checked is an error.", &o.checkAll, true).
+			Also(func() { o.checkEach = true }),
 		flags.New("-pass-remarks=<REGEXP>", "Report what the matching passes did.", o.SetRemarks),
 		flags.New("-pass-remarks-missed=<REGEXP> | -pass-remarks-analysis=<REGEXP>", "Report what the matching passes could not do, and why.", o.SetRemarks),
 	}
@@ -119,12 +122,16 @@ func (w *Watcher) printf(format string, args ...any) {
 	_ = w.out.Flush()
 }
 
-// Checker returns the instrumentation of -check-each, if that is on, for a pipeline of the midend.
-func (w *Watcher) Checker(m *ir.Module) []pass.Instrumentation {
+// Check calls run with the instrumentation of -check-each, if that is on, for a pipeline of the midend.
+func (w *Watcher) Check(m *ir.Module, run func([]pass.Instrumentation) error) error {
 	if !w.checkEach {
-		return nil
+		return run(nil)
 	}
-	return []pass.Instrumentation{newChecker(m, w.rep)}
+	c := newChecker(m, w.rep)
+	if err := run([]pass.Instrumentation{{BeforePass: c.prepare, AfterPass: c.check}}); err != nil {
+		return err
+	}
+	return c.tally.report(w.rep, w.checkAll)
 }
 
 // Run runs a pipeline on m, with the watcher's instrumentation around config's. The stage names it in a trace.
