@@ -143,6 +143,11 @@ func TestGeneratedHeapPrograms(t *testing.T) {
 	compareWithGCC(t, 60, [][]string{{"-O2", "-fpoolalloc"}}, func(_ *testing.T, _ string, seed uint64) string { return generate.HeapProgram(seed) })
 }
 
+func TestGeneratedHazards(t *testing.T) {
+	levels := [][]string{{"-O0"}, {"-O2", "-mllvm", "-verify-each"}, {"-Os"}}
+	compareWithGCC(t, 20, levels, func(_ *testing.T, _ string, seed uint64) string { return generate.HazardProgram(seed) })
+}
+
 func TestCsmithPrograms(t *testing.T) {
 	need(t, "csmith", "csmith")
 	need(t, compare.CsmithHeaders, "libcsmith-dev")
@@ -159,7 +164,7 @@ func TestCsmithPrograms(t *testing.T) {
 func TestPassesKeepBehaviour(t *testing.T) {
 	for seed := uint64(101); seed <= 103; seed++ {
 		path := writeFile(t, filepath.Join(t.TempDir(), "program.c"), generate.Program(seed))
-		if out, err := exec.Command("gocc", "-O3", "-mllvm", "-check-each", "-S", "-o", os.DevNull, path).CombinedOutput(); err != nil || bytes.Contains(out, []byte("-check-each")) {
+		if out, err := exec.Command("gocc", "-O3", "-mllvm", "-check-each", "-S", "-o", os.DevNull, path).CombinedOutput(); err != nil || bytes.Contains(out, []byte("cannot check")) {
 			t.Errorf("seed %d: %v\n%s", seed, err, out)
 		}
 	}

@@ -35,7 +35,7 @@ func main() {
 	var c campaign
 	flag.StringVar(&c.gocc, "gocc", "gocc", "the compiler to test")
 	flag.StringVar(&c.keep, "keep", "failures", "the `directory` for failing programs")
-	flag.StringVar(&c.kind, "kind", "general", "the generator: general, heap or csmith")
+	flag.StringVar(&c.kind, "kind", "general", "the generator: general, heap, hazard or csmith")
 	flag.BoolVar(&c.reduce, "reduce", false, "reduce each failing program with cvise")
 	levels := flag.String("flags", "-O0,-O2,-O3", "comma-separated sets of flags to compile with")
 	first, count := flag.Uint64("seed", 1, "the first seed"), flag.Uint64("n", 100, "how many programs to try")
@@ -94,6 +94,8 @@ func (c *campaign) program(dir string, seed uint64) (string, error) {
 		return generate.Program(seed), nil
 	case "heap":
 		return generate.HeapProgram(seed), nil
+	case "hazard":
+		return generate.HazardProgram(seed), nil
 	case "csmith":
 		return compare.Csmith(dir, seed)
 	}
@@ -133,14 +135,18 @@ func (c *campaign) try(dir string, seed uint64) error {
 // asks gcc's warnings and sanitizers to rule out undefined behaviour.
 const (
 	stillCrashes = `#!/bin/sh
-%[1]s -I%[2]s -S -o /dev/null program.c 2>&1 | grep -q 'internal error'
+{ %[1]s -I%[2]s -S -o /dev/null program.c; %[1]s -I%[2]s -S -o /dev/null -DLIBRARY -fPIC program.c; } 2>&1 | grep -q 'internal error'
 `
 	stillWrong = `#!/bin/sh
-gcc -I%[2]s -O1 -frounding-math -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -Werror=uninitialized -Werror=maybe-uninitialized \
+build() {
+	grep -q '%[3]s' program.c || { "$@" -I%[2]s program.c -o program -lm; return; }
+	"$@" -I%[2]s -DLIBRARY -fPIC -shared program.c -o library.so && "$@" -I%[2]s program.c ./library.so -o program -lm
+}
+build gcc -O1 -frounding-math -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -Werror=uninitialized -Werror=maybe-uninitialized \
 	-Werror=implicit -Werror=return-type -Werror=format -Werror=int-conversion -Werror=incompatible-pointer-types \
-	program.c -o reference -lm 2>/dev/null && ASAN_OPTIONS=detect_leaks=0 timeout 5 ./reference >want 2>&1 || exit 1
-%[1]s -I%[2]s program.c -o suspect -lm || exit 1
-! { timeout 5 ./suspect >got 2>&1 && cmp -s want got; }
+	2>/dev/null && ASAN_OPTIONS=detect_leaks=0 timeout 5 ./program >want 2>&1 || exit 1
+build %[1]s || exit 1
+! { timeout 5 ./program >got 2>&1 && cmp -s want got; }
 `
 )
 
@@ -150,7 +156,7 @@ func (c *campaign) save(seed uint64, source string, failure *compare.Failure) er
 	if failure.Compiled {
 		script = stillWrong
 	}
-	script = fmt.Sprintf(script, fmt.Sprintf("'%s' -w %s", c.gocc, strings.Join(failure.Flags, " ")), compare.CsmithHeaders)
+	script = fmt.Sprintf(script, fmt.Sprintf("'%s' -w %s", c.gocc, strings.Join(failure.Flags, " ")), compare.CsmithHeaders, compare.LibraryMark)
 	err := errors.Join(os.MkdirAll(dir, 0o777),
 		os.WriteFile(filepath.Join(dir, "program.c"), []byte(source), 0o666),
 		os.WriteFile(filepath.Join(dir, "still-fails"), []byte(script), 0o777))

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -41,11 +42,31 @@ func Csmith(dir string, seed uint64) (string, error) {
 	return string(out), err
 }
 
+// LibraryMark starts the part of a program that is built as a shared library, for the rest to link with.
+const LibraryMark = "#ifdef LIBRARY"
+
+// build compiles the file at path to "program", in that file's directory.
+func build(compiler, path string, flags []string) error {
+	source, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	dir, args := filepath.Dir(path), slices.Concat(flags, []string{"-w", "-I" + CsmithHeaders, filepath.Base(path)})
+	if bytes.Contains(source, []byte(LibraryMark)) {
+		if _, err := run(dir, runLimit, compiler, append(args, "-DLIBRARY", "-fPIC", "-shared", "-o", "library.so")...); err != nil {
+			return err
+		}
+		args = append(args, "./library.so")
+	}
+	_, err = run(dir, runLimit, compiler, append(args, "-o", "program", "-lm")...)
+	return err
+}
+
 // Program checks the file at path with each set of flags. It builds in that file's directory.
 func Program(gocc, path string, flagSets [][]string) error {
-	dir, common := filepath.Dir(path), []string{"-w", "-I" + CsmithHeaders, filepath.Base(path), "-o", "program", "-lm"}
+	dir := filepath.Dir(path)
 	// By default gcc 12 rewrites 0.0 - x as -x when x comes from an integer, and so loses the sign of a zero.
-	if _, err := run(dir, runLimit, "gcc", append(common, "-frounding-math")...); err != nil {
+	if err := build("gcc", path, []string{"-frounding-math"}); err != nil {
 		return fmt.Errorf("gcc: %w", err)
 	}
 	want, err := run(dir, referenceLimit, "./program")
@@ -53,7 +74,7 @@ func Program(gocc, path string, flagSets [][]string) error {
 		return fmt.Errorf("%w: %w", ErrNoReference, err)
 	}
 	for _, flags := range flagSets {
-		if _, err := run(dir, runLimit, gocc, slices.Concat(flags, common)...); err != nil {
+		if err := build(gocc, path, flags); err != nil {
 			return &Failure{flags, false, "the compiler failed: " + err.Error()}
 		}
 		if got, err := run(dir, runLimit, "./program"); err != nil {

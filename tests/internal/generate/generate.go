@@ -76,7 +76,7 @@ func Program(seed uint64) string {
 	return g.out.String()
 }
 
-func pick[T any](g *generator, list ...T) T { return list[g.IntN(len(list))] }
+func pick[T any](g interface{ IntN(int) int }, list ...T) T { return list[g.IntN(len(list))] }
 
 func (g *generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
