@@ -31,6 +31,23 @@ func (p faultyPass) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 	return p.claim
 }
 
+func setFirstParam(f *ir.Func, flags ir.ParamFlags) {
+	f.Attrs = f.Attrs.WithParam(0, ir.ParamAttrs{Flags: flags})
+}
+
+// dropRepeatedStore erases a store of the bits that the one before has stored, whatever their tags.
+func dropRepeatedStore(v *ir.Value) {
+	if last := v.Prev(); last != nil && last.Op == ir.OpStore && last.Arg(0) == v.Arg(0) && last.Pointer() == v.Pointer() {
+		v.Erase()
+	}
+}
+
+func dropInEntry(v *ir.Value) {
+	if v.Block() == v.Block().Func.Entry() {
+		v.Erase()
+	}
+}
+
 // dropTerminator breaks the machine function called broken.
 type dropTerminator struct{}
 
@@ -56,6 +73,14 @@ func faultyPlugin() driver.Plugin {
 			{"deny-change", ir.OpAdd, swap, pass.PreserveAll()},
 			{"break-types", ir.OpAdd, func(v *ir.Value) { v.SetArg(0, ir.ConstBool(true)) }, pass.PreserveNone()},
 			{"deny-new-block", ir.OpAdd, func(v *ir.Value) { v.Block().SplitBefore(v, "") }, pass.Preserve(analysis.CFG)},
+			{"trust-captures", ir.OpICmp, func(v *ir.Value) { setFirstParam(v.Block().Func, ir.NoCapture) }, pass.PreserveNone()},
+			{"drop-repeated-store", ir.OpStore, dropRepeatedStore, pass.PreserveNone()},
+			{"drop-first-lifetime", ir.OpLifetimeStart, dropInEntry, pass.PreserveNone()},
+			{"drop-entry-stores", ir.OpStore, dropInEntry, pass.PreserveNone()},
+			{"land-on-limit", ir.OpICmp, func(v *ir.Value) { v.Pred = ir.SLT }, pass.PreserveNone()},
+			{"trust-weak-body", ir.OpCall, func(v *ir.Value) { v.Replace(v.Callee().Entry().Terminator().Arg(0)) }, pass.PreserveNone()},
+			{"promise-inbounds", ir.OpGEP, func(v *ir.Value) { v.Flags |= ir.InBounds }, pass.PreserveNone()},
+			{"malloc-spares-errno", ir.OpLoad, func(v *ir.Value) { v.Replace(ir.Zero(v.Type)) }, pass.PreserveNone()},
 			{"panic", ir.OpAdd, func(*ir.Value) { panic("on purpose") }, pass.PreserveAll()},
 		} {
 			midend.Register(pb, p, "Makes a mistake")

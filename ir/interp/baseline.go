@@ -117,7 +117,8 @@ func (b *Baseline) Compare(scope Scope) (Comparison, error) {
 		}
 		w := b.newWorld(t.in, usualLayout, slowdownLimit*maxTrialSteps)
 		w.run()
-		if errors.Is(w.stop, ErrUnsupported) {
+		// A pass may remove an allocation, and with it what that did to errno.
+		if errors.Is(w.stop, ErrUnsupported) || w.errnoWrites < t.errnoWrites {
 			result.Thinned = true
 			continue
 		}

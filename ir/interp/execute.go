@@ -153,6 +153,9 @@ func (vm *machine) execute(fr *frame, v *ir.Value) value {
 	for i := range v.NumArgs() {
 		args = append(args, vm.operand(fr, v.Arg(i)))
 	}
+	if vm.world != nil && (v.Op == ir.OpLoad || v.Op == ir.OpStore) {
+		vm.world.checkErrnoAccess(args[len(args)-1], v.AliasTag())
+	}
 	if vm.world != nil && (v.Has(ir.Volatile) || v.Op == ir.OpConstrained) {
 		vm.world.noteOrdered(v, slices.Clone(args))
 	}

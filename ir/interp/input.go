@@ -49,6 +49,9 @@ func (in *input) reseed(random *rand.Rand) {
 	}
 }
 
+// setsErrno reports whether allocations set errno.
+func (in *input) setsErrno() bool { return in.seed%3 == 0 }
+
 // variant returns a copy to be changed. Callees' writes are left out, as they fit only one path.
 func (in *input) variant() *input {
 	copied := *in
@@ -98,9 +101,10 @@ func (in *input) replace(c choice, bits uint64) {
 
 // A palette holds the values that mean something to a function.
 type palette struct {
-	integers  []uint64
-	floats    []float64
-	variables []uint64 // the addresses of those that other modules can name
+	integers     []uint64
+	floats       []float64
+	variables    []uint64 // the addresses of those that other modules can name
+	mayMeetErrno bool     // the function allocates
 }
 
 var (
@@ -142,6 +146,8 @@ func (in *input) inventPointer(p *palette, dice uint64) uint64 {
 	switch kind, rest := dice%16, dice/16; {
 	case kind == 0:
 		return 0
+	case kind >= 12 && p.mayMeetErrno && in.setsErrno():
+		return generatedErrno
 	case kind == 1 && len(p.variables) > 0 && in.aliasing > 0:
 		return among(p.variables, rest)
 	case rest%8 < in.aliasing && len(in.pointers) > 0:

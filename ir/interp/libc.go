@@ -125,6 +125,9 @@ func stdlib(name string) libcFunction {
 }
 
 func (c libcCall) errnoAddress() uint64 {
+	if c.world != nil {
+		return generatedErrno
+	}
 	if c.errno == 0 {
 		c.errno = c.allocate(staticObject, 4, 4)
 		c.objectAt(c.errno).serial = -1
@@ -132,12 +135,9 @@ func (c libcCall) errnoAddress() uint64 {
 	return c.errno
 }
 
-// malloc never fails here. A real one may, and sets errno then, which a pointer can reach.
 func (c libcCall) malloc(size uint64, align int64) uint64 {
-	for _, running := range c.promises {
-		if running.memory()&ir.NoOtherWrite != 0 {
-			c.doubt(running.callee, -1, "it may set errno, against its memory attribute")
-		}
+	if c.world != nil {
+		c.world.noteAllocation()
 	}
 	return c.allocate(heapObject, size, align)
 }

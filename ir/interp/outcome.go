@@ -24,6 +24,7 @@ type outcome struct {
 	unknown     map[*ir.Func]bool // the callees that were stood in for
 	skippedBody bool              // one of those has a body that passes may use
 	attrs       map[*ir.Func]ir.Attributes
+	errnoWrites int    // by allocations
 	blocks      []bool // which of the function's were reached, by ID
 	hints       []hint
 }

@@ -229,11 +229,11 @@ func (vm *machine) checkMayFree(o *object) {
 	vm.checkPromises(o, vm.target(o.start), 0, true)
 }
 
-// A doubt is a sign that an attribute of a parameter, or of the result if the index is -1, is wrong. Right
+// A doubt is a sign that an attribute is wrong. Right
 // programs show such signs too, so one counts only against the pass that has just added the attribute.
 type doubt struct {
 	function *ir.Func
-	index    int
+	index    int // of a parameter, or -1 for the result
 }
 
 func (vm *machine) doubt(f *ir.Func, index int, message string) {

@@ -1,8 +1,10 @@
 package interp
 
 import (
+	"errors"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"gocc/ir"
 )
@@ -16,8 +18,9 @@ const (
 	// A change may make a function this many times slower before it counts as endless.
 	slowdownLimit = 50
 	// minTrials of each kind are kept whatever they reach, for the sake of their values.
-	minTrials = 6
-	maxTrials = 96
+	minTrials  = 6
+	maxTrials  = 96
+	maxAverted = 6
 	// These bound one search.
 	attemptsPerBlock = 8
 	maxAttempts      = 1200
@@ -77,9 +80,10 @@ type feature struct {
 
 type search struct {
 	*Baseline
-	seen, glimpsed map[feature]bool // by sound runs, and by those that failed
-	failures       []trial          // which glimpsed something, and may be repaired
-	kept           map[bool]int     // by whether they are isolated
+	seen, glimpsed map[feature]bool   // by sound runs, and by those that failed
+	failures       []trial            // which glimpsed something, and may be repaired
+	kept           map[bool]int       // by whether they are isolated
+	averted        map[*ir.Value]bool // the faulting instructions that tryLeavingSooner has seen
 	steps          int64
 	refuted        error
 }
@@ -94,12 +98,14 @@ func newSearch(b *Baseline) *search {
 				b.palette.integers = append(b.palette.integers, uint64(arg.Int()))
 			case arg.Op == ir.OpConstFloat && arg.Type.Bits <= 64:
 				b.palette.floats = append(b.palette.floats, fromScalar(arg).float(arg.Type))
+			case arg.Op == ir.OpGlobal && strings.HasSuffix(arg.Global().Name(), "alloc"):
+				b.palette.mayMeetErrno = true
 			case arg.Op == ir.OpGlobal && arg.Global().Kind == ir.VarSymbol && !arg.Global().IsLocal():
 				b.palette.variables = append(b.palette.variables, w.addressOf(arg.Global()))
 			}
 		}
 	}
-	return &search{Baseline: b, seen: map[feature]bool{}, glimpsed: map[feature]bool{}, kept: map[bool]int{}}
+	return &search{Baseline: b, seen: map[feature]bool{}, glimpsed: map[feature]bool{}, kept: map[bool]int{}, averted: map[*ir.Value]bool{}}
 }
 
 func (s *search) explore() {
@@ -174,6 +180,10 @@ func (s *search) try(in *input) {
 			fresh = append(fresh, f)
 		}
 	}
+	// A run in which malloc sets errno, and a pointer leads there, is rare enough to keep.
+	if f := (feature{isolated: in.isolated}); t.errnoWrites > 0 && t.isSound() && !s.seen[f] && slices.ContainsFunc(t.choices, isErrno) {
+		fresh = append(fresh, f)
+	}
 	if !t.isSound() {
 		if len(s.failures) == 0 || slices.ContainsFunc(fresh, func(f feature) bool { return !s.glimpsed[f] }) {
 			s.failures = append(s.failures, t)
@@ -181,6 +191,7 @@ func (s *search) try(in *input) {
 		for _, f := range fresh {
 			s.glimpsed[f] = true
 		}
+		s.tryLeavingSooner(t)
 		return
 	}
 	if t.refuted != nil && s.refuted == nil {
@@ -195,6 +206,25 @@ func (s *search) try(in *input) {
 	}
 	s.trials = append(s.trials, t)
 	s.kept[in.isolated]++
+}
+
+func isErrno(c choice) bool { return c.bits == generatedErrno }
+
+// tryLeavingSooner takes a run with undefined behaviour, and lets the last callee before that leave.
+// Such an input catches a pass that moves the faulting instruction above the call.
+func (s *search) tryLeavingSooner(failed trial) {
+	stop, ok := errors.AsType[*Error](failed.stop)
+	if !ok || stop.Reason != ErrUndefined || len(failed.events) == 0 || s.averted[stop.At] || len(s.averted) == maxAverted {
+		return
+	}
+	s.averted[stop.At] = true
+	in := failed.in.variant()
+	in.leaveAt = len(failed.events) - 1
+	w := s.newWorld(in, usualLayout, maxTrialSteps)
+	w.run()
+	if t := (trial{in, w.outcome}); t.isSound() && !s.dependsOnLayout(t) {
+		s.trials = append(s.trials, t)
+	}
 }
 
 // dependsOnLayout reports whether a run goes otherwise when its objects lie elsewhere, as they may after a pass.

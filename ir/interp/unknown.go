@@ -57,7 +57,7 @@ func (w *world) noteCallee(f *ir.Func) {
 // code that does the same. Those that deal with the rest of the program are left unknown.
 func isModelled(name string) bool {
 	switch name {
-	case "exit", "_exit", "_Exit", "abort", "__assert_fail", "atexit", "qsort", "fflush", "__errno_location",
+	case "exit", "_exit", "_Exit", "abort", "__assert_fail", "atexit", "qsort", "fflush",
 		"setjmp", "_setjmp", "__sigsetjmp", "longjmp", "_longjmp", "siglongjmp":
 		return false
 	}

@@ -15,8 +15,8 @@ const (
 
 	// foreignSize is the size of each generated object. Pointers lead to its middle.
 	foreignSize = 1 << 24
-	// reservedForeign objects hold the unnamed arguments of the function under test.
-	reservedForeign = 2
+	// reservedForeign objects hold the unnamed arguments of the function under test, and errno.
+	reservedForeign = 3
 )
 
 // The two layouts of what a run allocates differ in order, in alignment, and in which side of all else they lie on.
@@ -25,6 +25,7 @@ var (
 	otherLayout = layout{first: 0x0A5FFFFF, step: ^uint64(0)}
 
 	generatedVarargs = vaList{0, gpEnd, foreignAddress(0), foreignAddress(1)}
+	generatedErrno   = foreignAddress(2)
 )
 
 func foreignAddress(i uint64) uint64 { return (firstForeign+i)<<offsetBits + middle + foreignSize/2 }
@@ -184,6 +185,9 @@ func (w *world) object(number uint64) *object {
 	o.place = o.start
 	blank := cell{state: pending}
 	switch {
+	case sameObject(o.start, generatedErrno):
+		o.start, o.place = generatedErrno, generatedErrno
+		o.size = 4
 	case isForeign(o.start):
 		o.storage, o.size = foreignObject, foreignSize
 	case number-firstSymbol < uint64(len(w.symbols)):
@@ -218,6 +222,27 @@ func (w *world) noteWrite(o *object, offset, size uint64) {
 		w.dirty = append(w.dirty, o)
 	}
 	o.written.include(offset, size)
+}
+
+// noteAllocation sets errno on some inputs, as malloc may even when it succeeds (C17 7.5p3).
+func (w *world) noteAllocation() {
+	const outOfMemory = 12
+	if !w.in.setsErrno() {
+		return
+	}
+	w.errnoWrites++
+	w.vm.guessed = w.vm.guessed || w.isRestricted(generatedErrno)
+	o := w.vm.objectAt(generatedErrno)
+	o.set(ir.I32, 0, 0, value{bits: outOfMemory})
+	o.image = nil
+	w.noteWrite(o, 0, o.size)
+}
+
+// checkErrnoAccess rejects an input that passes errno off as anything but an int.
+func (w *world) checkErrnoAccess(p value, tag *ir.AliasTag) {
+	if tag != nil && sameObject(p.bits, generatedErrno) && (tag.Base != tag.Access || tag.Access.Name != "int") {
+		w.vm.guessed = true
+	}
 }
 
 func (w *world) noteEdge(from *ir.Block, i int) {
