@@ -47,9 +47,9 @@ const (
 
 	// From here on they have no side effects.
 
-	Expect     // value, likely value
-	IsConstant // value
-	ObjectSize // address, constant mode, constant 1 if it may be computed at run time
+	Expect       // value, likely value
+	ConstantTest // value
+	ObjectSize   // address, constant mode, constant 1 if it may be computed at run time
 
 	CountLeadingZeros  // value
 	CountTrailingZeros // value

@@ -29,6 +29,15 @@ func (n *Node) Info() *Node { return n }
 // Type returns the type of the expression.
 func (n *Node) Type() *types.Type { return n.Typ }
 
+// Typed returns a node that is at the same place as n, and is a value of type t.
+func Typed(n Node, t *types.Type) Node {
+	n.Typ, n.Lvalue = t, false
+	return n
+}
+
+// Over returns the node of an implicit operation on e.
+func Over(e Expr, t *types.Type) Node { return Typed(*e.Info(), t) }
+
 // Constants and names.
 type (
 	// Bad stands for an expression whose error has been reported.

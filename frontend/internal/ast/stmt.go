@@ -187,3 +187,12 @@ type InitEntry struct {
 	BitField     *types.Field // if the subobject is one
 	Value        Expr         // nil to zero a part of an earlier entry
 }
+
+// Bits returns the bits that the entry sets.
+func (e InitEntry) Bits() (start, end int64) {
+	if f := e.BitField; f != nil {
+		start = e.Offset*8 + int64(f.Shift)
+		return start, start + int64(f.Width)
+	}
+	return e.Offset * 8, (e.Offset + e.Size) * 8
+}

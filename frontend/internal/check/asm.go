@@ -104,7 +104,7 @@ func (c *Checker) parseConstraint(operand *ast.AsmOperand, letters string) (allo
 // it is one, and the constraint keeps every class that can hold the operand.
 func (c *Checker) place(operand *ast.AsmOperand, allowed constraint) {
 	t := operand.X.Type()
-	if object := namedObject(operand.X); object != nil && object.Is(ast.Register) {
+	if object := ast.NamedObject(operand.X); object != nil && object.Is(ast.Register) {
 		operand.Register = canonicalRegister(object.AsmName)
 	}
 	operand.Constraint = ""

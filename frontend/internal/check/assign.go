@@ -22,7 +22,7 @@ func (c *Checker) Assign(op token.Token, target, x ast.Expr) ast.Expr {
 	if !c.requireModifiable(op.Pos, target) {
 		return c.Bad(op.Pos)
 	}
-	n := typed(between(target, op.Pos, x), target.Type().Unqualified())
+	n := ast.Typed(between(target, op.Pos, x), target.Type().Unqualified())
 	if op.Kind != token.Assign {
 		return c.update(n, compoundOperators[op.Kind], target, c.value(x), false)
 	}
@@ -32,7 +32,7 @@ func (c *Checker) Assign(op token.Token, target, x ast.Expr) ast.Expr {
 // Increment checks ++ or -- (C17 6.5.2.4, 6.5.3.1).
 func (c *Checker) Increment(op token.Token, target ast.Expr, postfix bool) ast.Expr {
 	t := target.Type()
-	n := typed(prefixed(op.Pos, target), t.Unqualified())
+	n := ast.Typed(prefixed(op.Pos, target), t.Unqualified())
 	if postfix {
 		n.First, n.Last = target.Info().First, op.Pos
 	}
@@ -54,10 +54,10 @@ func (c *Checker) Increment(op token.Token, target ast.Expr, postfix bool) ast.E
 
 func (c *Checker) update(n ast.Node, op token.Kind, target, operand ast.Expr, postfix bool) ast.Expr {
 	e := &ast.Update{Node: n, Op: op, Target: target, Postfix: postfix}
-	e.Old = &ast.Shared{Node: over(target, n.Typ)}
+	e.Old = &ast.Shared{Node: ast.Over(target, n.Typ)}
 	old := ast.Expr(e.Old)
 	if ast.BitField(target) != nil {
-		old = c.convert(old, c.promotedType(target))
+		old = c.convert(old, ast.PromotedType(c.types, target))
 	}
 
 	e.Operand = share(operand)
@@ -67,20 +67,20 @@ func (c *Checker) update(n ast.Node, op token.Kind, target, operand ast.Expr, po
 
 // requireModifiable reports an error unless target is a modifiable lvalue (C17 6.3.2.1p1).
 func (c *Checker) requireModifiable(pos diag.Pos, target ast.Expr) bool {
-	switch t, object := target.Type(), namedObject(target); {
-	case !target.Info().Lvalue || isBad(target):
+	switch t, object := target.Type(), ast.NamedObject(target); {
+	case !target.Info().Lvalue || ast.IsBad(target):
 		c.rejectAt(pos, target, "expression is not assignable")
 	case t.Kind == types.Array:
 		c.rejectAt(pos, target, "array type %s is not assignable", t.Quoted())
 	case t.Quals&types.Const != 0 && object != nil:
-		underline(c.rep.Errorf(pos, "cannot assign to variable '%s' with const-qualified type %s", object.Name, t.Quoted()), target).
+		ast.Underline(c.rep.Errorf(pos, "cannot assign to variable '%s' with const-qualified type %s", object.Name, t.Quoted()), target).
 			Notef(object.Pos, "variable '%s' declared const here", object.Name)
 	case t.Quals&types.Const != 0:
 		c.rejectAt(pos, target, "cannot assign to a read-only location of type %s", t.Quoted())
 	case t.IsRecord() && t.Record.HasConst:
 		c.rejectAt(pos, target, "cannot assign to %s, which has a const-qualified member", t.Quoted())
 	default:
-		c.warnOutOfBounds(target)
+		c.lint.Access(target)
 		return c.requireComplete(pos, t, "cannot assign to incomplete type")
 	}
 	return false
@@ -104,11 +104,11 @@ func (how transfer) of(e ast.Expr, to *types.Type) string {
 func (c *Checker) assignable(e ast.Expr, t *types.Type, how transfer) ast.Expr {
 	e = c.value(e)
 	switch from := e.Type(); {
-	case isBad(e) || t.Kind == types.Invalid:
+	case ast.IsBad(e) || t.Kind == types.Invalid:
 		return c.Bad(e.Info().Pos)
 	case t.IsArithmetic() && from.IsArithmetic():
-		c.warnConstantConversion(e, t)
-	case isPointerLike(t) && isNullPointer(e), t.Kind == types.Bool && isPointerLike(from):
+		c.lint.Conversion(e, t)
+	case t.IsPointerLike() && isNullPointer(e), t.Kind == types.Bool && from.IsPointerLike():
 	case t.Kind == types.Pointer && from.Kind == types.Pointer:
 		c.warnPointerConversion(e, t, how)
 	case t.Kind == types.Pointer && from.IsInteger():
@@ -118,7 +118,7 @@ func (c *Checker) assignable(e ast.Expr, t *types.Type, how transfer) ast.Expr {
 	case t.IsRecord() && t.Record == from.Record:
 	case t.Kind == types.Vector && from.Kind == types.Vector && t.Size() == from.Size():
 	case how == passing && t.IsRecord() && t.Record.Transparent && transparentMember(t.Record, e) != nil:
-		return c.unionOf(over(e, t), transparentMember(t.Record, e), e)
+		return c.unionOf(ast.Over(e, t), transparentMember(t.Record, e), e)
 	default:
 		return c.reject(e, "incompatible types %s", how.of(e, t))
 	}
@@ -153,15 +153,9 @@ func (c *Checker) warnPointerConversion(e ast.Expr, t *types.Type, how transfer)
 		} else if from.Quals&^to.Quals&^types.Atomic != 0 {
 			c.warn(e, "incompatible-pointer-types-discards-qualifiers", "%s discards qualifiers", how.of(e, t))
 		}
-	case differInSignAlone(to, from):
+	case types.DifferInSignAlone(to, from):
 		c.warn(e, "pointer-sign", "%s converts between pointers to integer types with different sign", how.of(e, t))
 	default:
 		c.warn(e, "incompatible-pointer-types", "incompatible pointer types %s", how.of(e, t))
 	}
-}
-
-// differInSignAlone reports whether a and b are integer types of one rank. The
-// kind of each unsigned type is the odd one after that of its signed twin.
-func differInSignAlone(a, b *types.Type) bool {
-	return a.IsCharacter() && b.IsCharacter() || a.IsInteger() && b.IsInteger() && a.Kind|1 == b.Kind|1
 }

@@ -94,7 +94,7 @@ func (c *Checker) isLockFree(call builtinCall) ast.Expr {
 }
 
 func (c *Checker) atomic(call builtinCall, form atomicForm) ast.Expr {
-	e := &ast.Atomic{Node: typed(call.Node, c.void), Op: form.op, Order: form.order, Failure: form.order, Weak: form.weak, YieldNew: form.yieldNew}
+	e := &ast.Atomic{Node: ast.Typed(call.Node, c.void), Op: form.op, Order: form.order, Failure: form.order, Weak: form.weak, YieldNew: form.yieldNew}
 	var destination ast.Expr
 	for i, arg := range call.args[:len(form.shape)] {
 		switch arg = c.value(arg); form.shape[i] {
@@ -123,7 +123,7 @@ func (c *Checker) atomic(call builtinCall, form atomicForm) ast.Expr {
 		}
 	}
 	if e.Value == nil && (e.Op == ast.AtomicStore || e.Op == ast.AtomicExchange) { // a lock is released or taken
-		e.Value = c.convert(c.intConst(typed(call.Node, c.integer), constant.Bool(e.Op == ast.AtomicExchange)), e.Object)
+		e.Value = c.convert(c.intConst(ast.Typed(call.Node, c.integer), constant.Bool(e.Op == ast.AtomicExchange)), e.Object)
 	}
 	switch {
 	case e.Op == ast.AtomicCompareExchange && !strings.HasPrefix(call.name, "__sync_val"):
@@ -178,10 +178,10 @@ func (c *Checker) atomicOperand(e *ast.Atomic, arg ast.Expr, scaled bool) ast.Ex
 // pointee returns the object of type t that arg points to.
 func (c *Checker) pointee(arg ast.Expr, t *types.Type) ast.Expr {
 	p := c.assignable(arg, t.Qualified(types.Volatile).Pointer(), passing)
-	if isBad(p) {
+	if ast.IsBad(p) {
 		return p
 	}
-	return c.deref(*p.Info(), c.conversion(over(p, t.Aliasing().Pointer()), p, false))
+	return c.deref(*p.Info(), c.conversion(ast.Over(p, t.Aliasing().Pointer()), p, false))
 }
 
 // memoryOrder returns the order that arg asks for. If that is not known until

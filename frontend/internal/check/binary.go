@@ -9,19 +9,9 @@ import (
 
 // Binary checks an arithmetic, bitwise, shift or comparison operator (C17 6.5.5 to 6.5.12).
 func (c *Checker) Binary(op token.Token, x, y ast.Expr) ast.Expr {
-	c.warnPrecedence(op, x, y)
-	if isComparison(op.Kind) && !op.Pos.InMacro() {
-		c.warnComparison(op, x, y)
-	}
-	if op.Kind == token.Slash {
-		c.warnPointerCount(x, y)
-	}
+	c.lint.Operator(op, x, y)
 	return c.operate(between(x, op.Pos, y), op.Kind, c.value(x), c.value(y))
 }
-
-func isComparison(op token.Kind) bool { return token.Less <= op && op <= token.NotEq }
-
-func isEquality(op token.Kind) bool { return op == token.Eq || op == token.NotEq }
 
 // accepts reports whether op is defined on two arithmetic values of type t.
 func accepts(op token.Kind, t *types.Type) bool {
@@ -38,13 +28,13 @@ func accepts(op token.Kind, t *types.Type) bool {
 func (c *Checker) operate(n ast.Node, op token.Kind, x, y ast.Expr) (result ast.Expr) {
 	xt, yt := x.Type(), y.Type()
 	switch {
-	case isBad(x) || isBad(y):
+	case ast.IsBad(x) || ast.IsBad(y):
 		return c.Bad(n.Pos)
 	case accepts(op, xt) && accepts(op, yt):
 		return c.arithmetic(n, op, x, y)
 	case xt.Kind == types.Vector || yt.Kind == types.Vector:
 		result = c.vectorOperation(n, op, x, y)
-	case isComparison(op):
+	case op.IsComparison():
 		result = c.comparePointers(n, op, x, y)
 	case xt.Kind == types.Pointer && yt.IsInteger() && (op == token.Plus || op == token.Minus):
 		return c.pointerOffset(n, x, y, op == token.Minus)
@@ -60,30 +50,26 @@ func (c *Checker) operate(n ast.Node, op token.Kind, x, y ast.Expr) (result ast.
 }
 
 func (c *Checker) invalidOperands(pos diag.Pos, x, y ast.Expr) ast.Expr {
-	if !isBad(x) && !isBad(y) {
-		underline(c.rep.Errorf(pos, "invalid operands to binary expression (%s and %s)", x.Type().Quoted(), y.Type().Quoted()), x, y)
+	if !ast.IsBad(x) && !ast.IsBad(y) {
+		ast.Underline(c.rep.Errorf(pos, "invalid operands to binary expression (%s and %s)", x.Type().Quoted(), y.Type().Quoted()), x, y)
 	}
 	return c.Bad(pos)
 }
 
 func (c *Checker) arithmetic(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
 	switch {
-	case isComparison(op):
-		c.warnSignCompare(n, op, x, y)
-		c.warnOutOfRange(n, x, y)
-		c.warnOutOfRange(n, y, x)
+	case op.IsComparison():
+		c.lint.Comparison(n, op, x, y)
 		x, y, _ = c.balance(x, y)
-		return c.fold(&ast.Compare{Node: typed(n, c.integer), Op: op, X: x, Y: y})
+		return c.fold(&ast.Compare{Node: ast.Typed(n, c.integer), Op: op, X: x, Y: y})
 	case op == token.Shl || op == token.Shr:
 		x, y = c.promote(x), c.promote(y)
 		n.Typ = x.Type()
 	default:
 		x, y, n.Typ = c.balance(x, y)
 	}
-	e := c.binaries.add(ast.Binary{Node: n, Op: op, X: x, Y: y})
-	if right, ok := y.(*ast.IntConst); ok && c.reach == reachable {
-		c.warnUndefinedResult(e, right)
-	}
+	e := c.binaries.Add(ast.Binary{Node: n, Op: op, X: x, Y: y})
+	c.lint.Arithmetic(e)
 	return c.fold(e)
 }
 
@@ -98,18 +84,18 @@ func (c *Checker) vectorOperation(n ast.Node, op token.Kind, x, y ast.Expr) ast.
 		case from.Kind == types.Vector && from.Size() == t.Size() && (from.Elem.Kind == t.Elem.Kind || from.Elem.IsInteger() && t.Elem.IsInteger()):
 			return c.convert(e, t)
 		case from.IsInteger() || from.IsFloat() && t.Elem.IsFloat():
-			return &ast.Splat{Node: over(e, t), X: c.convert(e, t.Elem)}
+			return &ast.Splat{Node: ast.Over(e, t), X: c.convert(e, t.Elem)}
 		}
 		return nil
 	}
 	if x, y = widen(x), widen(y); x == nil || y == nil || !accepts(op, t.Elem) {
 		return nil
 	}
-	if isComparison(op) {
+	if op.IsComparison() {
 		mask := types.VectorOf(c.types.Integer(t.Elem.Size(), true), t.Len)
-		return &ast.Compare{Node: typed(n, mask), Op: op, X: x, Y: y}
+		return &ast.Compare{Node: ast.Typed(n, mask), Op: op, X: x, Y: y}
 	}
-	return &ast.Binary{Node: typed(n, t), Op: op, X: x, Y: y}
+	return &ast.Binary{Node: ast.Typed(n, t), Op: op, X: x, Y: y}
 }
 
 // requireSteppable reports an error unless the size of what p points to is known.
@@ -126,65 +112,63 @@ func (c *Checker) pointerOffset(n ast.Node, p, index ast.Expr, subtract bool) as
 	if !c.requireSteppable(n.Pos, p) {
 		return c.Bad(n.Pos)
 	}
-	return &ast.PtrAdd{Node: typed(n, p.Type()), Ptr: p, Index: c.convert(index, c.long), Subtract: subtract}
+	return &ast.PtrAdd{Node: ast.Typed(n, p.Type()), Ptr: p, Index: c.convert(index, c.long), Subtract: subtract}
 }
 
 func (c *Checker) pointerDifference(n ast.Node, x, y ast.Expr) ast.Expr {
 	if !types.CompatibleUnqualified(x.Type().Elem, y.Type().Elem) {
-		underline(c.rep.Errorf(n.Pos, "%s and %s are not pointers to compatible types", x.Type().Quoted(), y.Type().Quoted()), x, y)
+		ast.Underline(c.rep.Errorf(n.Pos, "%s and %s are not pointers to compatible types", x.Type().Quoted(), y.Type().Quoted()), x, y)
 		return c.Bad(n.Pos)
 	}
 	if !c.requireSteppable(n.Pos, x) {
 		return c.Bad(n.Pos)
 	}
-	return &ast.PtrDiff{Node: typed(n, c.long), X: x, Y: y}
+	return &ast.PtrDiff{Node: ast.Typed(n, c.long), X: x, Y: y}
 }
-
-func isPointerLike(t *types.Type) bool { return t.Kind == types.Pointer || t.Kind == types.Nullptr }
 
 // comparePointers returns nil if the operands do not suit.
 func (c *Checker) comparePointers(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
 	xt, yt := x.Type(), y.Type()
 	switch {
-	case !isPointerLike(xt) && !xt.IsInteger() || !isPointerLike(yt) && !yt.IsInteger():
+	case !xt.IsPointerLike() && !xt.IsInteger() || !yt.IsPointerLike() && !yt.IsInteger():
 		return nil
-	case isEquality(op) && (isNullPointer(x) && isPointerLike(yt) || isNullPointer(y) && isPointerLike(xt)):
+	case op.IsEquality() && (isNullPointer(x) && yt.IsPointerLike() || isNullPointer(y) && xt.IsPointerLike()):
 	case xt.Kind == types.Nullptr || yt.Kind == types.Nullptr:
 		return nil
 	case xt.IsInteger() || yt.IsInteger():
 		if xt.IsInteger() && !isNullPointer(x) || yt.IsInteger() && !isNullPointer(y) {
-			underline(c.rep.Warnf(n.Pos, "pointer-integer-compare", "comparison between pointer and integer (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
+			ast.Underline(c.rep.Warnf(n.Pos, "pointer-integer-compare", "comparison between pointer and integer (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
 		} else {
 			c.Extension(n.Pos, "pedantic", "an ordered comparison of a pointer with zero")
 		}
-	case isEquality(op) && (xt.Elem.Kind == types.Void || yt.Elem.Kind == types.Void):
+	case op.IsEquality() && (xt.Elem.Kind == types.Void || yt.Elem.Kind == types.Void):
 		if xt.Elem.Kind == types.Func || yt.Elem.Kind == types.Func {
 			c.Extension(n.Pos, "pedantic", "comparing a function pointer with 'void *'")
 		}
-	case !isEquality(op) && xt.Elem.Kind == types.Func:
+	case !op.IsEquality() && xt.Elem.Kind == types.Func:
 		c.rep.Warnf(n.Pos, "ordered-compare-function-pointers", "ordered comparison of function pointers")
 	case !types.CompatibleUnqualified(xt.Elem, yt.Elem):
-		underline(c.rep.Warnf(n.Pos, "compare-distinct-pointer-types", "comparison of distinct pointer types (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
+		ast.Underline(c.rep.Warnf(n.Pos, "compare-distinct-pointer-types", "comparison of distinct pointer types (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
 	}
 	address := c.void.Pointer()
-	return c.fold(&ast.Compare{Node: typed(n, c.integer), Op: op, X: c.convert(x, address), Y: c.convert(y, address)})
+	return c.fold(&ast.Compare{Node: ast.Typed(n, c.integer), Op: op, X: c.convert(x, address), Y: c.convert(y, address)})
 }
 
 // Logical checks && or || (C17 6.5.13, 6.5.14).
 func (c *Checker) Logical(op token.Token, x, y ast.Expr) ast.Expr {
-	c.warnPrecedence(op, x, y)
+	c.lint.Operator(op, x, y)
 	if x, y = c.value(x), c.value(y); !x.Type().IsScalar() || !y.Type().IsScalar() {
 		return c.invalidOperands(op.Pos, x, y)
 	}
-	return c.fold(&ast.Logical{Node: typed(between(x, op.Pos, y), c.integer), Op: op.Kind, X: x, Y: y})
+	return c.fold(&ast.Logical{Node: ast.Typed(between(x, op.Pos, y), c.integer), Op: op.Kind, X: x, Y: y})
 }
 
 // Comma checks x, y (C17 6.5.17).
 func (c *Checker) Comma(pos diag.Pos, x, y ast.Expr) ast.Expr {
-	if x, y = c.value(x), c.value(y); isBad(x) {
+	if x, y = c.value(x), c.value(y); ast.IsBad(x) {
 		return x
 	}
-	return &ast.Comma{Node: typed(between(x, pos, y), y.Type()), X: x, Y: y}
+	return &ast.Comma{Node: ast.Typed(between(x, pos, y), y.Type()), X: x, Y: y}
 }
 
 // Conditional checks cond ? x : y (C17 6.5.15). If x is nil, it is the value of cond.
@@ -198,11 +182,11 @@ func (c *Checker) Conditional(pos diag.Pos, cond, x, y ast.Expr) ast.Expr {
 		cond = share(cond)
 		x = cond
 	}
-	if x, y = c.value(x), c.value(y); isBad(x) || isBad(y) {
+	if x, y = c.value(x), c.value(y); ast.IsBad(x) || ast.IsBad(y) {
 		return c.Bad(pos)
 	}
 	if n.Typ = c.mergedType(pos, x, y); n.Typ == nil {
-		underline(c.rep.Errorf(pos, "incompatible operand types (%s and %s)", x.Type().Quoted(), y.Type().Quoted()), x, y)
+		ast.Underline(c.rep.Errorf(pos, "incompatible operand types (%s and %s)", x.Type().Quoted(), y.Type().Quoted()), x, y)
 		return c.Bad(pos)
 	}
 	return c.fold(&ast.Conditional{Node: n, Cond: cond, Then: c.convert(x, n.Typ), Else: c.convert(y, n.Typ)})
@@ -229,11 +213,11 @@ func (c *Checker) mergedType(pos diag.Pos, x, y ast.Expr) *types.Type {
 		if types.CompatibleUnqualified(xt.Elem, yt.Elem) {
 			elem = types.Composite(xt.Elem, yt.Elem)
 		} else if xt.Elem.Kind != types.Void && yt.Elem.Kind != types.Void {
-			underline(c.rep.Warnf(pos, "pointer-type-mismatch", "pointer type mismatch (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
+			ast.Underline(c.rep.Warnf(pos, "pointer-type-mismatch", "pointer type mismatch (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
 		}
 		return elem.Qualified(quals).Pointer()
 	case xt.Kind == types.Pointer && yt.IsInteger(), xt.IsInteger() && yt.Kind == types.Pointer:
-		underline(c.rep.Warnf(pos, "int-conversion", "pointer/integer type mismatch in conditional expression (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
+		ast.Underline(c.rep.Warnf(pos, "int-conversion", "pointer/integer type mismatch in conditional expression (%s and %s)", xt.Quoted(), yt.Quoted()), x, y)
 		if xt.IsInteger() {
 			return yt
 		}

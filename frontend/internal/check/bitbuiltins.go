@@ -52,7 +52,7 @@ func addBitBuiltins(add addBuiltin) {
 
 // count applies the operation of call to x, and yields an int.
 func (c *Checker) count(call builtinCall, x ast.Expr) ast.Expr {
-	return c.convert(c.operation(typed(call.Node, x.Type()), call.op, x), c.integer)
+	return c.convert(c.operation(ast.Typed(call.Node, x.Type()), call.op, x), c.integer)
 }
 
 func (c *Checker) countBits(call builtinCall) ast.Expr { return c.count(call, call.args[0]) }
@@ -104,7 +104,7 @@ func (c *Checker) countAnyBits(call builtinCall) ast.Expr {
 	}
 	x, fallback := share(x), share(c.assignable(call.args[1], c.integer, passing))
 	result := c.Conditional(call.Pos, x, c.count(call, x), fallback)
-	if isConstant(fallback) {
+	if ast.IsConstant(fallback) {
 		return result
 	}
 	return c.Comma(call.Pos, fallback, result)

@@ -71,7 +71,7 @@ var builtins = func() map[string]builtin {
 	add("extract_return_addr", "ptr(ptr)", 0, (*Checker).firstArgument)
 	add("frob_return_addr", "ptr(ptr)", 0, (*Checker).firstArgument)
 	add("__clear_cache", "void(ptr ptr)", 0, (*Checker).firstArgument)
-	add("constant_p", "int(any)", ast.IsConstant, (*Checker).constantP)
+	add("constant_p", "int(any)", ast.ConstantTest, (*Checker).constantP)
 	add("object_size", "size(cvptr int)", ast.ObjectSize, (*Checker).objectSize)
 	add("dynamic_object_size", "size(cvptr int)", ast.ObjectSize, (*Checker).objectSize)
 	add("choose_expr", "any(any any any)", 0, (*Checker).chooseExpr)
@@ -111,11 +111,11 @@ func (c *Checker) callBuiltin(n ast.Node, fn *builtinName, args []ast.Expr) ast.
 		if i < len(sig.Params) && sig.Params[i] != nil {
 			args[i] = c.assignable(arg, sig.Params[i], passing)
 		}
-		if isBad(args[i]) {
+		if ast.IsBad(args[i]) {
 			return args[i]
 		}
 	}
-	return fn.builtin.check(c, builtinCall{typed(n, result), fn.name, fn.builtin.op, args})
+	return fn.builtin.check(c, builtinCall{ast.Typed(n, result), fn.name, fn.builtin.op, args})
 }
 
 func (c *Checker) operation(n ast.Node, op ast.BuiltinOp, args ...ast.Expr) ast.Expr {
@@ -150,7 +150,7 @@ func (c *Checker) vaStart(call builtinCall) ast.Expr {
 	if c.fn == nil || !c.fn.body.Type.Sig.Variadic {
 		return c.reject(call.args[0], "'va_start' used in a function with fixed arguments")
 	}
-	if params := c.fn.body.Params; !c.isC23() && len(call.args) > 1 && len(params) > 0 && namedObject(call.args[1]) != params[len(params)-1] {
+	if params := c.fn.body.Params; !c.isC23() && len(call.args) > 1 && len(params) > 0 && ast.NamedObject(call.args[1]) != params[len(params)-1] {
 		c.warn(call.args[1], "varargs", "second argument to 'va_start' is not the last named parameter")
 	}
 	return c.operation(call.Node, call.op, call.args[0])
@@ -171,14 +171,14 @@ func (c *Checker) VaArg(n ast.Node, list ast.Expr, name ast.TypeName) ast.Expr {
 	}
 	if promoted := c.argumentPromotion(t); promoted.Kind != t.Kind {
 		c.rep.Warnf(name.Pos, "varargs", "%s is promoted to %s when passed through '...'", t.Quoted(), promoted.Quoted())
-		return c.convert(c.operation(typed(n, promoted), ast.VaArg, list), t)
+		return c.convert(c.operation(ast.Typed(n, promoted), ast.VaArg, list), t)
 	}
-	return withBounds(name.Bounds, c.operation(typed(n, t), ast.VaArg, list))
+	return withBounds(name.Bounds, c.operation(ast.Typed(n, t), ast.VaArg, list))
 }
 
 // TypesCompatible checks __builtin_types_compatible_p(a, b).
 func (c *Checker) TypesCompatible(n ast.Node, a, b ast.TypeName) ast.Expr {
-	return c.intConst(typed(n, c.integer), constant.Bool(types.CompatibleUnqualified(a.Type, b.Type)))
+	return c.intConst(ast.Typed(n, c.integer), constant.Bool(types.CompatibleUnqualified(a.Type, b.Type)))
 }
 
 // OffsetOf checks __builtin_offsetof(name, path).
@@ -220,7 +220,7 @@ func (c *Checker) BitCast(n ast.Node, x ast.Expr, name ast.TypeName) ast.Expr {
 	if x = c.value(x); t.Kind == types.Array || !t.IsComplete() || !x.Type().IsComplete() || t.Size() != x.Type().Size() {
 		return c.reject(x, "cannot reinterpret %s as %s", x.Type().Quoted(), t.Quoted())
 	}
-	return &ast.Builtin{Node: typed(n, t), Op: ast.BitCast, Args: []ast.Expr{x}}
+	return &ast.Builtin{Node: ast.Typed(n, t), Op: ast.BitCast, Args: []ast.Expr{x}}
 }
 
 func (c *Checker) allocaWithAlign(call builtinCall) ast.Expr {
@@ -277,7 +277,7 @@ func (c *Checker) constantP(call builtinCall) ast.Expr {
 func (c *Checker) objectSize(call builtinCall) ast.Expr {
 	p, mode := call.args[0], c.constantIn(call.args[1], 0, 3)
 	bits := mode.(*ast.IntConst).Value.Lo
-	base, offset := evaluator{c, false}.locateTarget(p)
+	base, offset := c.evaluator(false).Target(p)
 	switch {
 	case ast.HasSideEffects(p):
 	case bits&1 != 0 && innerArray(p) != nil:
@@ -289,30 +289,21 @@ func (c *Checker) objectSize(call builtinCall) ast.Expr {
 		}
 		return c.small(call.Node, c.size, 0)
 	default:
-		dynamic := c.intConst(typed(call.Node, c.integer), constant.Bool(strings.Contains(call.name, "dynamic")))
+		dynamic := c.intConst(ast.Typed(call.Node, c.integer), constant.Bool(strings.Contains(call.name, "dynamic")))
 		return c.operation(call.Node, call.op, p, mode, dynamic)
 	}
-	return c.unknownObjectSize(call.Node, mode)
+	return c.evaluator(false).UnknownSize(call.Node, mode)
 }
 
 // innerArray returns the type of the member array that p points to the start of,
 // unless that is the last member, which programs allocate more room for.
 func innerArray(p ast.Expr) *types.Type {
 	if addr, ok := p.(*ast.AddrOf); ok {
-		if m, ok := addr.X.(*ast.Member); ok && m.Typ.Kind == types.Array && m.X.Type().Kind == types.Struct && !isLastMember(m) {
+		if m, ok := addr.X.(*ast.Member); ok && m.Typ.Kind == types.Array && m.X.Type().Kind == types.Struct && !m.IsLast() {
 			return m.Typ
 		}
 	}
 	return nil
-}
-
-func isLastMember(m *ast.Member) bool { return m.Field.Index == len(m.X.Type().Record.Fields)-1 }
-
-func (c *Checker) unknownObjectSize(n ast.Node, mode ast.Expr) ast.Expr {
-	if mode.(*ast.IntConst).Value.Lo&2 != 0 {
-		return c.small(n, c.size, 0)
-	}
-	return c.small(n, c.size, -1)
 }
 
 func (c *Checker) chooseExpr(call builtinCall) ast.Expr {
@@ -331,7 +322,7 @@ func (c *Checker) classifyType(call builtinCall) ast.Expr {
 	switch t := c.ControllingType(call.args[0]).Type; {
 	case t.IsInteger():
 		class = 1
-	case isPointerLike(t):
+	case t.IsPointerLike():
 		class = 5
 	case t.IsFloat():
 		class = 8

@@ -1,6 +1,6 @@
 // Package check gives meaning to what the parser reads: it resolves names,
-// computes types, enforces the constraints of C, folds constants, and builds the
-// typed tree.
+// computes types, enforces the constraints of C, and builds the typed tree. It leaves
+// constant arithmetic to package eval, and warnings about valid code to package lint.
 //
 // Its exported methods are the parser's actions, one for each construct, called
 // in source order. None of them fails. A construct with an error yields a node
@@ -9,6 +9,7 @@ package check
 
 import (
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/lint"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
@@ -32,6 +33,7 @@ type Checker struct {
 	rep    *diag.Reporter
 	types  *types.Universe
 	unit   *ast.Unit
+	lint   *lint.Linter
 
 	invalid, void, boolean, char, integer, long, size, double *types.Type
 
@@ -44,16 +46,14 @@ type Checker struct {
 	fn       *function     // the definition being read, or nil
 	inParams int           // the parameter lists being read
 	defining []*types.Record
-	reach    Reachability
 	excused  bool // __extension__ is in force
-	measured measuredPointer
 }
 
 // New returns a checker that reports to rep.
 func New(config Config, table *token.Table, rep *diag.Reporter) *Checker {
 	u := types.NewUniverse(config.UnsignedChar)
 	c := &Checker{
-		config: config, table: table, rep: rep, types: u, unit: &ast.Unit{Types: u},
+		config: config, table: table, rep: rep, types: u, unit: &ast.Unit{Types: u}, lint: lint.New(u, config.Wrapv, rep),
 		invalid: u.Basic(types.Invalid), void: u.Basic(types.Void), boolean: u.Basic(types.Bool),
 		char: u.Basic(types.Char), integer: u.Basic(types.Int), long: u.Basic(types.Long),
 		size: u.Basic(types.ULong), double: u.Basic(types.Double),
@@ -65,6 +65,9 @@ func New(config Config, table *token.Table, rep *diag.Reporter) *Checker {
 	c.predefineType("__uint128_t", u.Basic(types.UInt128))
 	return c
 }
+
+// Lint returns the linter, which the parser tells what code can run.
+func (c *Checker) Lint() *lint.Linter { return c.lint }
 
 func (c *Checker) predefineType(name string, t *types.Type) {
 	c.bind(ast.Binding{Name: c.table.Intern(name), Object: &ast.Object{Kind: ast.Typedef, Name: name, Type: t.Named(name)}})
@@ -90,45 +93,13 @@ func (c *Checker) StaticAssert(pos diag.Pos, cond ast.Expr, message string) {
 		if message != "" {
 			message = ": " + message
 		}
-		underline(c.rep.Errorf(pos, "static assertion failed%s", message), cond)
+		ast.Underline(c.rep.Errorf(pos, "static assertion failed%s", message), cond)
 	}
 }
 
 func (c *Checker) isC23() bool { return c.config.Language.Standard >= token.C23 }
 
 func (c *Checker) spell(name token.Name) string { return c.table.String(name) }
-
-// Reachability says whether the code being read can run. Warnings about what
-// would happen at run time are for code that can.
-type Reachability uint8
-
-const (
-	reachable Reachability = iota
-	dead
-	unevaluated
-)
-
-// Reachability returns the current state, for a later Rejoin.
-func (c *Checker) Reachability() Reachability { return c.reach }
-
-// Branch starts code that runs only if cond has the given truth, and returns the state before.
-func (c *Checker) Branch(cond ast.Expr, truth bool) Reachability {
-	outer := c.reach
-	if known, ok := cond.(*ast.IntConst); ok && known.Value.IsZero() == truth {
-		c.reach = max(c.reach, dead)
-	}
-	return outer
-}
-
-// Unevaluated starts an operand that is needed only for its type, and returns the state before.
-func (c *Checker) Unevaluated() Reachability {
-	outer := c.reach
-	c.reach = unevaluated
-	return outer
-}
-
-// Rejoin ends what Branch or Unevaluated started.
-func (c *Checker) Rejoin(outer Reachability) { c.reach = outer }
 
 // Bad returns the stand-in for an expression whose error has been reported.
 func (c *Checker) Bad(pos diag.Pos) ast.Expr { return &ast.Bad{Node: at(pos, c.invalid)} }
@@ -138,8 +109,6 @@ func (c *Checker) BadTypeName(pos diag.Pos) ast.TypeName {
 	return ast.TypeName{Type: c.invalid, Pos: pos}
 }
 
-func isBad(e ast.Expr) bool { return e.Type().Kind == types.Invalid }
-
 // reject reports an error about e, unless it is bad already, and returns a bad expression.
 func (c *Checker) reject(e ast.Expr, format string, args ...any) ast.Expr {
 	return c.rejectAt(e.Info().Pos, e, format, args...)
@@ -147,19 +116,12 @@ func (c *Checker) reject(e ast.Expr, format string, args ...any) ast.Expr {
 
 // rejectAt is reject with the caret at pos.
 func (c *Checker) rejectAt(pos diag.Pos, e ast.Expr, format string, args ...any) ast.Expr {
-	if !isBad(e) {
-		underline(c.rep.Errorf(pos, format, args...), e)
+	if !ast.IsBad(e) {
+		ast.Underline(c.rep.Errorf(pos, format, args...), e)
 	}
 	return c.Bad(pos)
 }
 
 func (c *Checker) warn(e ast.Expr, name, format string, args ...any) *diag.Diagnostic {
-	return underline(c.rep.Warnf(e.Info().Pos, name, format, args...), e)
-}
-
-func underline(d *diag.Diagnostic, exprs ...ast.Expr) *diag.Diagnostic {
-	for _, e := range exprs {
-		d.Range(e.Info().First, e.Info().Last)
-	}
-	return d
+	return ast.Underline(c.rep.Warnf(e.Info().Pos, name, format, args...), e)
 }

@@ -12,19 +12,19 @@ func (c *Checker) value(e ast.Expr) ast.Expr {
 	switch t := n.Typ; {
 	case t.Kind == types.Array:
 		markAddressTaken(e)
-		return c.addresses.add(ast.AddrOf{Node: typed(*n, t.Elem.Pointer()), X: e})
+		return c.addresses.Add(ast.AddrOf{Node: ast.Typed(*n, t.Elem.Pointer()), X: e})
 	case t.Kind == types.Func:
-		return c.addresses.add(ast.AddrOf{Node: typed(*n, t.Pointer()), X: e})
+		return c.addresses.Add(ast.AddrOf{Node: ast.Typed(*n, t.Pointer()), X: e})
 	case !n.Lvalue:
 		return e
 	case t.Kind != types.Void && !c.requireComplete(n.Pos, t, "use of a value of incomplete type"):
 		return c.Bad(n.Pos)
 	}
-	c.warnOutOfBounds(e)
-	load := c.loads.add(ast.Load{Node: typed(*n, n.Typ.Unqualified()), X: e})
+	c.lint.Access(e)
+	load := c.loads.Add(ast.Load{Node: ast.Typed(*n, n.Typ.Unqualified()), X: e})
 	if n.Typ.Quals&types.Const != 0 {
-		if root := rootObject(e); root != nil && root.Is(ast.Constexpr) {
-			if known := c.evaluate(load, true); known != nil && isConstant(known) {
+		if root := ast.RootObject(e); root != nil && root.Is(ast.Constexpr) {
+			if known := c.evaluate(load, true); known != nil && ast.IsConstant(known) {
 				return known
 			}
 		}
@@ -32,20 +32,9 @@ func (c *Checker) value(e ast.Expr) ast.Expr {
 	return load
 }
 
-// promotedType applies the integer promotions, which go by the width of a bit-field (C17 6.3.1.1p2).
-func (c *Checker) promotedType(e ast.Expr) *types.Type {
-	switch field := ast.BitField(e); {
-	case field == nil || field.Width > 32:
-		return c.types.Promoted(e.Type())
-	case field.Width == 32 && !field.Type.IsSigned():
-		return c.types.Basic(types.UInt)
-	}
-	return c.integer
-}
-
 func (c *Checker) promote(e ast.Expr) ast.Expr {
-	if t := c.promotedType(e); t.Kind != e.Type().Kind || e.Type().Enum != nil {
-		return c.conversion(over(e, t), e, false)
+	if t := ast.PromotedType(c.types, e); t.Kind != e.Type().Kind || e.Type().Enum != nil {
+		return c.conversion(ast.Over(e, t), e, false)
 	}
 	return e
 }
@@ -57,23 +46,23 @@ func (c *Checker) convert(e ast.Expr, t *types.Type) ast.Expr {
 	if from.Kind == t.Kind && from.Lane().Kind == t.Lane().Kind || from.Kind == types.Invalid {
 		return e
 	}
-	return c.conversion(over(e, t.Unqualified()), e, false)
+	return c.conversion(ast.Over(e, t.Unqualified()), e, false)
 }
 
 // conversion always yields an expression of the type of n.
 func (c *Checker) conversion(n ast.Node, e ast.Expr, explicit bool) ast.Expr {
-	if isConstant(e) {
-		if known := (evaluator{c, false}).converted(n, e); known != nil {
+	if ast.IsConstant(e) {
+		if known := c.evaluator(false).Convert(n, e); known != nil {
 			return known
 		}
 	}
-	return c.converts.add(ast.Convert{Node: n, X: e, Explicit: explicit})
+	return c.converts.Add(ast.Convert{Node: n, X: e, Explicit: explicit})
 }
 
 // balance applies the usual arithmetic conversions (C17 6.3.1.8). A real
 // operand stays real even when the result is complex.
 func (c *Checker) balance(x, y ast.Expr) (_, _ ast.Expr, result *types.Type) {
-	xt, yt := c.promotedType(x), c.promotedType(y)
+	xt, yt := ast.PromotedType(c.types, x), ast.PromotedType(c.types, y)
 	common := c.types.Common(xt.Lane(), yt.Lane())
 	if xt.Kind != types.Complex && yt.Kind != types.Complex {
 		return c.convert(x, common), c.convert(y, common), common
@@ -101,14 +90,9 @@ func isNullPointer(e ast.Expr) bool {
 
 // Condition checks the controlling expression of a selection or loop.
 func (c *Checker) Condition(e ast.Expr) ast.Expr {
-	if _, ok := e.(*ast.Assign); ok && !e.Info().Parens {
-		c.warn(e, "parentheses", "using the result of an assignment as a condition without parentheses").
-			Notef(e.Info().Pos, "use '==' to compare, or add parentheses to silence this warning")
-	}
 	if e = c.value(e); !e.Type().IsScalar() {
 		return c.reject(e, "statement requires expression of scalar type (%s invalid)", e.Type().Quoted())
 	}
-	c.warnNeverNull(e)
-	c.warnUnsequenced(e)
+	c.lint.Condition(e)
 	return e
 }

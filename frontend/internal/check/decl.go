@@ -8,7 +8,7 @@ import (
 )
 
 func (c *Checker) newObject(kind ast.ObjectKind, name ast.Ident, t *types.Type) *ast.Object {
-	return c.objects.add(ast.Object{Kind: kind, Name: c.spell(name.Name), Pos: name.Pos, Type: t})
+	return c.objects.Add(ast.Object{Kind: kind, Name: c.spell(name.Name), Pos: name.Pos, Type: t})
 }
 
 // allocate gives a variable or function its place in the unit or in the current function.
@@ -155,7 +155,7 @@ func (c *Checker) declareTypedef(specs *ast.Specifiers, d *ast.Declarator, t *ty
 	object := c.newObject(ast.Typedef, d.Ident, t.Named(c.spell(d.Name)))
 	c.applyAttributes(object, specs.Attrs, d.Attrs)
 	if c.fn != nil {
-		c.fn.typedefs = append(c.fn.typedefs, object)
+		c.fn.lasting = append(c.fn.lasting, object)
 	}
 	if t.Record != nil && t.Record.Name == "" {
 		t.Record.Name = object.Name
@@ -209,7 +209,9 @@ func (c *Checker) declareLocal(specs *ast.Specifiers, d *ast.Declarator, t *type
 	object.AsmName, object.Align = d.AsmName, specs.Align
 	switch specs.Storage {
 	case token.Static:
-		if object.Owner = c.fn.object; t.Quals&types.Const == 0 && c.inInlineDefinition() {
+		object.Owner = c.fn.object
+		c.fn.lasting = append(c.fn.lasting, object)
+		if t.Quals&types.Const == 0 && c.inInlineDefinition() {
 			c.rep.Warnf(d.Pos, "static-local-in-inline", "static variable '%s' of an inline function may differ between files", object.Name)
 		}
 	case token.Register:
@@ -267,5 +269,5 @@ func (c *Checker) finishGlobal(object *ast.Object) {
 		c.requireComplete(object.Pos, object.Type, "tentative definition has a type that is never completed:")
 		object.Flags |= ast.Defined
 	}
-	c.warnUnusedGlobal(object)
+	c.lint.Global(object)
 }

@@ -76,7 +76,7 @@ func (c *Checker) arrayType(elem *types.Type, step ast.Derivation, where place, 
 	if !ok {
 		c.warn(length, "vla", "variable length array used")
 		extent := &types.Extent{Spelling: "*"}
-		if object := namedObject(length); object != nil {
+		if object := ast.NamedObject(length); object != nil {
 			extent.Spelling = object.Name
 		}
 		*bounds = append(*bounds, ast.Bound{Extent: extent, Len: c.convert(length, c.size)})

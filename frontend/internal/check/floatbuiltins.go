@@ -9,6 +9,7 @@ import (
 	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/constant"
+	"gocc/frontend/internal/eval"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir"
@@ -51,7 +52,7 @@ func addFloatConstants(add addBuiltin, suffix, word string) {
 }
 
 func (c *Checker) infinite(call builtinCall) ast.Expr {
-	return &ast.FloatConst{Node: call.Node, Value: infinity(call.Typ)}
+	return &ast.FloatConst{Node: call.Node, Value: eval.Infinity(call.Typ)}
 }
 
 func (c *Checker) notANumber(call builtinCall) ast.Expr {
@@ -62,7 +63,7 @@ func (c *Checker) notANumber(call builtinCall) ast.Expr {
 	}
 	t := abi.Scalar(call.Typ)
 	var inf, nan constant.Int
-	inf.Lo, inf.Hi = infinity(call.Typ).FloatBits()
+	inf.Lo, inf.Hi = eval.Infinity(call.Typ).FloatBits()
 	nan.Lo, nan.Hi = ir.ConstFloat(t, math.NaN()).FloatBits()
 	payloadBits := nan.Xor(inf).Big(false).BitLen() - 1
 	quiet, bits := constant.Int64(1).Shl(uint(payloadBits)), constant.Uint64(payload).And(constant.Mask(payloadBits))
@@ -97,7 +98,7 @@ func classifier(test func(*Checker, ast.Node, ast.Expr) ast.Expr) func(*Checker,
 // quietly compares two real values, either of which may be a NaN.
 func (c *Checker) quietly(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
 	x, y, _ = c.balance(x, y)
-	return c.fold(&ast.Compare{Node: typed(n, c.integer), Op: op, X: x, Y: y, Quiet: true})
+	return c.fold(&ast.Compare{Node: ast.Typed(n, c.integer), Op: op, X: x, Y: y, Quiet: true})
 }
 
 // compareMagnitude compares |x| with limit. Even a quiet comparison raises invalid for a
@@ -105,26 +106,26 @@ func (c *Checker) quietly(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
 // the same order, with the NaNs above infinity.
 func (c *Checker) compareMagnitude(n ast.Node, x ast.Expr, op token.Kind, limit *ir.Value) ast.Expr {
 	if c.seesEnvironment() {
-		bits := typed(n, c.types.Integer(x.Type().Size(), false))
-		return c.quietly(n, op, c.operation(bits, ast.MagnitudeBits, x), c.intConst(bits, representation(limit)))
+		bits := ast.Typed(n, c.types.Integer(x.Type().Size(), false))
+		return c.quietly(n, op, c.operation(bits, ast.MagnitudeBits, x), c.intConst(bits, eval.Representation(limit)))
 	}
-	same := typed(n, x.Type())
+	same := ast.Typed(n, x.Type())
 	return c.quietly(n, op, c.operation(same, ast.Abs, x), &ast.FloatConst{Node: same, Value: limit})
 }
 
 func (c *Checker) isNaN(n ast.Node, x ast.Expr) ast.Expr {
 	if c.seesEnvironment() {
-		return c.compareMagnitude(n, x, token.Greater, infinity(x.Type()))
+		return c.compareMagnitude(n, x, token.Greater, eval.Infinity(x.Type()))
 	}
 	return c.quietly(n, token.NotEq, x, x)
 }
 
 func (c *Checker) isInfinite(n ast.Node, x ast.Expr) ast.Expr {
-	return c.compareMagnitude(n, x, token.Eq, infinity(x.Type()))
+	return c.compareMagnitude(n, x, token.Eq, eval.Infinity(x.Type()))
 }
 
 func (c *Checker) isFinite(n ast.Node, x ast.Expr) ast.Expr {
-	return c.compareMagnitude(n, x, token.Less, infinity(x.Type()))
+	return c.compareMagnitude(n, x, token.Less, eval.Infinity(x.Type()))
 }
 
 // leastNormalExponents are the powers of two of FLT_MIN and its kin.
@@ -195,5 +196,5 @@ func (c *Checker) makeComplex(call builtinCall) ast.Expr {
 	if !re.Type().IsFloat() || re.Type().Kind != im.Type().Kind {
 		return c.reject(re, "the parts of a complex number must have one floating type (%s and %s invalid)", re.Type().Quoted(), im.Type().Quoted())
 	}
-	return &ast.MakeComplex{Node: typed(call.Node, c.types.ComplexOf(re.Type())), Real: re, Imag: im}
+	return &ast.MakeComplex{Node: ast.Typed(call.Node, c.types.ComplexOf(re.Type())), Real: re, Imag: im}
 }

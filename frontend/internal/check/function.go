@@ -9,14 +9,13 @@ import (
 
 // function is the state of the definition being read.
 type function struct {
-	object      *ast.Object
-	body        *ast.Body
-	firstStatic int // the index in Unit.Globals of its first static local
+	object  *ast.Object
+	body    *ast.Body
+	lasting []*ast.Object // its typedefs and static variables
 
 	labels      map[token.Name]*label
 	localLabels []*label // declared by __label__ in the open scopes
 	allLabels   []*label
-	typedefs    []*ast.Object
 	jumps       []jump
 
 	guard    *ast.Guard
@@ -140,7 +139,7 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 		c.checkMain(object)
 	}
 	c.unit.Funcs = append(c.unit.Funcs, object)
-	c.fn = &function{object: object, body: body, firstStatic: len(c.unit.Globals)}
+	c.fn = &function{object: object, body: body}
 	if c.seesEnvironment() {
 		object.Flags |= ast.FloatEnvironment
 	}
@@ -209,10 +208,7 @@ func (c *Checker) oldStyleTypes(d *ast.Declarator, t *types.Type, previous *ast.
 func (c *Checker) EndFunction(block *ast.Block) {
 	c.fn.body.Block = block
 	c.checkJumps()
-	if c.rep.Err() == nil { // a tree with holes in it would give false alarms
-		c.warnUnusedLocals()
-		c.checkFlow()
-	}
+	c.lint.Function(c.fn.object, c.fn.lasting)
 	c.CloseScope()
 	c.fn = nil
 }

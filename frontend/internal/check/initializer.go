@@ -69,9 +69,9 @@ func (c *Checker) Initialize(decl *ast.DeclStmt, e ast.Expr) {
 		list.End()
 	case t.IsComplete():
 		object.Value = c.assignable(e, t, initializing)
-		c.warnUnsequenced(object.Value)
+		c.lint.FullExpression(object.Value)
 		if t.Quals == types.Const && t.IsScalar() {
-			if known := c.evaluate(object.Value, true); known != nil && isConstant(known) {
+			if known := c.evaluate(object.Value, true); known != nil && ast.IsConstant(known) {
 				object.Known = known
 			}
 		}
@@ -84,7 +84,7 @@ func (l *InitList) wholeArray(e ast.Expr) {
 	if l.storeString(array, e) || array.typ.Kind == types.Invalid {
 		return
 	}
-	if source := literalObject(e); source != nil && types.CompatibleUnqualified(array.typ, e.Type()) {
+	if source := ast.LiteralObject(e); source != nil && types.CompatibleUnqualified(array.typ, e.Type()) {
 		l.c.Extension(e.Info().Pos, "gnu-compound-literal-initializer", "initializing an array from a compound literal")
 		l.open = e.Type().Len
 		l.copy(array, source, 0, e.Type().Size(), e)
@@ -92,17 +92,6 @@ func (l *InitList) wholeArray(e ast.Expr) {
 	}
 	l.c.reject(e, "array initializer must be an initializer list or a string literal of its element type")
 	l.object.Type = l.c.invalid
-}
-
-// literalObject returns the object of the compound literal e, or nil.
-func literalObject(e ast.Expr) *ast.Object {
-	if literal, ok := e.(*ast.CompoundLit); ok {
-		return literal.Object
-	}
-	if ref, ok := e.(*ast.Ref); ok && ref.Object.Name == "" {
-		return ref.Object
-	}
-	return nil
 }
 
 // BeginInitializer starts the initializer of object.
@@ -170,7 +159,7 @@ func (l *InitList) Value(e ast.Expr) {
 		top.typ, top.holder = types.ArrayOf(top.typ.Elem, 2), false // clang takes {re, im}
 	}
 	s := l.take(pos)
-	for hasParts(s.typ) && !isBad(e) && !acceptsWhole(s.typ, e.Type()) {
+	for hasParts(s.typ) && !ast.IsBad(e) && !acceptsWhole(s.typ, e.Type()) {
 		if l.storeString(s, e) {
 			s.typ = l.c.invalid
 		} else if s.typ.IsComplete() && s.typ.Size() == 0 {

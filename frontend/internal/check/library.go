@@ -290,14 +290,3 @@ func (c *Checker) simplifyLibraryCall(call *ast.Call, callee *ast.Object) ast.Ex
 	}
 	return c.fold(&ast.Builtin{Node: call.Node, Op: op, Args: call.Args})
 }
-
-// constantString returns the string that e points to, if that is part of a plain literal.
-func (c *Checker) constantString(e ast.Expr) (string, bool) {
-	base, offset := evaluator{c, false}.locateTarget(e)
-	literal, ok := base.(*ast.StringLit)
-	if !ok || !literal.Typ.Elem.IsCharacter() || offset < 0 || offset > int64(len(literal.Data)) {
-		return "", false
-	}
-	text, _, _ := strings.Cut(literal.Data[offset:], "\x00")
-	return text, true
-}

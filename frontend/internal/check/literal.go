@@ -5,6 +5,7 @@ import (
 
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/constant"
+	"gocc/frontend/internal/eval"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir"
@@ -22,7 +23,7 @@ func (c *Checker) Number(tok token.Token) (e ast.Expr) {
 		e = c.intConst(at(tok.Pos, c.integerLiteralType(tok.Pos, number)), constant.Uint64(number.Int))
 	default:
 		e = &ast.FloatConst{Node: at(tok.Pos, c.floatType(number.Float.Type)), Value: number.Float}
-		if number.Float == infinity(e.Type()) {
+		if number.Float == eval.Infinity(e.Type()) {
 			c.warn(e, "literal-range", "magnitude of floating constant is too large for type %s", e.Type().Quoted())
 		}
 	}

@@ -9,42 +9,20 @@ import (
 
 // nodes allocates the commonest nodes in bulk.
 type nodes struct {
-	objects   slab[ast.Object]
-	integers  slab[ast.IntConst]
-	refs      slab[ast.Ref]
-	loads     slab[ast.Load]
-	addresses slab[ast.AddrOf]
-	derefs    slab[ast.Deref]
-	members   slab[ast.Member]
-	converts  slab[ast.Convert]
-	binaries  slab[ast.Binary]
-}
-
-// slabSize is small enough that one live node keeps little garbage alive.
-const slabSize = 64
-
-type slab[T any] []T
-
-func (s *slab[T]) add(v T) *T {
-	if len(*s) == cap(*s) {
-		*s = make([]T, 0, slabSize)
-	}
-	*s = append(*s, v)
-	return &(*s)[len(*s)-1]
+	objects   ast.Slab[ast.Object]
+	integers  ast.Slab[ast.IntConst]
+	refs      ast.Slab[ast.Ref]
+	loads     ast.Slab[ast.Load]
+	addresses ast.Slab[ast.AddrOf]
+	derefs    ast.Slab[ast.Deref]
+	members   ast.Slab[ast.Member]
+	converts  ast.Slab[ast.Convert]
+	binaries  ast.Slab[ast.Binary]
 }
 
 // at returns the node of an expression that is one token.
 func at(pos diag.Pos, t *types.Type) ast.Node {
 	return ast.Node{Typ: t, Pos: pos, First: pos, Last: pos}
-}
-
-// over returns the node of an implicit operation on e.
-func over(e ast.Expr, t *types.Type) ast.Node { return typed(*e.Info(), t) }
-
-// typed returns a node that is at the same place as n, and is a value of type t.
-func typed(n ast.Node, t *types.Type) ast.Node {
-	n.Typ, n.Lvalue = t, false
-	return n
 }
 
 // between returns the node of an operator at pos whose operands run from x to y.
@@ -59,17 +37,17 @@ func prefixed(pos diag.Pos, x ast.Expr) ast.Node {
 
 // intConst returns v, reduced to the type of n.
 func (c *Checker) intConst(n ast.Node, v constant.Int) ast.Expr {
-	return c.integers.add(ast.IntConst{Node: n, Value: v.Wrap(n.Typ.Bits(), n.Typ.IsSigned())})
+	return c.integers.Add(ast.IntConst{Node: n, Value: v.Wrap(n.Typ.Bits(), n.Typ.IsSigned())})
 }
 
 // small returns the constant v of type t, at the place of n.
 func (c *Checker) small(n ast.Node, t *types.Type, v int64) ast.Expr {
-	return c.intConst(typed(n, t), constant.Int64(v))
+	return c.intConst(ast.Typed(n, t), constant.Int64(v))
 }
 
 // share returns an expression that may be used several times, and evaluates e once.
 func share(e ast.Expr) ast.Expr {
-	if isConstant(e) {
+	if ast.IsConstant(e) {
 		return e
 	}
 	return &ast.Shared{Node: *e.Info(), X: e}

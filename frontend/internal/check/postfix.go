@@ -17,7 +17,7 @@ func (c *Checker) Subscript(x ast.Expr, open diag.Pos, index ast.Expr, last diag
 		x = c.value(x)
 	}
 	switch index = c.value(index); {
-	case isBad(x) || isBad(index):
+	case ast.IsBad(x) || ast.IsBad(index):
 		return c.Bad(open)
 	case x.Type().Kind != types.Pointer && x.Type().Kind != types.Vector:
 		return c.rejectAt(open, x, "subscripted value is not an array, pointer, or vector")
@@ -28,7 +28,7 @@ func (c *Checker) Subscript(x ast.Expr, open diag.Pos, index ast.Expr, last diag
 	case x.Type().Elem.Kind == types.Func:
 		return c.rejectAt(open, x, "subscript of pointer to function type %s", x.Type().Elem.Quoted())
 	}
-	if index.Type().Kind == types.Char && !isConstant(index) && !open.InMacro() {
+	if index.Type().Kind == types.Char && !ast.IsConstant(index) && !open.InMacro() {
 		c.warn(index, "char-subscripts", "array subscript is of type 'char', which may be negative")
 	}
 	return c.deref(n, c.pointerOffset(n, x, index, false))
@@ -46,17 +46,17 @@ func lane(n ast.Node, x, index ast.Expr) ast.Expr {
 
 // deref returns what the pointer value p points to.
 func (c *Checker) deref(n ast.Node, p ast.Expr) ast.Expr {
-	if isBad(p) {
+	if ast.IsBad(p) {
 		return p
 	}
 	n.Typ = p.Type().Elem
 	n.Lvalue = n.Typ.Kind != types.Func
-	return c.derefs.add(ast.Deref{Node: n, X: p})
+	return c.derefs.Add(ast.Deref{Node: n, X: p})
 }
 
 // Member checks x.name or x->name (C17 6.5.2.3).
 func (c *Checker) Member(x ast.Expr, op token.Token, name ast.Ident) ast.Expr {
-	if isBad(x) || name.Name == token.NoName {
+	if ast.IsBad(x) || name.Name == token.NoName {
 		return c.Bad(op.Pos)
 	}
 	t := x.Type()
@@ -90,7 +90,7 @@ func (c *Checker) selectMember(x ast.Expr, name ast.Ident) ast.Expr {
 		}
 		n := ast.Node{Typ: field.Type, Pos: name.Pos, First: x.Info().First, Last: name.Pos, Lvalue: x.Info().Lvalue}
 		n.Typ = n.Typ.Qualified(x.Type().Quals &^ types.Atomic)
-		if x = c.members.add(ast.Member{Node: n, X: x, Field: field}); !field.IsAnonymous() {
+		if x = c.members.Add(ast.Member{Node: n, X: x, Field: field}); !field.IsAnonymous() {
 			return x
 		}
 	}
@@ -132,14 +132,11 @@ func (c *Checker) Call(fn ast.Expr, args []ast.Expr, last diag.Pos) ast.Expr {
 	if callee == nil {
 		return call
 	}
-	if callee.Format != nil {
-		c.checkFormat(callee.Format, args)
-	}
-	if callee.Is(ast.ErrorIfCalled|ast.WarnIfCalled) && c.reach == reachable && (c.fn == nil || !c.fn.object.Is(ast.Inline)) {
+	c.lint.Call(call, callee)
+	if callee.Is(ast.ErrorIfCalled|ast.WarnIfCalled) && c.lint.IsReachable() && (c.fn == nil || !c.fn.object.Is(ast.Inline)) {
 		c.warn(call, "attribute-warning", "call to '%s': %s", callee.Name, callee.Message)
 	}
 	if callee.Is(ast.Library) {
-		c.warnPointerSize(call)
 		return c.simplifyLibraryCall(call, callee)
 	}
 	return call
@@ -162,7 +159,7 @@ func (c *Checker) passArguments(call *ast.Call, sig *types.Signature, callee *as
 			arg = c.convert(arg, c.argumentPromotion(arg.Type()))
 		}
 		call.Args[i] = arg
-		ok = ok && !isBad(arg) && c.requireComplete(arg.Info().Pos, arg.Type(), "argument has incomplete type")
+		ok = ok && !ast.IsBad(arg) && c.requireComplete(arg.Info().Pos, arg.Type(), "argument has incomplete type")
 	}
 	return ok
 }

@@ -42,7 +42,7 @@ func (c *Checker) Name(name ast.Ident, called bool) ast.Expr {
 		c.Extension(name.Pos, "static-in-inline", "using a static name in an inline function with external linkage")
 	}
 	n.Lvalue = object.Kind == ast.Variable
-	return c.refs.add(ast.Ref{Node: n, Object: object})
+	return c.refs.Add(ast.Ref{Node: n, Object: object})
 }
 
 // undeclared declares a name that is used without a declaration. If that is an
@@ -86,17 +86,6 @@ func (c *Checker) declareImplicitly(name ast.Ident) *ast.Object {
 	object.Flags |= ast.Implicit
 	c.recognizeLibraryFunction(object)
 	return object
-}
-
-// namedObject returns the variable that e names or is the value of, or nil.
-func namedObject(e ast.Expr) *ast.Object {
-	switch e := e.(type) {
-	case *ast.Ref:
-		return e.Object
-	case *ast.Load:
-		return namedObject(e.X)
-	}
-	return nil
 }
 
 // Parenthesize notes that x is in parentheses.

@@ -64,12 +64,12 @@ func (r *recorder) finish(size int64) *ast.Initializer {
 // store gives s the value of e.
 func (r *recorder) store(s subobject, e ast.Expr) {
 	c := r.c
-	if s.typ.Kind == types.Array && !isBad(e) {
+	if s.typ.Kind == types.Array && !ast.IsBad(e) {
 		c.reject(e, "a variable length array may only have an empty initializer")
 		return
 	}
 	written := e
-	if e = c.assignable(e, s.typ, initializing); isBad(e) {
+	if e = c.assignable(e, s.typ, initializing); ast.IsBad(e) {
 		return
 	}
 	if r.object.Is(ast.Constexpr) {
@@ -80,8 +80,8 @@ func (r *recorder) store(s subobject, e ast.Expr) {
 
 // record gives s the value e, which has its type.
 func (r *recorder) record(s subobject, e ast.Expr) {
-	if r.useImage && !isConstant(e) {
-		if source, offset := r.c.constantSource(e); r.constant && hasParts(s.typ) && source != nil {
+	if r.useImage && !ast.IsConstant(e) {
+		if source, offset := r.c.evaluator(true).Source(e); r.constant && hasParts(s.typ) && source != nil {
 			r.copy(s, source, offset, s.typ.Size(), e)
 			return
 		}
@@ -106,7 +106,7 @@ func (r *recorder) copy(s subobject, source *ast.Object, offset, size int64, e a
 	if from.Image.NextNonzero(offset, offset+size) < offset+size {
 		data := make([]byte, size)
 		from.Image.Read(offset, data)
-		r.repeat(r.ranges, ast.InitEntry{Offset: s.offset, Size: size, Value: &ast.StringLit{Node: over(e, s.typ), Data: string(data)}}, diag.NoPos)
+		r.repeat(r.ranges, ast.InitEntry{Offset: s.offset, Size: size, Value: &ast.StringLit{Node: ast.Over(e, s.typ), Data: string(data)}}, diag.NoPos)
 	}
 	outer := r.ranges
 	for _, entry := range from.Entries {
@@ -160,17 +160,8 @@ func eachPlace(ranges []repetition, last int64, visit func(offset int64)) {
 	}
 }
 
-// bitsOf returns the bits that an entry sets.
-func bitsOf(e ast.InitEntry) (start, end int64) {
-	if f := e.BitField; f != nil {
-		start = e.Offset*8 + int64(f.Shift)
-		return start, start + int64(f.Width)
-	}
-	return e.Offset * 8, (e.Offset + e.Size) * 8
-}
-
 func (r *recorder) write(entry ast.InitEntry, pos diag.Pos) {
-	start, end := bitsOf(entry)
+	start, end := entry.Bits()
 	covered := start < r.frontier && r.override(entry, pos)
 	if entry.Value != nil {
 		r.frontier = max(r.frontier, end)
@@ -182,9 +173,9 @@ func (r *recorder) write(entry ast.InitEntry, pos diag.Pos) {
 	case entry.Value == nil:
 	case isString:
 		r.init.Image.Write(entry.Offset, []byte(literal.Data[:min(entry.Size, int64(len(literal.Data)))]))
-	case r.useImage && isConstant(entry.Value) && entry.BitField != nil:
+	case r.useImage && ast.IsConstant(entry.Value) && entry.BitField != nil:
 		r.writeBits(start, end, entry.Value.(*ast.IntConst).Value)
-	case r.useImage && isConstant(entry.Value):
+	case r.useImage && ast.IsConstant(entry.Value):
 		r.writeConstant(entry.Offset, entry.Value)
 	default:
 		r.init.Entries = append(r.init.Entries, entry)
@@ -225,7 +216,7 @@ func (r *recorder) writeBits(start, end int64, value constant.Int) {
 // override erases what was recorded where entry is about to go, and reports
 // whether a larger entry still covers that place.
 func (r *recorder) override(entry ast.InitEntry, pos diag.Pos) (covered bool) {
-	start, end := bitsOf(entry)
+	start, end := entry.Bits()
 	overrides := false
 	if entry.BitField != nil {
 		r.writeBits(start, end, constant.Int{})
@@ -237,7 +228,7 @@ func (r *recorder) override(entry ast.InitEntry, pos diag.Pos) (covered bool) {
 	for bucket := start / bucketBits; len(r.buckets) > 0 && bucket*bucketBits < min(end, r.frontier); bucket++ {
 		r.buckets[bucket] = slices.DeleteFunc(r.buckets[bucket], func(i int) bool {
 			old := &r.init.Entries[i]
-			if from, to := bitsOf(*old); old.Size > 0 && from < end && start < to {
+			if from, to := old.Bits(); old.Size > 0 && from < end && start < to {
 				if overrides = true; start <= from && to <= end || r.constant {
 					old.Size = overridden
 				} else {
@@ -258,7 +249,7 @@ func (r *recorder) indexEntries() {
 		if r.buckets == nil {
 			r.buckets = map[int64][]int{}
 		}
-		start, end := bitsOf(r.init.Entries[r.indexed])
+		start, end := r.init.Entries[r.indexed].Bits()
 		for bucket := start / bucketBits; bucket*bucketBits < end; bucket++ {
 			r.buckets[bucket] = append(r.buckets[bucket], r.indexed)
 		}

@@ -144,7 +144,7 @@ func (c *Checker) TypeOfExpr(e ast.Expr) ast.TypeName {
 		c.reject(e, "invalid application of 'typeof' to bit-field")
 	}
 	if e.Type().IsVariablyModified() { // then it is evaluated (C23 6.7.3.6p4)
-		effect := &ast.Comma{Node: over(e, c.size), X: c.value(e), Y: c.small(*e.Info(), c.size, 0)}
+		effect := &ast.Comma{Node: ast.Over(e, c.size), X: c.value(e), Y: c.small(*e.Info(), c.size, 0)}
 		name.Bounds = []ast.Bound{{Extent: &types.Extent{}, Len: effect}}
 	}
 	return name

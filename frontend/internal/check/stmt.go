@@ -2,10 +2,8 @@ package check
 
 import (
 	"slices"
-	"strings"
 
 	"gocc/frontend/internal/ast"
-	"gocc/frontend/internal/constant"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
@@ -30,8 +28,8 @@ func (c *Checker) Block(pos diag.Pos, stmts []ast.Stmt, end diag.Pos) *ast.Block
 
 // ForEffect checks an expression whose value is not used.
 func (c *Checker) ForEffect(e ast.Expr) ast.Expr {
-	c.Discard(e)
-	c.warnUnsequenced(e)
+	c.lint.Discard(e)
+	c.lint.FullExpression(e)
 	return c.value(e)
 }
 
@@ -96,16 +94,15 @@ func (c *Checker) Return(pos diag.Pos, e ast.Expr) ast.Stmt {
 		c.obsolete(pos, "return-mismatch", "non-void function '%s' should return a value", name)
 	case e == nil:
 	case result.Kind == types.Void:
-		if e = c.value(e); e.Type().Kind != types.Void && !isBad(e) {
-			underline(c.obsolete(pos, "return-mismatch", "void function '%s' should not return a value", name), e)
-		} else if !isBad(e) {
+		if e = c.value(e); e.Type().Kind != types.Void && !ast.IsBad(e) {
+			ast.Underline(c.obsolete(pos, "return-mismatch", "void function '%s' should not return a value", name), e)
+		} else if !ast.IsBad(e) {
 			c.Extension(pos, "pedantic", "returning a void expression")
 		}
 		s.Value = c.convert(e, c.void)
 	default:
 		s.Value = c.assignable(e, result, returning)
-		c.warnReturnedAddress(s.Value)
-		c.warnUnsequenced(s.Value)
+		c.lint.Return(s.Value)
 	}
 	return s
 }
@@ -148,7 +145,7 @@ func (c *Checker) Case(pos diag.Pos, low, high ast.Expr) ast.Stmt {
 		c.Extension(pos, "gnu-case-range", "a case range")
 		last = c.integerConstant(high, "case value")
 	}
-	if s == nil || first == nil || last == nil || isBad(s.Value) {
+	if s == nil || first == nil || last == nil || ast.IsBad(s.Value) {
 		return nil
 	}
 	t := s.Value.Type()
@@ -198,26 +195,7 @@ func (c *Checker) EndSwitch(body ast.Stmt) ast.Stmt {
 		}
 	}
 	if state.enum != nil && s.Default == nil {
-		c.checkEnumCoverage(s, state.enum, sorted)
+		c.lint.EnumSwitch(s, state.enum, sorted)
 	}
 	return s
-}
-
-func (c *Checker) checkEnumCoverage(s *ast.Switch, enum *types.Enum, sorted []*ast.Case) {
-	t := s.Value.Type()
-	var missing []string
-	for _, enumerator := range enum.Enumerators {
-		value := constant.Int64(enumerator.Value).Wrap(t.Bits(), t.IsSigned())
-		i, _ := slices.BinarySearchFunc(sorted, value, func(label *ast.Case, v constant.Int) int { return label.High.Cmp(v, t.IsSigned()) })
-		if i == len(sorted) || sorted[i].Low.Cmp(value, t.IsSigned()) > 0 {
-			missing = append(missing, "'"+enumerator.Name+"'")
-		}
-	}
-	const mostNamed = 3
-	if len(missing) > mostNamed {
-		missing = append(missing[:mostNamed], "...")
-	}
-	if s.CoversEnum = len(missing) == 0; !s.CoversEnum {
-		c.warn(s.Value, "switch", "enumeration values not handled in switch: %s", strings.Join(missing, ", "))
-	}
 }

@@ -11,7 +11,7 @@ import (
 func (c *Checker) Unary(op token.Token, x ast.Expr) ast.Expr {
 	n := prefixed(op.Pos, x)
 	switch {
-	case isBad(x):
+	case ast.IsBad(x):
 		return x
 	case op.Kind == token.Amp:
 		return c.addressOf(n, x)
@@ -31,19 +31,19 @@ func (c *Checker) Unary(op token.Token, x ast.Expr) ast.Expr {
 	case op.Kind == token.Star:
 		return c.rejectAt(op.Pos, x, "indirection requires pointer operand (%s invalid)", t.Quoted())
 	case op.Kind == token.Imag && t.IsReal():
-		return &ast.Comma{Node: typed(n, t), X: x, Y: c.convert(c.small(n, c.integer, 0), t)}
+		return &ast.Comma{Node: ast.Typed(n, t), X: x, Y: c.convert(c.small(n, c.integer, 0), t)}
 	case op.Kind == token.Not && t.IsScalar():
-		return c.fold(&ast.Unary{Node: typed(n, c.integer), Op: op.Kind, X: x})
+		return c.fold(&ast.Unary{Node: ast.Typed(n, c.integer), Op: op.Kind, X: x})
 	case op.Kind == token.Plus && (t.IsArithmetic() || t.Kind == types.Vector):
 		x = c.promote(x)
-		return c.conversion(typed(n, x.Type()), x, false)
+		return c.conversion(ast.Typed(n, x.Type()), x, false)
 	case op.Kind == token.Minus && (t.IsArithmetic() || t.Kind == types.Vector),
 		op.Kind == token.Tilde && (t.Lane().IsInteger() || t.Kind == types.Complex):
 		if op.Kind == token.Tilde && t.Kind == types.Complex {
 			c.Extension(op.Pos, "pedantic", "'~' as the complex conjugate")
 		}
 		x = c.promote(x)
-		return c.fold(&ast.Unary{Node: typed(n, x.Type()), Op: op.Kind, X: x})
+		return c.fold(&ast.Unary{Node: ast.Typed(n, x.Type()), Op: op.Kind, X: x})
 	}
 	return c.rejectAt(op.Pos, x, "invalid argument type %s to unary '%s'", x.Type().Quoted(), op.Kind)
 }
@@ -58,25 +58,12 @@ func (c *Checker) addressOf(n ast.Node, x ast.Expr) ast.Expr {
 	case root != nil && root.Is(ast.Register):
 		return c.rejectAt(n.Pos, x, "address of register variable requested")
 	}
-	return c.addresses.add(ast.AddrOf{Node: typed(n, x.Type().Pointer()), X: x})
-}
-
-// rootObject returns the named object of which the lvalue e is a part, or nil.
-func rootObject(e ast.Expr) *ast.Object {
-	switch e := e.(type) {
-	case *ast.Ref:
-		return e.Object
-	case *ast.Member:
-		return rootObject(e.X)
-	case *ast.Lane:
-		return rootObject(e.X)
-	}
-	return nil
+	return c.addresses.Add(ast.AddrOf{Node: ast.Typed(n, x.Type().Pointer()), X: x})
 }
 
 // markAddressTaken marks and returns the root object of e.
 func markAddressTaken(e ast.Expr) *ast.Object {
-	root := rootObject(e)
+	root := ast.RootObject(e)
 	if root != nil {
 		root.Flags |= ast.AddressTaken
 	}
@@ -125,7 +112,7 @@ func (c *Checker) MeasureExpr(op token.Token, x ast.Expr) ast.Expr {
 		}
 	}
 	if op.Kind == token.Sizeof {
-		c.noteSizeOf(op.Pos, x)
+		c.lint.SizeOf(op.Pos, x)
 	}
 	size := c.MeasureType(op, ast.TypeName{Type: x.Type()}, n.Last)
 	if _, variable := size.(*ast.SizeOf); variable { // then the operand is evaluated
@@ -138,9 +125,9 @@ func (c *Checker) MeasureExpr(op token.Token, x ast.Expr) ast.Expr {
 func (c *Checker) Cast(open diag.Pos, name ast.TypeName, x ast.Expr) ast.Expr {
 	x = c.value(x)
 	to, from := name.Type.Unqualified(), x.Type()
-	n := typed(prefixed(open, x), to)
+	n := ast.Typed(prefixed(open, x), to)
 	switch {
-	case isBad(x) || to.Kind == types.Invalid:
+	case ast.IsBad(x) || to.Kind == types.Invalid:
 		return c.Bad(open)
 	case to.Kind == types.Void:
 	case !c.requireComplete(open, to, "cast to incomplete type"):
@@ -164,7 +151,7 @@ func (c *Checker) Cast(open diag.Pos, name ast.TypeName, x ast.Expr) ast.Expr {
 	}
 	result := c.conversion(n, x, true)
 	if known, ok := result.(*ast.IntConst); ok {
-		known.Recast = isPointerLike(from) && to.Kind == types.Pointer
+		known.Recast = from.IsPointerLike() && to.Kind == types.Pointer
 	}
 	return withBounds(name.Bounds, result)
 }
@@ -180,7 +167,7 @@ func (c *Checker) scalarCastable(n ast.Node, x ast.Expr) bool {
 	case (to.Kind == types.Pointer) == (from.Kind == types.Pointer):
 	case !to.IsInteger() && !from.IsInteger():
 		return false
-	case isConstant(x) || to.Kind == types.Bool || from.Kind == types.Bool:
+	case ast.IsConstant(x) || to.Kind == types.Bool || from.Kind == types.Bool:
 	case from.Size() < to.Size() && to.Kind == types.Pointer:
 		c.rep.Warnf(n.Pos, "int-to-pointer-cast", "cast to %s from smaller integer type %s", to.Quoted(), from.Quoted()).Range(n.First, n.Last)
 	case to.Size() < from.Size() && from.Kind == types.Pointer:

@@ -11,7 +11,7 @@ func (c *Checker) ConvertVector(n ast.Node, x ast.Expr, name ast.TypeName) ast.E
 	if from, to := x.Type(), name.Type; from.Kind != types.Vector || to.Kind != types.Vector || from.Len != to.Len {
 		return c.reject(x, "cannot convert %s to %s: both must be vectors with the same number of lanes", from.Quoted(), to.Quoted())
 	}
-	return c.operation(typed(n, name.Type.Unqualified()), ast.ConvertVector, x)
+	return c.operation(ast.Typed(n, name.Type.Unqualified()), ast.ConvertVector, x)
 }
 
 // shuffleSources returns two vectors of one type, or false.
@@ -38,7 +38,7 @@ func (c *Checker) shuffleVector(call builtinCall) ast.Expr {
 	} else if lanes != t.Len {
 		t = types.VectorOf(t.Elem, lanes)
 	}
-	return c.operation(typed(call.Node, t), call.op, args...)
+	return c.operation(ast.Typed(call.Node, t), call.op, args...)
 }
 
 // permute checks gcc's shuffle of one or two vectors, whose lanes are a vector.
@@ -56,5 +56,5 @@ func (c *Checker) permute(call builtinCall) ast.Expr {
 	if t := mask.Type(); t.Kind != types.Vector || !t.Elem.IsInteger() || t.Len != x.Type().Len {
 		return c.reject(mask, "the mask of a shuffle must be an integer vector with as many lanes as its sources")
 	}
-	return c.operation(typed(call.Node, x.Type()), call.op, x, y, mask)
+	return c.operation(ast.Typed(call.Node, x.Type()), call.op, x, y, mask)
 }

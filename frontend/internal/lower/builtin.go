@@ -20,7 +20,7 @@ func (f *function) builtin(e *ast.Builtin) value {
 	switch {
 	case e.Op == ast.BitCast:
 		return f.reinterpret(f.expr(e.Args[0]), e.Args[0].Type(), e.Typ)
-	case e.Op == ast.IsConstant && !f.Optimize:
+	case e.Op == ast.ConstantTest && !f.Optimize:
 		return value{scalar: i32(0)}
 	}
 	args := make([]*ir.Value, len(e.Args))
@@ -74,7 +74,7 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 		return args[0]
 	case ast.AddOverflow, ast.SubOverflow, ast.MulOverflow:
 		return f.checkedArithmetic(e, args)
-	case ast.IsConstant:
+	case ast.ConstantTest:
 		return f.b.Cast(ir.OpZExt, f.b.Emit(ir.OpIsConstant, 0, ir.I1, args[0]), ir.I32)
 	case ast.ObjectSize:
 		return f.objectSize(args[0], args[1].Int()&2 != 0, args[2].IsOne())

@@ -11,7 +11,7 @@ import (
 func (p *parser) expression() ast.Expr {
 	x := p.assignment()
 	for p.at(token.Comma) {
-		p.c.Discard(x)
+		p.lint.Discard(x)
 		x = p.c.Comma(p.next().Pos, x, p.assignment())
 	}
 	return x
@@ -42,17 +42,17 @@ func (p *parser) conditional() ast.Expr {
 	question := p.next()
 	var then ast.Expr // GNU C lets it be left out
 	if !p.at(token.Colon) {
-		outer := p.c.Branch(cond, true)
+		outer := p.lint.Branch(cond, true)
 		then = p.nested((*parser).expression)
-		p.c.Rejoin(outer)
+		p.lint.Rejoin(outer)
 	}
 	if !p.accept(token.Colon) {
 		p.errorf(p.tok.Pos, "expected ':'").Notef(question.Pos, "to match this '?'")
 		return p.c.Bad(question.Pos)
 	}
-	outer := p.c.Branch(cond, false)
+	outer := p.lint.Branch(cond, false)
 	otherwise := p.nested((*parser).conditional)
-	p.c.Rejoin(outer)
+	p.lint.Rejoin(outer)
 	return p.c.Conditional(question.Pos, cond, then, otherwise)
 }
 
@@ -79,9 +79,9 @@ func (p *parser) binary(lowest uint8) ast.Expr {
 			x = p.c.Binary(op, x, p.binary(precedence[op.Kind]+1))
 			continue
 		}
-		outer := p.c.Branch(x, op.Kind == token.AndAnd)
+		outer := p.lint.Branch(x, op.Kind == token.AndAnd)
 		y := p.binary(precedence[op.Kind] + 1)
-		p.c.Rejoin(outer)
+		p.lint.Rejoin(outer)
 		x = p.c.Logical(op, x, y)
 	}
 	return x
@@ -131,7 +131,7 @@ func (p *parser) compoundLiteral(open token.Token, name ast.TypeName) ast.Expr {
 
 func (p *parser) sizeOrAlignment() ast.Expr {
 	op := p.next()
-	defer p.c.Rejoin(p.c.Unevaluated())
+	defer p.lint.Rejoin(p.lint.Unevaluated())
 	if !p.at(token.LParen) || !p.startsTypeName(p.peek()) {
 		return p.c.MeasureExpr(op, p.unary())
 	}
@@ -256,7 +256,7 @@ func (p *parser) genericSelection() ast.Expr {
 	keyword := p.next()
 	p.c.Since(token.C11, keyword.Pos, "'_Generic'")
 	open := p.open()
-	outer := p.c.Unevaluated()
+	outer := p.lint.Unevaluated()
 	var control ast.TypeName
 	if p.startsTypeName(p.tok) {
 		p.c.Extension(p.tok.Pos, "c2y-extensions", "a type as the operand of '_Generic'")
@@ -264,7 +264,7 @@ func (p *parser) genericSelection() ast.Expr {
 	} else {
 		control = p.c.ControllingType(p.assignment())
 	}
-	p.c.Rejoin(outer)
+	p.lint.Rejoin(outer)
 	var arms []ast.Association
 	for more := p.expect(token.Comma); more; more = p.accept(token.Comma) {
 		arm := ast.Association{Pos: p.tok.Pos}

@@ -8,6 +8,7 @@ package parse
 import (
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/check"
+	"gocc/frontend/internal/lint"
 	"gocc/frontend/internal/token"
 	"gocc/ir/diag"
 )
@@ -24,6 +25,7 @@ type parser struct {
 	table  *token.Table
 	rep    *diag.Reporter
 	c      *check.Checker
+	lint   *lint.Linter
 
 	prev, tok, ahead token.Token
 	hasAhead         bool
@@ -44,7 +46,7 @@ type parser struct {
 
 // Unit parses a translation unit, and feeds it to c.
 func Unit(source Source, table *token.Table, c *check.Checker, rep *diag.Reporter) {
-	p := &parser{source: source, table: table, rep: rep, c: c, forms: builtinForms(table)}
+	p := &parser{source: source, table: table, rep: rep, c: c, lint: c.Lint(), forms: builtinForms(table)}
 	if p.next(); p.at(token.EOF) && rep.Err() == nil {
 		c.Extension(p.tok.Pos, "empty-translation-unit", "a translation unit with no declaration")
 	}

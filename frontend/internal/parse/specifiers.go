@@ -112,9 +112,9 @@ func (p *parser) typeOrExpression() (name ast.TypeName) {
 	if p.startsTypeName(p.tok) {
 		name = p.typeName()
 	} else {
-		outer := p.c.Unevaluated()
+		outer := p.lint.Unevaluated()
 		name = p.c.TypeOfExpr(p.expression())
-		p.c.Rejoin(outer)
+		p.lint.Rejoin(outer)
 	}
 	p.declDepth--
 	p.close(open)

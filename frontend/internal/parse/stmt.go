@@ -210,7 +210,7 @@ func (p *parser) ifStatement() ast.Stmt {
 	}
 	arms := make([]arm, 0, 4)
 	var rest ast.Stmt
-	entry := p.c.Reachability()
+	entry := p.lint.Reachability()
 	for {
 		p.c.OpenScope()
 		pos := p.next().Pos
@@ -218,23 +218,23 @@ func (p *parser) ifStatement() ast.Stmt {
 		if p.at(token.Semi) && p.tok.Pos == p.prev.Pos+1 && !p.tok.Pos.InMacro() && p.peek().Kind != token.Else {
 			p.rep.Warnf(p.tok.Pos, "empty-body", "if statement has empty body")
 		}
-		outer := p.c.Branch(cond, true)
+		outer := p.lint.Branch(cond, true)
 		unbraced := p.at(token.If)
 		then := p.guarded(pos, "if")
 		arms = append(arms, arm{pos, cond, then})
-		p.c.Rejoin(outer)
+		p.lint.Rejoin(outer)
 		if !p.accept(token.Else) {
 			if inner, ok := then.(*ast.If); ok && unbraced && inner.Else != nil && !inner.Pos.InMacro() {
 				p.rep.Warnf(inner.Else.Info().Pos, "dangling-else", "add explicit braces to avoid a dangling else")
 			}
 			break
 		}
-		if p.c.Branch(cond, false); !p.at(token.If) {
+		if p.lint.Branch(cond, false); !p.at(token.If) {
 			rest = p.substatement()
 			break
 		}
 	}
-	p.c.Rejoin(entry)
+	p.lint.Rejoin(entry)
 	for _, arm := range slices.Backward(arms) {
 		rest = p.c.If(arm.pos, arm.cond, arm.then, rest)
 		p.c.CloseScope()

@@ -165,6 +165,12 @@ const (
 // IsKeyword reports whether k is a keyword.
 func (k Kind) IsKeyword() bool { return Auto <= k && k < NumKinds }
 
+// IsComparison reports whether k is a relational or equality operator.
+func (k Kind) IsComparison() bool { return Less <= k && k <= NotEq }
+
+// IsEquality reports whether k is == or !=.
+func (k Kind) IsEquality() bool { return k == Eq || k == NotEq }
+
 // String returns the usual spelling of a punctuator or keyword, and a
 // description of any other kind.
 func (k Kind) String() string {

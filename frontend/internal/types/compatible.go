@@ -14,6 +14,12 @@ func CompatibleUnqualified(a, b *Type) bool { return match(a, b, false) }
 // Identical reports whether a and b are the same type, however it was spelled.
 func Identical(a, b *Type) bool { return a.Quals == b.Quals && match(a, b, true) }
 
+// DifferInSignAlone reports whether a and b are integer types of one rank. The
+// kind of each unsigned type is the odd one after that of its signed twin.
+func DifferInSignAlone(a, b *Type) bool {
+	return a.IsCharacter() && b.IsCharacter() || a.IsInteger() && b.IsInteger() && a.Kind|1 == b.Kind|1
+}
+
 func match(a, b *Type, exact bool) bool {
 	if a == b || a.Kind == Invalid || b.Kind == Invalid {
 		return true

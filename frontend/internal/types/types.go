@@ -257,7 +257,10 @@ func (t *Type) IsReal() bool { return Bool <= t.Kind && t.Kind <= Float128 }
 func (t *Type) IsArithmetic() bool { return t.IsReal() || t.Kind == Complex }
 
 // IsScalar reports whether t is an arithmetic type, a pointer or nullptr_t.
-func (t *Type) IsScalar() bool { return t.IsArithmetic() || t.Kind == Pointer || t.Kind == Nullptr }
+func (t *Type) IsScalar() bool { return t.IsArithmetic() || t.IsPointerLike() }
+
+// IsPointerLike reports whether t is a pointer or nullptr_t.
+func (t *Type) IsPointerLike() bool { return t.Kind == Pointer || t.Kind == Nullptr }
 
 // IsRecord reports whether t is a structure or union.
 func (t *Type) IsRecord() bool { return t.Record != nil }

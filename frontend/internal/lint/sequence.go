@@ -1,9 +1,10 @@
-package check
+package lint
 
 import (
 	"slices"
 
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/eval"
 )
 
 // maxAccesses bounds what is remembered of an operand, which keeps the check linear.
@@ -16,15 +17,15 @@ type access struct {
 	pending bool // a write that no sequence point has completed yet
 }
 
-// warnUnsequenced looks in a full expression for a variable that is written and
+// FullExpression looks in a full expression for a variable that is written and
 // also used with no sequence point between (C17 6.5p2).
-func (c *Checker) warnUnsequenced(e ast.Expr) {
-	if c.rep.Enabled(e.Info().Pos, "unsequenced") {
-		c.accesses(e)
+func (l *Linter) FullExpression(e ast.Expr) {
+	if l.rep.Enabled(e.Info().Pos, "unsequenced") {
+		l.accesses(e)
 	}
 }
 
-func (c *Checker) accesses(e ast.Expr) (all []access) {
+func (l *Linter) accesses(e ast.Expr) (all []access) {
 	var target ast.Expr
 	sequenced, completes := false, false
 	switch e := e.(type) {
@@ -39,8 +40,8 @@ func (c *Checker) accesses(e ast.Expr) (all []access) {
 	case *ast.Update:
 		target = e.Target
 	case *ast.Conditional:
-		if isConstant(e.Cond) { // macros put what is only to be type-checked in the other arm
-			return c.accesses(chosenArm(e, e.Cond))
+		if ast.IsConstant(e.Cond) { // macros put what is only to be type-checked in the other arm
+			return l.accesses(eval.ChosenArm(e, e.Cond))
 		}
 		sequenced, completes = true, true
 	case *ast.Logical, *ast.Comma, *ast.StmtExpr, *ast.CompoundLit:
@@ -50,10 +51,10 @@ func (c *Checker) accesses(e ast.Expr) (all []access) {
 	}
 	ast.Operands(e, func(operand ast.Expr) {
 		others := len(all)
-		for _, a := range c.accesses(operand) {
+		for _, a := range l.accesses(operand) {
 			conflicts := func(b access) bool { return a.ref.Object == b.ref.Object && (a.writes || b.writes) }
 			if !sequenced && slices.ContainsFunc(all[:others], conflicts) {
-				c.reportUnsequenced(a.ref)
+				l.reportUnsequenced(a.ref)
 			} else if a.pending = a.pending && !completes; len(all) < maxAccesses {
 				all = append(all, a)
 			}
@@ -61,13 +62,13 @@ func (c *Checker) accesses(e ast.Expr) (all []access) {
 	})
 	if ref, ok := target.(*ast.Ref); ok {
 		if slices.ContainsFunc(all, func(a access) bool { return a.pending && a.ref.Object == ref.Object }) {
-			c.reportUnsequenced(ref)
+			l.reportUnsequenced(ref)
 		}
 		all = append(all, access{ref, true, true})
 	}
 	return all
 }
 
-func (c *Checker) reportUnsequenced(ref *ast.Ref) {
-	c.warn(ref, "unsequenced", "unsequenced modification and use of '%s'", ref.Object.Name)
+func (l *Linter) reportUnsequenced(ref *ast.Ref) {
+	l.warn(ref, "unsequenced", "unsequenced modification and use of '%s'", ref.Object.Name)
 }

@@ -1,4 +1,4 @@
-package check
+package eval
 
 import (
 	"math"
@@ -15,40 +15,29 @@ import (
 // This file computes single operations on arithmetic constants. Each function
 // returns nil when there is no result, as for a division by zero.
 
-// isConstant reports whether e is an arithmetic constant, or an integer one cast to a pointer.
-func isConstant(e ast.Expr) bool {
-	switch e := e.(type) {
-	case *ast.IntConst, *ast.FloatConst:
-		return true
-	case *ast.MakeComplex:
-		return isConstant(e.Real) && isConstant(e.Imag)
-	}
-	return false
-}
-
-// fold replaces an operator by its result, if its operands are constants. Doing
+// Fold replaces an operator by its result, if its operands are constants. Doing
 // so as each node is built keeps a long expression linear.
-func (c *Checker) fold(e ast.Expr) ast.Expr {
+func (v Evaluator) Fold(e ast.Expr) ast.Expr {
 	foldable := false
 	switch e := e.(type) {
 	case *ast.Unary:
-		foldable = isConstant(e.X)
+		foldable = ast.IsConstant(e.X)
 	case *ast.Binary:
-		foldable = isConstant(e.X) && isConstant(e.Y) && !needsComplexLibrary(e)
+		foldable = ast.IsConstant(e.X) && ast.IsConstant(e.Y) && !needsComplexLibrary(e)
 	case *ast.Compare:
-		foldable = isConstant(e.X) && isConstant(e.Y)
+		foldable = ast.IsConstant(e.X) && ast.IsConstant(e.Y)
 	case *ast.Logical:
-		foldable = isConstant(e.X) && (isConstant(e.Y) || isTrue(e.X) == (e.Op == token.OrOr))
+		foldable = ast.IsConstant(e.X) && (ast.IsConstant(e.Y) || IsTrue(e.X) == (e.Op == token.OrOr))
 	case *ast.Conditional:
-		foldable = isConstant(e.Cond) && isConstant(chosenArm(e, e.Cond)) && e.Typ.IsArithmetic()
+		foldable = ast.IsConstant(e.Cond) && ast.IsConstant(ChosenArm(e, e.Cond)) && e.Typ.IsArithmetic()
 	case *ast.Builtin:
 		foldable = true
 		for _, arg := range e.Args {
-			foldable = foldable && isConstant(arg)
+			foldable = foldable && ast.IsConstant(arg)
 		}
 	}
 	if foldable {
-		if known := c.evaluate(e, false); known != nil {
+		if known := v.Value(e); known != nil {
 			return known
 		}
 	}
@@ -61,30 +50,34 @@ func needsComplexLibrary(e *ast.Binary) bool {
 	return e.Y.Type().Kind == types.Complex && (e.Op == token.Slash || e.Op == token.Star && e.X.Type().Kind == types.Complex)
 }
 
-func chosenArm(e *ast.Conditional, cond ast.Expr) ast.Expr {
-	if isTrue(cond) {
+// ChosenArm returns the arm of e that is evaluated if its condition has the constant value cond.
+func ChosenArm(e *ast.Conditional, cond ast.Expr) ast.Expr {
+	if IsTrue(cond) {
 		return e.Then
 	}
 	return e.Else
 }
 
-// isTrue reports whether a constant is not zero.
-func isTrue(e ast.Expr) bool {
+// IsTrue reports whether a constant is not zero.
+func IsTrue(e ast.Expr) bool {
 	switch e := e.(type) {
 	case *ast.IntConst:
 		return !e.Value.IsZero()
 	case *ast.FloatConst:
 		return ir.FoldCmp(ir.FUNE, e.Value, ir.Zero(e.Value.Type)).IsOne()
 	case *ast.MakeComplex:
-		return isTrue(e.Real) || isTrue(e.Imag)
+		return IsTrue(e.Real) || IsTrue(e.Imag)
 	}
 	return true
 }
 
-// zero returns 0 of the real type of n.
-func (c *Checker) zero(n ast.Node) ast.Expr { return c.foldConversion(n, c.small(n, c.integer, 0)) }
+// Zero returns 0 of the real type of n.
+func (v Evaluator) Zero(n ast.Node) ast.Expr {
+	return v.foldConversion(n, v.integer(ast.Typed(n, v.Types.Basic(types.Int)), constant.Int{}))
+}
 
-func infinity(t *types.Type) *ir.Value { return ir.ConstFloat(abi.Scalar(t), math.Inf(1)) }
+// Infinity returns positive infinity of the floating type t.
+func Infinity(t *types.Type) *ir.Value { return ir.ConstFloat(abi.Scalar(t), math.Inf(1)) }
 
 // parts returns the two parts of a constant; the second is nil if it is real.
 func parts(e ast.Expr) (re, im ast.Expr) {
@@ -94,31 +87,31 @@ func parts(e ast.Expr) (re, im ast.Expr) {
 	return e, nil
 }
 
-func (c *Checker) foldConversion(n ast.Node, e ast.Expr) ast.Expr {
+func (v Evaluator) foldConversion(n ast.Node, e ast.Expr) ast.Expr {
 	to := n.Typ
 	re, im := parts(e)
 	switch {
 	case !to.IsScalar():
 		return nil
 	case to.Kind == types.Bool:
-		return c.intConst(n, constant.Bool(isTrue(e)))
+		return v.integer(n, constant.Bool(IsTrue(e)))
 	case to.Kind == types.Complex:
-		part := typed(n, to.Elem)
+		part := ast.Typed(n, to.Elem)
 		if im == nil {
-			im = c.zero(part)
+			im = v.Zero(part)
 		}
-		return &ast.MakeComplex{Node: n, Real: c.foldConversion(part, re), Imag: c.foldConversion(part, im)}
+		return &ast.MakeComplex{Node: n, Real: v.foldConversion(part, re), Imag: v.foldConversion(part, im)}
 	}
 	switch x := re.(type) {
 	case *ast.IntConst:
 		if !to.IsFloat() {
-			return c.intConst(n, x.Value)
+			return v.integer(n, x.Value)
 		}
 		wide := ir.ConstBigInt(ir.Int(129), x.Value.Big(x.Typ.IsSigned()))
 		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ir.OpSIToFP, abi.Scalar(to), wide)}
 	case *ast.FloatConst:
 		if !to.IsFloat() {
-			return c.intConst(n, saturate(x.Value, to))
+			return v.integer(n, Saturate(x.Value, to))
 		}
 		value, t := x.Value, abi.Scalar(to)
 		if t.Bits > value.Type.Bits {
@@ -131,9 +124,9 @@ func (c *Checker) foldConversion(n ast.Node, e ast.Expr) ast.Expr {
 	return nil
 }
 
-// saturate truncates x to an integer type. Where C leaves the result undefined,
+// Saturate truncates x to an integer type. Where C leaves the result undefined,
 // it is the nearest value of the type, and 0 for a NaN.
-func saturate(x *ir.Value, t *types.Type) constant.Int {
+func Saturate(x *ir.Value, t *types.Type) constant.Int {
 	exact, signed := x.BigFloat(), t.IsSigned()
 	lowest, highest := constant.Int{}, constant.Mask(t.Bits())
 	if signed {
@@ -152,46 +145,46 @@ func saturate(x *ir.Value, t *types.Type) constant.Int {
 	return highest
 }
 
-func (c *Checker) foldUnary(n ast.Node, op token.Kind, e ast.Expr) ast.Expr {
+func (v Evaluator) foldUnary(n ast.Node, op token.Kind, e ast.Expr) ast.Expr {
 	if op == token.Not {
-		return c.intConst(n, constant.Bool(!isTrue(e)))
+		return v.integer(n, constant.Bool(!IsTrue(e)))
 	}
 	switch x := e.(type) {
 	case *ast.IntConst:
 		if op == token.Tilde {
-			return c.intConst(n, x.Value.Not())
+			return v.integer(n, x.Value.Not())
 		}
-		return c.intConst(n, x.Value.Neg())
+		return v.integer(n, x.Value.Neg())
 	case *ast.FloatConst:
 		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ir.OpFNeg, x.Value.Type, x.Value)}
 	case *ast.MakeComplex:
-		part, re := typed(n, n.Typ.Elem), x.Real
+		part, re := ast.Typed(n, n.Typ.Elem), x.Real
 		if op == token.Minus {
-			re = c.foldUnary(part, token.Minus, re)
+			re = v.foldUnary(part, token.Minus, re)
 		}
-		return &ast.MakeComplex{Node: n, Real: re, Imag: c.foldUnary(part, token.Minus, x.Imag)}
+		return &ast.MakeComplex{Node: n, Real: re, Imag: v.foldUnary(part, token.Minus, x.Imag)}
 	}
 	return nil
 }
 
-func (c *Checker) foldBinary(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
+func (v Evaluator) foldBinary(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr {
 	switch {
 	case x == nil || y == nil:
 		return nil
 	case n.Typ.Kind == types.Complex:
-		return c.foldComplex(n, op, x, y)
+		return v.foldComplex(n, op, x, y)
 	case n.Typ.IsFloat():
 		a, b := x.(*ast.FloatConst).Value, y.(*ast.FloatConst).Value
 		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ast.Opcode(op, n.Typ), a.Type, a, b)}
 	}
-	if value, ok := integerResult(op, x.(*ast.IntConst).Value, y.(*ast.IntConst).Value, n.Typ.IsSigned()); ok {
-		return c.intConst(n, value)
+	if value, ok := IntegerResult(op, x.(*ast.IntConst).Value, y.(*ast.IntConst).Value, n.Typ.IsSigned()); ok {
+		return v.integer(n, value)
 	}
 	return nil
 }
 
-// integerResult computes in 128 bits, and leaves it to the caller to narrow the result.
-func integerResult(op token.Kind, x, y constant.Int, signed bool) (constant.Int, bool) {
+// IntegerResult computes in 128 bits, and leaves it to the caller to narrow the result.
+func IntegerResult(op token.Kind, x, y constant.Int, signed bool) (constant.Int, bool) {
 	switch op {
 	case token.Plus:
 		return x.Add(y), true
@@ -221,9 +214,9 @@ func integerResult(op token.Kind, x, y constant.Int, signed bool) (constant.Int,
 }
 
 // foldComplex computes (a+bi) op (x+yi) by the schoolbook formulas.
-func (c *Checker) foldComplex(n ast.Node, op token.Kind, left, right ast.Expr) ast.Expr {
-	part := typed(n, n.Typ.Elem)
-	apply := func(op token.Kind, x, y ast.Expr) ast.Expr { return c.foldBinary(part, op, x, y) }
+func (v Evaluator) foldComplex(n ast.Node, op token.Kind, left, right ast.Expr) ast.Expr {
+	part := ast.Typed(n, n.Typ.Elem)
+	apply := func(op token.Kind, x, y ast.Expr) ast.Expr { return v.foldBinary(part, op, x, y) }
 	mul := func(x, y ast.Expr) ast.Expr { return apply(token.Star, x, y) }
 	a, b := parts(left)
 	x, y := parts(right)
@@ -232,7 +225,7 @@ func (c *Checker) foldComplex(n ast.Node, op token.Kind, left, right ast.Expr) a
 	case additive && y == nil:
 		re, im = apply(op, a, x), b
 	case additive && b == nil && op == token.Minus:
-		re, im = apply(op, a, x), c.foldUnary(part, op, y)
+		re, im = apply(op, a, x), v.foldUnary(part, op, y)
 	case additive && b == nil:
 		re, im = apply(op, a, x), y
 	case additive:
@@ -246,7 +239,7 @@ func (c *Checker) foldComplex(n ast.Node, op token.Kind, left, right ast.Expr) a
 		re, im = apply(token.Minus, mul(a, x), mul(b, y)), apply(token.Plus, mul(a, y), mul(b, x))
 	default:
 		if b == nil {
-			b = c.zero(part)
+			b = v.Zero(part)
 		}
 		norm := apply(token.Plus, mul(x, x), mul(y, y))
 		re = apply(op, apply(token.Plus, mul(a, x), mul(b, y)), norm)
@@ -257,7 +250,7 @@ func (c *Checker) foldComplex(n ast.Node, op token.Kind, left, right ast.Expr) a
 	}
 	if part.Typ.IsFloat() && y != nil && (op == token.Slash || op == token.Star && b != nil) {
 		re, im = correctlyRounded(op, [4]ast.Expr{a, b, x, y}, re, im)
-		if !c.holds(token.Eq, re, re) && !c.holds(token.Eq, im, im) { // only the library can tell if it is an infinity
+		if !v.holds(token.Eq, re, re) && !v.holds(token.Eq, im, im) { // only the library can tell if it is an infinity
 			return nil
 		}
 	}
@@ -285,7 +278,7 @@ func correctlyRounded(op token.Kind, parts [4]ast.Expr, re, im ast.Expr) (_, _ a
 		y.Neg(y)
 	}
 	round := func(dividend *big.Rat, schoolbook ast.Expr) ast.Expr {
-		if dividend.Sign() == 0 && !isTrue(schoolbook) {
+		if dividend.Sign() == 0 && !IsTrue(schoolbook) {
 			return schoolbook
 		}
 		q, t := dividend.Quo(dividend, divisor), abi.Scalar(schoolbook.Type())
@@ -299,16 +292,16 @@ func correctlyRounded(op token.Kind, parts [4]ast.Expr, re, im ast.Expr) (_, _ a
 }
 
 // holds reports whether a comparison is true of two constants of one type.
-func (c *Checker) holds(op token.Kind, left, right ast.Expr) bool {
+func (v Evaluator) holds(op token.Kind, left, right ast.Expr) bool {
 	a, b := parts(left)
 	x, y := parts(right)
 	if b != nil || y != nil {
 		if b == nil {
-			b = c.zero(*a.Info())
+			b = v.Zero(*a.Info())
 		} else if y == nil {
-			y = c.zero(*x.Info())
+			y = v.Zero(*x.Info())
 		}
-		return (c.holds(token.Eq, a, x) && c.holds(token.Eq, b, y)) == (op == token.Eq)
+		return (v.holds(token.Eq, a, x) && v.holds(token.Eq, b, y)) == (op == token.Eq)
 	}
 	if a, ok := a.(*ast.FloatConst); ok {
 		return ir.FoldCmp(ast.Predicate(op, a.Typ), a.Value, x.(*ast.FloatConst).Value).IsOne()
@@ -332,7 +325,7 @@ func orderSatisfies(op token.Kind, order int) bool {
 }
 
 // foldBuiltin computes a built-in operation, by way of the IR operation that it becomes.
-func (c *Checker) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) ast.Expr {
+func (v Evaluator) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) ast.Expr {
 	var operands []*ir.Value
 	for _, arg := range args {
 		switch arg := arg.(type) {
@@ -347,9 +340,9 @@ func (c *Checker) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) ast
 	var result *ir.Value
 	switch op {
 	case ast.SignBit:
-		return c.intConst(n, representation(operands[0]).Shr(uint(operands[0].Type.Bits-1), false))
+		return v.integer(n, Representation(operands[0]).Shr(uint(operands[0].Type.Bits-1), false))
 	case ast.MagnitudeBits:
-		return c.intConst(n, representation(operands[0]).And(constant.Mask(operands[0].Type.Bits-1)))
+		return v.integer(n, Representation(operands[0]).And(constant.Mask(operands[0].Type.Bits-1)))
 	}
 	if intrinsic, operands := op.Intrinsic(operands); intrinsic != 0 {
 		result = ir.FoldOp(intrinsic, operands[0].Type, operands...)
@@ -360,11 +353,11 @@ func (c *Checker) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) ast
 	case result.Op == ir.OpConstFloat:
 		return &ast.FloatConst{Node: n, Value: result}
 	}
-	return c.intConst(n, constant.IntFromBig(result.BigUint()))
+	return v.integer(n, constant.IntFromBig(result.BigUint()))
 }
 
-// representation returns the bits of a floating constant.
-func representation(x *ir.Value) (bits constant.Int) {
+// Representation returns the bits of a floating constant.
+func Representation(x *ir.Value) (bits constant.Int) {
 	bits.Lo, bits.Hi = x.FloatBits()
 	return bits
 }

@@ -1,7 +1,8 @@
-package check
+package lint
 
 import (
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/eval"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 )
@@ -50,7 +51,7 @@ func (a flowState) merge(b flowState) flowState {
 }
 
 type flow struct {
-	*Checker
+	*Linter
 	flowState
 	slots map[*ast.Object]int // the followed variables
 
@@ -58,11 +59,11 @@ type flow struct {
 	cases             flowState // at the innermost switch
 }
 
-func (c *Checker) checkFlow() {
-	object, block := c.fn.object, c.fn.body.Block
-	f := flow{Checker: c, flowState: flowState{live: true}}
-	if c.rep.Enabled(object.Pos, "uninitialized") {
-		f.chooseVariables()
+func (l *Linter) checkFlow(object *ast.Object) {
+	block := object.Body.Block
+	f := flow{Linter: l, flowState: flowState{live: true}}
+	if l.rep.Enabled(object.Pos, "uninitialized") {
+		f.chooseVariables(object.Body)
 	}
 	mustReturn := object.Type.Elem.Kind != types.Void && object.Name != "main"
 	if n := len(block.Stmts); n > 0 {
@@ -74,15 +75,15 @@ func (c *Checker) checkFlow() {
 	}
 	switch f.stmt(block); {
 	case f.live && object.Is(ast.NoReturn):
-		c.rep.Warnf(block.End, "invalid-noreturn", "function '%s' declared 'noreturn' should not return", object.Name)
+		l.rep.Warnf(block.End, "invalid-noreturn", "function '%s' declared 'noreturn' should not return", object.Name)
 	case f.live && mustReturn:
-		c.rep.Warnf(block.End, "return-type", "non-void function '%s' does not return a value in all control paths", object.Name)
+		l.rep.Warnf(block.End, "return-type", "non-void function '%s' does not return a value in all control paths", object.Name)
 	}
 }
 
-func (f *flow) chooseVariables() {
+func (f *flow) chooseVariables(body *ast.Body) {
 	f.slots = map[*ast.Object]int{}
-	for _, object := range f.fn.body.Locals {
+	for _, object := range body.Locals {
 		plain := !object.Is(ast.Parameter|ast.AddressTaken) && object.AsmName == "" && object.Type.Quals&types.Volatile == 0
 		if plain && object.Type.IsScalar() && (object.Value == nil || mentions(object.Value, object)) && object.Init == nil && len(f.slots) < 64*len(varSet{}) {
 			f.slots[object] = len(f.slots)
@@ -92,10 +93,12 @@ func (f *flow) chooseVariables() {
 
 // mentions reports whether an operand of e names object. Plain "int x = x" is an idiom for silence.
 func mentions(e ast.Expr, object *ast.Object) (found bool) {
-	if namedObject(e) != nil {
+	if ast.NamedObject(e) != nil {
 		return false
 	}
-	ast.Operands(e, func(operand ast.Expr) { found = found || namedObject(operand) == object || mentions(operand, object) })
+	ast.Operands(e, func(operand ast.Expr) {
+		found = found || ast.NamedObject(operand) == object || mentions(operand, object)
+	})
 	return found
 }
 
@@ -196,11 +199,11 @@ func (f *flow) branch(cond ast.Expr) (ifTrue, ifFalse flowState) {
 		}
 	}
 	f.expr(cond)
-	switch known := f.evaluate(cond, false); {
-	case !hasKnownTruth(known):
+	switch known := f.constants.Value(cond); {
+	case !eval.HasKnownTruth(known):
 		f.sometimes = varSet{}
 		return f.flowState, f.flowState
-	case isTrue(known):
+	case eval.IsTrue(known):
 		return f.flowState, flowState{}
 	}
 	return flowState{}, f.flowState
@@ -235,7 +238,7 @@ func (f *flow) loop(s *ast.Loop) {
 // assignedIn adds the variables that s assigns to.
 func (f *flow) assignedIn(s ast.Stmt, vars *varSet) {
 	mark := func(target ast.Expr) {
-		if slot, ok := f.slots[namedObject(target)]; ok {
+		if slot, ok := f.slots[ast.NamedObject(target)]; ok {
 			vars.set(slot, true)
 		}
 	}
@@ -283,7 +286,7 @@ func (f *flow) expr(e ast.Expr) {
 		f.expr(e.Operand)
 		f.read(e.Target)
 	case *ast.Convert:
-		if e.Typ.Kind != types.Void || namedObject(e.X) == nil { // (void)x only silences a warning
+		if e.Typ.Kind != types.Void || ast.NamedObject(e.X) == nil { // (void)x only silences a warning
 			f.expr(e.X)
 		}
 	case *ast.Logical:
@@ -302,7 +305,7 @@ func (f *flow) expr(e ast.Expr) {
 }
 
 func (f *flow) read(lvalue ast.Expr) {
-	object := namedObject(lvalue)
+	object := ast.NamedObject(lvalue)
 	if slot, ok := f.slots[object]; ok && f.live && (f.unset.has(slot) || f.sometimes.has(slot)) {
 		name, message := "uninitialized", "variable '%s' is uninitialized when used here"
 		if !f.unset.has(slot) {
@@ -314,7 +317,7 @@ func (f *flow) read(lvalue ast.Expr) {
 }
 
 func (f *flow) assign(lvalue ast.Expr) {
-	if slot, ok := f.slots[namedObject(lvalue)]; ok {
+	if slot, ok := f.slots[ast.NamedObject(lvalue)]; ok {
 		f.unset.set(slot, false)
 		f.sometimes.set(slot, false)
 	} else {

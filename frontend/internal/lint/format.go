@@ -1,4 +1,4 @@
-package check
+package lint
 
 import (
 	"strings"
@@ -9,26 +9,26 @@ import (
 
 // formatChecker holds a printf or scanf format to its arguments (C17 7.21.6.1, 7.21.6.2).
 type formatChecker struct {
-	*Checker
+	*Linter
 	scanf  bool
 	format ast.Expr
 	text   string     // what is left of the format
 	args   []ast.Expr // those not yet converted
 }
 
-func (c *Checker) checkFormat(format *ast.Format, args []ast.Expr) {
+func (l *Linter) checkFormat(format *ast.Format, args []ast.Expr) {
 	if format.First < 0 || format.First > len(args) || format.String >= len(args) {
 		return
 	}
-	f := formatChecker{Checker: c, scanf: format.Scanf, format: args[format.String], args: args[format.First:]}
-	text, known := c.constantString(f.format)
+	f := formatChecker{Linter: l, scanf: format.Scanf, format: args[format.String], args: args[format.First:]}
+	text, known := l.constants.String(f.format)
 	if !known {
-		if object := namedObject(f.format); len(f.args) == 0 && !f.scanf && object != nil && object.Type.Quals&types.Const == 0 {
-			c.warn(f.format, "format-security", "format string is not a string literal (potentially insecure)")
+		if object := ast.NamedObject(f.format); len(f.args) == 0 && !f.scanf && object != nil && object.Type.Quals&types.Const == 0 {
+			l.warn(f.format, "format-security", "format string is not a string literal (potentially insecure)")
 		}
 		return
 	}
-	if strings.Contains(text, "$") || !c.rep.Enabled(f.format.Info().Pos, "format") { // positional arguments come in any order
+	if strings.Contains(text, "$") || !l.rep.Enabled(f.format.Info().Pos, "format") { // positional arguments come in any order
 		return
 	}
 	for _, f.text, known = strings.Cut(text, "%"); known; _, f.text, known = strings.Cut(f.text, "%") {
@@ -37,7 +37,7 @@ func (c *Checker) checkFormat(format *ast.Format, args []ast.Expr) {
 		}
 	}
 	if len(f.args) > 0 {
-		c.warn(f.args[0], "format-extra-args", "data argument not used by format string")
+		l.warn(f.args[0], "format-extra-args", "data argument not used by format string")
 	}
 }
 
@@ -86,7 +86,7 @@ func (f *formatChecker) conversion() bool {
 // count reads a width or precision.
 func (f *formatChecker) count() bool {
 	if !f.scanf && f.accept("*") {
-		return f.consume("*", f.integer)
+		return f.consume("*", f.types.Basic(types.Int))
 	}
 	f.text = strings.TrimLeft(f.text, "0123456789")
 	return true
@@ -107,13 +107,13 @@ func (f *formatChecker) expectedType(length string, letter byte) (t *types.Type)
 	case letter == 'n':
 		return f.types.Basic(kind).Pointer()
 	case letter == 'S' || letter == 's' && length == "l" || f.scanf && letter == 'c' && length == "l":
-		return f.integer.Pointer()
+		return f.types.Basic(types.Int).Pointer()
 	case letter == 's' || f.scanf && letter == 'c':
-		return f.char.Pointer()
+		return f.types.Basic(types.Char).Pointer()
 	case letter == 'c' || letter == 'C':
-		t = f.integer
+		t = f.types.Basic(types.Int)
 	case letter == 'p':
-		t = f.void.Pointer()
+		t = f.types.Basic(types.Void).Pointer()
 	case letter == 'd' || letter == 'i':
 		t = f.types.Basic(kind)
 	case strings.IndexByte("ouxXbB", letter) >= 0:
@@ -125,7 +125,7 @@ func (f *formatChecker) expectedType(length string, letter byte) (t *types.Type)
 	case length == "" && f.scanf:
 		t = f.types.Basic(types.Float)
 	default:
-		t = f.double
+		t = f.types.Basic(types.Double)
 	}
 	if f.scanf {
 		return t.Pointer()
@@ -153,9 +153,9 @@ func (f *formatChecker) consume(spec string, want *types.Type) bool {
 func formatAccepts(want, have *types.Type) bool {
 	switch {
 	case want.Kind == types.Pointer && want.Elem.Kind == types.Void:
-		return isPointerLike(have)
+		return have.IsPointerLike()
 	case want.Kind == types.Pointer:
 		return have.Kind == types.Pointer && (have.Elem.Kind == types.Void || formatAccepts(want.Elem, have.Elem))
 	}
-	return want.Kind == have.Kind || differInSignAlone(want, have)
+	return want.Kind == have.Kind || types.DifferInSignAlone(want, have)
 }
