@@ -9,8 +9,13 @@ type Attributes struct {
 	Result ParamAttrs
 	Params []ParamAttrs // may be shorter than the parameter list
 	// Strings are the settings that LLVM writes as "key"="value".
-	Strings StringAttrs
+	Strings   StringAttrs
+	AllocSize AllocSize
 }
+
+// An AllocSize is allocsize: the function returns null, or the start of as many bytes as one integer
+// argument says, or as the product of two. Arguments are numbered from 1 here, and 0 stands for none.
+type AllocSize struct{ Size, Count int }
 
 // Param returns the attributes of parameter i.
 func (a Attributes) Param(i int) ParamAttrs {
@@ -31,7 +36,7 @@ func (a Attributes) WithParam(i int, attrs ParamAttrs) Attributes {
 
 // Equal reports whether a and b say the same in the same way.
 func (a Attributes) Equal(b Attributes) bool {
-	return a.Func == b.Func && a.Memory == b.Memory && a.Result == b.Result &&
+	return a.Func == b.Func && a.Memory == b.Memory && a.Result == b.Result && a.AllocSize == b.AllocSize &&
 		slices.Equal(a.Params, b.Params) && a.Strings.Equal(b.Strings)
 }
 
@@ -70,6 +75,9 @@ const (
 	StrictFP
 	NoRedZone
 	UnwindTable // uwtable
+	// NullPointerIsValid says that an object may lie at address 0. In such a function, neither
+	// an access nor [InBounds] shows that a pointer is not null. [NonNull] still does.
+	NullPointerIsValid
 )
 
 // Memory is a set of things that a function does not do to memory. "Arg" is

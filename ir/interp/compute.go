@@ -143,7 +143,9 @@ func (vm *machine) elementAddress(v *ir.Value, args []value) value {
 			return poison
 		}
 		next, carry := bits.Add64(address, uint64(offset), 0)
-		if args[i].isPoison() || v.Has(ir.NUW) && carry != 0 || v.Has(ir.InBounds) && offset != 0 && !vm.inBounds(address, next) {
+		mayBeAtNull := address == 0 && v.Block().Func.Has(ir.NullPointerIsValid)
+		leaves := v.Has(ir.InBounds) && offset != 0 && !mayBeAtNull && !vm.inBounds(address, next)
+		if args[i].isPoison() || v.Has(ir.NUW) && carry != 0 || leaves {
 			return poison
 		}
 		address = next

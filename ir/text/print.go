@@ -376,6 +376,13 @@ func (p *printer) paramAttrs(a ir.ParamAttrs) {
 // any change, and fill a diff with noise.
 func (p *printer) funcAttrs(a ir.Attributes) {
 	p.out = funcAttrs.appendTo(p.out, a.Func)
+	if a.AllocSize.Size != 0 {
+		p.str(" allocsize(").int(int64(a.AllocSize.Size - 1))
+		if a.AllocSize.Count != 0 {
+			p.str(",").int(int64(a.AllocSize.Count - 1))
+		}
+		p.str(")")
+	}
 	if a.Memory != 0 {
 		p.memoryEffects(a.Memory)
 	}

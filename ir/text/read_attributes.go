@@ -90,6 +90,10 @@ func (r *reader) funcAttr(a *ir.Attributes) bool {
 		r.next()
 		a.Memory |= r.memoryEffects()
 		return true
+	case "allocsize":
+		r.next()
+		a.AllocSize = r.allocSize()
+		return true
 	case "readnone":
 		a.Memory |= ir.NoMemory
 	case "readonly":
@@ -102,7 +106,7 @@ func (r *reader) funcAttr(a *ir.Attributes) bool {
 		a.Memory |= ir.NoMemory &^ (ir.NoHiddenRead | ir.NoHiddenWrite)
 	case "inaccessiblemem_or_argmemonly":
 		a.Memory |= ir.NoOtherRead | ir.NoOtherWrite
-	case "allockind", "allocsize", "builtin", "convergent", "disable_sanitizer_instrumentation", "nocallback", "nocf_check",
+	case "allockind", "builtin", "convergent", "disable_sanitizer_instrumentation", "nocallback", "nocf_check",
 		"nocreateundeforpoison", "noduplicate", "nomerge", "nonlazybind", "noprofile", "nosanitize_bounds",
 		"nosanitize_coverage", "optdebug", "speculatable", "vscale_range":
 	default:
@@ -115,6 +119,17 @@ func (r *reader) funcAttr(a *ir.Attributes) bool {
 	r.next()
 	r.skipParentheses()
 	return true
+}
+
+// allocSize reads the operands of allocsize(...), which count from 0.
+func (r *reader) allocSize() (a ir.AllocSize) {
+	r.expect('(')
+	a.Size = int(r.count()) + 1
+	if r.accept(',') {
+		a.Count = int(r.count()) + 1
+	}
+	r.expect(')')
+	return a
 }
 
 // attributeGroup applies a group. As in LLVM, one that is not defined is empty,

@@ -127,7 +127,7 @@ func TestErrors(t *testing.T) {
 		"define void @f() {":                                                            "the file ends before",
 		"declare win64cc void @f()":                                                     "unsupported calling convention",
 		"declare void @f(ptr inreg)":                                                    "'inreg' is not supported",
-		"declare void @f() null_pointer_is_valid":                                       "1:19: error:",
+		"declare void @f() speculative_load_hardening":                                  "1:19: error:",
 		"@g = global half 0xH0000":                                                      "'half' is not supported",
 		"%t = type { %t }\n@g = external global %t":                                     "contains itself",
 		`target triple = "aarch64-linux-gnu"`:                                           "unsupported target",

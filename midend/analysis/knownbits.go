@@ -231,14 +231,17 @@ func IsNonZero(v *ir.Value) bool {
 		return KnownBits(v).One != 0
 	}
 	for range maxDepth {
-		if v.Op == ir.OpGEP && v.Has(ir.InBounds) {
+		if v.Op == ir.OpGEP && v.Has(ir.InBounds) && !match.NullIsValid(v) {
 			v = v.Arg(0)
 		}
 	}
 	if g, offset := v.SymbolOffset(); g != nil {
 		return g.Linkage != ir.ExternWeak && offset >= 0 // a weak symbol that nothing defines is null
 	}
-	return v.Op == ir.OpAlloca || v.Op == ir.OpBlockAddress || paramAttrs(v).Flags&(ir.NonNull|ir.ByVal|ir.SRet) != 0
+	flags := paramAttrs(v).Flags
+	// A result may be wanted anywhere, but a copy of an argument is on the stack.
+	isResult := flags&ir.SRet != 0 && !match.NullIsValid(v.FirstUse().User())
+	return v.Op == ir.OpAlloca || v.Op == ir.OpBlockAddress || flags&(ir.NonNull|ir.ByVal) != 0 || isResult
 }
 
 // IsNeverPoison reports whether v is known to be neither poison nor undef.

@@ -2,7 +2,7 @@ package analysis
 
 import (
 	"gocc/ir"
-	"gocc/midend/internal/libc"
+	"gocc/midend/internal/match"
 )
 
 // LibraryCall returns the name of the C library function that call calls, or ""
@@ -12,12 +12,12 @@ func LibraryCall(call *ir.Value) string {
 		return ""
 	}
 	callee := call.Callee()
-	if callee == nil || !libc.Has(callee.Name(), call.ElemType) {
+	if callee == nil || match.LibraryFunction(callee.Name(), call.ElemType) == nil {
 		return ""
 	}
 	// A weak definition only stands in for the library's, so the name keeps its meaning (C17 7.1.3).
 	// That is not enough for an allocator, whose variables the rest of its module can see.
-	isFallback := callee.IsInterposable() && !libc.UsesHeap(callee.Name())
+	isFallback := callee.IsInterposable() && !match.UsesHeap(callee.Name())
 	if !callee.IsDeclaration() && !isFallback {
 		return ""
 	}

@@ -69,3 +69,21 @@ return:
   %0 = phi i32 [ 9, %entry ], [ 4, %sw.bb.1 ], [ 7, %sw.bb.2 ], [ -1, %sw.epilog ]
   ret i32 %0
 }
+
+define i32 @keep_switch_without_tables(i32 %x) "no-jump-tables"="true" {
+entry:
+  switch i32 %x, label %join [
+    i32 0, label %a
+    i32 1, label %b
+    i32 2, label %c
+  ]
+a:
+  br label %join
+b:
+  br label %join
+c:
+  br label %join
+join:
+  %r = phi i32 [ 0, %entry ], [ 1000, %a ], [ 7, %b ], [ 300, %c ]
+  ret i32 %r
+}

@@ -41,6 +41,8 @@ func (p *path) primitive(fullName string, args []any) (result any, ok bool) {
 		return p.trailingZeros(args[0].(*term)), true
 	case "combine.combiner.count", "combine.combiner.release": // statistics and the work list
 		return nil, true
+	case "match.NullIsValid": // no object of a proof lies at address 0
+		return truth(false), true
 	case "combine.steps": // it only says what pays, so a rule must be right either way
 		return truth(oneOf(p, true, false)), true
 	}

@@ -9,6 +9,7 @@ import (
 	"gocc/frontend/internal/constant"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
+	"gocc/ir/libc"
 )
 
 // builtin describes a built-in function that is not a library function.
@@ -98,8 +99,7 @@ func HasBuiltin(name string) bool {
 	case "va_arg", "offsetof", "types_compatible_p", "convertvector", "bit_cast":
 		return prefixed
 	}
-	_, isLibrary := library[plain]
-	return isLibrary || builtins[name].check != nil
+	return libc.Lookup(plain) != nil || builtins[name].check != nil
 }
 
 func (c *Checker) callBuiltin(n ast.Node, fn *builtinName, args []ast.Expr) ast.Expr {

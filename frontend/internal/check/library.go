@@ -6,111 +6,11 @@ import (
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
+	"gocc/ir/libc"
 )
-
-// libraryFunction is a function of the C library that may be called as
-// __builtin_NAME, or without a declaration.
-type libraryFunction struct {
-	header    string
-	signature string // see [Checker.signature]
-}
-
-// libraryGroups lists the functions by signature. One that mentions F or C is a
-// family of three, for double, float and long double and their complex types.
-var libraryGroups = []struct{ header, signature, names string }{
-	{"string", "ptr(ptr cptr size)", "memcpy memmove mempcpy"},
-	{"string", "ptr(ptr int size)", "memset"},
-	{"string", "ptr(cptr int size)", "memchr"},
-	{"string", "int(cptr cptr size)", "memcmp bcmp"},
-	{"string", "size(cstr)", "strlen"},
-	{"string", "size(cstr size)", "strnlen"},
-	{"string", "size(cstr cstr)", "strspn strcspn"},
-	{"string", "str(str cstr)", "strcpy stpcpy strcat"},
-	{"string", "str(str cstr size)", "strncpy stpncpy strncat"},
-	{"string", "int(cstr cstr)", "strcmp strcasecmp"},
-	{"string", "int(cstr cstr size)", "strncmp strncasecmp"},
-	{"string", "str(cstr int)", "strchr strrchr index rindex"},
-	{"string", "str(cstr cstr)", "strstr strpbrk"},
-	{"string", "str(cstr)", "strdup"},
-	{"string", "str(cstr size)", "strndup"},
-	{"string", "ptr(ptr cptr size size)", "__memcpy_chk __memmove_chk __mempcpy_chk"},
-	{"string", "ptr(ptr int size size)", "__memset_chk"},
-	{"string", "str(str cstr size)", "__strcpy_chk __stpcpy_chk __strcat_chk"},
-	{"string", "str(str cstr size size)", "__strncpy_chk __stpncpy_chk __strncat_chk"},
-	{"strings", "void(ptr size)", "bzero"},
-	{"strings", "void(cptr ptr size)", "bcopy"},
-
-	{"stdlib", "ptr(size)", "malloc alloca"},
-	{"stdlib", "ptr(size size)", "calloc aligned_alloc"},
-	{"stdlib", "ptr(ptr size)", "realloc"},
-	{"stdlib", "void(ptr)", "free"},
-	{"stdlib", "void()", "abort"},
-	{"stdlib", "void(int)", "exit _Exit _exit"},
-	{"stdlib", "int(int)", "abs"},
-	{"stdlib", "long(long)", "labs"},
-	{"stdlib", "llong(llong)", "llabs"},
-	{"inttypes", "long(long)", "imaxabs"},
-	{"wchar", "size(cptr)", "wcslen"},
-	{"ctype", "int(int)", "isalnum isalpha isblank iscntrl isdigit isgraph islower isprint ispunct isspace isupper isxdigit tolower toupper"},
-
-	{"stdio", "int(cstr ...)", "printf scanf"},
-	{"stdio", "int(ptr cstr ...)", "fprintf fscanf"},
-	{"stdio", "int(str cstr ...)", "sprintf"},
-	{"stdio", "int(cstr cstr ...)", "sscanf"},
-	{"stdio", "int(str size cstr ...)", "snprintf"},
-	{"stdio", "int(cstr valist)", "vprintf"},
-	{"stdio", "int(ptr cstr valist)", "vfprintf"},
-	{"stdio", "int(str cstr valist)", "vsprintf"},
-	{"stdio", "int(str size cstr valist)", "vsnprintf"},
-	{"stdio", "int(cstr)", "puts"},
-	{"stdio", "int(int)", "putchar"},
-	{"stdio", "int(cstr ptr)", "fputs"},
-	{"stdio", "int(int ptr)", "fputc putc"},
-	{"stdio", "size(cptr size size ptr)", "fwrite"},
-	{"stdio", "int(int cstr ...)", "__printf_chk"},
-	{"stdio", "int(ptr int cstr ...)", "__fprintf_chk"},
-	{"stdio", "int(str int size cstr ...)", "__sprintf_chk"},
-	{"stdio", "int(str size int size cstr ...)", "__snprintf_chk"},
-	{"stdio", "int(int cstr valist)", "__vprintf_chk"},
-	{"stdio", "int(ptr int cstr valist)", "__vfprintf_chk"},
-	{"stdio", "int(str int size cstr valist)", "__vsprintf_chk"},
-	{"stdio", "int(str size int size cstr valist)", "__vsnprintf_chk"},
-
-	{"math", "F(F)", "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp10 exp2 expm1 fabs floor lgamma " +
-		"log log10 log1p log2 logb nearbyint rint round roundeven sin sinh sqrt tan tanh tgamma trunc"},
-	{"math", "F(F F)", "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder"},
-	{"math", "F(F F F)", "fma"},
-	{"math", "F(F int)", "ldexp scalbn"},
-	{"math", "F(F long)", "scalbln"},
-	{"math", "F(F ptr)", "frexp modf"},
-	{"math", "void(F ptr ptr)", "sincos"},
-	{"math", "F(F F ptr)", "remquo"},
-	{"math", "F(F ldouble)", "nexttoward"},
-	{"math", "int(F)", "ilogb"},
-	{"math", "long(F)", "lrint lround"},
-	{"math", "llong(F)", "llrint llround"},
-	{"complex", "F(C)", "cabs carg cimag creal"},
-	{"complex", "C(C)", "cacos cacosh casin casinh catan catanh ccos ccosh cexp clog conj cproj csin csinh csqrt ctan ctanh"},
-	{"complex", "C(C C)", "cpow"},
-}
 
 // precisions are the name suffixes of a floating-point family, with their type words.
 var precisions = map[string]string{"": "double", "f": "float", "l": "ldouble"}
-
-var library = func() map[string]libraryFunction {
-	all := make(map[string]libraryFunction, 512)
-	for _, group := range libraryGroups {
-		for suffix, word := range precisions {
-			signature := strings.ReplaceAll(strings.ReplaceAll(group.signature, "F", word), "C", "complex-"+word)
-			for name := range strings.FieldsSeq(group.names) {
-				if suffix == "" || signature != group.signature {
-					all[name+suffix] = libraryFunction{group.header, signature}
-				}
-			}
-		}
-	}
-	return all
-}()
 
 // typeWords are the basic types of a signature.
 var typeWords = map[string]types.Kind{
@@ -125,7 +25,7 @@ func (c *Checker) typeWord(word string) *types.Type {
 	switch word {
 	case "any":
 		return nil
-	case "ptr":
+	case "ptr", "stream":
 		return c.void.Pointer()
 	case "cptr":
 		return c.void.Qualified(types.Const).Pointer()
@@ -161,8 +61,8 @@ func (c *Checker) signature(text string) (result *types.Type, sig *types.Signatu
 
 // libraryType returns the type of a library function, or nil.
 func (c *Checker) libraryType(name string) *types.Type {
-	if f, ok := library[name]; ok {
-		return types.FuncOf(c.signature(f.signature))
+	if f := libc.Lookup(name); f != nil {
+		return types.FuncOf(c.signature(f.Prototype))
 	}
 	return nil
 }
@@ -170,7 +70,7 @@ func (c *Checker) libraryType(name string) *types.Type {
 // libraryBuiltin returns the function that __builtin_NAME stands for, or nil.
 func (c *Checker) libraryBuiltin(name ast.Ident) *ast.Object {
 	plain, ok := strings.CutPrefix(c.spell(name.Name), "__builtin_")
-	if _, known := library[plain]; !ok || !known {
+	if !ok || libc.Lookup(plain) == nil {
 		return nil
 	}
 	object := c.linkedObject(name.Name)
@@ -189,11 +89,11 @@ func (c *Checker) recognizeLibraryFunction(object *ast.Object) {
 	case "setjmp", "_setjmp", "sigsetjmp", "__sigsetjmp", "vfork", "getcontext", "savectx":
 		object.Flags |= ast.ReturnsTwice
 	}
-	known, ok := library[name]
-	if !ok || c.config.IsOrdinary(name) && !prefixed {
+	known := libc.Lookup(name)
+	if known == nil || c.config.IsOrdinary(name) && !prefixed {
 		return
 	}
-	t := types.FuncOf(c.signature(known.signature))
+	t := types.FuncOf(c.signature(known.Prototype))
 	if !resembles(object.Type, t) {
 		return
 	}
@@ -220,9 +120,8 @@ func isRenamed(object *ast.Object) bool {
 
 // noteRenaming records a library function whose own symbol the optimizer must leave alone.
 func (c *Checker) noteRenaming(object *ast.Object) {
-	_, known := library[object.Name]
 	// <stdio.h> always renames scanf and its kin, of which no call is ever made up.
-	if known && object.Kind == ast.Function && isRenamed(object) && !strings.HasSuffix(object.Name, "scanf") {
+	if object.Kind == ast.Function && isRenamed(object) && libc.Lookup(object.Name) != nil && !strings.HasSuffix(object.Name, "scanf") {
 		c.unit.Renamed = append(c.unit.Renamed, object.Name)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
+	"gocc/ir/libc"
 )
 
 // Name resolves an identifier in an expression. One that is called may be
@@ -74,7 +75,7 @@ func (c *Checker) declareImplicitly(name ast.Ident) *ast.Object {
 	word, advice := c.spell(name.Name), ""
 	t := c.libraryType(word)
 	if t != nil && !c.config.IsOrdinary(word) {
-		advice = "; include <" + library[word].header + ".h>"
+		advice = "; include <" + libc.Lookup(word).Header + ".h>"
 	} else if t = types.FuncOf(c.integer, &types.Signature{}); c.isC23() || c.rep.Enabled(name.Pos, "implicit-function-declaration") {
 		advice = advise(word, c.visibleNames(ast.Function))
 	}

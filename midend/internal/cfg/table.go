@@ -18,7 +18,9 @@ const (
 func switchToTable(b *ir.Block) bool {
 	sw := b.Terminator()
 	x, cases := sw.Arg(0), sw.NumArgs()-1
-	if cases < minTableCases || x.Type.Bits > 64 {
+	// Code that may have no jump tables may be unable to read any table: it may run before it is relocated.
+	noTables, _ := b.Func.Attrs.Strings.Lookup("no-jump-tables")
+	if cases < minTableCases || x.Type.Bits > 64 || noTables == "true" {
 		return false
 	}
 	low, high := caseBounds(sw)

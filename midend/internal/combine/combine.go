@@ -13,7 +13,7 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
-	"gocc/midend/internal/edit"
+	"gocc/midend/internal/query"
 )
 
 // InstCombine replaces each instruction by a simpler one until none can be:
@@ -192,9 +192,7 @@ func (r *combiner) rewrite(v *ir.Value) *ir.Value {
 			return r.remove(v)
 		}
 	case ir.OpIsConstant, ir.OpObjectSize:
-		if answer, final := edit.AnswerQuery(v); final {
-			return answer
-		}
+		return query.Settled(v)
 	}
 	if !v.Op.IsPure() && !v.Op.IsBinary() {
 		return nil

@@ -881,9 +881,11 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							x := t2_.Arg(0)
 							_ = x
 							if v.Arg(1 - t1_).IsZero() {
-								r.count("eq-gep-null/eq")
-								t3_ := x
-								return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+								if !nullIsValid(v) {
+									r.count("eq-gep-null/eq")
+									t3_ := x
+									return r.build(ir.OpICmp, 0, ir.EQ, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+								}
 							}
 						}
 					}
@@ -1300,9 +1302,11 @@ func (r *combiner) compareOpICmp(v *ir.Value) (none *ir.Value, matched bool) {
 							x := t2_.Arg(0)
 							_ = x
 							if v.Arg(1 - t1_).IsZero() {
-								r.count("eq-gep-null/ne")
-								t3_ := x
-								return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+								if !nullIsValid(v) {
+									r.count("eq-gep-null/ne")
+									t3_ := x
+									return r.build(ir.OpICmp, 0, ir.NE, t3_.Type, t3_, ir.ConstInt(t3_.Type, 0)), true
+								}
 							}
 						}
 					}

@@ -6,8 +6,9 @@ import (
 	"strings"
 
 	"gocc/ir"
+	"gocc/ir/libc"
 	"gocc/midend/analysis"
-	"gocc/midend/internal/libc"
+	"gocc/midend/internal/edit"
 	"gocc/midend/internal/match"
 )
 
@@ -31,19 +32,15 @@ func (r *combiner) call(v *ir.Value) *ir.Value {
 		}
 	case "memcpy", "memmove", "memset":
 		return r.memoryIntrinsic(v, name)
-	case "__memcpy_chk", "__memmove_chk", "__memset_chk":
-		// The check cannot fail if the room is unknown, which is written as the greatest size, or is known to be enough.
-		size, room := v.Arg(3), v.Arg(4)
-		fits := room.IsAllOnes() || r.imm(size) && r.imm(room) && unsigned(size) <= unsigned(room)
-		if plain := name[len("__") : len(name)-len("_chk")]; fits && mayCall(v, plain) {
-			return r.memoryIntrinsic(v, plain)
-		}
 	case "abs", "labs", "llabs":
 		// The least number gives itself, as it does in the library: the caller may have been built with -fwrapv.
 		return r.builder.Emit(ir.OpAbs, 0, v.Type, v.Arg(1))
 	case "printf":
 		return r.printf(v)
 	default:
+		if libc.Lookup(name).Traits&libc.Checks != 0 {
+			return r.dropCheck(v, name[len("__"):len(name)-len("_chk")])
+		}
 		if v.Type.IsFloat() {
 			return r.mathCall(v, strings.TrimSuffix(name, "f"))
 		}
@@ -52,12 +49,37 @@ func (r *combiner) call(v *ir.Value) *ir.Value {
 	return nil
 }
 
-// mayCall reports whether a call of the library's function may be made up in v's place. The options
-// must allow it, and the name must not belong to a function of this module, such as v's own.
-func mayCall(v *ir.Value, name string) bool {
-	f := v.Block().Func
-	own := f.Module().Lookup(name)
-	return f.AllowsBuiltin(name) && (own == nil || own.Func != nil && own.IsDeclaration())
+// mayCall reports whether a call of the library's function may be made up in v's place.
+func mayCall(v *ir.Value, name string) bool { return edit.MayCall(v.Block().Func, name) }
+
+// dropCheck replaces a call of __NAME_chk whose check cannot fail by one of plain, which is NAME.
+func (r *combiner) dropCheck(v *ir.Value, plain string) *ir.Value {
+	args := v.AppendArgs(nil)[1:]
+	args, room := args[:len(args)-1], args[len(args)-1]
+	// Room that is unknown is written as the greatest size.
+	if !room.IsAllOnes() && !surelyFits(plain, args, room) || !mayCall(v, plain) {
+		return nil
+	}
+	if plain == "memcpy" || plain == "memmove" || plain == "memset" {
+		return r.memoryIntrinsic(v, plain)
+	}
+	return r.callInstead(v, plain, args...)
+}
+
+// surelyFits reports whether a call of name writes no more than room bytes.
+func surelyFits(name string, args []*ir.Value, room *ir.Value) bool {
+	size := args[len(args)-1]
+	switch name {
+	case "strcat", "strncat":
+		return false // that depends on what is there already
+	case "strcpy", "stpcpy":
+		text, known := constantString(args[1])
+		if !known {
+			return false
+		}
+		size = ir.ConstInt(ir.I64, int64(len(text)+1))
+	}
+	return size == room || analysis.RangeOf(size).Always(ir.ULE, analysis.RangeOf(room))
 }
 
 // callInPlaceOf makes a call that is as strict about floating point as v.
@@ -76,8 +98,12 @@ func (r *combiner) addPrototype(v *ir.Value) *ir.Value {
 	if callee == nil || !callee.IsDeclaration() || v.CallHas(ir.NoBuiltin) || !v.Block().Func.AllowsBuiltin(callee.Name()) {
 		return nil
 	}
-	signature := libc.Signature(callee.Name())
-	if signature == nil || signature == v.ElemType || signature.Result != v.Type || len(signature.Params) != v.NumArgs()-1 {
+	known := libc.Lookup(callee.Name())
+	if known == nil || known.Type == nil || known.Type.Variadic {
+		return nil
+	}
+	signature := known.Type
+	if signature == v.ElemType || signature.Result != v.Type || len(signature.Params) != v.NumArgs()-1 {
 		return nil
 	}
 	args := v.AppendArgs(nil)[1:]
@@ -120,26 +146,9 @@ func (r *combiner) memoryIntrinsic(v *ir.Value, name string) *ir.Value {
 	return v.Arg(1)
 }
 
-// maxStringLength bounds the constant strings that calls are evaluated on.
-const maxStringLength = 1024
+func constantString(p *ir.Value) (string, bool) { return match.ConstantString(analysis.BaseOffset(p)) }
 
-// constantBytes returns up to limit of the read-only bytes that start at p.
-func constantBytes(p *ir.Value, limit int64) []byte {
-	object, offset := analysis.BaseOffset(p)
-	contents := match.ConstantContents(object)
-	if contents == nil || offset < 0 || offset >= contents.Type.Size() {
-		return nil
-	}
-	if image := make([]byte, min(contents.Type.Size()-offset, limit)); contents.ReadBytes(image, offset) {
-		return image
-	}
-	return nil
-}
-
-func constantString(p *ir.Value) (string, bool) {
-	text, _, terminated := strings.Cut(string(constantBytes(p, maxStringLength)), "\x00")
-	return text, terminated
-}
+func constantBytes(p *ir.Value) string { return match.ConstantBytes(analysis.BaseOffset(p)) }
 
 func (r *combiner) stringCall(v *ir.Value, name string) *ir.Value {
 	switch name {
@@ -176,7 +185,7 @@ func (r *combiner) comparisonCall(v *ir.Value, name string) *ir.Value {
 	a, knownA := constantString(p)
 	b, knownB := constantString(q)
 	if name == "memcmp" {
-		a, b = string(constantBytes(p, maxStringLength)), string(constantBytes(q, maxStringLength))
+		a, b = constantBytes(p), constantBytes(q)
 		knownA, knownB = uint64(len(a)) >= limit, uint64(len(b)) >= limit
 	}
 	switch {
@@ -258,10 +267,11 @@ func (r *combiner) printf(v *ir.Value) *ir.Value {
 	return nil
 }
 
-func (r *combiner) callInstead(v *ir.Value, name string, arg *ir.Value) *ir.Value {
-	f, signature := v.Block().Func, ir.FuncType(ir.I32, []*ir.Type{arg.Type}, false)
-	if own := f.Module().Lookup(name); !mayCall(v, name) || own != nil && own.Type != signature {
+// callInstead returns a call of another of the library's functions, or nil if that is not allowed.
+func (r *combiner) callInstead(v *ir.Value, name string, args ...*ir.Value) *ir.Value {
+	callee, signature := edit.DeclareLibrary(v.Block().Func, name)
+	if callee == nil {
 		return nil
 	}
-	return r.callInPlaceOf(v, signature, f.Declare(name, signature, ir.Attributes{Func: ir.NoUnwind}), arg)
+	return r.callInPlaceOf(v, signature, callee, args...)
 }

@@ -34,6 +34,8 @@ func isPowerOfTwo(n uint64) bool { return bits.OnesCount64(n) == 1 }
 
 func log2(c *ir.Value) *ir.Value { return number(c, bits.TrailingZeros64(unsigned(c))) }
 
+func nullIsValid(v *ir.Value) bool { return match.NullIsValid(v) }
+
 func (*combiner) imm(v *ir.Value) bool {
 	_, ok := match.Immediate(v)
 	return ok && v.Type.Scalar() != ir.Ptr

@@ -4,46 +4,44 @@ import (
 	"bytes"
 
 	"gocc/ir"
+	"gocc/ir/libc"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/match"
 )
 
 // library notes what a call to the C library does, and reports whether that is known.
 func (b *builder) library(v *ir.Value) bool {
-	switch name := analysis.LibraryCall(v); name {
-	case "malloc", "calloc", "aligned_alloc", "memalign":
-		b.allocate(v, Heap)
-	case "strdup":
-		b.allocate(v, Heap|Bytes)
-		b.usesBytes(v)
-	case "realloc":
+	known := libc.Lookup(analysis.LibraryCall(v))
+	if known == nil || known.Traits == 0 {
+		return false
+	}
+	has := func(traits libc.Traits) bool { return known.Traits&traits == traits }
+	if has(libc.Formats) && !printsNoPointer(v.Arg(len(v.ElemType.Params))) {
+		return false
+	}
+	switch {
+	case has(libc.Allocates | libc.Frees):
 		b.allocate(v, Heap|Freed)
 		unify(b.cell(v), b.cell(v.Arg(1)))
-	case "free":
+	case has(libc.Allocates | libc.Bytewise):
+		b.allocate(v, Heap|Bytes)
+	case has(libc.Allocates):
+		b.allocate(v, Heap)
+	case has(libc.Frees):
 		b.cell(v.Arg(1)).mark(Freed|b.extra, "")
-	case "memcpy", "memmove":
+	case has(libc.Copies):
 		b.copy(v.Arg(1), v.Arg(2), 1)
-		unify(b.cell(v), b.cell(v.Arg(1)))
-	case "memset":
+	case has(libc.Fills):
 		b.fill(v.Arg(1), v.Arg(2), 1)
-		unify(b.cell(v), b.cell(v.Arg(1)))
-	case "strchr", "strrchr", "strstr", "strpbrk", "memchr", "stpcpy":
+	}
+	if has(libc.ReturnsInside) {
 		b.cell(v.Arg(1)).index(1)
-		fallthrough
-	case "strcpy", "strcat", "strncpy", "strncat":
+	}
+	if has(libc.ReturnsInside) || has(libc.ReturnsFirst) {
 		unify(b.cell(v), b.cell(v.Arg(1)))
-		fallthrough
-	case "strlen", "strnlen", "strcmp", "strncmp", "memcmp", "bcmp", "strspn", "strcspn", "puts":
+	}
+	if has(libc.Bytewise) {
 		b.usesBytes(v)
-	case "printf", "fprintf", "sprintf", "snprintf":
-		if !printsNoPointer(v.Arg(len(v.ElemType.Params))) {
-			return false
-		}
-		b.usesBytes(v)
-	case "fread", "fwrite":
-		b.usesBytes(v)
-	default:
-		return false
 	}
 	return true
 }

@@ -3,7 +3,6 @@ package dsa
 import (
 	"gocc/ir"
 	"gocc/midend/analysis"
-	"gocc/midend/internal/libc"
 	"gocc/midend/internal/match"
 )
 
@@ -217,7 +216,7 @@ func (b *builder) call(v *ir.Value) {
 		b.escape(v, "it is used by inline assembly")
 	case callee == nil:
 		b.callUnknown(v, "it is passed through a function pointer")
-	case b.ownAllocator && libc.UsesHeap(analysis.LibraryCall(v)):
+	case b.ownAllocator && match.UsesHeap(analysis.LibraryCall(v)):
 		b.callUnknown(v, "the program has an allocator of its own")
 	case callee.IsDeclaration() && b.library(v):
 	case !runsItsBody(callee) || callee.Type != v.ElemType:

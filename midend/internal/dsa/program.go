@@ -7,7 +7,7 @@ import (
 	"gocc/ir/graph"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
-	"gocc/midend/internal/libc"
+	"gocc/midend/internal/match"
 	"gocc/midend/internal/symbol"
 )
 
@@ -99,7 +99,7 @@ func newProgram(m *ir.Module, am *pass.ModuleAnalyses) *Program {
 		results:      map[*ir.Func]Cell{},
 		entered:      map[*ir.Func]bool{},
 		exported:     map[*ir.Value][]Cell{},
-		ownAllocator: libc.HasOwnAllocator(m),
+		ownAllocator: match.HasOwnAllocator(m),
 	}
 	uses := symbol.Globals.Result(m, am)
 	symbol.Pinned(m, func(g *ir.Global) { p.cell(g.Address()).mark(External, "other modules can reach it") })

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"gocc/ir"
-	"gocc/midend/internal/libc"
 )
 
 // IsPlain reports whether a value of type t is exactly the bytes that storing it
@@ -104,5 +103,5 @@ func RepeatedByte(x *ir.Value) *ir.Value {
 
 // MayEmit reports whether a pass may turn other code in f into a memset, memcpy or memmove, which may become a call.
 func MayEmit(f *ir.Func, op ir.Op) bool {
-	return libc.MayCall(f, strings.TrimPrefix(op.String(), "llvm."))
+	return MayCall(f, strings.TrimPrefix(op.String(), "llvm."))
 }

@@ -1,12 +1,13 @@
 package ipo
 
 import (
+	"cmp"
 	"slices"
 
 	"gocc/ir"
+	"gocc/ir/libc"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
-	"gocc/midend/internal/libc"
 	"gocc/midend/internal/match"
 )
 
@@ -19,7 +20,7 @@ func (InferAttrs) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
 	changed := false
 	for _, g := range m.Globals() {
 		if f := g.Func; f != nil && isLibraryFunction(f) {
-			attrs := libc.Attrs(f)
+			attrs := withPromises(f.Attrs, libc.Lookup(f.Name()).Attrs)
 			changed = changed || !attrs.Equal(f.Attrs)
 			f.Attrs = attrs
 		}
@@ -27,13 +28,26 @@ func (InferAttrs) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
 	return pass.PreserveIf(changed, pass.Inner)
 }
 
+func withPromises(attrs, more ir.Attributes) ir.Attributes {
+	attrs.Func |= more.Func
+	attrs.Memory |= more.Memory
+	attrs.Result.Flags |= more.Result.Flags
+	attrs.AllocSize = cmp.Or(attrs.AllocSize, more.AllocSize)
+	for i, promised := range more.Params {
+		param := attrs.Param(i)
+		param.Flags |= promised.Flags
+		attrs = attrs.WithParam(i, param)
+	}
+	return attrs
+}
+
 // isLibraryFunction reports whether every call of f in its module does just what the C library's function would.
 func isLibraryFunction(f *ir.Func) bool {
-	if !f.IsDeclaration() || f.Has(ir.NoBuiltin) || !libc.Has(f.Name(), f.Type) {
+	if !f.IsDeclaration() || f.Has(ir.NoBuiltin) || match.LibraryFunction(f.Name(), f.Type) == nil {
 		return false
 	}
 	// The library's strdup, for one, would call the module's malloc, whose variables are not hidden.
-	if libc.UsesHeap(f.Name()) && libc.HasOwnAllocator(f.Module()) {
+	if match.UsesHeap(f.Name()) && match.HasOwnAllocator(f.Module()) {
 		return false
 	}
 	for caller := range f.Module().Funcs() {

@@ -44,7 +44,7 @@ func (in *inliner) adopt(f *ir.Func, s settings) {
 	}
 	pass.PublishSummary(in.component, f, s)
 	in.component.Defer(func() {
-		f.Attrs.Func = f.Attrs.Func&^protection | s.flags&protection
+		f.Attrs.Func = f.Attrs.Func&^protection | s.flags&(protection|ir.NullPointerIsValid)
 		f.Attrs.Strings = s.strings
 	})
 }
@@ -66,6 +66,8 @@ func (in *inliner) combine(caller, callee *ir.Func, forced bool) (after settings
 		return after, "only one of the two has a stack protector"
 	case !refusesSameBuiltins(caller, callee):
 		return after, "it may not use library functions that the caller may"
+	case inner.flags&^outer.flags&ir.NullPointerIsValid != 0:
+		return after, "it may use address 0 and the caller may not"
 	case caller.Has(ir.FuncMustProgress) && !callee.Has(ir.FuncMustProgress|ir.WillReturn):
 		return after, "it may loop for ever and the caller may not"
 	}
@@ -74,6 +76,7 @@ func (in *inliner) combine(caller, callee *ir.Func, forced bool) (after settings
 	if outer.flags&protection != 0 {
 		after.flags = outer.flags&^protection | max(outer.flags&protection, inner.flags&protection)
 	}
+	after.flags |= inner.flags & ir.NullPointerIsValid
 	for _, key := range demands {
 		_, has := after.strings.Lookup(key)
 		if value, demanded := inner.strings.Lookup(key); demanded && !has {
@@ -173,6 +176,8 @@ func keepMeaning(v *ir.Value, callee *ir.Func) {
 			attrs.Func |= gained
 			v.SetCallAttrs(attrs)
 		}
+	case v.Op == ir.OpGEP && callee.Has(ir.NullPointerIsValid) && !caller.Has(ir.NullPointerIsValid):
+		v.Flags &^= ir.InBounds // the caller is optimized before it gains the attribute
 	case !becomesStrict || !v.Op.CanBeConstrained():
 	case v.Op == ir.OpFCmp && (v.Pred == ir.FFalse || v.Pred == ir.FTrue):
 		v.Replace(ir.ConstInt(v.Type, int64(v.Pred/ir.FTrue))) // neither has a constrained form

@@ -5,7 +5,6 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
-	"gocc/midend/internal/libc"
 	"gocc/midend/internal/match"
 )
 
@@ -26,12 +25,10 @@ func callStrlen(l *pass.Loop) bool {
 	if stride, constant := address.Stride(); !affine || !constant || stride != 1 {
 		return false
 	}
-	signature := libc.Signature("strlen")
-	if own := f.Module().Lookup("strlen"); !libc.MayCall(f, "strlen") || own != nil && own.Type != signature {
+	strlen, signature := edit.DeclareLibrary(f, "strlen")
+	if strlen == nil {
 		return false
 	}
-	attrs := ir.Attributes{Func: ir.NoUnwind | ir.WillReturn, Memory: ir.NoMemory &^ ir.NoArgRead}
-	strlen := f.Declare("strlen", signature, attrs.WithParam(0, ir.ParamAttrs{Flags: ir.NoCapture}))
 	b := ir.Before(l.Preheader().Terminator())
 	b.Loc = load.Loc
 	length := b.Call(signature, strlen, edit.Expand(b, address.Start, ir.Ptr))

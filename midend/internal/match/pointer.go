@@ -1,6 +1,10 @@
 package match
 
-import "gocc/ir"
+import (
+	"strings"
+
+	"gocc/ir"
+)
 
 // ConstantOffset returns what a scalar GEP adds to its pointer, if that is a constant.
 func ConstantOffset(gep *ir.Value) (offset int64, constant bool) {
@@ -25,6 +29,31 @@ func ConstantContents(object *ir.Value) *ir.Value {
 	}
 	return nil
 }
+
+// maxStringLength bounds the constant strings that calls are evaluated on.
+const maxStringLength = 1024
+
+// ConstantBytes returns the first of the bytes from an offset in object on, if those are read-only and known.
+func ConstantBytes(object *ir.Value, offset int64) string {
+	contents := ConstantContents(object)
+	if contents == nil || offset < 0 || offset >= contents.Type.Size() {
+		return ""
+	}
+	image := make([]byte, min(contents.Type.Size()-offset, maxStringLength))
+	if !contents.ReadBytes(image, offset) {
+		return ""
+	}
+	return string(image)
+}
+
+// ConstantString returns the read-only C string at an offset in object.
+func ConstantString(object *ir.Value, offset int64) (text string, known bool) {
+	text, _, known = strings.Cut(ConstantBytes(object, offset), "\x00")
+	return text, known
+}
+
+// NullIsValid reports whether, for the instruction v, an object may lie at address 0.
+func NullIsValid(v *ir.Value) bool { return v.Block().Func.Has(ir.NullPointerIsValid) }
 
 // AlignAt returns the alignment of the address that is offset bytes from one aligned to align.
 func AlignAt(align, offset int64) int64 {

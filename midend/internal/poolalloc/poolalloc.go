@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"gocc/ir"
+	"gocc/ir/libc"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/dsa"
@@ -196,5 +197,6 @@ func (t *transformer) report(g *dsa.Graph, n *dsa.Node, obstacle string) {
 }
 
 func allocates(v *ir.Value) bool {
-	return slices.Contains([]string{"malloc", "calloc", "realloc", "aligned_alloc", "memalign", "strdup"}, analysis.LibraryCall(v))
+	known := libc.Lookup(analysis.LibraryCall(v))
+	return known != nil && known.Traits&libc.Allocates != 0
 }

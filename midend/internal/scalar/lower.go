@@ -1,12 +1,10 @@
 package scalar
 
 import (
-	"cmp"
-
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
-	"gocc/midend/internal/edit"
+	"gocc/midend/internal/query"
 )
 
 // LowerExpect turns __builtin_expect into weights on the branches that it decides.
@@ -72,40 +70,20 @@ type LowerConstantIntrinsics struct{ pass.Parallel }
 func (LowerConstantIntrinsics) Name() string { return "lower-constant-intrinsics" }
 
 func (LowerConstantIntrinsics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
-	changed := false
+	var queries []*ir.Value
 	for v := range f.Instrs() {
 		if v.Op == ir.OpIsConstant || v.Op == ir.OpObjectSize {
-			answer, final := edit.AnswerQuery(v)
-			if !final && v.Op == ir.OpObjectSize && v.Arg(3).IsOne() {
-				answer = cmp.Or(sizeAtRunTime(v), answer)
-			}
-			v.Replace(answer)
-			changed = true
+			queries = append(queries, v)
 		}
 	}
-	return pass.PreserveIf(changed, analysis.CFG)
-}
-
-// sizeAtRunTime computes the answer to a __builtin_dynamic_object_size from the
-// size that was asked of the allocator or the stack. It returns nil if that is not in sight.
-func sizeAtRunTime(query *ir.Value) *ir.Value {
-	var b ir.Builder
-	b.SetBefore(query)
-	var size *ir.Value
-	base, offset := analysis.BaseOffset(query.Arg(0))
-	switch allocator := analysis.LibraryCall(base); {
-	case query.Type != ir.I64:
-		return nil
-	case base.Op == ir.OpAlloca:
-		size = b.Binary(ir.OpMul, 0, b.Resize(base.Arg(0), ir.I64, false), ir.ConstInt(ir.I64, base.ElemType.Size()))
-	case allocator == "malloc":
-		size = base.Arg(1)
-	case allocator == "realloc":
-		size = base.Arg(2)
-	case allocator == "calloc":
-		size = b.Binary(ir.OpMul, 0, base.Arg(1), base.Arg(2))
-	default:
-		return nil
+	if queries == nil {
+		return pass.PreserveAll()
 	}
-	return b.Emit(ir.OpUSubSat, 0, ir.I64, size, ir.ConstInt(ir.I64, offset))
+	f.RemoveUnreachable()
+	for _, v := range queries {
+		if !v.IsErased() {
+			v.Replace(query.Final(v))
+		}
+	}
+	return pass.PreserveNone()
 }
