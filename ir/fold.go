@@ -203,11 +203,12 @@ func withMember(x *Value, path []int, member *Value) *Value {
 }
 
 // ReductionStep returns the binary operation that a vector reduction repeats, and 0 for other opcodes.
-func (op Op) ReductionStep() Op {
-	if op < OpReduceAdd || op > OpReduceFMul {
-		return opErased
-	}
-	return [...]Op{OpAdd, OpMul, OpAnd, OpOr, OpXor, OpSMin, OpSMax, OpUMin, OpUMax, OpFAdd, OpFMul}[op-OpReduceAdd]
+func (op Op) ReductionStep() Op { return reductionSteps[op] }
+
+var reductionSteps = [1 << 8]Op{
+	OpReduceAdd: OpAdd, OpReduceMul: OpMul, OpReduceAnd: OpAnd, OpReduceOr: OpOr, OpReduceXor: OpXor,
+	OpReduceSMin: OpSMin, OpReduceSMax: OpSMax, OpReduceUMin: OpUMin, OpReduceUMax: OpUMax,
+	OpReduceFAdd: OpFAdd, OpReduceFMul: OpFMul,
 }
 
 func foldReduction(op Op, start, vector *Value, firstLane int) *Value {

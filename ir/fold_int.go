@@ -74,7 +74,9 @@ func foldInt(op Op, t *Type, args []*Value) *Value {
 }
 
 // MinMaxPred returns the predicate under which an integer minimum or maximum yields its first operand.
-func (op Op) MinMaxPred() Pred { return [...]Pred{SLT, SGT, ULT, UGT}[op-OpSMin] }
+func (op Op) MinMaxPred() Pred { return minMaxPreds[op] }
+
+var minMaxPreds = [...]Pred{OpSMin: SLT, OpSMax: SGT, OpUMin: ULT, OpUMax: UGT}
 
 func foldWord(op Op, x, y *Value) int64 {
 	switch op {

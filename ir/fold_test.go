@@ -35,9 +35,9 @@ func exactResult(op Op, x, y *Value) *big.Int {
 		return n
 	}
 	switch {
-	case op >= OpUDiv && op <= OpSRem && uy.Sign() == 0,
+	case op.IsDivision() && uy.Sign() == 0,
 		(op == OpSDiv || op == OpSRem) && sx.Cmp(least) == 0 && y.IsAllOnes(),
-		op >= OpShl && op <= OpAShr && uy.Cmp(big.NewInt(int64(width))) >= 0:
+		(op == OpShl || op == OpLShr || op == OpAShr) && uy.Cmp(big.NewInt(int64(width))) >= 0:
 		return nil
 	}
 	return map[Op]func() *big.Int{
@@ -64,8 +64,10 @@ func exactResult(op Op, x, y *Value) *big.Int {
 func TestIntegerFoldingIsExactAtEveryWidth(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	ops := []Op{OpSMin, OpUMax, OpSAddSat, OpUSubSat}
-	for op := OpAdd; op <= OpXor; op++ {
-		ops = append(ops, op)
+	for _, op := range Ops() {
+		if op.IsBinary() && op.is(integers) {
+			ops = append(ops, op)
+		}
 	}
 	for range 20000 {
 		typ := Int([]int{1, 8, 13, 32, 63, 64, 65, 128, 150}[random.IntN(9)])

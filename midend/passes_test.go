@@ -214,3 +214,51 @@ func indented(pipeline string) string {
 	add(elements, "")
 	return strings.Join(lines, "\n")
 }
+
+// TestLongChainIsInlinedInLinearSpace counts instructions: each link must not keep a copy of all those below it.
+func TestLongChainIsInlinedInLinearSpace(t *testing.T) {
+	const links = 300
+	source := "declare void @f0(i32)\n"
+	for i := 1; i <= links; i++ {
+		source += fmt.Sprintf("define internal void @f%d(i32 %%x) alwaysinline {\n%%y = mul i32 %%x, %%x\ncall void @f%d(i32 %%y)\nret void\n}\n", i, i-1)
+	}
+	source += fmt.Sprintf("define void @top(i32 %%x) {\ncall void @f%d(i32 %%x)\nret void\n}\n", links)
+	m, err := text.Parse("chain.ll", source, new(diag.Reporter))
+	if err != nil {
+		t.Fatal(err)
+	}
+	optimize(t, m, "always-inline", 1)
+	if copies := strings.Count(show(t, m), " = mul "); copies > 10*links {
+		t.Errorf("%d links have become %d", links, copies)
+	}
+	optimize(t, m, "globaldce", 1)
+	if got := show(t, m); strings.Count(got, "define") != 1 || strings.Count(got, " = mul ") != links {
+		t.Errorf("not all was inlined:\n%s", got)
+	}
+}
+
+// TestFramesStayAsPromised runs each level on musttail calls, which must stay just before a ret of their result, and on a naked function.
+func TestFramesStayAsPromised(t *testing.T) {
+	for _, level := range []string{"O1", "O2", "O3", "Os"} {
+		m := parse(t, "testdata/frames/musttail-and-naked.ll")
+		before := show(t, m)
+		optimize(t, m, "default<"+level+">", 1)
+		after := show(t, m)
+		for _, part := range []string{"musttail call", " asm ", "call i32 @bare(i32 1, i32 2)"} {
+			if strings.Count(after, part) != strings.Count(before, part) {
+				t.Errorf("-%s changes how often %q occurs:\n%s", level, part, after)
+			}
+		}
+		for f := range m.Funcs() {
+			for v := range f.Instrs() {
+				if !v.Has(ir.MustTail) {
+					continue
+				}
+				ret := v.Next()
+				if ret.Op != ir.OpRet || ret.NumArgs() > 0 && ret.Arg(0) != v || v.ElemType != f.Type {
+					t.Errorf("-%s breaks a musttail call in %s:\n%s", level, f.Name(), after)
+				}
+			}
+		}
+	}
+}

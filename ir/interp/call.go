@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"gocc/ir"
+	"gocc/ir/libc"
 )
 
 // A call is one activation of a function, as its caller sees it.
@@ -81,7 +82,7 @@ func (vm *machine) invoke(c *call) value {
 	switch {
 	case vm.world != nil && vm.world.standsIn(c):
 		result = vm.world.callUnknown(c)
-	case c.callee.IsDeclaration() || vm.world != nil && c.site != nil && c.callee.IsInterposable():
+	case c.callee.IsDeclaration() || c.site != nil && c.callee.IsInterposable() && (vm.world != nil || yieldsToLibrary(c.callee)):
 		result = vm.callLibrary(c)
 	default:
 		vm.checkSignature(c)
@@ -89,6 +90,12 @@ func (vm *machine) invoke(c *call) value {
 	}
 	vm.popStack(base)
 	return vm.end(c, result)
+}
+
+// yieldsToLibrary reports whether passes may take a weak definition to do what the C library's function does (C17 7.1.3).
+func yieldsToLibrary(f *ir.Func) bool {
+	known := libc.Lookup(f.Name())
+	return known != nil && known.Type == f.Type && known.Traits&(libc.Allocates|libc.Frees) == 0
 }
 
 func (vm *machine) checkSignature(c *call) {
@@ -194,28 +201,4 @@ func (vm *machine) layOutVarargs(site *ir.Value, args []value) vaList {
 		}
 	}
 	return unnamed
-}
-
-// A jump is a call of setjmp, to which longjmp returns.
-type jump struct {
-	frame  *frame
-	call   *ir.Value
-	stack  int // the height of the stack
-	result value
-}
-
-func (c libcCall) setjmp() uint64 {
-	c.jumps = append(c.jumps, jump{frame: c.frame, call: c.site, stack: len(c.stack)})
-	c.store(ir.I64, c.pointer(0), 1, nil, value{bits: uint64(len(c.jumps))})
-	return 0
-}
-
-func (c libcCall) longjmp() uint64 {
-	i := c.load(ir.I64, c.pointer(0), 1, nil).bits - 1
-	if i >= uint64(len(c.jumps)) || c.jumps[i].frame.ended {
-		c.undefined("longjmp to a function that is not running")
-	}
-	c.jump = &c.jumps[i]
-	c.jump.result = value{bits: max(c.arg(1), 1)}
-	return 0
 }

@@ -150,6 +150,8 @@ func (vm *machine) elementAddress(v *ir.Value, args []value) value {
 		}
 		address = next
 	}
+	// An access through a pointer that has strayed this far would be taken for one to another object.
+	vm.guessed = vm.guessed || !sameObject(address, args[0].bits) && vm.objectAt(args[0].bits) != nil
 	p := value{bits: address, loan: args[0].loan}
 	if slices.ContainsFunc(args, value.isUnspecified) {
 		return blur(ir.Ptr, p)

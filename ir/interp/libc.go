@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gocc/ir"
+	"gocc/ir/libc"
 )
 
 // mallocAlign is the alignment of what glibc's malloc returns.
@@ -49,7 +50,7 @@ func (c libcCall) prefix(i, limit int) string { return c.readUntil(c.arg(i), 0, 
 type libcFunction func(libcCall) uint64
 
 func (vm *machine) callLibrary(c *call) value {
-	run, t := libc(c.name()), c.resultType()
+	run, t := modelOf(c.name()), c.resultType()
 	if run == nil && vm.world != nil {
 		run = inexactMathFunction(c.name())
 	}
@@ -72,9 +73,9 @@ func (vm *machine) callLibrary(c *call) value {
 	return result
 }
 
-// libc returns the named function, or nil.
-func libc(name string) libcFunction {
-	for _, header := range []func(string) libcFunction{stdio, stdlib, stringFunction, mathFunction, poolFunction} {
+// modelOf returns the library's function of that name, or nil.
+func modelOf(name string) libcFunction {
+	for _, header := range []func(string) libcFunction{stdio, stdlib, stringFunction, checkedFunction, mathFunction, poolFunction} {
 		if f := header(name); f != nil {
 			return f
 		}
@@ -231,6 +232,10 @@ func stringFunction(name string) libcFunction {
 	switch name {
 	case "memcpy", "memmove":
 		return update(func(c libcCall) { c.move(c.pointer(0), c.pointer(1), c.arg(2), 1, 1) })
+	case "mempcpy":
+		return func(c libcCall) uint64 { return stringFunction("memcpy")(c) + c.arg(2) }
+	case "stpncpy":
+		return func(c libcCall) uint64 { return stringFunction("strncpy")(c) + uint64(len(c.prefix(1, 2))) }
 	case "memset":
 		return update(func(c libcCall) { c.fill(c.pointer(0), c.arg(2), 1, c.args[1]) })
 	case "memcmp", "bcmp":
@@ -275,6 +280,14 @@ func stringFunction(name string) libcFunction {
 		return func(c libcCall) uint64 { return c.newString(heapObject, c.string(0)) }
 	}
 	return nil
+}
+
+// checkedFunction has __NAME_chk. A call that would abort counts as the overflow that it is.
+func checkedFunction(name string) libcFunction {
+	if known := libc.Lookup(name); known == nil || known.Traits&libc.Checks == 0 {
+		return nil
+	}
+	return stringFunction(name[len("__") : len(name)-len("_chk")])
 }
 
 // inexactMathFunction has functions that passes know, and whose last bit is the library's own.

@@ -19,11 +19,11 @@ func poolFunction(name string) libcFunction {
 	case "destroy":
 		return action(libcCall.destroyPool)
 	case "free":
-		return libc(name)
+		return modelOf(name)
 	case "bump", "malloc":
 		return pooled(func(c libcCall) uint64 { return c.allocate(heapObject, c.arg(0), c.poolAlignment()) })
 	case "calloc", "realloc", "aligned_alloc", "strdup":
-		return pooled(libc(name))
+		return pooled(modelOf(name))
 	}
 	return nil
 }

@@ -68,7 +68,7 @@ func (vm *machine) addressOf(g *ir.Global) uint64 {
 		address = vm.constant(g.Init).bits
 	case vm.world != nil:
 		address = vm.world.addressOf(g)
-	case g.Linkage == ir.ExternWeak && libc(g.Name()) == nil:
+	case g.Linkage == ir.ExternWeak && modelOf(g.Name()) == nil:
 	case g.Func == nil && g.Init == nil:
 		address = vm.libraryVariable(g.Name())
 	case g.Func != nil:

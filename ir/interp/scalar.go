@@ -35,7 +35,7 @@ func (vm *machine) scalar(o operation, args ...value) value {
 // independent of the constant folder that it checks, and leaves the rest to that.
 func (vm *machine) evaluate(o operation, args []value) value {
 	x, y := args[0], args[len(args)-1]
-	if o.op >= ir.OpUDiv && o.op <= ir.OpSRem {
+	if o.op.IsDivision() {
 		vm.checkDivision(o, x, y)
 	}
 	for _, arg := range args {
@@ -155,7 +155,7 @@ func overflows(op ir.Op, t *ir.Type, isSigned bool, x, y value) bool {
 		if isSigned {
 			a, b = x.wide.BigInt(), y.wide.BigInt()
 		}
-		exact := [...]func(*big.Int, *big.Int) *big.Int{a.Add, a.Sub, a.Mul}[op-ir.OpAdd](a, b)
+		exact := map[ir.Op]func(a, b *big.Int) *big.Int{ir.OpAdd: a.Add, ir.OpSub: a.Sub, ir.OpMul: a.Mul}[op](a, b)
 		wrapped := ir.ConstBigInt(t, exact)
 		return isSigned && wrapped.BigInt().Cmp(exact) != 0 || !isSigned && wrapped.BigUint().Cmp(exact) != 0
 	}
@@ -230,7 +230,14 @@ func wordOperation(o operation, args []value) (result value, done bool) {
 		if b >= width {
 			return poison, true
 		}
-		n = [...]uint64{a << b, a >> b, uint64(sa >> b)}[o.op-ir.OpShl]
+		switch o.op {
+		case ir.OpShl:
+			n = a << b
+		case ir.OpLShr:
+			n = a >> b
+		default:
+			n = uint64(sa >> b)
+		}
 	case ir.OpAnd:
 		n = a & b
 	case ir.OpOr:
@@ -241,8 +248,14 @@ func wordOperation(o operation, args []value) (result value, done bool) {
 		n = a
 	case ir.OpSExt:
 		n = uint64(sa)
-	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax:
-		n = [...]uint64{uint64(min(sa, sb)), uint64(max(sa, sb)), min(a, b), max(a, b)}[o.op-ir.OpSMin]
+	case ir.OpSMin:
+		n = uint64(min(sa, sb))
+	case ir.OpSMax:
+		n = uint64(max(sa, sb))
+	case ir.OpUMin:
+		n = min(a, b)
+	case ir.OpUMax:
+		n = max(a, b)
 	case ir.OpAbs:
 		n = uint64(max(sa, -sa))
 	case ir.OpCtlz:

@@ -61,7 +61,7 @@ func isModelled(name string) bool {
 		"setjmp", "_setjmp", "__sigsetjmp", "longjmp", "_longjmp", "siglongjmp":
 		return false
 	}
-	return libc(name) != nil || inexactMathFunction(name) != nil
+	return modelOf(name) != nil || inexactMathFunction(name) != nil
 }
 
 func (w *world) callUnknown(c *call) value {

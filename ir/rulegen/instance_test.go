@@ -88,8 +88,8 @@ func (in *instance) opcode(n *rules.Node) ir.Op {
 }
 
 func makesFloat(op ir.Op) bool {
-	return op >= ir.OpFAdd && op <= ir.OpFRem || op >= ir.OpFAbs && op <= ir.OpFTrunc ||
-		slices.Contains([]ir.Op{ir.OpFNeg, ir.OpFPTrunc, ir.OpFPExt, ir.OpSIToFP, ir.OpUIToFP}, op)
+	takesFloat := op.CanBeConstrained() || op == ir.OpFNeg || op == ir.OpFAbs || op == ir.OpCopySign
+	return takesFloat && op != ir.OpFCmp && op != ir.OpFPToSI && op != ir.OpFPToUI
 }
 
 // requiredType returns a type that n must have or suggests, or nil.

@@ -6,7 +6,8 @@ import "gocc/ir"
 // definitions than those of package ir: it took a compared address for not captured, a call
 // of malloc for one that leaves errno alone, and a loop around any call for finite. Nothing says which
 // facts were inferred, so all of those kinds go. Forgetting a fact is always safe, and the
-// pipeline infers the true ones again.
+// pipeline infers the true ones again. IR is embedded before it is optimized, so only an object
+// that was made from a file of optimized IR has any.
 func forgetInferences(m *ir.Module) {
 	for _, g := range m.Globals() {
 		f := g.Func

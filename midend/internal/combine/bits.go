@@ -5,6 +5,7 @@ import (
 
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/demand"
 )
 
 // maxDemandDepth bounds how far down an expression its unneeded bits are followed.
@@ -31,7 +32,7 @@ func (r *combiner) useKnownBits(v *ir.Value) *ir.Value {
 			return r.proveNoWrap(v)
 		}
 	case ir.OpTrunc:
-		if analysis.HasRange(v.Arg(0).Type) && r.shrinkOperands(v, ones(v), 0) {
+		if r.shrinkOperands(v, ones(v), 0) {
 			return v
 		}
 	}
@@ -90,47 +91,14 @@ func passThrough(v *ir.Value, x, y analysis.Bits, demanded uint64) *ir.Value {
 	return nil
 }
 
-// operandDemand returns the bits of operand i that the demanded bits of v depend on.
-func (r *combiner) operandDemand(v *ir.Value, i int, demanded uint64) (uint64, bool) {
-	switch v.Op {
-	case ir.OpAnd, ir.OpOr:
-		// Only a constant excuses bits. If the known bits of each operand excused those of the other, both could change.
-		if i == 0 && r.imm(v.Arg(1)) && v.Op == ir.OpAnd {
-			demanded &= unsigned(v.Arg(1))
-		} else if i == 0 && r.imm(v.Arg(1)) {
-			demanded &^= unsigned(v.Arg(1))
-		}
-		return demanded, true
-	case ir.OpXor, ir.OpTrunc:
-		return demanded, analysis.HasRange(v.Arg(i).Type)
-	case ir.OpZExt:
-		return demanded & ones(v.Arg(0)), true
-	case ir.OpAdd, ir.OpSub, ir.OpMul:
-		return analysis.LowBits(bits.Len64(demanded)), true
-	case ir.OpShl, ir.OpLShr, ir.OpAShr:
-		if i != 0 || !r.amount(v.Arg(1)) {
-			break
-		}
-		n := unsigned(v.Arg(1))
-		switch v.Op {
-		case ir.OpShl:
-			return demanded >> n, true
-		case ir.OpLShr:
-			return demanded << n & ones(v), true
-		}
-		return demanded<<n&ones(v) | signBit(v), true
-	}
-	return 0, false
-}
-
 // shrinkOperands simplifies v's operands in place, given that only the demanded bits of v matter.
 func (r *combiner) shrinkOperands(v *ir.Value, demanded uint64, depth int) bool {
 	for i, arg := range v.Args() {
-		if !arg.IsInstr() || arg.Op == ir.OpLoad {
+		if !arg.IsInstr() || arg.Op == ir.OpLoad || !analysis.HasRange(arg.Type) {
 			continue
 		}
-		needed, ok := r.operandDemand(v, i, demanded)
-		if !ok || needed == ones(arg) {
+		needed := demand.Operand(v, i, demanded)
+		if needed == ones(arg) {
 			continue
 		}
 		if simpler := r.shrink(arg, needed, depth+1); simpler != nil {

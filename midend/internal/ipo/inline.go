@@ -168,6 +168,9 @@ func (in *inliner) decide(s site, callerSize int) (after settings, approved bool
 	if !forced && (in.onlyForced || caller.Has(ir.OptNone)) {
 		return after, false
 	}
+	if forced && in.canWait(caller, callee) {
+		return after, false
+	}
 	var cost, limit int
 	var obstacle string
 	switch {
@@ -202,6 +205,14 @@ func (in *inliner) decide(s site, callerSize int) (after settings, approved bool
 		return pass.Remark{Loc: s.call.Loc, Missed: obstacle != "", Message: message}
 	})
 	return after, obstacle == ""
+}
+
+// canWait reports whether a call that must be inlined is better left to the functions that its caller
+// will be inlined into. Each link of a long chain would otherwise get a copy of all those below it.
+func (in *inliner) canWait(caller, callee *ir.Func) bool {
+	calls, others := in.component.Uses(caller)
+	disappears := caller.Has(ir.AlwaysInline) && caller.IsLocal() && !caller.Used && calls > 0 && others == 0
+	return disappears && len(in.component.Funcs) == 1 && in.heightOf(callee) >= maxInlineHeight && !callsItself(caller)
 }
 
 // limit returns the growth that a call site is worth.

@@ -7,6 +7,7 @@ import (
 
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/demand"
 	"gocc/midend/internal/loop"
 )
 
@@ -135,17 +136,10 @@ func (p *plan) demandedBits(instrs []*ir.Value) map[*ir.Value]int {
 
 // demandOn returns how many low bits of operand i it takes to compute that many of v.
 func (p *plan) demandOn(v *ir.Value, i, demanded int) int {
-	all := v.Arg(i).Type.Bits
-	switch {
-	case p.reducing[v]:
-	case v.Op == ir.OpAnd && v.Arg(1).Op == ir.OpConstInt:
-		return min(demanded, bits.Len64(v.Arg(1).Uint()))
-	case isModular(v.Op), v.Op == ir.OpTrunc, v.Op == ir.OpShl && i == 0 && shiftAmount(v) < 64:
-		return demanded
-	case v.Op == ir.OpLShr, v.Op == ir.OpAShr:
-		return min(all, demanded+shiftAmount(v))
+	if p.reducing[v] || !analysis.HasRange(v.Arg(i).Type) {
+		return v.Arg(i).Type.Bits
 	}
-	return all
+	return bits.Len64(demand.Operand(v, i, analysis.LowBits(demanded)))
 }
 
 // laneType returns the type of the lanes in which v is held.

@@ -120,14 +120,16 @@ func (o *Operations) operation(x *ir.Value) *ir.Value {
 	case choice == 6:
 		return o.intrinsic(x)
 	}
-	op, y := ir.OpAdd+ir.Op(o.IntN(int(ir.OpXor-ir.OpAdd)+1)), o.operand(t)
-	if bits := t.Scalar().Bits; op >= ir.OpShl && op <= ir.OpAShr {
+	op := oneOf(o, ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpUDiv, ir.OpSDiv, ir.OpURem, ir.OpSRem,
+		ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpAnd, ir.OpOr, ir.OpXor)
+	y := o.operand(t)
+	if bits := t.Scalar().Bits; op == ir.OpShl || op == ir.OpLShr || op == ir.OpAShr {
 		y = oneOf(o, ir.ConstInt(t, o.Int64N(int64(bits))), o.b.Binary(ir.OpAnd, 0, y, ir.ConstInt(t, int64(bits-1))))
 	} else if o.IntN(3) == 0 {
 		x, y = y, x
 	}
 	var flags ir.Flags
-	if op <= ir.OpMul || op == ir.OpShl {
+	if op == ir.OpAdd || op == ir.OpSub || op == ir.OpMul || op == ir.OpShl {
 		flags = oneOf(o, 0, 0, 0, ir.NSW, ir.NUW)
 	}
 	return o.b.Binary(op, flags, x, y)
@@ -174,7 +176,8 @@ func (o *Operations) intrinsic(x *ir.Value) *ir.Value {
 		return o.b.Emit(oneOf(o, ir.OpFShl, ir.OpFShr), 0, t, x, oneOf(o, x, o.operand(t)), o.operand(t))
 	case 3:
 		if !t.IsVector() {
-			both := o.b.Emit(ir.OpSAddOverflow+ir.Op(o.IntN(6)), 0, ir.Struct(t, ir.I1), x, o.operand(t))
+			op := oneOf(o, ir.OpSAddOverflow, ir.OpUAddOverflow, ir.OpSSubOverflow, ir.OpUSubOverflow, ir.OpSMulOverflow, ir.OpUMulOverflow)
+			both := o.b.Emit(op, 0, ir.Struct(t, ir.I1), x, o.operand(t))
 			return o.b.Select(o.b.ExtractValue(both, 1), o.operand(t), o.b.ExtractValue(both, 0))
 		}
 	}
@@ -189,7 +192,9 @@ func (o *Operations) rearrange(x *ir.Value) *ir.Value {
 		return o.b.InsertElement(x, o.b.ExtractElement(o.operand(t), index()), index())
 	case 1:
 		if t.Elem.IsInt() {
-			return o.b.Splat(o.b.Emit(ir.OpReduceAdd+ir.Op(o.IntN(int(ir.OpReduceUMax-ir.OpReduceAdd)+1)), 0, t.Elem, x), t.Len)
+			op := oneOf(o, ir.OpReduceAdd, ir.OpReduceMul, ir.OpReduceAnd, ir.OpReduceOr, ir.OpReduceXor,
+				ir.OpReduceSMin, ir.OpReduceSMax, ir.OpReduceUMin, ir.OpReduceUMax)
+			return o.b.Splat(o.b.Emit(op, 0, t.Elem, x), t.Len)
 		}
 	}
 	mask, first, stride := make([]int, t.Len), o.IntN(t.Len), o.IntN(4)

@@ -159,7 +159,7 @@ func (g *generator) match(n *Node, expr string, isValue bool) {
 	case isInteger(n.Atom) || isGo(n.Atom):
 		tests = append(tests, expr+" == "+goCode(n.Atom))
 	}
-	if op > ir.OpParam && expr != "v" && g.Enter != "" {
+	if op.IsInstruction() && expr != "v" && g.Enter != "" {
 		tests = append(tests, fmt.Sprintf("r.%s(%s)", g.Enter, expr))
 	}
 	if len(tests) > 0 {
