@@ -6,6 +6,7 @@
 package codegen
 
 import (
+	"cmp"
 	"io"
 	"slices"
 
@@ -103,6 +104,7 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 		prepare.RemoveUnreachable{},
 		prepare.LowerIntrinsics{Targets: targets},
 		prepare.ExpandAtomics{Targets: targets},
+		prepare.ExpandWideDivision{},
 		prepare.MergeIndirectBranches{},
 		prepare.LowerSwitch{},
 	)
@@ -152,7 +154,7 @@ func (b *PassBuilder) machinePasses() *mir.Manager {
 		machine.FoldBranches{},
 		machine.MergeTails{},
 		machine.FoldBranches{},
-		machine.PlaceBlocks{LoopAlign: b.target.LoopAlign()},
+		machine.PlaceBlocks{LoopAlign: cmp.Or(uint8(b.options.LoopAlign), b.target.LoopAlign())},
 		machine.DuplicateTails{},
 	)
 	passes.Add(b.target.LateOptimizations()...)

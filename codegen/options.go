@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"cmp"
 	"slices"
 
 	"gocc/codegen/internal/settings"
@@ -27,6 +28,26 @@ type Options struct {
 	EmulatedTLS                    bool
 	// StackClashProtection touches each page of a large frame; CFProtection marks the targets of indirect branches.
 	StackClashProtection, CFProtection bool
+	// BranchProtection and ReturnProtection are the two halves of CFProtection.
+	BranchProtection, ReturnProtection bool
+	// StackProtectorBuffer is the size from which an array of characters gets a canary under ssp; 0 stands for 8.
+	StackProtectorBuffer int
+	// ZeroRegisters says which registers a function clears as it returns, as -fzero-call-used-regs does.
+	ZeroRegisters string
+	// NoPLT calls the functions of other shared objects through the global offset table.
+	NoPLT, NoJumpTables bool
+	// SemanticInterposition assumes nothing of a definition that another shared object could replace.
+	SemanticInterposition bool
+	// RealignStack does not trust callers to have aligned the stack.
+	RealignStack bool
+	// MediumCodeModel keeps large variables apart, so that there may be more than 2 GiB of them.
+	MediumCodeModel bool
+	// TLSDescriptors reaches thread-local variables in the dialect gnu2.
+	TLSDescriptors bool
+	// FunctionAlign and LoopAlign are powers of two, or 0 for the machine's own choice. That of loops is at most 128.
+	FunctionAlign, LoopAlign int
+	// DwarfVersion is 2 to 5, or 0 to leave that to the module.
+	DwarfVersion int
 	// IgnoreExceptions compiles an invoke as a call, instead of refusing it.
 	IgnoreExceptions bool
 	// CheckAllocation runs the symbolic checker on each function's register allocation.
@@ -44,14 +65,11 @@ func (o Options) Costs() (analysis.Target, error) {
 	return t.Costs(), nil
 }
 
-// ProcessorAttrs returns the attributes "target-cpu" and "target-features" for
-// the machine that the options select. The latter lists all that it implies.
-func (o Options) ProcessorAttrs() (ir.StringAttrs, error) {
-	t, err := newTarget(o)
-	if err != nil {
-		return ir.StringAttrs{}, err
-	}
-	return t.WithProcessor(ir.StringAttrs{})
+// Processor returns the attributes "target-cpu" and "target-features" of a function that asks for cpu, unless
+// that is empty, and for features beyond those of the options. The second attribute lists all that they imply.
+func (o Options) Processor(cpu, features string) (ir.StringAttrs, error) {
+	o.CPU, o.Features = cmp.Or(cpu, o.CPU), o.Features+","+features
+	return o.targetConfig().WithProcessor(ir.StringAttrs{})
 }
 
 // A Relocation is a model of how code is linked and loaded.

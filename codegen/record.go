@@ -1,6 +1,9 @@
 package codegen
 
 import (
+	"fmt"
+	"strconv"
+
 	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -17,7 +20,11 @@ func (o Options) Record(m *ir.Module) error {
 }
 
 func (o Options) record(m *ir.Module, t target) error {
+	if err := o.check(); err != nil {
+		return err
+	}
 	o.recordFlags(m)
+	o.recordBinding(m)
 	// Most functions come with the same attributes, and can leave with one shared set.
 	var before, after ir.StringAttrs
 	known := false
@@ -30,6 +37,9 @@ func (o Options) record(m *ir.Module, t target) error {
 			before, after, known = f.Attrs.Strings, completed, true
 		}
 		f.Attrs.Strings = after
+		if f.Align == 0 {
+			f.Align = int64(o.FunctionAlign)
+		}
 		if o.NoRedZone {
 			f.Attrs.Func |= ir.NoRedZone
 		}
@@ -46,11 +56,20 @@ func (o Options) complete(attrs ir.StringAttrs, t target) (ir.StringAttrs, error
 		_, has := attrs.Lookup(key)
 		return !has
 	}
-	if o.FramePointer && lacks(settings.FramePointer) {
-		attrs = attrs.With(settings.FramePointer, "all")
-	}
-	if o.StackClashProtection && lacks(settings.ProbeStack) {
-		attrs = attrs.With(settings.ProbeStack, "inline-asm")
+	for _, setting := range []struct {
+		wanted     bool
+		key, value string
+	}{
+		{o.FramePointer, settings.FramePointer, "all"},
+		{o.StackClashProtection, settings.ProbeStack, "inline-asm"},
+		{o.StackProtectorBuffer != 0, settings.ProtectorBuffer, strconv.Itoa(o.StackProtectorBuffer)},
+		{o.ZeroRegisters != "", settings.ZeroRegisters, o.ZeroRegisters},
+		{o.NoJumpTables, settings.NoJumpTables, "true"},
+		{o.RealignStack, settings.StackRealign, ""},
+	} {
+		if setting.wanted && lacks(setting.key) {
+			attrs = attrs.With(setting.key, setting.value)
+		}
 	}
 	if (o.CPU != "" || o.Features != "") && lacks(settings.CPU) {
 		return t.WithProcessor(attrs)
@@ -58,14 +77,50 @@ func (o Options) complete(attrs ir.StringAttrs, t target) (ir.StringAttrs, error
 	return attrs, nil
 }
 
+func (o Options) check() error {
+	const mostLoopAlign = 128
+	isAlignment := func(n int) bool { return n >= 0 && n&(n-1) == 0 }
+	switch {
+	case !isAlignment(o.FunctionAlign):
+		return fmt.Errorf("functions cannot be aligned to %d bytes, which is no power of two", o.FunctionAlign)
+	case !isAlignment(o.LoopAlign) || o.LoopAlign > mostLoopAlign:
+		return fmt.Errorf("loops cannot be aligned to %d bytes, which is no power of two up to %d", o.LoopAlign, mostLoopAlign)
+	}
+	return nil
+}
+
+// recordBinding marks the functions that are to be called without the procedure linkage table.
+func (o Options) recordBinding(m *ir.Module) {
+	if !o.NoPLT {
+		return
+	}
+	m.SetFlag(ir.ModuleFlag{Key: settings.LibraryCallsUseGOT, Value: 1, Merge: ir.MergeMax})
+	for _, g := range m.Globals() {
+		if g.Func != nil && (g.IsDeclaration() || g.Linkage == ir.AvailableExternally) {
+			g.Func.Attrs.Func |= ir.NonLazyBind
+		}
+	}
+}
+
 func (o Options) recordFlags(m *ir.Module) {
 	// Code that may be loaded in more ways is right for the fewer too.
 	if o.Relocation > relocationOf(m) {
 		SetRelocation(m, o.Relocation)
 	}
-	if o.CFProtection {
+	if o.CFProtection || o.BranchProtection {
 		m.SetFlag(ir.ModuleFlag{Key: settings.BranchProtection, Value: 1, Merge: ir.MergeMin})
+	}
+	if o.CFProtection || o.ReturnProtection {
 		m.SetFlag(ir.ModuleFlag{Key: settings.ReturnProtection, Value: 1, Merge: ir.MergeMin})
+	}
+	if o.SemanticInterposition && settings.MayBeShared(m) {
+		m.SetFlag(ir.ModuleFlag{Key: ir.SemanticInterposition, Value: 1, Merge: ir.MergeError})
+	}
+	if o.MediumCodeModel {
+		m.SetFlag(ir.ModuleFlag{Key: settings.CodeModel, Value: settings.MediumModel, Merge: ir.MergeError})
+	}
+	if m.Unit != nil && o.DwarfVersion != 0 {
+		m.Unit.DwarfVersion = o.DwarfVersion
 	}
 }
 
@@ -86,6 +141,9 @@ func (p recordOptions) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved 
 	}
 	if err := p.options.record(m, p.target); err != nil {
 		pass.Fail(ir.Loc{}, "%v", err)
+	}
+	if model := m.Flag(settings.CodeModel); model != 0 && model != settings.SmallModel && model != settings.MediumModel {
+		pass.Fail(ir.Loc{}, "only the small and the medium code model are supported")
 	}
 	return pass.PreserveNone()
 }

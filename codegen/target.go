@@ -45,9 +45,13 @@ type x86Target struct{ *x86.Target }
 func (t x86Target) subtarget(f *ir.Func) subtarget { return t.For(f) }
 
 func newTarget(o Options) (target, error) {
-	t, err := x86.New(x86.Config{
-		CPU: o.CPU, Features: o.Features, Optimize: o.OptLevel > 0,
-		FunctionSections: o.FunctionSections, DataSections: o.DataSections, Ident: o.Ident,
-	})
+	t, err := x86.New(o.targetConfig())
 	return x86Target{t}, err
+}
+
+func (o Options) targetConfig() x86.Config {
+	return x86.Config{
+		CPU: o.CPU, Features: o.Features, Optimize: o.OptLevel > 0,
+		FunctionSections: o.FunctionSections, DataSections: o.DataSections, TLSDescriptors: o.TLSDescriptors, Ident: o.Ident,
+	}
 }

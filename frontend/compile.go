@@ -37,6 +37,7 @@ func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 		IsOrdinary:   opts.isOrdinary,
 		Float:        opts.floatMode(),
 		Wrapv:        opts.Wrapv,
+		Processor:    opts.processor,
 	}, table, rep)
 	parse.Unit(newPreprocessor(name, text, opts, table, rep), table, checker, rep)
 	return checker.Finish()

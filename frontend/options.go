@@ -15,6 +15,7 @@ import (
 type Options struct {
 	Standard   string // the value of -std=; see [IsStandard]
 	Preprocess PreprocessOptions
+	Machine    Machine // may be nil
 
 	OptLevel int  // 0 to 3
 	OptSize  bool // -Os

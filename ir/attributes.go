@@ -6,8 +6,10 @@ import "slices"
 type Attributes struct {
 	Func   FuncAttrs
 	Memory Memory
-	Result ParamAttrs
-	Params []ParamAttrs // may be shorter than the parameter list
+	// Convention must be the same on a call and on the function that it reaches.
+	Convention Convention
+	Result     ParamAttrs
+	Params     []ParamAttrs // may be shorter than the parameter list
 	// Strings are the settings that LLVM writes as "key"="value".
 	Strings   StringAttrs
 	AllocSize AllocSize
@@ -36,9 +38,20 @@ func (a Attributes) WithParam(i int, attrs ParamAttrs) Attributes {
 
 // Equal reports whether a and b say the same in the same way.
 func (a Attributes) Equal(b Attributes) bool {
-	return a.Func == b.Func && a.Memory == b.Memory && a.Result == b.Result && a.AllocSize == b.AllocSize &&
+	return a.Func == b.Func && a.Memory == b.Memory && a.Convention == b.Convention && a.Result == b.Result && a.AllocSize == b.AllocSize &&
 		slices.Equal(a.Params, b.Params) && a.Strings.Equal(b.Strings)
 }
+
+// A Convention says where a call's arguments go, and which registers it leaves alone.
+type Convention uint8
+
+// The calling conventions.
+const (
+	CConvention  Convention = iota // that of the System V ABI
+	Win64                          // Microsoft's
+	PreserveNone                   // the callee may change every register but the frame's
+	PreserveMost                   // the callee changes hardly any general register
+)
 
 // FuncAttrs is a set of LLVM's function attributes.
 type FuncAttrs uint32
@@ -75,6 +88,10 @@ const (
 	StrictFP
 	NoRedZone
 	UnwindTable // uwtable
+	// NonLazyBind has calls go through the global offset table, and not through the procedure linkage table.
+	NonLazyBind
+	// NoCFCheck marks a function that needs no mark as the target of an indirect branch, and a call that looks for none.
+	NoCFCheck
 	// NullPointerIsValid says that an object may lie at address 0. In such a function, neither
 	// an access nor [InBounds] shows that a pointer is not null. [NonNull] still does.
 	NullPointerIsValid

@@ -21,6 +21,7 @@ type Scope struct {
 type CompileUnit struct {
 	File, Directory, Producer string
 	Optimized                 bool
+	DwarfVersion              int          // 2 to 5; 0 stands for 5
 	Types                     []*DebugType // described even if no variable has them, as enums are
 }
 

@@ -15,6 +15,8 @@ type floatFormat struct {
 
 func formatOf(t *Type) floatFormat {
 	switch t.Bits {
+	case 16:
+		return floatFormat{"half", 11, 5, false}
 	case 32:
 		return floatFormat{"float", 24, 8, false}
 	case 64:

@@ -102,6 +102,7 @@ func resolve(first, second *Global) (*Global, error) {
 		winner.Visibility = loser.Visibility
 	}
 	winner.Used = winner.Used || loser.Used
+	winner.Retained = winner.Retained || loser.Retained
 	winner.UnnamedAddr = winner.UnnamedAddr && loser.UnnamedAddr
 	return winner, nil
 }

@@ -90,6 +90,7 @@ type Global struct {
 	UnnamedAddr bool // its address is not significant
 	DSOLocal    bool // it resolves within the executable or shared object being built
 	Used        bool // it must be emitted even if nothing refers to it
+	Retained    bool // and then the linker must keep it too
 	Align       int64
 	Section     string
 	Comdat      string
@@ -99,9 +100,18 @@ type Global struct {
 	Func  *Func     // the function, if it is one
 	Debug *Variable // the source variable, under debug information
 
+	// Annotations are for passes to read, and change no code. They keep the symbol alive.
+	Annotations []Annotation
+
 	name    string
 	module  *Module
 	address Value
+}
+
+// An Annotation is a note that the source has attached to a symbol.
+type Annotation struct {
+	Text, File string
+	Line       uint32
 }
 
 // NewModule returns an empty module.
@@ -261,14 +271,21 @@ func (g *Global) IsDeclaration() bool {
 // IsLocal reports whether other modules cannot name the symbol.
 func (g *Global) IsLocal() bool { return g.Linkage == Internal || g.Linkage == Private }
 
-// IsInterposable reports whether the linker may choose a definition that behaves differently.
+// IsInterposable reports whether the linker or the loader may choose a definition that behaves differently.
 func (g *Global) IsInterposable() bool {
-	return g.Linkage == LinkOnce || g.Linkage == WeakAny || g.Linkage == Common || g.Linkage == ExternWeak
+	switch g.Linkage {
+	case LinkOnce, WeakAny, Common, ExternWeak:
+		return true
+	case External:
+		// Unless the module says otherwise, what replaces a definition at load time is taken to do the same.
+		return !g.DSOLocal && !g.IsDeclaration() && g.module.Flag(SemanticInterposition) != 0
+	}
+	return false
 }
 
 // IsDiscardable reports whether the definition may be dropped when the module does not use it.
 func (g *Global) IsDiscardable() bool {
-	return !g.Used && (g.IsLocal() || g.Linkage == AvailableExternally || g.Linkage == LinkOnce || g.Linkage == LinkOnceODR)
+	return !g.Used && len(g.Annotations) == 0 && (g.IsLocal() || g.Linkage == AvailableExternally || g.Linkage == LinkOnce || g.Linkage == LinkOnceODR)
 }
 
 // References reports each symbol that a constant mentions, possibly more than once.

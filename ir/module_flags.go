@@ -12,6 +12,9 @@ type ModuleFlag struct {
 	Merge FlagMerge
 }
 
+// SemanticInterposition is the key of the flag that lets another shared object replace the module's definitions by ones that differ.
+const SemanticInterposition = "SemanticInterposition"
+
 // A FlagMerge says what linking makes of a flag on which two modules differ. The numbers are LLVM's.
 type FlagMerge uint8
 

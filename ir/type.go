@@ -61,6 +61,7 @@ var (
 	I32     = newInt(32)
 	I64     = newInt(64)
 	I128    = newInt(128)
+	Half    = &Type{Kind: FloatKind, Bits: 16, size: 2, align: 2}
 	Float   = &Type{Kind: FloatKind, Bits: 32, size: 4, align: 4}
 	Double  = &Type{Kind: FloatKind, Bits: 64, size: 8, align: 8}
 	X86FP80 = &Type{Kind: FloatKind, Bits: 80, size: 16, align: 16}

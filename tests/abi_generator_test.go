@@ -46,6 +46,8 @@ type abiGenerator struct {
 	*rand.Rand
 	declarations strings.Builder // those of the current signature
 	names        int
+	wide         bool // many vectors are of 32 or 64 bytes
+	noUnions     bool
 }
 
 func (g *abiGenerator) pick(types []abiType) abiType { return types[g.IntN(len(types))] }
@@ -61,6 +63,8 @@ func (g *abiGenerator) anyType(depth int) abiType {
 	switch n := g.IntN(20); {
 	case n < 9-3*depth:
 		return g.record(depth + 1)
+	case g.wide && n%2 == 1:
+		return g.vector()
 	case n < 12:
 		return g.pick(abiIntegers)
 	case n < 17:
@@ -77,7 +81,11 @@ func (g *abiGenerator) vector() abiType {
 	if size == 0 {
 		size = map[string]int{"float": 4, "double": 8}[lane.name]
 	}
-	lanes := max(1, (4<<g.IntN(4))/size)
+	bytes := 4 << g.IntN(4)
+	if g.wide && g.IntN(4) > 0 {
+		bytes = 32 << g.IntN(2)
+	}
+	lanes := max(1, bytes/size)
 	return abiType{name: g.typedef(lane.name, fmt.Sprintf(" __attribute__((vector_size(%d)))", lanes*size)), leaves: elements("", lane, lanes)}
 }
 
@@ -108,7 +116,7 @@ func (g *abiGenerator) attribute(odds int) string {
 
 func (g *abiGenerator) record(depth int) abiType {
 	keyword, body, leaves := "struct", "", []abiLeaf(nil)
-	if g.IntN(5) == 0 {
+	if g.IntN(5) == 0 && !g.noUnions {
 		keyword = "union"
 	}
 	for i := range []int{0, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4, 6}[g.IntN(13)] {
@@ -173,6 +181,7 @@ func (g *abiGenerator) value(name string, t abiType) (fill, check string) {
 // signature returns a function, and a test function that calls it.
 func (g *abiGenerator) signature(id int) (caller, callee string) {
 	g.declarations.Reset()
+	g.noUnions = false
 	result, count := g.anyType(0), 1+g.IntN(14)
 	named := count
 	if g.IntN(3) == 0 {
@@ -181,6 +190,7 @@ func (g *abiGenerator) signature(id int) (caller, callee string) {
 	var params, args []string
 	var fills, checks, layout string
 	for i := range count {
+		g.noUnions = g.wide && i >= named // gcc 12 crashes on va_arg of a union that holds a wide vector
 		t, name := g.anyType(0), fmt.Sprint("a", i)
 		// After a parameter that is all padding, gcc's va_start disagrees with gcc's own callers.
 		for named < count && (t.promoted && i >= named-1 || i < named && len(t.leaves) == 0) {
@@ -211,8 +221,8 @@ func (g *abiGenerator) signature(id int) (caller, callee string) {
 }
 
 // generateABIProgram returns the two halves of a program that exits with 0 if n calls all arrive intact.
-func generateABIProgram(seed uint64, n int) (caller, callee string) {
-	g := &abiGenerator{Rand: rand.New(rand.NewPCG(seed, 0))}
+func generateABIProgram(seed uint64, n int, wide bool) (caller, callee string) {
+	g := &abiGenerator{Rand: rand.New(rand.NewPCG(seed, 0)), wide: wide}
 	callers, callees, calls := []string{abiPrelude}, []string{abiPrelude}, ""
 	for id := range n {
 		caller, callee := g.signature(id)

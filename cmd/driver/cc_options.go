@@ -241,6 +241,7 @@ func (o *ccOptions) finish() error {
 	if err := o.pipeline.parseForwarded(o.llvmArgs); err != nil {
 		return err
 	}
+	o.frontend.Machine = o.code
 	o.float.apply(&o.frontend, hasFeature(o.code, "fma"))
 	o.link.FlushSubnormals = o.float.flushesSubnormals(o.link.Shared)
 	pp := &o.frontend.Preprocess

@@ -19,7 +19,7 @@ func setCPU(chosen *string) func(flag, name string) error {
 		case "generic", "intel":
 			name = "x86-64"
 		}
-		if _, err := (codegen.Options{CPU: name}).ProcessorAttrs(); err != nil {
+		if _, err := (codegen.Options{}).Processor(name, ""); err != nil {
 			return fmt.Errorf("%w in '%s='", err, flag)
 		}
 		*chosen = name
@@ -47,7 +47,7 @@ func hasFeature(code codegen.Options, name string) bool {
 	if code.CPU == "" && code.Features == "" {
 		return false
 	}
-	attrs, _ := code.ProcessorAttrs() // the flags have been checked
+	attrs, _ := code.Processor("", "") // the flags have been checked
 	list, _ := attrs.Lookup("target-features")
 	return slices.Contains(strings.Split(list, ","), "+"+name)
 }

@@ -172,7 +172,7 @@ func (c *converter) newType(t *ir.Type) types.Type {
 	case ir.IntKind:
 		return types.NewInt(uint64(t.Bits))
 	case ir.FloatKind:
-		return map[int]types.Type{32: types.Float, 64: types.Double, 80: types.X86_FP80, 128: types.FP128}[t.Bits]
+		return map[int]types.Type{16: types.Half, 32: types.Float, 64: types.Double, 80: types.X86_FP80, 128: types.FP128}[t.Bits]
 	case ir.PtrKind:
 		return types.I8Ptr
 	case ir.VectorKind:

@@ -139,7 +139,9 @@ func (p *printer) symbols(m *ir.Module) {
 	}
 	p.structors("llvm.global_ctors", m.Ctors)
 	p.structors("llvm.global_dtors", m.Dtors)
-	p.usedList(m)
+	p.usedList(m, "llvm.used", func(g *ir.Global) bool { return g.Retained })
+	p.usedList(m, "llvm.compiler.used", func(g *ir.Global) bool { return g.Used && !g.Retained })
+	p.annotations(m)
 	for _, g := range m.Globals() {
 		if g.Kind == ir.AliasSymbol || g.Kind == ir.IFuncSymbol {
 			p.alias(g)
@@ -236,15 +238,15 @@ func (p *printer) structors(name string, list []ir.Structor) {
 	p.appending(name, entries, "")
 }
 
-func (p *printer) usedList(m *ir.Module) {
+func (p *printer) usedList(m *ir.Module, name string, belongs func(*ir.Global) bool) {
 	var used []*ir.Value
 	for _, g := range m.Globals() {
-		if g.Used {
+		if belongs(g) {
 			used = append(used, g.Address())
 		}
 	}
 	slices.SortFunc(used, func(a, b *ir.Value) int { return strings.Compare(a.Global().Name(), b.Global().Name()) })
-	p.appending("llvm.compiler.used", used, `, section "llvm.metadata"`)
+	p.appending(name, used, `, section "`+metadataSection+`"`)
 }
 
 func (p *printer) appending(name string, entries []*ir.Value, suffix string) {
@@ -264,6 +266,7 @@ func (p *printer) function(f *ir.Func) {
 	}
 	p.linkage(&f.Global)
 	p.out = p.out[:len(p.out)-1]
+	p.convention(f.Attrs.Convention)
 	p.paramAttrs(f.Attrs.Result)
 	p.str(" ").typ(f.Type.Result).name(" @", f.Name()).str("(")
 	for i, param := range f.Params {
@@ -348,6 +351,12 @@ func (p *printer) blockLabel(b *ir.Block, preds []*ir.Block) {
 		}
 	}
 	p.str("\n")
+}
+
+func (p *printer) convention(c ir.Convention) {
+	if c != ir.CConvention {
+		p.str(" ").str(conventionNames[c])
+	}
 }
 
 // paramAttrs prints each attribute after a space.

@@ -144,6 +144,9 @@ func (p *printer) integer(v *ir.Value) {
 func (p *printer) float(v *ir.Value) {
 	lo, hi := v.FloatBits()
 	switch v.Type {
+	case ir.Half:
+		p.out = fmt.Appendf(p.out, "0xH%04X", lo)
+		return
 	case ir.X86FP80:
 		p.out = fmt.Appendf(p.out, "0xK%04X%016X", hi, lo)
 		return

@@ -162,6 +162,7 @@ func (p *printer) callHead(v *ir.Value, opcode string) {
 func (p *printer) call(v *ir.Value) {
 	attrs, t := v.CallAttrs(), v.ElemType
 	p.callHead(v, v.Op.String())
+	p.convention(attrs.Convention)
 	p.paramAttrs(attrs.Result)
 	if !t.Variadic {
 		t = t.Result

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -33,14 +34,24 @@ func (p *printer) node(key any, define func(self string) string) string {
 	return ref
 }
 
-// debugFlags are the module flags that go with debug information. They are not kept in the module.
-var debugFlags = []ir.ModuleFlag{{Key: "Dwarf Version", Value: 5, Merge: ir.MergeMax}, {Key: "Debug Info Version", Value: 3, Merge: 2}}
+// The module flags that go with debug information are not among the module's own.
+const (
+	dwarfVersionKey = "Dwarf Version"
+	debugVersionKey = "Debug Info Version"
+)
+
+func debugFlags(unit *ir.CompileUnit) []ir.ModuleFlag {
+	return []ir.ModuleFlag{
+		{Key: dwarfVersionKey, Value: int64(cmp.Or(unit.DwarfVersion, 5)), Merge: ir.MergeMax},
+		{Key: debugVersionKey, Value: 3, Merge: 2},
+	}
+}
 
 func (p *printer) namedMetadata(m *ir.Module) {
 	flags := m.Flags
 	if p.debug != nil {
 		p.str("\n!llvm.dbg.cu = ").str(tuple(p.debug.unit()))
-		flags = slices.Concat(debugFlags, flags)
+		flags = slices.Concat(debugFlags(m.Unit), flags)
 	}
 	var nodes []string
 	for _, flag := range flags {

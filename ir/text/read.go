@@ -54,13 +54,15 @@ type reader struct {
 	// forward references, and constant expressions that did not fold.
 	scratch *ir.Builder
 
-	types     map[string]*typeDefinition
-	resolving int            // how many type definitions are being read
-	groups    map[string]int // where each attribute group's list starts
-	nodes     map[string]*node
-	tagged    []taggedAccess
-	debug     debugReader
-	functions map[*ir.Func]*function
+	types        map[string]*typeDefinition
+	resolving    int            // how many type definitions are being read
+	groups       map[string]int // where each attribute group's list starts
+	nodes        map[string]*node
+	tagged       []taggedAccess
+	annotations  []*ir.Value
+	debug        debugReader
+	dwarfVersion int
+	functions    map[*ir.Func]*function
 
 	body
 }
@@ -89,10 +91,14 @@ func (r *reader) read() {
 	}
 	r.checkBlocksDefined()
 	r.attachAliasTags()
+	r.attachAnnotations()
 	r.moduleFlags()
 	r.verify()
 	r.debug.reader = r
 	r.debug.read()
+	if r.module.Unit != nil {
+		r.module.Unit.DwarfVersion = r.dwarfVersion
+	}
 }
 
 func (r *reader) verify() {
@@ -348,7 +354,10 @@ func (r *reader) specialVariable(name token) {
 	for i := range array.Type.Len {
 		switch entry := array.Member(i); {
 		case name.text == "llvm.used" || name.text == "llvm.compiler.used":
-			symbol(entry).Used = true
+			g := symbol(entry)
+			g.Used, g.Retained = true, g.Retained || name.text == "llvm.used"
+		case name.text == annotationsName && len(entry.Type.Fields) >= 4:
+			r.annotations = append(r.annotations, entry)
 		case len(entry.Type.Fields) < 2 || entry.Type.Fields[0] != ir.I32:
 			r.failAt(name.start, "unsupported appending variable '@%s'", name.text)
 		case name.text == "llvm.global_ctors":
@@ -368,8 +377,7 @@ func (r *reader) functionHead(hasBody bool) func() {
 		r.metadata()
 	}
 	r.symbolPrefix(&prefix)
-	r.callingConvention()
-	attrs := ir.Attributes{Result: r.paramAttrs()}
+	attrs := ir.Attributes{Convention: r.callingConvention(), Result: r.paramAttrs()}
 	result := r.resultType()
 	name := r.expect(globalName)
 	if isIntrinsicName(name.text) && !hasBody && name.text != typeIDIntrinsic {
@@ -411,10 +419,14 @@ func (r *reader) functionHead(hasBody bool) func() {
 	return func() { r.functionBody(r.functions[f], name, names) }
 }
 
-// callingConvention accepts those conventions that the C one can stand in for,
-// given that callers and callees are changed alike.
-func (r *reader) callingConvention() {
-	if r.acceptOneOf([]string{"ccc", "fastcc", "coldcc", "x86_64_sysvcc"}) < 0 && strings.HasSuffix(r.word(), "cc") {
+// callingConvention reads one, if it is there. The C convention stands in for those
+// that promise nothing of their own, given that callers and callees are changed alike.
+func (r *reader) callingConvention() ir.Convention {
+	if i := r.acceptOneOf(conventionNames); i >= 0 {
+		return ir.Convention(i)
+	}
+	if r.acceptOneOf([]string{"fastcc", "coldcc", "x86_64_sysvcc"}) < 0 && strings.HasSuffix(r.word(), "cc") {
 		r.fail("unsupported calling convention '%s'", r.word())
 	}
+	return ir.CConvention
 }

@@ -106,8 +106,8 @@ func (r *reader) funcAttr(a *ir.Attributes) bool {
 		a.Memory |= ir.NoMemory &^ (ir.NoHiddenRead | ir.NoHiddenWrite)
 	case "inaccessiblemem_or_argmemonly":
 		a.Memory |= ir.NoOtherRead | ir.NoOtherWrite
-	case "allockind", "builtin", "convergent", "disable_sanitizer_instrumentation", "nocallback", "nocf_check",
-		"nocreateundeforpoison", "noduplicate", "nomerge", "nonlazybind", "noprofile", "nosanitize_bounds",
+	case "allockind", "builtin", "convergent", "disable_sanitizer_instrumentation", "nocallback",
+		"nocreateundeforpoison", "noduplicate", "nomerge", "noprofile", "nosanitize_bounds",
 		"nosanitize_coverage", "optdebug", "speculatable", "vscale_range":
 	default:
 		flag := funcAttrs.find(w)

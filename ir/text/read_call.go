@@ -24,7 +24,7 @@ func isIntrinsicName(name string) bool {
 
 func (r *reader) call(op ir.Op, tail ir.Flags) *ir.Value {
 	c := callSite{flags: r.flags(operatorFlags)}
-	r.callingConvention()
+	c.attrs.Convention = r.callingConvention()
 	c.attrs.Result = r.paramAttrs()
 	c.signature = r.anyType()
 	name := r.tok

@@ -103,6 +103,8 @@ func number(text string, t *ir.Type) *ir.Value {
 		if n, ok := new(big.Int).SetString(text, base); ok {
 			return ir.ConstBigInt(t, n)
 		}
+	case t == ir.Half:
+		return halfConstant(text)
 	case t == ir.X86FP80:
 		if hi, lo, ok := hexPair(text, "0xK", 4); ok {
 			return ir.ConstFloatBits(t, lo, hi)
@@ -295,4 +297,21 @@ func binaryExpression(b *ir.Builder, op ir.Op, x, y *ir.Value) *ir.Value {
 		return ir.ConstAddress(x.Type, x, -y.Int())
 	}
 	return b.Binary(op, 0, x, y)
+}
+
+// halfConstant reads the bits of a half, or a double that it holds exactly.
+func halfConstant(text string) *ir.Value {
+	if digits, ok := strings.CutPrefix(text, "0xH"); ok {
+		bits, err := strconv.ParseUint(digits, 16, 16)
+		if err != nil {
+			return nil
+		}
+		return ir.ConstFloatBits(ir.Half, bits, 0)
+	}
+	bits, ok := doubleBits(text)
+	wide := ir.ConstFloatBits(ir.Double, bits, 0)
+	if half := ir.FoldOp(ir.OpFPTrunc, ir.Half, wide); ok && ir.FoldOp(ir.OpFPExt, ir.Double, half) == wide {
+		return half
+	}
+	return nil
 }

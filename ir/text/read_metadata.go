@@ -1,8 +1,6 @@
 package text
 
 import (
-	"slices"
-
 	"gocc/ir"
 )
 
@@ -115,8 +113,11 @@ func (r *reader) moduleFlags() {
 		}
 		merge, hasRule := parts[0].integer()
 		value, isNumber := parts[2].integer()
-		key := parts[1].text
-		if hasRule && isNumber && !slices.ContainsFunc(debugFlags, func(flag ir.ModuleFlag) bool { return flag.Key == key }) {
+		switch key := parts[1].text; {
+		case !hasRule || !isNumber || key == debugVersionKey:
+		case key == dwarfVersionKey:
+			r.dwarfVersion = int(value)
+		default:
 			r.module.SetFlag(ir.ModuleFlag{Key: key, Value: value, Merge: ir.FlagMerge(merge)})
 		}
 	}

@@ -104,6 +104,8 @@ func (r *reader) scalarType() *ir.Type {
 		t = ir.Ptr
 	case "void":
 		t = ir.Void
+	case "half":
+		t = ir.Half
 	case "float":
 		t = ir.Float
 	case "double":
@@ -112,7 +114,7 @@ func (r *reader) scalarType() *ir.Type {
 		t = ir.X86FP80
 	case "fp128":
 		t = ir.FP128
-	case "half", "bfloat", "ppc_fp128", "x86_mmx", "x86_amx", "token", "metadata":
+	case "bfloat", "ppc_fp128", "x86_mmx", "x86_amx", "token", "metadata":
 		r.fail("the type '%s' is not supported", name)
 	default:
 		bits, err := strconv.Atoi(name[1:])

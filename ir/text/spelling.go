@@ -59,12 +59,15 @@ var loopProperties = words[ir.Flags]{
 var funcAttrs = words[ir.FuncAttrs]{
 	{"alwaysinline", ir.AlwaysInline}, {"cold", ir.Cold}, {"hot", ir.Hot}, {"inlinehint", ir.InlineHint},
 	{"minsize", ir.MinSize}, {"mustprogress", ir.FuncMustProgress}, {"naked", ir.Naked}, {"nobuiltin", ir.NoBuiltin},
-	{"nofree", ir.NoFree}, {"noinline", ir.NoInline}, {"norecurse", ir.NoRecurse}, {"noredzone", ir.NoRedZone}, {"noreturn", ir.NoReturn},
+	{"nocf_check", ir.NoCFCheck}, {"nofree", ir.NoFree}, {"noinline", ir.NoInline}, {"nonlazybind", ir.NonLazyBind},
+	{"norecurse", ir.NoRecurse}, {"noredzone", ir.NoRedZone}, {"noreturn", ir.NoReturn},
 	{"nosync", ir.NoSync}, {"nounwind", ir.NoUnwind}, {"null_pointer_is_valid", ir.NullPointerIsValid},
 	{"optnone", ir.OptNone}, {"optsize", ir.OptSize},
 	{"returns_twice", ir.ReturnsTwice}, {"ssp", ir.StackProtect}, {"sspreq", ir.StackProtectAll},
 	{"sspstrong", ir.StackProtectStrong}, {"strictfp", ir.StrictFP}, {"uwtable", ir.UnwindTable}, {"willreturn", ir.WillReturn},
 }
+
+var conventionNames = []string{ir.CConvention: "ccc", ir.Win64: "win64cc", ir.PreserveNone: "preserve_nonecc", ir.PreserveMost: "preserve_mostcc"}
 
 var paramFlags = words[ir.ParamFlags]{
 	{"noalias", ir.NoAlias}, {"noundef", ir.NoUndef}, {"nonnull", ir.NonNull},

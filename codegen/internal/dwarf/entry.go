@@ -11,6 +11,8 @@ const (
 	formAddr        = 0x01
 	formData4       = 0x06
 	formString      = 0x08
+	formBlock1      = 0x0a
+	formFlag        = 0x0c
 	formSdata       = 0x0d
 	formUdata       = 0x0f
 	formRef4        = 0x13
@@ -21,6 +23,7 @@ const (
 	opAddr           = 0x03
 	opDeref          = 0x06
 	opConst8u        = 0x0e
+	opPlusUconst     = 0x23
 	opBreg0          = 0x70
 	opFormTLSAddress = 0x9b
 	opCallFrameCFA   = 0x9c
@@ -29,12 +32,11 @@ const (
 	rangeOffsetPair  = 4
 	rangeBaseAddress = 5
 
+	languageC99 = 0x0c
 	languageC11 = 0x1d
 	wasInlined  = 1
 
 	attrGNUVector dwarf.Attr = 0x2107
-
-	unitHeaderSize = 12
 )
 
 // An entry is a debugging information entry.
@@ -111,10 +113,22 @@ func (a *attribute) addressSize() int {
 	switch {
 	case a.target == nil && a.symbol == "":
 		return 0
-	case a.form == formAddr || a.form == formExprloc:
+	case a.form == formAddr || a.form == formExprloc || a.form == formBlock1:
 		return 8
 	}
 	return 4
+}
+
+// predate replaces a form that came with DWARF 4 by what stood for it before.
+func (a *attribute) predate() {
+	switch a.form {
+	case formSecOffset:
+		a.form = formData4
+	case formExprloc:
+		a.form = formBlock1
+	case formFlagPresent:
+		a.form, a.data = formFlag, []byte{1}
+	}
 }
 
 // encoder writes entries as assembly. Every size is known here, so references
@@ -123,17 +137,22 @@ type encoder struct {
 	out, pending  []byte
 	abbreviations map[string]int
 	table, shape  []byte
-	size          int
+	size, version int
 }
 
 // appendEntries appends the abbreviations and the unit whose top is root.
-func appendEntries(b []byte, root *entry) []byte {
-	enc := encoder{out: b, abbreviations: map[string]int{}, size: unitHeaderSize}
+func appendEntries(b []byte, root *entry, version int) []byte {
+	// After its length and version, the header has the kind of unit, the size of an address and the abbreviations.
+	header, headerSize := "\t.byte\t1, 8\n\t.long\t.Ldebug_abbrev\n", 12
+	if version < 5 {
+		header, headerSize = "\t.long\t.Ldebug_abbrev\n\t.byte\t8\n", 11
+	}
+	enc := encoder{out: b, abbreviations: map[string]int{}, size: headerSize, version: version}
 	enc.place(root)
 	enc.pending = append(enc.table, 0)
 	enc.out = append(enc.out, "\t.section\t.debug_abbrev,\"\",@progbits\n.Ldebug_abbrev:\n"...)
 	enc.flush()
-	enc.out = fmt.Appendf(enc.out, "\t.section\t.debug_info,\"\",@progbits\n\t.long\t%d\n\t.short\t5\n\t.byte\t1, 8\n\t.long\t.Ldebug_abbrev\n", enc.size-4)
+	enc.out = fmt.Appendf(enc.out, "\t.section\t.debug_info,\"\",@progbits\n\t.long\t%d\n\t.short\t%d\n%s", enc.size-4, version, header)
 	enc.write(root)
 	enc.flush()
 	return enc.out
@@ -145,6 +164,9 @@ func (enc *encoder) place(e *entry) {
 	enc.shape = append(binary.AppendUvarint(enc.shape[:0], uint64(e.tag)), byte(min(len(e.children), 1)))
 	for i := range e.attrs {
 		a := &e.attrs[i]
+		if enc.version < 4 {
+			a.predate()
+		}
 		enc.shape = append(binary.AppendUvarint(enc.shape, uint64(a.name)), a.form)
 		enc.size += len(a.data) + a.addressSize() + len(a.after)
 	}

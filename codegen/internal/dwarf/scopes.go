@@ -122,7 +122,11 @@ func (u *Unit) abstractFunc(source *ir.Subprogram) *abstractFunc {
 func (u *Unit) cover(e *entry, f *Func, s *scope) *entry {
 	if len(s.runs) == 1 {
 		start, end := f.label(s.runs[0][0]), f.label(s.runs[0][1])
-		return e.symbolic(dwarf.AttrLowpc, formAddr, start).symbolic(dwarf.AttrHighpc, formData4, end+"-"+start)
+		e.symbolic(dwarf.AttrLowpc, formAddr, start)
+		if u.version < 4 {
+			return e.symbolic(dwarf.AttrHighpc, formAddr, end)
+		}
+		return e.symbolic(dwarf.AttrHighpc, formData4, end+"-"+start)
 	}
 	spans := make([]span, len(s.runs))
 	for i, run := range s.runs {

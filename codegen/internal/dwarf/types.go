@@ -2,6 +2,7 @@ package dwarf
 
 import (
 	"debug/dwarf"
+	"encoding/binary"
 
 	"gocc/ir"
 )
@@ -37,6 +38,9 @@ func (u *Unit) typed(e *entry, t *ir.DebugType) *entry {
 func (u *Unit) typeEntry(t *ir.DebugType) *entry {
 	if e := u.types[t]; e != nil {
 		return e
+	}
+	if t.Kind == ir.DebugAtomic && u.version < 5 && t.Base != nil {
+		return u.typeEntry(t.Base)
 	}
 	e := u.root.add(typeTags[t.Kind]).text(dwarf.AttrName, t.Name)
 	u.types[t] = e
@@ -97,9 +101,12 @@ func enumerators(enum *entry, t *ir.DebugType) {
 func (u *Unit) fields(record *entry, t *ir.DebugType) {
 	for _, m := range t.Members {
 		e := u.typed(u.declared(record.add(dwarf.TagMember).text(dwarf.AttrName, m.Name), t.File, m.Line), m.Type)
-		if m.BitSize != 0 {
+		switch {
+		case m.BitSize != 0:
 			e.number(dwarf.AttrBitSize, m.BitSize).number(dwarf.AttrDataBitOffset, m.BitOffset)
-		} else {
+		case u.version < 3:
+			e.expression(dwarf.AttrDataMemberLoc, binary.AppendUvarint([]byte{opPlusUconst}, uint64(m.BitOffset/8)))
+		default:
 			e.number(dwarf.AttrDataMemberLoc, m.BitOffset/8)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package dwarf describes a module to debuggers, in DWARF 5.
+// Package dwarf describes a module to debuggers, in DWARF 5 or an earlier version.
 //
 // The assembler builds the line table from .file and .loc directives, and the
 // call frame information from those that the target prints. This package writes
@@ -7,6 +7,7 @@
 package dwarf
 
 import (
+	"cmp"
 	"debug/dwarf"
 	"fmt"
 
@@ -24,10 +25,14 @@ type Target struct {
 	TLSOffset string
 }
 
+// The versions of DWARF that can be written.
+const earliest, latest = 2, 5
+
 // A Unit describes one module.
 type Unit struct {
-	module *ir.Module
-	target Target
+	module  *ir.Module
+	target  Target
+	version int
 
 	// The files are numbered before any function is printed, and then only read.
 	files       []string
@@ -46,7 +51,7 @@ type Unit struct {
 // NewUnit prepares to describe m, which has debug information and whose functions still have their bodies.
 func NewUnit(m *ir.Module, target Target) *Unit {
 	u := &Unit{
-		module: m, target: target, fileNumbers: map[string]int{},
+		module: m, target: target, version: min(max(cmp.Or(m.Unit.DwarfVersion, latest), earliest), latest), fileNumbers: map[string]int{},
 		types: map[*ir.DebugType]*entry{}, abstract: map[*ir.Subprogram]*abstractFunc{},
 		variables: map[*ir.Variable]*entry{}, statics: map[*ir.Subprogram][]*ir.Global{},
 	}
@@ -77,6 +82,10 @@ func (u *Unit) file(name string) int {
 
 // AppendHeader appends what must come before the first function.
 func (u *Unit) AppendHeader(b []byte) []byte {
+	if u.version < 5 {
+		return u.appendFiles(b, 0)
+	}
+	// File 0 is also what makes the assembler write a line table of version 5.
 	b = appendQuoted(append(b, "\t.file\t0 "...), u.module.Unit.Directory)
 	b = appendQuoted(append(b, ' '), u.module.Unit.File)
 	return u.appendFiles(append(b, '\n'), 0)
@@ -93,7 +102,7 @@ func (u *Unit) appendFiles(b []byte, from int) []byte {
 func (u *Unit) AppendSections(b []byte, funcs []*Func) []byte {
 	source, listed := u.module.Unit, len(u.files)
 	u.root = &entry{tag: dwarf.TagCompileUnit}
-	u.root.text(dwarf.AttrProducer, source.Producer).number(dwarf.AttrLanguage, languageC11).
+	u.root.text(dwarf.AttrProducer, source.Producer).number(dwarf.AttrLanguage, u.language()).
 		text(dwarf.AttrName, source.File).text(dwarf.AttrCompDir, source.Directory).
 		symbolic(dwarf.AttrStmtList, formSecOffset, ".Ldebug_line")
 	for _, g := range u.module.Globals() {
@@ -122,12 +131,23 @@ func (u *Unit) AppendSections(b []byte, funcs []*Func) []byte {
 	}
 	u.linkBounds()
 
-	b = appendEntries(u.appendFiles(b, listed), u.root)
-	if len(u.ranges) > 0 {
+	b = appendEntries(u.appendFiles(b, listed), u.root, u.version)
+	switch {
+	case len(u.ranges) == 0:
+	case u.version < 5:
+		b = append(append(b, "\t.section\t.debug_ranges,\"\",@progbits\n"...), u.ranges...)
+	default:
 		b = append(b, "\t.section\t.debug_rnglists,\"\",@progbits\n\t.long\t.Ldebug_ranges_end-.-4\n\t.short\t5\n\t.byte\t8, 0\n\t.long\t0\n"...)
 		b = append(append(b, u.ranges...), ".Ldebug_ranges_end:\n"...)
 	}
 	return append(b, "\t.section\t.debug_line,\"\",@progbits\n.Ldebug_line:\n"...)
+}
+
+func (u *Unit) language() int64 {
+	if u.version < 5 {
+		return languageC99
+	}
+	return languageC11
 }
 
 // span is the code between two labels of the function that starts at a third.
@@ -138,6 +158,13 @@ func (u *Unit) rangeList(spans []span) string {
 	label, base := fmt.Sprintf(".Ldebug_ranges%d", u.numLists), ""
 	u.numLists++
 	u.ranges = fmt.Appendf(u.ranges, "%s:\n", label)
+	if u.version < 5 {
+		for _, s := range spans {
+			u.ranges = fmt.Appendf(u.ranges, "\t.quad\t%s, %s\n", s.start, s.end)
+		}
+		u.ranges = append(u.ranges, "\t.quad\t0, 0\n"...)
+		return label
+	}
 	for _, s := range spans {
 		if s.base != base {
 			base = s.base

@@ -88,11 +88,11 @@ func (s *Selector) Slot(v *ir.Value) mir.Ref { return s.values[v.ID].slot }
 // SetSlot gives a slot to an instruction or parameter.
 func (s *Selector) SetSlot(v *ir.Value, slot mir.Ref) { s.values[v.ID].slot = slot }
 
-// CreateSlots gives each static alloca a slot, in order. A frame that grows is addressed from the frame
-// pointer, which cannot be aligned further; there an over-aligned alloca is left to be allocated like a dynamic one.
-func (s *Selector) CreateSlots() {
+// CreateSlots gives each static alloca a slot, in order. A frame that grows is addressed from the frame pointer,
+// which has no more than the given alignment; there an alloca that needs more is left to be allocated like a dynamic one.
+func (s *Selector) CreateSlots(pointerAlign int64) {
 	for v := range s.F.IR.Entry().Instrs() {
-		if v.IsStaticAlloca() && (v.Align() <= s.F.Target.StackAlign || !s.F.Frame.Dynamic) {
+		if v.IsStaticAlloca() && (v.Align() <= pointerAlign || !s.F.Frame.Dynamic) {
 			s.SetSlot(v, s.F.NewSlot(mir.LocalSlot, v.AllocaSize(), v.Align()))
 		}
 	}

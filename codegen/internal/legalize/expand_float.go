@@ -12,6 +12,11 @@ func (e *expander) expandFloat(v *ir.Value) *ir.Value {
 		return nil
 	}
 	x, y, t := v.Arg(0), v.Arg(min(1, v.NumArgs()-1)), v.Type
+	if t == ir.Half || x.Type == ir.Half {
+		if result := e.expandHalf(v); result != nil {
+			return result
+		}
+	}
 	switch v.Op {
 	case ir.OpFMulAdd:
 		return e.op(ir.OpFAdd, e.op(ir.OpFMul, x, y), v.Arg(2))
@@ -54,7 +59,7 @@ func MathFunction(name string, t *ir.Type) string {
 
 // mode returns libgcc's name for a type.
 func mode(t *ir.Type) string {
-	return map[*ir.Type]string{ir.I64: "di", ir.I128: "ti", ir.Float: "sf", ir.Double: "df", ir.X86FP80: "xf", ir.FP128: "tf"}[t]
+	return map[*ir.Type]string{ir.I64: "di", ir.I128: "ti", ir.Half: "hf", ir.Float: "sf", ir.Double: "df", ir.X86FP80: "xf", ir.FP128: "tf"}[t]
 }
 
 func (e *expander) convert(op ir.Op, x *ir.Value, to *ir.Type) *ir.Value {
@@ -65,8 +70,10 @@ func (e *expander) convert(op ir.Op, x *ir.Value, to *ir.Type) *ir.Value {
 	}
 	inLibrary := word == ir.I128 || from == ir.FP128 || to == ir.FP128
 	switch {
-	case max(from.Bits, to.Bits) > ir.I128.Bits:
-		unsupported(e.Emit(op, 0, to, x))
+	case to.Bits > ir.I128.Bits:
+		return e.floatToWide(x, to)
+	case from.Bits > ir.I128.Bits:
+		return e.wideToFloat(x, op == ir.OpSIToFP, to)
 	case op == ir.OpFPExt:
 		return e.library("__extend"+mode(from)+mode(to)+"2", to, x)
 	case op == ir.OpFPTrunc:
@@ -139,7 +146,7 @@ func (e *expander) compareQuad(pred ir.Pred, x, y *ir.Value) *ir.Value {
 func (e *expander) isOfClass(x *ir.Value, classes uint64) *ir.Value {
 	width := x.Type.Scalar().Bits
 	t := x.Type.WithScalar(ir.Int(width))
-	fraction := map[int]int{32: 23, 64: 52, 80: 63, 128: 112}[width]
+	fraction := map[int]int{16: 10, 32: 23, 64: 52, 80: 63, 128: 112}[width]
 	bits := e.Cast(ir.OpBitcast, x, t)
 	magnitude, negative := e.op(ir.OpAnd, bits, power(t, width-1, -1)), e.isNegative(bits)
 	infinity := e.op(ir.OpSub, power(t, width-1, 0), power(t, fraction, 0))

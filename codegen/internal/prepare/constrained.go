@@ -57,6 +57,9 @@ func pinnedOperation(b *ir.Builder, v *ir.Value, args []*ir.Value) *ir.Value {
 		args[i] = pin(arg)
 	}
 	t := v.Type.Scalar()
+	if v.Has(ir.Signaling) && args[0].Type == ir.Half {
+		args[0], args[1] = b.Cast(ir.OpFPExt, args[0], ir.Float), b.Cast(ir.OpFPExt, args[1], ir.Float)
+	}
 	switch op := v.ConstrainedOp(); {
 	case op == ir.OpMinNum:
 		// Comparing and selecting could become an instruction that raises invalid for a quiet NaN.

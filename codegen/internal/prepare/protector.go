@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gocc/codegen/internal/legalize"
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
 )
@@ -35,7 +36,7 @@ func (p StackProtector) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved
 		return pass.PreserveAll()
 	}
 	for _, v := range slices.Backward(exposed) {
-		if v.IsStaticAlloca() && holdsArray(v.ElemType, true) {
+		if v.IsStaticAlloca() && holdsArray(v.ElemType) {
 			v.MoveBefore(f.Entry().First())
 		}
 	}
@@ -72,13 +73,15 @@ func protectedAlike(a, b *ir.Value) bool {
 	if !f.Has(ir.StackProtect | ir.StackProtectStrong | ir.StackProtectAll) {
 		return true
 	}
-	return holdsArray(a.ElemType, true) == holdsArray(b.ElemType, true) && holdsArray(a.ElemType, false) == holdsArray(b.ElemType, false)
+	least := settings.LeastProtectedBuffer(f)
+	return holdsArray(a.ElemType) == holdsArray(b.ElemType) && holdsBuffer(a.ElemType, least) == holdsBuffer(b.ElemType, least)
 }
 
 // isExposed reports whether an alloca calls for protection: if it holds a sizeable array of
 // characters; or, under the strong rule, any array, or has its address passed on.
 func isExposed(alloca *ir.Value, strong bool) bool {
-	if !alloca.Arg(0).IsOne() || holdsArray(alloca.ElemType, strong) {
+	least := settings.LeastProtectedBuffer(alloca.Block().Func)
+	if !alloca.Arg(0).IsOne() || holdsBuffer(alloca.ElemType, least) || strong && holdsArray(alloca.ElemType) {
 		return true
 	}
 	var escapes func(p *ir.Value) bool
@@ -101,10 +104,14 @@ func isExposed(alloca *ir.Value, strong bool) bool {
 	return strong && escapes(alloca)
 }
 
-func holdsArray(t *ir.Type, anyKind bool) bool {
-	const leastBuffer = 8
+func holdsArray(t *ir.Type) bool {
+	return t.Kind == ir.ArrayKind || slices.ContainsFunc(t.Fields, holdsArray)
+}
+
+// holdsBuffer reports whether t has an array of so many characters or more.
+func holdsBuffer(t *ir.Type, least int) bool {
 	if t.Kind == ir.ArrayKind {
-		return anyKind || t.Elem == ir.I8 && t.Len >= leastBuffer || holdsArray(t.Elem, false)
+		return t.Elem == ir.I8 && t.Len >= least || holdsBuffer(t.Elem, least)
 	}
-	return slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return holdsArray(field, anyKind) })
+	return slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return holdsBuffer(field, least) })
 }

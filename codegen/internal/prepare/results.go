@@ -53,8 +53,9 @@ func demoteFunction(f *ir.Func) {
 
 // withResultParam returns a signature that takes the address of its result first.
 func withResultParam(t *ir.Type, attrs ir.Attributes) (*ir.Type, ir.Attributes) {
-	return ir.FuncType(ir.Void, slices.Concat([]*ir.Type{ir.Ptr}, t.Params), t.Variadic),
-		ir.Attributes{Func: attrs.Func, Strings: attrs.Strings, Params: slices.Concat([]ir.ParamAttrs{{Flags: ir.SRet, Type: t.Result}}, attrs.Params)}
+	attrs.Memory, attrs.Result = 0, ir.ParamAttrs{}
+	attrs.Params = slices.Concat([]ir.ParamAttrs{{Flags: ir.SRet, Type: t.Result}}, attrs.Params)
+	return ir.FuncType(ir.Void, slices.Concat([]*ir.Type{ir.Ptr}, t.Params), t.Variadic), attrs
 }
 
 // DemoteCalls is the callers' half of [DemoteResults].

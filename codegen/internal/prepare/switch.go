@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
@@ -127,7 +128,7 @@ func (l *switchLowering) search(ranges []caseRange, bounds caseRange) {
 	case len(ranges) > 0 && l.testBits(ranges, bounds):
 	case len(ranges) <= longestChain:
 		l.chain(ranges, bounds)
-	case isDense(ranges):
+	case isDense(ranges) && settings.AllowsJumpTables(l.Block().Func):
 		l.table(ranges, bounds)
 	default:
 		middle := pivot(ranges)

@@ -2,14 +2,24 @@
 // spellings are LLVM's, so that either compiler does the same with the other's IR.
 package settings
 
-import "gocc/ir"
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"gocc/ir"
+)
 
 // The attributes of a function.
 const (
-	CPU          = "target-cpu"
-	Features     = "target-features"
-	FramePointer = "frame-pointer"
-	ProbeStack   = "probe-stack"
+	CPU             = "target-cpu"
+	Features        = "target-features"
+	FramePointer    = "frame-pointer"
+	ProbeStack      = "probe-stack"
+	ProtectorBuffer = "stack-protector-buffer-size"
+	ZeroRegisters   = "zero-call-used-regs"
+	NoJumpTables    = "no-jump-tables"
+	StackRealign    = "stackrealign"
 	// NarrowArguments is gocc's own. It marks a function whose vector arguments and results, and
 	// those of its calls, have been split for the narrowest registers, whatever its features.
 	NarrowArguments = "gocc-narrow-arguments"
@@ -17,10 +27,19 @@ const (
 
 // The flags of a module.
 const (
-	PICLevel         = "PIC Level"
-	PIELevel         = "PIE Level"
-	BranchProtection = "cf-protection-branch"
-	ReturnProtection = "cf-protection-return"
+	PICLevel           = "PIC Level"
+	PIELevel           = "PIE Level"
+	BranchProtection   = "cf-protection-branch"
+	ReturnProtection   = "cf-protection-return"
+	LibraryCallsUseGOT = "RtLibUseGOT"
+	CodeModel          = "Code Model"
+	LargeDataThreshold = "Large Data Threshold"
+)
+
+// The values of the flag [CodeModel] that gocc has.
+const (
+	SmallModel  = 1
+	MediumModel = 3
 )
 
 // KeepsFramePointer reports whether f must have a frame pointer. One that may do without in a leaf keeps it there too.
@@ -49,3 +68,48 @@ func ProtectsBranches(m *ir.Module) bool { return m.Flag(BranchProtection) != 0 
 
 // ProtectsReturns reports whether m's object is to say that it can run with a shadow stack.
 func ProtectsReturns(m *ir.Module) bool { return m.Flag(ReturnProtection) != 0 }
+
+// RealignsStack reports whether f must not trust its caller to have aligned the stack.
+func RealignsStack(f *ir.Func) bool {
+	_, ok := f.Attrs.Strings.Lookup(StackRealign)
+	return ok
+}
+
+// AllowsJumpTables reports whether a switch in f may become an indirect jump.
+func AllowsJumpTables(f *ir.Func) bool {
+	value, _ := f.Attrs.Strings.Lookup(NoJumpTables)
+	return value != "true"
+}
+
+// LeastProtectedBuffer returns the size from which an array of characters in f calls for a canary.
+func LeastProtectedBuffer(f *ir.Func) int {
+	value, _ := f.Attrs.Strings.Lookup(ProtectorBuffer)
+	if size, err := strconv.Atoi(value); err == nil {
+		return size
+	}
+	return 8
+}
+
+// BypassesPLT reports whether a call of g, which another shared object may define, is to go through the global offset table.
+func BypassesPLT(g *ir.Global) bool {
+	// The declarations that passes have made up lack the attribute.
+	return g.Func != nil && g.Func.Has(ir.NonLazyBind) || g.IsDeclaration() && g.Module().Flag(LibraryCallsUseGOT) != 0
+}
+
+// IsLarge reports whether the variable g may be more than 2 GiB away from the code.
+func IsLarge(g *ir.Global) bool {
+	const usualThreshold = 65535
+	m := g.Module()
+	if g.Kind == ir.AliasSymbol {
+		target, _ := g.Init.SymbolOffset()
+		return target != nil && IsLarge(target)
+	}
+	switch {
+	case g.Kind != ir.VarSymbol || g.TLS != ir.NotThreadLocal || m.Flag(CodeModel) != MediumModel:
+		return false
+	case g.Section != "":
+		return strings.HasPrefix(g.Section, ".ldata") || strings.HasPrefix(g.Section, ".lbss") || strings.HasPrefix(g.Section, ".lrodata")
+	}
+	hasUnknownSize := g.IsDeclaration() && g.Type.Size() == 0
+	return hasUnknownSize || g.Type.Size() > cmp.Or(m.Flag(LargeDataThreshold), usualThreshold)
+}

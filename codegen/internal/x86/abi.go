@@ -3,15 +3,12 @@ package x86
 import (
 	"gocc/codegen/internal/legalize"
 	"gocc/ir"
+	"gocc/ir/pass"
 	"gocc/mir"
 )
 
-// This file places arguments and results as the System V ABI says (3.2.3). The
-// frontend has already turned aggregates into scalars, byval and sret.
-
-var integerArguments = [...]mir.Reg{rdi, rsi, rdx, rcx, r8, r9}
-
-const numVectorArguments = 8
+// This file places arguments and results as the System V ABI (3.2.3) or another
+// convention says. The frontend has already turned aggregates into scalars, byval and sret.
 
 // An argumentPlace is a register, or else an offset among the arguments on the stack.
 type argumentPlace struct {
@@ -21,17 +18,25 @@ type argumentPlace struct {
 
 // An argumentAssigner counts what the arguments so far have used.
 type argumentAssigner struct {
+	*convention
 	types legalize.Types
 	// named is how many more arguments have a parameter of their own.
-	named             int
-	integers, vectors int
-	stack, align      int64
+	named                     int
+	usedIntegers, usedVectors int
+	stack, align              int64
 	// widest is the size of the widest vector in a register, if that is wider than an SSE register.
 	widest uint8
 }
 
-func (r *selector) newAssigner(signature *ir.Type) argumentAssigner {
-	return argumentAssigner{types: r.Selector.Types, named: len(signature.Params)}
+func (r *selector) newAssigner(c ir.Convention, signature *ir.Type) argumentAssigner {
+	a := argumentAssigner{convention: &conventions[c], types: r.Selector.Types, named: len(signature.Params)}
+	if c == ir.PreserveNone && signature.Variadic {
+		a.convention = &conventions[ir.CConvention] // whose registers va_start knows
+	}
+	if a.positional {
+		a.stack = int64(8 * len(a.integers))
+	}
+	return a
 }
 
 // widestIn returns the size of the widest of parts, if that is wider than an SSE register, and else 0.
@@ -48,13 +53,15 @@ func widestIn(parts []*ir.Type) (widest uint8) {
 func (a *argumentAssigner) assign(places []argumentPlace, t *ir.Type, attrs ir.ParamAttrs) []argumentPlace {
 	a.named--
 	switch {
+	case a.positional:
+		return append(places, a.assignByPosition(t, attrs))
 	case attrs.Flags&ir.ByVal != 0:
 		align := attrs.Align
 		if align == 0 {
 			align = attrs.Type.Align()
 		}
 		return append(places, a.onStack(attrs.Type.Size(), align))
-	case t == ir.I128 && a.integers+2 > len(integerArguments):
+	case t == ir.I128 && a.usedIntegers+2 > len(a.integers):
 		return append(places, a.onStack(8, 16), a.onStack(8, 8))
 	case a.types.IsLegal(t):
 		return append(places, a.assignPart(t))
@@ -67,16 +74,31 @@ func (a *argumentAssigner) assign(places []argumentPlace, t *ir.Type, attrs ir.P
 
 func (a *argumentAssigner) assignPart(t *ir.Type) argumentPlace {
 	switch {
-	case classOf(t) == gpr && a.integers < len(integerArguments):
-		a.integers++
-		return argumentPlace{reg: integerArguments[a.integers-1]}
+	case classOf(t) == gpr && a.usedIntegers < len(a.integers):
+		a.usedIntegers++
+		return argumentPlace{reg: a.integers[a.usedIntegers-1]}
 	case sizeOf(t) > xmmBytes && a.named < 0: // va_start saves only the SSE registers
-	case classOf(t) == xmm && t != ir.X86FP80 && a.vectors < numVectorArguments:
+	case classOf(t) == xmm && t != ir.X86FP80 && a.usedVectors < a.vectors:
 		a.widest = max(a.widest, widestIn([]*ir.Type{t}))
-		a.vectors++
-		return argumentPlace{reg: xmm0 + mir.Reg(a.vectors-1)}
+		a.usedVectors++
+		return argumentPlace{reg: xmm0 + mir.Reg(a.usedVectors-1)}
 	}
 	return a.onStack(t.Size(), t.Align())
+}
+
+func (a *argumentAssigner) assignByPosition(t *ir.Type, attrs ir.ParamAttrs) argumentPlace {
+	if t.Size() > 8 || t.IsVector() || t.IsAggregate() || attrs.Flags&ir.ByVal != 0 {
+		pass.Fail(ir.Loc{}, "under win64cc, an argument that is no scalar of up to eight bytes must be passed as a pointer")
+	}
+	position := a.usedIntegers
+	a.usedIntegers++
+	switch {
+	case position >= len(a.integers):
+		return a.onStack(8, 8)
+	case classOf(t) == xmm:
+		return argumentPlace{reg: xmm0 + mir.Reg(position)}
+	}
+	return argumentPlace{reg: a.integers[position]}
 }
 
 func (a *argumentAssigner) onStack(size, align int64) argumentPlace {

@@ -26,14 +26,15 @@ type constraint struct {
 	cond   mir.Cond
 }
 
-func parseConstraint(text string) constraint {
+// parseConstraint reads one of the alternatives of a constraint. One that has fewer stays with its last.
+func parseConstraint(text string, alternative int) constraint {
 	c := constraint{source: text, tie: -1}
 	rest := strings.TrimLeft(text, "=&*%!")
 	prefix := text[:len(text)-len(rest)]
 	c.output, c.early = strings.Contains(prefix, "="), strings.Contains(prefix, "&")
 	c.indirect, c.label = strings.Contains(prefix, "*"), strings.Contains(prefix, "!")
-	// Of several alternatives, the first is as good as any.
-	rest, _, _ = strings.Cut(rest, "|")
+	alternatives := strings.Split(rest, "|")
+	rest = alternatives[min(alternative, len(alternatives)-1)]
 	if tie, err := strconv.Atoi(rest); err == nil {
 		c.tie = tie
 		return c
@@ -76,6 +77,8 @@ func (c *constraint) addPlace(text string) (rest string) {
 }
 
 func (c constraint) allows(letters string) bool { return strings.ContainsAny(c.letters, letters) }
+
+func (c constraint) allowsMemory() bool { return c.allows("moVgX<>") }
 
 func (c constraint) allowsInteger(v *ir.Value) bool {
 	n, u := intValue(v), v.Uint()

@@ -17,7 +17,12 @@ func (m costModel) ForFunction(f *ir.Func) analysis.MachineTarget {
 	return costModel{m.target, m.target.For(f)}
 }
 
-func (costModel) VectorRegisters() int { return numXMM }
+func (m costModel) VectorRegisters() int {
+	if !m.features.includes(sse2) {
+		return 0
+	}
+	return numXMM
+}
 
 // VectorBits is the widest in which all kinds of lane can be computed. AVX-512 lowers the clock of many processors, and is not worth it.
 func (m costModel) VectorBits() int {

@@ -18,14 +18,14 @@ type entriesPass struct {
 func (entriesPass) Name() string { return "x86-mark-entries" }
 
 func (entriesPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
-	if !settings.PrefersSize(f.IR) && !f.IR.Has(ir.Cold) {
+	if f.IR.Align == 0 && !settings.PrefersSize(f.IR) && !f.IR.Has(ir.Cold) {
 		f.Blocks[0].Align = max(f.Blocks[0].Align, fetchBytes)
 	}
 	if !settings.ProtectsBranches(f.IR.Module()) {
 		return pass.Preserve(mir.CFG)
 	}
 	for _, b := range f.Blocks {
-		if b.ID == 0 || len(b.Labels) > 0 {
+		if b.ID == 0 && !f.IR.Has(ir.NoCFCheck) || len(b.Labels) > 0 {
 			b.Instrs = slices.Insert(slices.Clip(b.Instrs), 0, mir.Instr{Op: ENDBR})
 		}
 	}

@@ -1,6 +1,8 @@
 package x86
 
 import (
+	"slices"
+
 	"gocc/codegen/internal/settings"
 	"gocc/ir/pass"
 	"gocc/mir"
@@ -26,12 +28,13 @@ func (p expandPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 			switch in := &b.Instrs[i]; {
 			case in.Op == mir.Copy:
 				in.Op = s.moveFor(in)
+				s.require(f, in)
 			case in.Op == JMPTABLE && untracked:
 				in.Op = JMPUNTRACKED // so that its cases need no marks
 			case expandsToSeveral(in.Op):
 				needsRoom = true
-			case !s.has(in.Op, in.Width):
-				pass.Fail(in.Loc, "%s lacks the target features for %s", f.IR.Name(), f.Format(in))
+			default:
+				s.require(f, in)
 			}
 		}
 	}
@@ -40,6 +43,17 @@ func (p expandPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	}
 	rewrite(f, expandsToSeveral, s.expand)
 	return pass.PreserveNone()
+}
+
+// require makes sure that f may use an instruction, and the registers in which that passes values.
+func (s *Subtarget) require(f *mir.Func, in *mir.Instr) {
+	isVector := func(o mir.Operand) bool { return o.Kind == mir.Register && o.Reg >= xmm0 }
+	switch {
+	case !s.features.includes(sse2) && slices.ContainsFunc(in.Ops, isVector):
+		pass.Fail(in.Loc, "%s uses floating point or vectors, but SSE2 is disabled", f.IR.Name())
+	case !s.has(in.Op, in.Width):
+		pass.Fail(in.Loc, "%s lacks the target features for %s", f.IR.Name(), f.Format(in))
+	}
 }
 
 func expandsToSeveral(op mir.Opcode) bool {
@@ -87,6 +101,12 @@ func (s *Subtarget) expand(w *codeWriter, in *mir.Instr) {
 		// The linker looks for exactly this pair, to put a quicker model in its place.
 		w.write(TLSLEA, 8, mir.RegOp(rdi), in.Ops[1])
 		w.write(TLSGET, 8, low, mir.RegOp(rdi)).Clobbers = in.Clobbers
+	case TLSDESC:
+		w.write(LEA, 8, low, in.Ops[1])
+		w.write(TLSRESOLVE, 8, low, in.Ops[2], low).Clobbers = in.Clobbers
+	case CALLTWICE:
+		w.write(CALL, in.Width, in.Ops...).Clobbers = in.Clobbers
+		w.write(ENDBR, 0)
 	default:
 		w.expandFramePseudo(in) // in version 1 of machine IR, prologepilog left them
 	}

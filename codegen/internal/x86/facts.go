@@ -38,7 +38,12 @@ func (*Subtarget) HasAtomic(op ir.RMWOp) bool {
 }
 
 // WidestMove implements [prepare.Target]. A wider one would leave the upper halves in use.
-func (*Subtarget) WidestMove() int64 { return xmmBytes }
+func (s *Subtarget) WidestMove() int64 {
+	if !s.features.includes(sse2) {
+		return 8
+	}
+	return xmmBytes
+}
 
 // VAListBytes implements [prepare.Target] (System V ABI 3.5.7).
 func (*Subtarget) VAListBytes() int64 { return 24 }

@@ -11,7 +11,9 @@ type features uint64
 
 // The extensions that the instruction table or a processor names.
 const (
-	sse2 features = 1 << iota
+	x87 features = 1 << iota
+	sse
+	sse2
 	sse3
 	ssse3
 	sse41
@@ -34,6 +36,30 @@ const (
 	avx512cd
 	avx512dq
 	avx512vl
+	avx512vbmi
+	avx512vbmi2
+	avx512vnni
+	avx512ifma
+	avx512vpopcntdq
+	avx512bitalg
+	avxvnni
+	adx
+	aes
+	pclmul
+	sha
+	vaes
+	vpclmulqdq
+	gfni
+	rdrnd
+	rdseed
+	rdpid
+	xsaveopt
+	xsavec
+	xsaves
+	prfchw
+	clflushopt
+	clwb
+	fsgsbase
 
 	// never is needed by what no processor has.
 	never features = 1 << 63
@@ -50,7 +76,9 @@ type feature struct {
 // featureTable is in an order in which each row implies only earlier ones. A row with no bit of
 // its own is an extension for which gocc has no instructions; it matters for what it implies.
 var featureTable = []feature{
-	{"sse2", sse2, 0},
+	{"x87", x87, 0},
+	{"sse", sse, 0},
+	{"sse2", sse2, sse},
 	{"sse3", sse3, sse2},
 	{"ssse3", ssse3, sse3},
 	{"sse4.1", sse41, ssse3},
@@ -73,76 +101,71 @@ var featureTable = []feature{
 	{"avx512cd", avx512cd, avx512f},
 	{"avx512dq", avx512dq, avx512f},
 	{"avx512vl", avx512vl, avx512f},
+	{"avx512vbmi", avx512vbmi, avx512bw},
+	{"avx512vbmi2", avx512vbmi2, avx512bw},
+	{"avx512vnni", avx512vnni, avx512f},
+	{"avx512ifma", avx512ifma, avx512f},
+	{"avx512vpopcntdq", avx512vpopcntdq, avx512f},
+	{"avx512bitalg", avx512bitalg, avx512bw},
+	{"avxvnni", avxvnni, avx2},
+	{"adx", adx, 0},
+	{"aes", aes, sse2},
+	{"pclmul", pclmul, sse2},
+	{"sha", sha, sse2},
+	{"vaes", vaes, aes | avx2},
+	{"vpclmulqdq", vpclmulqdq, pclmul | avx},
+	{"gfni", gfni, sse2},
+	{"rdrnd", rdrnd, 0},
+	{"rdseed", rdseed, 0},
+	{"rdpid", rdpid, 0},
+	{"xsaveopt", xsaveopt, xsave},
+	{"xsavec", xsavec, xsave},
+	{"xsaves", xsaves, xsave},
+	{"prfchw", prfchw, 0},
+	{"clflushopt", clflushopt, 0},
+	{"clwb", clwb, 0},
+	{"fsgsbase", fsgsbase, 0},
 	{"sse4a", 0, sse3},
 	{"fma4", 0, avx},
 	{"xop", 0, avx},
-	{"vpclmulqdq", 0, avx},
-	{"vaes", 0, avx2},
-	{"avxvnni", 0, avx2},
 	{"avxifma", 0, avx2},
-	{"avx512ifma", 0, avx512f},
-	{"avx512vnni", 0, avx512f},
-	{"avx512vpopcntdq", 0, avx512f},
+	{"avxneconvert", 0, avx2},
+	{"avxvnniint8", 0, avx2},
+	{"avxvnniint16", 0, avx2},
+	{"sha512", 0, avx2},
+	{"sm3", 0, avx},
+	{"sm4", 0, avx2},
 	{"avx512vp2intersect", 0, avx512f},
-	{"avx512vbmi", 0, avx512bw},
-	{"avx512vbmi2", 0, avx512bw},
-	{"avx512bitalg", 0, avx512bw},
 	{"avx512bf16", 0, avx512bw},
 	{"avx512fp16", 0, avx512bw},
 	{"avx10.1", 0, level4},
 	{"avx10.2", 0, level4},
 }
 
-// The levels of the psABI (3.1.1), and the steps between them at which real processors stand.
-const (
-	level1      = sse2
-	core2       = level1 | sse3 | ssse3 | cx16 | sahf
-	barcelona   = level1 | sse3 | popcnt | lzcnt | cx16 | sahf
-	level2      = core2 | sse41 | sse42 | crc32 | popcnt
-	sandyBridge = level2 | avx | xsave
-	level3      = sandyBridge | avx2 | f16c | fma | bmi | bmi2 | lzcnt | movbe
-	level4      = level3 | avx512f | avx512bw | avx512cd | avx512dq | avx512vl
-)
+// independentFeatures are the other extensions that may be asked for. The first few are in every
+// x86-64 processor; the rest imply nothing, and only allow instructions that gocc never chooses.
+const independentFeatures = "mmx cmov cx8 fxsr 64bit cldemote clzero enqcmd evex512 hreset invpcid kl lwp movdir64b movdiri mwaitx pconfig " +
+	"pku prefetchi ptwrite rdpru rtm serialize sgx shstk tbm tsxldtrk uintr waitpkg wbnoinvd widekl amx-tile amx-int8 amx-bf16"
 
-// baselineProcessor is what code is made for when nothing names another.
-const baselineProcessor = "x86-64"
-
-var processors = []struct {
-	features features
-	names    string
-}{
-	{level1, "x86-64 k8 opteron athlon64 athlon-fx"},
-	{level1 | sse3, "nocona k8-sse3 opteron-sse3 athlon64-sse3"},
-	{core2, "core2 atom bonnell"},
-	{core2 | sse41, "penryn"},
-	{barcelona, "amdfam10 barcelona"},
-	{barcelona | ssse3, "btver1"},
-	{level2, "x86-64-v2 corei7 nehalem westmere silvermont slm goldmont goldmont-plus tremont"},
-	{sandyBridge, "corei7-avx sandybridge"},
-	{sandyBridge | f16c, "core-avx-i ivybridge"},
-	{sandyBridge | lzcnt, "bdver1"},
-	{sandyBridge | lzcnt | f16c | bmi | movbe, "btver2"},
-	{sandyBridge | lzcnt | f16c | bmi | fma, "bdver2 bdver3"},
-	{level3, "x86-64-v3 core-avx2 haswell broadwell skylake alderlake raptorlake meteorlake arrowlake lunarlake " +
-		"pantherlake gracemont sierraforest grandridge bdver4 znver1 znver2 znver3"},
-	{level4, "x86-64-v4 skylake-avx512 skx cascadelake cooperlake cannonlake icelake-client icelake-server tigerlake " +
-		"rocketlake sapphirerapids emeraldrapids graniterapids graniterapids-d znver4 znver5"},
+func featureNamed(name string) (feature, bool) {
+	if i := slices.IndexFunc(featureTable, func(f feature) bool { return f.name == name }); i >= 0 {
+		return featureTable[i], true
+	}
+	return feature{name: name}, hasWord(independentFeatures, name)
 }
 
-func featuresOfProcessor(name string) (features, error) {
-	for _, p := range processors {
-		for known := range strings.FieldsSeq(p.names) {
-			if known == name {
-				return p.features, nil
-			}
+func hasWord(words, wanted string) bool {
+	for word := range strings.FieldsSeq(words) {
+		if word == wanted {
+			return true
 		}
 	}
-	return 0, fmt.Errorf("unknown x86-64 processor '%s'", name)
+	return false
 }
 
 // refusedFeatures are the settings that would change code in a way that gocc cannot.
 var refusedFeatures = []string{
-	"-sse", "-sse2", "-x87", "-cmov", "+soft-float", "+retpoline", "+retpoline-external-thunk", "+retpoline-indirect-branches",
+	"-cmov", "+soft-float", "+retpoline", "+retpoline-external-thunk", "+retpoline-indirect-branches",
 	"+retpoline-indirect-calls", "+lvi-cfi", "+lvi-load-hardening", "+seses", "+harden-sls-ret", "+harden-sls-ijmp",
 }
 
@@ -156,15 +179,35 @@ func (s features) changedBy(list string) (features, error) {
 		if item[0] != '+' && item[0] != '-' || slices.Contains(refusedFeatures, item) {
 			return 0, fmt.Errorf("the target feature '%s' is not supported", item)
 		}
-		switch i := slices.IndexFunc(featureTable, func(f feature) bool { return f.name == item[1:] }); {
-		case i < 0:
-		case item[0] == '+':
-			s = (s | featureTable[i].own | featureTable[i].implies).withImplied()
-		default:
-			s = (s &^ featureTable[i].own).withoutUnfounded()
+		f, _ := featureNamed(item[1:])
+		if item[0] == '+' {
+			s = (s | f.own | f.implies).withImplied()
+		} else {
+			s = (s &^ f.own).withoutUnfounded()
 		}
 	}
 	return s, nil
+}
+
+// companions are the extensions that come with another unless they are refused, though it can do without them.
+var companions = []feature{{"popcnt", popcnt, sse42}, {"crc32", crc32, sse42}, {"xsave", xsave, avx}}
+
+// changedByUser is like changedBy for a list from flags or the source, and not from IR. It must name known extensions, and gets their companions.
+func (s features) changedByUser(list string) (features, error) {
+	items := strings.Split(list, ",")
+	for _, item := range items {
+		name := strings.TrimLeft(item, "+-")
+		if _, known := featureNamed(name); !known && item != "" {
+			return 0, fmt.Errorf("unknown x86-64 feature '%s'", name)
+		}
+	}
+	changed, err := s.changedBy(list)
+	for _, c := range companions {
+		if gained := changed &^ s; gained.includes(c.implies) && !slices.Contains(items, "-"+c.name) {
+			changed |= c.own
+		}
+	}
+	return changed, err
 }
 
 // foreignFeatures returns the items of a list that have no bit in a set.

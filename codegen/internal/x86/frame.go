@@ -2,7 +2,9 @@ package x86
 
 import (
 	"math"
+	"slices"
 
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
@@ -31,12 +33,14 @@ func (p framePass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 		f.Frame = mir.Frame{Slots: f.Frame.Slots}
 		return pass.Preserve(mir.CFG)
 	}
+	preserved := preservedBy(f)
+	saveVectorRegisters(f, preserved&vectorRegisters)
 	used := make([]bool, len(f.Frame.Slots))
 	mayUseRedZone := !f.IR.Has(ir.NoRedZone)
 	for _, b := range f.Blocks {
 		for i := range b.Instrs {
 			in := &b.Instrs[i]
-			f.Frame.Saved |= in.Writes() & calleeSaved
+			f.Frame.Saved |= in.Writes() & preserved & generalRegisters
 			if in.Op == ASM || in.Op == ASMGOTO {
 				mayUseRedZone = false // the assembly may push
 			}
@@ -60,6 +64,42 @@ func (p framePass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	return pass.PreserveNone()
 }
 
+// saveVectorRegisters keeps in slots those of the given registers that f changes. They cannot be pushed.
+func saveVectorRegisters(f *mir.Func, preserved mir.RegSet) {
+	if preserved == 0 {
+		return
+	}
+	var changed mir.RegSet
+	for _, b := range f.Blocks {
+		for i := range b.Instrs {
+			changed |= b.Instrs[i].Writes()
+		}
+	}
+	move := func(to, from mir.Operand) mir.Instr {
+		return mir.Instr{Op: MOVUPS, Width: xmmBytes, Ops: f.Operands(to.As(mir.Def), from), Loc: f.IR.Loc}
+	}
+	for reg := range (changed & preserved).All() {
+		slot := mir.MemOp(f.NewSlot(mir.SpillSlot, xmmBytes, 8))
+		f.Blocks[0].Instrs = slices.Insert(f.Blocks[0].Instrs, 0, move(slot, mir.RegOp(reg)))
+		for _, b := range f.Blocks {
+			if leavesFunction(b.Terminator().Op) {
+				b.Instrs = slices.Insert(b.Instrs, len(b.Instrs)-1, move(mir.RegOp(reg), slot))
+			}
+		}
+	}
+}
+
+// trustedAlign returns the alignment that f may take its caller's stack pointer to have.
+func trustedAlign(f *ir.Func) int64 {
+	if settings.RealignsStack(f) {
+		return 8
+	}
+	return stackAlign
+}
+
+// isRealigned reports whether f's prologue rounds the stack pointer down.
+func isRealigned(f *mir.Func) bool { return max(f.Frame.Align, stackAlign) > trustedAlign(f.IR) }
+
 func layOut(f *mir.Func, used []bool, mayUseRedZone bool) {
 	frame := &f.Frame
 	pushed := int64(8 + 8*frame.Saved.Len()) // with the return address
@@ -77,7 +117,7 @@ func layOut(f *mir.Func, used []bool, mayUseRedZone bool) {
 			}
 		}
 	}
-	realigned := frame.Align > stackAlign
+	realigned := isRealigned(f)
 	switch {
 	case frame.Calls || frame.Dynamic || realigned:
 		depth = alignUp(depth+frame.Outgoing, max(frame.Align, stackAlign))
@@ -94,6 +134,9 @@ func layOut(f *mir.Func, used []bool, mayUseRedZone bool) {
 		s := &frame.Slots[i]
 		if !used[i] && s.Kind < mir.ArgumentSlot {
 			s.Variables = nil // it has no space
+		}
+		if used[i] && frame.Dynamic && s.Kind == mir.SpillSlot && s.Align > trustedAlign(f.IR) {
+			pass.Fail(f.IR.Loc, "%s cannot realign its stack, since it has both an array of variable length and vectors to spill", f.IR.Name())
 		}
 		// Realigning only moves the stack pointer down, and the locals with it.
 		if frame.Pointer && (s.Kind >= mir.ArgumentSlot || !realigned || frame.Dynamic) {

@@ -105,8 +105,11 @@ func (p *printer) section(g *ir.Global, base, attributes string, separate bool) 
 }
 
 func (p *printer) namedSection(g *ir.Global, base, suffix, attributes string, separate bool) {
-	if (separate || g.Comdat != "") && g.Section == "" {
+	if (separate || g.Comdat != "" || g.Retained) && g.Section == "" {
 		base += "." + suffix
+	}
+	if g.Retained {
+		attributes = strings.Replace(attributes, `",`, `R",`, 1)
 	}
 	if g.Comdat != "" {
 		attributes = strings.Replace(attributes, `",`, `G",`, 1) + "," + quoteSymbol(g.Comdat) + ",comdat"
@@ -184,12 +187,19 @@ func (p *printer) variable(g *ir.Global, sections map[string]string) {
 	}
 	if g.Linkage == ir.Common && g.TLS == ir.NotThreadLocal {
 		p.visibility(g)
-		p.linef(".comm %s,%d,%d", name, max(size, 1), align)
+		directive := ".comm"
+		if settings.IsLarge(g) {
+			directive = ".largecomm"
+		}
+		p.linef("%s %s,%d,%d", directive, name, max(size, 1), align)
 		return
 	}
 	base, attributes := p.dataSection(g, align)
 	if g.Section != "" {
 		attributes = sections[g.Section]
+	}
+	if settings.IsLarge(g) {
+		base, attributes = largeSection(base, attributes)
 	}
 	p.section(g, base, attributes, p.DataSections && !strings.Contains(attributes, "M"))
 	p.define(g, "@object", align)
@@ -202,14 +212,23 @@ func (p *printer) variable(g *ir.Global, sections map[string]string) {
 	}
 }
 
+// largeSection returns the counterpart of a section that the linker puts after all the others.
+func largeSection(name, attributes string) (string, string) {
+	if strings.Contains(attributes, "M") {
+		name, attributes = ".rodata", `"a",@progbits`
+	}
+	return ".l" + strings.TrimPrefix(name, "."), strings.Replace(attributes, `",`, `l",`, 1)
+}
+
 func (p *printer) dataSection(g *ir.Global, align int64) (name, attributes string) {
 	isZero := g.Init.IsZero() || g.Init.IsUndefined()
+	kind, _, _ := strings.Cut(strings.TrimPrefix(g.Section, "."), ".")
 	if g.Section != "" {
-		isZero = isZero && (strings.HasPrefix(g.Section, ".bss") || strings.HasPrefix(g.Section, ".tbss"))
+		isZero = isZero && g.Section[0] == '.' && (kind == "bss" || kind == "tbss" || kind == "lbss")
 	}
 	relocated := false
 	g.Init.References(func(*ir.Global) { relocated = settings.IsPositionIndependent(g.Module()) })
-	switch kind, _, _ := strings.Cut(strings.TrimPrefix(g.Section, "."), "."); {
+	switch {
 	case kind == "init_array" || kind == "fini_array" || kind == "preinit_array":
 		return "", `"aw",@` + kind
 	case kind == "note":

@@ -62,9 +62,23 @@ func (w *codeWriter) prologue() {
 		w.allocate(frame.Size, depth)
 		w.describeDepth(depth + frame.Size)
 	}
-	if frame.Align > stackAlign {
-		w.moveStackPointer(AND, -frame.Align)
+	if isRealigned(w.f) {
+		w.realign(max(frame.Align, stackAlign))
 	}
+}
+
+func (w *codeWriter) scratch() mir.Operand { return mir.RegOp(conventionOf(w.f.IR).scratch) }
+
+// realign rounds the stack pointer down. Together with what the frame has left untouched, that may pass a page.
+func (w *codeWriter) realign(align int64) {
+	if !settings.ProbesStack(w.f.IR) || w.f.Frame.Size%pageSize+align <= pageSize {
+		w.moveStackPointer(AND, -align)
+		return
+	}
+	bottom := w.scratch()
+	w.write(MOV, 8, bottom, stackPointer)
+	w.write(AND, 8, bottom, bottom, mir.ImmOp(-align))
+	w.probeDownTo(bottom)
 }
 
 // allocate moves the stack pointer, which is at the given depth, down by size.
@@ -72,7 +86,7 @@ func (w *codeWriter) allocate(size, depth int64) {
 	switch {
 	case size == 8:
 		w.write(PUSH, 8, mir.RegOp(rax)) // which is shorter than subtracting
-	case size > pageSize && settings.ProbesStack(w.f.IR):
+	case size >= pageSize && settings.ProbesStack(w.f.IR):
 		w.probePages(size&^(pageSize-1), depth)
 		w.moveStackPointer(SUB, size%pageSize)
 	default:
@@ -81,9 +95,9 @@ func (w *codeWriter) allocate(size, depth int64) {
 }
 
 // probePages moves the stack pointer down by whole pages, touching each. Such a frame is
-// made on entry, where r11 holds nothing. The unwinder goes by r11 while the loop runs.
+// made on entry, where the scratch register holds nothing. The unwinder goes by that while the loop runs.
 func (w *codeWriter) probePages(size, depth int64) {
-	bottom := mir.RegOp(r11)
+	bottom := w.scratch()
 	w.write(LEA, 8, bottom, at(stackPointer, -size))
 	if !w.f.Frame.Pointer {
 		w.write(CFI_CFA, 0, bottom, mir.ImmOp(depth+size))
@@ -112,7 +126,7 @@ func (w *codeWriter) epilogue() {
 	frame := &w.f.Frame
 	depth := int64(8 + 8*frame.Saved.Len())
 	switch {
-	case frame.Dynamic || frame.Align > stackAlign:
+	case frame.Dynamic || isRealigned(w.f):
 		// Only the frame pointer knows where the saved registers are.
 		w.write(LEA, 8, stackPointer, at(framePointer, 8-depth))
 	case frame.Size != 0:

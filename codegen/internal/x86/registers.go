@@ -41,8 +41,7 @@ const (
 	generalRegisters mir.RegSet = (1<<xmm0 - 1<<rax) &^ (1 << rsp)
 	vectorRegisters  mir.RegSet = 1<<(xmm0+numXMM) - 1<<xmm0
 
-	calleeSaved mir.RegSet = 1<<rbx | 1<<rbp | 1<<r12 | 1<<r13 | 1<<r14 | 1<<r15
-	callerSaved mir.RegSet = (generalRegisters | vectorRegisters) &^ calleeSaved
+	allRegisters = generalRegisters | vectorRegisters
 )
 
 // registerNames gives each register's name when it is 8, 4, 2 and 1 bytes wide, or 16, 32 and 64.

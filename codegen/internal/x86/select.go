@@ -22,7 +22,7 @@ type selectPass struct {
 func (selectPass) Name() string { return "x86-isel" }
 
 func (p selectPass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
-	r := &selector{Subtarget: p.target.For(f.IR), makesTailCalls: p.target.Optimize}
+	r := &selector{Subtarget: p.target.For(f.IR), makesTailCalls: p.target.Optimize, usesTLSDescriptors: p.target.TLSDescriptors}
 	types := r.Subtarget.Types()
 	if _, narrow := f.IR.Attrs.Strings.Lookup(settings.NarrowArguments); narrow {
 		types.WidestVectorBits = types.NarrowestVectorBits
@@ -38,7 +38,9 @@ func (p selectPass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 type selector struct {
 	*isel.Selector
 	*Subtarget
-	makesTailCalls bool
+	makesTailCalls, usesTLSDescriptors bool
+	// reusesArgumentArea says that a tail call overwrites the arguments on the stack.
+	reusesArgumentArea bool
 	// width is that of the instructions that emit makes.
 	width uint8
 
@@ -60,11 +62,11 @@ func (r *selector) planFrame() {
 			r.varargs.needed = true
 		}
 	}
-	r.CreateSlots()
+	r.CreateSlots(trustedAlign(r.F.IR))
 	r.createParameterSlots()
 	r.LocateVariables()
 	// After the stack pointer has been realigned, only a frame pointer knows the way back.
-	frame.Pointer = frame.Pointer || frame.Align > stackAlign || settings.KeepsFramePointer(r.F.IR)
+	frame.Pointer = frame.Pointer || isRealigned(r.F) || settings.KeepsFramePointer(r.F.IR)
 }
 
 func (r *selector) finishFrame() {

@@ -31,6 +31,8 @@ type asmOperand struct {
 type asmOutput struct {
 	t   *ir.Type
 	reg mir.Reg
+	// through is where an indirect output goes.
+	through *ir.Value
 }
 
 // An asmSelector selects one piece of inline assembly.
@@ -52,12 +54,18 @@ func isAsmGotoResult(v *ir.Value) bool {
 // asmGotoResult returns where an asm goto's successors have stored its result v.
 func (r *selector) asmGotoResult(v *ir.Value) mir.Operand {
 	if v.Op == ir.OpPart {
-		return r.asmGotoResult(v.Arg(0)).Plus(8 * v.Arg(1).Int())
+		return r.asmGotoPart(v.Arg(0), int(v.Arg(1).Int()))
 	}
-	if r.Slot(v) == 0 {
-		r.SetSlot(v, r.F.NewSlot(mir.LocalSlot, int64(8*len(r.Parts(v.Type))), 8))
+	return r.asmGotoPart(v, 0)
+}
+
+func (r *selector) asmGotoPart(call *ir.Value, i int) mir.Operand {
+	parts := r.Parts(call.Type)
+	stride := int64(max(widestIn(parts), xmmBytes))
+	if r.Slot(call) == 0 {
+		r.SetSlot(call, r.F.NewSlot(mir.LocalSlot, stride*int64(len(parts)), 8))
 	}
-	return mir.MemOp(r.Slot(v))
+	return mir.MemOp(r.Slot(call)).Plus(stride * int64(i))
 }
 
 // emitAsm selects a call or callbr of inline assembly.
@@ -65,6 +73,8 @@ func (r *selector) emitAsm(v *ir.Value) []asmOutput {
 	asm := v.Arg(0).InlineAsm()
 	s := &asmSelector{selector: r, call: v}
 	volatile := s.parse(asm.Constraints) || asm.SideEffect
+	s.chooseAlternative()
+	s.relieveRegisters()
 	for i := range s.operands {
 		if o := &s.operands[i]; o.output {
 			s.placeOutput(o)
@@ -123,7 +133,7 @@ func (s *asmSelector) parse(constraints string) (clobbersMemory bool) {
 			}
 			continue
 		}
-		o := asmOperand{constraint: parseConstraint(text)}
+		o := asmOperand{constraint: parseConstraint(text, 0)}
 		switch {
 		case o.label:
 		case o.output && !o.indirect:
@@ -150,6 +160,67 @@ func (s *asmSelector) parse(constraints string) (clobbersMemory bool) {
 		s.fail("the frame pointer cannot be clobbered here")
 	}
 	return clobbersMemory
+}
+
+// chooseAlternative settles on the first alternative of the constraints under which each operand has a place.
+func (s *asmSelector) chooseAlternative() {
+	count := 0
+	for _, o := range s.operands {
+		count = max(count, strings.Count(o.source, "|")+1)
+	}
+	if count <= 1 {
+		return
+	}
+	for alternative := range count {
+		hasPlaces := true
+		for i := range s.operands {
+			o := &s.operands[i]
+			o.constraint = parseConstraint(o.source, alternative)
+			hasPlaces = hasPlaces && s.hasPlace(o)
+		}
+		if hasPlaces {
+			return
+		}
+	}
+}
+
+func (s *asmSelector) hasPlace(o *asmOperand) bool {
+	if _, _, inRegister := s.register(o); inRegister || o.label || o.tie >= 0 || o.isFlag || o.x87 != 0 {
+		return true
+	}
+	if o.output {
+		return o.indirect && o.allowsMemory()
+	}
+	_, isImmediate := s.immediate(o)
+	return isImmediate || o.allowsMemory()
+}
+
+// relieveRegisters sends inputs that may go either way to memory, until the general registers are enough.
+func (s *asmSelector) relieveRegisters() {
+	free := (generalRegisters &^ s.clobbers).Len()
+	if s.F.Frame.Pointer {
+		free--
+	}
+	var flexible []*asmOperand
+	for i := range s.operands {
+		o := &s.operands[i]
+		class, _, inRegister := s.register(o)
+		switch {
+		case o.indirect && s.SlotAt(o.through) != 0:
+		case o.indirect:
+			free-- // for its address
+		case !inRegister || class != gpr:
+		case !o.output && o.allowsMemory():
+			flexible = append(flexible, o)
+		default:
+			free--
+		}
+	}
+	for _, o := range flexible[min(max(free, 0), len(flexible)):] {
+		if _, isImmediate := s.immediate(o); !isImmediate {
+			o.letters, o.registers = "m", 0
+		}
+	}
 }
 
 // placePair deals with the upper half of an operand in rdx:rax.
@@ -208,7 +279,7 @@ func (s *asmSelector) placeOutput(o *asmOperand) {
 	class, choices, inRegister := s.register(o)
 	isTied := slices.ContainsFunc(s.operands, func(input asmOperand) bool { return input.tie >= 0 && &s.operands[input.tie] == o })
 	switch {
-	case o.indirect && o.allows("moVgX<>") && (!isTied || !inRegister):
+	case o.indirect && o.allowsMemory() && (!isTied || !inRegister):
 		o.op, o.through = s.address(o.through), nil
 	case o.isFlag || o.x87 != 0:
 	case s.frameRegister(o) != mir.NoReg:
@@ -238,7 +309,7 @@ func (s *asmSelector) placeInput(o *asmOperand) {
 		o.op = immediate
 		return
 	}
-	if o.indirect && o.allows("moVgX<>") {
+	if o.indirect && o.allowsMemory() {
 		o.op = s.address(o.through)
 		return
 	}
@@ -250,7 +321,7 @@ func (s *asmSelector) placeInput(o *asmOperand) {
 		o.op = s.inClass(s.loadFrom(o.t, s.address(o.through)), o.t, classOf(o.t), class).Among(choices)
 	case inRegister:
 		o.op = s.inClass(s.reg(o.value), o.t, classOf(o.t), class).Among(choices)
-	case o.allows("moVg<>"):
+	case o.allowsMemory():
 		o.op = s.temporary(o.t.Size())
 		s.storeTo(o.op, o.value)
 	default:
@@ -417,10 +488,10 @@ func (s *asmSelector) finishGoto(ops []mir.Operand, position []int) (outputs []a
 		if !o.output || o.op.Kind == mir.Memory {
 			continue
 		}
-		if o.op.Choices()&generalRegisters == 0 || o.through != nil || classOf(o.t) != gpr {
+		if o.op.Choices() == 0 {
 			s.fail("asm goto cannot have an output with the constraint %q", o.source)
 		}
-		outputs = append(outputs, asmOutput{o.t, mir.Reg(in.Ops[position[i]].Fixed)})
+		outputs = append(outputs, asmOutput{o.t, mir.Reg(in.Ops[position[i]].Fixed), o.through})
 	}
 	for i := range in.Ops {
 		if o := &in.Ops[i]; o.IsDef() {
@@ -438,12 +509,33 @@ func (r *selector) StartEdge() {
 	}
 	defs := make([]mir.Operand, len(outputs))
 	for i, o := range outputs {
-		defs[i] = r.Receive(nil, o.t, o.reg)
+		defs[i] = r.Receive(nil, o.carrier(), o.reg)
 	}
-	r.Add(mir.Entry, 0, defs...)
+	r.Add(mir.Entry, widestIn(r.Parts(r.Root.Type)), defs...)
+	results := 0
 	for i, o := range outputs {
-		r.emitAt(sizeOf(o.t), MOV, r.asmGotoResult(r.Root).Plus(int64(8*i)), defs[i])
+		var to mir.Operand
+		if o.through != nil {
+			to = r.address(o.through)
+		} else {
+			to = r.asmGotoPart(r.Root, results)
+			results++
+		}
+		r.emitAt(sizeOf(o.t), moveOf(o.carrier(), STORES), to, defs[i])
 	}
+}
+
+// carrier returns a type of the output's size that belongs in its register.
+func (o asmOutput) carrier() *ir.Type {
+	switch {
+	case o.reg < xmm0:
+		return ir.Int(o.t.Bits)
+	case classOf(o.t) == xmm:
+		return o.t
+	case o.t.Bits == 64:
+		return ir.Double
+	}
+	return ir.Float
 }
 
 // rewriteTemplate turns LLVM's template into a spelling over the machine operands.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gocc/codegen/internal/legalize"
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
@@ -27,13 +28,20 @@ func (c callSite) attrs(i int) ir.ParamAttrs {
 	return c.instr.ArgAttrs(i)
 }
 
+func (c callSite) convention() ir.Convention {
+	if c.instr == nil {
+		return ir.CConvention
+	}
+	return c.instr.CallAttrs().Convention
+}
+
 func (*selector) callOf(v *ir.Value) callSite {
 	return callSite{callee: v.Arg(0), args: v.AppendArgs(nil)[1:], signature: v.ElemType, instr: v}
 }
 
 // stackUse returns what the arguments of the call v use.
 func (r *selector) stackUse(v *ir.Value) argumentAssigner {
-	a := r.newAssigner(v.ElemType)
+	a := r.newAssigner(v.CallAttrs().Convention, v.ElemType)
 	var room [4]argumentPlace
 	for i := 1; i < v.NumArgs(); i++ {
 		a.assign(room[:0], v.Arg(i).Type, v.ArgAttrs(i-1))
@@ -45,6 +53,7 @@ func (r *selector) surveyCall(v *ir.Value) {
 	if v.Arg(0).Op != ir.OpInlineAsm {
 		a, frame := r.stackUse(v), &r.F.Frame
 		frame.Outgoing, frame.Align = max(frame.Outgoing, a.stack), max(frame.Align, a.align)
+		r.reusesArgumentArea = r.reusesArgumentArea || v.Has(ir.MustTail) && a.stack > 0
 	}
 }
 
@@ -68,10 +77,21 @@ func (r *selector) callLibrary(name string, args ...*ir.Value) mir.Operand {
 // tailCall returns the call before ret if the function can jump to its callee instead.
 func (r *selector) tailCall(ret *ir.Value) *ir.Value {
 	call := r.CallInTailPosition(ret)
-	switch {
-	case call == nil || r.stackUse(call).stack > 0: // there may be no room for its arguments
+	switch own := r.F.IR.Attrs.Convention; {
+	case call == nil:
 		return nil
-	case !call.Has(ir.MustTail) && (!r.makesTailCalls || r.structReturn() != nil): // the callee would not return that pointer
+	case call.CallAttrs().Convention != own: // the callee would not save what our caller expects
+		return nil
+	case own == ir.PreserveMost: // the epilogue would restore the registers of its arguments
+		return nil
+	case call.Has(ir.MustTail):
+		_, received := r.parameters()
+		if r.stackUse(call).stack > received.stack {
+			return nil
+		}
+	case !r.makesTailCalls || r.stackUse(call).stack > 0: // there may be no room for its arguments
+		return nil
+	case r.structReturn() != nil: // the callee would not return that pointer
 		return nil
 	case ret.NumArgs() == 0 && slices.Contains(r.Parts(call.Type), ir.X86FP80): // nobody would pop it
 		return nil
@@ -81,12 +101,13 @@ func (r *selector) tailCall(ret *ir.Value) *ir.Value {
 
 func (r *selector) emitCall(c callSite, tail bool) {
 	uses, assigner := r.passArguments(c)
-	if c.signature.Variadic {
-		uses = append(uses, r.integer(int64(assigner.vectors), 4).In(rax))
+	if c.signature.Variadic && !assigner.positional {
+		uses = append(uses, r.integer(int64(assigner.usedVectors), 4).In(rax))
 	}
-	target := r.callTarget(c, tail)
+	target, op := r.callTarget(c, tail), r.callOpcode(c, tail)
 	if tail {
-		r.Add(TAILCALL, max(assigner.widest, 8), append([]mir.Operand{target}, uses...)...)
+		r.moveToArgumentArea(assigner.stack)
+		r.Add(op, max(assigner.widest, 8), append([]mir.Operand{target}, uses...)...)
 		return
 	}
 	var results []*ir.Value
@@ -103,7 +124,10 @@ func (r *selector) emitCall(c callSite, tail bool) {
 		}
 	}
 	r.F.Frame.Calls = true
-	r.Add(CALL, width, slices.Concat(ops, []mir.Operand{target}, uses)...).Clobbers = callerSaved
+	r.Add(op, width, slices.Concat(ops, []mir.Operand{target}, uses)...).Clobbers = r.clobberedBy(assigner.convention)
+	if c.instr != nil && c.instr.CallHas(ir.ReturnsTwice) && settings.ProtectsBranches(r.F.IR.Module()) {
+		r.Last().Op = CALLTWICE
+	}
 	for i, part := range results {
 		if r.Parts(c.instr.Type)[i] == ir.X86FP80 {
 			r.pop(part)
@@ -111,6 +135,31 @@ func (r *selector) emitCall(c callSite, tail bool) {
 	}
 	if c.instr != nil && c.instr.Type == ir.I1 && c.instr.CallAttrs().Result.Flags&ir.ZeroExt == 0 {
 		r.keepLowBit(c.instr)
+	}
+}
+
+func (r *selector) callOpcode(c callSite, tail bool) mir.Opcode {
+	isIndirect := c.callee != nil && c.callee.Op != ir.OpGlobal
+	untracked := isIndirect && c.instr.CallHas(ir.NoCFCheck)
+	switch {
+	case untracked && tail:
+		return TAILUNTRACKED
+	case untracked:
+		return CALLUNTRACKED
+	case tail:
+		return TAILCALL
+	}
+	return CALL
+}
+
+func leavesFunction(op mir.Opcode) bool { return op == RET || op == TAILCALL || op == TAILUNTRACKED }
+
+// moveToArgumentArea puts the stack arguments of a tail call in the place of the function's own. They
+// have been gathered as for any call, since the ones that they overwrite may be needed to make them.
+func (r *selector) moveToArgumentArea(size int64) {
+	if size > 0 {
+		r.F.Frame.Calls = true
+		r.copyMemory(r.incoming(mir.ByValSlot, 0, size), at(mir.RegOp(rsp), 0), size)
 	}
 }
 
@@ -132,10 +181,10 @@ func (r *selector) passArguments(c callSite) (uses []mir.Operand, assigner argum
 		flags ir.ParamFlags
 		reg   mir.Reg
 	}
-	var registers [len(integerArguments) + numVectorArguments]inRegister
+	var registers [8]inRegister
 	var room [4]argumentPlace
 	pending := registers[:0]
-	assigner = r.newAssigner(c.signature)
+	assigner = r.newAssigner(c.convention(), c.signature)
 	for i, arg := range c.args {
 		attrs := c.attrs(i)
 		places := assigner.assign(room[:0], arg.Type, attrs)
@@ -145,7 +194,7 @@ func (r *selector) passArguments(c callSite) (uses []mir.Operand, assigner argum
 				pending = append(pending, inRegister{part, attrs.Flags, places[j].reg})
 			case attrs.Flags&ir.ByVal != 0:
 				r.copyMemory(to, r.address(arg), attrs.Type.Size())
-			case sizeOf(part.Type) < 4:
+			case sizeOf(part.Type) < 4 && classOf(part.Type) == gpr:
 				r.emitAt(4, MOV, to, r.extended(part, attrs.Flags))
 			default:
 				r.storeTo(to, part)
@@ -155,6 +204,10 @@ func (r *selector) passArguments(c callSite) (uses []mir.Operand, assigner argum
 	uses = make([]mir.Operand, len(pending), len(pending)+1)
 	for i, p := range pending {
 		uses[i] = r.extended(p.part, p.flags).In(p.reg)
+		if assigner.positional && c.signature.Variadic && p.reg >= xmm0 {
+			// The callee may not know its type, and then looks for it in the general register.
+			uses = append(uses, r.floatBits(p.part).In(assigner.integers[p.reg-xmm0]))
+		}
 	}
 	return uses, assigner
 }
@@ -170,18 +223,28 @@ func (r *selector) extended(v *ir.Value, flags ir.ParamFlags) mir.Operand {
 func (r *selector) callTarget(c callSite, tail bool) mir.Operand {
 	switch {
 	case c.callee == nil:
-		return mir.Operand{Kind: mir.Immediate, Ref: r.Symbol(mir.Symbol{Name: c.name, Modifier: "@PLT"})}
-	case c.callee.Op == ir.OpGlobal && c.callee.Global().TLS == ir.NotThreadLocal:
-		modifier := "@PLT"
-		if isLocal(c.callee.Global()) {
-			modifier = ""
-		}
-		return mir.Operand{Kind: mir.Immediate, Ref: r.relocation(c.callee.Global(), modifier)}
-	case tail:
-		// The epilogue restores the callee-saved registers, and this one carries no argument.
-		return r.reg(c.callee).In(r11)
+		return r.externalTarget(c.name, r.F.IR.Module().Flag(settings.LibraryCallsUseGOT) != 0)
+	case c.callee.Op != ir.OpGlobal || c.callee.Global().TLS != ir.NotThreadLocal:
+	case isLocal(c.callee.Global()):
+		return mir.Operand{Kind: mir.Immediate, Ref: r.relocation(c.callee.Global(), "")}
+	default:
+		// Binding a symbol lazily keeps only the registers that the C convention needs.
+		g := c.callee.Global()
+		return r.externalTarget(symbolName(g), settings.BypassesPLT(g) || c.convention() != ir.CConvention)
+	}
+	if tail {
+		// The epilogue restores the callee-saved registers.
+		return r.reg(c.callee).In(conventions[c.convention()].scratch)
 	}
 	return r.regMemAt(8, c.callee)
+}
+
+// externalTarget returns the operand that calls a function which another shared object may define.
+func (r *selector) externalTarget(name string, bypassesPLT bool) mir.Operand {
+	if bypassesPLT {
+		return mir.MemOp(r.Symbol(mir.Symbol{Name: name, Modifier: "@GOTPCREL", Fixed: true}))
+	}
+	return mir.Operand{Kind: mir.Immediate, Ref: r.Symbol(mir.Symbol{Name: name, Modifier: "@PLT"})}
 }
 
 // structReturn returns the sret parameter, which is returned in rax, or nil.
@@ -223,7 +286,7 @@ type parameter struct {
 
 func (r *selector) parameters() (params []parameter, assigner argumentAssigner) {
 	var room [4]argumentPlace
-	assigner = r.newAssigner(r.F.IR.Type)
+	assigner = r.newAssigner(r.F.IR.Attrs.Convention, r.F.IR.Type)
 	for i, p := range r.F.IR.Params {
 		attrs := r.F.IR.Attrs.Param(i)
 		values, types := r.PartValues(p), r.Parts(p.Type)
@@ -241,13 +304,21 @@ func (r *selector) createParameterSlots() {
 		if p.attrs.Flags&ir.ByVal != 0 {
 			r.SetSlot(p.value, r.incoming(mir.ByValSlot, p.offset, p.attrs.Type.Size()).Ref)
 		} else if p.t == ir.X86FP80 && p.value != nil {
-			r.SetSlot(p.value, r.incoming(mir.ArgumentSlot, p.offset, p.t.Size()).Ref)
+			r.SetSlot(p.value, r.stackParameter(p).Ref)
 		}
 	}
 	r.varargs.named = assigner
 	if r.varargs.needed {
-		r.varargs.registers = mir.MemOp(r.F.NewSlot(mir.LocalSlot, int64(savedBytes), xmmBytes))
+		r.createVarargsArea()
 	}
+}
+
+// stackParameter returns where the caller has put p.
+func (r *selector) stackParameter(p parameter) mir.Operand {
+	if r.reusesArgumentArea {
+		return r.incoming(mir.ByValSlot, p.offset, p.t.Size())
+	}
+	return r.incoming(mir.ArgumentSlot, p.offset, p.t.Size())
 }
 
 // ReceiveParameters implements [isel.Machine].
@@ -262,26 +333,12 @@ func (r *selector) ReceiveParameters() {
 			defs = append(defs, r.Receive(p.value, p.t, p.reg))
 		}
 	}
-	firstUnnamed := len(defs)
-	if r.varargs.needed {
-		for _, reg := range integerArguments[named.integers:] {
-			defs = append(defs, r.Receive(nil, ir.I64, reg))
-		}
-		for i := named.vectors; i < numVectorArguments; i++ {
-			defs = append(defs, r.Receive(nil, ir.FP128, xmm0+mir.Reg(i)))
-		}
-	}
-	r.Add(mir.Entry, named.widest, defs...)
-	for _, def := range defs[firstUnnamed:] {
-		if reg, area := mir.Reg(def.Fixed), r.varargs.registers; reg >= xmm0 {
-			r.emit(MOVUPS, area.Plus(int64(savedIntegerBytes+xmmBytes*int(reg-xmm0))), def)
-		} else {
-			r.emitAt(8, MOV, area.Plus(int64(8*slices.Index(integerArguments[:], reg))), def)
-		}
-	}
+	unnamed := r.unnamedArguments()
+	r.Add(mir.Entry, named.widest, append(defs, unnamed...)...)
+	r.saveUnnamed(unnamed)
 	for _, p := range params {
 		if p.reg == mir.NoReg {
-			r.Bind(p.value, r.loadFrom(p.t, r.incoming(mir.ArgumentSlot, p.offset, p.t.Size())))
+			r.Bind(p.value, r.loadFrom(p.t, r.stackParameter(p)))
 		}
 		if p.t == ir.I1 && p.attrs.Flags&ir.ZeroExt == 0 {
 			r.keepLowBit(p.value)

@@ -151,7 +151,7 @@ func (r *selector) floatBits(x *ir.Value) mir.Operand {
 		lo, _ := x.FloatBits()
 		return r.integer(int64(lo), sizeOf(x.Type))
 	}
-	return r.emitAt(sizeOf(x.Type), MOVFROMX, r.reg(x))
+	return r.emitAt(widthOf(x.Type), MOVFROMX, r.reg(x))
 }
 
 // blend returns the bits of x where mask has ones, and those of y elsewhere.

@@ -113,7 +113,9 @@ func (r *selector) addSymbol(o *mir.Operand, g *ir.Global, offset int64) bool {
 		return false
 	case tlsModel(g) == ir.LocalExec:
 		o.Ref, o.Reg = r.relocation(g, "@TPOFF"), r.emitAt(8, THREAD).Reg
-	case g.TLS != ir.NotThreadLocal || !isLocal(g) || o.Index != mir.NoReg && (settings.IsPositionIndependent(g.Module()) || offset < 0):
+	case g.TLS != ir.NotThreadLocal || !isLocal(g) || settings.IsLarge(g):
+		return false
+	case o.Index != mir.NoReg && (settings.IsPositionIndependent(g.Module()) || offset < 0): // the address would be absolute
 		return false
 	default:
 		o.Ref = r.relocation(g, "")
@@ -127,6 +129,9 @@ func (r *selector) globalAddress(g *ir.Global) mir.Operand {
 	switch tlsModel(g) {
 	case ir.GeneralDynamic, ir.LocalDynamic:
 		r.F.Frame.Calls = true
+		if r.usesTLSDescriptors {
+			return r.describedAddress(g)
+		}
 		result := r.emitAt(8, TLSCALL, mir.MemOp(r.relocation(g, "@TLSGD")))
 		r.Last().Clobbers = callerSaved
 		return result
@@ -136,5 +141,17 @@ func (r *selector) globalAddress(g *ir.Global) mir.Operand {
 	if o := (mir.Operand{Kind: mir.Memory}); r.addSymbol(&o, g, 0) {
 		return r.emitAt(8, LEA, o)
 	}
+	if settings.IsLarge(g) && isLocal(g) {
+		table := r.emitAt(8, LEA, mir.MemOp(r.Symbol(mir.Symbol{Name: "_GLOBAL_OFFSET_TABLE_"})))
+		return r.emitAt(8, ADD, r.emitAt(8, MOVABS, mir.Operand{Kind: mir.Immediate, Ref: r.relocation(g, "@GOTOFF")}), table)
+	}
 	return r.emitAt(8, MOV, mir.MemOp(r.relocation(g, "@GOTPCREL")))
+}
+
+// describedAddress calls the descriptor of a thread-local variable, which yields its distance from the thread's block.
+func (r *selector) describedAddress(g *ir.Global) mir.Operand {
+	distance := r.emitAt(8, TLSDESC, mir.MemOp(r.relocation(g, "@TLSDESC")), mir.Operand{Kind: mir.Immediate, Ref: r.relocation(g, "@TLSCALL")})
+	// The call is meant to keep every other register, but before version 2.40 glibc's may lose the vector ones.
+	r.Last().Clobbers = allRegisters&^generalRegisters | mir.SetOf(rax)
+	return r.emitAt(8, ADD, distance, r.emitAt(8, THREAD))
 }

@@ -17,6 +17,9 @@ func moveOf(t *ir.Type, scalar mir.Opcode) mir.Opcode {
 }
 
 func (r *selector) loadFrom(t *ir.Type, memory mir.Operand) mir.Operand {
+	if t == ir.Half {
+		return r.emitAt(4, MOVTOX, r.loadFrom(ir.I16, memory))
+	}
 	if sizeOf(t) < 4 {
 		return r.emitAt(sizeOf(t), MOVZX, memory)
 	}
@@ -24,6 +27,11 @@ func (r *selector) loadFrom(t *ir.Type, memory mir.Operand) mir.Operand {
 }
 
 func (r *selector) selectLoad(v, p *ir.Value) mir.Operand {
+	if v.Type == ir.Half {
+		bits := r.loadFrom(ir.I16, r.address(p))
+		r.Last().Volatile = !v.IsSimple()
+		return r.emitAt(4, MOVTOX, bits)
+	}
 	result := r.loadFrom(v.Type, r.address(p))
 	r.Last().Volatile = !v.IsSimple()
 	return result
@@ -52,6 +60,8 @@ func (r *selector) storeTo(memory mir.Operand, x *ir.Value) {
 	case x.Type == ir.X86FP80:
 		r.push(x)
 		r.emitAt(size, FSTP, memory)
+	case x.Type == ir.Half:
+		r.emitAt(size, MOV, memory, r.floatBits(x))
 	case x.Op == ir.OpTarget && x.Arg(0) == encodeOperation(MOVFROMX, size):
 		r.emitAt(size, MOVFROMX, memory, r.reg(x.Arg(1)))
 	default:
@@ -107,7 +117,7 @@ func (r *selector) copyMemory(to, from mir.Operand, size int64) {
 	}
 	for offset := int64(0); offset < size; {
 		t := ir.Vector(ir.I64, 2)
-		for width := 64; t.Size() > size-offset; width /= 2 {
+		for width := 64; t.Size() > min(size-offset, r.WidestMove()); width /= 2 {
 			t = ir.Int(width)
 		}
 		r.emitAt(sizeOf(t), moveOf(t, STORES), to.Plus(offset), r.loadFrom(t, from.Plus(offset)))

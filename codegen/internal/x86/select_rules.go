@@ -1717,6 +1717,14 @@ func (r *selector) selectRuleOpPin(v *ir.Value) (none mir.Operand, matched bool)
 }
 
 func (r *selector) selectRuleOpFPExt(v *ir.Value) (none mir.Operand, matched bool) {
+	// from-half: (fpext x)
+	{
+		x := v.Arg(0)
+		_ = x
+		if x.Type == ir.Half {
+			return r.emit(CVTPH2PS, r.reg(x)), true
+		}
+	}
 	// fpext: (fpext x)
 	{
 		x := v.Arg(0)
@@ -1726,6 +1734,14 @@ func (r *selector) selectRuleOpFPExt(v *ir.Value) (none mir.Operand, matched boo
 }
 
 func (r *selector) selectRuleOpFPTrunc(v *ir.Value) (none mir.Operand, matched bool) {
+	// to-half: (fptrunc x)
+	{
+		x := v.Arg(0)
+		_ = x
+		if v.Type == ir.Half {
+			return r.emit(CVTPS2PH, r.reg(x)), true
+		}
+	}
 	// fptrunc: (fptrunc x)
 	{
 		x := v.Arg(0)

@@ -51,24 +51,3 @@ func (r *selector) incoming(kind mir.SlotKind, offset, size int64) mir.Operand {
 	r.F.Slot(ref).Offset = offset
 	return mir.MemOp(ref)
 }
-
-// A varargsArea is where va_arg finds the arguments (System V ABI 3.5.7).
-type varargsArea struct {
-	needed    bool
-	registers mir.Operand
-	// named is what the named parameters have used up.
-	named argumentAssigner
-}
-
-const (
-	savedIntegerBytes = 8 * len(integerArguments)
-	savedBytes        = savedIntegerBytes + xmmBytes*numVectorArguments
-)
-
-func (r *selector) startVarargs(list *ir.Value) mir.Operand {
-	area, to := &r.varargs, r.address(list)
-	r.emitAt(4, MOV, to, mir.ImmOp(int64(8*area.named.integers)))
-	r.emitAt(4, MOV, to.Plus(4), mir.ImmOp(int64(savedIntegerBytes+xmmBytes*area.named.vectors)))
-	r.emitAt(8, MOV, to.Plus(8), r.emitAt(8, LEA, r.incoming(mir.ByValSlot, area.named.stack, 0)))
-	return r.emitAt(8, MOV, to.Plus(16), r.emitAt(8, LEA, area.registers))
-}

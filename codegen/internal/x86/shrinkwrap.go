@@ -5,6 +5,7 @@ import (
 
 	"gocc/codegen/internal/machine"
 	"gocc/codegen/internal/settings"
+	"gocc/ir"
 	"gocc/mir"
 )
 
@@ -13,7 +14,10 @@ import (
 
 // framelessBlocks returns which blocks can run without the frame, or nil if that would not pay.
 func (p framePass) framelessBlocks(f *mir.Func) []bool {
-	if !p.shrinkWraps || settings.PrefersSize(f.IR) || len(f.Blocks) == 1 || f.Frame.ReturnsTwice || f.Frame.Size > pageSize {
+	if !p.shrinkWraps || settings.PrefersSize(f.IR) || len(f.Blocks) == 1 || f.Frame.ReturnsTwice || f.Frame.Size >= pageSize {
+		return nil
+	}
+	if f.IR.Attrs.Convention != ir.CConvention {
 		return nil
 	}
 	// An argument that outlives a call is first copied to a callee-saved register; that can wait.
@@ -150,7 +154,7 @@ func insertFrame(f *mir.Func, frameless []bool) {
 	}
 	borders := map[*mir.Block]*mir.Block{}
 	for _, b := range blocks {
-		if exit := b.Terminator(); !frameless[b.ID] && (exit.Op == RET || exit.Op == TAILCALL) {
+		if exit := b.Terminator(); !frameless[b.ID] && leavesFunction(exit.Op) {
 			b.Instrs = slices.Insert(b.Instrs, len(b.Instrs)-1, mir.Instr{Op: EPILOGUE, Loc: exit.Loc})
 		}
 		for i, succ := range b.Succs {

@@ -15,14 +15,18 @@ func (s *Subtarget) Types() legalize.Types {
 func (s *Subtarget) Supports(v *ir.Value) bool {
 	switch v.Op {
 	case ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpTrunc, ir.OpZExt, ir.OpSExt, ir.OpPtrToInt, ir.OpIntToPtr,
-		ir.OpSelect, ir.OpFreeze, ir.OpFNeg, ir.OpUMulHigh, ir.OpSMulHigh:
+		ir.OpSelect, ir.OpFreeze, ir.OpUMulHigh, ir.OpSMulHigh:
 		return true
+	case ir.OpFNeg:
+		return v.Type != ir.Half
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpICmp:
 		return v.Arg(0).Type.Scalar() != ir.I1
 	}
 	switch {
 	case !v.Op.IsLaneWise() && !v.Op.ReportsOverflow():
 		return true
+	case v.Type.Scalar() == ir.Half || v.Arg(0).Type.Scalar() == ir.Half:
+		return s.convertsHalf(v)
 	case v.Arg(0).Type.IsVector():
 		return s.supportsVector(v, v.Arg(0).Type.Elem)
 	}
@@ -54,6 +58,13 @@ func (s *Subtarget) OperationBits(op ir.Op, lane *ir.Type, byConstant bool) int 
 		return 8 * ymmBytes
 	}
 	return 8 * xmmBytes
+}
+
+// convertsHalf reports whether v is a conversion between a half and a float that the machine has.
+func (s *Subtarget) convertsHalf(v *ir.Value) bool {
+	isConversion := v.Op == ir.OpFPExt && v.Type == ir.Float || v.Op == ir.OpFPTrunc && v.Arg(0).Type == ir.Float
+	// The instructions convert four lanes, whose others could raise flags.
+	return isConversion && s.has(CVTPH2PS, 4) && !v.Block().Func.Has(ir.StrictFP)
 }
 
 func (s *Subtarget) supportsScalar(v *ir.Value, operand *ir.Type) bool {

@@ -85,7 +85,7 @@ func spellSample(target *Target, in mir.Instr) (text string, ok bool) {
 func onlyWith(needs features) string {
 	directives := ".arch generic64; .arch .ibt; "
 	for _, f := range featureTable {
-		if needs&f.own != 0 {
+		if needs&^x87&f.own != 0 {
 			directives += ".arch ." + f.name + "; "
 		}
 	}
@@ -150,7 +150,7 @@ func manualActions(t *testing.T) map[string][]string {
 // TestTable holds each row and its features to the assembler, and what it says of operand 0 to the decoder and the processor's manual.
 func TestTable(t *testing.T) {
 	// These have implicit or reordered operands, or a result that we treat as wholly new.
-	exceptions := strings.Fields("MULWIDE IMULWIDE DIVWIDE IDIVWIDE SIGNFILL ZERO XZERO XONES XCHG XADD CMPXCHG REPMOVS SETSP TLSLEA TLSGET " +
+	exceptions := strings.Fields("MULWIDE IMULWIDE DIVWIDE IDIVWIDE SIGNFILL ZERO XZERO XONES XCHG XADD CMPXCHG REPMOVS SETSP TLSLEA TLSGET TLSRESOLVE " +
 		"SQRTS ROUNDS CVTSS2SD CVTSD2SS INTTOSS INTTOSD MERGES FLD FSTP FILD FISTP FNSTCW FLDCW")
 	// For these, the data that was extracted from the manual is wrong.
 	exceptions = append(exceptions, "IMULI", "ROL", "ROR", "SHLD", "SHRD", "SETCC", "PINSRW")

@@ -23,6 +23,7 @@ type Config struct {
 	// Optimize allows tail calls and shrink-wrapping.
 	Optimize                       bool
 	FunctionSections, DataSections bool
+	TLSDescriptors                 bool
 	Ident                          string
 }
 
@@ -46,19 +47,20 @@ func New(config Config) (*Target, error) {
 }
 
 // resolve returns the processor and the features that a function's attributes come to.
-func (t *Target) resolve(choice processorChoice) (cpu string, set features, err error) {
-	if choice.cpu == "" {
-		choice = processorChoice{cmp.Or(t.CPU, baselineProcessor), t.Features + "," + choice.features}
-	}
-	set, err = featuresOfProcessor(choice.cpu)
-	if err != nil && choice.features != "" && choice.cpu != t.CPU {
+func (c Config) resolve(choice processorChoice) (cpu string, set features, err error) {
+	cpu = cmp.Or(choice.cpu, c.CPU, baselineProcessor)
+	set, err = featuresOfProcessor(cpu)
+	switch {
+	case err == nil && choice.cpu == "":
+		set, err = set.changedByUser(c.Features)
+	case err != nil && choice.cpu != "" && choice.features != "":
 		// IR may come from a compiler that knows newer processors, and then it lists their features.
 		set, err = level1, nil
 	}
 	if err == nil {
 		set, err = set.changedBy(choice.features)
 	}
-	return choice.cpu, set, err
+	return cpu, set, err
 }
 
 func choiceOf(attrs ir.StringAttrs) (choice processorChoice) {
@@ -93,14 +95,14 @@ func (t *Target) For(f *ir.Func) *Subtarget {
 }
 
 // WithProcessor returns attrs with the processor and all of its features spelled out.
-func (t *Target) WithProcessor(attrs ir.StringAttrs) (ir.StringAttrs, error) {
-	cpu, set, err := t.resolve(choiceOf(attrs))
+func (c Config) WithProcessor(attrs ir.StringAttrs) (ir.StringAttrs, error) {
+	cpu, set, err := c.resolve(choiceOf(attrs))
 	if err != nil {
 		return attrs, err
 	}
 	own, _ := featuresOfProcessor(cpu)
 	// The others stay as they were written, for the sake of LLVM and of the inliner.
-	list := append(foreignFeatures(t.Features+","+choiceOf(attrs).features), set.list(own))
+	list := append(foreignFeatures(c.Features+","+choiceOf(attrs).features), set.list(own))
 	return attrs.With(settings.CPU, cpu).With(settings.Features, strings.Join(list, ",")), nil
 }
 
@@ -153,5 +155,5 @@ func (*Target) LateOptimizations() []mir.Pass { return []mir.Pass{latePeepholes{
 
 // Finishing returns the passes that leave only what the printer can spell.
 func (t *Target) Finishing() []mir.Pass {
-	return []mir.Pass{expandPass{target: t}, branchPass{keepsLines: !t.Optimize}, entriesPass{}, cfiFixupPass{}}
+	return []mir.Pass{zeroRegistersPass{target: t}, expandPass{target: t}, branchPass{keepsLines: !t.Optimize}, entriesPass{}, cfiFixupPass{}}
 }

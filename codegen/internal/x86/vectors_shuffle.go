@@ -304,7 +304,7 @@ func (l vectorLowering) extract(x *ir.Value, i int) *ir.Value {
 		if lane == 1 && i%2 == 1 {
 			word = l.Binary(ir.OpLShr, 0, word, immediate(8))
 		}
-		return l.Cast(ir.OpTrunc, word, t)
+		return l.Cast(ir.OpBitcast, l.Cast(ir.OpTrunc, word, ir.Int(t.Bits)), t)
 	}
 	mask := slices.Repeat([]int{-1}, x.Type.Len)
 	mask[0] = i

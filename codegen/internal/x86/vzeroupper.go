@@ -50,7 +50,7 @@ func scanUpperParts(f *mir.Func, b *mir.Block, dirty bool) (dirtyAtEnd bool, pla
 	for i := range b.Instrs {
 		in := &b.Instrs[i]
 		d := f.Desc(in)
-		leaves := d.Is(mir.Call) || in.Op == RET || in.Op == TAILCALL
+		leaves := d.Is(mir.Call) || leavesFunction(in.Op)
 		switch {
 		case d.Is(mir.Variadic) && in.Width > xmmBytes:
 			// The width of a call, a return or an entry is that of the widest vector that crosses it.

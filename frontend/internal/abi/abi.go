@@ -60,32 +60,55 @@ func Scalar(t *types.Type) *ir.Type {
 	return ir.Int(t.Bits())
 }
 
+// A Convention is the ABI as it is for one processor.
+type Convention struct {
+	// VectorBytes is the size of the widest vector register.
+	VectorBytes int64
+}
+
+// Unnamed is the convention for the arguments that match "...", since va_start saves only the narrowest registers.
+var Unnamed = Convention{VectorBytes: 16}
+
+// For returns the convention of a processor, given a test for its features.
+func For(has func(feature string) bool) Convention {
+	switch {
+	case has("avx512f"):
+		return Convention{VectorBytes: 64}
+	case has("avx"):
+		return Convention{VectorBytes: 32}
+	}
+	return Unnamed
+}
+
 // Result classifies a return value.
-func Result(t *types.Type) Value {
+func (c Convention) Result(t *types.Type) Value {
 	if t.Kind == types.Complex && t.Elem.Kind == types.LongDouble {
 		return Value{Mode: Coerced, Parts: []Part{{ir.X86FP80, 0}, {ir.X86FP80, 16}}}
 	}
-	return classifyValue(t)
+	return c.classifyValue(t)
 }
 
 // Argument classifies an argument, as if all registers were free.
-func Argument(t *types.Type) Value {
-	v := classifyValue(t)
+func (c Convention) Argument(t *types.Type) Value {
+	v := c.classifyValue(t)
 	if v.Mode == Coerced && v.Parts[0].Type == ir.X86FP80 {
 		return Value{Mode: InMemory}
 	}
 	return v
 }
 
-// Signature classifies the result and the arguments of a call.
-func Signature(result *types.Type, args []*types.Type) (Value, []Value) {
-	returned, passed := Result(result), make([]Value, len(args))
+// Signature classifies the result and the arguments of a call, of which the first named have parameters.
+func (c Convention) Signature(result *types.Type, args []*types.Type, named int) (Value, []Value) {
+	returned, passed := c.Result(result), make([]Value, len(args))
 	ints, vectors := IntRegisters, VectorRegisters
 	if returned.Mode == InMemory {
 		ints--
 	}
 	for i, t := range args {
-		v := Argument(t)
+		if i == named {
+			c = Unnamed
+		}
+		v := c.Argument(t)
 		switch {
 		case v.Ints <= ints && v.Vectors <= vectors:
 			ints, vectors = ints-v.Ints, vectors-v.Vectors

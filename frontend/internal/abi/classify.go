@@ -38,15 +38,15 @@ func merge(a, b class) class {
 	return sse
 }
 
-func classifyValue(t *types.Type) Value {
+func (c Convention) classifyValue(t *types.Type) Value {
 	switch {
 	case t.Kind == types.Void || t.Size() == 0:
 		return Value{Mode: Ignored}
-	case t.Size() > 16:
+	case t.Size() > c.VectorBytes:
 		return spilled(t)
 	case t.Kind == types.LongDouble:
 		return Value{Mode: Direct, Parts: []Part{{Type: ir.X86FP80}}}
-	case t.IsFloat() || t.Kind == types.Vector && t.Size() == 16 && t.Len > 1:
+	case t.IsFloat() || fillsVectorRegister(t):
 		return Value{Mode: Direct, Parts: []Part{{Type: Scalar(t)}}, Vectors: 1}
 	case t.IsScalar() && t.Kind != types.Complex && t.Size() <= 8:
 		return Value{Mode: Direct, Parts: []Part{{Type: Scalar(t)}}, Ints: 1}
@@ -54,28 +54,46 @@ func classifyValue(t *types.Type) Value {
 	return inRegisters(t, classify(t, 0))
 }
 
-// classes are those of the eightbytes that an object touches, from its first on.
-type classes [2]class
+func fillsVectorRegister(t *types.Type) bool {
+	return t.Kind == types.Vector && t.Size() >= 16 && t.Elem.Size() <= 8
+}
 
-var inMemory = classes{memory, memory}
+// mostEightbytes is the size of the widest register.
+const mostEightbytes = 8
+
+// classes are those of the eightbytes that an object touches, from its first on.
+type classes [mostEightbytes]class
+
+var inMemory = classes{memory}
+
+// wholeRegister returns the classes of what fills one vector register.
+func wholeRegister(words int64) classes {
+	c := classes{sse}
+	for i := int64(1); i < words; i++ {
+		c[i] = sseUp
+	}
+	return c
+}
 
 func (c *classes) merge(from int64, inner classes) {
 	if inner == inMemory {
 		*c = inMemory
 	}
-	for i := from; i < 2; i++ {
+	for i := from; i < mostEightbytes; i++ {
 		c[i] = merge(c[i], inner[i-from])
 	}
 }
 
+func wordsTouched(t *types.Type, offset int64) int64 { return (offset%8 + t.Size() + 7) / 8 }
+
 // classify classifies an object of type t at the given offset in a value. Where
 // the ABI is silent, as on empty arrays and on bit-fields in unions, it does as gcc does.
 func classify(t *types.Type, offset int64) (c classes) {
-	words := (offset%8 + t.Size() + 7) / 8
+	words := wordsTouched(t, offset)
 	switch {
 	case words == 0:
 		return c
-	case words > 2:
+	case words > mostEightbytes:
 		return inMemory
 	case t.IsRecord():
 		for _, field := range t.Record.Fields {
@@ -83,19 +101,24 @@ func classify(t *types.Type, offset int64) (c classes) {
 		}
 	case t.Kind == types.Array || t.Kind == types.Complex:
 		// The first element stands for them all.
-		if c = classify(t.Elem, offset); offset%8+t.Elem.Size() <= 8 {
-			c[1] = c[0]
-		}
-		if words == 1 && c != inMemory {
-			c[1] = none
+		first := classify(t.Elem, offset)
+		for i := range words {
+			c[i] = first[i%wordsTouched(t.Elem, offset)]
 		}
 	default:
 		return classifyScalar(t, offset)
 	}
-	if c[0] == memory || c[1] == memory || c[1] == x87Up && c[0] != x87 {
+	return c.cleaned(words)
+}
+
+// cleaned applies rule 5, the cleanup after merging.
+func (c classes) cleaned(words int64) classes {
+	switch {
+	case slices.Contains(c[:], memory), c[1] == x87Up && c[0] != x87:
 		return inMemory
-	}
-	if c[1] == sseUp && c[0] != sse {
+	case words > 2 && c != wholeRegister(words):
+		return inMemory
+	case c[1] == sseUp && c[0] != sse:
 		c[1] = sse
 	}
 	return c
@@ -142,8 +165,10 @@ func classifyScalar(t *types.Type, offset int64) classes {
 		return inMemory
 	case t.Kind == types.LongDouble:
 		return classes{x87, x87Up}
-	case size == 16 && !t.IsInteger():
-		return classes{sse, sseUp}
+	case size == 16 && !t.IsInteger(), fillsVectorRegister(t):
+		return wholeRegister(size / 8)
+	case size > 16:
+		return inMemory
 	case t.IsFloat() || isVector && size == 8:
 		return classes{sse}
 	}
@@ -176,10 +201,11 @@ func inRegisters(t *types.Type, c classes) Value {
 		return Value{Mode: Coerced, Parts: []Part{{Type: ir.X86FP80}}}
 	}
 	var data contents
-	if data.add(t, 0); c[1] == sseUp {
+	data.add(t, 0)
+	if c[1] == sseUp {
 		whole := data.first[0]
-		if !whole.IsVector() || whole.Size() != 16 || whole.Len == 1 {
-			whole = ir.Vector(ir.Double, 2)
+		if !whole.IsVector() || whole.Size() != t.Size() || whole.Len == 1 {
+			whole = ir.Vector(ir.Double, int(t.Size()/8))
 		}
 		return Value{Mode: Coerced, Parts: []Part{{Type: whole}}, Vectors: 1}
 	}
@@ -200,8 +226,8 @@ func inRegisters(t *types.Type, c classes) Value {
 
 // contents says what each eightbyte of a value holds.
 type contents struct {
-	first [2]*ir.Type // the type of the first scalar that starts it
-	used  [2]int64    // how many of its bytes hold data
+	first [mostEightbytes]*ir.Type // the type of the first scalar that starts it
+	used  [mostEightbytes]int64    // how many of its bytes hold data
 }
 
 func (c *contents) add(t *types.Type, offset int64) {
@@ -219,7 +245,8 @@ func (c *contents) add(t *types.Type, offset int64) {
 			c.add(t.Elem, offset+at)
 		}
 	default:
-		if c.use(offset, offset+t.Size()); offset%8 == 0 && c.first[offset/8] == nil {
+		c.use(offset, offset+t.Size())
+		if offset%8 == 0 && c.first[offset/8] == nil {
 			c.first[offset/8] = Scalar(t)
 		}
 	}

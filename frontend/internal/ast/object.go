@@ -22,6 +22,8 @@ type Unit struct {
 	Asm     []string      // assembly written at file scope
 	// Renamed lists the library functions that an asm label has given another symbol.
 	Renamed []string
+	// Processor is that of the functions that ask for no other.
+	Processor *Processor
 }
 
 // ObjectKind says what an ordinary identifier denotes.
@@ -78,7 +80,8 @@ type Attributes struct {
 	Message     string  // that of deprecated, unavailable, warning or error
 	Cleanup     *Object // called with its address when it goes out of scope
 	Format      *Format
-	Constructor uint16 // the priority at which it runs before main; 0 if it does not
+	Processor   *Processor // if it is not that of the unit
+	Constructor uint16     // the priority at which it runs before main; 0 if it does not
 	Destructor  uint16
 }
 

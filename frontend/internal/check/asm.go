@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/types"
 )
@@ -109,7 +110,7 @@ func (c *Checker) place(operand *ast.AsmOperand, allowed constraint) {
 	}
 	operand.Constraint = ""
 	for _, letter := range allowed.registers {
-		if fitsRegister(t, letter) && !strings.ContainsRune(operand.Constraint, letter) {
+		if c.fitsRegister(t, letter) && !strings.ContainsRune(operand.Constraint, letter) {
 			operand.Constraint += string(letter)
 		}
 	}
@@ -124,7 +125,7 @@ func (c *Checker) place(operand *ast.AsmOperand, allowed constraint) {
 	markAddressTaken(operand.X)
 }
 
-func fitsRegister(t *types.Type, class rune) bool {
+func (c *Checker) fitsRegister(t *types.Type, class rune) bool {
 	size := t.Size()
 	switch {
 	case !t.IsComplete() || size == 0 || size&(size-1) != 0:
@@ -132,7 +133,7 @@ func fitsRegister(t *types.Type, class rune) bool {
 	case class == 'f' || class == 't' || class == 'u':
 		return t.IsFloat()
 	case class == 'x':
-		return size >= 4 && size <= 16 && t.Kind != types.LongDouble
+		return size >= 4 && size <= abi.For(c.currentProcessor().Has).VectorBytes && t.Kind != types.LongDouble
 	case class == 'A':
 		return size <= 16 && t.IsInteger()
 	}
@@ -162,7 +163,7 @@ func (c *Checker) asmInput(s *ast.Asm, operand *ast.AsmOperand) {
 	if index, rest := operandReference(s, first); rest != first {
 		if operand.X = c.value(operand.X); index < 0 || index >= len(s.Outputs) || s.Outputs[index].ReadWrite {
 			c.rep.Errorf(operand.Pos, "constraint '%s' does not name a write-only output", operand.Constraint)
-		} else if output := s.Outputs[index]; output.InMemory || !fitsRegister(operand.X.Type(), rune(output.Constraint[0])) {
+		} else if output := s.Outputs[index]; output.InMemory || !c.fitsRegister(operand.X.Type(), rune(output.Constraint[0])) {
 			c.reject(operand.X, "a value of type %s cannot share the place of that output", operand.X.Type().Quoted())
 		}
 		operand.Tied = index

@@ -51,6 +51,7 @@ var attributes = map[string]attribute{
 	"optnone":            functionAttribute(ast.OptNone),
 	"pure":               functionAttribute(ast.Pure),
 	"returns_twice":      functionAttribute(ast.ReturnsTwice),
+	"target":             functionAttribute(0),
 	"warn_unused_result": functionAttribute(ast.NoDiscard),
 	"warning":            functionAttribute(ast.WarnIfCalled),
 
@@ -236,6 +237,8 @@ func (c *Checker) applyArguments(object *ast.Object, attr ast.Attribute) {
 		object.Destructor = c.priority(attr)
 	case "cleanup":
 		c.applyCleanup(object, attr)
+	case "target":
+		c.applyTarget(object, attr)
 	case "format":
 		c.applyFormat(object, attr)
 	}

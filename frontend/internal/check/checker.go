@@ -24,6 +24,8 @@ type Config struct {
 	IsOrdinary   func(name string) bool // the library function's name says nothing about it
 	Float        ast.FloatMode
 	Wrapv        bool
+	// Processor returns the machine with the given name, if any, and further features.
+	Processor func(cpu, features string) (*ast.Processor, error)
 }
 
 // Checker checks one translation unit.
@@ -59,6 +61,7 @@ func New(config Config, table *token.Table, rep *diag.Reporter) *Checker {
 		size: u.Basic(types.ULong), double: u.Basic(types.Double),
 	}
 	c.floatMode = config.Float
+	c.unit.Processor = c.processor(diag.NoPos, "", "")
 	c.OpenScope()
 	c.predefineType("__builtin_va_list", u.VaList)
 	c.predefineType("__int128_t", u.Basic(types.Int128))

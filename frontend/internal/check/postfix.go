@@ -132,6 +132,7 @@ func (c *Checker) Call(fn ast.Expr, args []ast.Expr, last diag.Pos) ast.Expr {
 	if callee == nil {
 		return call
 	}
+	c.checkProcessors(call, callee)
 	c.lint.Call(call, callee)
 	if callee.Is(ast.ErrorIfCalled|ast.WarnIfCalled) && c.lint.IsReachable() && (c.fn == nil || !c.fn.object.Is(ast.Inline)) {
 		c.warn(call, "attribute-warning", "call to '%s': %s", callee.Name, callee.Message)

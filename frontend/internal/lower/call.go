@@ -19,20 +19,35 @@ type signature struct {
 	attrs      ir.Attributes // those that the calling convention needs
 }
 
+// A signatureKey is a function type under one convention.
+type signatureKey struct {
+	t          *types.Type
+	convention abi.Convention
+}
+
+// conventionOf returns the convention by which a function is entered, and makes its calls.
+func (u *unit) conventionOf(function *ast.Object) abi.Convention {
+	if function.Processor != nil {
+		return abi.For(function.Processor.Has)
+	}
+	return u.usualConvention
+}
+
 // signatureOf returns the signature of a function of type t, with no further arguments.
-func (u *unit) signatureOf(t *types.Type) *signature {
-	sig := u.signatures[t]
+func (u *unit) signatureOf(t *types.Type, convention abi.Convention) *signature {
+	key := signatureKey{t, convention}
+	sig := u.signatures[key]
 	if sig == nil {
-		sig = u.newSignature(t.Elem, t.Sig.Params, len(t.Sig.Params), t.Sig.Variadic || !t.Sig.Prototype)
-		u.signatures[t] = sig
+		sig = u.newSignature(convention, t.Elem, t.Sig.Params, len(t.Sig.Params), t.Sig.Variadic || !t.Sig.Prototype)
+		u.signatures[key] = sig
 	}
 	return sig
 }
 
 // newSignature classifies arguments, of which the first fixed are parameters of the function.
-func (u *unit) newSignature(result *types.Type, args []*types.Type, fixed int, variadic bool) *signature {
+func (u *unit) newSignature(convention abi.Convention, result *types.Type, args []*types.Type, fixed int, variadic bool) *signature {
 	sig := &signature{resultType: result, argTypes: args}
-	sig.result, sig.args = abi.Signature(result, args)
+	sig.result, sig.args = convention.Signature(result, args, fixed)
 	var params []*ir.Type
 	add := func(t *ir.Type, attrs ir.ParamAttrs) {
 		if attrs.Flags != 0 {
@@ -84,18 +99,22 @@ func (sig *signature) passesInMemory() bool {
 // callSignature returns the signature of one call. Without a prototype the
 // callee may be variadic, unless its definition is there to show otherwise.
 func (f *function) callSignature(e *ast.Call, callee *ast.Object) *signature {
-	t := e.Func.Type().Elem
+	t, convention := e.Func.Type().Elem, f.conventionOf(f.object)
+	if callee != nil && (callee.Body != nil || callee.Processor != nil) {
+		// It is known where the callee looks for wide vectors. Any other is taken to be like the caller.
+		convention = f.conventionOf(callee)
+	}
 	if t.Sig.Prototype && len(e.Args) == len(t.Sig.Params) {
-		return f.signatureOf(t)
+		return f.signatureOf(t, convention)
 	}
 	args := slices.Clone(t.Sig.Params)
 	for _, arg := range e.Args[len(args):] {
 		args = append(args, arg.Type())
 	}
 	if t.Sig.Prototype {
-		return f.newSignature(t.Elem, args, len(t.Sig.Params), true)
+		return f.newSignature(convention, t.Elem, args, len(t.Sig.Params), true)
 	}
-	return f.newSignature(t.Elem, args, len(args), callee == nil || callee.Body == nil || callee.Body.Type.Sig.Variadic)
+	return f.newSignature(convention, t.Elem, args, len(args), callee == nil || callee.Body == nil || callee.Body.Type.Sig.Variadic)
 }
 
 // call translates e. A record that it returns goes to into, unless that is nil.
@@ -190,7 +209,7 @@ func (f *function) callRuntime(name string, result *types.Type, args ...*ir.Valu
 	for i, arg := range args {
 		argTypes[i], values[i].scalar = f.types.Basic(runtimeKinds[arg.Type]), arg
 	}
-	sig := f.newSignature(result, argTypes, len(args), false)
+	sig := f.newSignature(f.usualConvention, result, argTypes, len(args), false)
 	return f.emitCall(sig, f.runtime(name, sig), 0, values, nil)
 }
 

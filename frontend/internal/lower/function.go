@@ -35,10 +35,15 @@ type function struct {
 func (u *unit) defineFunction(object *ast.Object, fn *ir.Func) {
 	body := object.Body
 	f := &function{
-		unit: u, object: object, body: body, sig: u.signatureOf(body.Type), fn: fn,
+		unit: u, object: object, body: body, sig: u.signatureOf(body.Type, u.conventionOf(object)), fn: fn,
 		locals: make([]*ir.Value, len(body.Locals)), floatMode: body.Float,
 	}
 	fn.Attrs.Strings = u.settings
+	if object.Processor != nil {
+		for key, value := range object.Processor.Attrs.All() {
+			fn.Attrs.Strings = fn.Attrs.Strings.With(key, value)
+		}
+	}
 	if object.Is(ast.FloatEnvironment) {
 		fn.Attrs.Func |= ir.StrictFP
 	}

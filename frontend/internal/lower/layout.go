@@ -27,7 +27,7 @@ func (u *unit) memoryType(t *types.Type) *ir.Type {
 	case types.Void, types.Bool:
 		return ir.I8
 	case types.Func:
-		return u.signatureOf(t).typ
+		return u.signatureOf(t, u.usualConvention).typ
 	case types.Array:
 		return ir.Array(u.memoryType(t.Elem), int(max(t.Len, 0)))
 	case types.Complex:

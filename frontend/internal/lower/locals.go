@@ -161,7 +161,7 @@ func (f *function) unwind(keep int, kinds cleanupKind) {
 			f.b.Emit(ir.OpStackRestore, 0, ir.Void, f.b.Load(ir.Ptr, c.stack, ir.Ptr.Align()))
 		default:
 			callee := c.object.Cleanup
-			sig := f.newSignature(callee.Type.Elem, []*types.Type{c.object.Type.Pointer()}, 1, false)
+			sig := f.newSignature(f.conventionOf(callee), callee.Type.Elem, []*types.Type{c.object.Type.Pointer()}, 1, false)
 			f.emitCall(sig, f.callee(callee).Address(), 0, []value{{scalar: f.variable(c.object).addr}}, nil)
 		}
 	}

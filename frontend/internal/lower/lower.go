@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/types"
 	"gocc/ir"
@@ -49,8 +50,9 @@ type unit struct {
 	symbols
 	layouts
 	aliasing
-	signatures map[*types.Type]*signature
-	debug      *debugInfo // nil without debug information
+	signatures      map[signatureKey]*signature
+	usualConvention abi.Convention
+	debug           *debugInfo // nil without debug information
 
 	settings ir.StringAttrs // of every definition
 
@@ -62,7 +64,8 @@ func Unit(name string, tree *ast.Unit, sources *diag.Sources, config Config) *ir
 	u := &unit{
 		Config: config, sources: sources, module: ir.NewModule(name), types: tree.Types,
 		symbols: newSymbols(tree), layouts: newLayouts(), aliasing: newAliasing(),
-		signatures: map[*types.Type]*signature{}, labels: map[*ast.Label]*ir.Block{},
+		signatures: map[signatureKey]*signature{}, usualConvention: abi.For(tree.Processor.Has),
+		labels: map[*ast.Label]*ir.Block{},
 	}
 	u.refuseBuiltins(tree.Renamed)
 	if config.Debug != nil {

@@ -122,7 +122,7 @@ func (u *unit) newGlobal(object *ast.Object, name string) *ir.Global {
 	if object.Body != nil {
 		t = object.Body.Type
 	}
-	sig := u.signatureOf(t)
+	sig := u.signatureOf(t, u.conventionOf(object))
 	fn := u.module.NewFunc(name, sig.typ)
 	fn.Attrs, fn.Align = u.functionAttributes(object, sig), object.Align
 	return &fn.Global

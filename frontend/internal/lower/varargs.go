@@ -27,7 +27,7 @@ func (f *function) vaListMember(list *ir.Value, index int) place {
 
 // vaArg takes the next argument, of type t, from registers if it fitted there and otherwise from the stack.
 func (f *function) vaArg(list *ir.Value, t *types.Type) value {
-	passed, result := abi.Argument(t), f.temporary(t)
+	passed, result := abi.Unnamed.Argument(t), f.temporary(t)
 	fromStack := func() value {
 		if abi.StackSize(t) > 0 {
 			f.store(result, f.load(f.nextOnStack(list, t)))

@@ -1,0 +1,91 @@
+package check
+
+import (
+	"strings"
+
+	"gocc/frontend/internal/abi"
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/types"
+	"gocc/ir/diag"
+)
+
+// This file deals with functions that are compiled for a processor of their own.
+
+func (c *Checker) processor(pos diag.Pos, cpu, features string) *ast.Processor {
+	p, err := c.config.Processor(cpu, features)
+	if err != nil {
+		c.rep.Errorf(pos, "%v", err)
+		return &ast.Processor{}
+	}
+	return p
+}
+
+// applyTarget reads an attribute such as target("arch=haswell,aes,no-fma").
+func (c *Checker) applyTarget(function *ast.Object, attr ast.Attribute) {
+	var requests []string
+	for _, arg := range attr.Args {
+		requests = append(requests, strings.Split(c.Text(arg), ",")...)
+	}
+	cpu, features := parseTarget(requests)
+	// One that asks for nothing new stays like the others, which can then inline it.
+	if p := c.processor(attr.Pos, cpu, features); !p.Attrs.Equal(c.unit.Processor.Attrs) {
+		function.Processor = p
+	}
+}
+
+func parseTarget(requests []string) (cpu, features string) {
+	for _, request := range requests {
+		key, value, _ := strings.Cut(strings.TrimSpace(request), "=")
+		switch key {
+		case "", "default", "tune": // gocc tunes alike for all processors
+		case "arch":
+			cpu = value
+		case "sse4":
+			features += ",+sse4.2"
+		case "no-sse4":
+			features += ",-sse4.1"
+		default:
+			if name, refused := strings.CutPrefix(key, "no-"); refused {
+				features += ",-" + name
+			} else {
+				features += ",+" + key
+			}
+		}
+	}
+	return cpu, features
+}
+
+// currentProcessor returns the machine that the code being read is compiled for.
+func (c *Checker) currentProcessor() *ast.Processor {
+	if c.fn == nil {
+		return c.unit.Processor
+	}
+	return c.unit.ProcessorOf(c.fn.object)
+}
+
+// checkProcessors checks a call of a function that has a processor of its own, or from one.
+func (c *Checker) checkProcessors(call *ast.Call, callee *ast.Object) {
+	own, other := c.currentProcessor(), c.unit.ProcessorOf(callee)
+	if c.fn == nil || own == other {
+		return
+	}
+	if callee.Is(ast.AlwaysInline) {
+		for feature := range other.Features() {
+			if !own.Has(feature) {
+				c.reject(call, "always_inline function '%s' needs the target feature '%s', which '%s' lacks", callee.Name, feature, c.fn.object.Name)
+				return
+			}
+		}
+	}
+	has, wants := abi.For(own.Has), abi.For(other.Has)
+	needsWiderRegister := func(t *types.Type) bool {
+		return t.IsComplete() && wants.Argument(t).Vectors > has.Argument(t).Vectors
+	}
+	mismatch := needsWiderRegister(call.Typ)
+	for _, param := range callee.Type.Sig.Params {
+		mismatch = mismatch || needsWiderRegister(param)
+	}
+	if mismatch {
+		c.reject(call, "'%s' takes or returns a vector in a register that '%s' lacks the target features for", callee.Name, c.fn.object.Name)
+	}
+}

@@ -1,0 +1,67 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+
+	"gocc/ir"
+)
+
+// LLVM lists annotations in one array, whose entries are a symbol, a text, a file, a line and arguments.
+// The strings are variables of their own, in a section that is never emitted.
+const (
+	annotationsName = "llvm.global.annotations"
+	metadataSection = "llvm.metadata"
+)
+
+// attachAnnotations moves the array's entries to their symbols, once the strings have been read.
+func (r *reader) attachAnnotations() {
+	if len(r.annotations) == 0 {
+		return
+	}
+	text := func(pointer *ir.Value) string {
+		if g, _ := pointer.SymbolOffset(); g != nil && g.Init != nil && g.Init.Op == ir.OpConstData {
+			return strings.TrimSuffix(string(g.Init.Data()), "\x00")
+		}
+		return ""
+	}
+	for _, entry := range r.annotations {
+		if g, _ := entry.Member(0).SymbolOffset(); g != nil && entry.Member(3).Op == ir.OpConstInt {
+			annotation := ir.Annotation{Text: text(entry.Member(1)), File: text(entry.Member(2)), Line: uint32(entry.Member(3).Uint())}
+			g.Annotations = append(g.Annotations, annotation)
+		}
+	}
+	// The annotations of local variables are calls, whose strings must stay.
+	mentioned := map[*ir.Global]bool{}
+	for f := range r.module.Funcs() {
+		for v := range f.Instrs() {
+			for _, arg := range v.Args() {
+				arg.References(func(g *ir.Global) { mentioned[g] = true })
+			}
+		}
+	}
+	r.module.RemoveGlobals(func(g *ir.Global) bool { return g.Section == metadataSection && !mentioned[g] })
+}
+
+func (p *printer) annotations(m *ir.Module) {
+	holder := ir.NewModule("") // of the strings
+	variables := map[string]*ir.Global{}
+	stringAddress := func(s string) *ir.Value {
+		if variables[s] == nil {
+			init := ir.ConstData(ir.I8, append([]byte(s), 0))
+			g := holder.NewVar(fmt.Sprint(".annotation.", len(variables)), init.Type)
+			g.Linkage, g.Constant, g.UnnamedAddr, g.Section, g.Init = ir.Private, true, true, metadataSection, init
+			p.variable(g)
+			variables[s] = g
+		}
+		return variables[s].Address()
+	}
+	var entries []*ir.Value
+	for _, g := range m.Globals() {
+		for _, a := range g.Annotations {
+			entries = append(entries, ir.ConstAggregate(ir.Struct(ir.Ptr, ir.Ptr, ir.Ptr, ir.I32, ir.Ptr),
+				g.Address(), stringAddress(a.Text), stringAddress(a.File), ir.ConstInt(ir.I32, int64(a.Line)), ir.Zero(ir.Ptr)))
+		}
+	}
+	p.appending(annotationsName, entries, `, section "`+metadataSection+`"`)
+}
