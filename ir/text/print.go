@@ -103,6 +103,9 @@ func (p *printer) capture(write func()) string {
 
 func (p *printer) head(m *ir.Module) {
 	if m.SourceFile != "" {
+		// The comment also tells the file from those of the first release.
+		name := appendQuoted(nil, m.SourceFile)
+		p.str("; ModuleID = '").str(string(name[1 : len(name)-1])).str("'\n")
 		p.str("source_filename = ").quoted(m.SourceFile).str("\n")
 	}
 	p.str("target datalayout = ").quoted(dataLayout).str("\ntarget triple = ").quoted(triple).str("\n")

@@ -34,6 +34,9 @@ func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
 		functions: map[*ir.Func]*function{},
 	}
 	r.read()
+	if isFromFirstRelease(source) {
+		forgetInferences(r.module)
+	}
 	return r.module, nil
 }
 

@@ -24,7 +24,7 @@ const (
 	section = ".gocc.ir"
 	// header starts the section, and changes whenever the format or the meaning of what it holds does.
 	header = "gocc-ir 2\n"
-	// headerOfVersion1 marks the same format, with facts that cannot be trusted.
+	// headerOfVersion1 marks the same format, with IR that the reader brings up to date.
 	headerOfVersion1 = "gocc-ir 1\n"
 )
 
@@ -33,7 +33,6 @@ type Payload struct {
 	Settings []byte
 	name     string // of the object
 	text     string
-	version1 bool
 }
 
 // Embed makes m's object carry m as it now is, with the settings to compile it under.
@@ -92,9 +91,6 @@ func (p *Payload) Parse(rep *diag.Reporter) (*ir.Module, error) {
 	if m.Unit != nil && m.Unit.Producer == locationsOnly {
 		m.Unit = nil
 	}
-	if p.version1 {
-		forgetInferences(m)
-	}
 	return m, nil
 }
 
@@ -113,5 +109,5 @@ func decode(name string, data []byte) *Payload {
 		return nil
 	}
 	settings, source, _ := bytes.Cut(data, []byte("\n"))
-	return &Payload{settings, name, string(source), version1}
+	return &Payload{settings, name, string(source)}
 }

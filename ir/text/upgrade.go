@@ -1,13 +1,20 @@
-package lto
+package text
 
-import "gocc/ir"
+import (
+	"strings"
 
-// forgetInferences drops the facts that the writer of version 1 inferred under looser
-// definitions than those of package ir: it took a compared address for not captured, a call
-// of malloc for one that leaves errno alone, and a loop around any call for finite. Nothing says which
+	"gocc/ir"
+)
+
+// isFromFirstRelease reports whether release 0.1.0 wrote source. Only that starts a
+// file with the name of its source: LLVM and later releases put a comment first.
+func isFromFirstRelease(source string) bool { return strings.HasPrefix(source, "source_filename = ") }
+
+// forgetInferences drops the facts that the first release inferred under looser definitions
+// than those of package ir: it took a compared address for not captured, a call of malloc for
+// one that leaves errno alone, and a loop around any call for finite. Nothing says which
 // facts were inferred, so all of those kinds go. Forgetting a fact is always safe, and the
-// pipeline infers the true ones again. IR is embedded before it is optimized, so only an object
-// that was made from a file of optimized IR has any.
+// pipeline infers the true ones again.
 func forgetInferences(m *ir.Module) {
 	for _, g := range m.Globals() {
 		f := g.Func
