@@ -30,14 +30,15 @@ func Check(name, text string, opts *Options, rep *diag.Reporter) error {
 func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 	table := token.NewTable(opts.language())
 	checker := check.New(check.Config{
-		Language:     opts.language(),
-		UnsignedChar: opts.UnsignedChar,
-		GNU89Inline:  opts.GNU89Inline,
-		Freestanding: opts.Freestanding,
-		IsOrdinary:   opts.isOrdinary,
-		Float:        opts.floatMode(),
-		Wrapv:        opts.Wrapv,
-		Processor:    opts.processor,
+		Language:         opts.language(),
+		UnsignedChar:     opts.UnsignedChar,
+		GNU89Inline:      opts.GNU89Inline,
+		Freestanding:     opts.Freestanding,
+		IsOrdinary:       opts.isOrdinary,
+		Float:            opts.floatMode(),
+		Wrapv:            opts.Wrapv,
+		StrictFlexArrays: opts.StrictFlexArrays,
+		Processor:        opts.processor,
 	}, table, rep)
 	parse.Unit(newPreprocessor(name, text, opts, table, rep), table, checker, rep)
 	return checker.Finish()
@@ -60,6 +61,7 @@ func (o *Options) lowering() lower.Config {
 		OptSize:        o.OptSize,
 		StackProtector: [...]ir.FuncAttrs{0, ir.StackProtect, ir.StackProtectStrong, ir.StackProtectAll}[o.StackProtector],
 		MapPath:        o.MapDebugPath,
+		AutoInit:       map[string]lower.AutoInit{"zero": lower.ZeroInit, "pattern": lower.PatternInit}[o.AutoInit],
 	}
 	if o.Debug {
 		config.Debug = &ir.CompileUnit{Directory: o.Directory, Producer: o.Producer, Optimized: o.OptLevel > 0}

@@ -26,6 +26,7 @@ func TestLowering(t *testing.T) {
 	}{
 		"promises.ll":         {"promises.c", frontend.Options{OptLevel: 2}},
 		"promises-relaxed.ll": {"promises.c", frontend.Options{OptLevel: 2, Standard: "c99", Wrapv: true, NoStrictAliasing: true}},
+		"builtins.ll":         {"builtins.c", frontend.Options{OptLevel: 2}},
 		"calls.ll":            {"calls.c", frontend.Options{}},
 		"symbols.ll":          {"symbols.c", frontend.Options{OptLevel: 2, PIC: true, PIE: true}},
 		"symbols-shared.ll":   {"symbols.c", frontend.Options{PIC: true, Common: true, GNU89Inline: true, StackProtector: 2}},

@@ -47,6 +47,12 @@ type Options struct {
 	PIC, PIE       bool   // PIE is PIC that is only linked into an executable; it needs both
 	Visibility     string // default, hidden or protected; empty means default
 	StackProtector int    // 0 none, 1 -fstack-protector, 2 -strong, 3 -all
+
+	// AutoInit is what automatic variables with no initializer start as: "zero", "pattern" or, if empty, anything.
+	AutoInit string
+	// StrictFlexArrays says which arrays at the end of a structure may have more elements than
+	// their type says: with 0, all; with 1, only [], [0] and [1]; with 2, [] and [0]; with 3, only [].
+	StrictFlexArrays int
 }
 
 // PreprocessOptions say where headers are and which macros are defined.

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"gocc/frontend/internal/attribute"
 	"gocc/frontend/internal/check"
 	"gocc/frontend/internal/preprocess"
 	"gocc/frontend/internal/token"
@@ -35,7 +36,7 @@ func newPreprocessor(name, text string, opts *Options, table *token.Table, rep *
 	cfg := preprocess.Config{
 		Language: opts.language(), Assembler: o.Assembler, UnsignedChar: opts.UnsignedChar,
 		EmbedDirs: o.EmbedDirs, OnFile: o.OnFile, OnMissing: o.OnMissing, Now: o.Now, MapPath: o.MapPath,
-		HasBuiltin: check.HasBuiltin, HasAttribute: check.HasAttribute, HasCAttribute: check.HasCAttribute,
+		HasBuiltin: check.HasBuiltin, HasAttribute: attribute.Has, HasCAttribute: attribute.HasC,
 	}
 	cfg.Dirs, cfg.FirstAngled = o.searchPath()
 	if !o.Preprocessed {

@@ -35,6 +35,14 @@ type Value struct {
 	Ints, Vectors int
 }
 
+// Operands returns the number of IR values that stand for an argument.
+func (v Value) Operands() int {
+	if v.Mode == InMemory {
+		return 1
+	}
+	return len(v.Parts)
+}
+
 // Part is a piece of a value that has a register of its own.
 type Part struct {
 	Type   *ir.Type

@@ -1,12 +1,17 @@
 package ast
 
-import "gocc/frontend/internal/types"
+import (
+	"gocc/frontend/internal/types"
+	"gocc/ir"
+)
 
 // Builtin is a use of a built-in function that no other node can express.
 type Builtin struct {
 	Node
-	Op   BuiltinOp
-	Args []Expr
+	Op     BuiltinOp
+	Opcode ir.Op  // of a Primitive
+	Name   string // of a Machine operation
+	Args   []Expr
 }
 
 // BuiltinOp says what a [Builtin] does.
@@ -20,19 +25,17 @@ const (
 	VaArg                        // list
 
 	Alloca        // size, and perhaps a constant alignment in bits
+	RawAlloca     // the same, but no option has its bytes set
 	FrameAddress  // constant depth
 	ReturnAddress // constant depth
 	Prefetch      // address, constant write, constant locality
 	Trap
 	DebugTrap
 	Unreachable
-	Assume // condition
-	Pause
-	CycleCounter
-	ThreadPointer
-	SaveRegisters // makes the function save every register that it would have to restore
-	SetJump       // buffer
-	LongJump      // buffer
+	Assume   // condition
+	Machine  // what only this machine can do
+	SetJump  // buffer
+	LongJump // buffer
 
 	MemCopy // to, from, size
 	MemMove // to, from, size
@@ -66,11 +69,15 @@ const (
 
 	MagnitudeBits // floating value, whose representation it yields without the sign
 
+	Primitive     // the operands of its Opcode
 	Shuffle       // x, y, constant lanes
 	Permute       // x, y, a vector of lanes
 	ConvertVector // value
 	BitCast       // value
 )
+
+// HasEffects reports whether op may do more than yield a value.
+func (op BuiltinOp) HasEffects() bool { return op < Expect }
 
 // Atomic is an atomic operation on the object of type Object that Ptr points to.
 type Atomic struct {
@@ -106,6 +113,8 @@ const (
 	AtomicOr
 	AtomicXor
 	AtomicNand
+	AtomicMin
+	AtomicMax
 )
 
 // MemoryOrder is a value of memory_order (C17 7.17.3).

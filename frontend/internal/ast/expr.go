@@ -286,3 +286,17 @@ func BitField(e Expr) *types.Field {
 		}
 	}
 }
+
+// Share returns an expression that may be used several times, and evaluates e once.
+func Share(e Expr) Expr {
+	if IsConstant(e) {
+		return e
+	}
+	return &Shared{Node: *e.Info(), X: e}
+}
+
+// NewString returns a string literal at the place of n, with elements of type unit.
+func NewString(n Node, unit *types.Type, data string) Expr {
+	n.Typ, n.Lvalue = types.ArrayOf(unit, int64(len(data))/unit.Size()+1), true
+	return &StringLit{Node: n, Data: data}
+}

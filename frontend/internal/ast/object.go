@@ -11,6 +11,8 @@ package ast
 import (
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
+	"slices"
+	"strings"
 )
 
 // Unit is a translation unit.
@@ -76,9 +78,11 @@ type Attributes struct {
 	Section     string
 	Visibility  string
 	TLSModel    string
-	Target      string  // the symbol named by alias, weakref or ifunc
-	Message     string  // that of deprecated, unavailable, warning or error
-	Cleanup     *Object // called with its address when it goes out of scope
+	Target      string   // the symbol named by alias, weakref or ifunc
+	Message     string   // that of deprecated, unavailable, warning or error
+	Versions    []string // its other names, each with a version
+	NoBuiltins  []string // the library functions whose names say nothing within it
+	Cleanup     *Object  // called with its address when it goes out of scope
 	Format      *Format
 	Processor   *Processor // if it is not that of the unit
 	Constructor uint16     // the priority at which it runs before main; 0 if it does not
@@ -111,6 +115,7 @@ const (
 	Library    // the C library's function of this name, whose meaning is known
 	Decayed    // a parameter that was written as an array
 	AddressTaken
+	LocalsInMemory   // a nonlocal jump into it must find the latest value of every variable
 	FloatEnvironment // some of its code is under a strict [FloatMode]
 
 	// The rest are set by the attributes of the same names.
@@ -121,21 +126,27 @@ const (
 	Const
 	Deprecated
 	ErrorIfCalled
+	Flatten
 	GNUInline
 	Hot
 	IFunc
 	Keep // used
 	Malloc
 	MaybeUnused
+	MinSize
+	NoBuiltins // no_builtin, with no names
 	NoCommon
 	NoDiscard
 	NoInline
 	NoReturn
 	NoStackProtector
+	NoTailCalls // disable_tail_calls
+	NotTailCalled
 	OptNone
 	Pure
 	ReturnsTwice
 	Unavailable
+	Uninitialized
 	WarnIfCalled
 	Weak
 	WeakRef
@@ -158,6 +169,11 @@ func (o *Object) Symbol() string {
 // DefinesSymbol reports whether this unit gives the linker a definition of o's symbol.
 func (o *Object) DefinesSymbol() bool {
 	return o.Is(Defined) && !o.Is(InlineOnly) || o.Target != "" && !o.Is(WeakRef)
+}
+
+// MayAssumeLibrary reports whether, within the function o, a library function's name says what it does.
+func (o *Object) MayAssumeLibrary(name string) bool {
+	return !o.Is(NoBuiltins) && !slices.Contains(o.NoBuiltins, name) || strings.HasPrefix(name, "__builtin_")
 }
 
 // Alignment returns the alignment that o's declarations promise.

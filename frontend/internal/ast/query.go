@@ -77,3 +77,25 @@ func Underline(d *diag.Diagnostic, exprs ...Expr) *diag.Diagnostic {
 	}
 	return d
 }
+
+// IsOpenEnded reports whether the array m may have more elements than its type says, since it ends an object
+// that was reached through a pointer. A strictness of 0 takes any length for open; 1 only [], [0] and [1];
+// 2 only [] and [0]; and 3 only [].
+func (m *Member) IsOpenEnded(strictness int) bool {
+	switch t := m.Typ; {
+	case t.Kind != types.Array:
+		return false
+	case t.Len == types.Unknown:
+		return true
+	case strictness > 0 && t.Len > int64(2-strictness):
+		return false
+	}
+	for m.IsLast() || m.X.Type().Kind == types.Union {
+		outer, isMember := m.X.(*Member)
+		if !isMember {
+			return RootObject(m) == nil
+		}
+		m = outer
+	}
+	return false
+}

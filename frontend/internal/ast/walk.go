@@ -91,7 +91,7 @@ func HasSideEffects(e Expr) bool {
 			return true
 		}
 	case *Builtin:
-		if e.Op < Expect {
+		if e.Op.HasEffects() {
 			return true
 		}
 	}

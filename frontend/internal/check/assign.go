@@ -60,7 +60,7 @@ func (c *Checker) update(n ast.Node, op token.Kind, target, operand ast.Expr, po
 		old = c.convert(old, ast.PromotedType(c.types, target))
 	}
 
-	e.Operand = share(operand)
+	e.Operand = ast.Share(operand)
 	e.Value = c.assignable(c.operate(n, op, old, e.Operand), n.Typ, assigning)
 	return e
 }

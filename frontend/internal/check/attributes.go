@@ -2,172 +2,65 @@ package check
 
 import (
 	"iter"
+	"slices"
 	"strings"
 
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/attribute"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
 )
 
-// AttributeSyntax tells the parser how to read the arguments of an attribute.
-type AttributeSyntax uint8
-
-// The syntaxes.
-const (
-	Skipped     AttributeSyntax = iota // the attribute has no effect, so they are not read
-	Expressions                        // they are expressions
-	WordFirst                          // the first is a bare identifier
-)
-
-// attribute describes one GNU attribute.
-type attribute struct {
-	syntax   AttributeSyntax
-	flag     ast.Flags // what it sets on an object
-	function bool      // it applies only to functions
-	refused  bool      // it changes what a program means in a way that is not implemented
-}
-
-func flagAttribute(flag ast.Flags) attribute { return attribute{syntax: Expressions, flag: flag} }
-
-func functionAttribute(flag ast.Flags) attribute {
-	return attribute{syntax: Expressions, flag: flag, function: true}
-}
-
-var attributes = map[string]attribute{
-	"always_inline":      functionAttribute(ast.AlwaysInline),
-	"cold":               functionAttribute(ast.Cold),
-	"const":              functionAttribute(ast.Const),
-	"constructor":        functionAttribute(ast.Keep),
-	"destructor":         functionAttribute(ast.Keep),
-	"error":              functionAttribute(ast.ErrorIfCalled),
-	"gnu_inline":         functionAttribute(ast.GNUInline),
-	"hot":                functionAttribute(ast.Hot),
-	"ifunc":              functionAttribute(ast.IFunc),
-	"malloc":             functionAttribute(ast.Malloc),
-	"no_stack_protector": functionAttribute(ast.NoStackProtector),
-	"noinline":           functionAttribute(ast.NoInline),
-	"noipa":              functionAttribute(ast.NoInline),
-	"noreturn":           functionAttribute(ast.NoReturn),
-	"optnone":            functionAttribute(ast.OptNone),
-	"pure":               functionAttribute(ast.Pure),
-	"returns_twice":      functionAttribute(ast.ReturnsTwice),
-	"target":             functionAttribute(0),
-	"warn_unused_result": functionAttribute(ast.NoDiscard),
-	"warning":            functionAttribute(ast.WarnIfCalled),
-
-	"common":             flagAttribute(ast.Common),
-	"deprecated":         flagAttribute(ast.Deprecated),
-	"externally_visible": flagAttribute(ast.Keep),
-	"nocommon":           flagAttribute(ast.NoCommon),
-	"retain":             flagAttribute(ast.Keep),
-	"unavailable":        flagAttribute(ast.Unavailable),
-	"unused":             flagAttribute(ast.MaybeUnused),
-	"used":               flagAttribute(ast.Keep),
-	"weak":               flagAttribute(ast.Weak),
-	"weakref":            flagAttribute(ast.WeakRef),
-
-	"alias": {syntax: Expressions}, "aligned": {syntax: Expressions}, "may_alias": {syntax: Expressions},
-	"packed": {syntax: Expressions}, "section": {syntax: Expressions}, "tls_model": {syntax: Expressions},
-	"transparent_union": {syntax: Expressions}, "vector_size": {syntax: Expressions},
-	"visibility": {syntax: Expressions},
-	"cleanup":    {syntax: WordFirst}, "format": {syntax: WordFirst}, "mode": {syntax: WordFirst},
-
-	// Hints and promises that it is always safe to forget.
-	"access": {}, "alloc_align": {}, "alloc_size": {}, "artificial": {}, "assume": {}, "assume_aligned": {},
-	"cdecl": {}, "counted_by": {}, "designated_init": {}, "enum_extensibility": {},
-	"fallthrough": {}, "fastcall": {}, "flag_enum": {}, "format_arg": {}, "gcc_struct": {}, "leaf": {},
-	"no_icf": {}, "no_instrument_function": {}, "no_profile_instrument_function": {}, "no_sanitize": {},
-	"no_sanitize_address": {}, "no_sanitize_memory": {}, "no_sanitize_thread": {}, "no_sanitize_undefined": {},
-	"no_split_stack": {}, "noclone": {}, "nodebug": {}, "noescape": {}, "nonnull": {}, "nonstring": {},
-	"noplt": {}, "nothrow": {}, "regparm": {}, "returns_nonnull": {}, "sentinel": {}, "stdcall": {},
-	"sysv_abi": {}, "uninitialized": {}, "analyzer_noreturn": {}, "annotate": {}, "minsize": {},
-	"flatten": {}, "no_thread_safety_analysis": {}, "nomerge": {},
-
-	"address_space": {refused: true}, "copy": {refused: true}, "ext_vector_type": {refused: true},
-	"force_align_arg_pointer": {refused: true}, "interrupt": {refused: true}, "ms_abi": {refused: true},
-	"ms_struct": {refused: true}, "musttail": {refused: true}, "naked": {refused: true},
-	"no_caller_saved_registers": {refused: true}, "overloadable": {refused: true},
-	"preserve_all": {refused: true}, "preserve_most": {refused: true}, "preserve_none": {refused: true},
-	"regcall": {refused: true}, "scalar_storage_order": {refused: true}, "symver": {refused: true},
-	"vectorcall": {refused: true}, "zero_call_used_regs": {refused: true},
-	"cpu_dispatch": {refused: true}, "cpu_specific": {refused: true}, "enable_if": {refused: true},
-	"hardbool": {refused: true}, "intel_ocl_bicc": {refused: true}, "internal_linkage": {refused: true},
-	"matrix_type": {refused: true}, "no_builtin": {refused: true}, "pass_dynamic_object_size": {refused: true},
-	"pass_object_size": {refused: true}, "patchable_function_entry": {refused: true}, "selectany": {refused: true},
-	"swiftasynccall": {refused: true}, "swiftcall": {refused: true}, "weak_import": {refused: true},
-}
-
-// standardAttributes gives, for each attribute of C23 6.7.13, the GNU attribute that does its work.
-var standardAttributes = map[string]string{
-	"deprecated": "deprecated", "fallthrough": "fallthrough", "maybe_unused": "unused",
-	"nodiscard": "warn_unused_result", "noreturn": "noreturn", "_Noreturn": "noreturn",
-	"reproducible": "leaf", "unsequenced": "leaf",
-}
-
-func bare(name string) string {
-	if len(name) > 4 && strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__") {
-		return name[2 : len(name)-2]
-	}
-	return name
-}
-
-// gnuName returns the GNU name of a scoped attribute, or "" if the scope has no such attribute.
-func gnuName(scope, name string) string {
-	switch bare(scope) {
-	case "":
-		return standardAttributes[bare(name)]
-	case "gnu", "clang", "_Clang":
-		return bare(name)
-	}
-	return ""
-}
-
-// HasAttribute answers __has_attribute.
-func HasAttribute(name string) bool {
-	a, known := attributes[bare(name)]
-	return known && !a.refused
-}
-
-// AttributeMatters reports whether name is that of an attribute which cannot be forgotten.
-func AttributeMatters(name string) bool {
-	a := attributes[bare(name)]
-	return a.refused || a.syntax != Skipped
-}
-
-// HasCAttribute answers __has_c_attribute.
-func HasCAttribute(scope, name string) int {
-	switch {
-	case !HasAttribute(gnuName(scope, name)):
-		return 0
-	case scope == "":
-		return 202311
-	}
-	return 1
-}
-
-// Attribute looks an attribute up, and returns its plain GNU name and its syntax.
-func (c *Checker) Attribute(pos diag.Pos, scope, written string) (string, AttributeSyntax) {
-	name := gnuName(scope, written)
-	a, known := attributes[name]
-	if !known {
+// Attribute looks an attribute up, and returns its plain GNU name and its row.
+func (c *Checker) Attribute(pos diag.Pos, scope, written string) (string, attribute.Row) {
+	name := attribute.GNUName(scope, written)
+	row := attribute.Lookup(name)
+	switch row.State {
+	case attribute.Unknown:
 		c.rep.Warnf(pos, "unknown-attributes", "unknown attribute '%s' ignored", written)
-	} else if a.refused {
+	case attribute.Refused:
 		c.rep.Errorf(pos, "attribute '%s' is not supported", name)
 	}
-	return name, a.syntax
+	return name, row
 }
 
 // StatementAttributes checks the attributes before a statement.
 func (c *Checker) StatementAttributes(attrs []ast.Attribute) {
-	for _, attr := range attrs {
-		if attr.Name != "unused" {
-			c.misplaced(attr, "a statement")
-		}
-	}
+	c.applicable(attribute.Statement, nil, attrs)
 }
 
 func (c *Checker) misplaced(attr ast.Attribute, target string) {
 	c.rep.Warnf(attr.Pos, "ignored-attributes", "'%s' attribute does not apply to %s", attr.Name, target)
+}
+
+// applicable returns the attributes that can be written on a subject, of type t if it has one, and reports the others.
+func (c *Checker) applicable(subject attribute.Subjects, t *types.Type, lists ...[]ast.Attribute) (fitting []ast.Attribute) {
+	is := subject
+	if t != nil && functionIn(t.Innermost()) != nil {
+		is |= attribute.Callable
+	}
+	for attr := range each(lists) {
+		if attribute.Lookup(attr.Name).On&is != 0 {
+			fitting = append(fitting, attr)
+		} else if t == nil || t.Kind != types.Invalid {
+			c.misplaced(attr, subject.String())
+		}
+	}
+	return fitting
+}
+
+func subjectOf(object *ast.Object) attribute.Subjects {
+	switch {
+	case object.Kind == ast.Function:
+		return attribute.Function
+	case object.Kind == ast.Typedef:
+		return attribute.Typedef
+	case object.Kind == ast.Enumerator:
+		return attribute.Enumerator
+	case object.Is(ast.Automatic):
+		return attribute.Automatic
+	}
+	return attribute.Static
 }
 
 func each(lists [][]ast.Attribute) iter.Seq[ast.Attribute] {
@@ -182,18 +75,15 @@ func each(lists [][]ast.Attribute) iter.Seq[ast.Attribute] {
 	}
 }
 
+func hasAttribute(attrs []ast.Attribute, name string) bool {
+	return slices.ContainsFunc(attrs, func(a ast.Attribute) bool { return a.Name == name })
+}
+
 // applyAttributes records on object the attributes that are not about its type.
 func (c *Checker) applyAttributes(object *ast.Object, lists ...[]ast.Attribute) {
-	for attr := range each(lists) {
-		a := attributes[attr.Name]
-		if a.function && object.Kind != ast.Function {
-			if object.Type.Kind != types.Invalid && functionIn(object.Type) == nil {
-				c.misplaced(attr, "anything but a function")
-			}
-			continue
-		}
-		object.Flags |= a.flag
-		if object.Kind == ast.Variable || object.Kind == ast.Function || a.flag == ast.Deprecated {
+	for _, attr := range c.applicable(subjectOf(object), object.Type, lists...) {
+		object.Flags |= attribute.Lookup(attr.Name).Sets
+		if object.Kind == ast.Variable || object.Kind == ast.Function || attr.Name == "deprecated" {
 			c.applyArguments(object, attr)
 		}
 	}
@@ -216,8 +106,18 @@ func (c *Checker) applyArguments(object *ast.Object, attr ast.Attribute) {
 			object.Target = c.stringArgument(attr)
 		}
 	case "section":
-		if object.Section = c.stringArgument(attr); object.Is(ast.Automatic) {
+		object.Section = c.stringArgument(attr)
+		if object.Is(ast.Automatic) {
 			c.rep.Errorf(attr.Pos, "'section' attribute does not apply to an automatic variable")
+		}
+	case "symver":
+		c.applyVersion(object, attr)
+	case "no_builtin":
+		for _, arg := range attr.Args {
+			object.NoBuiltins = append(object.NoBuiltins, c.Text(arg))
+		}
+		if len(attr.Args) == 0 {
+			object.Flags |= ast.NoBuiltins
 		}
 	case "visibility":
 		object.Visibility = c.visibility(attr.Pos, c.stringArgument(attr))
@@ -285,9 +185,18 @@ func (c *Checker) priority(attr ast.Attribute) uint16 {
 	return uint16(max(n, 1))
 }
 
+func (c *Checker) applyVersion(object *ast.Object, attr ast.Attribute) {
+	switch version := c.stringArgument(attr); {
+	case !strings.Contains(version, "@") || strings.ContainsAny(version, " \t\n,;\""):
+		c.rep.Errorf(attr.Pos, "'symver' attribute takes a name, '@' and a version")
+	case !slices.Contains(object.Versions, version):
+		object.Versions = append(object.Versions, version)
+	}
+}
+
 func (c *Checker) applyCleanup(object *ast.Object, attr ast.Attribute) {
-	if !object.Is(ast.Automatic) || object.Is(ast.Parameter) {
-		c.misplaced(attr, "anything but a local variable")
+	if object.Is(ast.Parameter) {
+		c.misplaced(attr, "a parameter")
 		return
 	}
 	cleanup, _ := c.lookup(attr.Word.Name)
@@ -311,7 +220,7 @@ func (c *Checker) applyFormat(object *ast.Object, attr ast.Attribute) {
 	}
 	index, ok := c.smallConstant(attr.Args[0], "format index")
 	first, _ := c.smallConstant(attr.Args[1], "format index")
-	style := strings.TrimPrefix(bare(c.spell(attr.Word.Name)), "gnu_")
+	style := strings.TrimPrefix(attribute.Bare(c.spell(attr.Word.Name)), "gnu_")
 	if t := functionIn(object.Type); !ok || t == nil || !t.Sig.Prototype {
 		return
 	} else if index < 1 || index > int64(len(t.Sig.Params)) || t.Sig.Params[index-1].Kind != types.Pointer {

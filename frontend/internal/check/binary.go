@@ -179,7 +179,7 @@ func (c *Checker) Conditional(pos diag.Pos, cond, x, y ast.Expr) ast.Expr {
 	}
 	if x == nil {
 		c.Extension(pos, "gnu-conditional-omitted-operand", "a conditional with no middle operand")
-		cond = share(cond)
+		cond = ast.Share(cond)
 		x = cond
 	}
 	if x, y = c.value(x), c.value(y); ast.IsBad(x) || ast.IsBad(y) {

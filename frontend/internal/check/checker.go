@@ -9,6 +9,7 @@ package check
 
 import (
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/builtin"
 	"gocc/frontend/internal/lint"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
@@ -26,16 +27,19 @@ type Config struct {
 	Wrapv        bool
 	// Processor returns the machine with the given name, if any, and further features.
 	Processor func(cpu, features string) (*ast.Processor, error)
+
+	StrictFlexArrays int // see [ast.Member.IsOpenEnded]
 }
 
 // Checker checks one translation unit.
 type Checker struct {
-	config Config
-	table  *token.Table
-	rep    *diag.Reporter
-	types  *types.Universe
-	unit   *ast.Unit
-	lint   *lint.Linter
+	config   Config
+	table    *token.Table
+	rep      *diag.Reporter
+	types    *types.Universe
+	unit     *ast.Unit
+	lint     *lint.Linter
+	builtins *builtin.Expander
 
 	invalid, void, boolean, char, integer, long, size, double *types.Type
 
@@ -62,6 +66,7 @@ func New(config Config, table *token.Table, rep *diag.Reporter) *Checker {
 	}
 	c.floatMode = config.Float
 	c.unit.Processor = c.processor(diag.NoPos, "", "")
+	c.builtins = builtin.NewExpander(builtinHost{c}, u, config.StrictFlexArrays, rep)
 	c.OpenScope()
 	c.predefineType("__builtin_va_list", u.VaList)
 	c.predefineType("__int128_t", u.Basic(types.Int128))

@@ -147,7 +147,7 @@ func (c *Checker) checkSpecifiersFit(specs *ast.Specifiers, d *ast.Declarator, t
 	if specs.Flags&ast.Constexpr != 0 {
 		return t.Qualified(types.Const)
 	}
-	return c.applyNoReturn(t, specs.Attrs, d.Attrs)
+	return c.applySignatureAttributes(t, specs.Attrs, d.Attrs)
 }
 
 func (c *Checker) declareTypedef(specs *ast.Specifiers, d *ast.Declarator, t *types.Type) *ast.Object {
@@ -268,6 +268,9 @@ func (c *Checker) finishGlobal(object *ast.Object) {
 		}
 		c.requireComplete(object.Pos, object.Type, "tentative definition has a type that is never completed:")
 		object.Flags |= ast.Defined
+	}
+	if len(object.Versions) > 0 && !object.DefinesSymbol() {
+		c.rep.Errorf(object.Pos, "'%s' has a 'symver' attribute, but this file does not define it", object.Name)
 	}
 	c.lint.Global(object)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/attribute"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
@@ -131,7 +132,8 @@ func (c *Checker) TypeName(specs *ast.Specifiers, d *ast.Declarator) ast.TypeNam
 	}
 	t, bounds := c.declaredType(specs, d, c.ordinaryPlace())
 	c.refuseIdentifierList(d.Steps)
-	return ast.TypeName{Type: c.applyTypedefAttributes(t, specs.Attrs, d.Attrs), Pos: specs.Pos, Bounds: bounds, Align: specs.Align}
+	attrs := c.applicable(attribute.Typedef, t, specs.Attrs, d.Attrs)
+	return ast.TypeName{Type: c.applyTypedefAttributes(c.applySignatureAttributes(t, attrs), attrs), Pos: specs.Pos, Bounds: bounds, Align: specs.Align}
 }
 
 func (c *Checker) ordinaryPlace() place {

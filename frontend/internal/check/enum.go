@@ -1,9 +1,8 @@
 package check
 
 import (
-	"slices"
-
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/attribute"
 	"gocc/frontend/internal/constant"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
@@ -77,8 +76,10 @@ func (b *EnumBuilder) Enumerator(name ast.Ident, attrs []ast.Attribute, e ast.Ex
 
 // End chooses the underlying type as gcc does, and returns the enumeration.
 func (b *EnumBuilder) End(attrs []ast.Attribute) *types.Type {
-	b.t.Enum.Deprecated = slices.ContainsFunc(attrs, func(a ast.Attribute) bool { return a.Name == "deprecated" })
-	if b.c.unit.Enums = append(b.c.unit.Enums, b.t); b.t.Enum.Fixed {
+	attrs = b.c.applicable(attribute.Enum, nil, attrs)
+	b.t.Enum.Deprecated, b.t.Enum.NoDiscard = hasAttribute(attrs, "deprecated"), hasAttribute(attrs, "warn_unused_result")
+	b.c.unit.Enums = append(b.c.unit.Enums, b.t)
+	if b.t.Enum.Fixed {
 		return b.t
 	}
 	size, signed := b.c.smallestEnumSize(attrs), b.low.IsNegative()

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/attribute"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
@@ -77,7 +78,7 @@ func (c *Checker) Label(name ast.Ident, attrs []ast.Attribute) ast.Stmt {
 		return nil
 	}
 	l.defined, l.Pos, l.Guard = true, name.Pos, c.fn.guard
-	l.maybeUnused = slices.ContainsFunc(attrs, func(a ast.Attribute) bool { return a.Name == "unused" })
+	l.maybeUnused = hasAttribute(c.applicable(attribute.Label, nil, attrs), "unused")
 	return &l.Label
 }
 

@@ -9,9 +9,6 @@ import (
 	"gocc/ir/libc"
 )
 
-// precisions are the name suffixes of a floating-point family, with their type words.
-var precisions = map[string]string{"": "double", "f": "float", "l": "ldouble"}
-
 // typeWords are the basic types of a signature.
 var typeWords = map[string]types.Kind{
 	"void": types.Void, "bool": types.Bool, "uchar": types.UChar, "ushort": types.UShort,

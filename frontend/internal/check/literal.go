@@ -132,12 +132,7 @@ func (c *Checker) String(pieces []token.Token) ast.Expr {
 	}
 	n := at(pieces[0].Pos, nil)
 	n.Last = pieces[len(pieces)-1].Pos
-	return stringOf(n, unit, string(data))
-}
-
-func stringOf(n ast.Node, unit *types.Type, data string) ast.Expr {
-	n.Typ, n.Lvalue = types.ArrayOf(unit, int64(len(data))/unit.Size()+1), true
-	return &ast.StringLit{Node: n, Data: data}
+	return ast.NewString(n, unit, string(data))
 }
 
 // Text returns the content of e, which must be a plain string literal.

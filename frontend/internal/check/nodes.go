@@ -45,14 +45,6 @@ func (c *Checker) small(n ast.Node, t *types.Type, v int64) ast.Expr {
 	return c.intConst(ast.Typed(n, t), constant.Int64(v))
 }
 
-// share returns an expression that may be used several times, and evaluates e once.
-func share(e ast.Expr) ast.Expr {
-	if ast.IsConstant(e) {
-		return e
-	}
-	return &ast.Shared{Node: *e.Info(), X: e}
-}
-
 // withBounds evaluates the bounds of a variably modified type name before e.
 func withBounds(bounds []ast.Bound, e ast.Expr) ast.Expr {
 	if len(bounds) == 0 {

@@ -115,7 +115,7 @@ func (c *Checker) findMember(t *types.Type, name ast.Ident) *types.Field {
 func (c *Checker) Call(fn ast.Expr, args []ast.Expr, last diag.Pos) ast.Expr {
 	n := ast.Node{Pos: fn.Info().Pos, First: fn.Info().First, Last: last}
 	if name, ok := fn.(*builtinName); ok {
-		return c.callBuiltin(n, name, args)
+		return c.callBuiltin(n, name.function, args)
 	}
 	call := &ast.Call{Node: n, Func: c.value(fn), Args: args}
 	t := functionIn(call.Func.Type())
@@ -137,7 +137,7 @@ func (c *Checker) Call(fn ast.Expr, args []ast.Expr, last diag.Pos) ast.Expr {
 	if callee.Is(ast.ErrorIfCalled|ast.WarnIfCalled) && c.lint.IsReachable() && (c.fn == nil || !c.fn.object.Is(ast.Inline)) {
 		c.warn(call, "attribute-warning", "call to '%s': %s", callee.Name, callee.Message)
 	}
-	if callee.Is(ast.Library) {
+	if callee.Is(ast.Library) && (c.fn == nil || c.fn.object.MayAssumeLibrary(callee.Name)) {
 		return c.simplifyLibraryCall(call, callee)
 	}
 	return call

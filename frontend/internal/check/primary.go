@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/builtin"
 	"gocc/frontend/internal/constant"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
@@ -17,13 +18,13 @@ func (c *Checker) Name(name ast.Ident, called bool) ast.Expr {
 	object, _ := c.lookup(name.Name)
 	word := c.spell(name.Name)
 	if called && (object == nil || object.Kind == ast.Function) && strings.HasPrefix(word, "__") {
-		if b, ok := builtins[word]; ok {
-			return &builtinName{Node: at(name.Pos, c.void), name: word, builtin: b}
+		if fn := builtin.Lookup(word); fn != nil && (object == nil || fn.State != builtin.Refused) {
+			return &builtinName{Node: at(name.Pos, c.void), function: fn}
 		}
 	}
 	if object == nil {
 		if c.fn != nil && (word == "__func__" || word == "__FUNCTION__" || word == "__PRETTY_FUNCTION__") { // C17 6.4.2.2
-			return stringOf(at(name.Pos, nil), c.char.Qualified(types.Const), c.fn.object.Name)
+			return ast.NewString(at(name.Pos, nil), c.char.Qualified(types.Const), c.fn.object.Name)
 		}
 		object = c.undeclared(name, called)
 	}
@@ -54,7 +55,7 @@ func (c *Checker) undeclared(name ast.Ident, called bool) *ast.Object {
 	switch {
 	case object != nil:
 		return object
-	case builtins[word].check != nil:
+	case builtin.Lookup(word) != nil:
 		c.rep.Errorf(name.Pos, "builtin function '%s' must be called directly", word)
 	case called && strings.HasPrefix(word, "__builtin_"):
 		c.rep.Errorf(name.Pos, "builtin function '%s' is not supported", word)

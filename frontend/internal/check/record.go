@@ -165,7 +165,7 @@ func (b *RecordBuilder) Member(specs *ast.Specifiers, d *ast.Declarator, width a
 	case specs.Align != 0 && (width != nil || specs.Align < t.Align()):
 		c.rep.Errorf(d.Pos, "'_Alignas' cannot apply to a bit-field, or ask for less than the alignment of the type")
 	}
-	field.Type = c.applyNoReturn(t, specs.Attrs, d.Attrs)
+	field.Type = c.applySignatureAttributes(t, specs.Attrs, d.Attrs)
 	c.applyFieldAttributes(field, specs.Attrs, d.Attrs)
 	if width != nil {
 		c.makeBitField(field, width)
@@ -213,6 +213,7 @@ func (b *RecordBuilder) End(attrs []ast.Attribute) *types.Type {
 			}
 		})
 	}
+	c.checkCounts(record)
 	switch {
 	case b.twin == nil:
 		return b.t

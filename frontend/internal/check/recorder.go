@@ -94,7 +94,7 @@ func (r *recorder) record(s subobject, e ast.Expr) {
 		}
 	}
 	if _, isAddress := e.(*ast.AddressConst); len(r.ranges) > 0 && !isAddress {
-		e = share(e)
+		e = ast.Share(e)
 	}
 	r.repeat(r.ranges, ast.InitEntry{Offset: s.offset, Size: s.typ.Size(), BitField: s.bitField, Value: e}, e.Info().Pos)
 }

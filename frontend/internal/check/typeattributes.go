@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/attribute"
+	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 )
 
@@ -53,7 +55,7 @@ var integerModes = map[string]int64{
 var floatModes = map[string]types.Kind{"S": types.Float, "D": types.Double, "X": types.LongDouble, "T": types.Float128}
 
 func (c *Checker) applyMode(t *types.Type, attr ast.Attribute) *types.Type {
-	mode := bare(c.spell(attr.Word.Name))
+	mode := attribute.Bare(c.spell(attr.Word.Name))
 	scalar, lanes := mode, 0
 	if rest, ok := strings.CutPrefix(mode, "V"); ok && len(rest) > 2 {
 		scalar = rest[len(rest)-2:]
@@ -87,23 +89,58 @@ func (c *Checker) applyTypedefAttributes(t *types.Type, lists ...[]ast.Attribute
 			t = t.Aliasing()
 		case "transparent_union":
 			c.makeTransparent(t, attr)
-		case "packed":
-			c.misplaced(attr, "a typedef")
 		}
 	}
 	return t
 }
 
-// applyNoReturn moves a noreturn attribute into the type of a function pointer.
-func (c *Checker) applyNoReturn(t *types.Type, lists ...[]ast.Attribute) *types.Type {
+// applySignatureAttributes applies the attributes that belong to a function type, if t is one or points to one.
+func (c *Checker) applySignatureAttributes(t *types.Type, lists ...[]ast.Attribute) *types.Type {
 	for attr := range each(lists) {
-		if attr.Name == "noreturn" && t.Kind == types.Pointer && t.Elem.Kind == types.Func {
-			sig := *t.Elem.Sig
-			sig.NoReturn = true
-			return types.FuncOf(t.Elem.Elem, &sig).Pointer().Qualified(t.Quals)
+		fn := functionIn(t)
+		if fn == nil {
+			break
 		}
+		sig := *fn.Sig
+		switch {
+		case attr.Name == "noreturn" && fn != t: // a function itself has a flag, which its address does not carry
+			sig.NoReturn = true
+		case attr.Name == "alloc_size":
+			sig.AllocSize = c.sizeParameters(fn, attr)
+		default:
+			continue
+		}
+		changed := types.FuncOf(fn.Elem, &sig)
+		if fn != t {
+			changed = changed.Pointer().Qualified(t.Quals)
+		}
+		t = changed
 	}
 	return t
+}
+
+// sizeParameters returns the numbers of the parameters that an alloc_size attribute names, or zeros.
+func (c *Checker) sizeParameters(fn *types.Type, attr ast.Attribute) (numbers [2]int) {
+	if len(attr.Args) == 0 || len(attr.Args) > len(numbers) {
+		c.rep.Errorf(attr.Pos, "'alloc_size' attribute takes one or two arguments")
+		return [2]int{}
+	}
+	if fn.Elem.Kind != types.Pointer || !fn.Sig.Prototype {
+		c.misplaced(attr, "a function that has no prototype or returns no pointer")
+		return [2]int{}
+	}
+	for i, arg := range attr.Args {
+		n, ok := c.smallConstant(arg, "parameter number")
+		if !ok {
+			return [2]int{}
+		}
+		if n < 1 || n > int64(len(fn.Sig.Params)) || !fn.Sig.Params[n-1].IsInteger() || fn.Sig.Params[n-1].Size() > 8 {
+			c.reject(arg, "'alloc_size' argument is not the number of an integer parameter")
+			return [2]int{}
+		}
+		numbers[i] = int(n)
+	}
+	return numbers
 }
 
 func (c *Checker) makeTransparent(t *types.Type, attr ast.Attribute) {
@@ -115,7 +152,7 @@ func (c *Checker) makeTransparent(t *types.Type, attr ast.Attribute) {
 }
 
 func (c *Checker) applyRecordAttributes(t *types.Type, attrs []ast.Attribute) (packing types.Packing) {
-	for _, attr := range attrs {
+	for _, attr := range c.applicable(attribute.Record, nil, attrs) {
 		switch attr.Name {
 		case "packed":
 			packing.Packed = true
@@ -127,16 +164,15 @@ func (c *Checker) applyRecordAttributes(t *types.Type, attrs []ast.Attribute) (p
 			c.makeTransparent(t, attr)
 		case "deprecated":
 			t.Record.Deprecated = true
-		case "unused", "visibility", "warn_unused_result":
-		default:
-			c.misplaced(attr, "a struct or union")
+		case "warn_unused_result":
+			t.Record.NoDiscard = true
 		}
 	}
 	return packing
 }
 
 func (c *Checker) applyFieldAttributes(field *types.Field, lists ...[]ast.Attribute) {
-	for attr := range each(lists) {
+	for _, attr := range c.applicable(attribute.Field, field.Type, lists...) {
 		switch attr.Name {
 		case "packed":
 			field.Packed = true
@@ -146,7 +182,41 @@ func (c *Checker) applyFieldAttributes(field *types.Field, lists ...[]ast.Attrib
 			field.Deprecated = true
 		case "may_alias":
 			field.Type = field.Type.Aliasing()
+		case "counted_by", "counted_by_or_null", "sized_by", "sized_by_or_null":
+			c.applyCount(field, attr)
 		}
+	}
+}
+
+func (c *Checker) applyCount(field *types.Field, attr ast.Attribute) {
+	t, countsBytes := field.Type, strings.HasPrefix(attr.Name, "sized")
+	isFlexible := t.Kind == types.Array && !t.IsComplete()
+	switch {
+	case attr.Word.Name == token.NoName || len(attr.Args) > 0:
+		c.rep.Errorf(attr.Pos, "'%s' attribute takes the name of a member", attr.Name)
+	case t.Kind != types.Pointer && (!isFlexible || attr.Name != "counted_by"):
+		c.rep.Errorf(attr.Pos, "'%s' attribute does not apply to a member of type %s", attr.Name, t.Quoted())
+	default:
+		field.CountedBy, field.CountsBytes = c.spell(attr.Word.Name), countsBytes
+	}
+}
+
+// checkCounts checks the counted members of a record that has just been defined. One
+// with no tag may yet prove anonymous, and then its counts may be in the record around it.
+func (c *Checker) checkCounts(record *types.Record) {
+	for _, member := range record.Fields {
+		member.EachNamed(func(field *types.Field) {
+			if field.CountedBy == "" {
+				return
+			}
+			count := record.Lookup(field.CountedBy)
+			for count != nil && count.IsAnonymous() {
+				count = count.Type.Record.Lookup(field.CountedBy)
+			}
+			if count == nil && record.Tag != "" || count != nil && !count.Type.IsInteger() {
+				c.rep.Errorf(field.Pos, "the count of '%s' is not an integer member of the same structure", field.Name)
+			}
+		})
 	}
 }
 

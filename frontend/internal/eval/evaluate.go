@@ -23,8 +23,8 @@ type Evaluator struct {
 	Environment bool
 }
 
-// integer returns x, reduced to the type of n.
-func (v Evaluator) integer(n ast.Node, x constant.Int) ast.Expr {
+// Integer returns x, reduced to the type of n.
+func (v Evaluator) Integer(n ast.Node, x constant.Int) ast.Expr {
 	return v.Integers.Add(ast.IntConst{Node: n, Value: x.Wrap(n.Typ.Bits(), n.Typ.IsSigned())})
 }
 
@@ -69,7 +69,7 @@ func (v Evaluator) Value(e ast.Expr) ast.Expr {
 			x = v.Value(e.Y)
 		}
 		if HasKnownTruth(x) {
-			return v.integer(e.Node, constant.Bool(IsTrue(x)))
+			return v.Integer(e.Node, constant.Bool(IsTrue(x)))
 		}
 	case *ast.Conditional:
 		if cond := v.Value(e.Cond); HasKnownTruth(cond) {
@@ -126,7 +126,7 @@ func (v Evaluator) address(e ast.Expr) ast.Expr {
 func (v Evaluator) offset(n ast.Node, address ast.Expr, bytes int64) ast.Expr {
 	switch x := address.(type) {
 	case *ast.IntConst:
-		return v.integer(n, x.Value.Add(constant.Int64(bytes)))
+		return v.Integer(n, x.Value.Add(constant.Int64(bytes)))
 	case *ast.AddressConst:
 		return &ast.AddressConst{Node: n, Base: x.Base, Minus: x.Minus, Offset: x.Offset + bytes}
 	}
@@ -196,7 +196,7 @@ func distance(x, y ast.Expr) (int64, bool) {
 
 func (v Evaluator) difference(n ast.Node, x, y ast.Expr, unit int64) ast.Expr {
 	if bytes, ok := distance(x, y); ok && unit != 0 {
-		return v.integer(n, constant.Int64(bytes/unit))
+		return v.Integer(n, constant.Int64(bytes/unit))
 	}
 	a, _ := x.(*ast.AddressConst)
 	b, _ := y.(*ast.AddressConst)
@@ -216,25 +216,25 @@ func (v Evaluator) comparison(e *ast.Compare) ast.Expr {
 		return nil
 	}
 	if ast.IsConstant(x) && ast.IsConstant(y) {
-		return v.integer(e.Node, constant.Bool(v.holds(e.Op, x, y)))
+		return v.Integer(e.Node, constant.Bool(v.holds(e.Op, x, y)))
 	}
 	if bytes, ok := distance(x, y); ok {
-		return v.integer(e.Node, constant.Bool(orderSatisfies(e.Op, cmp.Compare(bytes, 0))))
+		return v.Integer(e.Node, constant.Bool(orderSatisfies(e.Op, cmp.Compare(bytes, 0))))
 	}
 	if e.Op.IsEquality() && HasKnownTruth(x) && HasKnownTruth(y) && IsTrue(x) != IsTrue(y) {
-		return v.integer(e.Node, constant.Bool(e.Op == token.NotEq))
+		return v.Integer(e.Node, constant.Bool(e.Op == token.NotEq))
 	}
 	return nil
 }
 
 func (v Evaluator) builtin(e *ast.Builtin) ast.Expr {
 	switch {
-	case e.Op < ast.Expect, e.Op == ast.Sqrt && v.mustWait():
+	case e.Op.HasEffects(), e.Op == ast.Sqrt && v.mustWait():
 		return nil
 	case e.Op == ast.Expect:
 		return v.Value(e.Args[0])
 	case e.Op == ast.ConstantTest && v.Required:
-		return v.integer(e.Node, constant.Bool(ast.IsConstant(v.Value(e.Args[0]))))
+		return v.Integer(e.Node, constant.Bool(ast.IsConstant(v.Value(e.Args[0]))))
 	case e.Op == ast.ObjectSize && v.Required:
 		return v.UnknownSize(e.Node, e.Args[1])
 	}
@@ -248,7 +248,7 @@ func (v Evaluator) builtin(e *ast.Builtin) ast.Expr {
 // UnknownSize returns what __builtin_object_size yields in the given mode when it cannot tell.
 func (v Evaluator) UnknownSize(n ast.Node, mode ast.Expr) ast.Expr {
 	if wantsLowerBound := mode.(*ast.IntConst).Value.Lo&2 != 0; wantsLowerBound {
-		return v.integer(n, constant.Int{})
+		return v.Integer(n, constant.Int{})
 	}
-	return v.integer(n, constant.Int64(-1))
+	return v.Integer(n, constant.Int64(-1))
 }

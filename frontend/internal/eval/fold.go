@@ -73,7 +73,7 @@ func IsTrue(e ast.Expr) bool {
 
 // Zero returns 0 of the real type of n.
 func (v Evaluator) Zero(n ast.Node) ast.Expr {
-	return v.foldConversion(n, v.integer(ast.Typed(n, v.Types.Basic(types.Int)), constant.Int{}))
+	return v.foldConversion(n, v.Integer(ast.Typed(n, v.Types.Basic(types.Int)), constant.Int{}))
 }
 
 // Infinity returns positive infinity of the floating type t.
@@ -94,7 +94,7 @@ func (v Evaluator) foldConversion(n ast.Node, e ast.Expr) ast.Expr {
 	case !to.IsScalar():
 		return nil
 	case to.Kind == types.Bool:
-		return v.integer(n, constant.Bool(IsTrue(e)))
+		return v.Integer(n, constant.Bool(IsTrue(e)))
 	case to.Kind == types.Complex:
 		part := ast.Typed(n, to.Elem)
 		if im == nil {
@@ -105,13 +105,13 @@ func (v Evaluator) foldConversion(n ast.Node, e ast.Expr) ast.Expr {
 	switch x := re.(type) {
 	case *ast.IntConst:
 		if !to.IsFloat() {
-			return v.integer(n, x.Value)
+			return v.Integer(n, x.Value)
 		}
 		wide := ir.ConstBigInt(ir.Int(129), x.Value.Big(x.Typ.IsSigned()))
 		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ir.OpSIToFP, abi.Scalar(to), wide)}
 	case *ast.FloatConst:
 		if !to.IsFloat() {
-			return v.integer(n, Saturate(x.Value, to))
+			return v.Integer(n, Saturate(x.Value, to))
 		}
 		value, t := x.Value, abi.Scalar(to)
 		if t.Bits > value.Type.Bits {
@@ -147,14 +147,14 @@ func Saturate(x *ir.Value, t *types.Type) constant.Int {
 
 func (v Evaluator) foldUnary(n ast.Node, op token.Kind, e ast.Expr) ast.Expr {
 	if op == token.Not {
-		return v.integer(n, constant.Bool(!IsTrue(e)))
+		return v.Integer(n, constant.Bool(!IsTrue(e)))
 	}
 	switch x := e.(type) {
 	case *ast.IntConst:
 		if op == token.Tilde {
-			return v.integer(n, x.Value.Not())
+			return v.Integer(n, x.Value.Not())
 		}
-		return v.integer(n, x.Value.Neg())
+		return v.Integer(n, x.Value.Neg())
 	case *ast.FloatConst:
 		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ir.OpFNeg, x.Value.Type, x.Value)}
 	case *ast.MakeComplex:
@@ -178,7 +178,7 @@ func (v Evaluator) foldBinary(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr
 		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ast.Opcode(op, n.Typ), a.Type, a, b)}
 	}
 	if value, ok := IntegerResult(op, x.(*ast.IntConst).Value, y.(*ast.IntConst).Value, n.Typ.IsSigned()); ok {
-		return v.integer(n, value)
+		return v.Integer(n, value)
 	}
 	return nil
 }
@@ -340,9 +340,9 @@ func (v Evaluator) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) as
 	var result *ir.Value
 	switch op {
 	case ast.SignBit:
-		return v.integer(n, Representation(operands[0]).Shr(uint(operands[0].Type.Bits-1), false))
+		return v.Integer(n, Representation(operands[0]).Shr(uint(operands[0].Type.Bits-1), false))
 	case ast.MagnitudeBits:
-		return v.integer(n, Representation(operands[0]).And(constant.Mask(operands[0].Type.Bits-1)))
+		return v.Integer(n, Representation(operands[0]).And(constant.Mask(operands[0].Type.Bits-1)))
 	}
 	if intrinsic, operands := op.Intrinsic(operands); intrinsic != 0 {
 		result = ir.FoldOp(intrinsic, operands[0].Type, operands...)
@@ -353,7 +353,7 @@ func (v Evaluator) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) as
 	case result.Op == ir.OpConstFloat:
 		return &ast.FloatConst{Node: n, Value: result}
 	}
-	return v.integer(n, constant.IntFromBig(result.BigUint()))
+	return v.Integer(n, constant.IntFromBig(result.BigUint()))
 }
 
 // Representation returns the bits of a floating constant.

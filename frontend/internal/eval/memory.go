@@ -116,7 +116,7 @@ func (v Evaluator) load(e *ast.Load) ast.Expr {
 		object.Init.Image.Read(offset, data)
 	}
 	if field != nil {
-		return v.integer(e.Node, constant.IntFromBytes(data).Shr(uint(field.Shift), false).Wrap(field.Width, e.Typ.IsSigned()))
+		return v.Integer(e.Node, constant.IntFromBytes(data).Shr(uint(field.Shift), false).Wrap(field.Width, e.Typ.IsSigned()))
 	}
 	return v.decode(e.Node, data)
 }
@@ -132,7 +132,7 @@ func (v Evaluator) decode(n ast.Node, data []byte) ast.Expr {
 		bits = bits.Wrap(t.Bits, false)
 		return &ast.FloatConst{Node: n, Value: ir.ConstFloatBits(t, bits.Lo, bits.Hi)}
 	default:
-		return v.integer(n, bits)
+		return v.Integer(n, bits)
 	}
 }
 

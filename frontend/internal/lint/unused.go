@@ -19,7 +19,9 @@ func (l *Linter) Discard(e ast.Expr) {
 	case *ast.Comma:
 		l.Discard(e.Y)
 	case *ast.Call:
-		if callee := e.Callee(); callee != nil && callee.Is(ast.NoDiscard) && e.Typ.Kind != types.Void {
+		t := e.Typ
+		isWorthChecking := t.Record != nil && t.Record.NoDiscard || t.Enum != nil && t.Enum.NoDiscard
+		if callee := e.Callee(); callee != nil && (isWorthChecking || callee.Is(ast.NoDiscard) && t.Kind != types.Void) {
 			l.warn(e, "unused-result", "ignoring return value of '%s', which is declared to be worth checking", callee.Name)
 		}
 	case *ast.Compare:

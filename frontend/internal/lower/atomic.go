@@ -18,9 +18,11 @@ var (
 	rmwOps = [...]ir.RMWOp{
 		ast.AtomicAdd: ir.RMWAdd, ast.AtomicSub: ir.RMWSub, ast.AtomicAnd: ir.RMWAnd,
 		ast.AtomicOr: ir.RMWOr, ast.AtomicXor: ir.RMWXor, ast.AtomicNand: ir.RMWNand,
+		ast.AtomicMin: ir.RMWUMin, ast.AtomicMax: ir.RMWUMax,
 	}
 	rmwSteps = [...]ir.Op{
 		ir.RMWAdd: ir.OpAdd, ir.RMWSub: ir.OpSub, ir.RMWAnd: ir.OpAnd, ir.RMWNand: ir.OpAnd, ir.RMWOr: ir.OpOr, ir.RMWXor: ir.OpXor,
+		ir.RMWMin: ir.OpSMin, ir.RMWMax: ir.OpSMax, ir.RMWUMin: ir.OpUMin, ir.RMWUMax: ir.OpUMax,
 	}
 	rmwOperators = map[token.Kind]ir.RMWOp{
 		token.Plus: ir.RMWAdd, token.Minus: ir.RMWSub, token.Amp: ir.RMWAnd, token.Pipe: ir.RMWOr, token.Caret: ir.RMWXor,
@@ -214,10 +216,16 @@ func (f *function) fetchAndCombine(e *ast.Atomic, p place, operand *ir.Value) va
 		return f.fetchAndAddFloat(e, p, operand)
 	}
 	op := rmwOps[e.Op]
+	switch {
+	case op == ir.RMWUMin && e.Object.IsSigned():
+		op = ir.RMWMin
+	case op == ir.RMWUMax && e.Object.IsSigned():
+		op = ir.RMWMax
+	}
 	p.typ = f.bitsType(e.Object).Qualified(p.typ.Quals)
 	operand = f.convertScalar(operand, e.Object, p.typ)
 	combine := func(old value) value {
-		result := f.b.Binary(rmwSteps[op], 0, old.scalar, operand)
+		result := f.b.Emit(rmwSteps[op], 0, operand.Type, old.scalar, operand)
 		if op == ir.RMWNand {
 			result = f.b.Not(result)
 		}

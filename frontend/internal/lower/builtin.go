@@ -7,9 +7,6 @@ import (
 	"gocc/ir"
 )
 
-// stackAlign is the alignment of what alloca returns.
-const stackAlign = 16
-
 // effectOps are the built-ins that are one instruction with no result.
 var effectOps = map[ast.BuiltinOp]ir.Op{
 	ast.VaStart: ir.OpVAStart, ast.VaEnd: ir.OpVAEnd, ast.VaCopy: ir.OpVACopy,
@@ -46,27 +43,26 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 		return nil
 	case ast.Expect:
 		return args[0]
-	case ast.Alloca:
+	case ast.Alloca, ast.RawAlloca:
 		align := int64(stackAlign)
 		if len(args) > 1 {
 			align = max(align, args[1].Int()/8)
 		}
-		return f.b.AllocaArray(ir.I8, args[0], align)
+		memory := f.b.AllocaArray(ir.I8, args[0], align)
+		if e.Op == ast.Alloca && f.AutoInit != NoInit {
+			f.fill(memory, align, args[0], f.filler(e.Typ))
+		}
+		return memory
 	case ast.FrameAddress:
 		return f.b.Emit(ir.OpFrameAddress, 0, ir.Ptr, args[0])
 	case ast.ReturnAddress:
 		return f.b.Emit(ir.OpReturnAddress, 0, ir.Ptr, args[0])
 	case ast.Prefetch:
 		return f.b.Emit(ir.OpPrefetch, 0, ir.Void, args[0], args[1], args[2], i32(1))
-	case ast.Pause:
-		return f.instruction(ir.Void, "pause", "~{memory}")
-	case ast.CycleCounter:
-		return f.instruction(ir.I64, "rdtsc; shlq $$32, %rdx; orq %rdx, %rax", "={ax},~{dx},~{flags}")
-	case ast.SaveRegisters:
-		// rbp cannot be clobbered, but a function that has a frame pointer saves it.
-		return f.instruction(ir.Void, "", "r,~{rbx},~{r12},~{r13},~{r14},~{r15}", f.b.Emit(ir.OpFrameAddress, 0, ir.Ptr, i32(0)))
-	case ast.ThreadPointer:
-		return f.instruction(ir.Ptr, "movq %fs:0, $0", "=r")
+	case ast.Machine:
+		return f.machineBuiltin(e.Name)
+	case ast.Primitive:
+		return f.primitive(e.Opcode, abi.Scalar(e.Typ), args)
 	case ast.SetJump, ast.LongJump:
 		return f.nonlocalJump(e, args[0])
 	case ast.MemCopy, ast.MemMove, ast.MemSet, ast.MemCopyInline, ast.MemSetInline:
@@ -111,10 +107,11 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 	return f.b.Emit(op, flags, args[0].Type, operands...)
 }
 
-// instruction emits assembly for what the IR has no operation for.
-func (f *function) instruction(result *ir.Type, template, constraints string, args ...*ir.Value) *ir.Value {
-	asm := ir.ConstInlineAsm(ir.InlineAsm{Template: template, Constraints: constraints, SideEffect: true})
-	return f.b.Call(ir.FuncType(result, typesOf(args), false), asm, args...)
+func (f *function) primitive(op ir.Op, t *ir.Type, args []*ir.Value) *ir.Value {
+	if t.Scalar().IsFloat() {
+		return f.floatOperation(op, t, args...)
+	}
+	return f.b.Emit(op, 0, t, args...)
 }
 
 // reinterpret returns the value of type to that has the bytes of v.
@@ -158,9 +155,6 @@ func (f *function) objectSize(address *ir.Value, minimum, dynamic bool) *ir.Valu
 	return i64(-1)
 }
 
-// jumpBufferSize is that of the C library's jmp_buf.
-const jumpBufferSize = 200
-
 // nonlocalJump builds __builtin_setjmp and __builtin_longjmp on the C library's.
 // Their buffer has only five words, so it holds the address of a real one in the frame.
 func (f *function) nonlocalJump(e *ast.Builtin, buffer *ir.Value) *ir.Value {
@@ -172,6 +166,19 @@ func (f *function) nonlocalJump(e *ast.Builtin, buffer *ir.Value) *ir.Value {
 	call := f.callRuntime("_setjmp", e.Typ, state).scalar
 	call.SetCallAttrs(ir.Attributes{Func: ir.ReturnsTwice})
 	return call
+}
+
+// exposeLocals makes every variable's address escape. Any call may then read the variable, so each store to it is
+// made before a call that could jump back, and it is loaded afresh after the jump.
+func (f *function) exposeLocals() {
+	sink := f.slot(ir.Ptr, ir.Ptr.Align(), "exposed")
+	f.b.SetBefore(sink.Next())
+	f.b.Loc = f.fn.Loc
+	for _, address := range f.locals {
+		if address != nil {
+			f.b.Store(address, sink, ir.Ptr.Align()).Flags = ir.Volatile
+		}
+	}
 }
 
 // permute picks lanes of x and y by the lanes of mask, modulo their number.

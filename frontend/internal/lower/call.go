@@ -141,6 +141,7 @@ func (f *function) call(e *ast.Call, into *place) value {
 		attrs = ir.NoBuiltin
 	}
 	result := f.emitCall(f.callSignature(e, callee), address, attrs, args, into)
+	f.markCall(f.lastCall, callee)
 	if callee != nil && callee.Is(ast.Library) && isFloatCall(result.scalar) {
 		result.scalar.Flags |= f.floatFlags()
 	}
@@ -172,6 +173,7 @@ func (f *function) emitCall(sig *signature, callee *ir.Value, extra ir.FuncAttrs
 		}
 	}
 	call := f.b.Call(sig.typ, callee, operands...)
+	f.lastCall = call
 	if f.NoTailCalls {
 		call.Flags |= ir.NoTail
 	}

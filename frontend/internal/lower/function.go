@@ -22,6 +22,7 @@ type function struct {
 	scope     *ir.Scope
 	lastPos   diag.Pos
 
+	lastCall *ir.Value
 	lastSlot *ir.Value                   // the last alloca of the entry block
 	locals   []*ir.Value                 // by Object.Index; for a variable length array, a slot with its address
 	extents  map[*types.Extent]*ir.Value // slots with the lengths of variable length arrays
@@ -38,7 +39,7 @@ func (u *unit) defineFunction(object *ast.Object, fn *ir.Func) {
 		unit: u, object: object, body: body, sig: u.signatureOf(body.Type, u.conventionOf(object)), fn: fn,
 		locals: make([]*ir.Value, len(body.Locals)), floatMode: body.Float,
 	}
-	fn.Attrs.Strings = u.settings
+	fn.Attrs.Strings = withoutBuiltins(u.settings, object.Is(ast.NoBuiltins), object.NoBuiltins)
 	if object.Processor != nil {
 		for key, value := range object.Processor.Attrs.All() {
 			fn.Attrs.Strings = fn.Attrs.Strings.With(key, value)
@@ -64,6 +65,9 @@ func (u *unit) defineFunction(object *ast.Object, fn *ir.Func) {
 	}
 	f.emitReturn()
 	f.finishLabels()
+	if object.Is(ast.LocalsInMemory) {
+		f.exposeLocals()
+	}
 	if f.isStrict() {
 		f.markStrictCalls()
 	}
@@ -142,10 +146,7 @@ func (f *function) receiveParameters() {
 	}
 	for i, object := range f.body.Params {
 		passed := f.sig.args[i]
-		n := len(passed.Parts)
-		if passed.Mode == abi.InMemory {
-			n = 1
-		}
+		n := passed.Operands()
 		f.receive(object, f.body.Type.Sig.Params[i], passed, params[:n])
 		if params = params[n:]; f.debug != nil {
 			f.describe(object, i+1)

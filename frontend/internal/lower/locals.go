@@ -80,6 +80,7 @@ func (f *function) declaration(s *ast.DeclStmt, markLifetime bool) {
 		f.b.Emit(ir.OpLifetimeStart, 0, ir.Void, slot)
 		f.cleanups = append(f.cleanups, cleanup{kind: endLifetime, object: object})
 	}
+	f.prefill(object)
 	f.initializeVariable(object)
 	if object.Cleanup != nil {
 		f.cleanups = append(f.cleanups, cleanup{kind: callCleanup, object: object, guard: s.Guard})

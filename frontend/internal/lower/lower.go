@@ -35,6 +35,7 @@ type Config struct {
 	PIC, PIE       bool
 	Visibility     string // of definitions that state none
 	StackProtector ir.FuncAttrs
+	AutoInit       AutoInit
 
 	Debug   *ir.CompileUnit          // to be completed, if debug information is wanted
 	MapPath func(path string) string // rewrites file names in debug information; may be nil
@@ -67,7 +68,8 @@ func Unit(name string, tree *ast.Unit, sources *diag.Sources, config Config) *ir
 		signatures: map[signatureKey]*signature{}, usualConvention: abi.For(tree.Processor.Has),
 		labels: map[*ast.Label]*ir.Block{},
 	}
-	u.refuseBuiltins(tree.Renamed)
+	// The optimizer may neither reason about these functions nor make up calls of them.
+	u.settings = withoutBuiltins(u.settings, u.NoBuiltin, slices.Concat(u.NoBuiltins, tree.Renamed))
 	if config.Debug != nil {
 		u.debug = newDebugInfo(u, name)
 		u.debug.retain(tree.Enums)
@@ -76,6 +78,7 @@ func Unit(name string, tree *ast.Unit, sources *diag.Sources, config Config) *ir
 		if isRoot(object) {
 			u.global(object)
 			u.definePending()
+			tree.Asm = append(tree.Asm, versionDirectives(object)...)
 		}
 	}
 	if len(tree.Asm) > 0 {
@@ -83,17 +86,6 @@ func Unit(name string, tree *ast.Unit, sources *diag.Sources, config Config) *ir
 	}
 	u.orderFunctions(tree.Funcs)
 	return u.module
-}
-
-// refuseBuiltins tells the optimizer which library functions it may neither reason about nor make up calls of.
-func (u *unit) refuseBuiltins(renamed []string) {
-	if u.NoBuiltin {
-		u.settings = u.settings.With("no-builtins", "")
-		return
-	}
-	for _, name := range slices.Concat(u.NoBuiltins, renamed) {
-		u.settings = u.settings.With("no-builtin-"+name, "")
-	}
 }
 
 // isOrdinary reports whether the options deny that a function is the library's, whatever its name.

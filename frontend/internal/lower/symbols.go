@@ -166,57 +166,6 @@ func (u *unit) resolvesLocally(g *ir.Global, defines bool) bool {
 	return defines || !u.PIC && g.Kind == ir.VarSymbol && g.TLS == ir.NotThreadLocal
 }
 
-// functionFlags pairs C's attributes with those of the IR.
-var functionFlags = []struct {
-	flag  ast.Flags
-	attrs ir.FuncAttrs
-}{
-	{ast.NoReturn, ir.NoReturn},
-	{ast.ReturnsTwice, ir.ReturnsTwice},
-	{ast.Cold, ir.Cold},
-	{ast.Const | ast.Pure, ir.WillReturn},
-	{ast.NoInline, ir.NoInline},
-	{ast.OptNone, ir.OptNone | ir.NoInline},
-}
-
-func (u *unit) functionAttributes(object *ast.Object, sig *signature) ir.Attributes {
-	attrs := sig.attrs
-	attrs.Func = ir.NoUnwind
-	for _, pair := range functionFlags {
-		if object.Is(pair.flag) {
-			attrs.Func |= pair.attrs
-		}
-	}
-	switch {
-	case object.Is(ast.NoInline | ast.OptNone):
-	case object.Is(ast.AlwaysInline):
-		attrs.Func |= ir.AlwaysInline
-	case object.Is(ast.Inline):
-		attrs.Func |= ir.InlineHint
-	}
-	if object.Is(ast.Hot) && !object.Is(ast.Cold) {
-		attrs.Func |= ir.Hot
-	}
-	if u.isOrdinary(object) && object.Body == nil {
-		attrs.Func |= ir.NoBuiltin
-	}
-	if object.Is(ast.Malloc) && sig.typ.Result == ir.Ptr {
-		attrs.Result.Flags |= ir.NoAlias
-	}
-	switch {
-	case object.Is(ast.NoReturn):
-		attrs.Func &^= ir.WillReturn
-	case object.Is(ast.Const):
-		attrs.Memory = ir.NoMemory
-	case object.Is(ast.Pure):
-		attrs.Memory = ir.NoWrites
-	}
-	if sig.passesInMemory() {
-		attrs.Memory &= ir.ArgMemOnly
-	}
-	return attrs
-}
-
 // callee returns what a direct call of object calls. An inline definition that
 // must be inlined, such as a _FORTIFY_SOURCE wrapper, is a local function apart
 // from the symbol, which the library defines.

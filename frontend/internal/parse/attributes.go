@@ -2,7 +2,7 @@ package parse
 
 import (
 	"gocc/frontend/internal/ast"
-	"gocc/frontend/internal/check"
+	"gocc/frontend/internal/attribute"
 	"gocc/frontend/internal/token"
 )
 
@@ -50,15 +50,16 @@ func (p *parser) attributeList(attrs []ast.Attribute, standard bool) []ast.Attri
 		} else if p.accept(token.ColonColon) && p.atWord() {
 			scope, attr.Name = attr.Name, p.table.Text(p.next())
 		}
-		var syntax check.AttributeSyntax
-		if attr.Name, syntax = p.c.Attribute(attr.Pos, scope, attr.Name); syntax == check.Skipped {
+		var row attribute.Row
+		attr.Name, row = p.c.Attribute(attr.Pos, scope, attr.Name)
+		if row.State != attribute.Honoured {
 			if p.at(token.LParen) {
 				p.skipBalanced()
 			}
 			continue
 		}
 		if p.at(token.LParen) {
-			p.attributeArguments(&attr, syntax)
+			p.attributeArguments(&attr, row.WordFirst)
 		}
 		attrs = append(attrs, attr)
 	}
@@ -67,13 +68,13 @@ func (p *parser) attributeList(attrs []ast.Attribute, standard bool) []ast.Attri
 
 func (p *parser) atWord() bool { return p.at(token.Ident) || p.tok.Kind.IsKeyword() }
 
-func (p *parser) attributeArguments(attr *ast.Attribute, syntax check.AttributeSyntax) {
+func (p *parser) attributeArguments(attr *ast.Attribute, wordFirst bool) {
 	open := p.next()
 	p.nest(&p.exprDepth)
-	if syntax == check.WordFirst {
+	if wordFirst {
 		attr.Word = p.identifier()
 	}
-	if syntax != check.WordFirst || p.accept(token.Comma) {
+	if !wordFirst || p.accept(token.Comma) {
 		attr.Args = p.arguments()
 	}
 	p.exprDepth--

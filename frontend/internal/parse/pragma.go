@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"gocc/frontend/internal/check"
+	"gocc/frontend/internal/attribute"
 	"gocc/frontend/internal/token"
 )
 
@@ -30,7 +30,7 @@ func (p *parser) pragma() {
 	case words[0] == "redefine_extname" && n == 3 && isName(1) && isName(2):
 		p.c.PragmaRename(tokens[1].Name(), words[2])
 	case n > 1 && words[1] == "attribute":
-		if i := slices.IndexFunc(words, check.AttributeMatters); i >= 0 {
+		if i := slices.IndexFunc(words, attribute.Matters); i >= 0 {
 			p.rep.Errorf(pos, "attribute '%s' is not supported in a pragma", words[i])
 		}
 	case words[0] == "GCC" && n == 6 && words[2] == "push" && words[3] == "(" && words[5] == ")":

@@ -135,7 +135,7 @@ func compositeArray(a, b *Type) *Type {
 }
 
 func compositeSignature(a, b *Signature) *Signature {
-	sig, changed := *a, b.NoReturn && !a.NoReturn
+	sig, changed := *a, b.NoReturn && !a.NoReturn || a.AllocSize[0] == 0 && b.AllocSize[0] != 0
 	if !a.Prototype && b.Prototype {
 		sig, changed = *b, true
 	}
@@ -149,6 +149,6 @@ func compositeSignature(a, b *Signature) *Signature {
 	if !changed {
 		return a
 	}
-	sig.NoReturn = a.NoReturn || b.NoReturn
+	sig.NoReturn, sig.AllocSize = a.NoReturn || b.NoReturn, cmp.Or(a.AllocSize, b.AllocSize)
 	return &sig
 }

@@ -14,6 +14,7 @@ type Record struct {
 	Transparent bool // a parameter of this union accepts the type of any member
 	MayAlias    bool
 	Deprecated  bool
+	NoDiscard   bool // a result of this type is worth checking
 	HasConst    bool // some member, at any depth, is const
 	HasVolatile bool // some member, at any depth, is volatile
 	Flexible    bool // it ends in a flexible array member
@@ -36,6 +37,10 @@ type Field struct {
 	IsBitField             bool
 	Width, Shift, UnitSize int
 
+	// CountedBy names the member that says how many elements this array has, or this pointer points to.
+	CountedBy   string
+	CountsBytes bool // it counts bytes instead
+
 	Packed     bool
 	Deprecated bool
 	MinAlign   int64 // from _Alignas or an aligned attribute; otherwise 0
@@ -49,6 +54,7 @@ type Enum struct {
 	Enumerators []Enumerator
 	Complete    bool
 	Deprecated  bool
+	NoDiscard   bool // a result of this type is worth checking
 	Fixed       bool // it was declared with an underlying type
 
 	variants []*Type // made while it was incomplete, and so before its kind was known

@@ -93,6 +93,7 @@ type Signature struct {
 	Variadic  bool
 	Prototype bool // false for the empty parentheses of C17
 	NoReturn  bool
+	AllocSize [2]int // the parameters, from 1, whose product is the size of the result; 0 for none
 }
 
 // Typedef is the declaration of a typedef name.
