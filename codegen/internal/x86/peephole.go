@@ -163,7 +163,7 @@ func (p *peepholer) translation(in *mir.Instr, before []mir.Instr) translation {
 	case in.Op == CMP && earlier.Op == SUB && earlier.Ops[1].As(mir.Use) == x && earlier.Ops[2] == y:
 		// d = sub x, y; cmp x, y: a comparison is a subtraction that keeps only the flags.
 		return unchanged
-	case in.Op == CMP && earlier.Op == ADD && earlier.Ops[0].Reg == x.Reg && isAddend(earlier, y):
+	case in.Op == CMP && earlier.Op == ADD && earlier.Ops[0].As(mir.Use) == x && isAddend(earlier, y):
 		// x = add y, z; cmp x, y: a sum is below an addend exactly if the addition carried.
 		return only(condB, condAE)
 	}

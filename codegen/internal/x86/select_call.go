@@ -124,7 +124,7 @@ func (r *selector) emitCall(c callSite, tail bool) {
 		}
 	}
 	r.F.Frame.Calls = true
-	r.Add(op, width, slices.Concat(ops, []mir.Operand{target}, uses)...).Clobbers = r.clobberedBy(assigner.convention)
+	r.Add(op, width, slices.Concat(ops, []mir.Operand{target}, uses)...).Clobbers = r.clobberedByCall(c)
 	if c.instr != nil && c.instr.CallHas(ir.ReturnsTwice) && settings.ProtectsBranches(r.F.IR.Module()) {
 		r.Last().Op = CALLTWICE
 	}
@@ -136,6 +136,17 @@ func (r *selector) emitCall(c callSite, tail bool) {
 	if c.instr != nil && c.instr.Type == ir.I1 && c.instr.CallAttrs().Result.Flags&ir.ZeroExt == 0 {
 		r.keepLowBit(c.instr)
 	}
+}
+
+// clobberedByCall returns the registers that hold nothing of the caller's after c.
+func (r *selector) clobberedByCall(c callSite) mir.RegSet {
+	clobbered := r.clobberedBy(&conventions[c.convention()])
+	for i := range c.args {
+		if c.attrs(i).Flags&ir.SRet != 0 {
+			clobbered |= mir.SetOf(rax) // in which the callee hands that pointer back
+		}
+	}
+	return clobbered
 }
 
 func (r *selector) callOpcode(c callSite, tail bool) mir.Opcode {

@@ -36,6 +36,29 @@ func usesStack(f *mir.Func, in *mir.Instr) bool {
 		slices.ContainsFunc(in.Ops, func(o mir.Operand) bool { return o.Ref.IsSlot() || o.Reg == rsp })
 }
 
+// lendsFrame reports whether the address of a local variable of f may be in a register.
+func lendsFrame(f *mir.Func) bool {
+	for _, b := range f.Blocks {
+		for _, in := range b.Instrs {
+			for _, o := range in.Ops {
+				isLocal := o.Ref.IsSlot() && f.Slot(o.Ref).Kind == mir.LocalSlot
+				if isLocal && (o.Role == mir.Address || in.Op == ASM || in.Op == ASMGOTO) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+// followsPointers reports whether b may access memory that it does not name.
+func followsPointers(f *mir.Func, b *mir.Block) bool {
+	return slices.ContainsFunc(b.Instrs, func(in mir.Instr) bool {
+		memory := in.Access()
+		return memory != nil && (memory.Reg != mir.NoReg || memory.Index != mir.NoReg) || f.Desc(&in).Is(mir.Effect)
+	})
+}
+
 // outsideFrame returns the blocks that the entry reaches without passing one that lies
 // between two needs of the frame, or nil if they seldom lead out of the function.
 func outsideFrame(f *mir.Func, needsFrame func(*mir.Instr) bool) []bool {
@@ -55,6 +78,14 @@ func outsideFrame(f *mir.Func, needsFrame func(*mir.Instr) bool) []bool {
 	anywhere := func(*mir.Block) bool { return true }
 	succs := func(b *mir.Block) []*mir.Block { return b.Succs }
 	after := flood(f, slices.Clone(needy), succs, anywhere)
+	if lendsFrame(f) {
+		// A pointer may then lead into the frame, which a signal handler would overwrite once it has been given up.
+		for _, b := range f.Blocks {
+			if after[b.ID] && followsPointers(f, b) {
+				needy = append(needy, b)
+			}
+		}
+	}
 	before := flood(f, needy, func(b *mir.Block) []*mir.Block { return b.Preds }, anywhere)
 	outside := flood(f, []*mir.Block{f.Blocks[0]}, succs, func(b *mir.Block) bool { return !after[b.ID] || !before[b.ID] })
 	var entered float32
