@@ -216,7 +216,12 @@ func (t exitTest) cannotOvershoot() bool {
 	// A loop that something else ends may never get as far as wrapping. A count past that point is harmless, but
 	// one that itself wraps, as from INT_MIN to INT_MAX, is not. It cannot if the first value has taken a step already.
 	hasStepped := t.counter.Op != ir.OpPhi
-	return hasStepped || endsOnlyByItsTest(t.loop)
+	if hasStepped {
+		return true
+	}
+	// Otherwise the steps that the loop takes fit the type. Rounding the distance up adds
+	// less than one more, which still fits only if the step divides the type's range.
+	return endsOnlyByItsTest(t.loop) && isPowerOfTwo(t.stepsToLimit().Step)
 }
 
 // guarded adds to c the test of the first iteration, unless that makes no difference.

@@ -20,6 +20,27 @@ loop.end:
   ret i32 %6
 }
 
+; It takes 51 steps, but the distance rounded up to whole steps does not fit the type.
+define i32 @keep_count_that_would_wrap() {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i8 [ -128, %entry ], [ %next, %loop.body ]
+  %steps = phi i32 [ 0, %entry ], [ %more, %loop.body ]
+  %stays = icmp slt i8 %i, 127
+  br i1 %stays, label %loop.body, label %return
+
+loop.body:
+  %more = add i32 %steps, 1
+  %next = add nsw i8 %i, 5
+  br label %loop
+
+return:
+  %result = phi i32 [ %steps, %loop ]
+  ret i32 %result
+}
+
 define i32 @early_exit(ptr %a) {
 entry:
   br label %loop
