@@ -95,7 +95,7 @@ func (vm *machine) invoke(c *call) value {
 // yieldsToLibrary reports whether passes may take a weak definition to do what the C library's function does (C17 7.1.3).
 func yieldsToLibrary(f *ir.Func) bool {
 	known := libc.Lookup(f.Name())
-	return known != nil && known.Type == f.Type && known.Traits&(libc.Allocates|libc.Frees) == 0
+	return known != nil && f.Linkage != ir.External && known.Type == f.Type && known.Traits&(libc.Allocates|libc.Frees) == 0
 }
 
 func (vm *machine) checkSignature(c *call) {
@@ -107,6 +107,9 @@ func (vm *machine) checkSignature(c *call) {
 	matches := len(c.args) >= len(f.Params) && (v.Type == f.Type.Result || !v.HasUses())
 	for i := 0; matches && i < len(f.Params); i++ {
 		matches = v.Arg(i+1).Type == f.Params[i].Type
+	}
+	if c.written.Convention != f.Attrs.Convention {
+		vm.undefined("%s is called under another convention than its own", f.Name())
 	}
 	if !matches {
 		vm.undefined("%s, of type %s, is called as %s", f.Name(), f.Type, v.ElemType)

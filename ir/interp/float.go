@@ -7,8 +7,8 @@ import (
 	"gocc/ir"
 )
 
-// floatOperation computes on float and double. A double holds each result on
-// floats with enough spare bits to round a second time.
+// floatOperation computes on half, float and double. A double holds each result on
+// the narrower two with enough spare bits to round a second time.
 func floatOperation(o operation, args []value) (result value, done bool) {
 	t, sign := o.operand, uint64(1)<<(o.operand.Bits-1)
 	a, b := args[0].float(t), args[len(args)-1].float(t)
@@ -72,7 +72,7 @@ const (
 
 // classOf returns the mask that has only the class of a floating-point constant.
 func classOf(c *ir.Value) uint64 {
-	format := map[int]struct{ quietBit, leastExponent int }{32: {22, -126}, 64: {51, -1022}, 80: {62, -16382}, 128: {111, -16382}}[c.Type.Bits]
+	format := map[int]struct{ quietBit, leastExponent int }{16: {9, -14}, 32: {22, -126}, 64: {51, -1022}, 80: {62, -16382}, 128: {111, -16382}}[c.Type.Bits]
 	x, class := c.BigFloat(), positiveNormal
 	switch {
 	case x == nil:

@@ -76,14 +76,20 @@ func boolean(b bool) value {
 func signed(t *ir.Type, n uint64) int64 { return int64(n<<(64-t.Bits)) >> (64 - t.Bits) }
 
 func float(t *ir.Type, x float64) value {
-	if t == ir.Float {
+	switch t {
+	case ir.Half:
+		return fromScalar(ir.ConstFloat(t, x))
+	case ir.Float:
 		return value{bits: uint64(math.Float32bits(float32(x)))}
 	}
 	return value{bits: math.Float64bits(x)}
 }
 
 func (x value) float(t *ir.Type) float64 {
-	if t == ir.Float {
+	switch t {
+	case ir.Half:
+		return ir.ConstFloatBits(t, x.bits, 0).Float()
+	case ir.Float:
 		return float64(math.Float32frombits(uint32(x.bits)))
 	}
 	return math.Float64frombits(x.bits)

@@ -32,10 +32,10 @@ func (TailCallElim) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	}
 	var recursions []recursion
 	var op ir.Op
-	marked := false
+	marked, mayAccumulate := false, !match.HasMustTailCall(f) // whose result must be returned as it is
 	for _, call := range calls {
 		// There is one accumulator, so all must use the same operation.
-		if r, ok := tailRecursion(call); ok && (r.operation == nil || op == 0 || r.operation.Op == op) {
+		if r, ok := tailRecursion(call); ok && (r.operation == nil || mayAccumulate && (op == 0 || r.operation.Op == op)) {
 			recursions = append(recursions, r)
 			if r.operation != nil {
 				op = r.operation.Op

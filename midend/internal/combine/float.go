@@ -20,8 +20,7 @@ func reciprocal(c *ir.Value, approximate bool) *ir.Value {
 	if lane.Op != ir.OpConstFloat || lane.Type.Bits > 64 {
 		return nil
 	}
-	// Within this range both numbers are normal even as floats.
-	const maxExponent = 120
+	maxExponent := -leastNormalExponent(c) // within this range both numbers are normal
 	fraction, exponent := math.Frexp(math.Abs(lane.Float()))
 	isFinite := fraction >= 0.5 && fraction < 1 // and not zero
 	// The reciprocal of a power of two is exact, so the product rounds just as the quotient does.
@@ -43,11 +42,18 @@ func regroupsSafely(v, c, d *ir.Value) bool {
 	if value == nil || value.IsInf() {
 		return false
 	}
-	leastNormalExponent := -1021
-	if width(v) == 32 {
-		leastNormalExponent = -125
+	return v.Op == ir.OpFAdd || value.Sign() != 0 && value.MantExp(nil) >= leastNormalExponent(v)
+}
+
+// leastNormalExponent returns that of v's type as [math.Frexp] counts it, or that of double for a wider one.
+func leastNormalExponent(v *ir.Value) int {
+	switch v.Type.Scalar() {
+	case ir.Half:
+		return -13
+	case ir.Float:
+		return -125
 	}
-	return v.Op == ir.OpFAdd || value.Sign() != 0 && value.MantExp(nil) >= leastNormalExponent
+	return -1021
 }
 
 // mayRound reports whether v, which rounds to an integer, may be done in x's type. The back end may need the library
@@ -65,7 +71,7 @@ func mayRound(v, x *ir.Value) bool {
 
 // holdsExactly reports whether the type of the float f holds every value of the integer x's.
 func holdsExactly(f, x *ir.Value) bool {
-	precision := map[uint64]uint64{32: 24, 64: 53, 80: 64, 128: 113}
+	precision := map[uint64]uint64{16: 11, 32: 24, 64: 53, 80: 64, 128: 113}
 	return width(x) <= precision[width(f)]
 }
 

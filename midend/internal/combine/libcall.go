@@ -99,7 +99,7 @@ func (r *combiner) addPrototype(v *ir.Value) *ir.Value {
 		return nil
 	}
 	known := libc.Lookup(callee.Name())
-	if known == nil || known.Type == nil || known.Type.Variadic {
+	if known == nil || known.Type == nil || known.Type.Variadic || v.CallAttrs().Convention != ir.CConvention {
 		return nil
 	}
 	signature := known.Type

@@ -232,7 +232,7 @@ func (b *builder) call(v *ir.Value) {
 // runsItsBody reports whether a call of f does what the instructions in this module say.
 func runsItsBody(f *ir.Func) bool {
 	// Any other linkage lets the linker choose another definition, which knows nothing of this one's pools.
-	return !f.IsDeclaration() && (f.IsLocal() || f.Linkage == ir.External) && !f.Has(ir.Naked)
+	return !f.IsDeclaration() && (f.IsLocal() || f.Linkage == ir.External) && !f.IsInterposable() && !f.Has(ir.Naked)
 }
 
 func (b *builder) callUnknown(v *ir.Value, why string) {

@@ -18,7 +18,7 @@ func MayCall(f *ir.Func, name string) bool {
 func DeclareLibrary(f *ir.Func, name string) (callee *ir.Value, signature *ir.Type) {
 	known, own := libc.Lookup(name), f.Module().Lookup(name)
 	// Even an inline body from a header is too much: the call might come to be part of it.
-	if !MayCall(f, name) || own != nil && (!own.IsDeclaration() || own.Type != known.Type) {
+	if !MayCall(f, name) || own != nil && (!own.IsDeclaration() || own.Type != known.Type || own.Func.Attrs.Convention != ir.CConvention) {
 		return nil, nil
 	}
 	return f.Declare(name, known.Type, known.Attrs), known.Type

@@ -43,7 +43,7 @@ func withPromises(attrs, more ir.Attributes) ir.Attributes {
 
 // isLibraryFunction reports whether every call of f in its module does just what the C library's function would.
 func isLibraryFunction(f *ir.Func) bool {
-	if !f.IsDeclaration() || f.Has(ir.NoBuiltin) || match.LibraryFunction(f.Name(), f.Type) == nil {
+	if !f.IsDeclaration() || f.Has(ir.NoBuiltin) || f.Attrs.Convention != ir.CConvention || match.LibraryFunction(f.Name(), f.Type) == nil {
 		return false
 	}
 	// The library's strdup, for one, would call the module's malloc, whose variables are not hidden.
@@ -116,11 +116,10 @@ func (FunctionAttrs) Run(c *pass.Component, am *pass.ComponentAnalyses) pass.Pre
 	return pass.PreserveAll()
 }
 
-// isExact reports whether the body of f may be reasoned about. A weak one may give way to any other, and
-// one of several equivalent definitions to one that was optimized less. A function that replaces another
-// at load time is taken to do the same, as in clang.
+// isExact reports whether the body of f may be reasoned about. An interposable one may give way
+// to any other, and one of several equivalent definitions to one that was optimized less.
 func isExact(f *ir.Func) bool {
-	return (f.Linkage == ir.External || f.IsLocal()) && !f.Has(ir.OptNone|ir.Naked)
+	return (f.Linkage == ir.External || f.IsLocal()) && !f.IsInterposable() && !f.Has(ir.OptNone|ir.Naked)
 }
 
 // learned returns what this round has found out about the callee of call.

@@ -7,6 +7,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 	"gocc/midend/internal/symbol"
 )
 
@@ -53,14 +54,12 @@ func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool 
 	if len(kept) == len(f.Params) && result == f.Type.Result {
 		return false
 	}
-	for v := range f.Instrs() {
-		if v.Has(ir.MustTail) {
-			return false // that call needs the two signatures to be the same
-		}
+	if match.HasMustTailCall(f) {
+		return false // that call needs the two signatures to be the same
 	}
 	am.Function(f).Invalidate(pass.Preserve(analysis.CFG))
 	trim := func(attrs ir.Attributes) ir.Attributes {
-		trimmed := ir.Attributes{Func: attrs.Func, Memory: attrs.Memory, Strings: attrs.Strings}
+		trimmed := ir.Attributes{Func: attrs.Func, Memory: attrs.Memory, Convention: attrs.Convention, Strings: attrs.Strings}
 		if result != ir.Void {
 			trimmed.Result = attrs.Result
 		}

@@ -211,7 +211,7 @@ func (in *inliner) decide(s site, callerSize int) (after settings, approved bool
 // will be inlined into. Each link of a long chain would otherwise get a copy of all those below it.
 func (in *inliner) canWait(caller, callee *ir.Func) bool {
 	calls, others := in.component.Uses(caller)
-	disappears := caller.Has(ir.AlwaysInline) && caller.IsLocal() && !caller.Used && calls > 0 && others == 0
+	disappears := caller.Has(ir.AlwaysInline) && caller.IsLocal() && caller.IsDiscardable() && calls > 0 && others == 0
 	return disappears && len(in.component.Funcs) == 1 && in.heightOf(callee) >= maxInlineHeight && !callsItself(caller)
 }
 
@@ -228,7 +228,7 @@ func (in *inliner) limit(s site, callerSize int) int {
 	// Following a cycle of calls round would grow each function on it exponentially.
 	case callerSize > maxCallerSize || s.origin != nil && in.component.Contains(callee):
 		return 0
-	case calls == 1 && others == 0 && s.origin == nil && callee.IsLocal() && !callee.Used && in.heightOf(callee) < maxInlineHeight:
+	case calls == 1 && others == 0 && s.origin == nil && callee.IsLocal() && callee.IsDiscardable() && in.heightOf(callee) < maxInlineHeight:
 		return onlyCallLimit
 	case s.call.CallHas(ir.NoReturn):
 		return -callPenalty

@@ -5,6 +5,7 @@ import (
 
 	"gocc/ir"
 	"gocc/ir/pass"
+	"gocc/midend/internal/match"
 )
 
 // MergeFunctions finds functions with the same body, and sends the calls of each to the first.
@@ -141,12 +142,16 @@ func samePromises(v, w *ir.Value) bool {
 
 // forward replaces the body of f by a call to target.
 func forward(f, target *ir.Func) {
+	// A chain of guaranteed tail calls may be endless, so no link of it may leave a frame behind.
+	mustJump := match.HasMustTailCall(f)
 	f.DeleteBody()
 	b := ir.AtEnd(f.NewBlock("entry"))
 	b.Loc = f.Loc
 	call := b.Call(f.Type, target.Address(), f.Params...)
-	call.SetCallAttrs(ir.Attributes{Func: f.Attrs.Func & ir.StrictFP, Result: f.Attrs.Result, Params: f.Attrs.Params})
-	if !slices.ContainsFunc(f.Attrs.Params, func(a ir.ParamAttrs) bool { return a.Flags&ir.ByVal != 0 }) {
+	call.SetCallAttrs(ir.Attributes{Func: f.Attrs.Func & ir.StrictFP, Convention: f.Attrs.Convention, Result: f.Attrs.Result, Params: f.Attrs.Params})
+	if mustJump {
+		call.Flags = ir.MustTail
+	} else if !slices.ContainsFunc(f.Attrs.Params, func(a ir.ParamAttrs) bool { return a.Flags&ir.ByVal != 0 }) {
 		call.Flags = ir.Tail
 	}
 	if call.Type == ir.Void {

@@ -45,3 +45,13 @@ func ExtremeOp(p ir.Pred) ir.Op {
 	}
 	return ir.OpUMax
 }
+
+// HasMustTailCall reports whether f has a call that must reuse its frame, and so must come just before a return.
+func HasMustTailCall(f *ir.Func) bool {
+	for v := range f.Instrs() {
+		if v.Has(ir.MustTail) {
+			return true
+		}
+	}
+	return false
+}

@@ -104,6 +104,7 @@ func (fr *frame) rewriteCall(v *ir.Value) {
 		if pool := fr.poolOf(fr.program.NodeOf(v)); pool != nil || name == "realloc" {
 			replacement = fr.call(b, fr.entryPoint(name, v), ir.Ptr, append(args, fr.orNone(pool))...)
 		}
+	case v.Has(ir.MustTail): // it cannot take more arguments, so its callee does without pools
 	case fr.variants[v.Callee()] != nil && v.Callee().Type == v.ElemType:
 		callee := fr.program.GraphOf(v.Callee())
 		for _, n := range fr.params[callee] {
@@ -155,7 +156,7 @@ func (t *transformer) moveBody(f, variant *ir.Func, placeholders []*ir.Value) {
 	b := ir.AtEnd(f.NewBlock("entry"))
 	noPools := slices.Repeat([]*ir.Value{t.orNone(nil)}, len(placeholders))
 	result := b.Call(variant.Type, variant.Address(), slices.Concat(f.Params, noPools)...)
-	result.SetCallAttrs(ir.Attributes{Result: f.Attrs.Result, Params: f.Attrs.Params})
+	result.SetCallAttrs(ir.Attributes{Convention: f.Attrs.Convention, Result: f.Attrs.Result, Params: f.Attrs.Params})
 	if result.Type == ir.Void {
 		result = nil
 	}

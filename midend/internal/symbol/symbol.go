@@ -116,7 +116,7 @@ func Pinned(m *ir.Module, report func(*ir.Global)) {
 		report(s.Func)
 	}
 	for _, g := range m.Globals() {
-		if g.Used {
+		if g.Used || len(g.Annotations) > 0 {
 			report(g)
 		}
 	}

@@ -28,13 +28,14 @@ type Loop struct {
 func (Loop) Name() string { return "loop-vectorize" }
 
 func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	if f.Has(ir.OptSize | ir.MinSize) {
+	target := analysis.TargetFor(p.Target, f)
+	if f.Has(ir.OptSize|ir.MinSize) || target.VectorRegisters() == 0 {
 		return pass.PreserveAll()
 	}
 	loops, changed := loop.Innermost(f, am)
 	vectorized := 0
 	for _, l := range loops {
-		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: analysis.TargetFor(p.Target, f)}
+		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: target}
 		if obstacle := pl.decide(); obstacle != "" {
 			loop.Remark(&am.Analyses, l, true, "loop not vectorized: "+obstacle)
 			continue

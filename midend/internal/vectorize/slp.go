@@ -40,7 +40,11 @@ type packer struct {
 }
 
 func (p SLP) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	s := packer{aa: p.Aliases.Result(f, am), target: analysis.TargetFor(p.Target, f), am: am}
+	target := analysis.TargetFor(p.Target, f)
+	if target.VectorRegisters() == 0 {
+		return pass.PreserveAll()
+	}
+	s := packer{aa: p.Aliases.Result(f, am), target: target, am: am}
 	var seeds []seed
 	for b := range f.Blocks() {
 		for v := range b.Instrs() {

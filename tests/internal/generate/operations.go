@@ -25,7 +25,7 @@ func oneOf[T any](o *Operations, list ...T) T { return list[o.IntN(len(list))] }
 
 func (o *Operations) integerType() *ir.Type {
 	if o.IntN(8) == 0 {
-		return ir.Int(oneOf(o, 1, 5, 24, 33, 48, 72, 128, 128))
+		return ir.Int(oneOf(o, 1, 5, 24, 33, 48, 72, 128, 128, 129, 256))
 	}
 	return oneOf(o, ir.I8, ir.I16, ir.I32, ir.I32, ir.I64, ir.I64)
 }
@@ -39,6 +39,8 @@ func (o *Operations) typeLike(t *ir.Type, float bool) *ir.Type {
 		return o.integerType()
 	case !t.IsVector() && o.IntN(8) == 0:
 		return ir.X86FP80
+	case o.IntN(8) == 0:
+		return t.WithScalar(ir.Half)
 	}
 	return t.WithScalar(oneOf(o, ir.Float, ir.Double))
 }
@@ -112,7 +114,7 @@ func (o *Operations) operation(x *ir.Value) *ir.Value {
 		return o.rearrange(x)
 	case float && choice == 6:
 		return o.b.Emit(oneOf(o, ir.OpFNeg, ir.OpFAbs, ir.OpSqrt, ir.OpFloor), 0, t, x)
-	case float && choice == 7 && t != ir.X86FP80:
+	case float && choice == 7 && t != ir.X86FP80 && t.Scalar() != ir.Half:
 		signed := func(v *ir.Value) *ir.Value { return oneOf(o, v, o.b.Emit(ir.OpFNeg, 0, t, v)) }
 		return o.b.Emit(ir.OpFMA, 0, t, signed(x), o.operand(t), signed(o.operand(t)))
 	case float:
@@ -216,7 +218,7 @@ func (o *Operations) Constant(t *ir.Type) *ir.Value {
 		}
 		return ir.ConstVector(lanes...)
 	case t.IsFloat():
-		return ir.ConstFloat(t, oneOf(o, 0, math.Copysign(0, -1), 1, -1, math.Inf(1), math.NaN(), 0x1p63, 0x1p31,
+		return ir.ConstFloat(t, oneOf(o, 0, math.Copysign(0, -1), 1, -1, math.Inf(1), math.NaN(), 0x1p63, 0x1p31, 0x1p-20, 0x1p200,
 			100*o.Float64(), 100*o.NormFloat64(), math.Ldexp(o.Float64(), o.IntN(70))))
 	}
 	n := new(big.Int)
@@ -227,6 +229,9 @@ func (o *Operations) Constant(t *ir.Type) *ir.Value {
 		n.SetBit(n, oneOf(o, t.Bits-1, o.IntN(t.Bits)), 1).Add(n, big.NewInt(o.Int64N(3)-1))
 	default:
 		n.SetUint64(o.Uint64()).Lsh(n, 64).Or(n, new(big.Int).SetUint64(o.Uint64())).Rsh(n, uint(o.IntN(128)))
+		if t.Bits > 128 {
+			n.Mul(n, n)
+		}
 	}
 	if o.IntN(4) == 0 {
 		n.Neg(n)
