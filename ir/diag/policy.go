@@ -123,9 +123,10 @@ func (all settings) apply(name string, s setting) bool {
 	if level == "0" {
 		s.enabled = no
 	}
-	known := slices.Contains(unimplementedWarnings, name)
+	members := membersOf(name)
+	known := members != nil
 	for member, w := range warnings {
-		if member != name && !w.belongsTo(name) {
+		if member != name && !w.belongsTo(name) && !slices.Contains(members, member) {
 			continue
 		}
 		known = true

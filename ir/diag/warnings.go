@@ -175,32 +175,3 @@ var warnings = map[string]warning{
 	"unused-value":            {group: "unused"},
 	"unused-variable":         {level: inAll, group: "unused"},
 }
-
-// unimplementedWarnings are names that build files commonly pass. They are
-// accepted without comment and turn nothing on.
-var unimplementedWarnings = []string{
-	"absolute-value", "address-of-packed-member", "aggregate-return", "alloca", "array-parameter", "assign-enum",
-	"atomic-alignment", "bad-function-cast", "bitwise-instead-of-logical", "bool-conversion", "bool-operation",
-	"c++-compat", "cast-align", "cast-function-type", "cast-function-type-strict", "cast-qual", "comma",
-	"conditional-uninitialized", "constant-logical-operand", "conversion", "covered-switch-default",
-	"declaration-after-statement", "deprecated-non-prototype", "disabled-macro-expansion", "disabled-optimization",
-	"documentation", "double-promotion", "enum-compare", "enum-conversion", "expansion-to-defined",
-	"extra-semi-stmt", "fatal-errors", "float-conversion", "float-equal", "format-nonliteral", "format-overflow",
-	"format-pedantic", "format-signedness", "format-truncation", "format-y2k", "format-zero-length",
-	"frame-address", "gnu-zero-variadic-macro-arguments", "header-guard", "ignored-qualifiers",
-	"implicit-const-int-float-conversion", "implicit-fallthrough", "implicit-float-conversion",
-	"implicit-int-conversion", "incompatible-function-pointer-types", "incompatible-library-redeclaration",
-	"infinite-recursion", "init-self", "inline", "invalid-pch", "language-extension-token", "logical-op",
-	"long-long", "loop-analysis", "maybe-uninitialized", "missing-braces", "missing-field-initializers",
-	"missing-format-attribute", "missing-include-dirs", "missing-noreturn", "missing-variable-declarations",
-	"nested-externs", "newline-eof", "nonnull", "null-dereference", "null-pointer-arithmetic",
-	"null-pointer-subtraction", "nullability-completeness", "old-style-cast", "old-style-definition",
-	"overlength-strings", "packed", "padded", "parentheses-equality", "pass-failed", "psabi", "redundant-decls",
-	"reserved-id-macro", "reserved-identifier", "self-assign", "sentinel", "shift-negative-value", "shift-overflow",
-	"shorten-64-to-32", "sign-conversion", "sizeof-array-div", "stack-protector", "strict-aliasing",
-	"strict-overflow", "string-concatenation", "string-conversion", "string-plus-int", "switch-default",
-	"switch-enum", "tautological-constant-compare", "tautological-pointer-compare", "thread-safety",
-	"typedef-redefinition", "unguarded-availability", "unneeded-internal-declaration", "unreachable-code",
-	"unreachable-code-break", "unreachable-code-return", "unused-but-set-parameter", "unused-const-variable",
-	"unused-macros", "used-but-marked-unused", "void-pointer-to-enum-cast", "write-strings",
-}
