@@ -66,25 +66,31 @@ type PreprocessOptions struct {
 	StandardDirs []string // the C library's, then -idirafter
 	EmbedDirs    []string // --embed-dir
 
-	Macros   []Macro  // -D and -U, in order
-	Includes []string // -include
+	Macros        []Macro  // -D and -U, in order
+	MacroIncludes []string // -imacros
+	Includes      []string // -include
 
 	NoSystemMacros bool // -undef: predefine only the standard's macros
 	Preprocessed   bool // the text is the output of -E
 	Assembler      bool // the text is assembly
+	Trigraphs      bool // they are replaced whatever the standard
 
 	Now     time.Time                // for __DATE__ and __TIME__
 	MapPath func(path string) string // rewrites __FILE__; may be nil
 
 	// OnFile, if set, is told once of each file included or embedded from disk.
 	OnFile func(path string, system bool)
+	// OnInclude, if set, is told each time that a header is entered, and how deep that is.
+	OnInclude func(path string, depth int)
 	// OnMissing, if set, is told of a missing header, which is then no error.
 	OnMissing func(name string)
 
 	// These shape the output of [Preprocess].
-	NoLineMarkers   bool // -P
-	KeepDefinitions bool // -dD
-	OnlyMacros      bool // -dM
+	NoLineMarkers     bool // -P
+	KeepDefinitions   bool // -dD
+	OnlyMacros        bool // -dM
+	KeepComments      bool // -C
+	KeepMacroComments bool // -CC, which implies -C
 }
 
 // A Macro is the operand of -D, as NAME or NAME=BODY, or of -U.

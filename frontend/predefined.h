@@ -8,7 +8,7 @@
 #define __clang_minor__ 1
 #define __clang_patchlevel__ 8
 #define __clang_version__ "22.1.8 (gocc)"
-#define __VERSION__ "gocc (clang-compatible) 22.1.8"
+#define __VERSION__ "gocc Clang 22.1.8"
 #define __PRAGMA_REDEFINE_EXTNAME 1
 #define __GCC_HAVE_DWARF2_CFI_ASM 1
 

@@ -34,10 +34,11 @@ func Preprocess(w io.Writer, name, text string, opts *Options, rep *diag.Reporte
 func newPreprocessor(name, text string, opts *Options, table *token.Table, rep *diag.Reporter) *preprocess.Preprocessor {
 	o := &opts.Preprocess
 	cfg := preprocess.Config{
-		Language: opts.language(), Assembler: o.Assembler, UnsignedChar: opts.UnsignedChar,
-		EmbedDirs: o.EmbedDirs, OnFile: o.OnFile, OnMissing: o.OnMissing, Now: o.Now, MapPath: o.MapPath,
+		Language: opts.language(), Assembler: o.Assembler, UnsignedChar: opts.UnsignedChar, Trigraphs: o.Trigraphs,
+		EmbedDirs: o.EmbedDirs, OnFile: o.OnFile, OnInclude: o.OnInclude, OnMissing: o.OnMissing, Now: o.Now, MapPath: o.MapPath,
 		HasBuiltin: check.HasBuiltin, HasAttribute: attribute.Has, HasCAttribute: attribute.HasC,
 	}
+	cfg.Comments, cfg.MacroComments = o.KeepComments || o.KeepMacroComments, o.KeepMacroComments
 	cfg.Dirs, cfg.FirstAngled = o.searchPath()
 	if !o.Preprocessed {
 		cfg.Predefined, cfg.CommandLine = opts.predefined(), o.commandLine()
@@ -52,7 +53,7 @@ func (o *PreprocessOptions) searchPath() (dirs []preprocess.Dir, firstAngled int
 	var seen directorySet
 	system := seen.addNew(o.SystemDirs, true)
 	if o.Headers != nil {
-		system = append(system, preprocess.Dir{Path: "<gocc>", System: true, FS: o.Headers})
+		system = append(system, preprocess.Dir{Path: preprocess.OwnDir, System: true, FS: o.Headers})
 	}
 	system = append(system, seen.addNew(o.StandardDirs, true)...)
 	quoted := new(directorySet).addNew(o.QuoteDirs, false)
@@ -76,7 +77,7 @@ func (s *directorySet) addNew(names []string, system bool) (dirs []preprocess.Di
 	return dirs
 }
 
-// commandLine returns the directives that -D, -U and -include stand for.
+// commandLine returns the directives that -D, -U, -imacros and -include stand for.
 func (o *PreprocessOptions) commandLine() string {
 	var b strings.Builder
 	for _, m := range o.Macros {
@@ -92,6 +93,9 @@ func (o *PreprocessOptions) commandLine() string {
 		default:
 			fmt.Fprintf(&b, "#define %s %s\n", name, body)
 		}
+	}
+	for _, name := range o.MacroIncludes {
+		fmt.Fprintf(&b, "#__include_macros \"%s\"\n", name)
 	}
 	for _, name := range o.Includes {
 		fmt.Fprintf(&b, "#include \"%s\"\n", name)

@@ -32,7 +32,7 @@ func (p *Preprocessor) directive(hash token.Token) bool {
 		}
 	case "endif":
 		p.endConditional(name)
-	case "include", "include_next", "import":
+	case "include", "include_next", "import", "__include_macros":
 		then = p.include(word)
 	case "embed":
 		then = p.embed(hash)
@@ -59,7 +59,7 @@ func (p *Preprocessor) directive(hash token.Token) bool {
 		}
 	}
 	p.discardLine()
-	f.inDirective = false
+	f.inDirective, f.comments = false, nil
 	if then != nil {
 		then()
 	}
@@ -113,7 +113,6 @@ func (p *Preprocessor) line(number token.Token, isMarker bool) {
 		}
 		f.name = unquote(text)
 		if isMarker {
-
 			f.system = strings.Contains(" "+p.spell(p.restOfLine(p.unexpanded)), systemFlag)
 		} else {
 			p.expectEndOfLine("line")

@@ -15,6 +15,9 @@ type expander struct {
 	calls    int         // how many macro calls are gathering or expanding arguments
 	made     int         // tokens made since the outermost macro use began
 
+	// leadingMacro is where the outermost macro use that began a line is, until the printer has started that line.
+	leadingMacro diag.Pos
+
 	spareBuffers [][]token.Token
 	spareCalls   []*call
 }
@@ -122,6 +125,11 @@ func (p *Preprocessor) peekKind() token.Kind {
 func (p *Preprocessor) expanded() token.Token {
 	for {
 		tok := p.unexpanded()
+		beginsLine := tok.Flags&token.LineStart != 0
+		if beginsLine {
+			p.leadingMacro = diag.NoPos // an earlier line came to nothing
+			p.carried = 0
+		}
 		tok.Flags |= p.carried
 		p.carried = 0
 		if tok.Kind != token.Ident || tok.Flags&token.Painted != 0 {
@@ -131,6 +139,9 @@ func (p *Preprocessor) expanded() token.Token {
 			return tok
 		}
 		p.carried |= tok.Flags & layout
+		if beginsLine {
+			p.leadingMacro = tok.Pos
+		}
 	}
 }
 

@@ -79,7 +79,11 @@ func (p *Preprocessor) include(directive string) func() {
 	return func() {
 		f := p.newFile(src, h.pos, found.system)
 		f.parent, f.depth, f.nextDir = p.file, p.file.depth+1, found.nextDir
+		f.onlyMacros = p.file.onlyMacros || directive == "__include_macros"
 		p.file = f
+		if p.cfg.OnInclude != nil {
+			p.cfg.OnInclude(src.path, f.depth)
+		}
 		p.printer.entering(h.pos, f.base)
 	}
 }

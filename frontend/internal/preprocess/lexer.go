@@ -24,6 +24,9 @@ type lexer struct {
 
 	// inDirective makes the end of the line read as EOF.
 	inDirective bool
+
+	keepsComments bool
+	comments      []comment // those that have been passed, until they are taken
 }
 
 func (l *lexer) pos() diag.Pos { return l.base + diag.Pos(l.offset) }
@@ -51,6 +54,9 @@ func (l *lexer) next() token.Token {
 			tok.Pos, tok.Flags = l.base+diag.Pos(start), tok.Flags|l.flags
 			l.flags = 0
 			return tok
+		}
+		if l.keepsComments {
+			l.keepComment(start)
 		}
 		l.flags |= token.Spaced
 	}

@@ -20,6 +20,9 @@ type macro struct {
 	disabled     bool // its expansion is being rescanned
 	poisoned     bool // not a macro at all, but a name that must not appear
 
+	// comments holds those of the body, by how many tokens come before them.
+	comments map[int][]comment
+
 	// builtin, if set, expands the macro in place of a body.
 	builtin builtin
 
@@ -166,8 +169,10 @@ func (p *Preprocessor) readBody(m *macro, tok token.Token) {
 				p.rep.Warnf(tok.Pos, "pedantic", "__VA_ARGS__ can only appear in a macro that takes '...'")
 			}
 		}
+		p.keepMacroComments(m, body)
 		body = append(body, tok)
 	}
+	p.keepMacroComments(m, body)
 	m.body, p.bodies = slices.Clip(body), body[len(body):]
 }
 

@@ -30,72 +30,72 @@ func (p *Preprocessor) pragmaOperator(name token.Token) bool {
 	return true
 }
 
+// A pragmaLine is one use of a pragma.
+type pragmaLine struct {
+	pos      diag.Pos
+	name     string        // as the table has it
+	tokens   []token.Token // all of them
+	operands []token.Token // those after the name
+}
+
 // pragma obeys a pragma, or passes it on to the parser or the printer.
 func (p *Preprocessor) pragma(pos diag.Pos, tokens []token.Token) {
 	if len(tokens) == 0 {
 		return
 	}
-	name, operands := p.word(tokens[0]), tokens[1:]
-	if (name == "GCC" || name == "clang") && len(operands) > 0 {
-		name, operands = "GCC "+p.word(operands[0]), operands[1:]
+	line := pragmaLine{pos, p.word(tokens[0]), tokens, tokens[1:]}
+	if (line.name == "GCC" || line.name == "clang") && len(tokens) > 1 {
+		line.name, line.operands = line.name+" "+p.word(tokens[1]), tokens[2:]
 	}
+	row := lookupPragma(line.name)
 	switch {
-	case p.obeyPreprocessorPragma(pos, name, operands):
+	case row != nil && row.stage == usedUp:
+		row.obey(p, line)
 	case p.printer != nil:
-		if name == "GCC diagnostic" {
-			p.diagnosticPragma(pos, operands)
+		if row != nil && row.stage == bothStages {
+			row.obey(p, line)
 		}
 		p.passOn(pos, tokens)
-	case name == "pack", name == "float_control":
-		p.passOn(pos, p.appendExpanded(nil, tokens))
-	case name == "weak", name == "redefine_extname", name == "GCC visibility", name == "GCC attribute",
-		name == "GCC fp", name == "STDC":
-		p.passOn(pos, tokens)
-	case name == "GCC diagnostic":
-		p.diagnosticPragma(pos, operands)
-	case name == "message":
-		if text, ok := p.stringOperand(p.appendExpanded(nil, operands)); ok {
-			p.rep.Warnf(pos, "#pragma-messages", "%s", text)
-		}
-	case name == "scalar_storage_order", name == "ms_struct", name == "options", name == "align", name == "GCC section":
-		p.rep.Errorf(tokens[0].Pos, "#pragma %s is not supported", p.spell(tokens[:len(tokens)-len(operands)]))
-	case name == "GCC unroll", name == "GCC ivdep", name == "GCC loop", name == "unroll", name == "nounroll",
-		name == "region", name == "endregion":
-		// Hints, which a compiler is free to disregard.
-	default:
+	case row == nil:
 		p.rep.Warnf(tokens[0].Pos, "unknown-pragmas", "unknown pragma ignored")
+	case row.treatment == refused:
+		p.rep.Errorf(tokens[0].Pos, "#pragma %s is not supported: %s", line.name, row.help)
+	case row.treatment == honoured:
+		row.obey(p, line)
 	}
 }
 
-// obeyPreprocessorPragma handles the pragmas that preprocessing uses up, and
-// reports whether this is one.
-func (p *Preprocessor) obeyPreprocessorPragma(pos diag.Pos, name string, operands []token.Token) bool {
-	switch name {
-	case "once":
-		p.file.source.once = true
-	case "push_macro", "pop_macro":
-		p.macroStackPragma(pos, name, operands)
-	case "GCC system_header":
-		if p.file.depth > 0 {
-			p.file.system = true
-			p.renameNextLine(p.rep.Sources.Position(p.file.pos()).Line + 1)
-		}
-	case "GCC poison":
-		for _, tok := range operands {
-			if tok.Kind == token.Ident {
-				p.setMacro(tok.Name(), &macro{name: tok.Name(), poisoned: true, builtin: (*Preprocessor).reportPoisoned})
-			}
-		}
-	case "GCC warning":
-		text, _ := p.stringOperand(operands)
-		p.rep.Warnf(pos, "#pragma-messages", "%s", text)
-	case "GCC error":
-		text, _ := p.stringOperand(operands)
-		p.rep.Errorf(pos, "%s", text)
-	default:
-		return false
+func (p *Preprocessor) toParser(line pragmaLine) { p.passOn(line.pos, line.tokens) }
+
+func (p *Preprocessor) expandedToParser(line pragmaLine) {
+	p.passOn(line.pos, p.appendExpanded(nil, line.tokens))
+}
+
+func (p *Preprocessor) oncePragma(pragmaLine) { p.file.source.once = true }
+
+func (p *Preprocessor) systemHeaderPragma(pragmaLine) {
+	if p.file.depth > 0 {
+		p.file.system = true
+		p.renameNextLine(p.rep.Sources.Position(p.file.pos()).Line + 1)
 	}
-	return true
+}
+
+func (p *Preprocessor) poisonPragma(line pragmaLine) {
+	for _, tok := range line.operands {
+		if tok.Kind == token.Ident {
+			p.setMacro(tok.Name(), &macro{name: tok.Name(), poisoned: true, builtin: (*Preprocessor).reportPoisoned})
+		}
+	}
+}
+
+func (p *Preprocessor) messagePragma(line pragmaLine) {
+	text, ok := p.stringOperand(p.appendExpanded(nil, line.operands))
+	switch {
+	case line.name == "GCC error":
+		p.rep.Errorf(line.pos, "%s", text)
+	case ok:
+		p.rep.Warnf(line.pos, "#pragma-messages", "%s", text)
+	}
 }
 
 // reportPoisoned is the expansion of a poisoned name. Macros defined before the
@@ -133,15 +133,15 @@ func (p *Preprocessor) stringOperand(tokens []token.Token) (string, bool) {
 	return b.String(), len(tokens) > 0
 }
 
-func (p *Preprocessor) macroStackPragma(pos diag.Pos, pragma string, operands []token.Token) {
-	text, ok := p.stringOperand(operands)
+func (p *Preprocessor) macroStackPragma(line pragmaLine) {
+	text, ok := p.stringOperand(line.operands)
 	if !ok {
-		p.rep.Errorf(pos, "#pragma %s requires a parenthesized string", pragma)
+		p.rep.Errorf(line.pos, "#pragma %s requires a parenthesized string", line.name)
 		return
 	}
 	name := p.table.Intern(text)
 	stack := p.pushedMacros[name]
-	if pragma == "push_macro" {
+	if line.name == "push_macro" {
 		p.pushedMacros[name] = append(stack, p.lookup(name))
 	} else if n := len(stack); n > 0 {
 		p.setMacro(name, stack[n-1])
@@ -149,8 +149,9 @@ func (p *Preprocessor) macroStackPragma(pos diag.Pos, pragma string, operands []
 	}
 }
 
-func (p *Preprocessor) diagnosticPragma(pos diag.Pos, operands []token.Token) {
-	_, action, rest := p.scopedName(operands)
+func (p *Preprocessor) diagnosticPragma(line pragmaLine) {
+	pos := line.pos
+	_, action, rest := p.scopedName(line.operands)
 	flag, _ := p.stringOperand(rest)
 	name, isFlag := strings.CutPrefix(flag, "-W")
 	// A name that is not known is another compiler's, and no cause for complaint.

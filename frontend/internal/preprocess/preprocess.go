@@ -32,6 +32,10 @@ type Config struct {
 	Language     token.Language
 	Assembler    bool // the text is assembly, in which # also starts a comment
 	UnsignedChar bool
+	Trigraphs    bool // even in a language that has none
+
+	// These have [Preprocessor.Print] keep the comments outside directives, and those in the bodies of macros.
+	Comments, MacroComments bool
 
 	// Predefined and CommandLine are read, in that order, before the main file.
 	Predefined, CommandLine string
@@ -43,6 +47,8 @@ type Config struct {
 
 	// OnFile, if set, hears of each file found on disk, once.
 	OnFile func(path string, system bool)
+	// OnInclude, if set, hears of each header that is entered, and how deep that is.
+	OnInclude func(path string, depth int)
 	// OnMissing, if set, hears of a header that is not found, which is then no error.
 	OnMissing func(name string)
 
@@ -55,6 +61,12 @@ type Config struct {
 	HasAttribute  func(name string) bool
 	HasCAttribute func(scope, name string) int
 }
+
+// OwnDir is the Path of the directory that holds the compiler's own headers, which is on no disk.
+const OwnDir = "<gocc>"
+
+// builtInName is that of the file with the predefined macros.
+const builtInName = "<built-in>"
 
 // A Dir is a directory to search for headers.
 type Dir struct {
@@ -102,9 +114,10 @@ func New(name, text string, cfg Config, table *token.Table, rep *diag.Reporter) 
 		pushedMacros: map[token.Name][]*macro{},
 	}
 	p.defineBuiltins()
-	predefined := p.newFile(&source{path: "<built-in>", text: cfg.Predefined}, diag.NoPos, true)
+	predefined := p.newFile(&source{path: builtInName, text: cfg.Predefined}, diag.NoPos, true)
 	commandLine := p.newFile(&source{path: "<command line>", text: cfg.CommandLine}, diag.NoPos, false)
 	main := p.newFile(p.newSource(name, text), diag.NoPos, false)
+	predefined.keepsComments, predefined.comments = false, nil
 	predefined.parent, commandLine.parent = commandLine, main
 	p.file = predefined
 	return p
@@ -162,17 +175,20 @@ func (p *Preprocessor) reportStray(tok token.Token) {
 
 // fromFile returns the next token of the current file. It returns false after
 // a directive or the end of an included file, which may have changed where
-// tokens come from.
+// tokens come from, and for a token that is to be dropped.
 func (p *Preprocessor) fromFile() (token.Token, bool) {
 	f := p.file
 	tok := f.next()
+	if f.comments != nil {
+		p.passCommentsOn(f)
+	}
 	switch {
 	case tok.Kind == token.Hash && tok.Flags&token.LineStart != 0:
 		return tok, !p.directive(tok)
 	case tok.Kind == token.EOF && !f.inDirective && p.calls == 0:
 		return tok, !p.leaveFile()
 	}
-	return tok, true
+	return tok, !f.onlyMacros || f.inDirective
 }
 
 // word returns the spelling of tok if it is an identifier, and otherwise "".

@@ -169,6 +169,10 @@ func printed(t *testing.T, text string, cfg Config, style Style) string {
 func TestPrint(t *testing.T) {
 	bare, assembly := Style{NoLineMarkers: true}, testConfig()
 	assembly.Assembler = true
+	comments, macroComments, own := testConfig(), testConfig(), testConfig()
+	comments.Comments = true
+	macroComments.Comments, macroComments.MacroComments = true, true
+	own.Dirs[1].Path = OwnDir
 	embedding := testConfig()
 	embedding.EmbedDirs = []string{t.TempDir()}
 	if err := os.WriteFile(filepath.Join(embedding.EmbedDirs[0], "d"), []byte{1, 2, 3, 255}, 0o666); err != nil {
@@ -182,7 +186,13 @@ func TestPrint(t *testing.T) {
 	}{
 		{"a\n#include <a.h>\n\n  b", testConfig(), Style{},
 			"# 1 \"t.c\"\na\n# 1 \"one/a.h\" 1\nfirst\n# 1 \"two/a.h\" 1 3\nsecond\n# 2 \"one/a.h\" 2\n# 3 \"t.c\" 2\n\n  b\n"},
-		{"#define f(x) x\nf(+)+ f(a)b f(1).f(/)/ f(L)'a' f(-)x", testConfig(), bare, "  + + a b 1 ./ / L 'a' -x\n"},
+		{"#define f(x) x\nf(+)+ f(a)b f(1).f(/)/ f(L)'a' f(-)x", testConfig(), bare, "+ + a b 1 ./ / L 'a' -x\n"},
+		{"#define K(x) x\n#define E\nK(K(a b))\n  K(\nc)\nE d\nE\ne", testConfig(), Style{}, "# 1 \"t.c\"\n\n\na b\n  c\n\n d\n\ne\n"},
+		{"#include <a.h>", own, Style{}, "# 1 \"t.c\"\n# 1 \"one/a.h\" 1\nfirst\n# 1 \"<built-in>\" 1 3\nsecond\n# 2 \"one/a.h\" 2\n# 1 \"t.c\" 2\n"},
+		{"/* a\n */ b // c\n#define f(x) x /* d */\n#if 0\n/* e */\n#endif\nf(g /* h */) / /* i */\n/* j */", comments, Style{},
+			"# 1 \"t.c\"\n/* a\n */ b // c\n\n\n\n\ng / /* i */\n/* j */\n"},
+		{"#define N 1 // one\n#define W(x) /* w */ while (/*CONSTCOND*/x)\n#if N\nW(0) N;\n#endif", macroComments, bare,
+			"/* w */while (/*CONSTCOND*/ 0) 1 /* one*/;\n"},
 		{"a _Pragma(\"omp for\") b", testConfig(), bare, "a\n#pragma omp for\n                     b\n"},
 		{"#define f(a,...) #a __VA_ARGS__\n#define B", testConfig(), Style{OnlyMacros: true}, "#define B \n#define f(a,...) #a __VA_ARGS__\n"},
 		{"#define N 1\n# don't\nmov $N,%eax", assembly, bare, "# don't\nmov $1,%eax\n"},

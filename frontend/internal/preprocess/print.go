@@ -39,11 +39,15 @@ type printer struct {
 	name   string // of the file that it belongs to
 	number int
 	last   string // its last token
+
+	onlyComments bool                   // the line has comments, and no token yet
+	owed         []comment              // from macros, to go before the next token
+	after        map[diag.Pos][]comment // from macros, to follow the token at a position
 }
 
 // Print writes the preprocessed translation unit to w, in place of Next.
 func (p *Preprocessor) Print(w io.Writer, style Style) error {
-	out := &printer{Preprocessor: p, Style: style, w: bufio.NewWriterSize(w, 64<<10)}
+	out := &printer{Preprocessor: p, Style: style, w: bufio.NewWriterSize(w, 64<<10), after: map[diag.Pos][]comment{}}
 	if style.OnlyMacros {
 		out.w.Reset(io.Discard)
 	}
@@ -51,6 +55,7 @@ func (p *Preprocessor) Print(w io.Writer, style Style) error {
 	out.marker(diag.Position{File: p.mainName, Line: 1}, "")
 	for tok := p.expanded(); tok.Kind != token.EOF; tok = p.expanded() {
 		out.token(tok)
+		p.leadingMacro = diag.NoPos
 	}
 	out.endLine()
 	if style.OnlyMacros {
@@ -87,17 +92,40 @@ func (o *printer) token(tok token.Token) {
 	case token.Embed:
 		text = integerList(text)
 	}
+	startsLine := tok.Flags&token.LineStart != 0
 	switch {
-	case len(o.buffer) == 0 || tok.Flags&token.LineStart != 0:
-		column := o.moveTo(tok.Pos)
-		if tok.Kind == token.Hash && tok.Pos.InMacro() {
+	case startsLine && o.onlyComments && o.rep.Sources.Position(o.lineStart(tok)).Line == o.number:
+		o.buffer = append(o.buffer, ' ')
+	case startsLine || len(o.buffer) == 0:
+		column := o.moveTo(o.lineStart(tok))
+		// A # that a macro made must not read back as a directive.
+		if tok.Kind == token.Hash && tok.Pos.InMacro() || startsLine && tok.Flags&token.Spaced != 0 {
 			column = max(column, 2)
 		}
-		o.buffer = append(o.buffer, strings.Repeat(" ", max(column-1, 0))...)
+		o.indent(column)
 	case tok.Flags&token.Spaced != 0 || o.wouldJoin(text):
 		o.buffer = append(o.buffer, ' ')
 	}
+	o.macroComments(o.owed)
 	o.buffer, o.last = append(o.buffer, text...), text
+	o.owed, o.onlyComments = nil, false
+	if len(o.after) > 0 {
+		o.macroComments(o.after[tok.Pos])
+		delete(o.after, tok.Pos)
+	}
+}
+
+// lineStart returns the position that places tok, as the first of an output line. That
+// is the name of the macro which began the line, even if tok is from one of its arguments.
+func (o *printer) lineStart(tok token.Token) diag.Pos {
+	if tok.Flags&token.LineStart != 0 && o.leadingMacro != diag.NoPos {
+		return o.leadingMacro
+	}
+	return tok.Pos
+}
+
+func (o *printer) indent(column int) {
+	o.buffer = append(o.buffer, strings.Repeat(" ", max(column-1, 0))...)
 }
 
 func integerList(data string) string {
@@ -144,9 +172,18 @@ func (o *printer) flagsAt(pos diag.Pos) string {
 func (o *printer) marker(at diag.Position, flags string) {
 	o.endLine()
 	if !o.NoLineMarkers {
-		o.writeLine(fmt.Sprintf(`# %d "%s"%s`, at.Line, escape(at.File), flags))
+		o.writeLine(fmt.Sprintf(`# %d "%s"%s`, at.Line, escape(markerName(at.File)), flags))
 	}
 	o.name, o.number = at.File, at.Line
+}
+
+// markerName hides the names of the compiler's own headers. Some builds take
+// each name in a line marker for a file to depend on, unless it is <built-in>.
+func markerName(file string) string {
+	if strings.HasPrefix(file, OwnDir+"/") {
+		return builtInName
+	}
+	return file
 }
 
 func (o *printer) endLine() {
@@ -158,7 +195,7 @@ func (o *printer) endLine() {
 // writeLine ends the current line with text. Flush reports any error.
 func (o *printer) writeLine(text string) {
 	_, _ = o.w.Write(append(append(o.buffer, text...), '\n'))
-	o.buffer = o.buffer[:0]
+	o.buffer, o.onlyComments = o.buffer[:0], false
 	o.number++
 }
 

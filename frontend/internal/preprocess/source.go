@@ -30,7 +30,8 @@ func (p *Preprocessor) newSource(path, text string) *source {
 	if !strings.Contains(text, "\n") {
 		text = strings.ReplaceAll(text, "\r", "\n")
 	}
-	if lang := p.cfg.Language; !lang.GNU && lang.Standard < token.C23 && strings.Contains(text, "??") {
+	hasTrigraphs := p.cfg.Trigraphs || !p.cfg.Language.GNU && p.cfg.Language.Standard < token.C23
+	if hasTrigraphs && strings.Contains(text, "??") {
 		text = strings.NewReplacer(
 			"??=", "#", "??(", "[", "??)", "]", "??<", "{", "??>", "}",
 			"??/", `\`, "??'", "^", "??!", "|", "??-", "~",
@@ -64,8 +65,9 @@ type file struct {
 	parent *file
 	depth  int // 0 if nothing includes it
 
-	name   string // as #line has it
-	system bool
+	name       string // as #line has it
+	system     bool
+	onlyMacros bool // it is read for -imacros, and its text is dropped
 	// nextDir is where #include_next starts its search, or 0 if this file was
 	// not found in a search directory.
 	nextDir int
@@ -86,6 +88,7 @@ func (p *Preprocessor) newFile(src *source, includedAt diag.Pos, system bool) *f
 		p.rep.Fatalf(f.base, "%s", src.unusable)
 	}
 	src.entered = true
+	f.keepsComments = p.cfg.Comments
 	f.firstToken = f.peek().Pos
 	return f
 }

@@ -12,6 +12,9 @@ import (
 // and ## operators applied (C17 6.10.3.1 to 6.10.3.3), ready to be rescanned.
 func (p *Preprocessor) replacement(c *call) []token.Token {
 	m, out := c.macro, p.newBuffer()
+	if p.cfg.MacroComments {
+		defer p.printer.expanding(c)
+	}
 	if len(m.body) == 0 || !p.charge(c, len(m.body)) {
 		return out
 	}
