@@ -18,12 +18,8 @@ import (
 // CC runs gocc with the given arguments, and with plugins loaded.
 func CC(args []string, plugins ...Plugin) int {
 	return runTool("gocc", func(session *toolchain.Session) error {
-		o := newCCOptions()
-		o.args = args
-		if err := o.pipeline.addPlugins(plugins); err != nil {
-			return err
-		}
-		if err := o.command().Parse(args); err != nil {
+		o, err := parseCommandLine(args, plugins)
+		if err != nil {
 			return err
 		}
 		if o.query != nil {
@@ -38,7 +34,7 @@ func CC(args []string, plugins ...Plugin) int {
 		}
 		if o.verbose || o.dryRun {
 			session.Trace, session.DryRun = os.Stderr, o.dryRun
-			say(os.Stderr, "%s", versionText)
+			say(os.Stderr, "%s\n", o.banner())
 		}
 		b := build{o, session}
 		return b.run()
@@ -65,10 +61,23 @@ func (b *build) run() error {
 	if b.verbose && len(units) > 0 {
 		say(os.Stderr, "%s", b.searchList())
 	}
-	if err := b.translate(units); err != nil || b.stopAt != linked {
+	if err := b.translate(units); err != nil {
 		return err
 	}
+	if err := b.writeDatabaseEntries(units); err != nil {
+		return err
+	}
+	if !b.links() {
+		return nil
+	}
 	return b.linkUnits(units)
+}
+
+// links reports whether the build ends in a link. Headers are precompiled, and call for none.
+func (b *build) links() bool {
+	hasHeader := slices.ContainsFunc(b.inputs, func(in input) bool { return in.lang == langHeader })
+	hasCode := slices.ContainsFunc(b.inputs, func(in input) bool { return in.lang != langHeader && in.lang != linkerFlag })
+	return b.stopAt == linked && (hasCode || !hasHeader)
 }
 
 // plan checks the inputs, and returns a unit for each that has to be translated.
@@ -94,7 +103,7 @@ func (b *build) plan() ([]*unit, error) {
 			rep.Warnf(diag.NoPos, "unused-command-line-argument", "input '%s' is unused, since gocc stops before it would be needed", in.name)
 		}
 	}
-	if b.output != "" && len(units) > 1 && b.stopAt != linked && b.stopAt != checked {
+	if b.output != "" && len(units) > 1 && !b.links() && b.stopAt != checked {
 		return nil, errors.New("cannot specify -o when generating multiple output files")
 	}
 	if b.pipeline.explore.path != "" && !b.mergesObjects() && (len(units) != 1 || b.stopAt >= checked) {
@@ -167,7 +176,9 @@ func (b *build) linkUnits(units []*unit) error {
 		if in.lang != linkerInput && in.lang != linkerFlag {
 			name, units = units[0].object, units[1:]
 		}
-		link.Inputs = append(link.Inputs, name)
+		if in.lang != langHeader {
+			link.Inputs = append(link.Inputs, name)
+		}
 	}
 	if b.mergesObjects() && !b.dryRun {
 		if err := b.mergeObjects(&link); err != nil {

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -8,7 +9,8 @@ import (
 	"gocc/frontend"
 )
 
-// command returns gocc's flag table, whose flags store into o.
+// command returns gocc's flag table, whose flags store into o. A row is honoured unless flags.Ignore or
+// flags.Refuse made it, and testdata/effects.txtar then shows its effect.
 func (o *ccOptions) command() *flags.Command {
 	c := &flags.Command{
 		Name:    "gocc",
@@ -29,8 +31,10 @@ func (o *ccOptions) command() *flags.Command {
 		{Title: "Passes", Flags: slices.Concat(o.passFlags(), o.pipeline.explore.flags())},
 		{Title: "Code generation", Flags: o.codeFlags()},
 		{Title: "Assembling and linking", Flags: o.linkFlags()},
+		{Title: "Toolchain", Flags: o.toolchainFlags()},
 		{Title: "Information", Flags: slices.Concat(helpFlags(c), o.queryFlags())},
-		{Title: "Accepted without effect", Flags: slices.Concat(inertFlags(), refusedFlags())},
+		{Title: "Accepted without effect", Flags: inertFlags()},
+		{Title: "Refused", Flags: refusedFlags()},
 	}
 	return c
 }
@@ -46,10 +50,12 @@ func (o *ccOptions) stageFlags() []flags.Flag {
 		o.stopFlag("-S", "Stop at assembly.", compiled),
 		o.stopFlag("-c", "Stop at object files.", assembled),
 		flags.Set("-emit-llvm", "With -S or -c, write LLVM IR as text.", &o.emitIR, true),
-		flags.String("-o <FILE>", "Write the output to FILE; - is standard output.", &o.output),
+		flags.String("-o <FILE> | --output=<FILE>", "Write the output to FILE; - is standard output.", &o.output),
 		flags.New("-x <LANGUAGE>", "Treat later inputs as c, c-header, cpp-output, ir, assembler or assembler-with-cpp; "+
 			"none goes back to their suffixes.", o.setLanguage),
 		flags.Set("-save-temps | --save-temps | -save-temps=cwd", "Keep the .i, .s and .o files, in the current directory.", &o.saveTemps, true),
+		flags.List("--config=<FILE>", "Take the options in FILE before all others.", &o.configs),
+		flags.String("-MJ <FILE>", "Also write the entry of a compilation database to FILE.", &o.databaseEntry),
 		flags.Int("--jobs=<N>", "Use N threads; the default is one for each processor. The output is the same for any N.", &o.jobs, 1),
 		flags.Set("-v | --verbose", "Show the search path and the commands that are run.", &o.verbose, true),
 		flags.Set("-###", "Show the commands, but run nothing.", &o.dryRun, true),
@@ -60,7 +66,8 @@ func (o *ccOptions) languageFlags() []flags.Flag {
 	f := &o.frontend
 	return []flags.Flag{
 		flags.New("-std=<NAME> | --std=<NAME>", "Choose c89, c99, c11, c17, c23 or a gnu form of one; the default is gnu17.", o.setStandard),
-		flags.Set("-ansi", "The same as -std=c89.", &f.Standard, "c89"),
+		flags.Set("-ansi | --ansi", "The same as -std=c89.", &f.Standard, "c89"),
+		flags.Set("-trigraphs | -ftrigraphs", "Replace trigraphs in the gnu forms and in c23 too.", &f.Preprocess.Trigraphs, true),
 		flags.Toggle("-fwrapv", "Make signed overflow and pointer arithmetic wrap.", &f.Wrapv, true),
 		flags.Toggle("-fwrapv-pointer", "Make pointer arithmetic wrap.", &f.WrapvPointer, true),
 		flags.Toggle("-fno-strict-overflow", "Both -fwrapv and -fwrapv-pointer.", &f.Wrapv, true).Also(func() { f.WrapvPointer = f.Wrapv }),
@@ -87,10 +94,16 @@ func (o *ccOptions) preprocessorFlags(c *flags.Command) []flags.Flag {
 		flags.New("-U <NAME>", "Undefine a macro.", macro),
 		flags.Set("-undef", "Predefine only the standard's macros.", &pp.NoSystemMacros, true),
 		flags.List("-include <FILE> | --include=<FILE>", "Include FILE first.", &pp.Includes),
-		flags.List("-I <DIR>", "Search DIR for headers.", &pp.IncludeDirs),
+		flags.List("-imacros <FILE> | --imacros=<FILE>", "Before that, take only the macros of FILE.", &pp.MacroIncludes),
+		flags.String("-include-pch <FILE>", "Before that, include the header that FILE was precompiled from.", &o.precompiled),
+		flags.List("-I <DIR> | --include-directory=<DIR>", "Search DIR for headers. A leading = stands for the sysroot, in any such flag.", &pp.IncludeDirs),
 		flags.List("-iquote <DIR>", `Search DIR for headers named in quotes.`, &pp.QuoteDirs),
 		flags.List("-isystem <DIR>", "Search DIR for system headers, after -I.", &pp.SystemDirs),
 		flags.List("-idirafter <DIR>", "Search DIR for system headers, last of all.", &o.afterDirs),
+		flags.String("-iprefix <PREFIX>", "Set the prefix for the next two flags.", &o.includePrefix),
+		flags.Do("-iwithprefix <DIR>", "Like -idirafter, with that prefix.", func(dir string) { o.afterDirs = append(o.afterDirs, o.includePrefix+dir) }),
+		flags.Do("-iwithprefixbefore <DIR>", "Like -I, with that prefix.", func(dir string) { pp.IncludeDirs = append(pp.IncludeDirs, o.includePrefix+dir) }),
+		flags.Do("-iwithsysroot <DIR>", "Like -isystem, under the sysroot.", func(dir string) { pp.SystemDirs = append(pp.SystemDirs, "="+dir) }),
 		flags.List("--embed-dir=<DIR>", "Search DIR for the files of #embed.", &pp.EmbedDirs),
 		flags.Do("-nostdinc", "Use neither the system's headers nor gocc's own.", func(string) { o.noStdInclude, o.noOwnHeaders = true, true }),
 		flags.Set("-nostdlibinc", "Do not use the system's headers.", &o.noStdInclude, true),
@@ -98,15 +111,24 @@ func (o *ccOptions) preprocessorFlags(c *flags.Command) []flags.Flag {
 		flags.Set("-P", "With -E, write no line markers.", &pp.NoLineMarkers, true),
 		flags.Set("-dM", "With -E, write only the macros.", &pp.OnlyMacros, true),
 		flags.Set("-dD", "With -E, keep the macros' definitions.", &pp.KeepDefinitions, true),
+		flags.Set("-C", "With -E, keep comments.", &pp.KeepComments, true),
+		flags.Set("-CC", "With -E, keep comments, and those in macros too.", &pp.KeepMacroComments, true),
+		flags.Set("-H", "Show each header as it is included, with a dot for each level.", &o.showIncludes, true),
 		flags.New("-fmacro-prefix-map=<OLD=NEW>", "Rewrite the start of __FILE__.", o.macroPrefixes.add),
 		flags.New("-Wp,<ARGS>", "Take the comma-separated ARGS as options.", func(_, list string) error {
-			args := strings.Split(list, ",")
-			if len(args) > 1 && (args[0] == "-MD" || args[0] == "-MMD") {
-				args = slices.Insert(args, 1, "-MF") // here they take the file's name
-			}
-			return c.Parse(args)
+			return parseForPreprocessor(c, strings.Split(list, ","))
 		}),
+		flags.List("-Xpreprocessor <ARG>", "Take ARG as an option, after the others.", &o.preprocessorArgs),
 	}
+}
+
+// parseForPreprocessor applies options that are meant for a preprocessor run by itself.
+func parseForPreprocessor(c *flags.Command, args []string) error {
+	i := slices.IndexFunc(args, func(arg string) bool { return arg == "-MD" || arg == "-MMD" })
+	if i >= 0 && i+1 < len(args) {
+		args = slices.Insert(args, i+1, "-MF") // there they take the file's name
+	}
+	return c.Parse(args)
 }
 
 func (o *ccOptions) dependencyFlags() []flags.Flag {
@@ -138,7 +160,10 @@ func (o *ccOptions) diagnosticFlags() []flags.Flag {
 		flags.New("-W[<NAME>]", "Turn on a warning, or the group all or extra. -Wno-NAME turns it off, -Werror=NAME makes it "+
 			"an error, and -Werror does that to every warning.", warning),
 		flags.New("-w", "Show no warnings.", warning),
-		flags.New("-pedantic | --pedantic | -pedantic-errors", "Warn about, or refuse, extensions to the standard.", warning),
+		flags.New("-pedantic | --pedantic | -pedantic-errors | --pedantic-errors", "Warn about, or refuse, extensions to the standard.", warning),
+		flags.Do("-Qunused-arguments", "The same as -Wno-unused-command-line-argument.", func(string) {
+			o.warnings = append(o.warnings, "-Wno-unused-command-line-argument")
+		}),
 		flags.Set("-Wfatal-errors", "Stop at the first error.", &o.errorLimit, 1),
 		flags.Int("-ferror-limit=<N> | -fmax-errors=<N>", "Stop after N errors; the default is 20, and 0 means never.", &o.errorLimit, 0),
 		flags.Toggle("-fcolor-diagnostics", "Use colour, or not. By default only a terminal gets it.", &o.color, true),
@@ -162,7 +187,9 @@ func (o *ccOptions) optimizationFlags() []flags.Flag {
 		flags.Toggle("-fno-optimize-sibling-calls", "Keep the caller's frame during every call.", &f.NoTailCalls, true),
 		flags.Set("-g | -g1 | -g2 | -g3 | -ggdb | -gdwarf | -gdwarf-5", "Write DWARF 5 debugging information.", &f.Debug, true),
 		flags.Set("-ggdb1 | -ggdb2 | -ggdb3 | -glldb | -gfull | -gmlt | -gline-tables-only", "", &f.Debug, true),
-		flags.Set("-g0", "Write no debugging information.", &f.Debug, false),
+		flags.Set("-g0 | -ggdb0", "Write no debugging information.", &f.Debug, false),
+		flags.Set("-gz", "Compress debugging information with zlib.", &o.link.DebugCompression, "zlib"),
+		flags.Choice("-gz=<zlib,zstd,none>", "", &o.link.DebugCompression),
 		flags.New("-fdebug-prefix-map=<OLD=NEW>", "Rewrite the start of paths in debugging information.", o.debugPrefixes.add),
 		flags.String("-fdebug-compilation-dir=<DIR> | -ffile-compilation-dir=<DIR>", "Record DIR as the current directory there.", &f.Directory),
 		flags.New("-ffile-prefix-map=<OLD=NEW>", "Both -fdebug-prefix-map and -fmacro-prefix-map.", func(name, value string) error {
@@ -189,8 +216,22 @@ func (o *ccOptions) passFlags() []flags.Flag {
 		flags.Set("-ftime-report", "Time each stage and pass.", &p.watch.TimePasses, true),
 		flags.New("-fpass-plugin=<FILE>", "Load a plugin.", p.loadPlugin),
 		flags.List("-mllvm <FLAG>", "Take one of gocc-opt's flags for watching, checking or extending the pipeline.", &o.llvmArgs),
-		flags.New("-Xclang <FLAG>", "With -disable-llvm-passes, skip the midend. -disable-O0-optnone is accepted, and not needed.", o.setClangFlag),
+		flags.List("-Xclang <FLAG>", "With -disable-llvm-passes, skip the midend. Also takes what CMake passes for precompiled headers.", &o.clangArgs),
 		p.typedPointersFlag(),
+	}
+}
+
+// clangCommand is the table of the flags that may follow -Xclang.
+func (o *ccOptions) clangCommand() *flags.Command {
+	return &flags.Command{
+		Operand: func(arg string) error { return fmt.Errorf("'%s' is not a flag", arg) },
+		Sections: []flags.Section{{Flags: []flags.Flag{
+			flags.Set("-disable-llvm-passes", "", &o.noPasses, true),
+			flags.List("-include <FILE>", "", &o.frontend.Preprocess.Includes),
+			flags.String("-include-pch <FILE>", "", &o.precompiled),
+			// gocc marks nothing optnone, and precompiles whatever is given as a header.
+			flags.Ignore("-disable-O0-optnone | -emit-pch | -fno-pch-timestamp", ""),
+		}}},
 	}
 }
 
@@ -219,8 +260,7 @@ func (o *ccOptions) codeFlags() []flags.Flag {
 		flags.Toggle("-femulated-tls", "Reach thread-local variables through libgcc.", &code.EmulatedTLS, true),
 		flags.Choice("-ftls-model=<global-dynamic,local-dynamic,initial-exec,local-exec>", "Reach thread-local variables at least as directly as that.", &o.tlsModel),
 		flags.New("-march=<CPU>", "Use the instructions of an x86-64 processor, of a level such as x86-64-v2, or of this machine: native.", setCPU(&code.CPU)),
-		flags.New("-mtune=<CPU>", "", setCPU(new(string))),
-		flags.New("--target=<TRIPLE> | -target <TRIPLE>", "Name the target, which must be x86-64 Linux.", checkTarget),
+		flags.Toggle("-fno-ident", "Do not name gocc in the object's .comment section.", &o.pipeline.anonymous, true),
 	}
 }
 
@@ -235,9 +275,9 @@ func (o *ccOptions) linkFlags() []flags.Flag {
 		flags.Set("-static-pie", "Link a static position-independent executable.", &l.StaticPIE, true),
 		flags.Set("-static-libgcc", "Link libgcc statically.", &l.StaticLibgcc, true),
 		flags.Set("-pie", "Link a position-independent executable, as by default.", &l.NoPIE, false),
-		flags.Set("-no-pie", "Link an executable at a fixed address.", &l.NoPIE, true),
+		flags.Set("-no-pie | -nopie", "Link an executable at a fixed address.", &l.NoPIE, true),
 		flags.Set("-r", "Link into one relocatable object.", &l.Relocatable, true),
-		flags.Set("-rdynamic", "Export every symbol of an executable.", &l.ExportDynamic, true),
+		flags.Set("-rdynamic | -export-dynamic", "Export every symbol of an executable.", &l.ExportDynamic, true),
 		flags.Set("-s", "Strip the output of its symbols.", &l.Strip, true),
 		flags.Do("-pthread | -pthreads", "Define _REENTRANT and link the threads library.", func(string) {
 			pp := &o.frontend.Preprocess
@@ -249,6 +289,8 @@ func (o *ccOptions) linkFlags() []flags.Flag {
 		flags.Set("-nolibc", "Do not link the C library.", &l.NoLibc, true),
 		flags.String("-fuse-ld=<NAME> | --ld-path=<PATH>", "Link with ld.NAME, or with the program at an absolute PATH.", &l.Linker),
 		flags.New("-T <SCRIPT> | -z <KEYWORD> | -u <SYMBOL> | -rpath=<DIR>", "Pass the option to the linker.", forward),
+		flags.New("-Ttext=<ADDRESS> | -Tdata=<ADDRESS> | -Tbss=<ADDRESS> | -Ttext-segment=<ADDRESS>", "", forward),
+		flags.New("--no-undefined | -n | -N | -t", "", func(name, _ string) error { o.addLinkerFlags(name); return nil }),
 		flags.Do("-e=<SYMBOL> | --entry=<SYMBOL>", "Start the program at SYMBOL.", func(name string) { o.addLinkerFlags("-e", name) }),
 		flags.Do("-Wl,<ARGS>", "Pass the comma-separated ARGS to the linker.", func(list string) { o.addLinkerFlags(strings.Split(list, ",")...) }),
 		flags.Do("-Xlinker <ARG>", "Pass ARG to the linker.", func(arg string) { o.addLinkerFlags(arg) }),
@@ -256,60 +298,16 @@ func (o *ccOptions) linkFlags() []flags.Flag {
 			o.assemblerArgs = append(o.assemblerArgs, strings.Split(list, ",")...)
 		}),
 		flags.List("-Xassembler <ARG>", "Pass ARG to the assembler.", &o.assemblerArgs),
-		flags.String("--sysroot=<DIR> | -isysroot <DIR>", "Look for the system's headers and libraries under DIR.", &o.tools.Sysroot),
-		flags.List("-B <DIR>", "Look in DIR first for as, ld and start files.", &o.tools.Prefixes),
 	}
 }
 
-// inertFlags are those that ask for what gocc does anyway, or that only permit
-// or forbid an optimization whose absence no program can observe.
-func inertFlags() []flags.Flag {
+func (o *ccOptions) toolchainFlags() []flags.Flag {
+	t := &o.tools
 	return []flags.Flag{
-		flags.Ignore("-pipe | -m64 | -msse | -msse2 | -mmmx | -mfpmath=sse | -mcmodel=small | -mno-omit-leaf-frame-pointer"+
-			" | -momit-leaf-frame-pointer | -masm=att | -fdelete-null-pointer-checks"+
-			" | -ffat-lto-objects | -shared-libgcc | -fdollars-in-identifiers | -fsigned-bitfields | -fno-short-enums | -fno-sanitize=<LIST>"+
-			" | -rtlib=libgcc | -no-integrated-as | -fno-integrated-as | -no-canonical-prefixes | -fno-addrsig | -fstandalone-debug"+
-			" | -finput-charset=utf-8 | -fexec-charset=utf-8 | -fshow-column | -frandom-seed=<TEXT>"+
-			" | -finput-charset=UTF-8 | -fexec-charset=UTF-8 | -fexcess-precision=<STYLE>",
-			"gocc works this way already."),
-		flags.Ignore("-funwind-tables | -fno-unwind-tables | -fasynchronous-unwind-tables | -fno-asynchronous-unwind-tables"+
-			" | -fexceptions | -fno-exceptions",
-			"Unwind tables are always written, so exceptions pass through C. Cleanups do not run when they do."),
-		flags.Ignore("-ffloat-store | -ffp-eval-method=source | -fno-protect-parens | -fno-signaling-nans | -fdenormal-fp-math=ieee",
-			"Each floating type is computed in its own precision, as IEEE 754 says."),
-		flags.Ignore("-fverbose-asm | -fdiscard-value-names | -fno-discard-value-names | -fdiagnostics-plain-output | -fno-working-directory"+
-			" | -fno-ident | -gz[<KIND>] | -gcolumn-info | -gno-column-info", "They change only comments, names or sizes."),
-		flags.Ignore("-fno-rtti | -fvisibility-inlines-hidden | -Qunused-arguments | -fmessage-length=<N>"+
-			" | -static-libstdc++ | -nostdlib++ | -fstrict-enums | -fpermissive | -fuse-linker-plugin | -fmacro-backtrace-limit=<N>"+
-			" | -fdiagnostics-show-option | -fno-diagnostics-show-option | -grecord-gcc-switches | -gno-record-gcc-switches",
-			"They concern other languages or other compilers."),
-		flags.Ignore("-fplt | -fno-plt"+
-			" | -fno-semantic-interposition | -fmerge-constants | -fno-stack-check"+
-			" | -fmerge-all-constants | -fexpensive-optimizations | -fno-align-functions | -fno-fat-lto-objects"+
-			" | -falign-functions=<N> | -falign-loops=<N> | -falign-jumps=<N> | --param=<SETTING>",
-			"The optimization level decides these."),
-	}
-}
-
-// refusedFlags are those that promise something gocc does not do.
-func refusedFlags() []flags.Flag {
-	return []flags.Flag{
-		flags.Refuse("-fsanitize=<LIST>", "gocc has no sanitizers"),
-		flags.Refuse("--coverage | -coverage | -fprofile-<KIND> | -ftest-coverage | -pg | -finstrument-functions", "gocc does not instrument programs"),
-		flags.Refuse("-fopenmp[<RUNTIME>]", "gocc does not implement OpenMP"),
-		flags.Refuse("-m32 | -m16 | -mx32", "gocc compiles only for x86-64"),
-		flags.Refuse("-msse3 | -mssse3 | -msse4[<VERSION>] | -mavx[<VERSION>] | -mfma | -mbmi[<VERSION>] | -maes | -mpclmul | -msha | -mpopcnt",
-			"gocc has no intrinsics beyond SSE2"),
-		flags.Refuse("-mno-sse | -mno-sse2 | -mgeneral-regs-only | -mcmodel=<MODEL> | -fshort-enums | -fshort-wchar | -fpack-struct[<N>]",
-			"gocc follows only the standard System V ABI"),
-		flags.Refuse("-ftrivial-auto-var-init=<KIND> | -fzero-call-used-regs=<WHICH>", "gocc clears neither variables nor registers"),
-		flags.Refuse("-fno-delete-null-pointer-checks", "gocc assumes that nothing lives at address 0"),
-		flags.Refuse("-fsemantic-interposition", "gocc assumes that a function which replaces another at load time does the same; mark the others weak"),
-		flags.Refuse("-ffp-eval-method=<METHOD>", "gocc computes each floating type in its own precision"),
-		flags.Refuse("-fprotect-parens", "gocc reorders across parentheses wherever it may reorder"),
-		flags.Refuse("-fms-extensions | -fplan9-extensions | -fblocks", "gocc has only GNU C's extensions"),
-		flags.Refuse("-ftrapv", "gocc does not trap on overflow; see <stdckdint.h>"),
-		flags.Refuse("-gdwarf-2 | -gdwarf-3 | -gdwarf-4 | -gsplit-dwarf", "gocc writes only DWARF 5, in one piece"),
-		flags.Refuse("-C | -CC | -traditional-cpp | -traditional", "gocc's preprocessor is the standard one, which drops comments"),
+		flags.New("--target=<TRIPLE> | -target <TRIPLE>", "Name the target, which must be x86-64 Linux, with glibc (-gnu) or musl (-musl).", o.setTarget),
+		flags.String("--sysroot=<DIR> | -isysroot <DIR>", "Look for the system's headers and libraries under DIR.", &t.Sysroot),
+		flags.String("--gcc-toolchain=<DIR>", "Look for libgcc under DIR/lib/gcc.", &t.GCCPrefix),
+		flags.String("--gcc-install-dir=<DIR>", "Take libgcc from DIR itself.", &t.GCCDir),
+		flags.List("-B <PREFIX>", "Look first in that directory, or with that prefix, for as, ld and start files.", &t.Prefixes),
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/term"
 
+	"gocc/cmd/internal/flags"
 	"gocc/cmd/internal/toolchain"
 	"gocc/codegen"
 	"gocc/frontend"
@@ -62,11 +63,19 @@ type ccOptions struct {
 	saveTemps bool
 	jobs      int
 
+	configs       []string // --config
+	databaseEntry string   // -MJ
+	// These are parsed once the rest has been.
+	preprocessorArgs, clangArgs, llvmArgs []string
+
 	frontend      frontend.Options
 	float         floatOptions
 	noStdInclude  bool
 	noOwnHeaders  bool
 	afterDirs     []string // -idirafter
+	includePrefix string   // -iprefix
+	precompiled   string   // -include-pch
+	showIncludes  bool
 	macroPrefixes prefixMap
 	debugPrefixes prefixMap
 	dependencies  dependencyOptions
@@ -79,7 +88,6 @@ type ccOptions struct {
 	pipeline     pipelineOptions
 	noPasses     bool
 	tlsModel     string
-	llvmArgs     []string // -mllvm
 	code         codegen.Options
 	framePointer *bool // nil unless a flag chose
 	lto          bool
@@ -100,6 +108,32 @@ func newCCOptions() *ccOptions {
 		color:      wantsColor(),
 		errorLimit: diag.DefaultErrorLimit,
 	}
+}
+
+// parseCommandLine returns the options that args stand for, with plugins loaded.
+func parseCommandLine(args []string, plugins []Plugin) (*ccOptions, error) {
+	parse := func(all []string) (*ccOptions, error) {
+		o := newCCOptions()
+		o.args = args
+		if err := o.pipeline.addPlugins(plugins); err != nil {
+			return nil, err
+		}
+		return o, o.command().Parse(all)
+	}
+	o, err := parse(args)
+	if err != nil || o.configs == nil {
+		return o, err
+	}
+	// The command line overrides the files, wherever it names them. So start again, with them in front.
+	var configured []string
+	for _, path := range o.configs {
+		more, err := flags.ReadConfig(path)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the configuration file: %w", err)
+		}
+		configured = append(configured, more...)
+	}
+	return parse(append(configured, args...))
 }
 
 // wantsColor reports whether diagnostics are going to a terminal that shows it.
@@ -152,17 +186,6 @@ func holdsIR(path string) bool {
 	})
 }
 
-func (o *ccOptions) setClangFlag(_, flag string) error {
-	switch flag {
-	case "-disable-O0-optnone":
-	case "-disable-llvm-passes":
-		o.noPasses = true
-	default:
-		return fmt.Errorf("unsupported option '-Xclang %s'", flag)
-	}
-	return nil
-}
-
 func (o *ccOptions) addLinkerFlags(args ...string) {
 	for _, arg := range args {
 		o.inputs = append(o.inputs, input{arg, linkerFlag})
@@ -209,10 +232,15 @@ func (o *ccOptions) setOptimization(_, level string) error {
 }
 
 func checkTarget(_, triple string) error {
-	if !strings.HasPrefix(triple, "x86_64-") || !strings.HasSuffix(strings.TrimSuffix(triple, "-gnu"), "-linux") {
-		return fmt.Errorf("unsupported target '%s': gocc compiles only for %s", triple, toolchain.Triple)
+	if !toolchain.IsTarget(triple) {
+		return fmt.Errorf("unsupported target '%s': gocc compiles only for x86-64 Linux, with glibc or musl", triple)
 	}
 	return nil
+}
+
+func (o *ccOptions) setTarget(flag, triple string) error {
+	o.tools.Target = triple
+	return checkTarget(flag, triple)
 }
 
 // A prefixMap rewrites the paths that get into the output. Later entries win.
@@ -236,15 +264,27 @@ func (m prefixMap) apply(path string) string {
 	return path
 }
 
-// finish fills in what depends on the whole command line or the environment.
-func (o *ccOptions) finish() error {
-	if err := o.pipeline.parseForwarded(o.llvmArgs); err != nil {
-		return err
+// parseForwarded applies the flags that were given as the values of others.
+func (o *ccOptions) parseForwarded() error {
+	if o.preprocessorArgs != nil {
+		if err := parseForPreprocessor(o.command(), o.preprocessorArgs); err != nil {
+			return fmt.Errorf("after -Xpreprocessor: %w", err)
+		}
 	}
-	o.frontend.Machine = o.code
-	o.float.apply(&o.frontend, hasFeature(o.code, "fma"))
-	o.link.FlushSubnormals = o.float.flushesSubnormals(o.link.Shared)
+	if err := o.clangCommand().Parse(o.clangArgs); err != nil {
+		return fmt.Errorf("after -Xclang: %w", err)
+	}
+	return o.pipeline.parseForwarded(o.llvmArgs)
+}
+
+// finishSearchPaths adds the directories of the environment and of the system to those of the flags.
+func (o *ccOptions) finishSearchPaths() {
 	pp := &o.frontend.Preprocess
+	for _, dirs := range [][]string{pp.QuoteDirs, pp.IncludeDirs, pp.SystemDirs, o.afterDirs, o.link.Dirs} {
+		for i, dir := range dirs {
+			dirs[i] = o.tools.ExpandSysroot(dir)
+		}
+	}
 	pp.IncludeDirs = append(pp.IncludeDirs, toolchain.EnvironmentPath("CPATH")...)
 	pp.SystemDirs = append(pp.SystemDirs, toolchain.EnvironmentPath("C_INCLUDE_PATH")...)
 	if !o.noOwnHeaders {
@@ -254,6 +294,24 @@ func (o *ccOptions) finish() error {
 		pp.StandardDirs = o.tools.IncludeDirs()
 	}
 	pp.StandardDirs = append(pp.StandardDirs, o.afterDirs...)
+}
+
+// finish fills in what depends on the whole command line or the environment.
+func (o *ccOptions) finish() error {
+	if err := o.parseForwarded(); err != nil {
+		return err
+	}
+	if err := o.includePrecompiled(); err != nil {
+		return err
+	}
+	o.frontend.Machine = o.code
+	o.float.apply(&o.frontend, hasFeature(o.code, "fma"))
+	o.link.FlushSubnormals = o.float.flushesSubnormals(o.link.Shared)
+	if o.link.DebugCompression != "" {
+		o.assemblerArgs = append(o.assemblerArgs, "--compress-debug-sections="+o.link.DebugCompression)
+	}
+	o.finishSearchPaths()
+	pp := &o.frontend.Preprocess
 	pp.MapPath = o.macroPrefixes.apply
 
 	o.frontend.MapDebugPath, o.frontend.Producer = o.debugPrefixes.apply, "gocc "+version

@@ -13,8 +13,10 @@ import (
 // number that --version prints, and choose their flags by it.
 const clangVersion = "22.1.8"
 
-const versionText = "gocc (clang-compatible) version " + clangVersion + "\n" +
-	"Target: " + toolchain.Triple + "\nThread model: posix\ngocc " + version + "\n"
+// banner is what --version prints. Build scripts know a compiler by the words "clang version", which a vendor's name may precede.
+func (o *ccOptions) banner() string {
+	return "gocc clang version " + clangVersion + "\nTarget: " + o.tools.Triple() + "\nThread model: posix\ngocc " + version
+}
 
 // queryFlags ask a question in place of compiling.
 func (o *ccOptions) queryFlags() []flags.Flag {
@@ -29,9 +31,9 @@ func (o *ccOptions) queryFlags() []flags.Flag {
 		return path
 	}
 	return []flags.Flag{
-		query("--version", "Print the version.", fixed(strings.TrimSpace(versionText))),
+		query("--version", "Print the version.", func(string) string { return o.banner() }),
 		query("-dumpversion | -dumpfullversion", "Print the version of clang that gocc passes for.", fixed(clangVersion)),
-		query("-dumpmachine | -print-target-triple", "Print the target.", fixed(toolchain.Triple)),
+		query("-dumpmachine | -print-target-triple | --print-target-triple", "Print the target.", func(string) string { return o.tools.Triple() }),
 		query("-print-search-dirs | --print-search-dirs", "Print where programs and libraries are looked for.", func(string) string {
 			return "programs: =" + strings.Join(o.tools.ProgramDirs(), ":") + "\nlibraries: =" + strings.Join(o.tools.LibraryDirs(), ":")
 		}),
@@ -44,12 +46,12 @@ func (o *ccOptions) queryFlags() []flags.Flag {
 				o.query = buildPoolArchive
 			}
 		}),
-		query("-print-libgcc-file-name", "Print the path of libgcc.", func(string) string { return file("libgcc.a") }),
-		query("-print-sysroot", "Print the value of --sysroot.", func(string) string { return o.tools.Sysroot }),
-		query("-print-multiarch | --print-multiarch", "", fixed("x86_64-linux-gnu")),
-		query("-print-multi-os-directory", "", fixed("../lib")),
-		query("-print-multi-directory", "", fixed(".")),
-		query("-print-multi-lib", "", fixed(".;")),
+		query("-print-libgcc-file-name | --print-libgcc-file-name", "Print the path of libgcc.", func(string) string { return file("libgcc.a") }),
+		query("-print-sysroot | --print-sysroot", "Print the value of --sysroot.", func(string) string { return o.tools.Sysroot }),
+		query("-print-multiarch | --print-multiarch", "", func(string) string { return o.tools.Multiarch() }),
+		query("-print-multi-os-directory | --print-multi-os-directory", "", fixed("../lib")),
+		query("-print-multi-directory | --print-multi-directory", "", fixed(".")),
+		query("-print-multi-lib | --print-multi-lib", "", fixed(".;")),
 	}
 }
 

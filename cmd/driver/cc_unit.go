@@ -3,7 +3,6 @@ package driver
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -46,6 +45,9 @@ func (u *unit) run() (err error) {
 	u.options = u.frontend
 	pp := &u.options.Preprocess
 	pp.Preprocessed, pp.Assembler = u.lang == langPreprocessedC, u.lang == langAssemblyWithCPP
+	if u.showIncludes {
+		pp.OnInclude = func(path string, depth int) { say(u.stderr, "%s %s\n", strings.Repeat(".", depth), path) }
+	}
 	hasDependencies := u.dependencies.enabled && u.lang != langIR && u.lang != langAssembly
 	if hasDependencies {
 		u.trackDependencies(pp)
@@ -69,7 +71,7 @@ func (u *unit) translate() error {
 	case u.lang == langAssembly:
 		return u.produceCode(writeString(u.text))
 	case u.lang == langHeader && u.stopAt != checked:
-		return fmt.Errorf("'%s' is a header, and gocc does not precompile headers; use -fsyntax-only to check it", u.name)
+		return u.precompile()
 	}
 	if u.saveTemps && u.lang == langC {
 		if err := u.savePreprocessed(); err != nil {

@@ -32,6 +32,7 @@ type pipelineOptions struct {
 	extensions    []extension
 	ignoreOptNone bool
 	typedPointers bool
+	anonymous     bool // objects do not name the compiler
 }
 
 // An extension is pipeline text for an extension point.
@@ -227,7 +228,10 @@ func (c *compilation) optimize(pb *midend.PassBuilder, pipeline pass.ModulePass,
 
 // codeGenBuilder returns a builder of the back end, with the plugins' passes.
 func (o *pipelineOptions) codeGenBuilder(options codegen.Options) *codegen.PassBuilder {
-	options.Ident, options.CheckAllocation = "gocc "+version, o.watch.VerifyEach
+	options.CheckAllocation = o.watch.VerifyEach
+	if !o.anonymous {
+		options.Ident = "gocc " + version
+	}
 	pb := codegen.NewPassBuilder(options)
 	for _, p := range o.plugins {
 		if p.CodeGen != nil {

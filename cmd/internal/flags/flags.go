@@ -32,12 +32,29 @@ type Section struct {
 	Flags []Flag
 }
 
-// A Flag is one entry of a table. One without help is not shown.
+// A Flag is one row of a table. One without help is not shown.
 type Flag struct {
 	spellings []spelling
 	help      string
-	set       func(name, value string) error
+	treatment Treatment
+	set       func(name, value string) error // nil if the flag is refused
 }
+
+// A Treatment says what becomes of a flag.
+type Treatment uint8
+
+// The treatments.
+const (
+	Honoured Treatment = iota
+	Inert              // accepted, and no program, linker or security check could tell if it were honoured
+	Refused            // an error
+)
+
+// Treatment returns what becomes of f.
+func (f *Flag) Treatment() Treatment { return f.treatment }
+
+// Help returns what f does, or why it is inert or refused.
+func (f *Flag) Help() string { return f.help }
 
 type spelling struct {
 	name        string
@@ -145,14 +162,18 @@ func Toggle(name, help string, p *bool, value bool) Flag {
 	})
 }
 
-// Ignore returns a flag that is accepted and has no effect.
-func Ignore(specification, help string) Flag { return Do(specification, help, func(string) {}) }
+// Ignore returns a flag that is inert.
+func Ignore(specification, reason string) Flag {
+	f := Do(specification, reason, func(string) {})
+	f.treatment = Inert
+	return f
+}
 
 // Refuse returns a flag that is known, but asks for what cannot be done.
 func Refuse(specification, reason string) Flag {
-	return New(specification, "", func(name, _ string) error {
-		return fmt.Errorf("unsupported option '%s': %s", name, reason)
-	})
+	f := New(specification, reason, nil)
+	f.treatment = Refused
+	return f
 }
 
 // Also returns a flag that does what f does, and then action.
@@ -187,6 +208,9 @@ func (c *Command) Parse(args []string) error {
 		if flag == nil {
 			return c.unknown(arg)
 		}
+		if flag.treatment == Refused {
+			return fmt.Errorf("unsupported option '%s': %s", arg, flag.help)
+		}
 		if s.form == separate && value == "" || s.form == equals && !strings.Contains(arg, "=") {
 			if len(args) == 0 {
 				return fmt.Errorf("argument to '%s' is missing", arg)
@@ -198,14 +222,31 @@ func (c *Command) Parse(args []string) error {
 	return err
 }
 
-func (c *Command) spellings() iter.Seq2[*Flag, spelling] {
-	return func(yield func(*Flag, spelling) bool) {
+// Flags yields the rows of the table.
+func (c *Command) Flags() iter.Seq[*Flag] {
+	return func(yield func(*Flag) bool) {
 		for _, section := range c.Sections {
 			for i := range section.Flags {
-				for _, s := range section.Flags[i].spellings {
-					if !yield(&section.Flags[i], s) {
-						return
-					}
+				if !yield(&section.Flags[i]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Lookup returns the row that arg falls under, or nil.
+func (c *Command) Lookup(arg string) *Flag {
+	flag, _, _ := c.find(arg)
+	return flag
+}
+
+func (c *Command) spellings() iter.Seq2[*Flag, spelling] {
+	return func(yield func(*Flag, spelling) bool) {
+		for f := range c.Flags() {
+			for _, s := range f.spellings {
+				if !yield(f, s) {
+					return
 				}
 			}
 		}

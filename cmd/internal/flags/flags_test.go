@@ -38,7 +38,7 @@ func TestParse(t *testing.T) {
 		"-sharde":                 "unknown argument '-sharde'; did you mean '-shared'?",
 		"--sysrot=a":              "unknown argument '--sysrot=a'; did you mean '--sysroot=a'?",
 		"-filetype=exe":           "invalid value 'exe' for '-filetype'; choose from asm, obj",
-		"-fsanitize=address":      "unsupported option '-fsanitize': there are none",
+		"-fsanitize=address":      "unsupported option '-fsanitize=address': there are none",
 	} {
 		var log []string
 		if err := recorder(&log).Parse(strings.Fields(args)); err != nil {

@@ -18,7 +18,7 @@ func (c *Command) Help() string {
 	for _, section := range c.shownSections() {
 		fmt.Fprintf(&b, "\n%s:\n", section.Title)
 		for _, f := range section.Flags {
-			head := "  " + wrap(f.synopsis(), 2)
+			head := "  " + wrap(strings.Join(f.Spellings(), ", "), 2)
 			if len(head) >= helpColumn-1 {
 				b.WriteString(head + "\n")
 				head = ""
@@ -38,7 +38,7 @@ func (c *Command) Manual() string {
 	for _, section := range c.shownSections() {
 		fmt.Fprintf(&b, ".SS %s\n", roff(section.Title))
 		for _, f := range section.Flags {
-			fmt.Fprintf(&b, ".TP\n\\fB%s\\fR\n\\&%s\n", roff(f.synopsis()), roff(f.help))
+			fmt.Fprintf(&b, ".TP\n\\fB%s\\fR\n\\&%s\n", roff(strings.Join(f.Spellings(), ", ")), roff(f.help))
 		}
 	}
 	return b.String()
@@ -55,13 +55,14 @@ func (c *Command) shownSections() []Section {
 	return shown
 }
 
-func (f *Flag) synopsis() string {
+// Spellings returns the ways to write f, with placeholders for values.
+func (f *Flag) Spellings() []string {
 	formats := [...]string{bare: "%s%s", joined: "%s%s", separate: "%s %s", equals: "%s=%s", optional: "%s[%s]"}
 	all := make([]string, len(f.spellings))
 	for i, s := range f.spellings {
 		all[i] = fmt.Sprintf(formats[s.form], s.name, strings.ReplaceAll(s.placeholder, ",", "|"))
 	}
-	return strings.Join(all, ", ")
+	return all
 }
 
 // wrap fills text that starts at column indent, and indents its later lines.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -37,6 +39,24 @@ func expandResponseFiles(args []string, depth int) ([]string, error) {
 		expanded = append(expanded, inner...)
 	}
 	return expanded, nil
+}
+
+// ReadConfig returns the arguments in one of clang's configuration files. It is a response file
+// that may have comment lines and continued lines, and in which <CFGDIR> stands for its directory.
+func ReadConfig(path string) ([]string, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	dir := filepath.Dir(path)
+	args := splitWords(regexp.MustCompile(`(?m)^\s*#.*|\\\r?\n`).ReplaceAllString(string(data), ""))
+	for i, arg := range args {
+		if name, ok := strings.CutPrefix(arg, "@"); ok && !filepath.IsAbs(name) && !strings.HasPrefix(name, "<CFGDIR>") {
+			arg = "@" + filepath.Join(dir, name)
+		}
+		args[i] = strings.ReplaceAll(arg, "<CFGDIR>", dir)
+	}
+	return args, nil
 }
 
 // splitWords splits text at white space that is not quoted or escaped.

@@ -6,14 +6,14 @@ import (
 	"slices"
 )
 
-const dynamicLinker = "/lib64/ld-linux-x86-64.so.2"
-
 // A Link describes one run of the linker.
 type Link struct {
 	Output string
 	Inputs []string // objects, libraries and linker flags, in order
 	Dirs   []string // -L
 	Linker string   // -fuse-ld: a flavour such as gold, or a path
+
+	DebugCompression string // -gz
 
 	Shared, Relocatable bool
 	Static, StaticPIE   bool
@@ -34,7 +34,11 @@ func (t *Toolchain) LinkCommand(l *Link) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	dirs := t.LibraryDirs()
+	c := t.libc(l.Dirs)
+	if named := libcOf(t.Target); named != "" && named != c && !l.NoDefaultLibs && !l.NoLibc {
+		return nil, fmt.Errorf("the C library that would be linked is not that of '%s'; see --sysroot", t.Target)
+	}
+	dirs := t.libraryDirs(c)
 	before, after, err := l.startFiles(dirs)
 	if err != nil {
 		return nil, err
@@ -43,13 +47,13 @@ func (t *Toolchain) LinkCommand(l *Link) ([]string, error) {
 	if t.Sysroot != "" {
 		command = append(command, "--sysroot="+t.Sysroot)
 	}
-	command = slices.Concat(command, l.modeFlags(), []string{"-o", l.Output}, before)
+	command = slices.Concat(command, l.modeFlags(c.loader()), []string{"-o", l.Output}, before)
 	for _, dir := range slices.Concat(l.Dirs, dirs) {
 		if dir != "" { // a bare -L would take the next argument
 			command = append(command, "-L"+dir)
 		}
 	}
-	return slices.Concat(command, l.Inputs, l.defaultLibraries(), after), nil
+	return slices.Concat(command, l.Inputs, l.defaultLibraries(t.libgcc(c)), after), nil
 }
 
 func (t *Toolchain) linker(flavour string) (string, error) {
@@ -64,7 +68,7 @@ func (t *Toolchain) linker(flavour string) (string, error) {
 	return t.Program("ld."+flavour, flavour)
 }
 
-func (l *Link) modeFlags() []string {
+func (l *Link) modeFlags(loader string) []string {
 	flags := []string{"--eh-frame-hdr", "--build-id", "--hash-style=gnu"}
 	switch {
 	case l.Relocatable:
@@ -76,12 +80,15 @@ func (l *Link) modeFlags() []string {
 	case l.Static:
 		flags = append(flags, "-static")
 	case l.NoPIE:
-		flags = append(flags, "-dynamic-linker", dynamicLinker)
+		flags = append(flags, "-dynamic-linker", loader)
 	default:
-		flags = append(flags, "-pie", "-dynamic-linker", dynamicLinker)
+		flags = append(flags, "-pie", "-dynamic-linker", loader)
 	}
 	if l.ExportDynamic {
 		flags = append(flags, "--export-dynamic")
+	}
+	if l.DebugCompression != "" {
+		flags = append(flags, "--compress-debug-sections="+l.DebugCompression)
 	}
 	if l.Strip {
 		flags = append(flags, "-s")
@@ -113,7 +120,7 @@ func (l *Link) startFiles(dirs []string) (before, after []string, err error) {
 		return path
 	}
 	const libc = "the C library; install libc6-dev (Debian, Ubuntu) or glibc-devel (Fedora)"
-	const libgcc = "libgcc; install libgcc-N-dev (Debian, Ubuntu) or gcc (Fedora)"
+	const libgcc = "libgcc; install libgcc-N-dev (Debian, Ubuntu) or gcc (Fedora), or see --gcc-toolchain"
 	if entry != "" {
 		before = append(before, find(entry, libc))
 	}
@@ -125,7 +132,7 @@ func (l *Link) startFiles(dirs []string) (before, after []string, err error) {
 	return before, after, err
 }
 
-func (l *Link) defaultLibraries() []string {
+func (l *Link) defaultLibraries(runtime libgcc) []string {
 	if l.NoDefaultLibs || l.Relocatable {
 		return nil
 	}
@@ -136,7 +143,8 @@ func (l *Link) defaultLibraries() []string {
 	if !l.NoLibc {
 		libc = append(libc, "-lc")
 	}
-	if (l.Static || l.StaticPIE) && !l.Shared || l.StaticLibgcc {
+	isStatic := (l.Static || l.StaticPIE) && !l.Shared
+	if isStatic || l.StaticLibgcc || runtime.isForeign {
 		return slices.Concat([]string{"--start-group", "-lgcc", "-lgcc_eh"}, libc, []string{"--end-group"})
 	}
 	return slices.Concat([]string{"-lgcc"}, libc, []string{"-lgcc", "--as-needed", "-lgcc_s", "--no-as-needed"})

@@ -10,35 +10,52 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// Triple names the one target.
-const Triple = "x86_64-pc-linux-gnu"
-
-// multiarch is the subdirectory that Debian keeps the target's files in.
-const multiarch = "x86_64-linux-gnu"
-
 // A Toolchain says where to look.
 type Toolchain struct {
-	Sysroot  string   // --sysroot
-	Prefixes []string // -B: searched first for programs and start files
+	Target    string   // --target; empty means that of the C library which is found
+	Sysroot   string   // --sysroot
+	GCCPrefix string   // --gcc-toolchain
+	GCCDir    string   // --gcc-install-dir
+	Prefixes  []string // -B: searched first for programs and start files
+}
+
+// ExpandSysroot replaces a leading = or $SYSROOT in the name of a directory.
+func (t *Toolchain) ExpandSysroot(dir string) string {
+	for _, mark := range []string{"=", "$SYSROOT"} {
+		if rest, ok := strings.CutPrefix(dir, mark); ok {
+			return t.Sysroot + rest
+		}
+	}
+	return dir
 }
 
 // IncludeDirs returns the directories of the system's headers.
 func (t *Toolchain) IncludeDirs() []string {
-	return t.existing("/usr/local/include", "/usr/include/"+multiarch, "/usr/include")
+	own := "/usr/include/" + t.Multiarch()
+	// Where musl is a guest, the other directories are glibc's.
+	if t.libc(nil) == musl && t.existing(own) != nil {
+		return t.existing(own)
+	}
+	return t.existing("/usr/local/include", own, "/include", "/usr/include")
 }
 
 // LibraryDirs returns the directories of start files and libraries.
-func (t *Toolchain) LibraryDirs() []string {
-	dirs := slices.Clone(t.Prefixes)
-	if dir := t.gccDir(); dir != "" {
-		dirs = append(dirs, dir)
+func (t *Toolchain) LibraryDirs() []string { return t.libraryDirs(t.libc(nil)) }
+
+func (t *Toolchain) libraryDirs(c libc) []string {
+	return slices.Concat(t.Prefixes, t.libgcc(c).dirs(), t.systemDirs(c), EnvironmentPath("LIBRARY_PATH"))
+}
+
+// systemDirs returns the directories of the libraries that go with a C library.
+func (t *Toolchain) systemDirs(c libc) []string {
+	own := t.existing("/usr/lib/"+c.multiarch(), "/lib/"+c.multiarch())
+	if c == musl && own != nil {
+		return own
 	}
-	dirs = append(dirs, t.existing("/usr/lib/"+multiarch, "/lib/"+multiarch, "/usr/lib64", "/lib64", "/usr/lib", "/lib")...)
-	return append(dirs, EnvironmentPath("LIBRARY_PATH")...)
+	return append(own, t.existing("/usr/lib64", "/lib64", "/usr/lib", "/lib")...)
 }
 
 // ProgramDirs returns the directories that programs are looked for in.
@@ -71,32 +88,6 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// gccDir returns the newest directory that holds libgcc, or "". Distributions
-// differ in the vendor's name and in lib or lib64.
-func (t *Toolchain) gccDir() string {
-	var newest string
-	var newestVersion []int
-	for _, root := range t.existing("/usr/lib/gcc", "/usr/lib64/gcc", "/usr/local/lib/gcc", "/usr/lib/gcc-cross") {
-		found, _ := filepath.Glob(root + "/x86_64*linux*/*/crtbegin.o")
-		for _, file := range found {
-			dir := filepath.Dir(file)
-			if v := version(filepath.Base(dir)); newest == "" || slices.Compare(v, newestVersion) > 0 {
-				newest, newestVersion = dir, v
-			}
-		}
-	}
-	return newest
-}
-
-func version(text string) []int {
-	var parts []int
-	for part := range strings.SplitSeq(text, ".") {
-		n, _ := strconv.Atoi(part)
-		parts = append(parts, n)
-	}
-	return parts
-}
-
 // File returns the path of a start file or library, and whether it exists.
 func (t *Toolchain) File(name string) (string, bool) { return findIn(t.LibraryDirs(), name) }
 
@@ -112,8 +103,13 @@ func findIn(dirs []string, name string) (string, bool) {
 // Program returns the path of a program. If there is none, the error names
 // the package to install.
 func (t *Toolchain) Program(name, pkg string) (string, error) {
-	if path, ok := findIn(t.Prefixes, name); ok {
-		return path, nil
+	for _, prefix := range t.Prefixes {
+		// A prefix is a directory, or the start of a name such as x86_64-linux-gnu-ld.
+		for _, path := range []string{strings.TrimSuffix(prefix, "/") + "/" + name, prefix + name} {
+			if _, err := exec.LookPath(path); err == nil {
+				return path, nil
+			}
+		}
 	}
 	path, err := exec.LookPath(name)
 	if err != nil {
