@@ -30,6 +30,7 @@ func (o *ccOptions) command() *flags.Command {
 		{Title: "Floating point", Flags: o.float.flags()},
 		{Title: "Passes", Flags: slices.Concat(o.passFlags(), o.pipeline.explore.flags())},
 		{Title: "Code generation", Flags: o.codeFlags()},
+		{Title: "Hardening", Flags: o.hardeningFlags()},
 		{Title: "Assembling and linking", Flags: o.linkFlags()},
 		{Title: "Toolchain", Flags: o.toolchainFlags()},
 		{Title: "Information", Flags: slices.Concat(helpFlags(c), o.queryFlags())},
@@ -185,7 +186,11 @@ func (o *ccOptions) optimizationFlags() []flags.Flag {
 		flags.Do("-fpoolalloc", "Like -flto, and give each data structure on the heap a pool of its own.", func(string) { o.lto, o.poolAlloc = true, true }),
 		flags.Set("-fno-poolalloc", "", &o.poolAlloc, false),
 		flags.Toggle("-fno-optimize-sibling-calls", "Keep the caller's frame during every call.", &f.NoTailCalls, true),
-		flags.Set("-g | -g1 | -g2 | -g3 | -ggdb | -gdwarf | -gdwarf-5", "Write DWARF 5 debugging information.", &f.Debug, true),
+		flags.Set("-g | -g1 | -g2 | -g3 | -ggdb | -gdwarf", "Write debugging information, by default as DWARF 5.", &f.Debug, true),
+		flags.New("-gdwarf-2 | -gdwarf-3 | -gdwarf-4 | -gdwarf-5", "Write it in that version of DWARF.", func(name, _ string) error {
+			f.Debug, o.code.DwarfVersion = true, int(name[len(name)-1]-'0')
+			return nil
+		}),
 		flags.Set("-ggdb1 | -ggdb2 | -ggdb3 | -glldb | -gfull | -gmlt | -gline-tables-only", "", &f.Debug, true),
 		flags.Set("-g0 | -ggdb0", "Write no debugging information.", &f.Debug, false),
 		flags.Set("-gz", "Compress debugging information with zlib.", &o.link.DebugCompression, "zlib"),
@@ -232,35 +237,6 @@ func (o *ccOptions) clangCommand() *flags.Command {
 			// gocc marks nothing optnone, and precompiles whatever is given as a header.
 			flags.Ignore("-disable-O0-optnone | -emit-pch | -fno-pch-timestamp", ""),
 		}}},
-	}
-}
-
-func (o *ccOptions) codeFlags() []flags.Flag {
-	f, code := &o.frontend, &o.code
-	model := func(pic, pie bool) func(string) { return func(string) { f.PIC, f.PIE = pic, pie } }
-	return []flags.Flag{
-		flags.Do("-fPIE | -fpie", "Make position-independent code for an executable, as by default.", model(true, true)),
-		flags.Do("-fPIC | -fpic", "Make position-independent code for a shared library.", model(true, false)),
-		flags.Do("-fno-pic | -fno-PIC | -fno-pie | -fno-PIE", "Make code for a fixed address.", model(false, false)),
-		flags.Choice("-fvisibility=<default,hidden,protected>", "Set the visibility of definitions.", &f.Visibility),
-		flags.Set("-fvisibility=internal", "", &f.Visibility, "hidden"),
-		flags.Set("-fstack-protector", "Guard the frames that hold character arrays.", &f.StackProtector, 1),
-		flags.Set("-fstack-protector-strong", "Guard the frames that hold any array, or a local whose address is taken.", &f.StackProtector, 2),
-		flags.Set("-fstack-protector-all", "Guard every frame.", &f.StackProtector, 3),
-		flags.Set("-fno-stack-protector", "Guard no frame, as by default.", &f.StackProtector, 0),
-		flags.Toggle("-fstack-clash-protection", "Touch each page of a large frame in turn.", &code.StackClashProtection, true),
-		flags.Set("-fcf-protection | -fcf-protection=full | -fcf-protection=branch | -fcf-protection=return",
-			"Mark the targets of indirect branches, and the object as fit for shadow stacks.", &code.CFProtection, true),
-		flags.Set("-fcf-protection=none", "", &code.CFProtection, false),
-		flags.Set("-fno-omit-frame-pointer", "Keep a frame pointer in every function, as by default at -O0.", &o.framePointer, new(true)),
-		flags.Set("-fomit-frame-pointer", "", &o.framePointer, new(false)),
-		flags.Toggle("-mno-red-zone", "Keep nothing below the stack pointer.", &code.NoRedZone, true),
-		flags.Toggle("-ffunction-sections", "Give each function a section of its own.", &code.FunctionSections, true),
-		flags.Toggle("-fdata-sections", "Give each variable a section of its own.", &code.DataSections, true),
-		flags.Toggle("-femulated-tls", "Reach thread-local variables through libgcc.", &code.EmulatedTLS, true),
-		flags.Choice("-ftls-model=<global-dynamic,local-dynamic,initial-exec,local-exec>", "Reach thread-local variables at least as directly as that.", &o.tlsModel),
-		flags.New("-march=<CPU>", "Use the instructions of an x86-64 processor, of a level such as x86-64-v2, or of this machine: native.", setCPU(&code.CPU)),
-		flags.Toggle("-fno-ident", "Do not name gocc in the object's .comment section.", &o.pipeline.anonymous, true),
 	}
 }
 

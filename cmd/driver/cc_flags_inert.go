@@ -5,8 +5,8 @@ import "gocc/cmd/internal/flags"
 // inertFlags are those that ask for what gocc does anyway, or for what no program, linker or security check can observe.
 func inertFlags() []flags.Flag {
 	return []flags.Flag{
-		flags.Ignore("-m64 | -msse | -msse2 | -mmmx | -mfpmath=sse | -mcmodel=small | -masm=att | -mlong-double-80 | -mno-ms-bitfields"+
-			" | -mstack-protector-guard=tls | -fuse-init-array | -fzero-initialized-in-bss | -fplt | -fno-semantic-interposition",
+		flags.Ignore("-m64 | -msse | -msse2 | -mmmx | -mfpmath=sse | -masm=att | -mlong-double-80 | -mno-ms-bitfields"+
+			" | -mstack-protector-guard=tls | -fuse-init-array | -fzero-initialized-in-bss",
 			"gocc's target is this already."),
 		flags.Ignore("-fdollars-in-identifiers | -fsigned-bitfields | -fno-short-enums | -fdelete-null-pointer-checks | -fasm | -fgnu-keywords"+
 			" | -flax-vector-conversions | -finput-charset=utf-8 | -finput-charset=UTF-8 | -fexec-charset=utf-8 | -fexec-charset=UTF-8",
@@ -45,16 +45,14 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-fmerge-constants | -fno-merge-constants | -fmerge-all-constants | -fno-merge-all-constants | -ffinite-loops"+
 			" | -fwhole-program | -fopenmp-simd | -fno-openmp-simd | -momit-leaf-frame-pointer | -mno-omit-leaf-frame-pointer",
 			"They permit what gocc does not do, or forbid it."),
-		flags.Ignore("-mtune=<CPU> | --param=<SETTING> | -fexpensive-optimizations | -fno-expensive-optimizations | -finline-limit=<N>"+
+		flags.Ignore("-mtune=<CPU> | -fexpensive-optimizations | -fno-expensive-optimizations | -finline-limit=<N>"+
 			" | -finline-hint-functions | -finline-small-functions | -finline-functions-called-once | -fno-inline-functions-called-once"+
 			" | -funroll-all-loops | -fpeel-loops | -funswitch-loops | -fno-unswitch-loops | -fprefetch-loop-arrays | -fivopts | -fno-ivopts"+
 			" | -fstrength-reduce | -fno-strength-reduce | -fgcse[<PART>] | -fno-gcse[<PART>] | -fschedule-insns[<2>] | -fno-schedule-insns[<2>]"+
 			" | -frename-registers | -fweb | -ftracer | -fcaller-saves | -fno-caller-saves | -fno-defer-pop | -fforce-addr | -freorder-blocks"+
 			" | -fno-reorder-blocks | -fno-tree-vrp | -fno-tree-dce | -fno-tree-ter | -fvect-cost-model[<KIND>] | -funit-at-a-time"+
-			" | -minline-all-stringops | -mprefer-vector-width=<BITS>",
+			" | -minline-all-stringops | -mprefer-vector-width=<BITS> | -falign-jumps[<N>] | -fno-align-jumps | -falign-labels[<N>] | -fno-align-labels",
 			"They tune other compilers' optimizers."),
-		flags.Ignore("-fno-plt | -fno-align-functions | -falign-functions=<N> | -falign-loops=<N> | -falign-jumps=<N>",
-			"The optimization level decides these."),
 	}
 }
 
@@ -68,12 +66,12 @@ func refusedFlags() []flags.Flag {
 		flags.Refuse("-m32 | -m16 | -mx32", "gocc compiles only for x86-64"),
 		flags.Refuse("-msse3 | -mssse3 | -msse4[<VERSION>] | -mavx[<VERSION>] | -mfma | -mbmi[<VERSION>] | -maes | -mpclmul | -msha | -mpopcnt",
 			"gocc has no intrinsics beyond SSE2"),
-		flags.Refuse("-mno-sse | -mno-sse2 | -mgeneral-regs-only | -mcmodel=<MODEL> | -fshort-enums | -fshort-wchar | -fpack-struct[<N>]"+
+		flags.Refuse("-mno-sse | -mno-sse2 | -fshort-enums | -fshort-wchar | -fpack-struct[<N>]"+
 			" | -mms-bitfields | -funsigned-bitfields | -mlong-double-<BITS> | -mabi=<ABI> | -fpcc-struct-return",
 			"gocc follows only the standard System V ABI"),
-		flags.Refuse("-ftrivial-auto-var-init=<KIND> | -fzero-call-used-regs=<WHICH>", "gocc clears neither variables nor registers"),
+		flags.Refuse("-ftrivial-auto-var-init=<KIND>", "gocc does not clear variables"),
 		flags.Refuse("-fno-delete-null-pointer-checks", "gocc assumes that nothing lives at address 0"),
-		flags.Refuse("-fsemantic-interposition", "gocc assumes that a function which replaces another at load time does the same; mark the others weak"),
+		flags.Refuse("-mcmodel=large | -mcmodel=kernel", "gocc has only the small and the medium code model"),
 		flags.Refuse("-mretpoline[<KIND>] | -mindirect-branch=<KIND> | -mfunction-return=<KIND> | -mharden-sls=<KIND> | -mspeculative-load-hardening",
 			"gocc does not guard against speculative execution"),
 		flags.Refuse("-fstack-check[<KIND>] | -fsplit-stack", "gocc guards the stack only with -fstack-clash-protection and -fstack-protector"),
@@ -84,7 +82,7 @@ func refusedFlags() []flags.Flag {
 		flags.Refuse("-fno-toplevel-reorder | -fkeep-inline-functions | -fkeep-static-consts | -fno-zero-initialized-in-bss",
 			"gocc chooses which definitions to keep, and where; see the attributes used and section"),
 		flags.Refuse("-masm=<SYNTAX>", "gocc reads and writes only AT&T syntax"),
-		flags.Refuse("-gdwarf-2 | -gdwarf-3 | -gdwarf-4 | -gsplit-dwarf", "gocc writes only DWARF 5, in one piece"),
+		flags.Refuse("-gsplit-dwarf | -gdwarf64", "gocc writes only 32-bit DWARF, in one piece"),
 		flags.Refuse("-traditional-cpp | -traditional | -I-", "gocc's preprocessor is the standard one"),
 		flags.Refuse("-finput-charset=<NAME> | -fexec-charset=<NAME>", "gocc reads and writes only UTF-8"),
 		flags.Refuse("-specs=<FILE> | --specs=<FILE>", "gocc reads no spec files; see --config, --target and --sysroot"),

@@ -313,6 +313,9 @@ func (o *ccOptions) finish() error {
 	o.finishSearchPaths()
 	pp := &o.frontend.Preprocess
 	pp.MapPath = o.macroPrefixes.apply
+	if !pp.NoSystemMacros {
+		pp.Macros = append(o.codeMacros(), pp.Macros...)
+	}
 
 	o.frontend.MapDebugPath, o.frontend.Producer = o.debugPrefixes.apply, "gocc "+version
 	if dir, err := os.Getwd(); err == nil && o.frontend.Directory == "" {

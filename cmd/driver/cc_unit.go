@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gocc/cmd/internal/toolchain"
@@ -147,7 +148,7 @@ func (u *unit) assemble(source string, feed producer) (err error) {
 			extra = append(extra, "-I", dir)
 		}
 		if u.frontend.Debug {
-			extra = append(extra, "--gdwarf-5")
+			extra = append(extra, "--gdwarf-"+strconv.Itoa(cmp.Or(u.code.DwarfVersion, 5)))
 		}
 		for _, entry := range u.debugPrefixes {
 			extra = append(extra, "--debug-prefix-map", entry.old+"="+entry.new)
