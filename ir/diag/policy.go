@@ -162,7 +162,9 @@ func (r *Reporter) severityAt(pos Pos, name string) Severity {
 		return Error
 	case r.silent, !r.inSystem && !w.inSystem && r.Sources.InSystemHeader(pos):
 		return Ignored
-	case s.isError == yes, s.isError == unsaid && (r.allErrors || r.pedanticErrors && w.level == inPedantic):
+	case s.isError == yes, s.isError == unsaid && r.allErrors:
+		return Error
+	case s.isError == unsaid && r.pedanticErrors && (w.isViolation || w.level == inPedantic):
 		return Error
 	}
 	return Warning

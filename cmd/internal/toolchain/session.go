@@ -1,6 +1,7 @@
 package toolchain
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -191,7 +192,8 @@ func (s *Session) Run(c Command) (err error) {
 	}
 	if c.Feed != nil {
 		// If the program has stopped reading, its own failure is the one to report.
-		if err := c.Feed(stdin); err != nil && !errors.Is(err, syscall.EPIPE) && !errors.Is(err, fs.ErrClosed) {
+		pipe := &watchedWriter{Writer: stdin}
+		if err := c.Feed(pipe); err != nil && pipe.err == nil {
 			_ = cmd.Process.Kill() // it may have ended already
 			_ = wait()
 			return err
@@ -202,6 +204,18 @@ func (s *Session) Run(c Command) (err error) {
 		return fmt.Errorf("%s failed (%w)", filepath.Base(c.Args[0]), err)
 	}
 	return nil
+}
+
+// A watchedWriter remembers that a write has failed, whatever its user makes of the error.
+type watchedWriter struct {
+	io.Writer
+	err error
+}
+
+func (w *watchedWriter) Write(data []byte) (int, error) {
+	n, err := w.Writer.Write(data)
+	w.err = cmp.Or(w.err, err)
+	return n, err
 }
 
 func (s *Session) start(cmd *exec.Cmd) (wait func() error, err error) {
