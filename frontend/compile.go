@@ -32,6 +32,9 @@ func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 	checker := check.New(check.Config{
 		Language:         opts.language(),
 		UnsignedChar:     opts.UnsignedChar,
+		ShortEnums:       opts.ShortEnums,
+		ShortWchar:       opts.ShortWchar,
+		MSExtensions:     opts.MSExtensions,
 		GNU89Inline:      opts.GNU89Inline,
 		Freestanding:     opts.Freestanding,
 		IsOrdinary:       opts.isOrdinary,
@@ -48,6 +51,8 @@ func (o *Options) lowering() lower.Config {
 	config := lower.Config{
 		Optimize:       o.OptLevel > 0,
 		Wrapv:          o.Wrapv,
+		Trapv:          o.Trapv,
+		NullIsValid:    o.NullIsValid,
 		WrapPointers:   o.Wrapv || o.WrapvPointer,
 		StrictAliasing: o.OptLevel > 0 && !o.NoStrictAliasing,
 		FiniteLoops:    o.language().Standard >= token.C11,

@@ -27,6 +27,11 @@ type Options struct {
 
 	Wrapv            bool // signed overflow wraps, and so do pointers
 	WrapvPointer     bool // pointers wrap
+	Trapv            bool // signed overflow stops the program, unless it wraps
+	NullIsValid      bool // an object may lie at address 0
+	ShortEnums       bool // an enumeration is no larger than its values need
+	ShortWchar       bool // wchar_t is unsigned short
+	MSExtensions     bool // any member of structure or union type may be anonymous
 	NoStrictAliasing bool
 	Common           bool // tentative definitions are common symbols
 	GNU89Inline      bool

@@ -3,13 +3,16 @@
 #define __GNUC__ 4
 #define __GNUC_MINOR__ 2
 #define __GNUC_PATCHLEVEL__ 1
+#define __llvm__ 1
 #define __clang__ 1
 #define __clang_major__ 22
 #define __clang_minor__ 1
 #define __clang_patchlevel__ 8
 #define __clang_version__ "22.1.8 (gocc)"
 #define __VERSION__ "gocc Clang 22.1.8"
+#define __clang_literal_encoding__ "UTF-8"
 #define __PRAGMA_REDEFINE_EXTNAME 1
+#define __GCC_ASM_FLAG_OUTPUTS__ 1
 #define __GCC_HAVE_DWARF2_CFI_ASM 1
 
 /* The platform. */
@@ -38,6 +41,8 @@
 #define __BYTE_ORDER__ __ORDER_LITTLE_ENDIAN__
 #define __FLOAT_WORD_ORDER__ __ORDER_LITTLE_ENDIAN__
 #define __BIGGEST_ALIGNMENT__ 16
+#define __GCC_CONSTRUCTIVE_SIZE 64
+#define __GCC_DESTRUCTIVE_SIZE 64
 #define __USER_LABEL_PREFIX__
 #define __REGISTER_PREFIX__
 
@@ -58,7 +63,6 @@
 #define __SIZEOF_POINTER__ 8
 #define __SIZEOF_PTRDIFF_T__ 8
 #define __SIZEOF_SIZE_T__ 8
-#define __SIZEOF_WCHAR_T__ 4
 #define __SIZEOF_WINT_T__ 4
 
 /* Integer types. */
@@ -79,17 +83,24 @@
 #define __PTRDIFF_TYPE__ long int
 #define __PTRDIFF_MAX__ 9223372036854775807L
 #define __PTRDIFF_WIDTH__ 64
-#define __WCHAR_TYPE__ int
-#define __WCHAR_MAX__ 2147483647
-#define __WCHAR_WIDTH__ 32
 #define __WINT_TYPE__ unsigned int
 #define __WINT_MAX__ 4294967295U
 #define __WINT_WIDTH__ 32
 #define __SIG_ATOMIC_TYPE__ int
 #define __SIG_ATOMIC_MAX__ 2147483647
 #define __SIG_ATOMIC_WIDTH__ 32
-#define __WCHAR_MIN__ (-__WCHAR_MAX__ - 1)
 #define __WINT_MIN__ 0U
+#define __WINT_UNSIGNED__ 1
+#define __INT8_C_SUFFIX__
+#define __INT16_C_SUFFIX__
+#define __INT32_C_SUFFIX__
+#define __INT64_C_SUFFIX__ L
+#define __INTMAX_C_SUFFIX__ L
+#define __UINT8_C_SUFFIX__
+#define __UINT16_C_SUFFIX__
+#define __UINT32_C_SUFFIX__ U
+#define __UINT64_C_SUFFIX__ UL
+#define __UINTMAX_C_SUFFIX__ UL
 #define __CHAR8_TYPE__ unsigned char
 #define __CHAR16_TYPE__ unsigned short
 #define __CHAR32_TYPE__ unsigned int
@@ -176,6 +187,21 @@
 #define __FLT_RADIX__ 2
 #define __FLT_EVAL_METHOD__ 0
 #define __DECIMAL_DIG__ 21
+#define __FLT16_MANT_DIG__ 11
+#define __FLT16_DIG__ 3
+#define __FLT16_DECIMAL_DIG__ 5
+#define __FLT16_MIN_EXP__ (-13)
+#define __FLT16_MAX_EXP__ 16
+#define __FLT16_MIN_10_EXP__ (-4)
+#define __FLT16_MAX_10_EXP__ 4
+#define __FLT16_EPSILON__ 0x1p-10F16
+#define __FLT16_DENORM_MIN__ 0x1p-24F16
+#define __FLT16_MIN__ 0x1p-14F16
+#define __FLT16_MAX__ 65504.0F16
+#define __FLT16_NORM_MAX__ 65504.0F16
+#define __FLT16_HAS_DENORM__ 1
+#define __FLT16_HAS_INFINITY__ 1
+#define __FLT16_HAS_QUIET_NAN__ 1
 #define __FLT_MANT_DIG__ 24
 #define __FLT_DIG__ 6
 #define __FLT_DECIMAL_DIG__ 9
@@ -221,6 +247,18 @@
 #define __LDBL_HAS_DENORM__ 1
 #define __LDBL_HAS_INFINITY__ 1
 #define __LDBL_HAS_QUIET_NAN__ 1
+
+/* The classes that __builtin_isfpclass tests. */
+#define __FPCLASS_SNAN 0x001
+#define __FPCLASS_QNAN 0x002
+#define __FPCLASS_NEGINF 0x004
+#define __FPCLASS_NEGNORMAL 0x008
+#define __FPCLASS_NEGSUBNORMAL 0x010
+#define __FPCLASS_NEGZERO 0x020
+#define __FPCLASS_POSZERO 0x040
+#define __FPCLASS_POSSUBNORMAL 0x080
+#define __FPCLASS_POSNORMAL 0x100
+#define __FPCLASS_POSINF 0x200
 
 /* Atomics. */
 #define __ATOMIC_RELAXED 0

@@ -8,12 +8,14 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gocc/frontend/internal/attribute"
 	"gocc/frontend/internal/check"
 	"gocc/frontend/internal/preprocess"
 	"gocc/frontend/internal/token"
+	"gocc/frontend/internal/types"
 	"gocc/ir"
 	"gocc/ir/diag"
 )
@@ -119,7 +121,7 @@ func (o *Options) predefined() string {
 		}
 	}
 	lang, isC := o.language(), !o.Preprocess.Assembler
-	version := map[token.Standard]string{token.C99: "199901L", token.C11: "201112L", token.C17: "201710L", token.C23: "202311L"}
+	version := map[token.Standard]string{token.C99: "199901L", token.C11: "201112L", token.C17: "201710L", token.C23: "202311L", token.C2y: "202400L"}
 	define(true, "__STDC__ 1", "__STDC_UTF_16__ 1", "__STDC_UTF_32__ 1",
 		"__STDC_EMBED_NOT_FOUND__ 0", "__STDC_EMBED_FOUND__ 1", "__STDC_EMBED_EMPTY__ 2")
 	define(!o.Freestanding, "__STDC_HOSTED__ 1")
@@ -139,6 +141,11 @@ func (o *Options) predefined() string {
 	define(o.OptLevel > 0, "__OPTIMIZE__ 1")
 	define(o.OptSize, "__OPTIMIZE_SIZE__ 1")
 	define(o.UnsignedChar, "__CHAR_UNSIGNED__ 1")
+	define(o.ShortWchar, "__WCHAR_TYPE__ unsigned short", "__WCHAR_MIN__ 0", "__WCHAR_MAX__ 65535", "__WCHAR_WIDTH__ 16",
+		"__SIZEOF_WCHAR_T__ 2", "__WCHAR_UNSIGNED__ 1", `__clang_wide_literal_encoding__ "UTF-16"`)
+	define(!o.ShortWchar, "__WCHAR_TYPE__ int", "__WCHAR_MIN__ (-__WCHAR_MAX__ - 1)", "__WCHAR_MAX__ 2147483647", "__WCHAR_WIDTH__ 32",
+		"__SIZEOF_WCHAR_T__ 4", `__clang_wide_literal_encoding__ "UTF-32"`)
+	define(true, "__BITINT_MAXWIDTH__ "+strconv.Itoa(types.MaxBitIntWidth))
 	mode := o.floatMode()
 	isFinite := mode.Flags&ir.NoNaNs != 0 && mode.Flags&ir.NoInfs != 0
 	define(mode.Flags|ir.AllowContract == ir.FastMath && mode.NoErrno && !mode.IsStrict(), "__FAST_MATH__ 1")

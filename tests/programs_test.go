@@ -95,6 +95,9 @@ func TestPrograms(t *testing.T) {
 func TestCrossingWithLLVM(t *testing.T) {
 	need(t, "clang-22", "clang-22")
 	forEachProgram(t, func(t *testing.T, p program) {
+		if strings.Contains(readFile(t, p.path), "\n// not for LLVM: ") {
+			t.Skip("the program shows a fault of LLVM's")
+		}
 		module := filepath.Join(t.TempDir(), "program.ll")
 		emit := slices.Concat(p.flags, []string{"-O2", "-S", "-emit-llvm", p.path, "-o", module})
 		run(t, "gocc", emit...)

@@ -66,13 +66,19 @@ func (o *ccOptions) stageFlags() []flags.Flag {
 func (o *ccOptions) languageFlags() []flags.Flag {
 	f := &o.frontend
 	return []flags.Flag{
-		flags.New("-std=<NAME> | --std=<NAME>", "Choose c89, c99, c11, c17, c23 or a gnu form of one; the default is gnu17.", o.setStandard),
+		flags.New("-std=<NAME> | --std=<NAME>", "Choose c89, c99, c11, c17, c23, c2y or a gnu form of one; the default is gnu17.", o.setStandard),
 		flags.Set("-ansi | --ansi", "The same as -std=c89.", &f.Standard, "c89"),
 		flags.Set("-trigraphs | -ftrigraphs", "Replace trigraphs in the gnu forms and in c23 too.", &f.Preprocess.Trigraphs, true),
 		flags.Toggle("-fwrapv", "Make signed overflow and pointer arithmetic wrap.", &f.Wrapv, true),
+		flags.Toggle("-ftrapv", "Stop the program at a signed overflow.", &f.Trapv, true).Also(func() { f.Wrapv = f.Wrapv && !f.Trapv }),
 		flags.Toggle("-fwrapv-pointer", "Make pointer arithmetic wrap.", &f.WrapvPointer, true),
 		flags.Toggle("-fno-strict-overflow", "Both -fwrapv and -fwrapv-pointer.", &f.Wrapv, true).Also(func() { f.WrapvPointer = f.Wrapv }),
 		flags.Toggle("-fno-strict-aliasing", "Let pointers of any types alias.", &f.NoStrictAliasing, true),
+		flags.Toggle("-fno-delete-null-pointer-checks", "Let an object lie at address 0.", &f.NullIsValid, true),
+		flags.Toggle("-fshort-enums", "Make each enumeration as small as its values allow.", &f.ShortEnums, true),
+		flags.Toggle("-fshort-wchar", "Make wchar_t an unsigned short.", &f.ShortWchar, true),
+		flags.Toggle("-fms-extensions", "Let any member of a structure or union type be anonymous.", &f.MSExtensions, true),
+		flags.Toggle("-fms-anonymous-structs", "", &f.MSExtensions, true),
 		flags.Toggle("-fcommon", "Merge tentative definitions across files.", &f.Common, true),
 		flags.Toggle("-fgnu89-inline", "Give inline its meaning in gnu89.", &f.GNU89Inline, true),
 		flags.Toggle("-funsigned-char", "Make char unsigned.", &f.UnsignedChar, true),

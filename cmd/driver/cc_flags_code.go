@@ -29,7 +29,7 @@ func (o *ccOptions) codeFlags() []flags.Flag {
 		flags.Toggle("-mstackrealign", "Do not trust callers to have aligned the stack.", &code.RealignStack, true),
 		flags.Toggle("-fno-jump-tables", "Make no switch an indirect jump.", &code.NoJumpTables, true),
 		flags.New("-falign-functions=<N>", "Start each function at a multiple of N, rounded up to a power of two.", setAlignment(&code.FunctionAlign)),
-		flags.Set("-falign-functions | -fno-align-functions", "", &code.FunctionAlign, 0),
+		flags.Set("-falign-functions | -fno-align-functions", "Leave that to gocc, as by default.", &code.FunctionAlign, 0),
 		flags.New("-falign-loops=<N>", "Do the same for loops, up to 128.", setAlignment(&code.LoopAlign)),
 		flags.Set("-falign-loops | -fno-align-loops", "", &code.LoopAlign, 0),
 		flags.Toggle("-ffunction-sections", "Give each function a section of its own.", &code.FunctionSections, true),
@@ -78,7 +78,19 @@ func (o *ccOptions) hardeningFlags() []flags.Flag {
 		flags.Do("-fcf-protection=none", "", protect(false, false)),
 		flags.Choice("-fzero-call-used-regs=<skip,used-gpr-arg,used-gpr,used-arg,used,all-gpr-arg,all-gpr,all-arg,all>",
 			"Clear those registers as each function returns.", &code.ZeroRegisters),
+		flags.Choice("-ftrivial-auto-var-init=<uninitialized,zero,pattern>", "Fill the automatic variables that have no initializer.", &f.AutoInit),
+		flags.New("-fstrict-flex-arrays=<LEVEL>", "Say which last members of structures may be longer than their types: "+
+			"with 0, any array; with 1, only [], [0] and [1]; with 2, [] and [0]; with 3, only [].", o.setFlexibleArrays),
 	}
+}
+
+func (o *ccOptions) setFlexibleArrays(flag, level string) error {
+	n, err := strconv.ParseUint(level, 10, 2)
+	if err != nil {
+		return fmt.Errorf("'%s' needs a number from 0 to 3, not '%s'", flag, level)
+	}
+	o.frontend.StrictFlexArrays = int(n)
+	return nil
 }
 
 func (o *ccOptions) setParameter(flag, setting string) error {

@@ -8,7 +8,7 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-m64 | -msse | -msse2 | -mmmx | -mfpmath=sse | -masm=att | -mlong-double-80 | -mno-ms-bitfields"+
 			" | -mstack-protector-guard=tls | -fuse-init-array | -fzero-initialized-in-bss",
 			"gocc's target is this already."),
-		flags.Ignore("-fdollars-in-identifiers | -fsigned-bitfields | -fno-short-enums | -fdelete-null-pointer-checks | -fasm | -fgnu-keywords"+
+		flags.Ignore("-fdollars-in-identifiers | -fsigned-bitfields | -fasm | -fgnu-keywords"+
 			" | -flax-vector-conversions | -finput-charset=utf-8 | -finput-charset=UTF-8 | -fexec-charset=utf-8 | -fexec-charset=UTF-8",
 			"gocc's C is this already."),
 		flags.Ignore("-ffloat-store | -fno-float-store | -fexcess-precision=<STYLE> | -ffp-eval-method=source | -fno-protect-parens"+
@@ -66,19 +66,16 @@ func refusedFlags() []flags.Flag {
 		flags.Refuse("-m32 | -m16 | -mx32", "gocc compiles only for x86-64"),
 		flags.Refuse("-msse3 | -mssse3 | -msse4[<VERSION>] | -mavx[<VERSION>] | -mfma | -mbmi[<VERSION>] | -maes | -mpclmul | -msha | -mpopcnt",
 			"gocc has no intrinsics beyond SSE2"),
-		flags.Refuse("-mno-sse | -mno-sse2 | -fshort-enums | -fshort-wchar | -fpack-struct[<N>]"+
+		flags.Refuse("-mno-sse | -mno-sse2 | -fpack-struct[<N>]"+
 			" | -mms-bitfields | -funsigned-bitfields | -mlong-double-<BITS> | -mabi=<ABI> | -fpcc-struct-return",
 			"gocc follows only the standard System V ABI"),
-		flags.Refuse("-ftrivial-auto-var-init=<KIND>", "gocc does not clear variables"),
-		flags.Refuse("-fno-delete-null-pointer-checks", "gocc assumes that nothing lives at address 0"),
 		flags.Refuse("-mcmodel=large | -mcmodel=kernel", "gocc has only the small and the medium code model"),
 		flags.Refuse("-mretpoline[<KIND>] | -mindirect-branch=<KIND> | -mfunction-return=<KIND> | -mharden-sls=<KIND> | -mspeculative-load-hardening",
 			"gocc does not guard against speculative execution"),
 		flags.Refuse("-fstack-check[<KIND>] | -fsplit-stack", "gocc guards the stack only with -fstack-clash-protection and -fstack-protector"),
 		flags.Refuse("-ffp-eval-method=<METHOD> | -mfpmath=<UNIT> | -fsingle-precision-constant", "gocc computes each floating type in its own precision"),
 		flags.Refuse("-fprotect-parens", "gocc reorders across parentheses wherever it may reorder"),
-		flags.Refuse("-fms-extensions | -fplan9-extensions | -fblocks | -fnested-functions", "gocc has only the extensions that gcc and clang share"),
-		flags.Refuse("-ftrapv", "gocc does not trap on overflow; see <stdckdint.h>"),
+		flags.Refuse("-fplan9-extensions | -fblocks | -fnested-functions", "gocc has only the extensions that gcc and clang share"),
 		flags.Refuse("-fno-toplevel-reorder | -fkeep-inline-functions | -fkeep-static-consts | -fno-zero-initialized-in-bss",
 			"gocc chooses which definitions to keep, and where; see the attributes used and section"),
 		flags.Refuse("-masm=<SYNTAX>", "gocc reads and writes only AT&T syntax"),

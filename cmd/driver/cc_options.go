@@ -206,7 +206,7 @@ func (o *ccOptions) setLanguage(_, name string) error {
 
 func (o *ccOptions) setStandard(_, name string) error {
 	if !frontend.IsStandard(name) {
-		return fmt.Errorf("invalid value '%s' in '-std='; use c89, c99, c11, c17 or c23, or gnu in place of c", name)
+		return fmt.Errorf("invalid value '%s' in '-std='; use c89, c99, c11, c17, c23 or c2y, or gnu in place of c", name)
 	}
 	o.frontend.Standard = name
 	return nil

@@ -267,9 +267,10 @@ func (w *world) print(stream uint64, s string) {
 // noteOrdered records a volatile access or a constrained operation, which must stay as it is.
 func (w *world) noteOrdered(v *ir.Value, args []value) {
 	e := event{what: "volatile " + v.Op.String()}
-	if v.Op == ir.OpConstrained {
+	switch v.Op {
+	case ir.OpConstrained:
 		e.what = "constrained " + v.ConstrainedOp().String()
-	} else if v.Op == ir.OpLoad {
+	case ir.OpLoad:
 		e.what += " " + v.Type.String()
 	}
 	ownStack := false

@@ -64,6 +64,10 @@
 #define ULONG_LONG_MAX ULLONG_MAX
 #endif
 
+#if __STDC_VERSION__ >= 202311L
+#define BITINT_MAXWIDTH __BITINT_MAXWIDTH__
+#endif
+
 #if __STDC_VERSION__ >= 202311L && !defined INT_WIDTH
 #define BOOL_WIDTH 1
 #define CHAR_WIDTH 8

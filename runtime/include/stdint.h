@@ -107,7 +107,7 @@ typedef __UINTMAX_TYPE__ uintmax_t;
 #define PTRDIFF_MAX __PTRDIFF_MAX__
 #define SIG_ATOMIC_MIN (-SIG_ATOMIC_MAX - 1)
 #define SIG_ATOMIC_MAX __SIG_ATOMIC_MAX__
-#define WCHAR_MIN (-WCHAR_MAX - 1)
+#define WCHAR_MIN __WCHAR_MIN__
 #define WCHAR_MAX __WCHAR_MAX__
 
 #endif

@@ -39,7 +39,7 @@ func newScript(theory theory, assertions []*term) *script {
 	return s
 }
 
-func (s *script) line(format string, args ...any) { fmt.Fprintf(s, format+"\n", args...) }
+func (s *script) line(format string, args ...any) { fmt.Fprintf(&s.Builder, format+"\n", args...) }
 
 // name returns what stands for t, after defining it if need be.
 func (s *script) name(t *term) string {

@@ -31,7 +31,7 @@ func (c *Command) Help() string {
 
 // Manual returns the manual page, in roff.
 func (c *Command) Manual() string {
-	roff := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`).Replace
+	roff := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "|", `|\:`).Replace
 	var b strings.Builder
 	fmt.Fprintf(&b, ".TH %s 1\n.SH NAME\n%s \\- %s\n", strings.ToUpper(c.Name), roff(c.Name), roff(c.Summary))
 	fmt.Fprintf(&b, ".SH SYNOPSIS\n.B %s\n%s\n.SH DESCRIPTION\n%s\n.SH OPTIONS\n", roff(c.Name), roff(c.Usage), roff(c.Description))

@@ -35,8 +35,9 @@ func expandAtomic(v *ir.Value, target Target) {
 	b, isWord := ir.Before(v), t == ir.Ptr || t.IsInt()
 	// An access that straddles two cache lines is not atomic.
 	isLockFree := t.Size() <= target.AtomicBytes() && v.Align() >= t.Size()
+	isNativeUpdate := v.Op == ir.OpAtomicRMW && isLockFree && isWord && target.HasAtomic(v.RMWOp())
 	switch {
-	case v.Op == ir.OpAtomicRMW && !(isLockFree && isWord && target.HasAtomic(v.RMWOp())):
+	case v.Op == ir.OpAtomicRMW && !isNativeUpdate:
 		expandAtomic(expandIntoLoop(v), target)
 	case !isLockFree:
 		callLibatomic(b, v)

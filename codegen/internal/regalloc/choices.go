@@ -35,7 +35,11 @@ func (c *claim) excludes(other *claim) bool {
 func PickChoices(f *mir.Func, in *mir.Instr) {
 	claims := claimsOf(f, in)
 	slices.SortStableFunc(claims, func(a, b claim) int { return a.choices.Len() - b.choices.Len() })
-	search := picker{f: f, claims: claims, budget: searchBudget}
+	search := picker{claims: claims, budget: searchBudget}
+	// The choices say the class. During selection, an operand's register may not have one yet.
+	for _, class := range f.Target.Classes {
+		search.order = append(search.order, class.Order...)
+	}
 	if !search.pickFrom(0) {
 		pass.Fail(in.Loc, "inline assembly needs more registers than there are")
 	}
@@ -76,7 +80,7 @@ func claimsOf(f *mir.Func, in *mir.Instr) (claims []claim) {
 }
 
 type picker struct {
-	f      *mir.Func
+	order  []mir.Reg
 	claims []claim
 	budget int
 }
@@ -93,7 +97,7 @@ func (p *picker) pickFrom(i int) bool {
 			free &^= mir.SetOf(p.claims[j].reg)
 		}
 	}
-	for _, r := range p.f.Target.Classes[p.f.Virtuals[c.operand.Reg.Index()].Class].Order {
+	for _, r := range p.order {
 		if !free.Has(r) || p.budget == 0 {
 			continue
 		}

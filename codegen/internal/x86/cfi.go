@@ -97,9 +97,9 @@ func (w *codeWriter) describeChange(from, to *unwindState) {
 		w.write(CFI_OFFSET, 0, mir.ImmOp(to.offset))
 	}
 	for r := range generalRegisters.All() {
-		switch place := to.saved[r]; {
-		case place == from.saved[r]:
-		case place == 0:
+		switch place := to.saved[r]; place {
+		case from.saved[r]:
+		case 0:
 			w.write(CFI_RESTORED, 0, mir.RegOp(r))
 		default:
 			w.write(CFI_SAVED, 0, mir.RegOp(r), mir.ImmOp(int64(place)))

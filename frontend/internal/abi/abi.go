@@ -20,10 +20,11 @@ type Mode uint8
 
 // The modes.
 const (
-	Ignored  Mode = iota // it has no bytes
-	Direct               // as its own scalar type, which the back end places
-	Coerced              // as Parts
-	InMemory             // on the stack, or through a pointer to the caller's space
+	Ignored     Mode = iota // it has no bytes
+	Direct                  // as its own scalar type, which the back end places
+	Coerced                 // as Parts
+	InMemory                // on the stack, or through a pointer to the caller's space
+	ByReference             // as the address of a copy that the caller has made
 )
 
 // Value says how one argument or result travels.
@@ -35,9 +36,12 @@ type Value struct {
 	Ints, Vectors int
 }
 
+// IsAddress reports whether the IR has the address of the value.
+func (v Value) IsAddress() bool { return v.Mode == InMemory || v.Mode == ByReference }
+
 // Operands returns the number of IR values that stand for an argument.
 func (v Value) Operands() int {
-	if v.Mode == InMemory {
+	if v.IsAddress() {
 		return 1
 	}
 	return len(v.Parts)
@@ -52,6 +56,8 @@ type Part struct {
 // Scalar returns the IR type that holds a value of a real, pointer or vector type.
 func Scalar(t *types.Type) *ir.Type {
 	switch t.Kind {
+	case types.Float16:
+		return ir.Half
 	case types.Float:
 		return ir.Float
 	case types.Double:
@@ -72,6 +78,8 @@ func Scalar(t *types.Type) *ir.Type {
 type Convention struct {
 	// VectorBytes is the size of the widest vector register.
 	VectorBytes int64
+	// Calls is what the function's type asks for. Only Microsoft's classifies values in a way of its own.
+	Calls ir.Convention
 }
 
 // Unnamed is the convention for the arguments that match "...", since va_start saves only the narrowest registers.
@@ -107,6 +115,9 @@ func (c Convention) Argument(t *types.Type) Value {
 
 // Signature classifies the result and the arguments of a call, of which the first named have parameters.
 func (c Convention) Signature(result *types.Type, args []*types.Type, named int) (Value, []Value) {
+	if c.Calls == ir.Win64 {
+		return microsoftSignature(result, args)
+	}
 	returned, passed := c.Result(result), make([]Value, len(args))
 	ints, vectors := IntRegisters, VectorRegisters
 	if returned.Mode == InMemory {

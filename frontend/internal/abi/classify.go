@@ -161,6 +161,8 @@ func classifyInteger(size, offset int64) classes {
 func classifyScalar(t *types.Type, offset int64) classes {
 	isVector := t.Kind == types.Vector
 	switch size := t.Size(); {
+	case t.IsBitPrecise() && size == 16 && offset%8 == 0: // like a structure of two longs
+		return classes{integer, integer}
 	case offset%size != 0, isVector && t.Len == 1 && !t.Elem.IsInteger(): // gcc has no machine mode for the latter
 		return inMemory
 	case t.Kind == types.LongDouble:
@@ -169,7 +171,7 @@ func classifyScalar(t *types.Type, offset int64) classes {
 		return wholeRegister(size / 8)
 	case size > 16:
 		return inMemory
-	case t.IsFloat() || isVector && size == 8:
+	case t.Lane().IsFloat() || isVector && size == 8:
 		return classes{sse}
 	}
 	return classifyInteger(t.Size(), offset)
@@ -264,6 +266,8 @@ func (c *contents) registerType(i int, class class) *ir.Type {
 		return ir.Ptr
 	case class == integer:
 		return ir.Int(8 * int(wholeBytes(used)))
+	case used <= 2:
+		return ir.Half
 	case used <= 4:
 		return ir.Float
 	case first == ir.Float:

@@ -22,7 +22,7 @@ const (
 	VaStart BuiltinOp = iota + 1 // list
 	VaEnd                        // list
 	VaCopy                       // to, from
-	VaArg                        // list
+	VaArg                        // list, which under Microsoft's convention is a char **
 
 	Alloca        // size, and perhaps a constant alignment in bits
 	RawAlloca     // the same, but no option has its bytes set

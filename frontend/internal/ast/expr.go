@@ -149,6 +149,9 @@ type (
 		Node
 		X        Expr
 		Explicit bool
+		// Excess says that X is the result of an operation on _Float16, which was computed as a float.
+		// It is rounded lane by lane, unless another such operation takes it (C23 5.2.5.3.3p24).
+		Excess bool
 	}
 
 	// Splat is a vector with X in every lane.

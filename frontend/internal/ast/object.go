@@ -9,10 +9,11 @@
 package ast
 
 import (
-	"gocc/frontend/internal/types"
-	"gocc/ir/diag"
 	"slices"
 	"strings"
+
+	"gocc/frontend/internal/types"
+	"gocc/ir/diag"
 )
 
 // Unit is a translation unit.
@@ -73,20 +74,22 @@ type Object struct {
 
 // Attributes are the properties of an object that need more than a flag.
 type Attributes struct {
-	Align       int64  // 0 for that of the type
-	AsmName     string // its symbol or, for a register variable, its register
-	Section     string
-	Visibility  string
-	TLSModel    string
-	Target      string   // the symbol named by alias, weakref or ifunc
-	Message     string   // that of deprecated, unavailable, warning or error
-	Versions    []string // its other names, each with a version
-	NoBuiltins  []string // the library functions whose names say nothing within it
-	Cleanup     *Object  // called with its address when it goes out of scope
-	Format      *Format
-	Processor   *Processor // if it is not that of the unit
-	Constructor uint16     // the priority at which it runs before main; 0 if it does not
-	Destructor  uint16
+	Align         int64  // 0 for that of the type
+	AsmName       string // its symbol or, for a register variable, its register
+	Section       string
+	Visibility    string
+	TLSModel      string
+	Target        string   // the symbol named by alias, weakref or ifunc
+	Message       string   // that of deprecated, unavailable, warning or error
+	Versions      []string // its other names, each with a version
+	NoBuiltins    []string // the library functions whose names say nothing within it
+	Annotations   []string
+	ZeroRegisters string  // those that it clears as it returns
+	Cleanup       *Object // called with its address when it goes out of scope
+	Format        *Format
+	Processor     *Processor // if it is not that of the unit
+	Constructor   uint16     // the priority at which it runs before main; 0 if it does not
+	Destructor    uint16
 }
 
 // Format says that a function's arguments follow a format string.
@@ -134,6 +137,7 @@ const (
 	Malloc
 	MaybeUnused
 	MinSize
+	Naked
 	NoBuiltins // no_builtin, with no names
 	NoCommon
 	NoDiscard
@@ -144,6 +148,8 @@ const (
 	NotTailCalled
 	OptNone
 	Pure
+	RealignStack // force_align_arg_pointer
+	Retain
 	ReturnsTwice
 	Unavailable
 	Uninitialized

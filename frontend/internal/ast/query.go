@@ -62,7 +62,7 @@ func (m *Member) IsLast() bool { return m.Field.Index == len(m.X.Type().Record.F
 // PromotedType applies the integer promotions, which go by the width of a bit-field (C17 6.3.1.1p2).
 func PromotedType(u *types.Universe, e Expr) *types.Type {
 	switch field := BitField(e); {
-	case field == nil || field.Width > 32:
+	case field == nil || field.Width > 32 || field.Type.IsBitPrecise():
 		return u.Promoted(e.Type())
 	case field.Width == 32 && !field.Type.IsSigned():
 		return u.Basic(types.UInt)

@@ -109,7 +109,8 @@ type (
 	// Return leaves the function. Value may be nil, or of type void.
 	Return struct {
 		StmtNode
-		Value Expr
+		Value    Expr
+		MustTail bool // Value is a call, which must reuse the frame
 	}
 
 	// Asm is GNU C's inline assembly.
@@ -171,6 +172,7 @@ type AsmOperand struct {
 	EarlyClobber bool   // &
 	Tied         int    // the output whose place an input shares, or -1
 	Register     string // demanded by a register variable
+	InMMX        bool   // the template wants it in an MMX register
 }
 
 // Initializer is the first value of an object: Image, overlaid with Entries.

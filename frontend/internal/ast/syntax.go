@@ -35,6 +35,7 @@ type TypeKeywords struct {
 	Width   token.Kind // Short or Long
 	Doubled bool       // long long
 	Complex bool
+	Bits    int64 // of a _BitInt
 }
 
 // HasType reports whether a type specifier has been read.
@@ -93,6 +94,9 @@ type Attribute struct {
 	Pos  diag.Pos
 	Word Ident // the first argument, where that is a bare identifier
 	Args []Expr
+	// Step says where in a declarator it stands: it is on the type that Steps[Step:] derive.
+	// It is 0 for one that is on the declaration.
+	Step int
 }
 
 // Designator is .Field, [Index] or [Index ... Last], in an initializer or in offsetof.

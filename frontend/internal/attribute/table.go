@@ -82,6 +82,10 @@ var Table = []Row{
 	{Names: "returns_twice", State: Honoured, On: Function, Sets: ast.ReturnsTwice},
 	{Names: "disable_tail_calls", State: Honoured, On: Function, Sets: ast.NoTailCalls},
 	{Names: "not_tail_called", State: Honoured, On: Function, Sets: ast.NotTailCalled},
+	{Names: "ms_abi sysv_abi preserve_most preserve_none", State: Honoured, On: Function | Callable},
+	{Names: "musttail", State: Honoured, On: Statement},
+	{Names: "naked", State: Honoured, On: Function, Sets: ast.Naked | ast.NoInline | ast.NoStackProtector},
+	{Names: "force_align_arg_pointer", State: Honoured, On: Function | Callable, Sets: ast.RealignStack},
 	{Names: "cleanup", State: Honoured, On: Automatic, WordFirst: true},
 
 	// Symbols.
@@ -92,7 +96,9 @@ var Table = []Row{
 	{Names: "ifunc", State: Honoured, On: Function, Sets: ast.IFunc},
 	{Names: "weak weak_import", State: Honoured, On: symbols, Sets: ast.Weak},
 	{Names: "weakref", State: Honoured, On: symbols, Sets: ast.WeakRef},
-	{Names: "used externally_visible retain", State: Honoured, On: symbols | Typedef, Sets: ast.Keep},
+	{Names: "used externally_visible", State: Honoured, On: symbols | Typedef, Sets: ast.Keep},
+	{Names: "retain", State: Honoured, On: symbols, Sets: ast.Retain},
+	{Names: "annotate", State: Honoured, On: anything}, // only a symbol's are kept
 	{Names: "constructor destructor", State: Honoured, On: Function, Sets: ast.Keep},
 	{Names: "common", State: Honoured, On: Static, Sets: ast.Common},
 	{Names: "nocommon", State: Honoured, On: Static, Sets: ast.NoCommon},
@@ -110,6 +116,8 @@ var Table = []Row{
 	{Names: "alloc_size", State: Honoured, On: Function | Callable},
 	{Names: "counted_by counted_by_or_null sized_by sized_by_or_null", State: Honoured, On: Field, WordFirst: true},
 	{Names: "no_stack_protector", State: Honoured, On: Function, Sets: ast.NoStackProtector},
+	{Names: "nocf_check", State: Honoured, On: Function | Callable},
+	{Names: "zero_call_used_regs", State: Honoured, On: Function},
 	{Names: "uninitialized", State: Honoured, On: Automatic, Sets: ast.Uninitialized},
 
 	// Diagnostics.
@@ -128,13 +136,13 @@ var Table = []Row{
 	{State: Inert, Names: "code_align min_vector_width no_icf noclone nomerge noplt target_clones"},
 	// What is so already on x86-64 Linux.
 	{State: Inert, Names: `availability cdecl convergent fastcall gcc_struct no_randomize_layout no_speculative_load_hardening
-		no_split_stack pascal randomize_layout regparm stdcall sysv_abi thiscall`},
+		no_split_stack pascal randomize_layout regparm stdcall thiscall`},
 	// For instrumentation that no flag turns on.
 	{State: Inert, Names: `cfi_canonical_jump_table cfi_salt cfi_unchecked_callee disable_sanitizer_instrumentation
 		no_address_safety_analysis no_instrument_function no_profile_instrument_function no_sanitize no_sanitize_address
 		no_sanitize_memory no_sanitize_thread no_sanitize_undefined xray_always_instrument xray_log_args xray_never_instrument`},
 	// For debuggers.
-	{State: Inert, Names: "annotate artificial btf_decl_tag btf_type_tag nodebug preferred_type"},
+	{State: Inert, Names: "artificial btf_decl_tag btf_type_tag nodebug preferred_type"},
 	// For warnings and static analyzers.
 	{State: Inert, Names: `acquire_handle allocating analyzer_noreturn argument_with_type_tag blocking called_once designated_init
 		diagnose_as_builtin diagnose_if enforce_tcb enforce_tcb_leaf enum_extensibility fallthrough flag_enum format_arg
@@ -151,9 +159,8 @@ var Table = []Row{
 		try_acquire_shared_capability unlock_function`},
 
 	// Calling conventions, and the shape of a function's code.
-	{State: Refused, Names: `force_align_arg_pointer function_return intel_ocl_bicc interrupt ms_abi musttail naked
-		no_caller_saved_registers nocf_check noduplicate nouwtable patchable_function_entry preserve_all preserve_most
-		preserve_none regcall speculative_load_hardening swiftasynccall swiftcall vectorcall zero_call_used_regs`},
+	{State: Refused, Names: `function_return intel_ocl_bicc interrupt no_caller_saved_registers noduplicate nouwtable
+		patchable_function_entry preserve_all regcall speculative_load_hardening swiftasynccall swiftcall vectorcall`},
 	// Types and layout.
 	{State: Refused, Names: `address_space blocks ext_vector_type hardbool matrix_type ms_struct opencl_constant opencl_generic
 		opencl_global opencl_local opencl_private scalar_storage_order`},

@@ -162,8 +162,8 @@ func (c *Expander) pointee(arg ast.Expr, t *types.Type) ast.Expr {
 // run time, the strongest one serves.
 func (c *Expander) memoryOrder(arg ast.Expr, e *ast.Atomic) ast.MemoryOrder {
 	arg = c.Pass(arg, c.integer)
-	if known, ok := c.Constants().Value(arg).(*ast.IntConst); ok && known.Value.Lo <= uint64(ast.SequentiallyConsistent) {
-		return ast.MemoryOrder(known.Value.Lo)
+	if known, ok := c.Constants().Value(arg).(*ast.IntConst); ok && known.Value.Uint64() <= uint64(ast.SequentiallyConsistent) {
+		return ast.MemoryOrder(known.Value.Uint64())
 	}
 	if ast.HasSideEffects(arg) {
 		e.Effects = append(e.Effects, arg)

@@ -114,7 +114,7 @@ func (c *Expander) constantIn(arg ast.Expr, lowest, highest int64) int64 {
 	if n := known.Value.Int64(); known.Value.Fits(64, true) && lowest <= n && n <= highest {
 		return n
 	}
-	c.reject(arg, "argument value %d is outside the valid range [%d, %d]", known.Value.Big(known.Typ.IsSigned()), lowest, highest)
+	c.reject(arg, "argument value %d is outside the valid range [%d, %d]", known.Value.Big(), lowest, highest)
 	return lowest
 }
 

@@ -8,6 +8,7 @@ import (
 	"gocc/frontend/internal/constant"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
+	"gocc/ir"
 )
 
 // firstArgument implements a hint that is not acted on.
@@ -26,11 +27,24 @@ func (c *Expander) vaStart(call invocation) ast.Expr {
 	if fn == nil || !fn.Body.Type.Sig.Variadic {
 		return c.reject(call.args[0], "'va_start' used in a function with fixed arguments")
 	}
+	if isMicrosoft := fn.Type.Sig.Convention == ir.Win64; isMicrosoft != (call.name == "__builtin_ms_va_start") {
+		return c.reject(call.args[0], "'%s' does not suit the calling convention of '%s'", call.name, fn.Name)
+	}
 	// C23's <stdarg.h> passes a constant in place of the parameter.
 	if params := fn.Body.Params; len(call.args) > 1 && len(params) > 0 && !ast.IsConstant(call.args[1]) && ast.NamedObject(call.args[1]) != params[len(params)-1] {
 		c.rep.Warnf(call.args[1].Info().Pos, "varargs", "second argument to 'va_start' is not the last named parameter")
 	}
 	return c.operation(call.Node, call.op, call.args[0])
+}
+
+// Under Microsoft's convention, a list of arguments is a char * to the next one.
+func (c *Expander) msVaStart(call invocation) ast.Expr {
+	call.args[0] = c.Pass(c.addressOf(call), c.types.Basic(types.Char).Pointer().Pointer())
+	return c.vaStart(call)
+}
+
+func (c *Expander) msVaCopy(call invocation) ast.Expr {
+	return c.Convert(c.Assign(token.Token{Kind: token.Assign, Pos: call.Pos}, call.args[0], call.args[1]), c.void)
 }
 
 // setJump promises more than setjmp does: every local variable keeps its latest value.

@@ -33,16 +33,16 @@ func (c *Expander) notANumber(call invocation) ast.Expr {
 	if !strings.HasPrefix(call.name, "__builtin_nans") {
 		bits = bits.Or(quiet)
 	} else if bits.IsZero() {
-		bits = quiet.Shr(1, false)
+		bits = quiet.Shr(1)
 	}
 	bits = bits.Or(eval.Representation(eval.Infinity(call.Typ)))
-	return &ast.FloatConst{Node: call.Node, Value: ir.ConstFloatBits(abi.Scalar(call.Typ), bits.Lo, bits.Hi)}
+	return &ast.FloatConst{Node: call.Node, Value: eval.FromRepresentation(abi.Scalar(call.Typ), bits)}
 }
 
 // quietBit returns the bit that makes a NaN of type t quiet: the highest in which it differs from infinity.
 func quietBit(t *types.Type) constant.Int {
 	fraction := eval.Representation(ir.ConstFloat(abi.Scalar(t), math.NaN())).Xor(eval.Representation(eval.Infinity(t)))
-	return constant.Int64(1).Shl(uint(fraction.Big(false).BitLen() - 1))
+	return constant.Int64(1).Shl(uint(fraction.Width() - 1))
 }
 
 // floatArgument returns the value of arg, ready to be used several times, or false.
@@ -123,7 +123,7 @@ func (c *Expander) isFinite(n ast.Node, x ast.Expr) ast.Expr {
 }
 
 // leastNormalExponents are the powers of two of FLT_MIN and its kin.
-var leastNormalExponents = [...]int{types.Float: -126, types.Double: -1022, types.LongDouble: -16382, types.Float128: -16382}
+var leastNormalExponents = [...]int{types.Float16: -14, types.Float: -126, types.Double: -1022, types.LongDouble: -16382, types.Float128: -16382}
 
 func leastNormal(t *types.Type) *ir.Value {
 	return ir.ConstBigFloat(abi.Scalar(t), new(big.Float).SetMantExp(big.NewFloat(1), leastNormalExponents[t.Kind]))

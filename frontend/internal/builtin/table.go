@@ -60,7 +60,7 @@ type Area struct {
 // Table returns all the built-ins, but for those that stand for library functions.
 func Table() []Area {
 	const prefix, full = "__builtin_", ast.SequentiallyConsistent
-	const reals = "{double,float,ldouble,quad}"
+	const reals = "{double,float,ldouble,half,quad}"
 	plain := (*Expander).plain
 	return []Area{
 		{"Bits", prefix, []Row{
@@ -94,10 +94,10 @@ func Table() []Area {
 			honoured("subc{b,s,,l,ll}", "{uchar,ushort,uint,ulong,ullong}(T T T T*)", ast.SubOverflow, (*Expander).withCarry),
 		}},
 		{"Floating point", prefix, []Row{
-			honoured("inf{,f,l,f128}", reals+"()", 0, (*Expander).infinite),
-			honoured("huge_val{,f,l,f128}", reals+"()", 0, (*Expander).infinite),
-			honoured("nan{,f,l,f128}", reals+"(cstr)", 0, (*Expander).notANumber),
-			honoured("nans{,f,l,f128}", reals+"(cstr)", 0, (*Expander).notANumber),
+			honoured("inf{,f,l,f16,f128}", reals+"()", 0, (*Expander).infinite),
+			honoured("huge_val{,f,l,f16,f128}", reals+"()", 0, (*Expander).infinite),
+			honoured("nan{,f,l,f16,f128}", reals+"(cstr)", 0, (*Expander).notANumber),
+			honoured("nans{,f,l,f16,f128}", reals+"(cstr)", 0, (*Expander).notANumber),
 			honoured("isnan{,f,l}", "int({any,float,ldouble})", 0, classifier((*Expander).isNaN)),
 			honoured("isinf{,f,l}", "int({any,float,ldouble})", 0, classifier((*Expander).isInfinite)),
 			honoured("{isfinite,finite,finitef,finitel}", "int({any,any,float,ldouble})", 0, classifier((*Expander).isFinite)),
@@ -110,8 +110,8 @@ func Table() []Area {
 			honoured("fpclassify", "int(int int int int int any)", 0, (*Expander).floatClass),
 			honoured("isfpclass", "int(any int)", 0, (*Expander).isOfClass),
 			honoured("is{less,lessequal,greater,greaterequal,lessgreater,unordered}", "int(any any)", 0, (*Expander).compareQuietly),
-			honoured("fabsf128", "quad(quad)", ast.Abs, plain),
-			honoured("copysignf128", "quad(quad quad)", ast.CopySign, plain),
+			honoured("fabsf{16,128}", "{half,quad}(T)", ast.Abs, plain),
+			honoured("copysignf{16,128}", "{half,quad}(T T)", ast.CopySign, plain),
 			honoured("powi{,f,l}", "{double,float,ldouble}(T int)", 0, (*Expander).powerOfInteger),
 			honoured("complex", "any(any any)", 0, (*Expander).makeComplex),
 		}},
@@ -130,6 +130,9 @@ func Table() []Area {
 			parsed("va_arg"),
 			honoured("va_copy", "void(valist valist)", ast.VaCopy, plain),
 			honoured("va_end", "void(valist)", ast.VaEnd, plain),
+			honoured("ms_va_start", "void(any ...)", ast.VaStart, (*Expander).msVaStart),
+			honoured("ms_va_copy", "void(any str)", 0, (*Expander).msVaCopy),
+			honoured("ms_va_end", "void(str)", 0, (*Expander).firstArgument),
 			honoured("expect", "long(long long)", ast.Expect, plain),
 			honoured("assume", "void(bool)", ast.Assume, (*Expander).assume),
 			honoured("unreachable", "void()", ast.Unreachable, plain),

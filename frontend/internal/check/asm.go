@@ -1,19 +1,17 @@
 package check
 
 import (
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
-	"gocc/frontend/internal/types"
 )
 
 // Asm checks inline assembly. Only an extended statement, one with a colon, has
 // substitutions in its template.
 func (c *Checker) Asm(s *ast.Asm, template string, extended bool, labels []ast.Ident) ast.Stmt {
+	c.chooseAlternative(s)
 	for _, operand := range s.Outputs {
 		c.asmOutput(operand)
 	}
@@ -33,72 +31,11 @@ func (c *Checker) Asm(s *ast.Asm, template string, extended bool, labels []ast.I
 		c.fn.jumps = append(c.fn.jumps, jump{pos: s.Pos, guard: c.fn.guard, target: target, bare: true})
 	}
 	s.Volatile = s.Volatile || len(s.Outputs) == 0
-	if s.Template = []ast.AsmPiece{{Text: template}}; extended {
-		s.Template = c.asmTemplate(s, template)
+	s.Template = []ast.AsmPiece{{Text: template}}
+	if extended {
+		s.Template = c.throughMMX(s, c.asmTemplate(s, template))
 	}
 	return s
-}
-
-// canonicalRegister returns the name of the whole register, or "" if there is no such register.
-func canonicalRegister(name string) string {
-	name = strings.TrimLeft(name, "%#")
-	for _, family := range []string{
-		"rax eax ax al ah", "rbx ebx bx bl bh", "rcx ecx cx cl ch", "rdx edx dx dl dh",
-		"rsi esi si sil", "rdi edi di dil", "rbp ebp bp bpl", "rsp esp sp spl",
-		"st st(0)", "st(1)", "st(2)", "st(3)", "st(4)", "st(5)", "st(6)", "st(7)", "flags", "fpsr", "fpcr", "dirflag",
-	} {
-		if names := strings.Fields(family); slices.Contains(names, name) {
-			return names[0]
-		}
-	}
-	numbered := func(prefix, text string, lowest, highest int) (string, bool) {
-		digits, ok := strings.CutPrefix(text, prefix)
-		n, err := strconv.Atoi(digits)
-		return digits, ok && err == nil && lowest <= n && n <= highest
-	}
-	if n, ok := numbered("r", strings.TrimRight(name, "dwb"), 8, 15); ok {
-		return "r" + n
-	}
-	if _, ok := numbered("mm", name, 0, 7); ok {
-		return name
-	}
-	if n, ok := numbered("mm", strings.TrimLeft(name, "xyz"), 0, 15); ok {
-		return "xmm" + n
-	}
-	return ""
-}
-
-// constraint is what the first alternative of an operand's constraint allows.
-type constraint struct {
-	registers  string // a letter for each class
-	immediates string
-	memory     bool
-}
-
-func (c *Checker) parseConstraint(operand *ast.AsmOperand, letters string) (allowed constraint) {
-	letters, _, _ = strings.Cut(letters, ",")
-	for _, letter := range letters {
-		switch {
-		case letter == '&':
-			operand.EarlyClobber = true
-		case strings.ContainsRune("rqQRabcdSDAxftu", letter):
-			allowed.registers += string(letter)
-		case letter == 'v':
-			allowed.registers += "x"
-		case letter == 'p' || letter == 'l':
-			allowed.registers += "r"
-		case strings.ContainsRune("inseIJKLMNOZ", letter):
-			allowed.immediates += string(letter)
-		case strings.ContainsRune("moV", letter):
-			allowed.memory = true
-		case letter == 'g' || letter == 'X':
-			allowed = constraint{allowed.registers + "r", allowed.immediates + "e", true}
-		case !strings.ContainsRune("%?!*<> ", letter):
-			c.rep.Errorf(operand.Pos, "constraint '%c' in '%s' is invalid or not supported", letter, operand.Constraint)
-			allowed.registers += "r"
-		}
-	}
-	return allowed
 }
 
 // place chooses between a register and memory. A register is the better choice whenever
@@ -114,30 +51,24 @@ func (c *Checker) place(operand *ast.AsmOperand, allowed constraint) {
 			operand.Constraint += string(letter)
 		}
 	}
-	if operand.Constraint != "" {
+	switch {
+	case operand.Constraint == "z":
+		operand.Constraint, operand.Register = "x", "xmm0"
+		return
+	case operand.Constraint == "y":
+		operand.Constraint, operand.InMMX = "r", true
+		return
+	case operand.Constraint != "": // any other class serves better than those two
+		operand.Constraint = strings.NewReplacer("y", "", "z", "").Replace(operand.Constraint)
 		return
 	}
-	if operand.Constraint, operand.InMemory, operand.Register = "m", true, ""; !allowed.memory {
+	operand.Constraint, operand.InMemory, operand.Register = "m", true, ""
+	if !allowed.memory {
 		c.reject(operand.X, "a value of type %s does not suit the constraint of this asm operand", t.Quoted())
 	} else if ast.BitField(operand.X) != nil && operand.X.Info().Lvalue {
 		c.reject(operand.X, "a bit-field cannot be a memory operand of asm")
 	}
 	markAddressTaken(operand.X)
-}
-
-func (c *Checker) fitsRegister(t *types.Type, class rune) bool {
-	size := t.Size()
-	switch {
-	case !t.IsComplete() || size == 0 || size&(size-1) != 0:
-		return false
-	case class == 'f' || class == 't' || class == 'u':
-		return t.IsFloat()
-	case class == 'x':
-		return size >= 4 && size <= abi.For(c.currentProcessor().Has).VectorBytes && t.Kind != types.LongDouble
-	case class == 'A':
-		return size <= 16 && t.IsInteger()
-	}
-	return size <= 8
 }
 
 func (c *Checker) asmOutput(operand *ast.AsmOperand) {
@@ -159,7 +90,7 @@ func (c *Checker) asmOutput(operand *ast.AsmOperand) {
 
 func (c *Checker) asmInput(s *ast.Asm, operand *ast.AsmOperand) {
 	operand.Tied = -1
-	first, _, _ := strings.Cut(strings.TrimPrefix(operand.Constraint, "%"), ",")
+	first := strings.TrimPrefix(operand.Constraint, "%")
 	if index, rest := operandReference(s, first); rest != first {
 		if operand.X = c.value(operand.X); index < 0 || index >= len(s.Outputs) || s.Outputs[index].ReadWrite {
 			c.rep.Errorf(operand.Pos, "constraint '%s' does not name a write-only output", operand.Constraint)
@@ -192,27 +123,6 @@ func (c *Checker) asmInput(s *ast.Asm, operand *ast.AsmOperand) {
 	} else if !operand.InMemory && allowed.memory {
 		operand.Constraint += "m" // for the back end to fall back on, when the registers run out
 	}
-}
-
-// immediateRanges are the values that x86's constant constraints accept.
-var immediateRanges = map[rune][2]int64{
-	'i': {math.MinInt64, math.MaxInt64}, 'n': {math.MinInt64, math.MaxInt64}, 'e': {math.MinInt32, math.MaxInt32},
-	'I': {0, 31}, 'J': {0, 63}, 'K': {-128, 127}, 'L': {0xff, math.MaxUint32}, 'M': {0, 3}, 'N': {0, 255}, 'O': {0, 127},
-	'Z': {0, math.MaxUint32},
-}
-
-// suitsImmediate reports whether a constant may stand in the instruction. An
-// address does so only if there is no other way, since position-independent code cannot have it.
-func suitsImmediate(e ast.Expr, letters string, only bool) bool {
-	known, ok := e.(*ast.IntConst)
-	if !ok {
-		_, isAddress := e.(*ast.AddressConst)
-		return isAddress && only && strings.ContainsAny(letters, "ise")
-	}
-	return strings.ContainsFunc(letters, func(letter rune) bool {
-		limits, ok := immediateRanges[letter]
-		return ok && limits[0] <= known.Value.Int64() && known.Value.Int64() <= limits[1]
-	})
 }
 
 // asmOperandNames lists the operands as a template numbers them.
@@ -281,4 +191,40 @@ func (c *Checker) asmTemplate(s *ast.Asm, text string) (pieces []ast.AsmPiece) {
 			pieces = append(pieces, piece)
 		}
 	}
+}
+
+// throughMMX returns a template that moves the operands which it wants in MMX registers there and back.
+// The rest of the compiler knows no such registers, and has those operands in general ones.
+func (c *Checker) throughMMX(s *ast.Asm, template []ast.AsmPiece) []ast.AsmPiece {
+	free := slices.DeleteFunc(strings.Fields("mm0 mm1 mm2 mm3 mm4 mm5 mm6 mm7"), func(name string) bool { return slices.Contains(s.Clobbers, name) })
+	operands := slices.Concat(s.Outputs, s.Inputs)
+	names := make([]string, len(operands))
+	var before, after []ast.AsmPiece
+	for i, operand := range operands {
+		isOutput := i < len(s.Outputs)
+		switch {
+		case operand.Tied >= 0 && operand.Tied < i && names[operand.Tied] != "":
+			names[i] = names[operand.Tied]
+		case !operand.InMMX:
+			continue
+		case len(free) == 0 || isOutput && len(s.Labels) > 0:
+			c.rep.Errorf(operand.Pos, "this asm operand cannot have an MMX register")
+			continue
+		default:
+			names[i], free = "%"+free[0], free[1:]
+		}
+		general := ast.AsmPiece{Kind: ast.AsmArgument, Operand: i, Modifier: 'q'}
+		if !isOutput || operand.ReadWrite {
+			before = append(before, ast.AsmPiece{Text: "movq "}, general, ast.AsmPiece{Text: ", " + names[i] + "\n\t"})
+		}
+		if isOutput {
+			after = append(after, ast.AsmPiece{Text: "\n\tmovq " + names[i] + ", "}, general)
+		}
+	}
+	for i, piece := range template {
+		if piece.Kind == ast.AsmArgument && piece.Operand >= 0 && piece.Operand < len(names) && names[piece.Operand] != "" {
+			template[i] = ast.AsmPiece{Text: names[piece.Operand]}
+		}
+	}
+	return slices.Concat(before, template, after)
 }

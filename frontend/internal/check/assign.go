@@ -60,8 +60,8 @@ func (c *Checker) update(n ast.Node, op token.Kind, target, operand ast.Expr, po
 		old = c.convert(old, ast.PromotedType(c.types, target))
 	}
 
-	e.Operand = ast.Share(operand)
-	e.Value = c.assignable(c.operate(n, op, old, e.Operand), n.Typ, assigning)
+	e.Operand, operand = shareUnrounded(operand)
+	e.Value = c.assignable(c.operate(n, op, old, operand), n.Typ, assigning)
 	return e
 }
 

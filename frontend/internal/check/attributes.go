@@ -24,9 +24,14 @@ func (c *Checker) Attribute(pos diag.Pos, scope, written string) (string, attrib
 	return name, row
 }
 
-// StatementAttributes checks the attributes before a statement.
-func (c *Checker) StatementAttributes(attrs []ast.Attribute) {
-	c.applicable(attribute.Statement, nil, attrs)
+// StatementAttributes checks the attributes before a statement, and reports whether they make a return a tail call.
+func (c *Checker) StatementAttributes(attrs []ast.Attribute, isReturn bool) (mustTail bool) {
+	for _, attr := range c.applicable(attribute.Statement, nil, attrs) {
+		if attr.Name == "musttail" && !isReturn {
+			c.rep.Errorf(attr.Pos, "'musttail' attribute applies only to a return statement")
+		}
+	}
+	return isReturn && hasAttribute(attrs, "musttail")
 }
 
 func (c *Checker) misplaced(attr ast.Attribute, target string) {
@@ -36,7 +41,7 @@ func (c *Checker) misplaced(attr ast.Attribute, target string) {
 // applicable returns the attributes that can be written on a subject, of type t if it has one, and reports the others.
 func (c *Checker) applicable(subject attribute.Subjects, t *types.Type, lists ...[]ast.Attribute) (fitting []ast.Attribute) {
 	is := subject
-	if t != nil && functionIn(t.Innermost()) != nil {
+	if t != nil && functionIn(innermostPointer(t)) != nil {
 		is |= attribute.Callable
 	}
 	for attr := range each(lists) {
@@ -109,6 +114,13 @@ func (c *Checker) applyArguments(object *ast.Object, attr ast.Attribute) {
 		object.Section = c.stringArgument(attr)
 		if object.Is(ast.Automatic) {
 			c.rep.Errorf(attr.Pos, "'section' attribute does not apply to an automatic variable")
+		}
+	case "annotate":
+		c.applyAnnotation(object, attr)
+	case "zero_call_used_regs":
+		object.ZeroRegisters = c.stringArgument(attr)
+		if !isZeroingChoice(object.ZeroRegisters) {
+			c.rep.Errorf(attr.Pos, "'zero_call_used_regs' attribute cannot be '%s'", object.ZeroRegisters)
 		}
 	case "symver":
 		c.applyVersion(object, attr)
@@ -183,6 +195,22 @@ func (c *Checker) priority(attr ast.Attribute) uint16 {
 		c.reject(attr.Args[0], "priority must be between 0 and %d", last)
 	}
 	return uint16(max(n, 1))
+}
+
+// isZeroingChoice reports whether choice says which registers a function is to clear.
+func isZeroingChoice(choice string) bool {
+	scope := strings.TrimSuffix(strings.TrimSuffix(choice, "-arg"), "-gpr")
+	return choice == "skip" || scope == "used" || scope == "all"
+}
+
+func (c *Checker) applyAnnotation(object *ast.Object, attr ast.Attribute) {
+	if len(attr.Args) == 0 {
+		c.rep.Errorf(attr.Pos, "'annotate' attribute takes a string")
+		return
+	}
+	if text := c.Text(attr.Args[0]); !slices.Contains(object.Annotations, text) {
+		object.Annotations = append(object.Annotations, text)
+	}
 }
 
 func (c *Checker) applyVersion(object *ast.Object, attr ast.Attribute) {

@@ -68,6 +68,9 @@ func (c *Checker) arithmetic(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr 
 	default:
 		x, y, n.Typ = c.balance(x, y)
 	}
+	if hasExcessPrecision(n.Typ) {
+		return c.binaryInFloat(n, op, x, y)
+	}
 	e := c.binaries.Add(ast.Binary{Node: n, Op: op, X: x, Y: y})
 	c.lint.Arithmetic(e)
 	return c.fold(e)
@@ -94,6 +97,9 @@ func (c *Checker) vectorOperation(n ast.Node, op token.Kind, x, y ast.Expr) ast.
 	if op.IsComparison() {
 		mask := types.VectorOf(c.types.Integer(t.Elem.Size(), true), t.Len)
 		return &ast.Compare{Node: ast.Typed(n, mask), Op: op, X: x, Y: y}
+	}
+	if hasExcessPrecision(t) {
+		return c.binaryInFloat(ast.Typed(n, t), op, x, y)
 	}
 	return &ast.Binary{Node: ast.Typed(n, t), Op: op, X: x, Y: y}
 }

@@ -92,7 +92,9 @@ func (h builtinHost) Symbol(n ast.Node, symbol string, t *types.Type) ast.Expr {
 // VaArg checks __builtin_va_arg(list, name).
 func (c *Checker) VaArg(n ast.Node, list ast.Expr, name ast.TypeName) ast.Expr {
 	t := name.Type.Unqualified()
-	if list = c.value(list); list.Type().Kind != types.Pointer || list.Type().Elem.Record != c.types.VaList.Elem.Record {
+	if list.Info().Lvalue && types.Compatible(list.Type(), c.char.Pointer()) { // Microsoft's
+		list = c.addressOf(*list.Info(), list)
+	} else if list = c.value(list); list.Type().Kind != types.Pointer || list.Type().Elem.Record != c.types.VaList.Elem.Record {
 		return c.reject(list, "first argument to 'va_arg' is of type %s and not 'va_list'", list.Type().Quoted())
 	}
 	if !c.requireComplete(name.Pos, t, "second argument to 'va_arg' is of incomplete type") {

@@ -18,13 +18,15 @@ import (
 
 // Config holds the options that change what a program means.
 type Config struct {
-	Language     token.Language
-	UnsignedChar bool
-	GNU89Inline  bool
-	Freestanding bool
-	IsOrdinary   func(name string) bool // the library function's name says nothing about it
-	Float        ast.FloatMode
-	Wrapv        bool
+	Language               token.Language
+	UnsignedChar           bool
+	ShortEnums, ShortWchar bool
+	MSExtensions           bool
+	GNU89Inline            bool
+	Freestanding           bool
+	IsOrdinary             func(name string) bool // the library function's name says nothing about it
+	Float                  ast.FloatMode
+	Wrapv                  bool
 	// Processor returns the machine with the given name, if any, and further features.
 	Processor func(cpu, features string) (*ast.Processor, error)
 
@@ -51,8 +53,10 @@ type Checker struct {
 	inlines  []inlineFacts // by Object.Index
 	fn       *function     // the definition being read, or nil
 	inParams int           // the parameter lists being read
-	defining []*types.Record
-	excused  bool // __extension__ is in force
+	// paramLiterals are the compound literals of parameter lists at file scope, which the next body takes as its own.
+	paramLiterals []*ast.Object
+	defining      []*types.Record
+	excused       bool // __extension__ is in force
 }
 
 // New returns a checker that reports to rep.
@@ -69,6 +73,7 @@ func New(config Config, table *token.Table, rep *diag.Reporter) *Checker {
 	c.builtins = builtin.NewExpander(builtinHost{c}, u, config.StrictFlexArrays, rep)
 	c.OpenScope()
 	c.predefineType("__builtin_va_list", u.VaList)
+	c.predefineType("__builtin_ms_va_list", c.char.Pointer())
 	c.predefineType("__int128_t", u.Basic(types.Int128))
 	c.predefineType("__uint128_t", u.Basic(types.UInt128))
 	return c

@@ -43,7 +43,7 @@ func (c *Checker) promote(e ast.Expr) ast.Expr {
 // of the type, or what a pointer points to, it returns e itself.
 func (c *Checker) convert(e ast.Expr, t *types.Type) ast.Expr {
 	from := e.Type()
-	if from.Kind == t.Kind && from.Lane().Kind == t.Lane().Kind || from.Kind == types.Invalid {
+	if from.HasKindOf(t) || from.Kind == types.Invalid {
 		return e
 	}
 	return c.conversion(ast.Over(e, t.Unqualified()), e, false)
@@ -69,6 +69,10 @@ func (c *Checker) balance(x, y ast.Expr) (_, _ ast.Expr, result *types.Type) {
 	}
 	if xt.Lane().Kind == yt.Lane().Kind { // GNU C's complex integers are not promoted
 		common = xt.Lane()
+	}
+	if common.IsBitPrecise() {
+		bad := c.reject(x, "'_Complex %s' is invalid", common)
+		return bad, bad, c.invalid
 	}
 	result = c.types.ComplexOf(common)
 	inDomain := func(e ast.Expr) ast.Expr {

@@ -69,7 +69,7 @@ func (c *Checker) warnDeprecated(pos diag.Pos, name, why string, declared diag.P
 func (c *Checker) EmptyDeclaration(specs *ast.Specifiers) ast.Stmt {
 	switch t := specs.Type; {
 	case specs.Implicit && specs.Storage == token.EOF && len(specs.Attrs) > 0:
-		c.StatementAttributes(specs.Attrs)
+		c.StatementAttributes(specs.Attrs, false)
 	case t.Kind == types.Invalid:
 	case specs.Flags&(ast.Inline|ast.NoReturn) != 0:
 		c.rep.Errorf(specs.Pos, "'inline' and '_Noreturn' can only appear on functions")
@@ -147,7 +147,7 @@ func (c *Checker) checkSpecifiersFit(specs *ast.Specifiers, d *ast.Declarator, t
 	if specs.Flags&ast.Constexpr != 0 {
 		return t.Qualified(types.Const)
 	}
-	return c.applySignatureAttributes(t, specs.Attrs, d.Attrs)
+	return t
 }
 
 func (c *Checker) declareTypedef(specs *ast.Specifiers, d *ast.Declarator, t *types.Type) *ast.Object {

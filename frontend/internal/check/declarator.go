@@ -26,6 +26,7 @@ func (c *Checker) declaredType(specs *ast.Specifiers, d *ast.Declarator, where p
 		c.obsolete(d.Pos, "implicit-int", "type specifier missing, defaults to 'int'")
 	}
 	t := c.applyTypeAttributes(specs.Type, specs.Attrs, d.Attrs)
+	t = c.applySignatureAttributes(t, len(d.Steps), specs, d)
 	bounds := specs.Bounds
 	specs.Bounds = nil // evaluated once, with the first declarator
 	for i, step := range slices.Backward(d.Steps) {
@@ -39,9 +40,10 @@ func (c *Checker) declaredType(specs *ast.Specifiers, d *ast.Declarator, where p
 		case step.Kind == types.Array:
 			t = c.arrayType(t, step, where, &bounds)
 		default:
-			t = c.functionType(t, step)
+			t = c.applySignatureAttributes(c.functionType(t, step), i, specs, d)
 		}
 	}
+	dropInnerAttributes(d, specs.Type)
 	return t, bounds
 }
 
@@ -88,7 +90,7 @@ func (c *Checker) arrayType(elem *types.Type, step ast.Derivation, where place, 
 	case n.IsNegative() && known.Typ.IsSigned():
 		return c.reject(length, "array has a negative size").Type()
 	case !n.Fits(63, false) || n.Int64() > types.MaxSize/max(elem.Size(), 1):
-		return c.reject(length, "array is too large (%s elements)", n.Big(false)).Type()
+		return c.reject(length, "array is too large (%s elements)", n.Big()).Type()
 	case n.IsZero():
 		c.Extension(step.Pos, "zero-length-array", "a zero-length array")
 	}
@@ -133,7 +135,7 @@ func (c *Checker) TypeName(specs *ast.Specifiers, d *ast.Declarator) ast.TypeNam
 	t, bounds := c.declaredType(specs, d, c.ordinaryPlace())
 	c.refuseIdentifierList(d.Steps)
 	attrs := c.applicable(attribute.Typedef, t, specs.Attrs, d.Attrs)
-	return ast.TypeName{Type: c.applyTypedefAttributes(c.applySignatureAttributes(t, attrs), attrs), Pos: specs.Pos, Bounds: bounds, Align: specs.Align}
+	return ast.TypeName{Type: c.applyTypedefAttributes(t, attrs), Pos: specs.Pos, Bounds: bounds, Align: specs.Align}
 }
 
 func (c *Checker) ordinaryPlace() place {

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"fmt"
-
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/token"
 	"gocc/ir/diag"
@@ -20,7 +18,7 @@ func (c *Checker) Extension(pos diag.Pos, warning, what string) {
 // Since notes a use of something that came with the given edition.
 func (c *Checker) Since(edition token.Standard, pos diag.Pos, what string) {
 	if c.config.Language.Standard < edition && !c.excused {
-		c.rep.Warnf(pos, fmt.Sprintf("c%d-extensions", edition%100), "%s is a C%d extension", what, edition%100)
+		c.rep.Warnf(pos, "c"+edition.Suffix()+"-extensions", "%s is a C%s extension", what, edition.Suffix())
 	}
 }
 

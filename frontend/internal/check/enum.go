@@ -11,7 +11,7 @@ import (
 func (c *Checker) fixUnderlying(tag Tag, enum *types.Enum) {
 	switch t := tag.Underlying; {
 	case t == nil || t.Kind == types.Invalid:
-	case !t.IsInteger() || t.Enum != nil || t.Size() > 8:
+	case !t.IsInteger() || t.Enum != nil || t.Size() > 8 || t.IsBitPrecise():
 		c.rep.Errorf(tag.Pos, "%s is an invalid underlying type for an enumeration", t.Quoted())
 	default:
 		enum.SetUnderlying(t)
@@ -47,10 +47,12 @@ func (b *EnumBuilder) Enumerator(name ast.Ident, attrs []ast.Attribute, e ast.Ex
 	switch {
 	case b.t.Enum.Fixed:
 		if t = b.t; !value.Fits(t.Bits(), t.IsSigned()) {
-			c.rep.Errorf(name.Pos, "enumerator value %s is not representable in the underlying type '%s'", value.Big(true), t.Kind)
+			c.rep.Errorf(name.Pos, "enumerator value %s is not representable in the underlying type '%s'", value.Big(), t.Kind)
 		}
 	case value.Fits(32, true):
 		t = c.integer
+	case t.IsBitPrecise() && value.Fits(64, true):
+		t = c.long
 	case !value.Fits(64, true):
 		if t = c.size; !value.Fits(64, false) {
 			c.rep.Errorf(name.Pos, "enumerator value is too large for any integer type")
@@ -66,10 +68,10 @@ func (b *EnumBuilder) Enumerator(name ast.Ident, attrs []ast.Attribute, e ast.Ex
 	c.bindNew(name.Name, object)
 	b.values, b.objects = append(b.values, known), append(b.objects, object)
 	b.t.Enum.Enumerators = append(b.t.Enum.Enumerators, types.Enumerator{Name: object.Name, Value: value.Int64()})
-	if value.Cmp(b.low, true) < 0 {
+	if value.Cmp(b.low) < 0 {
 		b.low = value
 	}
-	if value.Cmp(b.high, true) > 0 {
+	if value.Cmp(b.high) > 0 {
 		b.high = value
 	}
 }

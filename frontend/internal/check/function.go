@@ -131,6 +131,7 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 	}
 	object := c.declareFunction(specs, d, t, true)
 	object.Flags, object.Pos, object.Body = object.Flags|ast.Defined, d.Pos, body
+	body.Type = withConvention(body.Type, object.Type.Sig.Convention)
 	if t.Elem.Kind != types.Void && !c.requireComplete(d.Pos, t.Elem, "function has incomplete result type") {
 		body.Type = types.FuncOf(c.invalid, body.Type.Sig)
 	}
@@ -155,6 +156,10 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 		}
 		c.allocate(param)
 	}
+	for _, literal := range c.paramLiterals {
+		c.allocate(literal)
+	}
+	c.paramLiterals = nil
 	return true
 }
 
@@ -183,7 +188,7 @@ func (c *Checker) checkMain(main *ast.Object) {
 // name, and the type that its callers really use (C17 6.7.6.3p15).
 func (c *Checker) oldStyleTypes(d *ast.Declarator, t *types.Type, previous *ast.Object) (declared, called *types.Type) {
 	params := d.Steps[0].Params.Objects
-	sig := &types.Signature{Prototype: true}
+	sig := &types.Signature{Prototype: true, Convention: t.Sig.Convention}
 	for _, param := range params {
 		sig.Params = append(sig.Params, c.argumentPromotion(param.Type.Unqualified()))
 	}
@@ -208,7 +213,24 @@ func (c *Checker) oldStyleTypes(d *ast.Declarator, t *types.Type, previous *ast.
 func (c *Checker) EndFunction(block *ast.Block) {
 	c.fn.body.Block = block
 	c.checkJumps()
+	if c.fn.object.Is(ast.Naked) {
+		c.checkNaked(c.fn.body)
+	}
 	c.lint.Function(c.fn.object, c.fn.lasting)
 	c.CloseScope()
 	c.fn = nil
+}
+
+// checkNaked holds a function that has no frame to what needs none.
+func (c *Checker) checkNaked(body *ast.Body) {
+	for _, s := range body.Block.Stmts {
+		if _, isAsm := s.(*ast.Asm); !isAsm {
+			c.rep.Errorf(s.Info().Pos, "a naked function can have only asm statements")
+		}
+	}
+	for _, param := range body.Params {
+		if param.Uses > 0 {
+			c.rep.Errorf(param.Pos, "a naked function cannot refer to its parameter '%s'", param.Name)
+		}
+	}
 }

@@ -14,7 +14,7 @@ var typeWords = map[string]types.Kind{
 	"void": types.Void, "bool": types.Bool, "uchar": types.UChar, "ushort": types.UShort,
 	"int": types.Int, "uint": types.UInt, "long": types.Long, "ulong": types.ULong, "size": types.ULong,
 	"llong": types.LongLong, "ullong": types.ULongLong,
-	"float": types.Float, "double": types.Double, "ldouble": types.LongDouble, "quad": types.Float128,
+	"half": types.Float16, "float": types.Float, "double": types.Double, "ldouble": types.LongDouble, "quad": types.Float128,
 }
 
 // typeWord returns the type that a word of a signature stands for, or nil if any type will do.
@@ -125,8 +125,7 @@ func (c *Checker) noteRenaming(object *ast.Object) {
 
 // resembles reports whether a declaration passes and returns what the library function does.
 func resembles(declared, library *types.Type) bool {
-	alike := func(a, b *types.Type) bool { return a.Kind == b.Kind && a.Lane().Kind == b.Lane().Kind }
-	if !alike(declared.Elem, library.Elem) {
+	if !declared.Elem.HasKindOf(library.Elem) || declared.Sig.Convention != library.Sig.Convention {
 		return false
 	}
 	if !declared.Sig.Prototype {
@@ -134,7 +133,7 @@ func resembles(declared, library *types.Type) bool {
 	}
 	same := len(declared.Sig.Params) == len(library.Sig.Params) && declared.Sig.Variadic == library.Sig.Variadic
 	for i := 0; same && i < len(library.Sig.Params); i++ {
-		same = alike(declared.Sig.Params[i], library.Sig.Params[i])
+		same = declared.Sig.Params[i].HasKindOf(library.Sig.Params[i])
 	}
 	return same
 }

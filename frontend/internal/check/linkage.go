@@ -4,6 +4,7 @@ import (
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
+	"gocc/ir"
 )
 
 func (c *Checker) linkedObject(name token.Name) *ast.Object {
@@ -63,6 +64,9 @@ func (c *Checker) redeclare(previous *ast.Object, kind ast.ObjectKind, linkage a
 	note := "previous declaration is here"
 	if previous.Is(ast.Implicit) {
 		note = "previous implicit declaration is here"
+	}
+	if t.Kind == types.Func && previous.Type.Kind == types.Func && t.Sig.Convention == ir.CConvention {
+		t = withConvention(t, previous.Type.Sig.Convention) // it need not be said again
 	}
 	switch {
 	case previous.Type.Kind == types.Invalid:

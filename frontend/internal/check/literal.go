@@ -20,15 +20,18 @@ func (c *Checker) Number(tok token.Token) (e ast.Expr) {
 		c.rep.Errorf(tok.Pos, "%v", err)
 		return c.Bad(tok.Pos)
 	case number.Float == nil:
-		e = c.intConst(at(tok.Pos, c.integerLiteralType(tok.Pos, number)), constant.Uint64(number.Int))
+		e = c.intConst(at(tok.Pos, c.integerLiteralType(tok.Pos, number)), number.Int)
 	default:
 		e = &ast.FloatConst{Node: at(tok.Pos, c.floatType(number.Float.Type)), Value: number.Float}
 		if number.Float == eval.Infinity(e.Type()) {
 			c.warn(e, "literal-range", "magnitude of floating constant is too large for type %s", e.Type().Quoted())
 		}
 	}
-	if text := c.table.Text(tok); len(text) > 2 && text[1]|0x20 == 'b' {
+	switch text := c.table.Text(tok); {
+	case len(text) > 2 && text[1]|0x20 == 'b':
 		c.Since(token.C23, tok.Pos, "a binary literal")
+	case len(text) > 2 && text[1]|0x20 == 'o':
+		c.Since(token.C2y, tok.Pos, "the prefix '0o'")
 	}
 	if number.Imaginary {
 		c.Extension(tok.Pos, "gnu-imaginary-constant", "an imaginary constant")
@@ -39,6 +42,8 @@ func (c *Checker) Number(tok token.Token) (e ast.Expr) {
 
 func (c *Checker) floatType(t *ir.Type) *types.Type {
 	switch t {
+	case ir.Half:
+		return c.types.Basic(types.Float16)
 	case ir.Float:
 		return c.types.Basic(types.Float)
 	case ir.Double:
@@ -51,10 +56,18 @@ func (c *Checker) floatType(t *ir.Type) *types.Type {
 
 // integerLiteralType returns the first type of the list in C17 6.4.4.1p5 that holds the value.
 func (c *Checker) integerLiteralType(pos diag.Pos, number constant.Number) *types.Type {
+	if number.Precise {
+		c.Since(token.C23, pos, "the suffix 'wb'")
+		width := max(number.Int.Width(), 1)
+		if !number.Unsigned {
+			width++
+		}
+		return c.bitPreciseType(pos, int64(width), !number.Unsigned)
+	}
 	for kind := types.Int + 2*types.Kind(number.Longs); kind <= types.ULongLong; kind++ {
 		t := c.types.Basic(kind)
 		allowed := t.IsSigned() != number.Unsigned || !number.Unsigned && !number.Decimal
-		if allowed && constant.Uint64(number.Int).Fits(t.Bits(), t.IsSigned()) {
+		if allowed && number.Int.Fits(t.Bits(), t.IsSigned()) {
 			return t
 		}
 	}
@@ -65,9 +78,9 @@ func (c *Checker) integerLiteralType(pos diag.Pos, number constant.Number) *type
 // codeUnit returns the element type that a literal's prefix asks for.
 func (c *Checker) codeUnit(prefix string) *types.Type {
 	switch {
-	case prefix == "L":
+	case prefix == "L" && !c.config.ShortWchar:
 		return c.integer
-	case prefix == "u":
+	case prefix == "u" || prefix == "L":
 		return c.types.Basic(types.UShort)
 	case prefix == "U":
 		return c.types.Basic(types.UInt)

@@ -189,10 +189,16 @@ func (c *Checker) BeginCompoundLiteral(name ast.TypeName) *ast.Object {
 		c.rep.Errorf(name.Pos, "a compound literal cannot be of variable length array type")
 		object.Type = c.invalid
 	}
-	if c.fn != nil {
+	switch {
+	case c.fn != nil:
 		object.Flags |= ast.Automatic
+		c.allocate(object)
+	case c.inParams > 0: // it lives in the body, if one follows (C23 6.5.3.6p5)
+		object.Flags |= ast.Automatic
+		c.paramLiterals = append(c.paramLiterals, object)
+	default:
+		c.allocate(object)
 	}
-	c.allocate(object)
 	return object
 }
 

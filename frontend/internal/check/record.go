@@ -138,7 +138,7 @@ func (c *Checker) BeginRecord(tag Tag) *RecordBuilder {
 
 // Anonymous adds a member declaration that has no declarator (C17 6.7.2.1p13).
 func (b *RecordBuilder) Anonymous(specs *ast.Specifiers) {
-	if t := specs.Type; specs.HasTag && t.Record != nil && t.Record.Tag == "" {
+	if t := specs.Type; t.Record != nil && (specs.HasTag && t.Record.Tag == "" || b.c.config.MSExtensions) {
 		b.c.Since(token.C11, specs.Pos, "an anonymous struct or union")
 		b.Member(specs, &ast.Declarator{Ident: ast.Ident{Pos: specs.Pos}}, nil)
 	} else if t.Enum == nil && t.Kind != types.Invalid {
@@ -165,7 +165,7 @@ func (b *RecordBuilder) Member(specs *ast.Specifiers, d *ast.Declarator, width a
 	case specs.Align != 0 && (width != nil || specs.Align < t.Align()):
 		c.rep.Errorf(d.Pos, "'_Alignas' cannot apply to a bit-field, or ask for less than the alignment of the type")
 	}
-	field.Type = c.applySignatureAttributes(t, specs.Attrs, d.Attrs)
+	field.Type = t
 	c.applyFieldAttributes(field, specs.Attrs, d.Attrs)
 	if width != nil {
 		c.makeBitField(field, width)

@@ -5,6 +5,7 @@ import (
 
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/constant"
+	"gocc/frontend/internal/eval"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
 )
@@ -188,14 +189,14 @@ func (r *recorder) writeConstant(offset int64, e ast.Expr) {
 	case *ast.IntConst:
 		bits = e.Value
 	case *ast.FloatConst:
-		bits.Lo, bits.Hi = e.Value.FloatBits()
+		bits = eval.Representation(e.Value)
 	case *ast.MakeComplex:
 		r.writeConstant(offset, e.Real)
 		r.writeConstant(offset+e.Typ.Elem.Size(), e.Imag)
 		return
 	}
-	if bytes := bits.Bytes(); !bits.IsZero() {
-		r.init.Image.Write(offset, bytes[:e.Type().Size()])
+	if !bits.IsZero() {
+		r.init.Image.Write(offset, bits.AppendBytes(make([]byte, 0, 16), int(e.Type().Size())))
 	}
 }
 
@@ -207,9 +208,9 @@ func (r *recorder) writeBits(start, end int64, value constant.Int) {
 		mask := byte(1<<n-1) << shift
 		var b [1]byte
 		r.init.Image.Read(start/8, b[:])
-		b[0] = b[0]&^mask | byte(value.Lo)<<shift&mask
+		b[0] = b[0]&^mask | byte(value.Uint64())<<shift&mask
 		r.init.Image.Write(start/8, b[:])
-		start, value = start+n, value.Shr(uint(n), false)
+		start, value = start+n, value.Shr(uint(n))
 	}
 }
 

@@ -31,12 +31,37 @@ func (c *Checker) Keyword(specs *ast.Specifiers, tok token.Token) {
 		specs.Inferred = true
 	case token.Typedef, token.Extern, token.Static, token.Auto, token.Register:
 		c.storageClass(specs, tok)
-	case token.BitInt, token.Decimal, token.Float16, token.Imaginary:
+	case token.Decimal, token.Imaginary:
 		c.rep.Errorf(tok.Pos, "'%s' is not supported", c.table.Text(tok))
 		specs.Type = c.invalid
 	default:
 		c.typeKeyword(specs, tok)
 	}
+}
+
+// BitInt adds the specifier _BitInt(width).
+func (c *Checker) BitInt(specs *ast.Specifiers, keyword token.Token, width ast.Expr) {
+	if !c.isC23() {
+		c.Extension(keyword.Pos, "bit-int-extension", "'_BitInt'")
+	}
+	c.typeKeyword(specs, keyword)
+	n, ok := c.smallConstant(width, "width of '_BitInt'")
+	if specs.Keywords.Bits = n; !ok {
+		specs.Type = c.invalid
+	}
+}
+
+// bitPreciseType applies C23 6.7.3.1p4.
+func (c *Checker) bitPreciseType(pos diag.Pos, width int64, signed bool) *types.Type {
+	least := int64(1)
+	if signed {
+		least = 2
+	}
+	if width < least || width > types.MaxBitIntWidth {
+		c.rep.Errorf(pos, "the width of this '_BitInt' must be between %d and %d", least, types.MaxBitIntWidth)
+		return c.invalid
+	}
+	return c.types.BitPrecise(int(width), signed)
 }
 
 func (c *Checker) qualifier(specs *ast.Specifiers, tok token.Token, q types.Qualifiers) {
@@ -205,6 +230,13 @@ func (c *Checker) basicType(pos diag.Pos, words ast.TypeKeywords) *types.Type {
 		kind = types.Char
 	case token.Int128:
 		kind = types.Int128
+	case token.BitInt:
+		if words.Width != token.EOF || words.Complex {
+			c.rep.Errorf(pos, "'_BitInt' can be combined only with 'signed' or 'unsigned'")
+		}
+		return c.bitPreciseType(pos, words.Bits, words.Sign != token.Unsigned)
+	case token.Float16:
+		kind = types.Float16
 	case token.Float:
 		kind = types.Float
 	case token.Float128:
@@ -257,7 +289,7 @@ func (c *Checker) qualify(pos diag.Pos, t *types.Type, q types.Qualifiers) *type
 		c.rep.Errorf(pos, "restrict requires a pointer to an object (%s is invalid)", t.Quoted())
 		q &^= types.Restrict
 	}
-	if q&types.Atomic != 0 && (t.Kind == types.Array || t.Kind == types.Func) {
+	if q&types.Atomic != 0 && (t.Kind == types.Array || t.Kind == types.Func || t.IsBitPrecise()) {
 		c.rep.Errorf(pos, "_Atomic cannot be applied to %s type %s", t.Kind, t.Quoted())
 		q &^= types.Atomic
 	}

@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
@@ -28,7 +29,7 @@ func (c *Checker) Block(pos diag.Pos, stmts []ast.Stmt, end diag.Pos) *ast.Block
 
 // ForEffect checks an expression whose value is not used.
 func (c *Checker) ForEffect(e ast.Expr) ast.Expr {
-	c.lint.Discard(e)
+	c.lint.Statement(e)
 	c.lint.FullExpression(e)
 	return c.value(e)
 }
@@ -83,8 +84,12 @@ func (c *Checker) Continue(pos diag.Pos) ast.Stmt {
 }
 
 // Return checks a return statement, whose value may be nil (C17 6.8.6.4).
-func (c *Checker) Return(pos diag.Pos, e ast.Expr) ast.Stmt {
+func (c *Checker) Return(pos diag.Pos, e ast.Expr, mustTail bool) ast.Stmt {
 	s := &ast.Return{StmtNode: ast.StmtNode{Pos: pos}}
+	if mustTail {
+		s.Value, s.MustTail = e, c.checkTailCall(pos, e)
+		return s
+	}
 	result, name := c.fn.body.Type.Elem, c.fn.object.Name
 	if c.fn.object.Is(ast.NoReturn) {
 		c.rep.Warnf(pos, "invalid-noreturn", "function '%s' declared 'noreturn' should not return", name)
@@ -105,6 +110,38 @@ func (c *Checker) Return(pos diag.Pos, e ast.Expr) ast.Stmt {
 		c.lint.Return(s.Value)
 	}
 	return s
+}
+
+// checkTailCall reports an error unless e is a call that can take over the frame of the current function.
+func (c *Checker) checkTailCall(pos diag.Pos, e ast.Expr) bool {
+	call, isCall := e.(*ast.Call)
+	if !isCall {
+		if e == nil || !ast.IsBad(e) {
+			c.rep.Errorf(pos, "'musttail' attribute requires that the result is that of a function call")
+		}
+		return false
+	}
+	own, other := c.fn.body.Type, call.Func.Type().Elem
+	travelsAlike := func(a, b *types.Type) bool {
+		return a.Kind == types.Pointer && b.Kind == types.Pointer || types.CompatibleUnqualified(a, b)
+	}
+	isCopied := func(t *types.Type) bool {
+		return abi.Convention{Calls: own.Sig.Convention}.IsByReference(t)
+	}
+	switch {
+	case own.Sig.Variadic || other.Sig.Variadic || !other.Sig.Prototype:
+		c.reject(e, "'musttail' attribute requires prototypes with no '...'")
+	case own.Sig.Convention != other.Sig.Convention || !travelsAlike(own.Elem, other.Elem) || !slices.EqualFunc(own.Sig.Params, other.Sig.Params, travelsAlike):
+		c.reject(e, "cannot make a tail call from a function of type %s to one of type %s", own.Quoted(), other.Quoted())
+	case slices.ContainsFunc(other.Sig.Params, isCopied):
+		c.reject(e, "cannot make a tail call with an argument that is passed as the address of a copy")
+	}
+	for g := c.fn.guard; g != nil; g = g.Outer {
+		if g.Unwind {
+			c.rep.Errorf(pos, "cannot make a tail call from here").Notef(g.Pos, "the cleanup of this variable must run after the call")
+		}
+	}
+	return true
 }
 
 // switchState is a switch statement whose body is being read.
@@ -154,9 +191,9 @@ func (c *Checker) Case(pos diag.Pos, low, high ast.Expr) ast.Stmt {
 		Low: first.Value.Wrap(t.Bits(), t.IsSigned()), High: last.Value.Wrap(t.Bits(), t.IsSigned()),
 	}
 	if !first.Value.Wrap(first.Typ.Bits(), true).Fits(t.Bits()+1, true) {
-		c.warn(low, "switch", "case value %s becomes %s in the type of the condition", first.Value.Big(first.Typ.IsSigned()), label.Low.Big(t.IsSigned()))
+		c.warn(low, "switch", "case value %s becomes %s in the type of the condition", first.Value.Big(), label.Low.Big())
 	}
-	if label.Low.Cmp(label.High, t.IsSigned()) > 0 {
+	if label.Low.Cmp(label.High) > 0 {
 		c.warn(low, "switch", "empty case range specified")
 		return nil
 	}
@@ -186,12 +223,11 @@ func (c *Checker) EndSwitch(body ast.Stmt) ast.Stmt {
 	enclose(&s.StmtNode, body)
 	s.HasCase = false
 
-	signed := s.Value.Type().IsSigned()
 	sorted := slices.Clone(s.Cases)
-	slices.SortStableFunc(sorted, func(a, b *ast.Case) int { return a.Low.Cmp(b.Low, signed) })
+	slices.SortStableFunc(sorted, func(a, b *ast.Case) int { return a.Low.Cmp(b.Low) })
 	for i := 1; i < len(sorted); i++ {
-		if earlier, later := sorted[i-1], sorted[i]; later.Low.Cmp(earlier.High, signed) <= 0 {
-			c.rep.Errorf(later.Pos, "duplicate case value '%s'", later.Low.Big(signed)).Notef(earlier.Pos, "previous case defined here")
+		if earlier, later := sorted[i-1], sorted[i]; later.Low.Cmp(earlier.High) <= 0 {
+			c.rep.Errorf(later.Pos, "duplicate case value '%s'", later.Low.Big()).Notef(earlier.Pos, "previous case defined here")
 		}
 	}
 	if state.enum != nil && s.Default == nil {

@@ -34,7 +34,7 @@ const maxVectorSize = 1 << 12
 
 func (c *Checker) vectorType(attr ast.Attribute, elem *types.Type, size int64) *types.Type {
 	switch {
-	case !elem.IsReal() || elem.Kind == types.Bool || elem.Kind == types.Float128:
+	case !elem.IsReal() || elem.Kind == types.Bool || elem.Kind == types.Float128 || elem.IsBitPrecise():
 		c.rep.Errorf(attr.Pos, "invalid vector element type %s", elem.Quoted())
 	case size < elem.Size() || size&(size-1) != 0:
 		c.rep.Errorf(attr.Pos, "vector size must be a power-of-two multiple of the element size")
@@ -52,7 +52,7 @@ var integerModes = map[string]int64{
 }
 
 // floatModes are gcc's floating modes by their first letter. The second is F, or C for complex.
-var floatModes = map[string]types.Kind{"S": types.Float, "D": types.Double, "X": types.LongDouble, "T": types.Float128}
+var floatModes = map[string]types.Kind{"H": types.Float16, "S": types.Float, "D": types.Double, "X": types.LongDouble, "T": types.Float128}
 
 func (c *Checker) applyMode(t *types.Type, attr ast.Attribute) *types.Type {
 	mode := attribute.Bare(c.spell(attr.Word.Name))
@@ -92,55 +92,6 @@ func (c *Checker) applyTypedefAttributes(t *types.Type, lists ...[]ast.Attribute
 		}
 	}
 	return t
-}
-
-// applySignatureAttributes applies the attributes that belong to a function type, if t is one or points to one.
-func (c *Checker) applySignatureAttributes(t *types.Type, lists ...[]ast.Attribute) *types.Type {
-	for attr := range each(lists) {
-		fn := functionIn(t)
-		if fn == nil {
-			break
-		}
-		sig := *fn.Sig
-		switch {
-		case attr.Name == "noreturn" && fn != t: // a function itself has a flag, which its address does not carry
-			sig.NoReturn = true
-		case attr.Name == "alloc_size":
-			sig.AllocSize = c.sizeParameters(fn, attr)
-		default:
-			continue
-		}
-		changed := types.FuncOf(fn.Elem, &sig)
-		if fn != t {
-			changed = changed.Pointer().Qualified(t.Quals)
-		}
-		t = changed
-	}
-	return t
-}
-
-// sizeParameters returns the numbers of the parameters that an alloc_size attribute names, or zeros.
-func (c *Checker) sizeParameters(fn *types.Type, attr ast.Attribute) (numbers [2]int) {
-	if len(attr.Args) == 0 || len(attr.Args) > len(numbers) {
-		c.rep.Errorf(attr.Pos, "'alloc_size' attribute takes one or two arguments")
-		return [2]int{}
-	}
-	if fn.Elem.Kind != types.Pointer || !fn.Sig.Prototype {
-		c.misplaced(attr, "a function that has no prototype or returns no pointer")
-		return [2]int{}
-	}
-	for i, arg := range attr.Args {
-		n, ok := c.smallConstant(arg, "parameter number")
-		if !ok {
-			return [2]int{}
-		}
-		if n < 1 || n > int64(len(fn.Sig.Params)) || !fn.Sig.Params[n-1].IsInteger() || fn.Sig.Params[n-1].Size() > 8 {
-			c.reject(arg, "'alloc_size' argument is not the number of an integer parameter")
-			return [2]int{}
-		}
-		numbers[i] = int(n)
-	}
-	return numbers
 }
 
 func (c *Checker) makeTransparent(t *types.Type, attr ast.Attribute) {
@@ -223,6 +174,9 @@ func (c *Checker) checkCounts(record *types.Record) {
 // smallestEnumSize returns the least size in bytes that an enumeration with these attributes has.
 func (c *Checker) smallestEnumSize(attrs []ast.Attribute) int64 {
 	size := c.integer.Size()
+	if c.config.ShortEnums {
+		size = 1
+	}
 	for _, attr := range attrs {
 		switch attr.Name {
 		case "packed":

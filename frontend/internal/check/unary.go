@@ -34,6 +34,8 @@ func (c *Checker) Unary(op token.Token, x ast.Expr) ast.Expr {
 		return &ast.Comma{Node: ast.Typed(n, t), X: x, Y: c.convert(c.small(n, c.integer, 0), t)}
 	case op.Kind == token.Not && t.IsScalar():
 		return c.fold(&ast.Unary{Node: ast.Typed(n, c.integer), Op: op.Kind, X: x})
+	case (op.Kind == token.Plus || op.Kind == token.Minus) && hasExcessPrecision(t):
+		return c.rounded(ast.Typed(n, t), c.Unary(op, c.inFloat(x)))
 	case op.Kind == token.Plus && (t.IsArithmetic() || t.Kind == types.Vector):
 		x = c.promote(x)
 		return c.conversion(ast.Typed(n, x.Type()), x, false)
@@ -73,6 +75,9 @@ func markAddressTaken(e ast.Expr) *ast.Object {
 // MeasureType checks sizeof or _Alignof of a type (C17 6.5.3.4).
 func (c *Checker) MeasureType(op token.Token, name ast.TypeName, last diag.Pos) ast.Expr {
 	t, n := name.Type, ast.Node{Typ: c.size, Pos: op.Pos, First: op.Pos, Last: last}
+	if op.Kind == token.Countof {
+		return c.countOf(n, name)
+	}
 	if op.Kind != token.Sizeof && t.Kind == types.Array && !t.IsComplete() {
 		t = t.Elem
 	}
@@ -94,7 +99,22 @@ func (c *Checker) MeasureType(op token.Token, name ast.TypeName, last diag.Pos) 
 	return c.small(n, c.size, t.Size())
 }
 
-// MeasureExpr checks sizeof of an expression, or GNU C's __alignof__ of one.
+// countOf checks _Countof, which is constant unless the outermost length itself is variable.
+func (c *Checker) countOf(n ast.Node, name ast.TypeName) ast.Expr {
+	c.Since(token.C2y, n.Pos, "'_Countof'")
+	switch t := name.Type; {
+	case t.Kind == types.Invalid:
+	case t.Kind != types.Array:
+		c.rep.Errorf(n.Pos, "'_Countof' requires an argument of array type (%s invalid)", t.Quoted())
+	case t.Extent != nil:
+		return withBounds(name.Bounds, &ast.SizeOf{Node: n, Of: types.VariableArrayOf(c.char, t.Extent)})
+	case c.requireComplete(n.Pos, t, "invalid application of '_Countof' to incomplete type"):
+		return c.small(n, c.size, t.Len)
+	}
+	return c.Bad(n.Pos)
+}
+
+// MeasureExpr checks sizeof or _Countof of an expression, or GNU C's __alignof__ of one.
 func (c *Checker) MeasureExpr(op token.Token, x ast.Expr) ast.Expr {
 	if x.Info().Lvalue && ast.BitField(x) != nil {
 		return c.rejectAt(op.Pos, x, "invalid application of '%s' to bit-field", op.Kind)
@@ -103,7 +123,7 @@ func (c *Checker) MeasureExpr(op token.Token, x ast.Expr) ast.Expr {
 	if op.Kind == token.Alignof {
 		c.Extension(op.Pos, "gnu-alignof-expression", "'_Alignof' of an expression")
 	}
-	if op.Kind != token.Sizeof {
+	if op.Kind == token.Alignof || op.Kind == token.GNUAlignof {
 		switch x := x.(type) {
 		case *ast.Ref:
 			return c.small(n, c.size, x.Object.Alignment())
@@ -138,7 +158,9 @@ func (c *Checker) Cast(open diag.Pos, name ast.TypeName, x ast.Expr) ast.Expr {
 		c.Extension(open, "gnu-union-cast", "a cast to a union")
 		return c.castToUnion(n, x)
 	case to.Kind == types.Vector || from.Kind == types.Vector:
-		isBits := func(t *types.Type) bool { return t.Kind == types.Vector || t.IsInteger() }
+		isBits := func(t *types.Type) bool {
+			return t.Kind == types.Vector || t.IsInteger() && t.Bits() == 8*int(t.Size())
+		}
 		if !isBits(to) || !isBits(from) || to.Size() != from.Size() {
 			return c.rejectAt(open, x, "invalid conversion from %s to %s: a vector keeps its bits and size", from.Quoted(), to.Quoted())
 		}

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
-	"math/bits"
 	"strconv"
 	"strings"
 
@@ -13,7 +12,8 @@ import (
 
 // Number is a decoded integer or floating constant (C17 6.4.4.1, 6.4.4.2).
 type Number struct {
-	Int       uint64
+	Int       Int
+	Precise   bool      // C23's suffix wb
 	Float     *ir.Value // nil for an integer
 	Decimal   bool
 	Unsigned  bool
@@ -31,10 +31,12 @@ func ParseNumber(text string) (Number, error) {
 			base, start = 16, 2
 		case 'b':
 			base, start = 2, 2
+		case 'o':
+			base, start = 8, 2
 		}
 	}
 	end := skipDigits(text, start, max(base, 10))
-	if end < len(text) && base != 2 && (text[end] == '.' || lower(text[end]) == exponentLetter(base)) {
+	if end < len(text) && base >= 10 && (text[end] == '.' || lower(text[end]) == exponentLetter(base)) {
 		return parseFloat(text, start, base)
 	}
 	if end == start {
@@ -45,17 +47,24 @@ func ParseNumber(text string) (Number, error) {
 	}
 	n := Number{Decimal: base == 10}
 	for i := start; i < end; i++ {
-		digit := digitValue(text[i])
-		if digit >= base {
+		if digitValue(text[i]) >= base {
 			return n, fmt.Errorf("invalid digit '%c' in base-%d constant", text[i], base)
 		}
-		hi, lo := bits.Mul64(n.Int, uint64(base))
-		if n.Int = lo + uint64(digit); hi != 0 || n.Int < lo {
-			return n, errors.New("integer literal is too large to be represented in any integer type")
-		}
 	}
-	err := n.readIntegerSuffix(text[end:])
-	return n, err
+	if err := n.readIntegerSuffix(text[end:]); err != nil {
+		return n, err
+	}
+	value, err := strconv.ParseUint(text[start:end], base, 64)
+	switch {
+	case err == nil:
+		n.Int = Uint64(value)
+	case n.Precise:
+		exact, _ := new(big.Int).SetString(text[start:end], base)
+		n.Int = IntFromBig(exact)
+	default:
+		return n, errors.New("integer literal is too large to be represented in any integer type")
+	}
+	return n, nil
 }
 
 func (n *Number) readIntegerSuffix(suffix string) error {
@@ -63,14 +72,14 @@ func (n *Number) readIntegerSuffix(suffix string) error {
 		switch letter := lower(rest[0]); {
 		case letter == 'u' && !n.Unsigned:
 			n.Unsigned = true
-		case letter == 'l' && n.Longs == 0:
+		case letter == 'l' && n.Longs == 0 && !n.Precise:
 			if n.Longs = 1; len(rest) > 1 && rest[1] == rest[0] {
 				n.Longs, rest = 2, rest[1:]
 			}
-		case (letter == 'i' || letter == 'j') && !n.Imaginary:
+		case (letter == 'i' || letter == 'j') && !n.Imaginary && !n.Precise:
 			n.Imaginary = true
-		case strings.HasPrefix(strings.ToLower(rest), "wb"):
-			return errors.New("'_BitInt' constants are not supported")
+		case (strings.HasPrefix(rest, "wb") || strings.HasPrefix(rest, "WB")) && n.Longs == 0 && !n.Precise && !n.Imaginary:
+			n.Precise, rest = true, rest[1:]
 		default:
 			return fmt.Errorf("invalid suffix '%s' on integer constant", suffix)
 		}
@@ -139,7 +148,7 @@ func parseFloat(text string, start, base int) (Number, error) {
 		return n, fmt.Errorf("invalid suffix '%s' on floating constant", text[end:])
 	case t == nil:
 		return n, fmt.Errorf("floating constants with suffix '%s' are not supported", text[end:])
-	case t.Bits > 64:
+	case t != ir.Float && t != ir.Double:
 		n.Float = exactFloat(t, whole+fraction, base, exponent, int64(len(fraction)))
 	default:
 		x, _ := strconv.ParseFloat(text[:end], t.Bits) // out of range, it is infinite
@@ -151,7 +160,7 @@ func parseFloat(text string, start, base int) (Number, error) {
 // floatSuffixes has nil for the types that are not supported.
 var floatSuffixes = map[string]*ir.Type{
 	"": ir.Double, "d": ir.Double, "f": ir.Float, "l": ir.X86FP80, "w": ir.X86FP80, "q": ir.FP128,
-	"f16": nil, "f32": nil, "f64": nil, "f128": nil, "f32x": nil, "f64x": nil, "df": nil, "dd": nil, "dl": nil,
+	"f16": ir.Half, "f32": nil, "f64": nil, "f128": nil, "f32x": nil, "f64x": nil, "df": nil, "dd": nil, "dl": nil,
 }
 
 // exactFloat rounds digits, of which the last are a fraction, times a power of ten or two.

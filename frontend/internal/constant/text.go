@@ -52,8 +52,7 @@ func AppendText(data []byte, body string, size int) (_ []byte, err error) {
 }
 
 func appendUnit(data []byte, unit uint64, size int) []byte {
-	bytes := Uint64(unit).Bytes()
-	return append(data, bytes[:size]...)
+	return Uint64(unit).AppendBytes(data, size)
 }
 
 func appendRune(data []byte, r rune, size int) []byte {

@@ -51,7 +51,7 @@ func (v Evaluator) Value(e ast.Expr) ast.Expr {
 		}
 	case *ast.Lane:
 		if z, ok := v.Value(e.X).(*ast.MakeComplex); ok {
-			return []ast.Expr{z.Real, z.Imag}[e.Index.(*ast.IntConst).Value.Lo]
+			return []ast.Expr{z.Real, z.Imag}[e.Index.(*ast.IntConst).Value.Uint64()]
 		}
 	case *ast.Convert:
 		return v.Convert(e.Node, v.Value(e.X))
@@ -144,8 +144,8 @@ func (v Evaluator) Convert(n ast.Node, x ast.Expr) ast.Expr {
 		}
 		return result
 	case !ok || t.Kind == types.Bool:
-	case t.Kind == types.Pointer && address.Minus == nil, t.IsInteger() && t.Size() == 8,
-		t.IsInteger() && t.Size() < 8 && address.Minus != nil:
+	case t.Kind == types.Pointer && address.Minus == nil, t.IsInteger() && t.Bits() == 64,
+		t.IsInteger() && t.Size() < 8 && !t.IsBitPrecise() && address.Minus != nil:
 		return v.offset(n, x, 0)
 	}
 	return nil
@@ -247,7 +247,7 @@ func (v Evaluator) builtin(e *ast.Builtin) ast.Expr {
 
 // UnknownSize returns what __builtin_object_size yields in the given mode when it cannot tell.
 func (v Evaluator) UnknownSize(n ast.Node, mode ast.Expr) ast.Expr {
-	if wantsLowerBound := mode.(*ast.IntConst).Value.Lo&2 != 0; wantsLowerBound {
+	if wantsLowerBound := mode.(*ast.IntConst).Value.Uint64()&2 != 0; wantsLowerBound {
 		return v.Integer(n, constant.Int{})
 	}
 	return v.Integer(n, constant.Int64(-1))

@@ -19,7 +19,7 @@ func (v Evaluator) mustWait() bool { return !v.Required && v.Environment }
 func finiteValue(e ast.Expr) *big.Rat {
 	switch e := e.(type) {
 	case *ast.IntConst:
-		return new(big.Rat).SetInt(e.Value.Big(e.Typ.IsSigned()))
+		return new(big.Rat).SetInt(e.Value.Big())
 	case *ast.FloatConst:
 		if value := e.Value.BigFloat(); value != nil {
 			exact, _ := value.Rat(nil)

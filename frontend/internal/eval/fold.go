@@ -107,7 +107,7 @@ func (v Evaluator) foldConversion(n ast.Node, e ast.Expr) ast.Expr {
 		if !to.IsFloat() {
 			return v.Integer(n, x.Value)
 		}
-		wide := ir.ConstBigInt(ir.Int(129), x.Value.Big(x.Typ.IsSigned()))
+		wide := ir.ConstBigInt(ir.Int(x.Typ.Bits()+1), x.Value.Big())
 		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ir.OpSIToFP, abi.Scalar(to), wide)}
 	case *ast.FloatConst:
 		if !to.IsFloat() {
@@ -130,14 +130,14 @@ func Saturate(x *ir.Value, t *types.Type) constant.Int {
 	exact, signed := x.BigFloat(), t.IsSigned()
 	lowest, highest := constant.Int{}, constant.Mask(t.Bits())
 	if signed {
-		highest = highest.Shr(1, false)
+		highest = highest.Shr(1)
 		lowest = highest.Not()
 	}
 	if exact == nil {
 		return constant.Int{}
 	}
 	switch n, _ := exact.Int(nil); {
-	case n != nil && n.Cmp(lowest.Big(signed)) >= 0 && n.Cmp(highest.Big(signed)) <= 0:
+	case n != nil && n.Cmp(lowest.Big()) >= 0 && n.Cmp(highest.Big()) <= 0:
 		return constant.IntFromBig(n)
 	case exact.Sign() < 0:
 		return lowest
@@ -177,14 +177,14 @@ func (v Evaluator) foldBinary(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr
 		a, b := x.(*ast.FloatConst).Value, y.(*ast.FloatConst).Value
 		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ast.Opcode(op, n.Typ), a.Type, a, b)}
 	}
-	if value, ok := IntegerResult(op, x.(*ast.IntConst).Value, y.(*ast.IntConst).Value, n.Typ.IsSigned()); ok {
+	if value, ok := IntegerResult(op, x.(*ast.IntConst).Value, y.(*ast.IntConst).Value, n.Typ.Bits()); ok {
 		return v.Integer(n, value)
 	}
 	return nil
 }
 
-// IntegerResult computes in 128 bits, and leaves it to the caller to narrow the result.
-func IntegerResult(op token.Kind, x, y constant.Int, signed bool) (constant.Int, bool) {
+// IntegerResult computes exactly, and leaves it to the caller to narrow the result to its width. No shift goes further than that.
+func IntegerResult(op token.Kind, x, y constant.Int, width int) (constant.Int, bool) {
 	switch op {
 	case token.Plus:
 		return x.Add(y), true
@@ -199,18 +199,17 @@ func IntegerResult(op token.Kind, x, y constant.Int, signed bool) (constant.Int,
 	case token.Caret:
 		return x.Xor(y), true
 	case token.Shl:
-		return x.Shl(uint(min(y.Lo, 128))), y.Hi == 0
+		return x.Shl(uint(min(y.Uint64(), uint64(width)))), y.Fits(64, false)
 	case token.Shr:
-		return x.Shr(uint(min(y.Lo, 128)), signed), y.Hi == 0
+		return x.Shr(uint(min(y.Uint64(), uint64(width)))), y.Fits(64, false)
 	}
 	if y.IsZero() {
 		return y, false
 	}
-	quotient, remainder := x.QuoRem(y, signed)
 	if op == token.Slash {
-		return quotient, true
+		return x.Quo(y), true
 	}
-	return remainder, true
+	return x.Rem(y), true
 }
 
 // foldComplex computes (a+bi) op (x+yi) by the schoolbook formulas.
@@ -306,7 +305,7 @@ func (v Evaluator) holds(op token.Kind, left, right ast.Expr) bool {
 	if a, ok := a.(*ast.FloatConst); ok {
 		return ir.FoldCmp(ast.Predicate(op, a.Typ), a.Value, x.(*ast.FloatConst).Value).IsOne()
 	}
-	return orderSatisfies(op, a.(*ast.IntConst).Value.Cmp(x.(*ast.IntConst).Value, a.Type().IsSigned()))
+	return orderSatisfies(op, a.(*ast.IntConst).Value.Cmp(x.(*ast.IntConst).Value))
 }
 
 // orderSatisfies reports whether a comparison holds between values whose order is -1, 0 or 1.
@@ -330,7 +329,7 @@ func (v Evaluator) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) as
 	for _, arg := range args {
 		switch arg := arg.(type) {
 		case *ast.IntConst:
-			operands = append(operands, ir.ConstBigInt(abi.Scalar(arg.Typ), arg.Value.Big(false)))
+			operands = append(operands, ir.ConstBigInt(abi.Scalar(arg.Typ), arg.Value.Big()))
 		case *ast.FloatConst:
 			operands = append(operands, arg.Value)
 		default:
@@ -340,7 +339,7 @@ func (v Evaluator) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) as
 	var result *ir.Value
 	switch op {
 	case ast.SignBit:
-		return v.Integer(n, Representation(operands[0]).Shr(uint(operands[0].Type.Bits-1), false))
+		return v.Integer(n, Representation(operands[0]).Shr(uint(operands[0].Type.Bits-1)))
 	case ast.MagnitudeBits:
 		return v.Integer(n, Representation(operands[0]).And(constant.Mask(operands[0].Type.Bits-1)))
 	}
@@ -357,7 +356,10 @@ func (v Evaluator) foldBuiltin(n ast.Node, op ast.BuiltinOp, args []ast.Expr) as
 }
 
 // Representation returns the bits of a floating constant.
-func Representation(x *ir.Value) (bits constant.Int) {
-	bits.Lo, bits.Hi = x.FloatBits()
-	return bits
+func Representation(x *ir.Value) constant.Int { return constant.IntFromWords(x.FloatBits()) }
+
+// FromRepresentation returns the constant of the floating type t that has the given bits.
+func FromRepresentation(t *ir.Type, bits constant.Int) *ir.Value {
+	low, high := bits.Wrap(t.Bits, false).Words()
+	return ir.ConstFloatBits(t, low, high)
 }

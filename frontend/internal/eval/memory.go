@@ -8,7 +8,6 @@ import (
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/constant"
 	"gocc/frontend/internal/types"
-	"gocc/ir"
 )
 
 // This file finds what an lvalue is part of, and reads objects whose value is known.
@@ -99,14 +98,14 @@ func (v Evaluator) load(e *ast.Load) ast.Expr {
 		}
 		copy(data, literal.Data[min(offset, int64(len(literal.Data))):])
 	case object.Init == nil:
-		if object.Known != nil && object.Type.Kind == e.Typ.Kind {
+		if object.Known != nil && object.Type.HasKindOf(e.Typ) {
 			return v.foldConversion(e.Node, object.Known)
 		}
 		return nil
 	default:
 		start, end := ast.InitEntry{Offset: offset, Size: size, BitField: field}.Bits()
 		for _, entry := range slices.Backward(object.Init.Entries) {
-			if from, to := entry.Bits(); from == start && to == end && field == nil && entry.Value != nil && entry.Value.Type().Kind == e.Typ.Kind {
+			if from, to := entry.Bits(); from == start && to == end && field == nil && entry.Value != nil && entry.Value.Type().HasKindOf(e.Typ) {
 				v.Required = false // what the entry reads may have changed since
 				return v.Convert(e.Node, v.Value(entry.Value))
 			} else if from < end && start < to {
@@ -116,7 +115,7 @@ func (v Evaluator) load(e *ast.Load) ast.Expr {
 		object.Init.Image.Read(offset, data)
 	}
 	if field != nil {
-		return v.Integer(e.Node, constant.IntFromBytes(data).Shr(uint(field.Shift), false).Wrap(field.Width, e.Typ.IsSigned()))
+		return v.Integer(e.Node, constant.IntFromBytes(data).Shr(uint(field.Shift)).Wrap(field.Width, e.Typ.IsSigned()))
 	}
 	return v.decode(e.Node, data)
 }
@@ -128,9 +127,7 @@ func (v Evaluator) decode(n ast.Node, data []byte) ast.Expr {
 		part, half := ast.Typed(n, n.Typ.Elem), len(data)/2
 		return &ast.MakeComplex{Node: n, Real: v.decode(part, data[:half]), Imag: v.decode(part, data[half:])}
 	case n.Typ.IsFloat():
-		t := abi.Scalar(n.Typ)
-		bits = bits.Wrap(t.Bits, false)
-		return &ast.FloatConst{Node: n, Value: ir.ConstFloatBits(t, bits.Lo, bits.Hi)}
+		return &ast.FloatConst{Node: n, Value: FromRepresentation(abi.Scalar(n.Typ), bits)}
 	default:
 		return v.Integer(n, bits)
 	}

@@ -2,7 +2,6 @@ package lint
 
 import (
 	"gocc/frontend/internal/ast"
-	"gocc/frontend/internal/constant"
 	"gocc/frontend/internal/eval"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
@@ -63,7 +62,7 @@ func (l *Linter) warnOutOfRange(n ast.Node, x, y ast.Expr) {
 	}
 	if !known.Value.Fits(t.Bits(), t.IsSigned()) {
 		ast.Underline(l.rep.Warnf(n.Pos, "tautological-constant-out-of-range-compare", "comparison always has the same result, since %s cannot hold %s",
-			t.Quoted(), known.Value.Big(true)), x, y)
+			t.Quoted(), known.Value.Big()), x, y)
 	}
 }
 
@@ -107,12 +106,12 @@ func (l *Linter) Arithmetic(e *ast.Binary) {
 		ast.Underline(l.rep.Warnf(e.Pos, "division-by-zero", "division by zero is undefined"), y)
 	case (e.Op == token.Shl || e.Op == token.Shr) && y.Value.IsNegative():
 		ast.Underline(l.rep.Warnf(e.Pos, "shift-count-negative", "shift count is negative"), y)
-	case (e.Op == token.Shl || e.Op == token.Shr) && y.Value.Lo >= uint64(t.Bits()):
+	case (e.Op == token.Shl || e.Op == token.Shr) && y.Value.Uint64() >= uint64(t.Bits()):
 		ast.Underline(l.rep.Warnf(e.Pos, "shift-count-overflow", "shift count >= width of type"), y)
 	}
 	if x, ok := e.X.(*ast.IntConst); ok && t.IsSigned() && e.Op != token.Shl && !l.wraps {
-		if exact, ok := eval.IntegerResult(e.Op, x.Value, y.Value, true); ok && !exact.Fits(t.Bits(), true) {
-			l.warn(e, "integer-overflow", "overflow in expression; result is %s with type %s", exact.Wrap(t.Bits(), true).Big(true), t.Quoted())
+		if exact, ok := eval.IntegerResult(e.Op, x.Value, y.Value, t.Bits()); ok && !exact.Fits(t.Bits(), true) {
+			l.warn(e, "integer-overflow", "overflow in expression; result is %s with type %s", exact.Wrap(t.Bits(), true).Big(), t.Quoted())
 		}
 	}
 }
@@ -125,7 +124,7 @@ func (l *Linter) Conversion(e ast.Expr, t *types.Type) {
 	if literal, ok := e.(*ast.FloatConst); ok && literal.First == literal.Last {
 		if exact := literal.Value.BigFloat(); exact != nil && !exact.IsInt() {
 			l.warn(e, "literal-conversion", "implicit conversion from %s to %s changes value from %g to %s",
-				literal.Typ.Quoted(), t.Quoted(), literal.Value.Float(), eval.Saturate(literal.Value, t).Big(t.IsSigned()))
+				literal.Typ.Quoted(), t.Quoted(), literal.Value.Float(), eval.Saturate(literal.Value, t).Big())
 		}
 	}
 	known, ok := e.(*ast.IntConst)
@@ -135,7 +134,7 @@ func (l *Linter) Conversion(e ast.Expr, t *types.Type) {
 	value := known.Value.Wrap(known.Typ.Bits(), true)
 	if !value.Fits(t.Bits()+1, true) && t.Bits() < known.Typ.Bits() {
 		l.warn(e, "constant-conversion", "implicit conversion from %s to %s changes value from %s to %s", known.Typ.Quoted(), t.Quoted(),
-			known.Value.Big(known.Typ.IsSigned()), value.Wrap(t.Bits(), t.IsSigned()).Big(t.IsSigned()))
+			known.Value.Big(), value.Wrap(t.Bits(), t.IsSigned()).Big())
 	}
 }
 
@@ -159,7 +158,7 @@ func (l *Linter) Access(e ast.Expr) {
 	if member, ok := array.X.(*ast.Member); ok && t.Len == 1 && (member.IsLast() || member.X.Type().Kind == types.Union) {
 		return
 	}
-	if index.Value.Cmp(constant.Int64(t.Len), false) >= 0 {
+	if index.Value.Uint64() >= uint64(t.Len) {
 		l.warn(e, "array-bounds", "array index %d is outside the array, which has type %s", index.Value.Int64(), t.Quoted())
 	}
 }
@@ -181,7 +180,7 @@ func (l *Linter) warnComparison(op token.Token, x, y ast.Expr) {
 	switch object := ast.NamedObject(x); {
 	case leftString && number == nil || rightString && !ast.IsConstant(x):
 		ast.Underline(l.rep.Warnf(op.Pos, "string-compare", "result of comparison against a string literal is unspecified; use strcmp"), x, y)
-	case negation != nil && negation.Op == token.Not && !negation.Parens && number != nil && number.Value.Lo > 1:
+	case negation != nil && negation.Op == token.Not && !negation.Parens && number != nil && number.Value.Uint64() > 1:
 		l.warn(x, "logical-not-parentheses", "'!' applies only to the left side of this comparison")
 	case object != nil && object == ast.NamedObject(y) && !object.Type.Lane().IsFloat() && object.Type.Quals&types.Volatile == 0 && !x.Info().Pos.InMacro():
 		ast.Underline(l.rep.Warnf(op.Pos, "tautological-compare", "self-comparison always has the same result"), x, y)

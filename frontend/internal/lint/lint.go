@@ -77,7 +77,7 @@ func (l *Linter) Return(e ast.Expr) {
 
 // Function checks a whole definition. Its locals are the typedefs and static variables in it.
 func (l *Linter) Function(object *ast.Object, locals []*ast.Object) {
-	if l.rep.Err() != nil { // a tree with holes in it would give false alarms
+	if l.rep.Err() != nil || object.Is(ast.Naked) { // a tree with holes in it would give false alarms
 		return
 	}
 	l.warnUnusedLocals(object.Body, locals)

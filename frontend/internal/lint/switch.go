@@ -15,8 +15,8 @@ func (l *Linter) EnumSwitch(s *ast.Switch, enum *types.Enum, sorted []*ast.Case)
 	var missing []string
 	for _, enumerator := range enum.Enumerators {
 		value := constant.Int64(enumerator.Value).Wrap(t.Bits(), t.IsSigned())
-		i, _ := slices.BinarySearchFunc(sorted, value, func(label *ast.Case, v constant.Int) int { return label.High.Cmp(v, t.IsSigned()) })
-		if i == len(sorted) || sorted[i].Low.Cmp(value, t.IsSigned()) > 0 {
+		i, _ := slices.BinarySearchFunc(sorted, value, func(label *ast.Case, v constant.Int) int { return label.High.Cmp(v) })
+		if i == len(sorted) || sorted[i].Low.Cmp(value) > 0 {
 			missing = append(missing, "'"+enumerator.Name+"'")
 		}
 	}

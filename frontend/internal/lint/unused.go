@@ -9,13 +9,21 @@ import (
 
 // This file holds the warnings about what is declared or computed, and never used.
 
-// Discard notes that the value of e is not used.
-func (l *Linter) Discard(e ast.Expr) {
+// Statement notes that e is a whole statement. As in clang, only such a store counts as no use of its variable.
+func (l *Linter) Statement(e ast.Expr) {
 	switch e := e.(type) {
 	case *ast.Assign:
 		countStore(e.Target)
 	case *ast.Update:
 		countStore(e.Target)
+	default:
+		l.Discard(e)
+	}
+}
+
+// Discard notes that the value of e is not used.
+func (l *Linter) Discard(e ast.Expr) {
+	switch e := e.(type) {
 	case *ast.Comma:
 		l.Discard(e.Y)
 	case *ast.Call:

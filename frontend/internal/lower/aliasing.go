@@ -80,7 +80,7 @@ func (u *unit) aliasTag(p *place) *ir.AliasTag {
 func (a *aliasing) aliasType(t *types.Type) *ir.AliasType {
 	kind := t.Kind
 	switch {
-	case mayAlias(t) || t.IsCharacter() || kind == types.Vector || kind == types.Complex || kind == types.Nullptr:
+	case mayAlias(t) || t.IsCharacter() || kind == types.Vector || kind == types.Complex || kind == types.Nullptr || t.IsBitPrecise():
 		return a.anyType
 	case kind == types.Array:
 		return a.aliasType(t.Elem)

@@ -21,7 +21,7 @@ func (f *function) convert(e *ast.Convert) value {
 	switch {
 	case to.IsRecord():
 		return v
-	case to.Kind == types.Vector || from.Kind == types.Vector:
+	case !e.Excess && (to.Kind == types.Vector || from.Kind == types.Vector):
 		return value{scalar: f.b.Cast(ir.OpBitcast, v.scalar, abi.Scalar(to))}
 	case to.Kind != types.Complex:
 		return value{scalar: f.convertScalar(v.scalar, from.Lane(), to)}
@@ -152,13 +152,30 @@ func (f *function) operate(op token.Kind, t *types.Type, x, y *ir.Value) *ir.Val
 			return f.floatOperation(opcode, x.Type, x, y)
 		}
 		return f.floatArithmetic(opcode, x, y)
-	case t.IsSigned() && !f.Wrapv && (opcode == ir.OpAdd || opcode == ir.OpSub || opcode == ir.OpMul):
-		if x.IsConst() && y.IsConst() { // as the checker folds it: an overflow wraps
-			break
-		}
+	case !t.IsSigned() || f.Wrapv || signedOverflows[opcode] == 0:
+	case f.Trapv:
+		return f.trapOnOverflow(signedOverflows[opcode], x, y)
+	case x.IsConst() && y.IsConst(): // as the checker folds it: an overflow wraps
+	default:
 		flags = ir.NSW
 	}
 	return f.b.Binary(opcode, flags, x, y)
+}
+
+// signedOverflows has the checked form of each operation whose signed overflow is undefined.
+var signedOverflows = map[ir.Op]ir.Op{ir.OpAdd: ir.OpSAddOverflow, ir.OpSub: ir.OpSSubOverflow, ir.OpMul: ir.OpSMulOverflow}
+
+// trapOnOverflow returns the result of a checked operation, and stops the program if that is not exact.
+func (f *function) trapOnOverflow(checked ir.Op, x, y *ir.Value) *ir.Value {
+	pair := f.b.Emit(checked, 0, ir.Struct(x.Type, ir.I1), x, y)
+	result := f.b.ExtractValue(pair, 0)
+	trap, exact := f.fn.NewBlock("overflow"), f.fn.NewBlock("exact")
+	f.b.CondBr(f.b.ExtractValue(pair, 1), trap, exact)
+	f.start(trap)
+	f.b.Emit(ir.OpTrap, 0, ir.Void)
+	f.b.Unreachable()
+	f.start(exact)
+	return result
 }
 
 // advance adds the index of e to base, which is its pointer.

@@ -72,7 +72,8 @@ func (f *function) asm(s *ast.Asm) {
 
 // isNative reports whether a value of type t goes in a register as it is, rather than as its bytes.
 func isNative(t *types.Type) bool {
-	return t.Kind != types.Bool && t.Kind != types.Complex && !t.IsRecord()
+	isShortVector := t.Kind == types.Vector && t.Size() <= 8 // which may go in a general register
+	return t.Kind != types.Bool && t.Kind != types.Complex && !t.IsRecord() && !t.IsBitPrecise() && !isShortVector
 }
 
 func (a *asmCall) registerType(t *types.Type) *ir.Type {

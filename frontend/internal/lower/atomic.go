@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
@@ -42,7 +43,9 @@ func (f *function) toBits(v value, t *types.Type) *ir.Value {
 	switch {
 	case t.Kind == types.Bool:
 		return f.b.Cast(ir.OpZExt, v.scalar, ir.I8)
-	case t.IsInteger() || t.Kind == types.Pointer:
+	case t.IsInteger():
+		return f.b.Resize(v.scalar, cellType(t), t.IsSigned())
+	case t.Kind == types.Pointer:
 		return v.scalar
 	}
 	return f.reinterpret(v, t, f.bitsType(t)).scalar
@@ -52,7 +55,9 @@ func (f *function) fromBits(bits *ir.Value, t *types.Type) value {
 	switch {
 	case t.Kind == types.Bool:
 		return value{scalar: f.isNonzero(bits)}
-	case t.IsInteger() || t.Kind == types.Pointer:
+	case t.IsInteger():
+		return value{scalar: f.b.Resize(bits, abi.Scalar(t), false)}
+	case t.Kind == types.Pointer:
 		return value{scalar: bits}
 	}
 	return f.reinterpret(value{scalar: bits}, f.bitsType(t), t.Unqualified())

@@ -15,6 +15,7 @@ var functionFlags = []struct {
 	{ast.NoReturn, ir.NoReturn},
 	{ast.ReturnsTwice, ir.ReturnsTwice},
 	{ast.Cold, ir.Cold},
+	{ast.Naked, ir.Naked},
 	{ast.Const | ast.Pure, ir.WillReturn},
 	{ast.NoInline, ir.NoInline},
 	{ast.OptNone, ir.OptNone | ir.NoInline},
@@ -37,6 +38,9 @@ func (u *unit) functionAttributes(object *ast.Object, sig *signature) ir.Attribu
 	}
 	if object.Is(ast.MinSize) && !object.Is(ast.OptNone) {
 		attrs.Func |= ir.MinSize | ir.OptSize
+	}
+	if object.Type.Sig.NoCFCheck {
+		attrs.Func |= ir.NoCFCheck
 	}
 	if object.Is(ast.Hot) && !object.Is(ast.Cold) {
 		attrs.Func |= ir.Hot
@@ -86,15 +90,66 @@ func withoutBuiltins(attrs ir.StringAttrs, all bool, names []string) ir.StringAt
 	return attrs
 }
 
-// markCall applies to a call that the program makes the attributes of its caller and of its callee, which may be nil.
-func (f *function) markCall(call *ir.Value, callee *ast.Object) {
+// markCall applies to a call that the program makes the attributes of its caller and of its callee.
+func (f *function) markCall(call *ir.Value, sig *signature, e *ast.Call) {
+	attrs, callee, t := sig.attrs, e.Callee(), e.Func.Type().Elem
+	switch {
+	case callee == nil:
+		attrs.AllocSize = sig.allocSize(t.Sig.AllocSize)
+		if f.NoBuiltin {
+			attrs.Func |= ir.NoBuiltin
+		}
+		if t.Sig.NoCFCheck {
+			attrs.Func |= ir.NoCFCheck
+		}
+	case f.isOrdinary(callee):
+		attrs.Func |= ir.NoBuiltin
+	case callee.Is(ast.Library) && call.Type.IsFloat():
+		call.Flags |= f.floatFlags()
+	}
 	if f.object.Is(ast.NoTailCalls) || callee != nil && callee.Is(ast.NotTailCalled) {
 		call.Flags |= ir.NoTail
 	}
 	if f.object.Is(ast.Flatten) && callee != nil && callee != f.object && !callee.Is(ast.NoInline|ast.OptNone) {
-		attrs := call.CallAttrs()
 		attrs.Func |= ir.AlwaysInline
+	}
+	if !attrs.Equal(sig.attrs) {
 		call.SetCallAttrs(attrs)
+	}
+}
+
+// markDefinition gives a function the attributes that say how its code is to be made.
+func (u *unit) markDefinition(object *ast.Object, attrs *ir.Attributes) {
+	attrs.Strings = withoutBuiltins(u.settings, object.Is(ast.NoBuiltins), object.NoBuiltins)
+	if object.Processor != nil {
+		for key, value := range object.Processor.Attrs.All() {
+			attrs.Strings = attrs.Strings.With(key, value)
+		}
+	}
+	if object.ZeroRegisters != "" {
+		attrs.Strings = attrs.Strings.With("zero-call-used-regs", object.ZeroRegisters)
+	}
+	if object.Is(ast.RealignStack) {
+		attrs.Strings = attrs.Strings.With("stackrealign", "")
+	}
+	if object.Is(ast.FloatEnvironment) {
+		attrs.Func |= ir.StrictFP
+	}
+	if !object.Is(ast.NoStackProtector) {
+		attrs.Func |= u.StackProtector
+	}
+	if u.OptSize && !object.Is(ast.OptNone) {
+		attrs.Func |= ir.OptSize
+	}
+	if u.NullIsValid {
+		attrs.Func |= ir.NullPointerIsValid
+	}
+}
+
+func (u *unit) annotate(g *ir.Global, object *ast.Object) {
+	where := u.sources.Position(object.Pos)
+	for _, text := range object.Annotations {
+		g.Annotations = append(g.Annotations, ir.Annotation{Text: text, File: where.File, Line: uint32(where.Line)})
 	}
 }
 

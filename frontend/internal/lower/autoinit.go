@@ -2,11 +2,12 @@ package lower
 
 import (
 	"bytes"
+	"math/big"
+	"slices"
+
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/types"
 	"gocc/ir"
-	"math/big"
-	"slices"
 )
 
 // AutoInit says what is put in automatic memory that the program has not initialized.

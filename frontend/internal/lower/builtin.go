@@ -25,6 +25,9 @@ func (f *function) builtin(e *ast.Builtin) value {
 		args[i] = f.scalar(arg)
 	}
 	if f.at(e.Pos); e.Op == ast.VaArg {
+		if e.Args[0].Type().Elem.Kind == types.Pointer {
+			return f.msVaArg(args[0], e.Typ)
+		}
 		return f.vaArg(args[0], e.Typ)
 	}
 	result := f.scalarBuiltin(e, args)
@@ -238,7 +241,7 @@ func (f *function) checkedArithmetic(e *ast.Builtin, args []*ir.Value) *ir.Value
 // holds reports whether the integer type t can represent every value that e may have.
 func holds(t *types.Type, e ast.Expr) bool {
 	from := e.Type()
-	if known, ok := e.(*ast.IntConst); ok && from.Size() < 16 && t.Size() < 16 {
+	if known, ok := e.(*ast.IntConst); ok {
 		return known.Value.Fits(t.Bits(), t.IsSigned())
 	}
 	if from.IsSigned() == t.IsSigned() {

@@ -38,6 +38,7 @@ func (u *unit) signatureOf(t *types.Type, convention abi.Convention) *signature 
 	key := signatureKey{t, convention}
 	sig := u.signatures[key]
 	if sig == nil {
+		convention.Calls = t.Sig.Convention
 		sig = u.newSignature(convention, t.Elem, t.Sig.Params, len(t.Sig.Params), t.Sig.Variadic || !t.Sig.Prototype)
 		u.signatures[key] = sig
 	}
@@ -48,6 +49,7 @@ func (u *unit) signatureOf(t *types.Type, convention abi.Convention) *signature 
 func (u *unit) newSignature(convention abi.Convention, result *types.Type, args []*types.Type, fixed int, variadic bool) *signature {
 	sig := &signature{resultType: result, argTypes: args}
 	sig.result, sig.args = convention.Signature(result, args, fixed)
+	sig.attrs.Convention = convention.Calls
 	var params []*ir.Type
 	add := func(t *ir.Type, attrs ir.ParamAttrs) {
 		if attrs.Flags != 0 {
@@ -61,7 +63,7 @@ func (u *unit) newSignature(convention abi.Convention, result *types.Type, args 
 	case sig.result.Mode == abi.InMemory:
 		add(ir.Ptr, ir.ParamAttrs{Flags: ir.SRet | ir.NoAlias, Type: u.memoryType(result), Align: result.Align()})
 	case len(parts) == 1:
-		returned, sig.attrs.Result = parts[0].Type, extension(result)
+		returned, sig.attrs.Result = parts[0].Type, extension(result, convention)
 	case len(parts) == 2:
 		returned = ir.Struct(parts[0].Type, parts[1].Type)
 	}
@@ -70,8 +72,11 @@ func (u *unit) newSignature(convention abi.Convention, result *types.Type, args 
 		if arg.Mode == abi.InMemory {
 			add(ir.Ptr, ir.ParamAttrs{Flags: ir.ByVal, Type: u.memoryType(args[i]), Align: abi.StackAlign(args[i])})
 		}
+		if arg.Mode == abi.ByReference {
+			add(ir.Ptr, ir.ParamAttrs{})
+		}
 		for _, part := range arg.Parts {
-			add(part.Type, extension(args[i]))
+			add(part.Type, extension(args[i], convention))
 		}
 		if i < fixed {
 			named = len(params)
@@ -82,9 +87,9 @@ func (u *unit) newSignature(convention abi.Convention, result *types.Type, args 
 }
 
 // extension says how a narrow integer fills its register.
-func extension(t *types.Type) ir.ParamAttrs {
+func extension(t *types.Type, convention abi.Convention) ir.ParamAttrs {
 	switch {
-	case !t.IsInteger() || t.Kind >= types.Int:
+	case !t.IsInteger() || t.Bits() >= 32 || convention.Calls == ir.Win64:
 		return ir.ParamAttrs{}
 	case t.IsSigned():
 		return ir.ParamAttrs{Flags: ir.SignExt}
@@ -93,7 +98,7 @@ func extension(t *types.Type) ir.ParamAttrs {
 }
 
 func (sig *signature) passesInMemory() bool {
-	return sig.result.Mode == abi.InMemory || slices.ContainsFunc(sig.args, func(v abi.Value) bool { return v.Mode == abi.InMemory })
+	return sig.result.Mode == abi.InMemory || slices.ContainsFunc(sig.args, abi.Value.IsAddress)
 }
 
 // callSignature returns the signature of one call. Without a prototype the
@@ -107,6 +112,7 @@ func (f *function) callSignature(e *ast.Call, callee *ast.Object) *signature {
 	if t.Sig.Prototype && len(e.Args) == len(t.Sig.Params) {
 		return f.signatureOf(t, convention)
 	}
+	convention.Calls = t.Sig.Convention
 	args := slices.Clone(t.Sig.Params)
 	for _, arg := range e.Args[len(args):] {
 		args = append(args, arg.Type())
@@ -119,6 +125,28 @@ func (f *function) callSignature(e *ast.Call, callee *ast.Object) *signature {
 
 // call translates e. A record that it returns goes to into, unless that is nil.
 func (f *function) call(e *ast.Call, into *place) value {
+	sig := f.callSignature(e, e.Callee())
+	into = f.resultPlace(sig, into)
+	result := f.receiveResult(sig, f.makeCall(e, sig, into), into)
+	if ast.NeverReturns(e) {
+		f.unreachable()
+	}
+	return result
+}
+
+// tailCall translates a call that takes over the frame, and whose result is that of the function.
+func (f *function) tailCall(e *ast.Call) {
+	call := f.makeCall(e, f.callSignature(e, e.Callee()), &f.result)
+	call.Flags = call.Flags&^ir.NoTail | ir.MustTail
+	if call.Type == ir.Void {
+		call = nil
+	}
+	f.b.Ret(call)
+	f.current = nil
+}
+
+// makeCall evaluates the operands of e, and returns its instruction.
+func (f *function) makeCall(e *ast.Call, sig *signature, into *place) *ir.Value {
 	var address *ir.Value
 	callee := e.Callee()
 	if callee != nil {
@@ -136,29 +164,22 @@ func (f *function) call(e *ast.Call, into *place) value {
 		args = append(args, v)
 	}
 	f.at(e.Pos)
-	var attrs ir.FuncAttrs
-	if callee == nil && f.NoBuiltin || callee != nil && f.isOrdinary(callee) {
-		attrs = ir.NoBuiltin
-	}
-	result := f.emitCall(f.callSignature(e, callee), address, attrs, args, into)
-	f.markCall(f.lastCall, callee)
-	if callee != nil && callee.Is(ast.Library) && isFloatCall(result.scalar) {
-		result.scalar.Flags |= f.floatFlags()
-	}
-	if ast.NeverReturns(e) {
-		f.unreachable()
-	}
-	return result
+	call := f.emitCall(sig, address, args, into)
+	f.markCall(call, sig, e)
+	return call
 }
 
-func isFloatCall(v *ir.Value) bool { return v != nil && v.Op == ir.OpCall && v.Type.IsFloat() }
-
-func (f *function) emitCall(sig *signature, callee *ir.Value, extra ir.FuncAttrs, args []value, into *place) value {
-	var room [8]*ir.Value
-	operands, t := room[:0], sig.resultType
-	if into == nil && sig.result.Mode != abi.Direct && t.Kind != types.Void {
-		into = new(f.temporary(t))
+// resultPlace returns where a call puts a result that is not one scalar: into, or else a temporary.
+func (f *function) resultPlace(sig *signature, into *place) *place {
+	if into == nil && sig.result.Mode != abi.Direct && sig.resultType.Kind != types.Void {
+		return new(f.temporary(sig.resultType))
 	}
+	return into
+}
+
+func (f *function) emitCall(sig *signature, callee *ir.Value, args []value, into *place) *ir.Value {
+	var room [8]*ir.Value
+	operands := room[:0]
 	if sig.result.Mode == abi.InMemory {
 		operands = append(operands, into.addr)
 	}
@@ -170,18 +191,21 @@ func (f *function) emitCall(sig *signature, callee *ir.Value, extra ir.FuncAttrs
 			operands = f.loadParts(operands, f.inMemory(arg, t), sig.args[i].Parts)
 		case abi.InMemory:
 			operands = append(operands, f.alignedCopy(arg, t, abi.StackAlign(t)))
+		case abi.ByReference:
+			operands = append(operands, f.freshCopy(arg, t, max(t.Align(), stackAlign)))
 		}
 	}
 	call := f.b.Call(sig.typ, callee, operands...)
-	f.lastCall = call
 	if f.NoTailCalls {
 		call.Flags |= ir.NoTail
 	}
-	attrs := sig.attrs
-	attrs.Func = extra
-	if !attrs.Equal(ir.Attributes{}) {
-		call.SetCallAttrs(attrs)
+	if !sig.attrs.Equal(ir.Attributes{}) {
+		call.SetCallAttrs(sig.attrs)
 	}
+	return call
+}
+
+func (f *function) receiveResult(sig *signature, call *ir.Value, into *place) value {
 	switch parts := sig.result.Parts; {
 	case sig.result.Mode == abi.Direct:
 		return value{scalar: call}
@@ -195,11 +219,21 @@ func (f *function) emitCall(sig *signature, callee *ir.Value, extra ir.FuncAttrs
 	return f.load(*into)
 }
 
+// callImplicitly makes a call that the program has not written.
+func (f *function) callImplicitly(sig *signature, callee *ir.Value, args []value) value {
+	into := f.resultPlace(sig, nil)
+	return f.receiveResult(sig, f.emitCall(sig, callee, args, into), into)
+}
+
 // alignedCopy returns an address with the given alignment that holds v.
 func (f *function) alignedCopy(v value, t *types.Type, align int64) *ir.Value {
 	if t.IsRecord() && v.align >= align {
 		return v.scalar
 	}
+	return f.freshCopy(v, t, align)
+}
+
+func (f *function) freshCopy(v value, t *types.Type, align int64) *ir.Value {
 	p := untyped(f.slot(f.memoryType(t), align, "byval"), t, align)
 	f.store(p, v)
 	return p.addr
@@ -212,7 +246,7 @@ func (f *function) callRuntime(name string, result *types.Type, args ...*ir.Valu
 		argTypes[i], values[i].scalar = f.types.Basic(runtimeKinds[arg.Type]), arg
 	}
 	sig := f.newSignature(f.usualConvention, result, argTypes, len(args), false)
-	return f.emitCall(sig, f.runtime(name, sig), 0, values, nil)
+	return f.callImplicitly(sig, f.runtime(name, sig), values)
 }
 
 var runtimeKinds = map[*ir.Type]types.Kind{
@@ -221,9 +255,9 @@ var runtimeKinds = map[*ir.Type]types.Kind{
 }
 
 // partType returns the type by which a register's worth of p is accessed: the
-// last integer may be wider than what is left of the object.
+// last one may be wider than what is left of the object.
 func partType(p place, part abi.Part) *ir.Type {
-	if left := p.typ.Size() - part.Offset; part.Type.IsInt() && part.Type.Size() > left {
+	if left := p.typ.Size() - part.Offset; part.Type.StoreSize() > left {
 		return ir.Int(8 * int(left))
 	}
 	return part.Type
@@ -233,7 +267,11 @@ func partType(p place, part abi.Part) *ir.Type {
 func (f *function) loadParts(list []*ir.Value, p place, parts []abi.Part) []*ir.Value {
 	for _, part := range parts {
 		at := f.part(p, p.typ, part.Offset)
-		list = append(list, f.b.Cast(ir.OpZExt, f.b.Load(partType(p, part), at.addr, at.align), part.Type))
+		v := f.b.Load(partType(p, part), at.addr, at.align)
+		if v.Type != part.Type {
+			v = f.b.Cast(ir.OpBitcast, f.b.Cast(ir.OpZExt, v, ir.Int(part.Type.Bits)), part.Type)
+		}
+		list = append(list, v)
 	}
 	return list
 }
@@ -241,6 +279,10 @@ func (f *function) loadParts(list []*ir.Value, p place, parts []abi.Part) []*ir.
 func (f *function) storeParts(p place, parts []abi.Part, values []*ir.Value) {
 	for i, part := range parts {
 		at := f.part(p, p.typ, part.Offset)
-		f.b.Store(f.b.Cast(ir.OpTrunc, values[i], partType(p, part)), at.addr, at.align)
+		v := values[i]
+		if t := partType(p, part); t != v.Type {
+			v = f.b.Cast(ir.OpTrunc, f.b.Cast(ir.OpBitcast, v, ir.Int(v.Type.Bits)), t)
+		}
+		f.b.Store(v, at.addr, at.align)
 	}
 }

@@ -3,6 +3,7 @@ package lower
 import (
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/token"
+	"gocc/frontend/internal/types"
 	"gocc/ir"
 )
 
@@ -218,7 +219,7 @@ func sameTruth(e ast.Expr) (operand ast.Expr, negated bool) {
 			return e.X, true
 		}
 	case *ast.Convert:
-		if from := e.X.Type(); from.IsInteger() && e.Typ.IsInteger() && (e.Typ.Bits() == 1 || e.Typ.Bits() >= from.Bits()) {
+		if from := e.X.Type(); from.IsInteger() && e.Typ.IsInteger() && (e.Typ.Kind == types.Bool || e.Typ.Bits() >= from.Bits()) {
 			return e.X, false
 		}
 	case *ast.Compare:

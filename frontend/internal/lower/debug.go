@@ -10,7 +10,7 @@ import (
 // debugInfo describes source types and variables for a debugger.
 type debugInfo struct {
 	unit         *unit
-	described    map[any]*ir.DebugType // by record, enumeration, typedef, kind or derivation
+	described    map[any]*ir.DebugType // by record, enumeration, typedef, name or derivation
 	paths        map[string]string
 	staticScopes map[*ast.Object]*ir.Scope
 	lengths      map[*types.Extent]*ir.Variable
@@ -166,9 +166,8 @@ func (d *debugInfo) unqualified(t *types.Type) *ir.DebugType {
 	case types.Func:
 		return d.intern(t, t, func(to *ir.DebugType) { d.function(to, t) })
 	}
-	return d.intern([2]types.Kind{t.Kind, t.Lane().Kind}, t, func(to *ir.DebugType) {
-		to.Kind, to.Name = basicKind(t), t.Unqualified().String()
-	})
+	name := t.Unqualified().String()
+	return d.intern(name, t, func(to *ir.DebugType) { to.Kind, to.Name = basicKind(t), name })
 }
 
 func basicKind(t *types.Type) ir.DebugKind {

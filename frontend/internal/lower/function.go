@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/types"
@@ -22,15 +24,15 @@ type function struct {
 	scope     *ir.Scope
 	lastPos   diag.Pos
 
-	lastCall *ir.Value
 	lastSlot *ir.Value                   // the last alloca of the entry block
 	locals   []*ir.Value                 // by Object.Index; for a variable length array, a slot with its address
 	extents  map[*types.Extent]*ir.Value // slots with the lengths of variable length arrays
 	shared   map[*ast.Shared]value
 	cleanups []cleanup
 
-	result  place  // where a result goes that is not returned as one scalar
-	returns []edge // blocks that still need their way out
+	result  place     // where a result goes that is not returned as one scalar
+	pending *ir.Value // a slot in which a scalar result waits for the cleanups
+	returns []edge    // blocks that still need their way out
 }
 
 func (u *unit) defineFunction(object *ast.Object, fn *ir.Func) {
@@ -39,23 +41,14 @@ func (u *unit) defineFunction(object *ast.Object, fn *ir.Func) {
 		unit: u, object: object, body: body, sig: u.signatureOf(body.Type, u.conventionOf(object)), fn: fn,
 		locals: make([]*ir.Value, len(body.Locals)), floatMode: body.Float,
 	}
-	fn.Attrs.Strings = withoutBuiltins(u.settings, object.Is(ast.NoBuiltins), object.NoBuiltins)
-	if object.Processor != nil {
-		for key, value := range object.Processor.Attrs.All() {
-			fn.Attrs.Strings = fn.Attrs.Strings.With(key, value)
-		}
-	}
-	if object.Is(ast.FloatEnvironment) {
-		fn.Attrs.Func |= ir.StrictFP
-	}
-	if !object.Is(ast.NoStackProtector) {
-		fn.Attrs.Func |= u.StackProtector
-	}
-	if u.OptSize && !object.Is(ast.OptNone) {
-		fn.Attrs.Func |= ir.OptSize
-	}
+	u.markDefinition(object, &fn.Attrs)
 	f.openSubprogram()
 	f.start(fn.NewBlock("entry"))
+	if object.Is(ast.Naked) { // its assembly does all the rest
+		f.statements(body.Block, false)
+		f.b.Unreachable()
+		return
+	}
 	f.declareLabels()
 	f.receiveParameters()
 	f.evaluateBounds(body.Bounds)
@@ -160,7 +153,7 @@ func (f *function) receive(object *ast.Object, t *types.Type, passed abi.Value, 
 	for _, param := range params {
 		param.Name = object.Name
 	}
-	if passed.Mode == abi.InMemory && object.Alignment() <= abi.StackAlign(t) {
+	if passed.IsAddress() && object.Alignment() <= abi.StackAlign(t) {
 		f.locals[object.Index] = params[0]
 		return
 	}
@@ -179,7 +172,7 @@ func (f *function) receive(object *ast.Object, t *types.Type, passed abi.Value, 
 		f.store(home, value{scalar: v})
 	case abi.Coerced:
 		f.storeParts(home, passed.Parts, params)
-	case abi.InMemory:
+	case abi.InMemory, abi.ByReference:
 		f.copy(home, untyped(params[0], t, abi.StackAlign(t)))
 	}
 }
@@ -198,6 +191,9 @@ func (f *function) implicitResult() *ir.Value {
 func (f *function) returnStatement(s *ast.Return) {
 	result := f.implicitResult()
 	switch {
+	case s.MustTail:
+		f.tailCall(s.Value.(*ast.Call))
+		return
 	case s.Value == nil:
 	case f.sig.result.Mode == abi.Direct:
 		result = f.scalar(s.Value)
@@ -212,7 +208,17 @@ func (f *function) returnStatement(s *ast.Return) {
 
 // leave runs the cleanups that matter to a function that is returning, and ends the block.
 func (f *function) leave(result *ir.Value) {
-	f.unwind(0, callCleanup)
+	waits := result != nil && slices.ContainsFunc(f.cleanups, func(c cleanup) bool { return c.kind == callCleanup })
+	if waits {
+		if f.pending == nil {
+			f.pending = f.slot(result.Type, result.Type.Align(), "result")
+		}
+		f.b.Store(result, f.pending, f.pending.Align())
+	}
+	f.unwindTowards(nil, 0, callCleanup)
+	if waits && f.isLive() {
+		result = f.b.Load(result.Type, f.pending, f.pending.Align())
+	}
 	f.returns = f.suspend(f.returns, value{scalar: result})
 }
 

@@ -26,6 +26,11 @@ func (u *unit) memoryType(t *types.Type) *ir.Type {
 	switch t.Kind {
 	case types.Void, types.Bool:
 		return ir.I8
+	case types.BitInt, types.UBitInt:
+		if limb := ir.I64; t.Size() > limb.Size() { // the IR's wide integers are aligned further
+			return ir.Array(limb, int(t.Size()/limb.Size()))
+		}
+		return u.storedType(t)
 	case types.Func:
 		return u.signatureOf(t, u.usualConvention).typ
 	case types.Array:
@@ -37,6 +42,14 @@ func (u *unit) memoryType(t *types.Type) *ir.Type {
 			u.records[t.Record] = u.recordType(t)
 		}
 		return u.records[t.Record]
+	}
+	return abi.Scalar(t)
+}
+
+// storedType returns the type by which a real value, a pointer or a vector is loaded and stored.
+func (u *unit) storedType(t *types.Type) *ir.Type {
+	if t.IsInteger() {
+		return ir.Int(8 * int(t.Size()))
 	}
 	return abi.Scalar(t)
 }
@@ -84,7 +97,7 @@ func (u *unit) members(record *types.Record) (members []member) {
 		switch size := field.UnitSize; {
 		case !field.IsBitField:
 			m.typ = u.memoryType(field.Type)
-		case size > 0 && size&(size-1) == 0:
+		case size > 0 && size <= 16 && size&(size-1) == 0:
 			m.typ = ir.Int(8 * size)
 		default:
 			m.typ = byteArray(int64(size))

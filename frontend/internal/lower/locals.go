@@ -14,6 +14,8 @@ type cleanup struct {
 	object *ast.Object
 	guard  *ast.Guard
 	stack  *ir.Value // a slot with the stack pointer to restore
+	// ways has, for each destination, the block that does this cleanup and all the others on the way there.
+	ways map[*ir.Block]*ir.Block
 }
 
 // cleanupKind is a set of kinds. A lifetime need not end on every path: the
@@ -83,7 +85,7 @@ func (f *function) declaration(s *ast.DeclStmt, markLifetime bool) {
 	f.prefill(object)
 	f.initializeVariable(object)
 	if object.Cleanup != nil {
-		f.cleanups = append(f.cleanups, cleanup{kind: callCleanup, object: object, guard: s.Guard})
+		f.cleanups = append(f.cleanups, cleanup{kind: callCleanup, object: object, guard: s.Guard, ways: map[*ir.Block]*ir.Block{}})
 	}
 }
 
@@ -154,17 +156,49 @@ func (f *function) sizeOf(t *types.Type) *ir.Value {
 // unwind runs the cleanups of the given kinds, but for the outermost keep of them.
 func (f *function) unwind(keep int, kinds cleanupKind) {
 	for _, c := range slices.Backward(f.cleanups[keep:]) {
-		switch {
-		case c.kind&kinds == 0 || !f.isLive():
-		case c.kind == endLifetime:
-			f.b.Emit(ir.OpLifetimeEnd, 0, ir.Void, f.local(c.object))
-		case c.kind == restoreStack:
-			f.b.Emit(ir.OpStackRestore, 0, ir.Void, f.b.Load(ir.Ptr, c.stack, ir.Ptr.Align()))
-		default:
-			callee := c.object.Cleanup
-			sig := f.newSignature(f.conventionOf(callee), callee.Type.Elem, []*types.Type{c.object.Type.Pointer()}, 1, false)
-			f.emitCall(sig, f.callee(callee).Address(), 0, []value{{scalar: f.variable(c.object).addr}}, nil)
+		if c.kind&kinds != 0 && f.isLive() {
+			f.runCleanup(c)
 		}
+	}
+}
+
+// unwindTowards is unwind on the way to a block, or with nil to the caller. The jumps to one
+// place share their calls, or n variables with a jump after each would need n*n/2 of them.
+func (f *function) unwindTowards(destination *ir.Block, keep int, kinds cleanupKind) {
+	for _, c := range slices.Backward(f.cleanups[keep:]) {
+		if c.kind&kinds == 0 || !f.isLive() {
+			continue
+		}
+		if way := c.ways[destination]; way != nil {
+			f.goTo(way)
+			return
+		}
+		if c.kind == callCleanup {
+			c.ways[destination] = f.fn.NewBlock("cleanup")
+			f.enter(c.ways[destination])
+		}
+		f.runCleanup(c)
+	}
+}
+
+// exit jumps to destination, by way of the cleanups.
+func (f *function) exit(destination *ir.Block, keep int, kinds cleanupKind) {
+	f.unwindTowards(destination, keep, kinds)
+	f.goTo(destination)
+}
+
+func (f *function) runCleanup(c cleanup) {
+	switch c.kind {
+	case endLifetime:
+		f.b.Emit(ir.OpLifetimeEnd, 0, ir.Void, f.local(c.object))
+	case restoreStack:
+		f.b.Emit(ir.OpStackRestore, 0, ir.Void, f.b.Load(ir.Ptr, c.stack, ir.Ptr.Align()))
+	default:
+		callee := c.object.Cleanup
+		convention := f.conventionOf(callee)
+		convention.Calls = callee.Type.Sig.Convention
+		sig := f.newSignature(convention, callee.Type.Elem, []*types.Type{c.object.Type.Pointer()}, 1, false)
+		f.callImplicitly(sig, f.callee(callee).Address(), []value{{scalar: f.variable(c.object).addr}})
 	}
 }
 

@@ -24,7 +24,9 @@ import (
 type Config struct {
 	Optimize, OptSize bool
 	Wrapv             bool // signed overflow wraps
+	Trapv             bool // or else, it stops the program
 	WrapPointers      bool
+	NullIsValid       bool // an object may lie at address 0
 	StrictAliasing    bool
 	FiniteLoops       bool     // C17 6.8.5p6 holds
 	NoBuiltin         bool     // no function is the C library's

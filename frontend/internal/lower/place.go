@@ -197,12 +197,14 @@ func (f *function) load(p place) value {
 	case p.lane != nil:
 		return value{scalar: f.b.ExtractElement(f.loadAs(p.lane.vector, &p), p.lane.index)}
 	}
-	v := f.loadAs(f.memoryType(p.typ), &p)
+	v := f.loadAs(f.storedType(p.typ), &p)
 	if tag := f.aliasTag(&p); tag != nil {
 		v.SetAliasTag(tag)
 	}
 	if p.typ.Kind == types.Bool {
 		v = f.b.Emit(ir.OpTrunc, ir.NUW, ir.I1, v)
+	} else if p.typ.IsBitPrecise() { // other compilers leave anything in its padding
+		v = f.b.Resize(v, abi.Scalar(p.typ), false)
 	}
 	return value{scalar: v}
 }
@@ -224,8 +226,8 @@ func (f *function) store(p place, v value) value {
 		f.storeAs(f.b.InsertElement(f.loadAs(p.lane.vector, &p), v.scalar, p.lane.index), &p)
 	default:
 		stored := v.scalar
-		if t.Kind == types.Bool {
-			stored = f.b.Cast(ir.OpZExt, stored, ir.I8)
+		if t.Kind == types.Bool || t.IsBitPrecise() {
+			stored = f.b.Resize(stored, f.storedType(t), t.IsSigned())
 		}
 		if store, tag := f.storeAs(stored, &p), f.aliasTag(&p); tag != nil {
 			store.SetAliasTag(tag)

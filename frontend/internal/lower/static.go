@@ -8,6 +8,7 @@ import (
 	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/constant"
+	"gocc/frontend/internal/eval"
 	"gocc/ir"
 )
 
@@ -78,11 +79,9 @@ func (s *staticImage) shaped(t *ir.Type, offset int64) *ir.Value {
 	case !s.isZero(offset+t.StoreSize(), end):
 		return nil
 	}
-	var data [16]byte
-	s.bytes.Read(offset, data[:t.Size()])
-	bits := constant.IntFromBytes(data[:])
+	bits := constant.IntFromBytes(read(s.bytes, offset, end))
 	if t.IsFloat() {
-		return ir.ConstFloatBits(t, bits.Lo, bits.Hi)
+		return eval.FromRepresentation(t, bits)
 	}
 	return integer(t, bits)
 }
@@ -162,7 +161,7 @@ func runs(image *ast.Image, start, end int64) iter.Seq[run] {
 // integer returns an integer or pointer constant.
 func integer(t *ir.Type, n constant.Int) *ir.Value {
 	if t.Bits > 64 {
-		return ir.ConstBigInt(t, n.Big(false))
+		return ir.ConstBigInt(t, n.Big())
 	}
 	return ir.ConstInt(t, n.Int64())
 }

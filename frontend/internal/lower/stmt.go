@@ -144,14 +144,11 @@ func (f *function) jumpStatement(s ast.Stmt) {
 	f.at(s.Info().Pos)
 	switch s := s.(type) {
 	case *ast.Break:
-		f.unwind(f.breakTo.cleanups, allCleanups)
-		f.goTo(f.blockOf(f.breakTo))
+		f.exit(f.blockOf(f.breakTo), f.breakTo.cleanups, allCleanups)
 	case *ast.Continue:
-		f.unwind(f.continueTo.cleanups, allCleanups)
-		f.goTo(f.blockOf(f.continueTo))
+		f.exit(f.blockOf(f.continueTo), f.continueTo.cleanups, allCleanups)
 	case *ast.Goto:
-		f.unwind(f.cleanupsAt(s.Label), callCleanup|restoreStack)
-		f.goTo(f.labelBlock(s.Label))
+		f.exit(f.labelBlock(s.Label), f.cleanupsAt(s.Label), callCleanup|restoreStack)
 	case *ast.IndirectGoto:
 		address := f.expr(s.Target)
 		f.computedGotos = f.suspend(f.computedGotos, address)

@@ -52,7 +52,7 @@ func (sel *selection) find(n constant.Int) *ast.Case {
 	t := sel.stmt.Value.Type()
 	n = n.Wrap(t.Bits(), t.IsSigned())
 	for _, label := range sel.stmt.Cases {
-		if label.Low.Cmp(n, t.IsSigned()) <= 0 && n.Cmp(label.High, t.IsSigned()) <= 0 {
+		if label.Low.Cmp(n) <= 0 && n.Cmp(label.High) <= 0 {
 			return label
 		}
 	}
@@ -84,7 +84,7 @@ func (f *function) dispatch(sel *selection) {
 	}
 	t := sel.value.Type
 	isWide := func(label *ast.Case) bool {
-		return label.High.Sub(label.Low).Cmp(constant.Int64(maxExpandedRange), false) >= 0
+		return label.High.Sub(label.Low).Cmp(constant.Int64(maxExpandedRange)) >= 0
 	}
 	for i, label := range sel.stmt.Cases {
 		if isWide(label) {

@@ -71,7 +71,11 @@ func (u *unit) global(object *ast.Object) *ir.Global {
 func (u *unit) declare(object *ast.Object) *ir.Global {
 	defines := object.DefinesSymbol()
 	g := u.newGlobal(object, symbolName(object))
-	g.Linkage, g.Used = u.linkage(object), defines && object.Is(ast.Keep)
+	g.Linkage, g.Used = u.linkage(object), defines && object.Is(ast.Keep|ast.Retain)
+	g.Retained = defines && object.Is(ast.Retain)
+	if defines && len(object.Annotations) > 0 {
+		u.annotate(g, object)
+	}
 	if g.Section = object.Section; object.Is(ast.ThreadLocal) {
 		g.TLS = tlsModels[object.TLSModel]
 	}

@@ -53,9 +53,13 @@ func (f *function) vaArg(list *ir.Value, t *types.Type) value {
 		require(fpOffset, vectorAreaEnd-passed.Vectors*vectorSlotSize)
 	}
 	f.choose(fits, func() value {
+		if passed.Mode == abi.Direct {
+			f.store(result, f.load(untyped(f.nextRegister(list, passed.Parts[0].Type), t, intSlotSize)))
+			return value{}
+		}
 		registers := make([]*ir.Value, len(passed.Parts))
 		for i, part := range passed.Parts {
-			registers[i] = f.nextInRegister(list, part.Type)
+			registers[i] = f.b.Load(part.Type, f.nextRegister(list, part.Type), intSlotSize)
 		}
 		f.storeParts(result, passed.Parts, registers)
 		return value{}
@@ -63,7 +67,8 @@ func (f *function) vaArg(list *ir.Value, t *types.Type) value {
 	return f.load(result)
 }
 
-func (f *function) nextInRegister(list *ir.Value, t *ir.Type) *ir.Value {
+// nextRegister returns where the next register that can hold a t has been saved.
+func (f *function) nextRegister(list *ir.Value, t *ir.Type) *ir.Value {
 	member, size := fpOffset, int64(vectorSlotSize)
 	if t.IsInt() || t == ir.Ptr {
 		member, size = gpOffset, intSlotSize
@@ -72,7 +77,17 @@ func (f *function) nextInRegister(list *ir.Value, t *ir.Type) *ir.Value {
 	offset := f.load(cursor).scalar
 	f.store(cursor, value{scalar: f.b.Binary(ir.OpAdd, 0, offset, i32(size))})
 	area := f.load(f.vaListMember(list, saveArea)).scalar
-	return f.b.Load(t, f.b.GEP(ir.InBounds, ir.I8, area, f.b.Cast(ir.OpZExt, offset, ir.I64)), intSlotSize)
+	return f.b.GEP(ir.InBounds, ir.I8, area, f.b.Cast(ir.OpZExt, offset, ir.I64))
+}
+
+// msVaArg takes the next argument under Microsoft's convention, where each has one word of the stack.
+func (f *function) msVaArg(list *ir.Value, t *types.Type) value {
+	address := f.b.Load(ir.Ptr, list, intSlotSize)
+	f.b.Store(f.b.PtrAdd(0, address, intSlotSize), list, intSlotSize)
+	if (abi.Convention{Calls: ir.Win64}).IsByReference(t) {
+		address = f.b.Load(ir.Ptr, address, intSlotSize)
+	}
+	return f.detached(f.load(untyped(address, t, min(t.Align(), intSlotSize))), t)
 }
 
 func (f *function) nextOnStack(list *ir.Value, t *types.Type) place {

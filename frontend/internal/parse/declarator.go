@@ -31,13 +31,14 @@ func (p *parser) declarator(naming naming) ast.Declarator {
 // derivations parses pointers, a name or nested declarator, and suffixes. Each
 // derivation nests the type one level deeper.
 func (p *parser) derivations(d *ast.Declarator, naming naming) {
-	pointers := make([]ast.Derivation, 0, 2)
+	pointers, firstAttr := make([]ast.Derivation, 0, 2), len(d.Attrs)
 	for p.at(token.Star) {
 		pointer := ast.Derivation{Kind: types.Pointer, Pos: p.next().Pos}
 		p.nest(&p.declDepth)
 		p.qualifiers(&pointer, d)
 		pointers = append(pointers, pointer)
 	}
+	afterStars := len(d.Attrs)
 	p.directDeclarator(d, naming)
 	for {
 		if p.startsAttribute() && p.at(token.LBracket) {
@@ -50,8 +51,16 @@ func (p *parser) derivations(d *ast.Declarator, naming naming) {
 			break
 		}
 	}
+	placeAttributes(d, firstAttr, afterStars)
 	for _, pointer := range slices.Backward(pointers) {
 		d.Steps = append(d.Steps, pointer)
+	}
+}
+
+// placeAttributes notes that some attributes of d stand outside all its derivations so far.
+func placeAttributes(d *ast.Declarator, from, to int) {
+	for i := from; i < to; i++ {
+		d.Attrs[i].Step = len(d.Steps)
 	}
 }
 
@@ -66,9 +75,11 @@ func (p *parser) directDeclarator(d *ast.Declarator, naming naming) {
 			p.functionSuffix(d, open, attrs)
 			return
 		}
+		first := len(d.Attrs)
 		d.Attrs = append(d.Attrs, attrs...)
 		p.nest(&p.declDepth)
 		p.derivations(d, naming)
+		placeAttributes(d, first, first+len(attrs))
 		p.close(open)
 	case naming == named:
 		p.errorf(p.tok.Pos, "expected identifier or '('")

@@ -102,7 +102,7 @@ func (p *parser) unary() ast.Expr {
 		p.next()
 		defer p.c.Excuse(p.c.Excuse(true))
 		return p.nested((*parser).unary)
-	case token.Sizeof, token.Alignof, token.GNUAlignof:
+	case token.Sizeof, token.Alignof, token.GNUAlignof, token.Countof:
 		return p.nested((*parser).sizeOrAlignment)
 	case token.LParen:
 		if p.startsTypeName(p.peek()) {

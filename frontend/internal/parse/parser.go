@@ -41,6 +41,7 @@ type parser struct {
 
 	forms map[token.Name]func(*parser) ast.Expr // built-ins that have their own syntax
 	stmts []ast.Stmt                            // of the blocks being read, innermost last
+	held  []ast.Attribute                       // read after a label, but meant for its statement
 	exprs []ast.Expr                            // of the argument lists being read
 }
 

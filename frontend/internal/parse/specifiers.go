@@ -85,8 +85,7 @@ func (p *parser) specifier(specs *ast.Specifiers) bool {
 			p.c.Keyword(specs, keyword)
 		}
 	case token.BitInt:
-		p.c.Keyword(specs, p.next())
-		p.parenthesized()
+		p.c.BitInt(specs, p.next(), p.nested((*parser).parenthesized))
 	case token.Attribute, token.LBracket:
 		if !p.startsAttribute() {
 			return false

@@ -64,26 +64,29 @@ func (p *parser) blockItem() ast.Expr {
 	}
 	attrs := p.attributes(nil)
 	switch {
-	case p.label():
+	case p.label(attrs):
 		if p.at(token.RBrace) || p.startsDeclaration() && !p.at(token.Attribute) && p.peek().Kind != token.Colon {
 			p.c.Since(token.C23, p.prev.Pos, "a label with no statement")
 		}
 	case p.startsDeclaration():
 		p.declaration(attrs)
 	default:
-		p.c.StatementAttributes(attrs)
-		return p.statement()
+		return p.statement(attrs)
 	}
 	return nil
 }
 
-// label parses and emits a label, if there is one.
-func (p *parser) label() bool {
+// label parses and emits a label, if there is one, which attrs came before.
+func (p *parser) label(attrs []ast.Attribute) bool {
 	switch {
 	case p.at(token.Ident) && p.peek().Kind == token.Colon:
 		name := p.identifier()
 		p.next()
-		p.emit(p.c.Label(name, p.gnuAttributes(nil)))
+		attrs = p.gnuAttributes(attrs)
+		if i := slices.IndexFunc(attrs, func(a ast.Attribute) bool { return a.Name == "musttail" }); i >= 0 {
+			p.held, attrs = attrs[i:], attrs[:i]
+		}
+		p.emit(p.c.Label(name, attrs))
 		return true
 	case p.at(token.Case):
 		pos := p.next().Pos
@@ -110,10 +113,11 @@ func (p *parser) substatement() ast.Stmt {
 	pos, start := p.tok.Pos, len(p.stmts)
 	p.nest(&p.stmtDepth)
 	p.c.OpenScope()
-	for p.c.StatementAttributes(p.attributes(nil)); p.label(); {
-		p.c.StatementAttributes(p.attributes(nil))
+	attrs := p.attributes(nil)
+	for p.label(attrs) {
+		attrs = p.attributes(nil)
 	}
-	if x := p.statement(); x != nil {
+	if x := p.statement(attrs); x != nil {
 		p.emit(p.c.ExprStmt(x))
 	}
 	p.c.CloseScope()
@@ -166,7 +170,9 @@ func (p *parser) statementExpression() ast.Expr {
 
 // statement parses and emits a statement that has no label, but returns the
 // expression of an expression statement.
-func (p *parser) statement() ast.Expr {
+func (p *parser) statement(attrs []ast.Attribute) ast.Expr {
+	mustTail := p.c.StatementAttributes(append(p.held, attrs...), p.at(token.Return))
+	p.held = nil
 	switch p.tok.Kind {
 	case token.Semi:
 		p.semicolon("statement")
@@ -179,7 +185,7 @@ func (p *parser) statement() ast.Expr {
 	case token.While, token.Do, token.For:
 		p.emit(p.loop())
 	case token.Goto, token.Break, token.Continue, token.Return:
-		p.emit(p.jump())
+		p.emit(p.jump(mustTail))
 	case token.Asm:
 		p.emit(p.asmStatement())
 	default:
@@ -301,7 +307,7 @@ func (p *parser) forClauses(loop *ast.Loop) {
 	p.close(open)
 }
 
-func (p *parser) jump() (s ast.Stmt) {
+func (p *parser) jump(mustTail bool) (s ast.Stmt) {
 	keyword := p.next()
 	switch {
 	case keyword.Kind == token.Goto && p.accept(token.Star):
@@ -313,9 +319,9 @@ func (p *parser) jump() (s ast.Stmt) {
 	case keyword.Kind == token.Continue:
 		s = p.c.Continue(keyword.Pos)
 	case p.at(token.Semi):
-		s = p.c.Return(keyword.Pos, nil)
+		s = p.c.Return(keyword.Pos, nil, mustTail)
 	default:
-		s = p.c.Return(keyword.Pos, p.expression())
+		s = p.c.Return(keyword.Pos, p.expression(), mustTail)
 	}
 	if !p.at(token.Semi) || p.recovering {
 		p.semicolon(keyword.Kind.String() + " statement")

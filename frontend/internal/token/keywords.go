@@ -1,5 +1,7 @@
 package token
 
+import "strconv"
+
 // Standard is an edition of ISO C, by its year.
 type Standard int
 
@@ -9,7 +11,16 @@ const (
 	C11 Standard = 2011
 	C17 Standard = 2017
 	C23 Standard = 2023
+	C2y Standard = 2029 // the draft of the next one
 )
+
+// Suffix returns what follows the C in the edition's name.
+func (s Standard) Suffix() string {
+	if s == C2y {
+		return "2y"
+	}
+	return strconv.Itoa(int(s) % 100)
+}
 
 // Language is what -std= selects.
 type Language struct {
@@ -30,6 +41,8 @@ func ParseLanguage(name string) (Language, bool) {
 		return Language{C17, name[0] == 'g'}, true
 	case "c23", "c2x", "iso9899:2024", "gnu23", "gnu2x":
 		return Language{C23, name[0] == 'g'}, true
+	case "c2y", "gnu2y":
+		return Language{C2y, name[0] == 'g'}, true
 	}
 	return Language{}, false
 }
@@ -109,6 +122,7 @@ var keywords = []struct {
 	{"_Bool", Bool, always}, {"bool", Bool, c23},
 	{"_Complex", Complex, always}, {"__complex", Complex, always}, {"__complex__", Complex, always},
 	{"constexpr", Constexpr, c23},
+	{"_Countof", Countof, always},
 	{"_Decimal32", Decimal, always}, {"_Decimal64", Decimal, always}, {"_Decimal128", Decimal, always},
 	{"false", False, c23},
 	{"_Generic", Generic, always},

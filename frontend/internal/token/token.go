@@ -134,6 +134,7 @@ const (
 	Bool
 	Complex
 	Constexpr
+	Countof
 	Decimal
 	False
 	Generic

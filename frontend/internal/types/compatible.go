@@ -17,7 +17,7 @@ func Identical(a, b *Type) bool { return a.Quals == b.Quals && match(a, b, true)
 // DifferInSignAlone reports whether a and b are integer types of one rank. The
 // kind of each unsigned type is the odd one after that of its signed twin.
 func DifferInSignAlone(a, b *Type) bool {
-	return a.IsCharacter() && b.IsCharacter() || a.IsInteger() && b.IsInteger() && a.Kind|1 == b.Kind|1
+	return a.IsCharacter() && b.IsCharacter() || a.IsInteger() && b.IsInteger() && a.Kind|1 == b.Kind|1 && a.Len == b.Len
 }
 
 func match(a, b *Type, exact bool) bool {
@@ -32,6 +32,8 @@ func match(a, b *Type, exact bool) bool {
 		return a.Elem.Quals == b.Elem.Quals && match(a.Elem, b.Elem, exact)
 	case Complex, Vector:
 		return a.Len == b.Len && a.Elem.Kind == b.Elem.Kind
+	case BitInt, UBitInt:
+		return a.Len == b.Len
 	case Array:
 		open := !exact && (a.Len == Unknown || b.Len == Unknown)
 		return (open || a.Len == b.Len) && match(a.Elem, b.Elem, exact)
@@ -61,6 +63,9 @@ func (r *Record) Repeat(earlier *Record) bool {
 
 // matchSignatures applies C17 6.7.6.3p15.
 func matchSignatures(a, b *Signature, exact bool) bool {
+	if a.Convention != b.Convention {
+		return false
+	}
 	if a.Prototype != b.Prototype {
 		return !exact && a.survivesPromotion() && b.survivesPromotion()
 	}
@@ -135,7 +140,7 @@ func compositeArray(a, b *Type) *Type {
 }
 
 func compositeSignature(a, b *Signature) *Signature {
-	sig, changed := *a, b.NoReturn && !a.NoReturn || a.AllocSize[0] == 0 && b.AllocSize[0] != 0
+	sig, changed := *a, b.NoReturn && !a.NoReturn || b.NoCFCheck && !a.NoCFCheck || a.AllocSize[0] == 0 && b.AllocSize[0] != 0
 	if !a.Prototype && b.Prototype {
 		sig, changed = *b, true
 	}
@@ -150,5 +155,6 @@ func compositeSignature(a, b *Signature) *Signature {
 		return a
 	}
 	sig.NoReturn, sig.AllocSize = a.NoReturn || b.NoReturn, cmp.Or(a.AllocSize, b.AllocSize)
+	sig.NoCFCheck = a.NoCFCheck || b.NoCFCheck
 	return &sig
 }

@@ -3,6 +3,8 @@ package types
 import (
 	"fmt"
 	"strings"
+
+	"gocc/ir"
 )
 
 // String spells t as a C type name, with the typedef names that the program used.
@@ -43,6 +45,9 @@ func (t *Type) spell(declarator string, typedefs bool) string {
 			declarator += "[" + t.bound() + "]"
 		case t.Kind == Func:
 			declarator += "(" + t.Sig.spell(typedefs) + ")"
+			if t.Sig.Convention != ir.CConvention {
+				declarator += " __attribute__((" + ConventionNames[t.Sig.Convention] + "))"
+			}
 		default:
 			return join(t.Quals.String(), join(t.specifier(), declarator))
 		}
@@ -90,6 +95,8 @@ func (t *Type) specifier() string {
 		return tagged(t.Kind.String(), t.Record.Tag)
 	case t.Kind == Complex:
 		return "_Complex " + t.Elem.specifier()
+	case t.IsBitPrecise():
+		return fmt.Sprintf("%s(%d)", t.Kind, t.Len)
 	case t.Kind == Vector:
 		return fmt.Sprintf("%s __attribute__((vector_size(%d)))", t.Elem.specifier(), t.size)
 	}
@@ -111,8 +118,12 @@ func (k Kind) String() string {
 		Short: "short", UShort: "unsigned short", Int: "int", UInt: "unsigned int",
 		Long: "long", ULong: "unsigned long", LongLong: "long long", ULongLong: "unsigned long long",
 		Int128: "__int128", UInt128: "unsigned __int128",
-		Float: "float", Double: "double", LongDouble: "long double", Float128: "__float128",
+		BitInt: "_BitInt", UBitInt: "unsigned _BitInt",
+		Float16: "_Float16", Float: "float", Double: "double", LongDouble: "long double", Float128: "__float128",
 		Complex: "_Complex", Pointer: "pointer", Nullptr: "nullptr_t", Vector: "vector",
 		Array: "array", Struct: "struct", Union: "union", Func: "function",
 	}[k]
 }
+
+// ConventionNames are the attributes that choose each calling convention.
+var ConventionNames = []string{ir.CConvention: "sysv_abi", ir.Win64: "ms_abi", ir.PreserveNone: "preserve_none", ir.PreserveMost: "preserve_most"}

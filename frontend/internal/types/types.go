@@ -6,9 +6,13 @@
 // derived types, and therefore belong to one Universe and one goroutine.
 package types
 
-import "math"
+import (
+	"math"
 
-// Kind is the category of a type. The arithmetic kinds are in order of rank.
+	"gocc/ir"
+)
+
+// Kind is the category of a type. The arithmetic kinds are in order of rank, but for the bit-precise ones.
 type Kind uint8
 
 // The kinds of type. An enumeration has the kind of its underlying type.
@@ -29,6 +33,9 @@ const (
 	ULongLong
 	Int128
 	UInt128
+	BitInt
+	UBitInt
+	Float16
 	Float
 	Double
 	LongDouble
@@ -71,7 +78,7 @@ type Type struct {
 	size     int64 // of anything but a record
 
 	Elem    *Type      // what is pointed to, contained or returned
-	Len     int64      // the elements of an array or vector
+	Len     int64      // the elements of an array or vector, or the width of a bit-precise integer
 	Extent  *Extent    // the length of a variable length array
 	Record  *Record    // the members of a structure or union
 	Enum    *Enum      // the enumerators of an enumeration
@@ -89,11 +96,13 @@ type Extent struct {
 
 // Signature holds the parameters of a function type.
 type Signature struct {
-	Params    []*Type // adjusted and unqualified, but for _Atomic (C17 6.7.6.3p15)
-	Variadic  bool
-	Prototype bool // false for the empty parentheses of C17
-	NoReturn  bool
-	AllocSize [2]int // the parameters, from 1, whose product is the size of the result; 0 for none
+	Params     []*Type // adjusted and unqualified, but for _Atomic (C17 6.7.6.3p15)
+	Variadic   bool
+	Prototype  bool // false for the empty parentheses of C17
+	NoReturn   bool
+	NoCFCheck  bool // an indirect call needs no mark at its target
+	Convention ir.Convention
+	AllocSize  [2]int // the parameters, from 1, whose product is the size of the result; 0 for none
 }
 
 // Typedef is the declaration of a typedef name.
@@ -222,6 +231,8 @@ func (t *Type) Align() int64 {
 		return t.Elem.Align()
 	case t.Kind == Complex:
 		align = t.Elem.Align()
+	case t.IsBitPrecise():
+		align = min(t.size, limbSize)
 	default:
 		align = max(t.size, 1)
 	}
@@ -236,11 +247,22 @@ func (t *Type) Bits() int {
 	if t.Kind == Bool {
 		return 1
 	}
+	if t.IsBitPrecise() {
+		return int(t.Len)
+	}
 	return int(t.size) * 8
 }
 
+// IsBitPrecise reports whether t is a _BitInt, signed or unsigned.
+func (t *Type) IsBitPrecise() bool { return t.Kind == BitInt || t.Kind == UBitInt }
+
+// HasKindOf reports whether t and other are of one kind, and so are their lanes, and have one width if that can differ.
+func (t *Type) HasKindOf(other *Type) bool {
+	return t.Kind == other.Kind && t.Lane().Kind == other.Lane().Kind && (!t.IsBitPrecise() || t.Len == other.Len)
+}
+
 // IsInteger reports whether t is an integer type, _Bool and enumerations included.
-func (t *Type) IsInteger() bool { return Bool <= t.Kind && t.Kind <= UInt128 }
+func (t *Type) IsInteger() bool { return Bool <= t.Kind && t.Kind <= UBitInt }
 
 // IsSigned reports whether t is an integer type with negative values.
 func (t *Type) IsSigned() bool { return t.IsInteger() && !t.unsigned }
@@ -249,7 +271,7 @@ func (t *Type) IsSigned() bool { return t.IsInteger() && !t.unsigned }
 func (t *Type) IsCharacter() bool { return Char <= t.Kind && t.Kind <= UChar }
 
 // IsFloat reports whether t is a real floating type.
-func (t *Type) IsFloat() bool { return Float <= t.Kind && t.Kind <= Float128 }
+func (t *Type) IsFloat() bool { return Float16 <= t.Kind && t.Kind <= Float128 }
 
 // IsReal reports whether t is an integer or real floating type.
 func (t *Type) IsReal() bool { return Bool <= t.Kind && t.Kind <= Float128 }

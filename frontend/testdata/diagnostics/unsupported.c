@@ -1,7 +1,6 @@
-_BitInt(7) seven; // error: '_BitInt' is not supported
+
 _Decimal64 money; // error: '_Decimal64' is not supported
-_Float16 half; // error: '_Float16' is not supported
-void __attribute__((ms_abi)) windows(void); // error: attribute 'ms_abi' is not supported
+void __attribute__((vectorcall)) windows(void); // error: attribute 'vectorcall' is not supported
 void __attribute__((sparkling)) water(void); // warning: unknown attribute 'sparkling' ignored
 register long pinned __asm__("r12"); // error: global register variables are not supported
 void alone(void) __attribute__((alias("absent"))); // error: must point to a variable or function that this file defines

@@ -12,8 +12,8 @@ entry:
   %tmp = alloca %struct.mixed, align 8
   %m.addr = alloca %struct.mixed, align 8
   %l.addr = alloca ptr, align 8
-  %0 = alloca %struct.pair, align 4
   %tmp.1 = alloca %struct.large, align 8
+  %0 = alloca %struct.pair, align 4
   %tmp.2 = alloca i128, align 16
   store double %m, ptr %m.addr, align 8
   %1 = getelementptr inbounds nuw i8, ptr %m.addr, i64 8

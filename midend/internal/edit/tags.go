@@ -1,8 +1,9 @@
 package edit
 
 import (
-	"gocc/ir"
 	"slices"
+
+	"gocc/ir"
 )
 
 // Speculate readies v for running on paths where it did not. A load's tag holds only

@@ -1,12 +1,13 @@
 package loop
 
 import (
+	"math"
+
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
 	"gocc/midend/internal/match"
-	"math"
 )
 
 // IndVars simplifies a loop's induction variables. It widens an int that indexes

@@ -40,7 +40,7 @@ func pick[T any](random *rand.Rand, choices ...T) T { return choices[random.IntN
 
 func (b *body) define(format string, args ...any) string {
 	b.names++
-	fmt.Fprintf(b, "%%v%d = %s\n", b.names, fmt.Sprintf(format, args...))
+	fmt.Fprintf(&b.Builder, "%%v%d = %s\n", b.names, fmt.Sprintf(format, args...))
 	return fmt.Sprintf("%%v%d", b.names)
 }
 
@@ -78,7 +78,7 @@ func (b *body) store(x string, p place) {
 	if b.element != "i32" {
 		x = b.define("trunc i32 %s to %s", x, b.element)
 	}
-	fmt.Fprintf(b, "store %s %s, ptr %s, align 1\n", b.element, x, b.address(p))
+	fmt.Fprintf(&b.Builder, "store %s %s, ptr %s, align 1\n", b.element, x, b.address(p))
 }
 
 func (b *body) condition() string {
@@ -119,9 +119,9 @@ func (b *body) statement(mayBranch bool) {
 	case kind == 7 && mayBranch:
 		cond := b.condition()
 		label := cond[1:]
-		fmt.Fprintf(b, "br i1 %s, label %%then.%s, label %%join.%[2]s\nthen.%[2]s:\n", cond, label)
+		fmt.Fprintf(&b.Builder, "br i1 %s, label %%then.%s, label %%join.%[2]s\nthen.%[2]s:\n", cond, label)
 		b.store(b.operand(), b.place())
-		fmt.Fprintf(b, "br label %%join.%s\njoin.%[1]s:\n", label)
+		fmt.Fprintf(&b.Builder, "br label %%join.%s\njoin.%[1]s:\n", label)
 	case kind == 8 && b.strides[0] != 1:
 		b.likeStatements(max(b.strides[0], 2))
 	default:

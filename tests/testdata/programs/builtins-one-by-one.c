@@ -51,7 +51,8 @@ static void floats(void) {
 #define CONSTANTS(s, T)                                                                                         \
   CHECK(__builtin_inf##s() == (T)1 / HIDE(0) && __builtin_huge_val##s() == __builtin_inf##s() && sizeof __builtin_inf##s() == sizeof(T)); \
   CHECK(__builtin_isnan(__builtin_nan##s("")) && !__builtin_issignaling(__builtin_nan##s("1")) && __builtin_issignaling(__builtin_nans##s("")))
-  CONSTANTS(, double); CONSTANTS(f, float); CONSTANTS(l, long double); CONSTANTS(f128, __float128);
+  CONSTANTS(, double); CONSTANTS(f, float); CONSTANTS(l, long double); CONSTANTS(f128, __float128); CONSTANTS(f16, _Float16);
+  BOTH(__builtin_fabsf16, 2.5f16, -2.5f16); BOTH(__builtin_copysignf16, -2.5f16, 2.5f16, -1);
   const double inf = __builtin_inf(), nan = __builtin_nan("");
 #define CLASSES(s) BOTH(__builtin_isnan##s, 1, nan); BOTH(__builtin_isinf##s, 0, nan); BOTH(__builtin_finite##s, 0, inf)
 #ifdef __gocc__ // these names are gcc's
@@ -114,7 +115,18 @@ static NOINLINE int latest(int n) {
   }
 }
 
+NOINLINE __attribute__((ms_abi)) static double first_twice(int n, ...) {
+  __builtin_ms_va_list list, again;
+  __builtin_ms_va_start(list, n);
+  __builtin_ms_va_copy(again, list);
+  double sum = __builtin_va_arg(list, double) + __builtin_va_arg(again, double);
+  sum += __builtin_va_arg(list, int);
+  __builtin_ms_va_end(list);
+  return sum;
+}
+
 static void control(void) {
+  CHECK(first_twice(0, 1.25, 7) == 9.5);
   CHECK(digits(0, 7) == 42);
   signal(SIGILL, caught), signal(SIGTRAP, caught);
   RAISES(SIGILL, __builtin_trap()) RAISES(SIGILL, __builtin_verbose_trap("a", "b")) RAISES(SIGTRAP, __builtin_debugtrap())

@@ -1,4 +1,5 @@
 // A loop whose condition is constant may run for ever (C17 6.8.5p6), whatever loops are next to it.
+// not for LLVM: it merges such loops, and deletes them with their neighbours.
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
