@@ -102,6 +102,7 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 	passes, targets := new(pass.FunctionManager), prepare.Targets(b.targetFor)
 	passes.Add(
 		prepare.RemoveUnreachable{},
+		b.target.IntrinsicLowering(),
 		prepare.LowerIntrinsics{Targets: targets},
 		prepare.ExpandAtomics{Targets: targets},
 		prepare.ExpandWideDivision{},

@@ -19,9 +19,11 @@ type Options struct {
 	OptSize  bool
 	// Relocation says how the code will be linked.
 	Relocation Relocation
-	// CPU names a processor, or a level from x86-64, which is the default, to x86-64-v4.
+	// CPU names a processor, or a level from x86-64, which is the default, to x86-64-v4; "native" is this machine.
 	// Features adds to it and takes from it, as in "+avx2,-fma".
 	CPU, Features string
+	// VectorWidth is the most bits that the vectorizers may put in a register, or 0 for the machine's own choice.
+	VectorWidth int
 
 	FramePointer, NoRedZone        bool
 	FunctionSections, DataSections bool

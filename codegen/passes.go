@@ -32,6 +32,7 @@ var descriptions = map[string]string{
 	"lower-emutls":                "Reaches thread-local variables through calls to libgcc",
 	"unreachableblockelim":        "Removes the blocks that cannot be reached",
 	"pre-isel-intrinsic-lowering": "Replaces the intrinsics that have no instruction by code or library calls",
+	"x86-lower-intrinsics":        "Replaces the calls of x86's own intrinsics, and masked accesses, by the machine's operations",
 	"atomic-expand":               "Turns the atomic operations that have no instruction into compare-and-swap loops",
 	"expand-large-div-rem":        "Divides integers of more than 128 bits in a loop",
 	"merge-indirectbr":            "Sends all computed gotos through one block",

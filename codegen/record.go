@@ -64,6 +64,7 @@ func (o Options) complete(attrs ir.StringAttrs, t target) (ir.StringAttrs, error
 		{o.StackClashProtection, settings.ProbeStack, "inline-asm"},
 		{o.StackProtectorBuffer != 0, settings.ProtectorBuffer, strconv.Itoa(o.StackProtectorBuffer)},
 		{o.ZeroRegisters != "", settings.ZeroRegisters, o.ZeroRegisters},
+		{o.VectorWidth != 0, settings.VectorWidth, strconv.Itoa(o.VectorWidth)},
 		{o.NoJumpTables, settings.NoJumpTables, "true"},
 		{o.RealignStack, settings.StackRealign, ""},
 	} {

@@ -19,6 +19,7 @@ type target interface {
 	WithProcessor(attrs ir.StringAttrs) (ir.StringAttrs, error)
 	Costs() analysis.MachineTarget
 
+	IntrinsicLowering() pass.FunctionPass
 	ISelPrepare() []pass.FunctionPass
 	InstructionSelector() mir.Pass
 	SSAOptimizations() []mir.Pass

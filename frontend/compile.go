@@ -40,6 +40,7 @@ func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 		IsOrdinary:       opts.isOrdinary,
 		Float:            opts.floatMode(),
 		Wrapv:            opts.Wrapv,
+		OpenMPSIMD:       opts.OpenMPSIMD,
 		StrictFlexArrays: opts.StrictFlexArrays,
 		Processor:        opts.processor,
 	}, table, rep)

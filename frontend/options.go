@@ -27,6 +27,7 @@ type Options struct {
 
 	Wrapv            bool // signed overflow wraps, and so do pointers
 	WrapvPointer     bool // pointers wrap
+	OpenMPSIMD       bool // #pragma omp simd counts
 	Trapv            bool // signed overflow stops the program, unless it wraps
 	NullIsValid      bool // an object may lie at address 0
 	ShortEnums       bool // an enumeration is no larger than its values need

@@ -15,6 +15,7 @@ import (
 // The effect is in the IR or the messages of exactly one of the two.
 func TestPragmaEffects(t *testing.T) {
 	const sum = "double f(double a, double b) { return a + b; }"
+	const loop = "for (;;); }"
 	for _, c := range []struct{ pragma, before, after, effect string }{
 		{`once`, "", "#ifdef AGAIN\nint again;\n#else\n#define AGAIN\n#include \"h.h\"\n#endif", "@again"},
 		{`push_macro("A")`, "#define A old", "#undef A\n#pragma pop_macro(\"A\")\nint A;", "@old"},
@@ -33,6 +34,15 @@ func TestPragmaEffects(t *testing.T) {
 		{`redefine_extname f g`, "", "int f(void); int h(void) { return f(); }", "@g"},
 		{`GCC visibility push(hidden)`, "", "int x = 1;", "hidden"},
 		{`clang attribute push(__attribute__((ms_struct)), apply_to = record)`, "", "", "error: .*ms_struct"},
+		{`GCC target("avx2")`, "", sum, "no machine to choose from"},
+		{`GCC push_options`, "", "#pragma GCC pop_options", "unmatched"},
+		{`GCC pop_options`, "#pragma GCC push_options\n#pragma GCC target(\"avx2\")", sum, "no machine to choose from"},
+		{`GCC reset_options`, `#pragma GCC target("avx2")`, sum, "no machine to choose from"},
+		{`clang loop vectorize_width(4)`, "void f(void) {", loop, `vectorize.width", i32 4`},
+		{`omp simd`, "void f(void) {", loop, "vectorize.enable"},
+		{`nounroll`, "void f(void) {", loop, "unroll.disable"},
+		{`GCC nounroll`, "void f(void) {", loop, "unroll.disable"},
+		{`GCC novector`, "void f(void) {", loop, "isvectorized"},
 		{`STDC FENV_ACCESS ON`, "", sum, "strictfp"},
 		{`clang fp reassociate(on)`, "", sum, "fadd reassoc"},
 		{`float_control(except, on)`, "", sum, "strictfp"},
@@ -53,7 +63,7 @@ func compileHeader(t *testing.T, header string) string {
 	}
 	var out strings.Builder
 	rep := &diag.Reporter{NoCarets: true}
-	if m, err := frontend.Compile("t.c", `#include "h.h"`, new(frontend.Options), rep); err == nil {
+	if m, err := frontend.Compile("t.c", `#include "h.h"`, &frontend.Options{OpenMPSIMD: true}, rep); err == nil {
 		if err := text.Print(&out, m); err != nil {
 			t.Fatal(err)
 		}

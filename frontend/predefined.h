@@ -30,6 +30,8 @@
 #define _LP64 1
 #define __LITTLE_ENDIAN__ 1
 #define __code_model_small__ 1
+#define __FXSR__ 1
+#define __MMX__ 1
 #define __SSE__ 1
 #define __SSE2__ 1
 #define __SSE_MATH__ 1

@@ -76,7 +76,7 @@ func (v *Value) IsSpeculatable() bool {
 // SameOperation reports whether two instructions would do the same given the same
 // operands, leaving aside alignment, alias tags and flags that only promise something.
 func (v *Value) SameOperation(w *Value) bool {
-	const promises = PoisonFlags | FastMath | LoopFlags | Tail
+	const promises = PoisonFlags | FastMath | LoopFlags | Tail | NonTemporal
 	if v.Op != w.Op || v.Type != w.Type || v.ElemType != w.ElemType || v.Pred != w.Pred ||
 		v.Ordering != w.Ordering || len(v.args) != len(w.args) || (v.Flags^w.Flags)&^promises != 0 {
 		return false
@@ -91,6 +91,8 @@ func (v *Value) SameOperation(w *Value) bool {
 		return slices.Equal(v.detail.([]int), w.detail.([]int))
 	case OpAtomicRMW, OpCmpXchg, OpConstrained:
 		return v.bits == w.bits
+	case OpNamed, OpNamedAccess:
+		return sameIntrinsic(v, w)
 	case OpCall, OpCallBr, OpInvoke:
 		return v.CallAttrs().Equal(w.CallAttrs())
 	}

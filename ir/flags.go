@@ -1,5 +1,7 @@
 package ir
 
+import "math/bits"
+
 // Flags qualify an instruction.
 type Flags uint32
 
@@ -37,14 +39,31 @@ const (
 
 	Signaling // a constrained comparison that raises invalid for a quiet NaN too
 	NoLibCall // a memcpy or memset that must be done in line
+	// NonTemporal is the hint that a load or store need not keep its memory in the caches.
+	NonTemporal
+
+	// These are what a pragma says of a loop.
+
+	MustVectorize // whatever the cost, and in whatever order that puts its floating-point sums
+	// Independent promises that no iteration touches memory that another writes, apart from the function's own stack slots.
+	Independent
+	lanesUnit // the lowest of three bits that hold the logarithm of the lanes that it is to have
 
 	// FastMath is all the floating-point flags.
 	FastMath = NoNaNs | NoInfs | NoSignedZeros | AllowReciprocal | AllowContract | ApproxFunc | AllowReassoc
 	// PoisonFlags are the flags that can make a result poison.
 	PoisonFlags = NSW | NUW | Exact | Disjoint | NNeg | SameSign | InBounds | ZeroPoison | NoNaNs | NoInfs
 	// LoopFlags are the flags that describe a loop.
-	LoopFlags = MustProgress | NoUnroll | NoVectorize
+	LoopFlags = MustProgress | NoUnroll | NoVectorize | MustVectorize | Independent | 7*lanesUnit
 )
+
+// Lanes returns how many iterations of a loop are to be done at once, or 0 if the flags do not say.
+func (f Flags) Lanes() int { return 1 << (f / lanesUnit) &^ 1 }
+
+// WithLanes returns f with a number of lanes, which is rounded down to a power of two up to 64.
+func (f Flags) WithLanes(n int) Flags {
+	return f%lanesUnit | Flags(bits.Len(uint(min(max(n, 1), 64)))-1)*lanesUnit
+}
 
 // A Pred is the condition of a comparison.
 type Pred uint8

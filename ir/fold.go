@@ -38,7 +38,7 @@ func (v *Value) FoldWith(args ...*Value) *Value {
 		return nil
 	}
 	switch v.Op {
-	case OpPart, OpJoin, OpTarget:
+	case OpPart, OpJoin, OpTarget, OpNamed:
 		return nil
 	case OpExpect:
 		return args[0]

@@ -190,6 +190,18 @@ const (
 	OpJoin     // parts...: the inverse of OpPart
 	OpPin      // value: the same value, which nothing may look through or move
 	OpTarget   // constant i32 selector, operands...: an operation that the target defines
+	// OpTargetAccess is like OpTarget for an operation that reads or writes memory, or the machine's state.
+	OpTargetAccess
+
+	// Accesses to the lanes that a mask picks. The other lanes touch no memory, and no alignment is assumed.
+	OpMaskedLoad  // pointer, mask, the lanes to yield elsewhere
+	OpMaskedStore // value, pointer, mask
+	OpGather      // pointers, mask, the lanes to yield elsewhere
+	OpScatter     // value, pointers, mask: from the first lane to the last
+
+	// An intrinsic that only the back end knows, by its [Value.IntrinsicName]. Its constant operands must stay constant.
+	OpNamed       // operands...
+	OpNamedAccess // operands...: one that reads or writes memory, or the machine's state
 
 	numOps
 )

@@ -30,6 +30,8 @@ const (
 	reduction
 	members // moves the lanes of a vector or the members of an aggregate
 	memory  // makes, measures or accesses memory
+	masked  // accesses some lanes of memory
+	named
 )
 
 // opInfo has room for any Op, which spares a check of the index.
@@ -187,6 +189,13 @@ var opInfo = [1 << 8]struct {
 	OpJoin:           {"gocc.join", intrinsic | pure},
 	OpPin:            {"gocc.pin", intrinsic | effect},
 	OpTarget:         {"gocc.target", intrinsic | pure},
+	OpTargetAccess:   {"gocc.target.access", intrinsic | reads | writes},
+	OpMaskedLoad:     {"llvm.masked.load", intrinsic | reads | masked},
+	OpMaskedStore:    {"llvm.masked.store", intrinsic | writes | masked},
+	OpGather:         {"llvm.masked.gather", intrinsic | reads | masked},
+	OpScatter:        {"llvm.masked.scatter", intrinsic | writes | masked},
+	OpNamed:          {"gocc.named", intrinsic | pure | named},
+	OpNamedAccess:    {"gocc.named.access", intrinsic | reads | writes | named},
 }
 
 // String returns LLVM's name for the instruction or intrinsic, without type suffixes.

@@ -26,6 +26,10 @@ func wellTyped(v *Value) bool {
 		return v.Type.Scalar().IsFloat() && takesOwnType(v)
 	case op == OpConstrained:
 		return constrainedFits(v)
+	case op.is(masked):
+		return maskedAccessFits(v)
+	case op.is(named):
+		return v.IntrinsicName() != ""
 	case op.is(cast):
 		return len(v.args) == 1 && castFits(op, v.Arg(0).Type, v.Type)
 	case op.is(call):

@@ -70,6 +70,8 @@ type Desc struct {
 	Traits   Traits
 	// Cost is about the latency in cycles.
 	Cost uint8
+	// Barred is the registers that the instruction cannot name, though they are in the classes of its operands.
+	Barred RegSet
 }
 
 // An OperandDesc describes an operand of an opcode. However many may be memory,

@@ -71,6 +71,8 @@ func (f *Func) verifyOperands(in *Instr, d *Desc) error {
 			return errors.New("a virtual register is left")
 		case o.Role == Tied && (f.Allocated || o.Kind == Memory) && !samePlace(*o, in.Ops[o.Tie]):
 			return fmt.Errorf("operand %d is not where its result is", i)
+		case o.Kind == Register && !o.Reg.IsVirtual() && d.Barred.Has(o.Reg) && i < len(d.Operands):
+			return fmt.Errorf("operand %d is in a register that the instruction cannot name", i)
 		case i >= len(d.Operands):
 			continue
 		case o.Kind&d.Operands[i].Kinds == 0 || o.Role != d.Operands[i].Role:

@@ -38,8 +38,6 @@ func (o *ccOptions) codeFlags() []flags.Flag {
 		flags.Choice("-ftls-model=<global-dynamic,local-dynamic,initial-exec,local-exec>", "Reach thread-local variables at least as directly as that.", &o.tlsModel),
 		flags.Set("-mtls-dialect=gnu2", "Reach those of shared libraries through descriptors.", &code.TLSDescriptors, true),
 		flags.Set("-mtls-dialect=gnu", "", &code.TLSDescriptors, false),
-		flags.New("-march=<CPU>", "Use the instructions of an x86-64 processor, of a level such as x86-64-v2, or of this machine: native.", setCPU(&code.CPU)),
-		flags.Do("-mgeneral-regs-only", "Use no floating-point or vector register.", func(string) { code.Features += ",-sse,-x87,-mmx" }),
 		flags.Toggle("-fno-ident", "Do not name gocc in the object's .comment section.", &o.pipeline.anonymous, true),
 	}
 }
@@ -108,6 +106,7 @@ func (o *ccOptions) setParameter(flag, setting string) error {
 
 // codeMacros returns the predefined macros that tell of the back end's options.
 func (o *ccOptions) codeMacros() (macros []frontend.Macro) {
+	macros = featureMacros(o.code)
 	protection := 0
 	if o.code.BranchProtection {
 		protection |= 1

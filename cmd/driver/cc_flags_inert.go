@@ -5,7 +5,7 @@ import "gocc/cmd/internal/flags"
 // inertFlags are those that ask for what gocc does anyway, or for what no program, linker or security check can observe.
 func inertFlags() []flags.Flag {
 	return []flags.Flag{
-		flags.Ignore("-m64 | -msse | -msse2 | -mmmx | -mfpmath=sse | -masm=att | -mlong-double-80 | -mno-ms-bitfields"+
+		flags.Ignore("-m64 | -mfpmath=sse | -masm=att | -mlong-double-80 | -mno-ms-bitfields"+
 			" | -mstack-protector-guard=tls | -fuse-init-array | -fzero-initialized-in-bss",
 			"gocc's target is this already."),
 		flags.Ignore("-fdollars-in-identifiers | -fsigned-bitfields | -fasm | -fgnu-keywords"+
@@ -17,6 +17,7 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-fno-sanitize=<LIST> | -fno-sanitize-<PART> | -fno-profile-<KIND> | -fno-test-coverage | -fno-openmp | -fno-stack-check"+
 			" | -fno-split-stack | -fno-blocks | -gno-split-dwarf | --no-default-config",
 			"They turn off what is never on."),
+		flags.Ignore(flagsOf("-mno-", absentExtensions), "gocc never uses these extensions."),
 		flags.Ignore("-funwind-tables | -fno-unwind-tables | -fasynchronous-unwind-tables | -fno-asynchronous-unwind-tables"+
 			" | -fexceptions | -fno-exceptions",
 			"Unwind tables are always written, so exceptions pass through C. Cleanups do not run when they do."),
@@ -43,7 +44,7 @@ func inertFlags() []flags.Flag {
 			" | -nostdlib++ | -nostdinc++",
 			"They concern C++."),
 		flags.Ignore("-fmerge-constants | -fno-merge-constants | -fmerge-all-constants | -fno-merge-all-constants | -ffinite-loops"+
-			" | -fwhole-program | -fopenmp-simd | -fno-openmp-simd | -momit-leaf-frame-pointer | -mno-omit-leaf-frame-pointer",
+			" | -fwhole-program | -momit-leaf-frame-pointer | -mno-omit-leaf-frame-pointer",
 			"They permit what gocc does not do, or forbid it."),
 		flags.Ignore("-mtune=<CPU> | -fexpensive-optimizations | -fno-expensive-optimizations | -finline-limit=<N>"+
 			" | -finline-hint-functions | -finline-small-functions | -finline-functions-called-once | -fno-inline-functions-called-once"+
@@ -51,7 +52,7 @@ func inertFlags() []flags.Flag {
 			" | -fstrength-reduce | -fno-strength-reduce | -fgcse[<PART>] | -fno-gcse[<PART>] | -fschedule-insns[<2>] | -fno-schedule-insns[<2>]"+
 			" | -frename-registers | -fweb | -ftracer | -fcaller-saves | -fno-caller-saves | -fno-defer-pop | -fforce-addr | -freorder-blocks"+
 			" | -fno-reorder-blocks | -fno-tree-vrp | -fno-tree-dce | -fno-tree-ter | -fvect-cost-model[<KIND>] | -funit-at-a-time"+
-			" | -minline-all-stringops | -mprefer-vector-width=<BITS> | -falign-jumps[<N>] | -fno-align-jumps | -falign-labels[<N>] | -fno-align-labels",
+			" | -minline-all-stringops | -falign-jumps[<N>] | -fno-align-jumps | -falign-labels[<N>] | -fno-align-labels",
 			"They tune other compilers' optimizers."),
 	}
 }
@@ -64,9 +65,8 @@ func refusedFlags() []flags.Flag {
 			" | -finstrument-functions | -fpatchable-function-entry=<N> | -fstack-usage", "gocc does not instrument programs"),
 		flags.Refuse("-fopenmp[<RUNTIME>]", "gocc does not implement OpenMP"),
 		flags.Refuse("-m32 | -m16 | -mx32", "gocc compiles only for x86-64"),
-		flags.Refuse("-msse3 | -mssse3 | -msse4[<VERSION>] | -mavx[<VERSION>] | -mfma | -mbmi[<VERSION>] | -maes | -mpclmul | -msha | -mpopcnt",
-			"gocc has no intrinsics beyond SSE2"),
-		flags.Refuse("-mno-sse | -mno-sse2 | -fpack-struct[<N>]"+
+		flags.Refuse(flagsOf("-m", absentExtensions), "gocc has no intrinsics for that extension"),
+		flags.Refuse("-fpack-struct[<N>]"+
 			" | -mms-bitfields | -funsigned-bitfields | -mlong-double-<BITS> | -mabi=<ABI> | -fpcc-struct-return",
 			"gocc follows only the standard System V ABI"),
 		flags.Refuse("-mcmodel=large | -mcmodel=kernel", "gocc has only the small and the medium code model"),

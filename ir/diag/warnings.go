@@ -128,6 +128,7 @@ var warnings = map[string]warning{
 	"unknown-escape-sequence":                        {isViolation: true},
 
 	// What ISO C forbids.
+	"bit-int-extension":                    {level: inPedantic},
 	"c11-extensions":                       {level: inPedantic},
 	"c23-extensions":                       {level: inPedantic, group: "c2x-extensions"},
 	"c2y-extensions":                       {level: inPedantic},

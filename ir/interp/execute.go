@@ -179,6 +179,13 @@ func (vm *machine) execute(fr *frame, v *ir.Value) value {
 	case ir.OpConstrained:
 		// Nothing that the interpreter runs changes the rounding mode, or reads the exception flags.
 		return vm.compute(v, args)
+	case ir.OpMaskedLoad, ir.OpGather:
+		return vm.loadLanes(v.Type, args[0], args[1], args[2])
+	case ir.OpMaskedStore, ir.OpScatter:
+		vm.storeLanes(v.Arg(0).Type, args[1], args[2], args[0])
+		return value{}
+	case ir.OpNamed, ir.OpNamedAccess:
+		vm.unsupported("%s", v.IntrinsicName())
 	}
 	if v.Op.IsPure() || v.Op.IsBinary() {
 		return vm.compute(v, args)

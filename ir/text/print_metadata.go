@@ -85,6 +85,9 @@ func (p *printer) attachments(v *ir.Value) {
 			p.str(", !tbaa ").str(p.aliasTag(tag))
 		}
 	}
+	if v.Has(ir.NonTemporal) {
+		p.str(", !nontemporal !{i32 1}")
+	}
 	if weights := v.Weights(); weights != nil {
 		p.str(`, !prof !{!"branch_weights"`)
 		for _, weight := range weights {
@@ -121,11 +124,18 @@ func (p *printer) loop(flags ir.Flags) string {
 	return p.node(flags, func(self string) string {
 		operands := []string{self}
 		for _, w := range loopProperties {
-			if flags&w.bits == ir.NoVectorize {
+			switch flags & w.bits {
+			case 0:
+			case ir.NoVectorize:
 				operands = append(operands, tuple(metadataString(w.text), "i32 1"))
-			} else if flags&w.bits != 0 {
+			case ir.MustVectorize:
+				operands = append(operands, tuple(metadataString(w.text), "i1 true"))
+			default:
 				operands = append(operands, tuple(metadataString(w.text)))
 			}
+		}
+		if lanes := flags.Lanes(); lanes != 0 {
+			operands = append(operands, tuple(metadataString(loopLanes), "i32 "+strconv.Itoa(lanes)))
 		}
 		return "distinct " + tuple(operands...)
 	})

@@ -44,6 +44,18 @@ func (r *reader) intrinsic(name token, c *callSite) *ir.Value {
 	case "llvm.memcpy.inline", "llvm.memset.inline":
 		stem = strings.TrimSuffix(stem, ".inline")
 		c.flags |= ir.NoLibCall
+	case "llvm.roundeven":
+		if c.signature.Result.IsVector() {
+			stem = "llvm.nearbyint" // which is the same in the default rounding mode
+		}
+	case "llvm.masked.load", "llvm.masked.gather", "llvm.masked.store", "llvm.masked.scatter":
+		isAlignment := func(arg *ir.Value) bool { return arg.Type == ir.I32 } // an operand until LLVM 22
+		c.args = slices.DeleteFunc(c.args, isAlignment)
+	case "llvm.masked.expandload", "llvm.masked.compressstore":
+		return r.build.NamedIntrinsic(name.text, c.signature.Result, c.args...)
+	}
+	if strings.HasPrefix(stem, "llvm.x86.") {
+		return r.build.NamedIntrinsic(name.text, c.signature.Result, c.args...)
 	}
 	var v *ir.Value
 	if op, ok := opcodes()[stem]; ok {
@@ -109,15 +121,9 @@ func (r *reader) expandedIntrinsic(name string, c *callSite) *ir.Value {
 			suffix, ok := map[*ir.Type]string{ir.Float: "f", ir.Double: "", ir.X86FP80: "l"}[args[0].Type]
 			return r.libraryCall(name+suffix, ok, c)
 		}
-	case "masked.load", "masked.gather", "masked.store", "masked.scatter":
-		if len(args) == 4 { // an alignment was among the operands until LLVM 22
-			i := slices.IndexFunc(args, func(arg *ir.Value) bool { return arg.Type == ir.I32 })
-			args = slices.Delete(args, max(i, 0), i+1)
-		}
-		if len(args) == 3 && t == ir.Void {
-			return r.maskedAccess(ir.OpStore, args[1], args[2], args[0])
-		} else if len(args) == 3 {
-			return r.maskedAccess(ir.OpLoad, args[0], args[1], args[2])
+	case "vector.reduce.fmax", "vector.reduce.fmin":
+		if len(args) == 1 && args[0].Type.IsVector() {
+			return r.extremeLane(map[bool]ir.Op{true: ir.OpMaxNum, false: ir.OpMinNum}[name == "vector.reduce.fmax"], args[0], c.flags)
 		}
 	case "experimental.cttz.elts":
 		if len(args) == 2 && args[0].Type.IsVector() && args[0].Type.Elem.IsInt() && t.IsInt() {
@@ -132,37 +138,14 @@ func (r *reader) expandedIntrinsic(name string, c *callSite) *ir.Value {
 	return nil
 }
 
-// maskedAccess loads over, or stores, the lanes of vector that mask picks, without branches: the
-// others are accessed in a spare stack slot. The address is that of the first lane, or one for each.
-func (r *reader) maskedAccess(op ir.Op, address, mask, vector *ir.Value) (last *ir.Value) {
-	b, t := &r.build, vector.Type
-	if !t.IsVector() || t.Elem.Bits != 8*int(t.Elem.Size()) || mask.Type != t.WithScalar(ir.I1) ||
-		address.Type != ir.Ptr && address.Type != t.WithScalar(ir.Ptr) {
-		return nil
+// extremeLane combines the lanes of vector by op, which is minnum or maxnum.
+func (r *reader) extremeLane(op ir.Op, vector *ir.Value, flags ir.Flags) *ir.Value {
+	b := &r.build
+	result := b.ExtractElement(vector, ir.ConstInt(ir.I64, 0))
+	for i := 1; i < vector.Type.Len; i++ {
+		result = b.Binary(op, flags, result, b.ExtractElement(vector, ir.ConstInt(ir.I64, int64(i))))
 	}
-	entry := b
-	if first := r.function.Entry().First(); first != nil {
-		entry = ir.Before(first)
-	}
-	spare := entry.Alloca(t.Elem, t.Elem.Align())
-	for i := range int64(t.Len) {
-		var place *ir.Value
-		index := ir.ConstInt(ir.I64, i)
-		if address.Type.IsVector() {
-			place = b.ExtractElement(address, index)
-		} else {
-			place = b.GEP(0, t.Elem, address, index)
-		}
-		picked, lane := b.ExtractElement(mask, index), b.ExtractElement(vector, index)
-		place = b.Select(picked, place, spare)
-		if op == ir.OpStore {
-			last = b.Store(lane, place, 1)
-		} else {
-			vector = b.InsertElement(vector, b.Select(picked, b.Load(t.Elem, place, 1), lane), index)
-			last = vector
-		}
-	}
-	return last
+	return result
 }
 
 // firstSetLane returns the index of the first lane that is not zero, or the number of lanes, as a value of type t.

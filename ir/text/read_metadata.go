@@ -74,6 +74,8 @@ func (r *reader) attachment(v *ir.Value) {
 	case v == nil:
 	case kind == "tbaa" && (v.Op == ir.OpLoad || v.Op == ir.OpStore):
 		r.tagged = append(r.tagged, taggedAccess{v, n})
+	case kind == "nontemporal" && (v.Op == ir.OpLoad || v.Op == ir.OpStore):
+		v.Flags |= ir.NonTemporal
 	case kind == "dbg":
 		r.debug.attached = append(r.debug.attached, debugAttachment{node: n, instr: v})
 	case kind == "prof":
@@ -81,10 +83,21 @@ func (r *reader) attachment(v *ir.Value) {
 	case kind == "llvm.loop" && v.Op.IsTerminator():
 		for _, property := range r.operands(n) {
 			if operands := r.operands(property); len(operands) > 0 {
-				v.Flags |= loopProperties.find(operands[0].text)
+				v.Flags = withLoopProperty(v.Flags, operands[0].text, operands[len(operands)-1])
 			}
 		}
 	}
+}
+
+func withLoopProperty(flags ir.Flags, name string, value *node) ir.Flags {
+	property := loopProperties.find(name)
+	switch n, isNumber := value.integer(); {
+	case name == loopLanes && n == 1, property == ir.MustVectorize && isNumber && n == 0:
+		return flags | ir.NoVectorize
+	case name == loopLanes:
+		return flags.WithLanes(int(n))
+	}
+	return flags | property
 }
 
 func (r *reader) setWeights(v *ir.Value, operands []*node) {

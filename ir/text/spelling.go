@@ -53,8 +53,10 @@ var tailFlags = words[ir.Flags]{{"musttail", ir.MustTail}, {"tail", ir.Tail}, {"
 
 var loopProperties = words[ir.Flags]{
 	{"llvm.loop.mustprogress", ir.MustProgress}, {"llvm.loop.unroll.disable", ir.NoUnroll},
-	{"llvm.loop.isvectorized", ir.NoVectorize},
+	{"llvm.loop.isvectorized", ir.NoVectorize}, {"llvm.loop.vectorize.enable", ir.MustVectorize}, {"gocc.loop.independent", ir.Independent},
 }
+
+const loopLanes = "llvm.loop.vectorize.width"
 
 var funcAttrs = words[ir.FuncAttrs]{
 	{"alwaysinline", ir.AlwaysInline}, {"cold", ir.Cold}, {"hot", ir.Hot}, {"inlinehint", ir.InlineHint},

@@ -119,7 +119,7 @@ func TestErrors(t *testing.T) {
 		inBody("%a = load i32* %x"):                                                     "since LLVM 3.7",
 		inBody("%a =\u00a0add i32 1, 1"):                                                "unexpected character U+00A0",
 		inBody("/* open"):                                                               "2:1: error: unterminated comment",
-		inBody("call void @llvm.x86.sse2.pause()"):                                      "unsupported intrinsic",
+		inBody("call void @llvm.aarch64.isb()"):                                         "unsupported intrinsic",
 		inBody("%a = fadd float 0.1, 1.0"):                                              "'0.1' is not a constant of type 'float'",
 		inBody("%a = add i32 %b, 1\n%b = add i32 %x, 1"):                                "t.ll:2:1: error:",
 		inBody("br label %b\nb:\n%p = phi i32 [0, %b]"):                                 "'%b' is not a predecessor",

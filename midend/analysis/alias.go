@@ -171,6 +171,10 @@ func (aa *Aliases) touches(v *ir.Value, loc Location) bool {
 		return isShared()
 	case ir.OpLifetimeStart, ir.OpLifetimeEnd, ir.OpVAStart, ir.OpVAEnd:
 		return aa.reaches(v.Arg(0), loc)
+	case ir.OpMaskedLoad, ir.OpMaskedStore:
+		// Its first lane may lie outside the object, but it is computed from a pointer to that.
+		address, _, _ := v.MaskedOperands()
+		return aa.reaches(address, loc)
 	}
 	return true
 }

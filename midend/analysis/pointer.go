@@ -88,16 +88,21 @@ func IsSafeToLoad(load *ir.Value) bool {
 // IsDereferenceable reports whether size bytes at p can always be read with the given alignment.
 func IsDereferenceable(p *ir.Value, size, align int64) bool {
 	base, offset := BaseOffset(p)
-	extent, ok := ObjectSize(base)
+	return offset >= 0 && offset <= DereferenceableBytes(base)-size && KnownAlign(p) >= align
+}
+
+// DereferenceableBytes returns how many bytes can always be read from base on, if that is a variable or a parameter.
+func DereferenceableBytes(base *ir.Value) int64 {
+	extent, known := ObjectSize(base)
 	switch {
 	case base.Op == ir.OpAlloca && !base.IsStaticAlloca():
-		return false // the stack may have been cut back
-	case !ok && base.Op == ir.OpGlobal && base.Global().Kind == ir.VarSymbol && base.Global().Linkage != ir.ExternWeak:
-		extent = base.Global().Type.Size() // whichever definition is linked has a compatible type (C17 6.2.7p2)
-	case !ok:
-		extent = paramAttrs(base).Dereferenceable
+		return 0 // the stack may have been cut back
+	case known:
+		return extent
+	case base.Op == ir.OpGlobal && base.Global().Kind == ir.VarSymbol && base.Global().Linkage != ir.ExternWeak:
+		return base.Global().Type.Size() // whichever definition is linked has a compatible type (C17 6.2.7p2)
 	}
-	return offset >= 0 && offset <= extent-size && KnownAlign(p) >= align
+	return paramAttrs(base).Dereferenceable
 }
 
 // KnownAlign returns an alignment that the pointer p is known to have.

@@ -18,6 +18,9 @@ type MachineTarget interface {
 	ForFunction(f *ir.Func) MachineTarget
 	// VectorRegisters returns how many vector registers there are.
 	VectorRegisters() int
+	// HasLanewise reports whether there is an instruction for op on vectors of type t, where op is
+	// one that many machines do a lane at a time: a masked access, or a shift of each lane by its own amount.
+	HasLanewise(op ir.Op, t *ir.Type) bool
 }
 
 // TargetFor returns what t says of the machine for f.
@@ -34,6 +37,8 @@ type plainTarget struct{ Target }
 func (t plainTarget) ForFunction(*ir.Func) MachineTarget { return t }
 
 func (plainTarget) VectorRegisters() int { return 16 }
+
+func (plainTarget) HasLanewise(ir.Op, *ir.Type) bool { return false }
 
 // GenericTarget is no machine in particular. It has 128-bit vectors, and does to a register of
 // them what it does to one number at the same cost, except dividing. It serves when no target is given.

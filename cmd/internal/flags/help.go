@@ -33,7 +33,7 @@ func (c *Command) Help() string {
 func (c *Command) Manual() string {
 	roff := strings.NewReplacer(`\`, `\e`, "-", `\-`, "'", `\(aq`, "|", `|\:`).Replace
 	var b strings.Builder
-	fmt.Fprintf(&b, ".TH %s 1\n.SH NAME\n%s \\- %s\n", strings.ToUpper(c.Name), roff(c.Name), roff(c.Summary))
+	fmt.Fprintf(&b, ".TH %s 1\n.ad l\n.SH NAME\n%s \\- %s\n", strings.ToUpper(c.Name), roff(c.Name), roff(c.Summary))
 	fmt.Fprintf(&b, ".SH SYNOPSIS\n.B %s\n%s\n.SH DESCRIPTION\n%s\n.SH OPTIONS\n", roff(c.Name), roff(c.Usage), roff(c.Description))
 	for _, section := range c.shownSections() {
 		fmt.Fprintf(&b, ".SS %s\n", roff(section.Title))

@@ -158,7 +158,7 @@ func (s *Selector) Emit(op mir.Opcode, width uint8, args ...mir.Operand) mir.Ope
 	// Spilling less than this would only make for slower loads.
 	const leastSize = 4
 	descs := s.F.Target.Instrs[op].Operands
-	var room [6]mir.Operand
+	var room [7]mir.Operand
 	ops := room[:0]
 	for _, d := range descs[:len(descs)-len(args)] {
 		size := d.Width
@@ -168,8 +168,13 @@ func (s *Selector) Emit(op mir.Opcode, width uint8, args ...mir.Operand) mir.Ope
 		ops = append(ops, mir.RegOp(s.F.NewVirtual(d.Class, max(size, leastSize))))
 	}
 	ops = append(ops, args...)
+	ties := uint8(0)
 	for i := range ops {
 		ops[i].Role = descs[i].Role
+		if ops[i].Role == mir.Tied {
+			ops[i].Tie = ties
+			ties++
+		}
 		if ops[i].Kind == mir.Register {
 			ops[i].Fixed = uint8(descs[i].Fixed)
 		}

@@ -5,8 +5,8 @@
 // one of the target's registers. Any other value becomes a list of parts, in three phases:
 // aggregates become their members, vectors whole registers or single lanes, and integers
 // 64-bit limbs. The signatures of functions stay as they are, so at a parameter, call
-// or return, [ir.OpPart] takes a value apart and [ir.OpJoin] puts it together. A comparison
-// of vectors also keeps its type; its only user is the sign extension that makes a mask of it.
+// or return, [ir.OpPart] takes a value apart and [ir.OpJoin] puts it together. Vectors of i1 remain only
+// where the machine has mask registers, and as a comparison whose one user extends it to whole lanes.
 package legalize
 
 import (
@@ -31,6 +31,10 @@ type Target interface {
 	Convert(b *Builder, op ir.Op, parts []*ir.Value, lanes int, to *ir.Type, fits bool) []*ir.Value
 	// SignBits gathers the top bit of each lane into an i32. The register is no wider than those that can be shuffled.
 	SignBits(b *Builder, vector *ir.Value) *ir.Value
+	// HasMask reports whether comparing registers of the given type yields a mask register, by which they can also be selected.
+	HasMask(register *ir.Type) bool
+	// Blend returns the lanes of x where those of mask are all ones, and else those of y; or nil if logic does that as well.
+	Blend(b *Builder, mask, x, y *ir.Value) *ir.Value
 }
 
 // New returns the pass legalize.

@@ -17,6 +17,7 @@ import (
 type plainMachine struct {
 	types       Types
 	shuffleBits int
+	maskedBits  int // the narrowest register that compares to a mask register, or 0
 }
 
 func (m plainMachine) Types() Types { return m.types }
@@ -54,6 +55,12 @@ func (m plainMachine) Convert(b *Builder, op ir.Op, parts []*ir.Value, lanes int
 	}
 	return out
 }
+
+func (m plainMachine) HasMask(register *ir.Type) bool {
+	return m.maskedBits != 0 && register.Bits >= m.maskedBits
+}
+
+func (plainMachine) Blend(*Builder, *ir.Value, *ir.Value, *ir.Value) *ir.Value { return nil }
 
 func (plainMachine) SignBits(b *Builder, x *ir.Value) *ir.Value {
 	bits := ir.Zero(ir.I32)
@@ -179,6 +186,7 @@ func (m plainMachine) fault(v *ir.Value) string {
 		t = v.Arg(0).Type
 	}
 	switch {
+	case m.maskedBits != 0 && (isMask(v.Type) && v.Type.Len <= 64 || v.Op == ir.OpSelect && m.HasMask(t) && isMask(v.Arg(0).Type)):
 	case t != ir.Void && !m.types.IsLegal(t):
 		return "its type is illegal"
 	case !m.Supports(v):
@@ -194,7 +202,9 @@ func (m plainMachine) fault(v *ir.Value) string {
 }
 
 func TestLegalizationKeepsMeaning(t *testing.T) {
-	for _, m := range []plainMachine{{Types{128, 128}, 128}, {Types{64, 256}, 64}, {Types{128, 512}, 256}} {
+	for _, m := range []plainMachine{
+		{Types{128, 128}, 128, 0}, {Types{64, 256}, 64, 0}, {Types{128, 512}, 256, 0}, {Types{128, 512}, 512, 128}, {Types{128, 512}, 512, 512},
+	} {
 		t.Run(fmt.Sprint(m), func(t *testing.T) {
 			for seed := range uint64(400) {
 				f := randomFunction(seed)

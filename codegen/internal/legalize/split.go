@@ -95,7 +95,7 @@ func (s *splitter) visit(v *ir.Value) bool {
 		return true
 	case v.Op == ir.OpPart:
 		parts = s.takeApart(v)
-	case v.Op.IsCall() || v.Op == ir.OpRet || v.Op == ir.OpCmpXchg || v.Op.ReportsOverflow():
+	case v.Op.IsCall() || v.Op == ir.OpRet || v.Op == ir.OpCmpXchg || v.Op.ReportsOverflow() || v.Op == ir.OpTargetAccess:
 		s.visitBoundary(v)
 		return false
 	case v.Op == ir.OpFreeze || v.Op == ir.OpPin || v.Op == ir.OpSelect && !v.Type.IsVector():

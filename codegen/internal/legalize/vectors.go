@@ -11,8 +11,7 @@ import (
 // have lanes to spare; or into its single lanes, if no register holds lanes of that type.
 // What is in spare lanes is unknown, so nothing that can trap is done on whole registers.
 //
-// A vector of i1 is a mask: each lane is all ones or all zeros, and as wide as suits
-// the operation that made it.
+// A vector of i1 is a mask, which has two forms; see masks.go.
 type vectors struct {
 	Types
 	target Target
@@ -25,7 +24,7 @@ func (p vectors) claims(v *ir.Value) bool {
 	case ir.OpExtractElement, ir.OpInsertElement:
 		t, index := v.Arg(0).Type, v.Arg(v.NumArgs()-1)
 		isPlain := index.Op == ir.OpConstInt && index.Uint() < uint64(t.Len)
-		return !isPlain || t.Bits > p.shuffleBits(t.Elem)
+		return !isPlain || t.Bits > p.NarrowestVectorBits
 	case ir.OpShuffleVector:
 		return v.Type != v.Arg(0).Type || v.Type.Bits > p.shuffleBits(v.Type.Elem)
 	case ir.OpStore:
@@ -86,14 +85,14 @@ func (p vectors) regroup(s *splitter, registers []*ir.Value, n int) []*ir.Value 
 	return s.Regroup(registers, n, p.registerBits(n*registers[0].Type.Elem.Bits))
 }
 
-// pieces returns the n lanes of parts in registers within which lanes can be moved.
+// pieces returns the n lanes of parts in registers whose single lanes can be read and written.
 func (p vectors) pieces(s *splitter, parts []*ir.Value, n int) []*ir.Value {
-	return s.Pieces(parts, n, p.shuffleBits(parts[0].Type.Elem))
+	return s.Pieces(parts, n, p.NarrowestVectorBits)
 }
 
-// emptyPieces returns poison in registers within which lanes can be moved, enough for n lanes.
+// emptyPieces returns poison in such registers, enough for n lanes.
 func (p vectors) emptyPieces(lane *ir.Type, n int) []*ir.Value {
-	piece := vectorOf(lane, min(p.registerBits(n*lane.Bits), p.shuffleBits(lane)))
+	piece := vectorOf(lane, p.NarrowestVectorBits)
 	return slices.Repeat(one(ir.Poison(piece)), (n+piece.Len-1)/piece.Len)
 }
 
@@ -123,23 +122,6 @@ func (p vectors) conform(s *splitter, v *ir.Value) []*ir.Value {
 	return s.parts(v)
 }
 
-// mask returns the parts of the mask v with lanes of the given width.
-func (p vectors) mask(s *splitter, v *ir.Value, width int) []*ir.Value {
-	n := v.Type.Len
-	if v.IsConst() {
-		defined := ir.ConstVector(generate(n, func(i int) *ir.Value { return ir.ConstBool(v.Member(i).IsOne()) })...)
-		return s.parts(s.Cast(ir.OpSExt, defined, ir.Vector(ir.Int(width), n)))
-	}
-	parts := s.parts(v)
-	switch now := parts[0].Type.Elem.Bits; {
-	case now < width:
-		return p.cast(s, ir.OpSExt, parts, n, ir.Int(width), true)
-	case now > width:
-		return p.cast(s, ir.OpTrunc, parts, n, ir.Int(width), true)
-	}
-	return parts
-}
-
 // cast has the target convert n lanes, and returns their parts, or nil if it cannot.
 func (p vectors) cast(s *splitter, op ir.Op, parts []*ir.Value, n int, to *ir.Type, fits bool) []*ir.Value {
 	converted := p.target.Convert(&s.Builder, op, parts, n, to, fits)
@@ -162,6 +144,8 @@ func (p vectors) rewrite(s *splitter, v *ir.Value) []*ir.Value {
 		return p.shuffle(s, v)
 	case v.Op == ir.OpBitcast:
 		return p.bitcast(s, v.Arg(0), v.Type)
+	case v.Op == ir.OpTarget: // which yields a mask register
+		return one(s.Like(v, v.Type, v.AppendArgs(nil)...))
 	case v.Op.IsReduction():
 		return one(p.reduce(s, v))
 	}
@@ -189,37 +173,10 @@ func (p vectors) onRegisters(s *splitter, v *ir.Value) []*ir.Value {
 	case v.Op == ir.OpSelect:
 		return p.blend(s, v)
 	case v.Op == ir.OpICmp || v.Op == ir.OpFCmp:
-		// The comparison and its extension to a mask are one instruction.
-		compare := func(args []*ir.Value) *ir.Value {
-			return s.Cast(ir.OpSExt, s.Cmp(v.Pred, args[0], args[1]), args[0].Type.WithScalar(ir.Int(x.Type.Elem.Bits)))
-		}
-		return s.inPieces(p.operationBits(v), n, compare, s.parts(x), s.parts(v.Arg(1)))
+		return p.compare(s, v)
 	}
 	like := func(args []*ir.Value) *ir.Value { return s.Like(v, args[0].Type, args...) }
 	return s.inPieces(p.operationBits(v), n, like, p.alike(s, v.AppendArgs(nil)...)...)
-}
-
-// alike returns the parts of values of one type; for masks, with the width of lane of the first that is not constant.
-func (p vectors) alike(s *splitter, values ...*ir.Value) [][]*ir.Value {
-	if !isMask(values[0].Type) {
-		return generate(len(values), func(i int) []*ir.Value { return s.parts(values[i]) })
-	}
-	model := values[max(slices.IndexFunc(values, func(v *ir.Value) bool { return !v.IsConst() }), 0)]
-	width := s.parts(model)[0].Type.Elem.Bits
-	return generate(len(values), func(i int) []*ir.Value { return p.mask(s, values[i], width) })
-}
-
-// blend does a select of single lanes, as (x & mask) | (y & ^mask).
-func (p vectors) blend(s *splitter, v *ir.Value) []*ir.Value {
-	arms := p.alike(s, v.Arg(1), v.Arg(2))
-	masks := p.mask(s, v.Arg(0), arms[0][0].Type.Elem.Bits)
-	blend := func(args []*ir.Value) *ir.Value {
-		mask := args[0]
-		x, y := s.Cast(ir.OpBitcast, args[1], mask.Type), s.Cast(ir.OpBitcast, args[2], mask.Type)
-		mixed := s.simplified(ir.OpOr, s.simplified(ir.OpAnd, x, mask), s.simplified(ir.OpAnd, s.Not(mask), y))
-		return s.Cast(ir.OpBitcast, mixed, args[1].Type)
-	}
-	return s.inPieces(p.target.OperationBits(ir.OpAnd, masks[0].Type.Elem, false), v.Type.Len, blend, masks, arms[0], arms[1])
 }
 
 // convert does a cast a register at a time, or returns nil.

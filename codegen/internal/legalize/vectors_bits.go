@@ -16,7 +16,7 @@ func (p vectors) load(s *splitter, v *ir.Value) []*ir.Value {
 	case !inRegisters(t):
 		return generate(t.Len, func(i int) *ir.Value { return s.access(v, t.Offset(i), t.Elem, nil) })
 	}
-	pieces := p.narrowestPieces(t)
+	pieces := p.emptyPieces(t.Elem, t.Len)
 	pieceBytes := pieces[0].Type.Size()
 	eachChunk(t.StoreSize(), int64(p.WidestVectorBits/8), func(offset int64, chunk *ir.Type) {
 		if chunk.Bits < p.NarrowestVectorBits {
@@ -27,12 +27,6 @@ func (p vectors) load(s *splitter, v *ir.Value) []*ir.Value {
 		copy(pieces[offset/pieceBytes:], s.Pieces(one(register), register.Type.Len, p.NarrowestVectorBits))
 	})
 	return p.regroup(s, pieces, t.Len)
-}
-
-// narrowestPieces returns poison in enough of the narrowest registers for a vector of type t.
-func (p vectors) narrowestPieces(t *ir.Type) []*ir.Value {
-	piece := vectorOf(t.Elem, p.NarrowestVectorBits)
-	return generate((t.Len+piece.Len-1)/piece.Len, func(int) *ir.Value { return ir.Poison(piece) })
 }
 
 func (p vectors) store(s *splitter, v *ir.Value) {
@@ -93,7 +87,7 @@ func (p vectors) bitcast(s *splitter, x *ir.Value, to *ir.Type) []*ir.Value {
 	case holdsLanes(from) && isLane(to):
 		return one(p.extractBits(s, x, to, 0))
 	case isLane(from) && holdsLanes(to):
-		pieces := p.narrowestPieces(to)
+		pieces := p.emptyPieces(to.Elem, to.Len)
 		s.insertBits(pieces, x, 0)
 		return pieces
 	}
@@ -117,8 +111,9 @@ func (p vectors) toInteger(s *splitter, x *ir.Value) *ir.Value {
 	}
 	switch {
 	case isMask(t):
-		for i, piece := range p.pieces(s, s.parts(x), t.Len) {
-			add(p.target.SignBits(&s.Builder, piece), i*piece.Type.Len)
+		pieces := p.readableMask(s, x)
+		for i, piece := range pieces {
+			add(p.bitsOf(s, piece), i*piece.Type.Len)
 		}
 	case inRegisters(t):
 		eachChunk(t.StoreSize(), 8, func(offset int64, chunk *ir.Type) { add(p.extractBits(s, x, chunk, offset), int(8*offset)) })
@@ -139,12 +134,15 @@ func (p vectors) fromInteger(s *splitter, x *ir.Value, t *ir.Type) []*ir.Value {
 	bitsAt := func(position int, t *ir.Type) *ir.Value {
 		return s.Cast(ir.OpTrunc, s.shiftBy(ir.OpLShr, x, position), t)
 	}
+	if isMask(t) && p.carrier(t.Len) != nil {
+		return p.maskOfBits(s, x, t.Len)
+	}
 	if !isLane(t.Elem) {
 		return p.fromLanes(s, t, generate(t.Len, func(i int) *ir.Value {
 			return s.Cast(ir.OpBitcast, bitsAt(i*t.Elem.Bits, ir.Int(t.Elem.Bits)), t.Elem)
 		}))
 	}
-	pieces := p.narrowestPieces(t)
+	pieces := p.emptyPieces(t.Elem, t.Len)
 	eachChunk(t.StoreSize(), 8, func(offset int64, chunk *ir.Type) { s.insertBits(pieces, bitsAt(int(8*offset), chunk), offset) })
 	return p.regroup(s, pieces, t.Len)
 }

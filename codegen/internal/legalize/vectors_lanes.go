@@ -37,6 +37,9 @@ func (p vectors) lane(s *splitter, v *ir.Value, i int) *ir.Value {
 	}
 	parts := s.parts(v)
 	n := parts[0].Type.Len
+	if isInBits(parts) {
+		return s.Cast(ir.OpTrunc, s.shiftBy(ir.OpLShr, p.bitsOf(s, parts[i/n]), i%n), ir.I1)
+	}
 	pieces := p.pieces(s, parts[i/n:][:1], n)
 	i, n = i%n, pieces[0].Type.Len
 	return s.Cast(ir.OpTrunc, s.ExtractElement(pieces[i/n], i64(i%n)), v.Type.Elem)
@@ -53,7 +56,7 @@ func (p vectors) accessLane(s *splitter, v *ir.Value) []*ir.Value {
 	if v.Op == ir.OpExtractElement {
 		return one(p.lane(s, vector, i))
 	}
-	parts := slices.Clone(s.parts(vector))
+	parts := slices.Clone(p.inLanes(s, vector))
 	if !inRegisters(t) {
 		parts[i] = v.Arg(1)
 		return parts
@@ -68,7 +71,7 @@ func (p vectors) accessLane(s *splitter, v *ir.Value) []*ir.Value {
 // accessVariableLane goes through memory. An index out of range yields poison, and must not fault.
 func (p vectors) accessVariableLane(s *splitter, v, index *ir.Value) []*ir.Value {
 	vector := v.Arg(0)
-	parts := s.parts(vector)
+	parts := p.inLanes(s, vector)
 	part, lane := parts[0].Type, parts[0].Type.Scalar()
 	slot := s.stackTemporary(part.Size() * int64(len(parts)))
 	address := func(i int) *ir.Value { return s.PtrAdd(0, slot, part.Size()*int64(i)) }
@@ -94,7 +97,10 @@ func (p vectors) shuffle(s *splitter, v *ir.Value) []*ir.Value {
 			return p.lane(s, v.Arg(mask[i]/sourceLen), mask[i]%sourceLen)
 		})
 	}
-	sources := p.alike(s, v.Arg(0), v.Arg(1))
+	if parts := p.shuffleBitMask(s, v); parts != nil {
+		return parts
+	}
+	sources := p.alikeInLanes(s, v.Arg(0), v.Arg(1))
 	lane := sources[0][0].Type.Elem
 	width := min(p.shuffleBits(lane), p.registerBits(len(mask)*lane.Bits))
 	for i := range sources {
@@ -189,7 +195,7 @@ func (p vectors) reduceByHalves(s *splitter, op ir.Op, parts []*ir.Value, n int)
 	step := func(args []*ir.Value) *ir.Value { return s.Binary(op, 0, args[0], args[1]) }
 	for ; n > 1; n /= 2 {
 		register := parts[0].Type
-		if len(parts) == 1 && register.Bits > p.shuffleBits(lane) {
+		if len(parts) == 1 && register.Bits > p.NarrowestVectorBits {
 			parts = s.Halves(parts[0])
 		}
 		low, high := parts[:len(parts)/2], parts[len(parts)/2:]

@@ -42,6 +42,7 @@ var toyMachine = &mir.Target{
 }
 
 func (toy) VectorBits() int                               { return 64 }
+func (toy) HasLanewise(ir.Op, *ir.Type) bool              { return false }
 func (toy) VectorRegisters() int                          { return 5 }
 func (t toy) ForFunction(*ir.Func) analysis.MachineTarget { return t }
 
@@ -88,6 +89,10 @@ func (toy) Convert(b *legalize.Builder, op ir.Op, parts []*ir.Value, lanes int, 
 	}
 	return out
 }
+
+func (toy) HasMask(*ir.Type) bool { return false }
+
+func (toy) Blend(*legalize.Builder, *ir.Value, *ir.Value, *ir.Value) *ir.Value { return nil }
 
 func (toy) SignBits(b *legalize.Builder, x *ir.Value) *ir.Value {
 	bits := ir.Zero(ir.I32)

@@ -54,6 +54,8 @@ func lowerIntrinsic(v *ir.Value, target Target) bool {
 	case ir.OpLoadRelative:
 		distance := b.Load(ir.I32, b.GEP(0, ir.I8, v.Arg(0), v.Arg(1)), 4)
 		v.Replace(b.GEP(0, ir.I8, v.Arg(0), distance))
+	case ir.OpMaskedLoad, ir.OpMaskedStore, ir.OpGather, ir.OpScatter:
+		accessEachLane(b, v)
 	case ir.OpVACopy:
 		copyInline(b, b.Copy(ir.OpMemcpy, v.Arg(0), 8, v.Arg(1), 8, ir.ConstInt(ir.I64, target.VAListBytes())), target.WidestMove())
 		v.Erase()
@@ -66,4 +68,29 @@ func lowerIntrinsic(v *ir.Value, target Target) bool {
 		return false
 	}
 	return true
+}
+
+// accessEachLane replaces a masked access that the machine has not taken. It needs no
+// branches: the lanes that are left out are accessed in a spare stack slot.
+func accessEachLane(b *ir.Builder, v *ir.Value) {
+	address, mask, vector := v.MaskedOperands()
+	lane := vector.Type.Elem
+	spare := ir.Before(b.Block().Func.Entry().First()).Alloca(lane, lane.Align())
+	for i := range int64(vector.Type.Len) {
+		var place *ir.Value
+		index := ir.ConstInt(ir.I64, i)
+		if address.Type.IsVector() {
+			place = b.ExtractElement(address, index)
+		} else {
+			place = b.GEP(0, lane, address, index)
+		}
+		picked, own := b.ExtractElement(mask, index), b.ExtractElement(vector, index)
+		place = b.Select(picked, place, spare)
+		if v.Type == ir.Void {
+			b.Store(own, place, 1)
+		} else {
+			vector = b.InsertElement(vector, b.Select(picked, b.Load(lane, place, 1), own), index)
+		}
+	}
+	v.Replace(vector)
 }

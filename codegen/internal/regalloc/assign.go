@@ -15,6 +15,8 @@ type piece struct {
 	segments []segment
 	uses     []use
 	length   int32
+	// allowed is the registers that all of the uses can name.
+	allowed mir.RegSet
 	// freq is how often the piece is used, and weight what that is worth for each position.
 	freq, weight float32
 	reg          mir.Reg
@@ -33,7 +35,7 @@ const (
 
 func (a *allocator) newPiece(b *bundle, segments []segment, uses []use) *piece {
 	p := &a.pieceSlab.take(1)[0]
-	*p = piece{id: int32(len(a.pieces)), bundle: b, segments: segments, uses: uses}
+	*p = piece{id: int32(len(a.pieces)), bundle: b, segments: segments, uses: uses, allowed: a.allowed[b.Class]}
 	a.pieces = append(a.pieces, p)
 	for _, s := range segments {
 		p.length += s.to - s.from
@@ -41,11 +43,13 @@ func (a *allocator) newPiece(b *bundle, segments []segment, uses []use) *piece {
 	needsRegister := false
 	for i := range uses {
 		p.freq += uses[i].freq
+		p.allowed &^= uses[i].barred
 		needsRegister = needsRegister || uses[i].need != anywhere
 	}
 	p.weight = p.freq / float32(p.length+shortLength)
 	if b.constant != nil {
 		p.weight /= 2 // evicting it costs no store
+		p.allowed &^= a.f.Desc(b.constant).Barred
 	}
 	hull := p.hull()
 	if spansTwoInstrs := (hull.to-1)/2-hull.from/2 <= 1; needsRegister && spansTwoInstrs {
@@ -111,7 +115,7 @@ func (a *allocator) enqueue(p *piece) {
 // assign takes one step with p. It ends: an eviction puts a heavier piece in the place of lighter
 // ones, a piece is deferred only once, and a split leaves smaller pieces, down to single uses.
 func (a *allocator) assign(p *piece) {
-	allowed := a.allowed[p.bundle.Class]
+	allowed := p.allowed
 	if free := allowed &^ a.occupied.busy.over(p.segments, allowed); free != 0 {
 		r := a.choose(p, free)
 		if !a.touched.Has(r) && a.avoidsSaving(p) {

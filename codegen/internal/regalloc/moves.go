@@ -95,8 +95,8 @@ func (s *sequencer) sequence(p position, pending []transfer) {
 	}
 }
 
-func (s *sequencer) freeRegister(class mir.Class) mir.Reg {
-	for r := range (s.a.allowed[class] & s.a.touched &^ s.busy).All() {
+func (s *sequencer) freeRegister(class mir.Class, barred mir.RegSet) mir.Reg {
+	for r := range (s.a.allowed[class] & s.a.touched &^ s.busy &^ barred).All() {
 		return r
 	}
 	return mir.NoReg
@@ -104,7 +104,7 @@ func (s *sequencer) freeRegister(class mir.Class) mir.Reg {
 
 // temporary returns a location that nothing else uses.
 func (s *sequencer) temporary(v mir.Virtual) location {
-	if r := s.freeRegister(v.Class); r != mir.NoReg {
+	if r := s.freeRegister(v.Class, 0); r != mir.NoReg {
 		return location{reg: r, Virtual: v}
 	}
 	return location{slot: s.scratchSlot(&s.a.scratch.cycle), Virtual: v}
@@ -125,6 +125,8 @@ func (s *sequencer) emit(t transfer) {
 	f := s.a.f
 	to := t.to.operand().As(mir.Def)
 	switch constant := t.from.constant; {
+	case constant != nil && f.Desc(constant).Barred.Has(t.to.reg):
+		s.emitThroughRegister(t)
 	case constant != nil && (t.to.reg != mir.NoReg || s.canStore(constant, t.to.Size)):
 		again := f.Clone(constant)
 		again.Ops[0], again.Loc = to, s.loc
@@ -146,9 +148,13 @@ func (s *sequencer) canStore(constant *mir.Instr, size uint8) bool {
 	return d.Is(mir.Move) && d.Operands[0].Kinds&mir.Memory != 0 && constant.Ops[1].Kind == mir.Immediate && constant.Width == size
 }
 
-// emitThroughRegister does a transfer between two places in memory. If no register is free, it borrows one.
+// emitThroughRegister does a transfer that no one instruction can. If no register is free, it borrows one.
 func (s *sequencer) emitThroughRegister(t transfer) {
-	via := location{reg: s.freeRegister(t.to.Class), Virtual: t.from.Virtual}
+	var barred mir.RegSet
+	if t.from.constant != nil {
+		barred = s.a.f.Desc(t.from.constant).Barred
+	}
+	via := location{reg: s.freeRegister(t.to.Class, barred), Virtual: t.from.Virtual}
 	if via.reg == mir.NoReg {
 		class := &s.a.f.Target.Classes[t.to.Class]
 		whole := mir.Virtual{Class: t.to.Class, Size: class.Size}

@@ -80,7 +80,7 @@ func (s *regionSplitter) split(p *piece) bool {
 	if !s.prepare(p) {
 		return false
 	}
-	reg, cost := s.bestOf(s.a.allowed[p.bundle.Class])
+	reg, cost := s.bestOf(p.allowed)
 	// If the registers are full where the piece is hot, a smaller piece may be heavy enough to evict.
 	const worthEvicting = 0.7
 	if p.splits < mostRegionSplits-1 && s.evaluate(anyRegister) < worthEvicting*cost {
@@ -96,7 +96,7 @@ func (s *regionSplitter) splitWithin(p *piece, regs mir.RegSet, limit float32) b
 	if !s.prepare(p) {
 		return false
 	}
-	reg, cost := s.bestOf(s.a.allowed[p.bundle.Class] & regs)
+	reg, cost := s.bestOf(p.allowed & regs)
 	return reg != mir.NoReg && cost < limit && s.carve(reg, s.best)
 }
 

@@ -113,7 +113,7 @@ func (s *regionSplitter) weighObstructed(v *visit, cost moveCosts, obstacle segm
 
 // obstacle returns the hull of the positions in v at which r is not free. It is empty if there are none.
 func (s *regionSplitter) obstacle(v *visit, r mir.Reg) segment {
-	occupied, allowed := &s.a.occupied, s.a.allowed[s.piece.bundle.Class]
+	occupied, allowed := &s.a.occupied, s.piece.allowed
 	// Eviction can win any register but those that the code itself names or destroys.
 	isBlocked := func(fixed, busy mir.RegSet) bool {
 		if r == anyRegister {

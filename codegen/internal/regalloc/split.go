@@ -27,7 +27,7 @@ func (a *allocator) split(p *piece) {
 // splitLocal cuts p where it crosses instructions that leave it no register, such as
 // calls. If there are none, it cuts it into runs for which some register is free.
 func (a *allocator) splitLocal(p *piece) {
-	allowed := a.allowed[p.bundle.Class] & a.touched
+	allowed := p.allowed & a.touched
 	obstacles := &a.occupied.fixed
 	first, last := p.uses[0], p.uses[len(p.uses)-1]
 	if allowed&^obstacles.within(segment{first.from, last.to}) != 0 {

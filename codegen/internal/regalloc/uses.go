@@ -11,6 +11,8 @@ type use struct {
 	freq    float32
 	// hint is a register, virtual or physical, that a move here comes from or goes to.
 	hint mir.Reg
+	// barred is the registers that the instruction cannot name.
+	barred mir.RegSet
 }
 
 // next returns the first position after the use at which the value can change registers.
@@ -105,7 +107,7 @@ func (a *allocator) notePhiMove(r mir.Reg, other mir.Operand, u use) {
 
 func (a *allocator) noteOperands(p position, freq float32) {
 	in := a.instrAt[p/2]
-	ties := a.tiesOf(in)
+	ties, barred := a.tiesOf(in), a.f.Desc(in).Barred
 	if ties.commutes && a.bundleOf(in.Ops[2].Reg) == a.bundleOf(in.Ops[0].Reg) {
 		a.f.Commute(in)
 	}
@@ -116,7 +118,7 @@ func (a *allocator) noteOperands(p position, freq float32) {
 			if b == nil || b.constant == in {
 				continue
 			}
-			u := use{segment: segment{p, p + 1}, need: inRegister, freq: freq}
+			u := use{segment: segment{p, p + 1}, need: inRegister, freq: freq, barred: barred}
 			if o.DefinesReg() {
 				u.segment, u.defines = segment{a.values[r.Index()].from, p + 2}, true
 			} else if ties.isLate(o, r) {

@@ -4,6 +4,7 @@ package settings
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,9 @@ const (
 	ZeroRegisters   = "zero-call-used-regs"
 	NoJumpTables    = "no-jump-tables"
 	StackRealign    = "stackrealign"
+	VectorWidth     = "prefer-vector-width"
+	// NeededVectorWidth is the width of the widest vector that the source has. Without it, that may be any.
+	NeededVectorWidth = "min-legal-vector-width"
 	// NarrowArguments is gocc's own. It marks a function whose vector arguments and results, and
 	// those of its calls, have been split for the narrowest registers, whatever its features.
 	NarrowArguments = "gocc-narrow-arguments"
@@ -56,6 +60,19 @@ func ProbesStack(f *ir.Func) bool {
 
 // PrefersSize reports whether short code is better for f than quick code.
 func PrefersSize(f *ir.Func) bool { return f.Has(ir.OptSize | ir.MinSize) }
+
+// VectorBits returns how wide the vectors that the optimizer makes in f may be, which is usual
+// unless f says otherwise, and how wide a register must be for those that it was written with.
+func VectorBits(f *ir.Func, usual int) (preferred, needed int) {
+	number := func(key string, otherwise int) int {
+		value, _ := f.Attrs.Strings.Lookup(key)
+		if n, err := strconv.Atoi(value); value != "" && err == nil {
+			return n
+		}
+		return otherwise
+	}
+	return number(VectorWidth, usual), number(NeededVectorWidth, math.MaxInt)
+}
 
 // IsPositionIndependent reports whether m's code may be loaded at any address.
 func IsPositionIndependent(m *ir.Module) bool { return m.Flag(PICLevel) != 0 }

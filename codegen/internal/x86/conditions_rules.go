@@ -13,6 +13,8 @@ func (r *selector) flagsRule(v *ir.Value) (none mir.Cond, matched bool) {
 		return r.flagsRuleOpICmp(v)
 	case ir.OpFCmp:
 		return r.flagsRuleOpFCmp(v)
+	case ir.OpTarget:
+		return r.flagsRuleOpTarget(v)
 	case ir.OpXor:
 		return r.flagsRuleOpXor(v)
 	case ir.OpTrunc:
@@ -166,6 +168,18 @@ func (r *selector) flagsRuleOpFCmp(v *ir.Value) (none mir.Cond, matched bool) {
 		_ = y
 		return r.compareFloats(v, x, y), true
 	}
+}
+
+func (r *selector) flagsRuleOpTarget(v *ir.Value) (none mir.Cond, matched bool) {
+	// machine: (target ...)
+	{
+		if v.NumArgs() >= 0 {
+			if v.HasOneUse() && v.Block() == r.Root.Block() {
+				return r.machineCondition(v), true
+			}
+		}
+	}
+	return none, false
 }
 
 func (r *selector) flagsRuleOpXor(v *ir.Value) (none mir.Cond, matched bool) {

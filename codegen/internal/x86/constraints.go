@@ -68,6 +68,7 @@ func (c *constraint) addPlace(text string) (rest string) {
 		c.registers |= mir.SetOf(xmm0)
 		return rest
 	}
+	text = strings.Replace(text, "^Yk", "k", 1) // k0, which that leaves out, is never chosen
 	if text[0] == 'f' {
 		c.x87 = math.MaxInt8
 	}

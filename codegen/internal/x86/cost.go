@@ -1,67 +1,130 @@
 package x86
 
 import (
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/midend/analysis"
+	"gocc/mir"
 )
 
 // Costs returns the midend's view of the machine, which is at first that of a function without attributes.
-func (t *Target) Costs() analysis.MachineTarget { return costModel{t, t.usual} }
+func (t *Target) Costs() analysis.MachineTarget { return costModel{t, t.usual, usualVectorBits} }
 
 type costModel struct {
 	target *Target
 	*Subtarget
+	preferredBits int
 }
 
 func (m costModel) ForFunction(f *ir.Func) analysis.MachineTarget {
-	return costModel{m.target, m.target.For(f)}
+	preferred, _ := settings.VectorBits(f, usualVectorBits)
+	return costModel{m.target, m.target.For(f), preferred}
 }
 
 func (m costModel) VectorRegisters() int {
 	if !m.features.includes(sse2) {
 		return 0
 	}
-	return numXMM
+	return len(m.machine.Classes[xmm].Order)
 }
 
-// VectorBits is the widest in which all kinds of lane can be computed. AVX-512 lowers the clock of many processors, and is not worth it.
+// VectorBits is the widest in which all kinds of lane can be computed, as far as the function wants that.
 func (m costModel) VectorBits() int {
-	if m.features.includes(avx2) {
-		return 8 * ymmBytes
-	}
-	return 8 * xmmBytes
+	return 8 * int(min(m.widestIntegers(1), registerFor(m.preferredBits)))
 }
+
+// registerOf returns the type of the registers that the vectorizers count t in.
+func (m costModel) registerOf(t *ir.Type) *ir.Type {
+	return ir.Vector(t.Elem, min(max(t.Bits, 8*xmmBytes), m.VectorBits())/t.Elem.Bits)
+}
+
+func (m costModel) HasLanewise(op ir.Op, t *ir.Type) bool {
+	if t.Elem == ir.Ptr || t.Elem == ir.I1 {
+		return false
+	}
+	register := m.registerOf(t)
+	switch op {
+	case ir.OpMaskedLoad, ir.OpMaskedStore:
+		return m.hasMaskedAccess(register)
+	case ir.OpGather:
+		return m.features.includes(avx2) && laneOf(t) >= 4
+	case ir.OpShl, ir.OpLShr, ir.OpAShr:
+		_, variable := shiftInstructions(op)
+		return m.hasFor(variable, register)
+	}
+	return false
+}
+
+// instructionFor returns the instruction that does op on a register of type t, if there is one. Its operand is of the same type.
+func (m costModel) instructionFor(op ir.Op, t *ir.Type) (instruction mir.Opcode, ok bool) {
+	switch op {
+	case ir.OpMul:
+		instruction = PMULL
+	case ir.OpICmp:
+		instruction = PCMPGT
+	case ir.OpAbs:
+		instruction = PABS
+	case ir.OpAShr:
+		instruction = PSRA
+	default:
+		instruction = laneInstructions[op]
+	}
+	return instruction, instruction != mir.Erased && m.hasFor(instruction, t)
+}
+
+// cyclesPerCost turns the table's latencies into costs. A loop's iterations overlap, so
+// an instruction counts for more than a simple one only if it takes several turns in its unit.
+const cyclesPerCost = 5
 
 func (m costModel) Cost(op ir.Op, result, operand *ir.Type) int {
 	scalar := analysis.GenericTarget{}.Cost(op, result.Scalar(), operand.Scalar())
-	if !result.IsVector() && !operand.IsVector() {
+	if !operand.IsVector() && !result.IsVector() {
 		return scalar
 	}
-	bits, lane := max(result.Bits, operand.Bits), sizeOf(operand.Scalar())
+	bits := max(result.Bits, operand.Bits)
 	sseRegisters, registers := (bits+8*xmmBytes-1)/(8*xmmBytes), (bits+m.VectorBits()-1)/m.VectorBits()
+	hasMasks := m.hasUpperRegisters()
+	if operand.IsVector() && operand.Elem.Bits >= 8 && operand.Elem.Bits <= 64 && op != ir.OpFDiv && op != ir.OpSqrt {
+		if instruction, ok := m.instructionFor(op, m.registerOf(operand)); ok {
+			return registers * max((int(instructions[instruction].Cost)+cyclesPerCost-1)/cyclesPerCost, 1)
+		}
+	}
 	baseline := costUnderSSE2(op, result, operand, sseRegisters, scalar)
 	switch op {
-	case ir.OpMul:
-		if lane == 4 && m.has(PMULL, lane) {
+	case ir.OpMaskedLoad, ir.OpMaskedStore:
+		if hasMasks {
+			return registers
+		}
+		return 2 * registers
+	case ir.OpGather:
+		const setUp = 4
+		return result.Len + setUp*registers
+	case ir.OpSelect:
+		if hasMasks {
+			return registers
+		}
+		if m.features.includes(sse41) {
 			return 2 * registers
 		}
-	case ir.OpICmp:
-		if m.has(PCMPGT, lane) {
-			return registers
-		}
 	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax, ir.OpAbs:
-		if lane == 8 && m.has(PCMPGT, lane) {
+		if m.has(PCMPGT, 8) {
 			return 4 * registers
 		}
-		if lane < 8 && m.features.includes(sse41) {
-			return registers
-		}
 	case ir.OpZExt, ir.OpSExt:
-		if m.has(PMOVZX2, 1) {
+		if m.has(ZEXT2, 1) {
 			return registers
 		}
-	case ir.OpTrunc, ir.OpShuffleVector, ir.OpExtractElement, ir.OpInsertElement:
+	case ir.OpSIToFP, ir.OpUIToFP, ir.OpFPToSI, ir.OpFPToUI:
+		if hasMasks {
+			return 2 * registers
+		}
+	case ir.OpShuffleVector:
+		if hasMasks {
+			return registers
+		}
 		return baseline // done by halves
+	case ir.OpTrunc, ir.OpExtractElement, ir.OpInsertElement:
+		return baseline
 	}
 	// What costs so much is done a lane at a time, which wider registers do not help.
 	if baseline >= 4*max(result.Len, operand.Len) && op != ir.OpFDiv && op != ir.OpSqrt && op != ir.OpMul {

@@ -27,7 +27,7 @@ func (p expandPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 		for i := range b.Instrs {
 			switch in := &b.Instrs[i]; {
 			case in.Op == mir.Copy:
-				in.Op = s.moveFor(in)
+				s.expandCopy(in)
 				s.require(f, in)
 			case in.Op == JMPTABLE && untracked:
 				in.Op = JMPUNTRACKED // so that its cases need no marks
@@ -51,7 +51,7 @@ func (s *Subtarget) require(f *mir.Func, in *mir.Instr) {
 	switch {
 	case !s.features.includes(sse2) && slices.ContainsFunc(in.Ops, isVector):
 		pass.Fail(in.Loc, "%s uses floating point or vectors, but SSE2 is disabled", f.IR.Name())
-	case !s.has(in.Op, in.Width):
+	case !s.features.includes(needsOf(in.Op, in.Width)):
 		pass.Fail(in.Loc, "%s lacks the target features for %s", f.IR.Name(), f.Format(in))
 	}
 }
@@ -60,7 +60,15 @@ func expandsToSeveral(op mir.Opcode) bool {
 	return instructions[op].Traits&(mir.Pseudo|mir.Terminator) == mir.Pseudo
 }
 
-// moveFor returns the instruction that does a copy.
+func (s *Subtarget) expandCopy(in *mir.Instr) {
+	if slices.ContainsFunc(in.Ops, func(o mir.Operand) bool { return o.Kind == mir.Register && o.Reg >= k0 }) {
+		in.Op, in.Width = KMOV, s.maskBytes()
+		return
+	}
+	in.Op = s.moveFor(in)
+}
+
+// moveFor returns the instruction that does a copy of anything but a mask.
 func (s *Subtarget) moveFor(in *mir.Instr) mir.Opcode {
 	to, from := &in.Ops[0], &in.Ops[1]
 	isGeneral := func(o *mir.Operand) bool { return o.Kind == mir.Register && o.Reg < xmm0 }

@@ -57,7 +57,11 @@ func (p *functionPrinter) variant(letter byte, in *mir.Instr) {
 	case 'U':
 		p.text([...]string{"bd", "wq"}[step])
 	case 'p':
-		p.text([...]string{"wb", "dw"}[step-1])
+		p.text([...]string{"wb", "dw", "qd"}[step-1])
+	case 'P':
+		p.text([...]string{"db", "qw"}[step-2])
+	case 'b':
+		p.number(8 << step)
 	case 'c':
 		p.text(condNames[in.Cond])
 	case 't':
@@ -80,6 +84,8 @@ func (p *functionPrinter) modifiedOperand(in *mir.Instr, i int, modifier byte) {
 	switch {
 	case modifier == 'L':
 		p.label(p.block.Succs[o.Imm])
+	case modifier == 'R':
+		p.text([...]string{"{rn-sae}", "{rd-sae}", "{ru-sae}", "{rz-sae}"}[o.Imm&3])
 	case o.Kind == mir.Immediate && strings.IndexByte("cnaPpl", modifier) >= 0:
 		if modifier == 'n' {
 			o.Imm = -o.Imm

@@ -1,6 +1,12 @@
 package x86
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+)
 
 // The levels of the psABI (3.1.1), and the steps between them at which real processors stand.
 const (
@@ -28,6 +34,9 @@ const (
 
 // baselineProcessor is what code is made for when nothing names another.
 const baselineProcessor = "x86-64"
+
+// nativeProcessor stands for the machine that the compiler runs on.
+const nativeProcessor = "native"
 
 var processors = []struct {
 	features features
@@ -76,6 +85,9 @@ var processors = []struct {
 }
 
 func featuresOfProcessor(name string) (features, error) {
+	if name == nativeProcessor {
+		return nativeFeatures()
+	}
 	for _, p := range processors {
 		if hasWord(p.names, name) {
 			return p.features, nil
@@ -83,3 +95,26 @@ func featuresOfProcessor(name string) (features, error) {
 	}
 	return 0, fmt.Errorf("unknown x86-64 processor '%s'", name)
 }
+
+// kernelNames has Linux's names for the extensions that it does not call as LLVM does, but for an underscore.
+var kernelNames = map[string]string{
+	"x87": "fpu", "sse3": "pni", "sse4.1": "sse41", "sse4.2": "sse42", "crc32": "sse42", "sahf": "lahflm", "bmi": "bmi1",
+	"lzcnt": "abm", "pclmul": "pclmulqdq", "sha": "shani", "rdrnd": "rdrand", "prfchw": "3dnowprefetch",
+}
+
+// nativeFeatures asks the kernel, which leaves out the extensions whose registers it does not save.
+var nativeFeatures = sync.OnceValues(func() (set features, err error) {
+	info, err := os.ReadFile("/proc/cpuinfo")
+	if err != nil {
+		return 0, fmt.Errorf("cannot tell what this processor has: %w", err)
+	}
+	_, line, _ := strings.Cut(string(info), "\nflags")
+	line, _, _ = strings.Cut(line, "\n")
+	line = strings.ReplaceAll(line, "_", "")
+	for _, f := range featureTable {
+		if hasWord(line, cmp.Or(kernelNames[f.name], f.name)) {
+			set |= f.own
+		}
+	}
+	return (set | level1).withoutUnfounded(), nil
+})

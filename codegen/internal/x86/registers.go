@@ -28,20 +28,25 @@ const (
 	r15
 	xmm0
 
-	numXMM = 16
+	k0 = xmm0 + 32
 )
 
 // The register classes.
 const (
 	gpr mir.Class = iota
 	xmm
+	kreg
 )
 
 const (
 	generalRegisters mir.RegSet = (1<<xmm0 - 1<<rax) &^ (1 << rsp)
-	vectorRegisters  mir.RegSet = 1<<(xmm0+numXMM) - 1<<xmm0
+	// Only AVX-512 has the upper vector registers and the masks. As an operand that masks, k0 stands for none.
+	lowerVectorRegisters mir.RegSet = 1<<(xmm0+16) - 1<<xmm0
+	upperVectorRegisters mir.RegSet = 1<<k0 - 1<<(xmm0+16)
+	maskRegisters        mir.RegSet = 1<<(k0+8) - 1<<(k0+1)
 
-	allRegisters = generalRegisters | vectorRegisters
+	vectorRegisters = lowerVectorRegisters | upperVectorRegisters
+	allRegisters    = generalRegisters | vectorRegisters | maskRegisters
 )
 
 // registerNames gives each register's name when it is 8, 4, 2 and 1 bytes wide, or 16, 32 and 64.
@@ -54,10 +59,17 @@ var registerNames = [...][4]string{
 	{"xmm4", "ymm4", "zmm4"}, {"xmm5", "ymm5", "zmm5"}, {"xmm6", "ymm6", "zmm6"}, {"xmm7", "ymm7", "zmm7"},
 	{"xmm8", "ymm8", "zmm8"}, {"xmm9", "ymm9", "zmm9"}, {"xmm10", "ymm10", "zmm10"}, {"xmm11", "ymm11", "zmm11"},
 	{"xmm12", "ymm12", "zmm12"}, {"xmm13", "ymm13", "zmm13"}, {"xmm14", "ymm14", "zmm14"}, {"xmm15", "ymm15", "zmm15"},
+	{"xmm16", "ymm16", "zmm16"}, {"xmm17", "ymm17", "zmm17"}, {"xmm18", "ymm18", "zmm18"}, {"xmm19", "ymm19", "zmm19"},
+	{"xmm20", "ymm20", "zmm20"}, {"xmm21", "ymm21", "zmm21"}, {"xmm22", "ymm22", "zmm22"}, {"xmm23", "ymm23", "zmm23"},
+	{"xmm24", "ymm24", "zmm24"}, {"xmm25", "ymm25", "zmm25"}, {"xmm26", "ymm26", "zmm26"}, {"xmm27", "ymm27", "zmm27"},
+	{"xmm28", "ymm28", "zmm28"}, {"xmm29", "ymm29", "zmm29"}, {"xmm30", "ymm30", "zmm30"}, {"xmm31", "ymm31", "zmm31"},
+	{"k0"}, {"k1"}, {"k2"}, {"k3"}, {"k4"}, {"k5"}, {"k6"}, {"k7"},
 }
 
 func registerName(r mir.Reg, width uint8) string {
 	switch {
+	case r >= k0:
+		return registerNames[r][0]
 	case r >= xmm0 && width == zmmBytes:
 		return registerNames[r][2]
 	case r >= xmm0 && width == ymmBytes:
@@ -112,18 +124,31 @@ func condOf(p ir.Pred) mir.Cond {
 
 // classOf returns the class of the registers that hold a legal type other than x86_fp80.
 func classOf(t *ir.Type) mir.Class {
-	if t.IsFloat() || t.IsVector() {
+	switch {
+	case isMask(t):
+		return kreg
+	case t.IsFloat() || t.IsVector():
 		return xmm
 	}
 	return gpr
 }
+
+func isMask(t *ir.Type) bool { return t.IsVector() && t.Elem == ir.I1 }
+
+// maskWidth returns the width of the instructions for a mask of type t. Only DQ has those for a single byte.
+func maskWidth(t *ir.Type) uint8 { return uint8(max(t.Len/8, 2)) }
 
 // sizeOf returns the size in bytes of a legal type in memory.
 func sizeOf(t *ir.Type) uint8 { return uint8(t.StoreSize()) }
 
 // widthOf returns the width at which a legal type is computed. The bits of a
 // narrow integer's register above its own hold anything, but an i1 is a whole byte.
-func widthOf(t *ir.Type) uint8 { return max(sizeOf(t), 4) }
+func widthOf(t *ir.Type) uint8 {
+	if isMask(t) {
+		return 8 // which a copy may move
+	}
+	return max(sizeOf(t), 4)
+}
 
 // laneOf returns the size in bytes of a vector's lanes.
 func laneOf(t *ir.Type) uint8 { return sizeOf(t.Scalar()) }

@@ -157,6 +157,12 @@ func (r *selector) reinterpret(x *ir.Value) mir.Operand {
 	switch from, to := classOf(x.Type), classOf(r.Root.Type); {
 	case from == to:
 		return r.reg(x)
+	case to == kreg:
+		return r.mask(x)
+	case from == kreg && x.Type.Len == 64:
+		return r.emit(KTOQ, r.reg(x))
+	case from == kreg:
+		return r.emitAt(maskWidth(x.Type), KTO, r.reg(x))
 	case to == xmm:
 		return r.emit(MOVTOX, r.regMem(x))
 	}
@@ -186,43 +192,4 @@ func (r *selector) signMask(set bool) mir.Operand {
 	}
 	lanes := strings.Repeat(strings.Repeat(rest, size-1)+top, xmmBytes/size)
 	return r.emit(MOVUPS, mir.MemOp(r.Symbol(mir.Symbol{Data: lanes})))
-}
-
-func (r *selector) packed(op mir.Opcode, x, y *ir.Value) mir.Operand {
-	return r.emitAt(laneOf(r.Root.Type), forSize(op, r.width), r.reg(x), r.regMem(y))
-}
-
-// isLoadedIntoFirstLane reports whether v is a vector of eight bytes that the root may load itself.
-func (r *selector) isLoadedIntoFirstLane(v *ir.Value) bool {
-	return v.Op == ir.OpTarget && v.HasOneUse() && v.Arg(0) == encodeOperation(MOVTOV, 8) && r.IsFoldableLoad(v.Arg(1))
-}
-
-// machineOperation selects an OpTarget, which names its instruction.
-func (r *selector) machineOperation(v *ir.Value) mir.Operand {
-	op, width := decodeOperation(v.Arg(0))
-	if op == mir.Copy {
-		return r.reg(v.Arg(1))
-	}
-	descs := instructions[op].Operands[1:]
-	var room [3]mir.Operand
-	args := room[:0]
-	for i, d := range descs {
-		arg := v.Arg(i + 1)
-		if arg.Op == ir.OpBitcast && arg.HasOneUse() && arg.Arg(0).Type.IsVector() {
-			arg = arg.Arg(0)
-		}
-		switch {
-		case d.Kinds&mir.Immediate != 0 && arg.Op == ir.OpConstInt:
-			args = append(args, mir.ImmOp(int64(arg.Uint())))
-		case d.Kinds&mir.Memory != 0 && d.Width == 8 && r.isLoadedIntoFirstLane(arg):
-			args = append(args, r.address(arg.Arg(1).Pointer()))
-		case d.Kinds&mir.Memory != 0 && d.Width != 0:
-			args = append(args, r.regMemAt(d.Width, arg))
-		case d.Kinds&mir.Memory != 0:
-			args = append(args, r.regMemAt(width, arg))
-		default:
-			args = append(args, r.reg(arg))
-		}
-	}
-	return r.emitAt(width, op, args...)
 }

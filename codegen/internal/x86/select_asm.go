@@ -245,8 +245,12 @@ func (s *asmSelector) register(o *asmOperand) (class mir.Class, choices mir.RegS
 	if o.allows("rqlgXp") {
 		general = generalRegisters
 	}
-	if o.allows("xvYX") {
-		vector = vectorRegisters
+	allVectors := mir.SetOf(s.F.Target.Classes[xmm].Order...)
+	switch {
+	case o.allows("v"):
+		vector = allVectors
+	case o.allows("xYX"):
+		vector = lowerVectorRegisters
 	}
 	if sizeOf(o.t) > 8 {
 		general = 0
@@ -255,9 +259,12 @@ func (s *asmSelector) register(o *asmOperand) (class mir.Class, choices mir.RegS
 	if vector != 0 && (classOf(o.t) == xmm || general == 0) {
 		class, choices = xmm, vector
 	}
+	if o.allows("k") && choices == 0 && s.features.includes(avx512f) {
+		class, choices = kreg, maskRegisters
+	}
 	// The successors of an asm goto must know where to find its results.
 	mustBeFixed := o.output && s.call.Op == ir.OpCallBr
-	if (choices == generalRegisters || choices == vectorRegisters) && !mustBeFixed {
+	if (choices == generalRegisters || choices == allVectors || choices == maskRegisters) && !mustBeFixed {
 		return class, 0, true
 	}
 	return class, choices, choices != 0
@@ -365,6 +372,14 @@ func (s *asmSelector) inClass(o mir.Operand, t *ir.Type, from, to mir.Class) mir
 		return o
 	case to == xmm:
 		return s.emitAt(widthOf(t), MOVTOX, o)
+	case to == kreg && t.Bits == 64:
+		return s.emitAt(8, KFROMQ, o)
+	case to == kreg:
+		return s.emitAt(max(sizeOf(t), 2), KFROM, o)
+	case from == kreg && t.Bits == 64:
+		return s.emitAt(8, KTOQ, o)
+	case from == kreg:
+		return s.emitAt(max(sizeOf(t), 2), KTO, o)
 	}
 	return s.emitAt(widthOf(t), MOVFROMX, o)
 }
@@ -488,7 +503,7 @@ func (s *asmSelector) finishGoto(ops []mir.Operand, position []int) (outputs []a
 		if !o.output || o.op.Kind == mir.Memory {
 			continue
 		}
-		if o.op.Choices() == 0 {
+		if o.op.Choices() == 0 || o.op.Choices() == maskRegisters {
 			s.fail("asm goto cannot have an output with the constraint %q", o.source)
 		}
 		outputs = append(outputs, asmOutput{o.t, mir.Reg(in.Ops[position[i]].Fixed), o.through})

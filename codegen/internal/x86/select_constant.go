@@ -13,6 +13,8 @@ import (
 // constant puts a constant in a new register.
 func (r *selector) constant(v *ir.Value) mir.Operand {
 	switch {
+	case isMask(v.Type):
+		return r.maskConstant(v)
 	case classOf(v.Type) == xmm:
 		return r.vectorConstant(v)
 	case v.IsUndefined():
@@ -41,6 +43,8 @@ func (r *selector) vectorConstant(v *ir.Value) mir.Operand {
 	switch {
 	case v.IsZero() || v.IsUndefined():
 		return r.emit(XZERO)
+	case v.IsAllOnes() && sizeOf(v.Type) == zmmBytes:
+		return r.emit(ZONES)
 	case v.IsAllOnes() && r.can(forSize(XONES, sizeOf(v.Type))):
 		return r.emit(forSize(XONES, sizeOf(v.Type)))
 	}

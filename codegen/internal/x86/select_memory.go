@@ -32,24 +32,38 @@ func (r *selector) selectLoad(v, p *ir.Value) mir.Operand {
 		r.Last().Volatile = !v.IsSimple()
 		return r.emitAt(4, MOVTOX, bits)
 	}
+	if r.mayBypassCaches(v, MOVNTDQA) {
+		return r.emit(forSize(MOVNTDQA, r.width), r.address(p))
+	}
 	result := r.loadFrom(v.Type, r.address(p))
 	r.Last().Volatile = !v.IsSimple()
 	return result
 }
 
 func (r *selector) selectStore(v, x, p *ir.Value) mir.Operand {
-	if v.Ordering == ir.SeqCst {
-		r.emitAt(sizeOf(x.Type), XCHG, r.reg(x), r.address(p))
-	} else if !x.IsUndefined() || !v.IsSimple() {
+	switch size := sizeOf(x.Type); {
+	case v.Ordering == ir.SeqCst:
+		r.emitAt(size, XCHG, r.reg(x), r.address(p))
+	case r.mayBypassCaches(v, MOVNTPS):
+		r.emitAt(size, forSize(MOVNTPS, size), r.address(p), r.reg(x))
+	case v.Has(ir.NonTemporal) && v.IsSimple() && classOf(x.Type) == gpr && size >= 4:
+		r.emitAt(size, MOVNTI, r.address(p), r.reg(x))
+	case !x.IsUndefined() || !v.IsSimple():
 		r.storeTo(r.address(p), x)
 		r.Last().Volatile = !v.IsSimple()
 	}
 	return mir.Operand{}
 }
 
+// mayBypassCaches reports whether an access to a vector asks for op, which needs it aligned.
+func (r *selector) mayBypassCaches(v *ir.Value, op mir.Opcode) bool {
+	t := v.AccessType()
+	return v.Has(ir.NonTemporal) && v.IsSimple() && t.IsVector() && v.Align() >= t.Size() && r.hasFor(op, t)
+}
+
 // storeTo stores x from whichever class of register its bits are in.
 func (r *selector) storeTo(memory mir.Operand, x *ir.Value) {
-	if x.Op == ir.OpBitcast && x.Type != ir.X86FP80 && x.Arg(0).Type != ir.X86FP80 {
+	if x.Op == ir.OpBitcast && x.Type != ir.X86FP80 && x.Arg(0).Type != ir.X86FP80 && !isMask(x.Arg(0).Type) {
 		x = x.Arg(0)
 	}
 	if x.Op == ir.OpConstFloat && r.sse(x) {
@@ -101,7 +115,10 @@ func (r *selector) selectFence(v *ir.Value) mir.Operand {
 	return r.emit(BARRIER)
 }
 
-func (r *selector) selectPrefetch(p, locality *ir.Value) mir.Operand {
+func (r *selector) selectPrefetch(p, write, locality *ir.Value) mir.Operand {
+	if write.IsOne() && r.can(PREFETCHW) {
+		return r.emit(PREFETCHW, r.address(p))
+	}
 	if locality.IsZero() {
 		return r.emit(PREFETCHNTA, r.address(p))
 	}

@@ -11,16 +11,20 @@ func (r *selector) selectRule(v *ir.Value) (none mir.Operand, matched bool) {
 	switch v.Op {
 	case ir.OpTarget:
 		return r.selectRuleOpTarget(v)
-	case ir.OpAdd:
-		return r.selectRuleOpAdd(v)
+	case ir.OpTargetAccess:
+		return r.selectRuleOpTargetAccess(v)
 	case ir.OpAnd:
 		return r.selectRuleOpAnd(v)
-	case ir.OpSub:
-		return r.selectRuleOpSub(v)
-	case ir.OpOr:
-		return r.selectRuleOpOr(v)
 	case ir.OpXor:
 		return r.selectRuleOpXor(v)
+	case ir.OpOr:
+		return r.selectRuleOpOr(v)
+	case ir.OpSelect:
+		return r.selectRuleOpSelect(v)
+	case ir.OpAdd:
+		return r.selectRuleOpAdd(v)
+	case ir.OpSub:
+		return r.selectRuleOpSub(v)
 	case ir.OpFAdd:
 		return r.selectRuleOpFAdd(v)
 	case ir.OpFSub:
@@ -101,8 +105,6 @@ func (r *selector) selectRule(v *ir.Value) (none mir.Operand, matched bool) {
 		return r.selectRuleOpFCmp(v)
 	case ir.OpConstrained:
 		return r.selectRuleOpConstrained(v)
-	case ir.OpSelect:
-		return r.selectRuleOpSelect(v)
 	case ir.OpTrunc:
 		return r.selectRuleOpTrunc(v)
 	case ir.OpZExt:
@@ -191,6 +193,700 @@ func (r *selector) selectRuleOpTarget(v *ir.Value) (none mir.Operand, matched bo
 		}
 	}
 	return none, false
+}
+
+func (r *selector) selectRuleOpTargetAccess(v *ir.Value) (none mir.Operand, matched bool) {
+	// access: (targetaccess ...)
+	{
+		if v.NumArgs() >= 0 {
+			return r.machineOperation(v), true
+		}
+	}
+	return none, false
+}
+
+func (r *selector) selectRuleOpAnd(v *ir.Value) (none mir.Operand, matched bool) {
+	// mask-compare: (and:bits x y)
+	{
+		if r.bits(v) {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				y := v.Arg(1 - t1_)
+				_ = y
+				if o, ok := r.maskedForm(x, y, nil); ok {
+					return r.perform(o), true
+				}
+			}
+		}
+	}
+	// mask-andn: (and:bits (xor x -1) y)
+	{
+		if r.bits(v) {
+			if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpXor && r.IsNear(t2_) {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if t2_.Arg(1 - t3_).IsAllOnes() {
+								y := v.Arg(1 - t1_)
+								_ = y
+								return r.onMasks(KANDN, x, y), true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// mask-logic/and: (and:bits x y)
+	{
+		if r.bits(v) {
+			x := v.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			return r.onMasks(KAND, x, y), true
+		}
+	}
+	// pandn: (and:vector (xor x -1) y)
+	{
+		if v.Type.IsVector() {
+			if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpXor && r.IsNear(t2_) {
+						for t3_ := range 2 {
+							x := t2_.Arg(t3_)
+							_ = x
+							if t2_.Arg(1 - t3_).IsAllOnes() {
+								y := v.Arg(1 - t1_)
+								_ = y
+								return r.packed(PANDN, x, y), true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// packed-memory/and: (and:vector x:inMemory y)
+	{
+		if v.Type.IsVector() {
+			for t1_ := range 2 {
+				if r.inMemory(v.Arg(t1_)) {
+					x := v.Arg(t1_)
+					_ = x
+					y := v.Arg(1 - t1_)
+					_ = y
+					if v.Op.IsCommutative() {
+						return r.packed(PAND, y, x), true
+					}
+				}
+			}
+		}
+	}
+	// packed/and: (and:vector x y)
+	{
+		if v.Type.IsVector() {
+			x := v.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			return r.packed(PAND, x, y), true
+		}
+	}
+	// andn: (and (xor:once x -1) y)
+	{
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				t2_ := v.Arg(t1_)
+				if t2_.Op == ir.OpXor && t2_.HasOneUse() && r.IsNear(t2_) {
+					for t3_ := range 2 {
+						x := t2_.Arg(t3_)
+						_ = x
+						if t2_.Arg(1 - t3_).IsAllOnes() {
+							y := v.Arg(1 - t1_)
+							_ = y
+							if r.can(ANDN) && v.Type != ir.I1 && !y.IsConst() {
+								return r.emit(ANDN, r.reg(x), r.regMem(y)), true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// blsr: (and x (add:once x -1))
+	{
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpAdd && t2_.HasOneUse() && r.IsNear(t2_) {
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							if t2_.Arg(1 - t3_).IsAllOnes() {
+								if r.can(BLSR) && v.Type != ir.I1 {
+									return r.emit(BLSR, r.reg(x)), true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// blsi: (and x (sub:once 0 x))
+	{
+		if v.Arg(0).Op == ir.OpSub || v.Arg(1).Op == ir.OpSub {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpSub && t2_.HasOneUse() && r.IsNear(t2_) {
+					if t2_.Arg(0).IsZero() {
+						if x == t2_.Arg(1) {
+							if r.can(BLSI) && v.Type != ir.I1 {
+								return r.emit(BLSI, r.reg(x)), true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// bzhi: (and x (xor:once (shl:once -1 n) -1))
+	{
+		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpXor && t2_.HasOneUse() && r.IsNear(t2_) {
+					if t2_.Arg(0).Op == ir.OpShl || t2_.Arg(1).Op == ir.OpShl {
+						for t3_ := range 2 {
+							t4_ := t2_.Arg(t3_)
+							if t4_.Op == ir.OpShl && t4_.HasOneUse() && r.IsNear(t4_) {
+								if t4_.Arg(0).IsAllOnes() {
+									n := t4_.Arg(1)
+									_ = n
+									if t2_.Arg(1 - t3_).IsAllOnes() {
+										if r.can(BZHI) && v.Type.Bits >= 32 {
+											return r.emit(BZHI, r.regMem(x), r.reg(n)), true
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// bzhi-less: (and x (add:once (shl:once 1 n) -1))
+	{
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpAdd && t2_.HasOneUse() && r.IsNear(t2_) {
+					if t2_.Arg(0).Op == ir.OpShl || t2_.Arg(1).Op == ir.OpShl {
+						for t3_ := range 2 {
+							t4_ := t2_.Arg(t3_)
+							if t4_.Op == ir.OpShl && t4_.HasOneUse() && r.IsNear(t4_) {
+								if t4_.Arg(0).IsOne() {
+									n := t4_.Arg(1)
+									_ = n
+									if t2_.Arg(1 - t3_).IsAllOnes() {
+										if r.can(BZHI) && v.Type.Bits >= 32 {
+											return r.emit(BZHI, r.regMem(x), r.reg(n)), true
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// and-byte: (and x 0xff)
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			if v.Arg(1-t1_).Splat().Op == ir.OpConstInt && v.Arg(1-t1_) == ir.ConstInt(v.Arg(1-t1_).Type, 0xff) {
+				if v.Type.Bits > 8 {
+					return r.emitAt(1, MOVZX, r.regMemAt(1, x)), true
+				}
+			}
+		}
+	}
+	// and-word: (and x 0xffff)
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			if v.Arg(1-t1_).Splat().Op == ir.OpConstInt && v.Arg(1-t1_) == ir.ConstInt(v.Arg(1-t1_).Type, 0xffff) {
+				if v.Type.Bits > 16 {
+					return r.emitAt(2, MOVZX, r.regMemAt(2, x)), true
+				}
+			}
+		}
+	}
+	// and-long: (and:i64 x 0xffffffff)
+	{
+		if v.Type == ir.I64 {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				if v.Arg(1-t1_).Splat().Op == ir.OpConstInt && v.Arg(1-t1_) == ir.ConstInt(v.Arg(1-t1_).Type, 0xffffffff) {
+					return r.emit(MOVZXL, r.regMemAt(4, x)), true
+				}
+			}
+		}
+	}
+	// and-low: (and:i64 x c@(constint))
+	{
+		if v.Type == ir.I64 {
+			if v.Arg(0).Op == ir.OpConstInt || v.Arg(1).Op == ir.OpConstInt {
+				for t1_ := range 2 {
+					x := v.Arg(t1_)
+					_ = x
+					t2_ := v.Arg(1 - t1_)
+					if t2_.Op == ir.OpConstInt {
+						c := t2_
+						_ = c
+						if c.Uint()>>32 == 0 {
+							return r.emitAt(4, AND, r.reg(x), r.number(int64(int32(c.Uint())))), true
+						}
+					}
+				}
+			}
+		}
+	}
+	// immediate/and: (and x (imm n))
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			t2_ := v.Arg(1 - t1_)
+			if t3_, ok := r.imm(t2_); ok {
+				n := t3_
+				_ = n
+				return r.emit(AND, r.reg(x), r.number(n)), true
+			}
+		}
+	}
+	// memory/and: (and x y:inMemory)
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			if r.inMemory(v.Arg(1 - t1_)) {
+				y := v.Arg(1 - t1_)
+				_ = y
+				return r.emit(AND, r.reg(x), r.regMem(y)), true
+			}
+		}
+	}
+	// register/and: (and x y)
+	{
+		x := v.Arg(0)
+		_ = x
+		y := v.Arg(1)
+		_ = y
+		return r.emit(AND, r.reg(x), r.reg(y)), true
+	}
+}
+
+func (r *selector) selectRuleOpXor(v *ir.Value) (none mir.Operand, matched bool) {
+	// mask-not: (xor:bits x -1)
+	{
+		if r.bits(v) {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				if v.Arg(1 - t1_).IsAllOnes() {
+					return r.onMasks(KNOT, x), true
+				}
+			}
+		}
+	}
+	// mask-logic/xor: (xor:bits x y)
+	{
+		if r.bits(v) {
+			x := v.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			return r.onMasks(KXOR, x, y), true
+		}
+	}
+	// packed-memory/xor: (xor:vector x:inMemory y)
+	{
+		if v.Type.IsVector() {
+			for t1_ := range 2 {
+				if r.inMemory(v.Arg(t1_)) {
+					x := v.Arg(t1_)
+					_ = x
+					y := v.Arg(1 - t1_)
+					_ = y
+					if v.Op.IsCommutative() {
+						return r.packed(PXOR, y, x), true
+					}
+				}
+			}
+		}
+	}
+	// packed/xor: (xor:vector x y)
+	{
+		if v.Type.IsVector() {
+			x := v.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			return r.packed(PXOR, x, y), true
+		}
+	}
+	// not: (xor x -1)
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			if v.Arg(1 - t1_).IsAllOnes() {
+				if v.Type != ir.I1 {
+					return r.emit(NOT, r.reg(x)), true
+				}
+			}
+		}
+	}
+	// blsmsk: (xor x (add:once x -1))
+	{
+		if v.Arg(0).Op == ir.OpAdd || v.Arg(1).Op == ir.OpAdd {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t2_.Op == ir.OpAdd && t2_.HasOneUse() && r.IsNear(t2_) {
+					for t3_ := range 2 {
+						if x == t2_.Arg(t3_) {
+							if t2_.Arg(1 - t3_).IsAllOnes() {
+								if r.can(BLSMSK) && v.Type != ir.I1 {
+									return r.emit(BLSMSK, r.reg(x)), true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// immediate/xor: (xor x (imm n))
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			t2_ := v.Arg(1 - t1_)
+			if t3_, ok := r.imm(t2_); ok {
+				n := t3_
+				_ = n
+				return r.emit(XOR, r.reg(x), r.number(n)), true
+			}
+		}
+	}
+	// memory/xor: (xor x y:inMemory)
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			if r.inMemory(v.Arg(1 - t1_)) {
+				y := v.Arg(1 - t1_)
+				_ = y
+				return r.emit(XOR, r.reg(x), r.regMem(y)), true
+			}
+		}
+	}
+	// register/xor: (xor x y)
+	{
+		x := v.Arg(0)
+		_ = x
+		y := v.Arg(1)
+		_ = y
+		return r.emit(XOR, r.reg(x), r.reg(y)), true
+	}
+}
+
+func (r *selector) selectRuleOpOr(v *ir.Value) (none mir.Operand, matched bool) {
+	// mask-logic/or: (or:bits x y)
+	{
+		if r.bits(v) {
+			x := v.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			return r.onMasks(KOR, x, y), true
+		}
+	}
+	// packed-memory/or: (or:vector x:inMemory y)
+	{
+		if v.Type.IsVector() {
+			for t1_ := range 2 {
+				if r.inMemory(v.Arg(t1_)) {
+					x := v.Arg(t1_)
+					_ = x
+					y := v.Arg(1 - t1_)
+					_ = y
+					if v.Op.IsCommutative() {
+						return r.packed(POR, y, x), true
+					}
+				}
+			}
+		}
+	}
+	// packed/or: (or:vector x y)
+	{
+		if v.Type.IsVector() {
+			x := v.Arg(0)
+			_ = x
+			y := v.Arg(1)
+			_ = y
+			return r.packed(POR, x, y), true
+		}
+	}
+	// or-lea: (or[disjoint] _ _)
+	{
+		if v.Has(ir.Disjoint) {
+			if s, ok := r.complexSum(v); ok {
+				return r.emit(LEA, r.sumOperand(s)), true
+			}
+		}
+	}
+	// or-add: (or[disjoint] x (imm n))
+	{
+		if v.Has(ir.Disjoint) {
+			for t1_ := range 2 {
+				x := v.Arg(t1_)
+				_ = x
+				t2_ := v.Arg(1 - t1_)
+				if t3_, ok := r.imm(t2_); ok {
+					n := t3_
+					_ = n
+					return r.emit(ADD, r.reg(x), r.number(n)), true
+				}
+			}
+		}
+	}
+	// immediate/or: (or x (imm n))
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			t2_ := v.Arg(1 - t1_)
+			if t3_, ok := r.imm(t2_); ok {
+				n := t3_
+				_ = n
+				return r.emit(OR, r.reg(x), r.number(n)), true
+			}
+		}
+	}
+	// memory/or: (or x y:inMemory)
+	{
+		for t1_ := range 2 {
+			x := v.Arg(t1_)
+			_ = x
+			if r.inMemory(v.Arg(1 - t1_)) {
+				y := v.Arg(1 - t1_)
+				_ = y
+				return r.emit(OR, r.reg(x), r.regMem(y)), true
+			}
+		}
+	}
+	// register/or: (or x y)
+	{
+		x := v.Arg(0)
+		_ = x
+		y := v.Arg(1)
+		_ = y
+		return r.emit(OR, r.reg(x), r.reg(y)), true
+	}
+}
+
+func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bool) {
+	// mask-select: (select c:bits x y)
+	{
+		if r.bits(v.Arg(0)) {
+			c := v.Arg(0)
+			_ = c
+			x := v.Arg(1)
+			_ = x
+			y := v.Arg(2)
+			_ = y
+			return r.chooseLanes(c, x, y), true
+		}
+	}
+	// extreme/folt: (select:sse (fcmp[folt] x y) x y)
+	{
+		if r.sse(v) {
+			t1_ := v.Arg(0)
+			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
+				if t1_.Pred == ir.FOLT || t1_.Pred == ir.FOLT.Swapped() {
+					for t2_ := range 2 {
+						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FOLT {
+							x := t1_.Arg(t2_)
+							_ = x
+							y := t1_.Arg(1 - t2_)
+							_ = y
+							if x == v.Arg(1) {
+								if y == v.Arg(2) {
+									return r.emit(MINS, r.reg(x), r.regMem(y)), true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// extreme/fogt: (select:sse (fcmp[fogt] x y) x y)
+	{
+		if r.sse(v) {
+			t1_ := v.Arg(0)
+			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
+				if t1_.Pred == ir.FOGT || t1_.Pred == ir.FOGT.Swapped() {
+					for t2_ := range 2 {
+						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FOGT {
+							x := t1_.Arg(t2_)
+							_ = x
+							y := t1_.Arg(1 - t2_)
+							_ = y
+							if x == v.Arg(1) {
+								if y == v.Arg(2) {
+									return r.emit(MAXS, r.reg(x), r.regMem(y)), true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// extreme-inverted/fuge: (select:sse (fcmp[fuge] x y) y x)
+	{
+		if r.sse(v) {
+			t1_ := v.Arg(0)
+			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
+				if t1_.Pred == ir.FUGE || t1_.Pred == ir.FUGE.Swapped() {
+					for t2_ := range 2 {
+						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FUGE {
+							x := t1_.Arg(t2_)
+							_ = x
+							y := t1_.Arg(1 - t2_)
+							_ = y
+							if y == v.Arg(1) {
+								if x == v.Arg(2) {
+									return r.emit(MINS, r.reg(x), r.regMem(y)), true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// extreme-inverted/fule: (select:sse (fcmp[fule] x y) y x)
+	{
+		if r.sse(v) {
+			t1_ := v.Arg(0)
+			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
+				if t1_.Pred == ir.FULE || t1_.Pred == ir.FULE.Swapped() {
+					for t2_ := range 2 {
+						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FULE {
+							x := t1_.Arg(t2_)
+							_ = x
+							y := t1_.Arg(1 - t2_)
+							_ = y
+							if y == v.Arg(1) {
+								if x == v.Arg(2) {
+									return r.emit(MAXS, r.reg(x), r.regMem(y)), true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// blend: (select:sse c@(fcmp:once a _) x y)
+	{
+		if r.sse(v) {
+			t1_ := v.Arg(0)
+			if t1_.Op == ir.OpFCmp && t1_.HasOneUse() && r.IsNear(t1_) {
+				c := t1_
+				_ = c
+				a := t1_.Arg(0)
+				_ = a
+				x := v.Arg(1)
+				_ = x
+				y := v.Arg(2)
+				_ = y
+				if a.Type == v.Type && hasMaskForm(c.Pred) {
+					return r.blend(r.compareToMask(c), x, y), true
+				}
+			}
+		}
+	}
+	// both: (select:i1 c x 0)
+	{
+		if v.Type == ir.I1 {
+			c := v.Arg(0)
+			_ = c
+			x := v.Arg(1)
+			_ = x
+			if v.Arg(2).IsZero() {
+				return r.emit(AND, r.reg(c), r.reg(x)), true
+			}
+		}
+	}
+	// either: (select:i1 c -1 y)
+	{
+		if v.Type == ir.I1 {
+			c := v.Arg(0)
+			_ = c
+			if v.Arg(1).IsAllOnes() {
+				y := v.Arg(2)
+				_ = y
+				return r.emit(OR, r.reg(c), r.reg(y)), true
+			}
+		}
+	}
+	// select-not: (select:int c 0 1)
+	{
+		if v.Type.IsInt() {
+			c := v.Arg(0)
+			_ = c
+			if v.Arg(1).IsZero() {
+				if v.Arg(2).IsOne() {
+					return r.emitAt(1, MOVZX, r.boolean(r.flags(c).Inverse())), true
+				}
+			}
+		}
+	}
+	// select: (select c x y)
+	{
+		c := v.Arg(0)
+		_ = c
+		x := v.Arg(1)
+		_ = x
+		y := v.Arg(2)
+		_ = y
+		return r.choose(c, x, y), true
+	}
 }
 
 func (r *selector) selectRuleOpAdd(v *ir.Value) (none mir.Operand, matched bool) {
@@ -337,165 +1033,6 @@ func (r *selector) selectRuleOpAdd(v *ir.Value) (none mir.Operand, matched bool)
 	}
 }
 
-func (r *selector) selectRuleOpAnd(v *ir.Value) (none mir.Operand, matched bool) {
-	// pandn: (and:vector (xor x -1) y)
-	{
-		if v.Type.IsVector() {
-			if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
-				for t1_ := range 2 {
-					t2_ := v.Arg(t1_)
-					if t2_.Op == ir.OpXor && r.IsNear(t2_) {
-						for t3_ := range 2 {
-							x := t2_.Arg(t3_)
-							_ = x
-							if t2_.Arg(1 - t3_).IsAllOnes() {
-								y := v.Arg(1 - t1_)
-								_ = y
-								return r.packed(PANDN, x, y), true
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	// packed-memory/and: (and:vector x:inMemory y)
-	{
-		if v.Type.IsVector() {
-			for t1_ := range 2 {
-				if r.inMemory(v.Arg(t1_)) {
-					x := v.Arg(t1_)
-					_ = x
-					y := v.Arg(1 - t1_)
-					_ = y
-					if v.Op.IsCommutative() {
-						return r.packed(PAND, y, x), true
-					}
-				}
-			}
-		}
-	}
-	// packed/and: (and:vector x y)
-	{
-		if v.Type.IsVector() {
-			x := v.Arg(0)
-			_ = x
-			y := v.Arg(1)
-			_ = y
-			return r.packed(PAND, x, y), true
-		}
-	}
-	// andn: (and (xor:once x -1) y)
-	{
-		if v.Arg(0).Op == ir.OpXor || v.Arg(1).Op == ir.OpXor {
-			for t1_ := range 2 {
-				t2_ := v.Arg(t1_)
-				if t2_.Op == ir.OpXor && t2_.HasOneUse() && r.IsNear(t2_) {
-					for t3_ := range 2 {
-						x := t2_.Arg(t3_)
-						_ = x
-						if t2_.Arg(1 - t3_).IsAllOnes() {
-							y := v.Arg(1 - t1_)
-							_ = y
-							if r.can(ANDN) && v.Type != ir.I1 && !y.IsConst() {
-								return r.emit(ANDN, r.reg(x), r.regMem(y)), true
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	// and-byte: (and x 0xff)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			if v.Arg(1-t1_).Splat().Op == ir.OpConstInt && v.Arg(1-t1_) == ir.ConstInt(v.Arg(1-t1_).Type, 0xff) {
-				if v.Type.Bits > 8 {
-					return r.emitAt(1, MOVZX, r.regMemAt(1, x)), true
-				}
-			}
-		}
-	}
-	// and-word: (and x 0xffff)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			if v.Arg(1-t1_).Splat().Op == ir.OpConstInt && v.Arg(1-t1_) == ir.ConstInt(v.Arg(1-t1_).Type, 0xffff) {
-				if v.Type.Bits > 16 {
-					return r.emitAt(2, MOVZX, r.regMemAt(2, x)), true
-				}
-			}
-		}
-	}
-	// and-long: (and:i64 x 0xffffffff)
-	{
-		if v.Type == ir.I64 {
-			for t1_ := range 2 {
-				x := v.Arg(t1_)
-				_ = x
-				if v.Arg(1-t1_).Splat().Op == ir.OpConstInt && v.Arg(1-t1_) == ir.ConstInt(v.Arg(1-t1_).Type, 0xffffffff) {
-					return r.emit(MOVZXL, r.regMemAt(4, x)), true
-				}
-			}
-		}
-	}
-	// and-low: (and:i64 x c@(constint))
-	{
-		if v.Type == ir.I64 {
-			if v.Arg(0).Op == ir.OpConstInt || v.Arg(1).Op == ir.OpConstInt {
-				for t1_ := range 2 {
-					x := v.Arg(t1_)
-					_ = x
-					t2_ := v.Arg(1 - t1_)
-					if t2_.Op == ir.OpConstInt {
-						c := t2_
-						_ = c
-						if c.Uint()>>32 == 0 {
-							return r.emitAt(4, AND, r.reg(x), r.number(int64(int32(c.Uint())))), true
-						}
-					}
-				}
-			}
-		}
-	}
-	// immediate/and: (and x (imm n))
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t3_, ok := r.imm(t2_); ok {
-				n := t3_
-				_ = n
-				return r.emit(AND, r.reg(x), r.number(n)), true
-			}
-		}
-	}
-	// memory/and: (and x y:inMemory)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			if r.inMemory(v.Arg(1 - t1_)) {
-				y := v.Arg(1 - t1_)
-				_ = y
-				return r.emit(AND, r.reg(x), r.regMem(y)), true
-			}
-		}
-	}
-	// register/and: (and x y)
-	{
-		x := v.Arg(0)
-		_ = x
-		y := v.Arg(1)
-		_ = y
-		return r.emit(AND, r.reg(x), r.reg(y)), true
-	}
-}
-
 func (r *selector) selectRuleOpSub(v *ir.Value) (none mir.Operand, matched bool) {
 	// packed-memory/sub: (sub:vector x:inMemory y)
 	{
@@ -552,165 +1089,6 @@ func (r *selector) selectRuleOpSub(v *ir.Value) (none mir.Operand, matched bool)
 		y := v.Arg(1)
 		_ = y
 		return r.emit(SUB, r.reg(x), r.operand(y)), true
-	}
-}
-
-func (r *selector) selectRuleOpOr(v *ir.Value) (none mir.Operand, matched bool) {
-	// packed-memory/or: (or:vector x:inMemory y)
-	{
-		if v.Type.IsVector() {
-			for t1_ := range 2 {
-				if r.inMemory(v.Arg(t1_)) {
-					x := v.Arg(t1_)
-					_ = x
-					y := v.Arg(1 - t1_)
-					_ = y
-					if v.Op.IsCommutative() {
-						return r.packed(POR, y, x), true
-					}
-				}
-			}
-		}
-	}
-	// packed/or: (or:vector x y)
-	{
-		if v.Type.IsVector() {
-			x := v.Arg(0)
-			_ = x
-			y := v.Arg(1)
-			_ = y
-			return r.packed(POR, x, y), true
-		}
-	}
-	// or-lea: (or[disjoint] _ _)
-	{
-		if v.Has(ir.Disjoint) {
-			if s, ok := r.complexSum(v); ok {
-				return r.emit(LEA, r.sumOperand(s)), true
-			}
-		}
-	}
-	// or-add: (or[disjoint] x (imm n))
-	{
-		if v.Has(ir.Disjoint) {
-			for t1_ := range 2 {
-				x := v.Arg(t1_)
-				_ = x
-				t2_ := v.Arg(1 - t1_)
-				if t3_, ok := r.imm(t2_); ok {
-					n := t3_
-					_ = n
-					return r.emit(ADD, r.reg(x), r.number(n)), true
-				}
-			}
-		}
-	}
-	// immediate/or: (or x (imm n))
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t3_, ok := r.imm(t2_); ok {
-				n := t3_
-				_ = n
-				return r.emit(OR, r.reg(x), r.number(n)), true
-			}
-		}
-	}
-	// memory/or: (or x y:inMemory)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			if r.inMemory(v.Arg(1 - t1_)) {
-				y := v.Arg(1 - t1_)
-				_ = y
-				return r.emit(OR, r.reg(x), r.regMem(y)), true
-			}
-		}
-	}
-	// register/or: (or x y)
-	{
-		x := v.Arg(0)
-		_ = x
-		y := v.Arg(1)
-		_ = y
-		return r.emit(OR, r.reg(x), r.reg(y)), true
-	}
-}
-
-func (r *selector) selectRuleOpXor(v *ir.Value) (none mir.Operand, matched bool) {
-	// packed-memory/xor: (xor:vector x:inMemory y)
-	{
-		if v.Type.IsVector() {
-			for t1_ := range 2 {
-				if r.inMemory(v.Arg(t1_)) {
-					x := v.Arg(t1_)
-					_ = x
-					y := v.Arg(1 - t1_)
-					_ = y
-					if v.Op.IsCommutative() {
-						return r.packed(PXOR, y, x), true
-					}
-				}
-			}
-		}
-	}
-	// packed/xor: (xor:vector x y)
-	{
-		if v.Type.IsVector() {
-			x := v.Arg(0)
-			_ = x
-			y := v.Arg(1)
-			_ = y
-			return r.packed(PXOR, x, y), true
-		}
-	}
-	// not: (xor x -1)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			if v.Arg(1 - t1_).IsAllOnes() {
-				if v.Type != ir.I1 {
-					return r.emit(NOT, r.reg(x)), true
-				}
-			}
-		}
-	}
-	// immediate/xor: (xor x (imm n))
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			t2_ := v.Arg(1 - t1_)
-			if t3_, ok := r.imm(t2_); ok {
-				n := t3_
-				_ = n
-				return r.emit(XOR, r.reg(x), r.number(n)), true
-			}
-		}
-	}
-	// memory/xor: (xor x y:inMemory)
-	{
-		for t1_ := range 2 {
-			x := v.Arg(t1_)
-			_ = x
-			if r.inMemory(v.Arg(1 - t1_)) {
-				y := v.Arg(1 - t1_)
-				_ = y
-				return r.emit(XOR, r.reg(x), r.regMem(y)), true
-			}
-		}
-	}
-	// register/xor: (xor x y)
-	{
-		x := v.Arg(0)
-		_ = x
-		y := v.Arg(1)
-		_ = y
-		return r.emit(XOR, r.reg(x), r.reg(y)), true
 	}
 }
 
@@ -1059,13 +1437,15 @@ func (r *selector) selectRuleOpFence(v *ir.Value) (none mir.Operand, matched boo
 }
 
 func (r *selector) selectRuleOpPrefetch(v *ir.Value) (none mir.Operand, matched bool) {
-	// prefetch: (prefetch p _ locality _)
+	// prefetch: (prefetch p write locality _)
 	{
 		p := v.Arg(0)
 		_ = p
+		write := v.Arg(1)
+		_ = write
 		locality := v.Arg(2)
 		_ = locality
-		return r.selectPrefetch(p, locality), true
+		return r.selectPrefetch(p, write, locality), true
 	}
 }
 
@@ -1346,6 +1726,21 @@ func (r *selector) selectRuleOpAShr(v *ir.Value) (none mir.Operand, matched bool
 }
 
 func (r *selector) selectRuleOpFShl(v *ir.Value) (none mir.Operand, matched bool) {
+	// rorx-left: (fshl x x (imm n))
+	{
+		x := v.Arg(0)
+		_ = x
+		if x == v.Arg(1) {
+			t1_ := v.Arg(2)
+			if t2_, ok := r.imm(t1_); ok {
+				n := t2_
+				_ = n
+				if r.can(RORX) && v.Type.Bits >= 32 {
+					return r.emit(RORX, r.regMem(x), r.number(-n&int64(v.Type.Bits-1))), true
+				}
+			}
+		}
+	}
 	// rol: (fshl x x n)
 	{
 		x := v.Arg(0)
@@ -1369,6 +1764,21 @@ func (r *selector) selectRuleOpFShl(v *ir.Value) (none mir.Operand, matched bool
 }
 
 func (r *selector) selectRuleOpFShr(v *ir.Value) (none mir.Operand, matched bool) {
+	// rorx: (fshr x x (imm n))
+	{
+		x := v.Arg(0)
+		_ = x
+		if x == v.Arg(1) {
+			t1_ := v.Arg(2)
+			if t2_, ok := r.imm(t1_); ok {
+				n := t2_
+				_ = n
+				if r.can(RORX) && v.Type.Bits >= 32 {
+					return r.emit(RORX, r.regMem(x), r.number(n&int64(v.Type.Bits-1))), true
+				}
+			}
+		}
+	}
 	// ror: (fshr x x n)
 	{
 		x := v.Arg(0)
@@ -1465,166 +1875,6 @@ func (r *selector) selectRuleOpConstrained(v *ir.Value) (none mir.Operand, match
 		y := v.Arg(1)
 		_ = y
 		return r.boolean(r.compareFloats(v, x, y)), true
-	}
-}
-
-func (r *selector) selectRuleOpSelect(v *ir.Value) (none mir.Operand, matched bool) {
-	// extreme/folt: (select:sse (fcmp[folt] x y) x y)
-	{
-		if r.sse(v) {
-			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
-				if t1_.Pred == ir.FOLT || t1_.Pred == ir.FOLT.Swapped() {
-					for t2_ := range 2 {
-						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FOLT {
-							x := t1_.Arg(t2_)
-							_ = x
-							y := t1_.Arg(1 - t2_)
-							_ = y
-							if x == v.Arg(1) {
-								if y == v.Arg(2) {
-									return r.emit(MINS, r.reg(x), r.regMem(y)), true
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	// extreme/fogt: (select:sse (fcmp[fogt] x y) x y)
-	{
-		if r.sse(v) {
-			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
-				if t1_.Pred == ir.FOGT || t1_.Pred == ir.FOGT.Swapped() {
-					for t2_ := range 2 {
-						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FOGT {
-							x := t1_.Arg(t2_)
-							_ = x
-							y := t1_.Arg(1 - t2_)
-							_ = y
-							if x == v.Arg(1) {
-								if y == v.Arg(2) {
-									return r.emit(MAXS, r.reg(x), r.regMem(y)), true
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	// extreme-inverted/fuge: (select:sse (fcmp[fuge] x y) y x)
-	{
-		if r.sse(v) {
-			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
-				if t1_.Pred == ir.FUGE || t1_.Pred == ir.FUGE.Swapped() {
-					for t2_ := range 2 {
-						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FUGE {
-							x := t1_.Arg(t2_)
-							_ = x
-							y := t1_.Arg(1 - t2_)
-							_ = y
-							if y == v.Arg(1) {
-								if x == v.Arg(2) {
-									return r.emit(MINS, r.reg(x), r.regMem(y)), true
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	// extreme-inverted/fule: (select:sse (fcmp[fule] x y) y x)
-	{
-		if r.sse(v) {
-			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFCmp && r.IsNear(t1_) {
-				if t1_.Pred == ir.FULE || t1_.Pred == ir.FULE.Swapped() {
-					for t2_ := range 2 {
-						if ([2]ir.Pred{t1_.Pred, t1_.Pred.Swapped()}[t2_]) == ir.FULE {
-							x := t1_.Arg(t2_)
-							_ = x
-							y := t1_.Arg(1 - t2_)
-							_ = y
-							if y == v.Arg(1) {
-								if x == v.Arg(2) {
-									return r.emit(MAXS, r.reg(x), r.regMem(y)), true
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-	}
-	// blend: (select:sse c@(fcmp:once a _) x y)
-	{
-		if r.sse(v) {
-			t1_ := v.Arg(0)
-			if t1_.Op == ir.OpFCmp && t1_.HasOneUse() && r.IsNear(t1_) {
-				c := t1_
-				_ = c
-				a := t1_.Arg(0)
-				_ = a
-				x := v.Arg(1)
-				_ = x
-				y := v.Arg(2)
-				_ = y
-				if a.Type == v.Type && hasMaskForm(c.Pred) {
-					return r.blend(r.compareToMask(c), x, y), true
-				}
-			}
-		}
-	}
-	// both: (select:i1 c x 0)
-	{
-		if v.Type == ir.I1 {
-			c := v.Arg(0)
-			_ = c
-			x := v.Arg(1)
-			_ = x
-			if v.Arg(2).IsZero() {
-				return r.emit(AND, r.reg(c), r.reg(x)), true
-			}
-		}
-	}
-	// either: (select:i1 c -1 y)
-	{
-		if v.Type == ir.I1 {
-			c := v.Arg(0)
-			_ = c
-			if v.Arg(1).IsAllOnes() {
-				y := v.Arg(2)
-				_ = y
-				return r.emit(OR, r.reg(c), r.reg(y)), true
-			}
-		}
-	}
-	// select-not: (select:int c 0 1)
-	{
-		if v.Type.IsInt() {
-			c := v.Arg(0)
-			_ = c
-			if v.Arg(1).IsZero() {
-				if v.Arg(2).IsOne() {
-					return r.emitAt(1, MOVZX, r.boolean(r.flags(c).Inverse())), true
-				}
-			}
-		}
-	}
-	// select: (select c x y)
-	{
-		c := v.Arg(0)
-		_ = c
-		x := v.Arg(1)
-		_ = x
-		y := v.Arg(2)
-		_ = y
-		return r.choose(c, x, y), true
 	}
 }
 

@@ -35,29 +35,45 @@ func (s *Subtarget) Supports(v *ir.Value) bool {
 
 // OperationBits implements [legalize.Target].
 func (s *Subtarget) OperationBits(op ir.Op, lane *ir.Type, byConstant bool) int {
-	width := sizeOf(lane)
-	if instruction := laneInstructions[op]; instruction != mir.Erased {
-		for size := s.widestVector(); size > xmmBytes; size /= 2 {
-			if s.has(forSize(instruction, size), width) {
-				return 8 * int(size)
-			}
-		}
-	}
-	// The others are built of integer instructions, all of which AVX2 has, unless lanes must move.
-	staysInLane := s.features.includes(avx2)
+	width, widest := sizeOf(lane), s.widestIntegers(sizeOf(lane))
 	switch op {
-	case ir.OpShuffleVector, ir.OpSelect:
-		staysInLane = false
-	case ir.OpUMulHigh, ir.OpSMulHigh:
-		staysInLane = staysInLane && width == 2
+	case ir.OpUMulHigh, ir.OpSMulHigh, ir.OpMul:
+		return 8 * int(widest)
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
 		_, variable := shiftInstructions(op)
-		staysInLane = staysInLane && (byConstant || s.has(variable, width))
+		if byConstant || s.has(forSize(variable, widest), width) {
+			return 8 * int(widest)
+		}
+		return 8 * xmmBytes
 	}
-	if staysInLane {
-		return 8 * ymmBytes
+	for size := s.widestVector(); size > widest; size /= 2 {
+		if s.has(forSize(laneInstructions[op], size), width) {
+			return 8 * int(size)
+		}
 	}
-	return 8 * xmmBytes
+	return 8 * int(widest) // the others are built of integer instructions
+}
+
+// widestIntegers returns the size of the widest register in which integer lanes of the given size can be computed and moved.
+func (s *Subtarget) widestIntegers(lane uint8) uint8 {
+	switch {
+	case s.has(ZPADD, lane):
+		return s.widestVector()
+	case s.has(YPADD, lane):
+		return min(s.widestVector(), ymmBytes)
+	}
+	return xmmBytes
+}
+
+// HasMask implements [legalize.Target].
+func (s *Subtarget) HasMask(register *ir.Type) bool {
+	return register.Elem != ir.Half && s.hasFor(KCMP, register)
+}
+
+// hasOnParts reports whether op exists for the registers that a vector of type t is split into.
+func (s *Subtarget) hasOnParts(op mir.Opcode, t *ir.Type) bool {
+	parts := s.Types().Parts(t)
+	return parts[0].IsVector() && !isMask(t) && s.hasFor(op, parts[0])
 }
 
 // convertsHalf reports whether v is a conversion between a half and a float that the machine has.
@@ -113,6 +129,22 @@ func (s *Subtarget) supportsVector(v *ir.Value, lane *ir.Type) bool {
 		return isNarrow
 	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax, ir.OpAbs:
 		return isNarrow || lane == ir.I32 || lane == ir.I64
+	case ir.OpCtpop, ir.OpCtlz:
+		return s.hasOnParts(laneInstructions[v.Op], v.Type)
+	case ir.OpFloor, ir.OpCeil, ir.OpFTrunc, ir.OpRint, ir.OpNearbyInt:
+		return isSSE && s.has(ROUNDP, 4)
+	case ir.OpBSwap:
+		return lane.Bits <= 64 && lane.Bits&(lane.Bits-1) == 0 && s.has(PSHUFB, 1)
+	case ir.OpFShl, ir.OpFShr:
+		isRotation := v.Arg(0) == v.Arg(1)
+		return isRotation && s.hasOnParts(PROLV, v.Type) || s.hasOnParts(PSHLDV, v.Type) || isRotation && s.rotatesBytes(v)
 	}
 	return v.Op.IsCast()
+}
+
+// rotatesBytes reports whether a rotation is by whole bytes, which one shuffle can do.
+func (s *Subtarget) rotatesBytes(v *ir.Value) bool {
+	lane, by := v.Type.Elem, v.Arg(2).Splat()
+	isWide := lane == ir.I16 || lane == ir.I32 || lane == ir.I64
+	return isWide && by.Op == ir.OpConstInt && by.Uint()%8 == 0 && s.has(PSHUFB, 1)
 }

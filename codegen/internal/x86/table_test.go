@@ -40,14 +40,14 @@ func samplesOf(t *testing.T) (samples []sample) {
 			if inMemory >= 0 && (d.Operands[inMemory].Kinds&mir.Memory == 0 || d.Operands[inMemory].Role == mir.Tied) {
 				continue
 			}
-			for step, width := range []uint8{1, 2, 4, 8} {
+			for _, width := range []uint8{1, 2, 4, 8} {
 				text, ok := spellSample(target, mir.Instr{Op: op, Width: width, Cond: condE, Ops: sampleOperands(d, inMemory)})
-				if ok && target.usual.has(op, width) {
+				if ok && needsOf(op, width)&never == 0 {
 					form := fmt.Sprint(d.Name, " with operand ", inMemory, " in memory")
-					if slices.Contains(encodings[op].needs[:], never) {
+					if slices.Contains(featureLists[encodings[op].needs][:], never) {
 						form += fmt.Sprint(" at width ", width)
 					}
-					samples = append(samples, sample{d, encodings[op].needs[step], form, text})
+					samples = append(samples, sample{d, needsOf(op, width), form, text})
 				}
 			}
 		}
@@ -67,7 +67,7 @@ func sampleOperands(d *mir.Desc, inMemory int) (ops []mir.Operand) {
 		case o.Fixed != mir.NoReg:
 			ops = append(ops, mir.RegOp(o.Fixed))
 		default:
-			ops = append(ops, mir.RegOp([]mir.Reg{gpr: r8, xmm: xmm0 + 8}[o.Class]+mir.Reg(i)))
+			ops = append(ops, mir.RegOp([]mir.Reg{gpr: r8, xmm: xmm0 + 8, kreg: k0 + 1}[o.Class]+mir.Reg(i)))
 		}
 	}
 	return ops
@@ -81,12 +81,14 @@ func spellSample(target *Target, in mir.Instr) (text string, ok bool) {
 	return strings.ReplaceAll(strings.TrimSpace(string(p.out)), "\n\t", "; "), true
 }
 
+var assemblerNames = strings.NewReplacer("vnni", "_vnni", "vbmi2", "_vbmi2", "vpopcntdq", "_vpopcntdq", "bitalg", "_bitalg", "crc32", "sse4.2")
+
 // onlyWith returns the directives after which the assembler knows only the baseline and the given features.
 func onlyWith(needs features) string {
-	directives := ".arch generic64; .arch .ibt; "
+	directives := ".arch generic64; .arch .ibt; .arch .rdtscp; "
 	for _, f := range featureTable {
 		if needs&^x87&f.own != 0 {
-			directives += ".arch ." + f.name + "; "
+			directives += ".arch ." + assemblerNames.Replace(f.name) + "; "
 		}
 	}
 	return directives
@@ -153,7 +155,10 @@ func TestTable(t *testing.T) {
 	exceptions := strings.Fields("MULWIDE IMULWIDE DIVWIDE IDIVWIDE SIGNFILL ZERO XZERO XONES XCHG XADD CMPXCHG REPMOVS SETSP TLSLEA TLSGET TLSRESOLVE " +
 		"SQRTS ROUNDS CVTSS2SD CVTSD2SS INTTOSS INTTOSD MERGES FLD FSTP FILD FISTP FNSTCW FLDCW")
 	// For these, the data that was extracted from the manual is wrong.
-	exceptions = append(exceptions, "IMULI", "ROL", "ROR", "SHLD", "SHRD", "SETCC", "PINSRW")
+	exceptions = append(exceptions, "IMULI", "ROL", "ROR", "SHLD", "SHRD", "SETCC")
+	wrongInManual := regexp.MustCompile(`^(v?pinsr|v?insertps|vphsub|vpgather|rcpss|rsqrtss|clflush)`)
+	// Neither the decoder nor that manual knows these.
+	const newer = avx512f | gfni | sha | rdseed | rdpid | clwb | avxvnni
 	actions, samples := manualActions(t), samplesOf(t)
 	assembles := map[string]bool{}
 	for i := range samples {
@@ -164,12 +169,12 @@ func TestTable(t *testing.T) {
 	for i, code := range assemble(t, samples) {
 		s := samples[i]
 		assembles[s.form] = assembles[s.form] || code != nil
-		const evex = 0x62 // which neither the decoder nor that manual knows
 		name := s.desc.Name
 		if s.needs&(avx|avx2) != 0 && slices.Contains(exceptions, name[1:]) {
 			name = name[1:]
 		}
-		if code == nil || code[0] == evex || len(s.desc.Operands) == 0 || slices.Contains(exceptions, name) {
+		spellsFirst := strings.Contains(s.desc.Spelling, "$0") || strings.Contains(s.desc.Spelling, "${0")
+		if code == nil || s.needs.withImplied()&newer != 0 || !spellsFirst || slices.Contains(exceptions, name) || wrongInManual.MatchString(s.text) {
 			continue
 		}
 		mnemonic := mnemonicOf(t, s, code, actions)

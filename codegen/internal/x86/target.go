@@ -3,7 +3,7 @@
 // end that knows the machine.
 package x86
 
-//go:generate go run ./tablegen instructions.table
+//go:generate go run ./tablegen instructions_table.go instructions.table vectors.table
 
 import (
 	"cmp"
@@ -32,17 +32,22 @@ type Target struct {
 	Config
 	// usual is the machine of a function without such attributes.
 	usual      *Subtarget
-	subtargets sync.Map // by processorChoice
+	subtargets sync.Map // by subtargetKey
 }
 
 // A processorChoice is the values of "target-cpu" and "target-features".
 type processorChoice struct{ cpu, features string }
 
+type subtargetKey struct {
+	processorChoice
+	vectorLimit uint8
+}
+
 // New returns the target for a configuration.
 func New(config Config) (*Target, error) {
 	t := &Target{Config: config}
 	_, set, err := t.resolve(processorChoice{})
-	t.usual = newSubtarget(t, set)
+	t.usual = newSubtarget(t, set, zmmBytes)
 	return t, err
 }
 
@@ -70,17 +75,17 @@ func choiceOf(attrs ir.StringAttrs) (choice processorChoice) {
 }
 
 func (t *Target) lookUp(f *ir.Func) (*Subtarget, error) {
-	choice := choiceOf(f.Attrs.Strings)
-	if choice == (processorChoice{}) {
+	key := subtargetKey{choiceOf(f.Attrs.Strings), registerFor(max(settings.VectorBits(f, usualVectorBits)))}
+	if key == (subtargetKey{vectorLimit: zmmBytes}) {
 		return t.usual, nil
 	}
-	s, known := t.subtargets.Load(choice)
+	s, known := t.subtargets.Load(key)
 	if !known {
-		_, set, err := t.resolve(choice)
+		_, set, err := t.resolve(key.processorChoice)
 		if err != nil {
 			return nil, err
 		}
-		s, _ = t.subtargets.LoadOrStore(choice, newSubtarget(t, set))
+		s, _ = t.subtargets.LoadOrStore(key, newSubtarget(t, set, key.vectorLimit))
 	}
 	return s.(*Subtarget), nil
 }
@@ -100,6 +105,9 @@ func (c Config) WithProcessor(attrs ir.StringAttrs) (ir.StringAttrs, error) {
 	if err != nil {
 		return attrs, err
 	}
+	if cpu == nativeProcessor {
+		cpu = baselineProcessor // the IR may be compiled elsewhere, and the list says the rest
+	}
 	own, _ := featuresOfProcessor(cpu)
 	// The others stay as they were written, for the sake of LLVM and of the inliner.
 	list := append(foreignFeatures(c.Features+","+choiceOf(attrs).features), set.list(own))
@@ -107,7 +115,7 @@ func (c Config) WithProcessor(attrs ir.StringAttrs) (ir.StringAttrs, error) {
 }
 
 // adopt gives a function that was read from text its machine. In version 1,
-// the name of a legacy instruction stood for its VEX form if there was AVX.
+// the name of a legacy instruction stood for its VEX form if there was AVX, and calls said nothing of AVX-512's registers.
 func (t *Target) adopt(f *mir.Func, version int) error {
 	s, err := t.lookUp(f.IR)
 	if err != nil {
@@ -119,7 +127,11 @@ func (t *Target) adopt(f *mir.Func, version int) error {
 	}
 	for _, b := range f.Blocks {
 		for i := range b.Instrs {
-			b.Instrs[i].Op = s.encoded(b.Instrs[i].Op)
+			in := &b.Instrs[i]
+			in.Op = s.encoded(in.Op)
+			if in.Clobbers.Has(xmm0) && in.Op != ASM && in.Op != ASMGOTO {
+				in.Clobbers |= upperVectorRegisters | maskRegisters
+			}
 		}
 	}
 	return nil
@@ -133,6 +145,9 @@ const fetchBytes = 16
 
 // LoopAlign returns the alignment for the top of a hot loop.
 func (*Target) LoopAlign() uint8 { return fetchBytes }
+
+// IntrinsicLowering returns the pass that replaces the calls of the target's own intrinsics, before types are made legal.
+func (t *Target) IntrinsicLowering() pass.FunctionPass { return intrinsicsPass{target: t} }
 
 // ISelPrepare returns the passes that run on IR once its types are legal.
 func (t *Target) ISelPrepare() []pass.FunctionPass {

@@ -2,6 +2,7 @@ package x86
 
 import (
 	"math"
+	"slices"
 
 	"gocc/codegen/internal/legalize"
 	"gocc/ir"
@@ -75,7 +76,8 @@ var laneInstructions = [1 << 8]mir.Opcode{
 	ir.OpAdd: PADD, ir.OpSub: PSUB, ir.OpAnd: PAND, ir.OpOr: POR, ir.OpXor: PXOR,
 	ir.OpFAdd: ADDP, ir.OpFSub: SUBP, ir.OpFMul: MULP, ir.OpFDiv: DIVP, ir.OpSqrt: SQRTP, ir.OpFMA: FMAP, ir.OpFMulAdd: FMAP,
 	ir.OpSAddSat: PADDS, ir.OpUAddSat: PADDUS, ir.OpSSubSat: PSUBS, ir.OpUSubSat: PSUBUS,
-	ir.OpSMin: PMINS, ir.OpSMax: PMAXS, ir.OpUMin: PMINU, ir.OpUMax: PMAXU,
+	ir.OpSMin: PMINS, ir.OpSMax: PMAXS, ir.OpUMin: PMINU, ir.OpUMax: PMAXU, ir.OpCtpop: PPOPCNT, ir.OpCtlz: PLZCNT,
+	ir.OpFloor: ROUNDP, ir.OpCeil: ROUNDP, ir.OpFTrunc: ROUNDP, ir.OpRint: ROUNDP, ir.OpNearbyInt: ROUNDP,
 }
 
 // shiftInstructions gives the instructions that shift all lanes by one amount, and each by its own.
@@ -102,6 +104,11 @@ func (l vectorLowering) as(x *ir.Value, t *ir.Type) *ir.Value {
 		x = x.Arg(0)
 	}
 	return l.Cast(ir.OpBitcast, x, t)
+}
+
+// same returns the register of x as one of type t, of which it is the start, or which is the start of it.
+func (l vectorLowering) same(x *ir.Value, t *ir.Type) *ir.Value {
+	return l.exactly(mir.Copy, xmmBytes, t, x)
 }
 
 // intsLike returns the type with the size of t and integer lanes of the given size.
@@ -135,8 +142,25 @@ func (l vectorLowering) lower(v *ir.Value) *ir.Value {
 		return nil
 	}
 	x, y := v.Arg(0), v.Arg(min(1, v.NumArgs()-1))
+	if isMask(v.Type) {
+		return l.lowerMask(v)
+	}
 	lane := laneOf(v.Type)
 	switch v.Op {
+	case ir.OpAnd, ir.OpOr, ir.OpXor:
+		return l.ternaryLogic(v)
+	case ir.OpSelect:
+		if x.Type == ir.I1 && sizeOf(v.Type) > xmmBytes {
+			return l.blend(l.broadcast(intsLike(v.Type, 4), l.Cast(ir.OpSExt, x, ir.I32)), y, v.Arg(2))
+		}
+	case ir.OpCtpop, ir.OpCtlz:
+		return l.apply(laneInstructions[v.Op], x)
+	case ir.OpFloor, ir.OpCeil, ir.OpFTrunc, ir.OpRint, ir.OpNearbyInt:
+		return l.round(v.Op, x)
+	case ir.OpBSwap:
+		return l.moveBytes(x, func(i int) int { return int(lane) - 1 - i })
+	case ir.OpFShl, ir.OpFShr:
+		return l.funnelShift(v)
 	case ir.OpMul:
 		return l.multiply(x, y)
 	case ir.OpUMulHigh, ir.OpSMulHigh:
@@ -144,10 +168,7 @@ func (l vectorLowering) lower(v *ir.Value) *ir.Value {
 	case ir.OpShl, ir.OpLShr, ir.OpAShr:
 		return l.shift(v.Op, x, y)
 	case ir.OpSExt:
-		if x.Op == ir.OpFCmp {
-			return l.compareFloats(x.Pred, x.Arg(0), x.Arg(1))
-		}
-		return l.compare(x.Pred, x.Arg(0), x.Arg(1))
+		return l.spread(x, v.Type)
 	case ir.OpSMin, ir.OpSMax, ir.OpUMin, ir.OpUMax:
 		return l.extreme(v.Op, x, y)
 	case ir.OpAbs:
@@ -168,6 +189,9 @@ func (l vectorLowering) lower(v *ir.Value) *ir.Value {
 		if x.Type != v.Type {
 			return l.joinOrHalve(v)
 		}
+		if scalar := splatOf(v); scalar != nil && !scalar.IsConst() && l.hasFor(SPLAT, v.Type) {
+			return l.broadcast(v.Type, scalar)
+		}
 		return l.shuffle(x, y, v.Mask())
 	case ir.OpExtractElement:
 		return l.extract(x, int(y.Uint()))
@@ -175,82 +199,6 @@ func (l vectorLowering) lower(v *ir.Value) *ir.Value {
 		return l.lowerInsert(v)
 	}
 	return nil
-}
-
-// fused returns x*y + z, and takes over the negation of an operand.
-func (l vectorLowering) fused(x, y, z *ir.Value) *ir.Value {
-	if y.Op == ir.OpFNeg {
-		x, y = y, x
-	}
-	switch {
-	case x.Op == ir.OpFNeg:
-		return l.apply(FNMAP, z, x.Arg(0), y)
-	case z.Op == ir.OpFNeg:
-		return l.apply(FMSP, z.Arg(0), x, y)
-	}
-	return l.apply(FMAP, z, x, y)
-}
-
-func (l vectorLowering) multiply(x, y *ir.Value) *ir.Value {
-	lane := laneOf(x.Type)
-	if lane == 4 {
-		if product := l.multiplyWords(x, y); product != nil {
-			return product
-		}
-	}
-	switch {
-	case l.has(PMULL, lane):
-		return l.apply(PMULL, x, y)
-	case lane == 1:
-		x, y = l.ints(x, 2), l.ints(y, 2)
-		odd := l.apply(PMULL, l.shiftBy(ir.OpLShr, x, 8), l.opConst(ir.OpAnd, y, 0xff00))
-		return l.op(ir.OpOr, l.opConst(ir.OpAnd, l.apply(PMULL, x, y), 0xff), odd)
-	case lane == 4:
-		even, odd := l.wideProducts(x, y)
-		return l.shuffle(l.ints(even, 4), l.ints(odd, 4), []int{0, 4, 2, 6})
-	}
-	product, cross := l.apply(PMULUDQ, x, y), ir.Zero(x.Type)
-	for _, pair := range [...][2]*ir.Value{{x, y}, {y, x}} {
-		if hasZeroUpperHalves(pair[0]) {
-			continue
-		}
-		if term := l.apply(PMULUDQ, l.shiftBy(ir.OpLShr, pair[0], 32), pair[1]); cross.IsZero() {
-			cross = term
-		} else {
-			cross = l.op(ir.OpAdd, cross, term)
-		}
-	}
-	if cross.IsZero() {
-		return product
-	}
-	return l.op(ir.OpAdd, product, l.shiftBy(ir.OpShl, cross, 32))
-}
-
-func hasZeroUpperHalves(v *ir.Value) bool { return unsignedBounds(32).holds(v) }
-
-// wideProducts multiplies the even and the odd 32-bit lanes into 64 bits, unsigned.
-func (l vectorLowering) wideProducts(x, y *ir.Value) (even, odd *ir.Value) {
-	oddLanes := func(v *ir.Value) *ir.Value {
-		if splatOf(v) != nil {
-			return v
-		}
-		return l.shuffle(v, v, []int{1, 1, 3, 3})
-	}
-	return l.apply(PMULUDQ, x, y), l.apply(PMULUDQ, oddLanes(x), oddLanes(y))
-}
-
-func (l vectorLowering) multiplyHigh(x, y *ir.Value, signed bool) *ir.Value {
-	if laneOf(x.Type) == 2 {
-		return l.apply(map[bool]mir.Opcode{false: PMULHUW, true: PMULHW}[signed], x, y)
-	}
-	even, odd := l.wideProducts(x, y)
-	high := l.ints(l.shuffle(l.ints(even, 4), l.ints(odd, 4), []int{1, 5, 3, 7}), 4)
-	if !signed {
-		return high
-	}
-	// A negative factor was taken as 2^32 too large.
-	excess := l.op(ir.OpAdd, l.op(ir.OpAnd, l.shiftBy(ir.OpAShr, x, 31), y), l.op(ir.OpAnd, l.shiftBy(ir.OpAShr, y, 31), x))
-	return l.op(ir.OpSub, high, excess)
 }
 
 // splatOf returns the scalar that all the defined lanes of v are, or nil.
@@ -289,48 +237,6 @@ func laneValue(v *ir.Value, i int) *ir.Value {
 	return nil
 }
 
-func (l vectorLowering) shift(op ir.Op, x, amounts *ir.Value) *ir.Value {
-	lane := laneOf(x.Type)
-	uniform, variable := shiftInstructions(op)
-	switch n := splatOf(amounts); {
-	case n != nil && n.Op == ir.OpConstInt:
-		return l.shiftBy(op, x, int(n.Uint()%uint64(8*lane)))
-	case l.has(variable, lane):
-		return l.apply(variable, x, amounts)
-	case n != nil && l.has(uniform, lane):
-		return l.apply(uniform, x, l.instr(MOVTOV, 4, x.Type, l.Resize(n, ir.I32, false)))
-	case op == ir.OpShl && amounts.IsConst() && lane < 8:
-		return l.multiply(x, l.Binary(ir.OpShl, 0, ir.ConstInt(x.Type, 1), amounts))
-	}
-	lanes := make([]*ir.Value, x.Type.Len)
-	for i := range lanes {
-		lanes[i] = l.Binary(op, 0, l.extract(x, i), l.extract(amounts, i))
-	}
-	return l.build(x.Type, lanes)
-}
-
-// shiftBy shifts each lane by the same constant.
-func (l vectorLowering) shiftBy(op ir.Op, x *ir.Value, n int) *ir.Value {
-	lane := laneOf(x.Type)
-	switch {
-	case n == 0:
-		return x
-	case x.IsConst():
-		return l.opConst(op, x, int64(n))
-	case op == ir.OpShl && n == 1:
-		return l.op(ir.OpAdd, x, x)
-	case op == ir.OpAShr && (lane == 1 || lane == 8):
-		// Flipping the sign bit where it has landed, and subtracting it, spreads it upwards.
-		sign := int64(uint64(1) << (8*int(lane) - 1 - n))
-		return l.opConst(ir.OpSub, l.opConst(ir.OpXor, l.shiftBy(ir.OpLShr, x, n), sign), sign)
-	case lane == 1:
-		kept := l.opConst(op, ir.ConstInt(x.Type, -1), int64(n))
-		return l.op(ir.OpAnd, l.ints(l.shiftBy(op, l.ints(x, 2), n), 1), kept)
-	}
-	uniform, _ := shiftInstructions(op)
-	return l.apply(uniform, x, immediate(n))
-}
-
 // compare returns all ones in the lanes where the integers x and y satisfy p.
 func (l vectorLowering) compare(p ir.Pred, x, y *ir.Value) *ir.Value {
 	lane := laneOf(x.Type)
@@ -341,6 +247,8 @@ func (l vectorLowering) compare(p ir.Pred, x, y *ir.Value) *ir.Value {
 		return l.compare(p.Swapped(), y, x)
 	case p.IsUnsigned() && analysis.IsNonNegative(x) && analysis.IsNonNegative(y):
 		return l.compare(p.Signed(), x, y)
+	case p == ir.ULE && l.hasFor(PMINU, x.Type):
+		return l.compare(ir.EQ, l.apply(PMINU, x, y), x)
 	case p == ir.ULE && lane <= 2:
 		return l.compare(ir.EQ, l.apply(PSUBUS, x, y), ir.Zero(x.Type))
 	case p.IsUnsigned():
@@ -368,6 +276,8 @@ func (l vectorLowering) compareFloats(p ir.Pred, x, y *ir.Value) *ir.Value {
 	masks := intsLike(x.Type, laneOf(x.Type))
 	code, swapped, ok := maskForm(p)
 	switch {
+	case l.features.includes(avx):
+		code, swapped = int64(slices.Index(floatPredicates, p)), false
 	case p == ir.FFalse:
 		return ir.Zero(masks)
 	case p == ir.FONE:
@@ -383,7 +293,7 @@ func (l vectorLowering) compareFloats(p ir.Pred, x, y *ir.Value) *ir.Value {
 func (l vectorLowering) extreme(op ir.Op, x, y *ir.Value) *ir.Value {
 	lane := laneOf(x.Type)
 	switch {
-	case l.has(laneInstructions[op], lane):
+	case l.hasFor(laneInstructions[op], x.Type):
 		return l.apply(laneInstructions[op], x, y)
 	case lane == 2 && op == ir.OpUMin:
 		return l.op(ir.OpSub, x, l.apply(PSUBUS, x, y))
@@ -392,12 +302,16 @@ func (l vectorLowering) extreme(op ir.Op, x, y *ir.Value) *ir.Value {
 	case op == ir.OpSMax && y.IsZero():
 		return l.op(ir.OpAnd, l.compare(ir.SGT, x, y), x)
 	}
-	return l.blend(l.compare(op.MinMaxPred(), x, y), x, y)
+	mask := l.compare(op.MinMaxPred(), x, y)
+	if blended := l.Blend(l.Builder, mask, x, y); blended != nil {
+		return blended
+	}
+	return l.blend(mask, x, y)
 }
 
 func (l vectorLowering) absolute(x *ir.Value) *ir.Value {
 	switch lane := laneOf(x.Type); {
-	case l.has(PABS, lane):
+	case l.hasFor(PABS, x.Type):
 		return l.apply(PABS, x)
 	case lane < 4:
 		return l.apply([...]mir.Opcode{PMINU, PMAXS}[lane-1], x, l.op(ir.OpSub, ir.Zero(x.Type), x))

@@ -23,11 +23,11 @@ func (l vectorLowering) joinOrHalve(v *ir.Value) *ir.Value {
 	switch {
 	case halves && v.Mask()[0] == 0, !halves && y.IsUndefined():
 		// A register is the lower half of the next wider one.
-		return l.exactly(mir.Copy, xmmBytes, v.Type, x)
+		return l.same(x, v.Type)
 	case halves:
 		return l.exactly(upperHalf, xmmBytes, v.Type, x)
-	case isSplat && concat == CONCAT:
-		return l.exactly(BROADCAST, laneOf(x.Type), v.Type, x.Arg(0))
+	case isSplat && l.hasFor(SPLAT, v.Type):
+		return l.instr(SPLAT, laneOf(x.Type), v.Type, x.Arg(0))
 	}
 	return l.exactly(concat, xmmBytes, v.Type, x, y)
 }
@@ -47,14 +47,18 @@ func (l vectorLowering) shuffle(x, y *ir.Value, mask []int) *ir.Value {
 	if p.x.IsConst() && p.y.IsConst() {
 		return l.as(l.Shuffle(p.x, p.y, p.mask), x.Type)
 	}
-	for wider, ok := p.widened(); ok; wider, ok = p.widened() {
+	size := int(sizeOf(x.Type))
+	for wider, ok := p.widened(); ok && size/len(p.mask) < 8; wider, ok = p.widened() {
 		p = wider
 	}
-	lanes := intVector(uint8(xmmBytes / len(p.mask)))
+	lanes := intsLike(x.Type, uint8(size/len(p.mask)))
 	if x := l.as(p.x, lanes); p.x == p.y {
 		p.x, p.y = x, x
 	} else {
 		p.x, p.y = x, l.as(p.y, lanes)
+	}
+	if size > xmmBytes {
+		return l.as(l.pickWidely(p), x.Type)
 	}
 	return l.as(l.pick(p), x.Type)
 }
@@ -138,6 +142,9 @@ func (l vectorLowering) pick(p picking) *ir.Value {
 	case p.x == p.y && n == 4:
 		return l.apply(PSHUFD, p.x, laneSelector(2, m...))
 	}
+	if blended := l.pickInPlace(p); blended != nil {
+		return blended
+	}
 	for _, q := range [...]picking{p, p.commuted()} {
 		if result := l.pickByPattern(q); result != nil {
 			return result
@@ -149,6 +156,10 @@ func (l vectorLowering) pick(p picking) *ir.Value {
 		return l.apply(SHUFP, source(0), source(1), laneSelector(1, m...))
 	case n == 4:
 		return l.pickFour(p)
+	case l.has(PSHUFB, 1) && (p.y.IsZero() || p.x.IsZero() || p.x == p.y && !p.movesFewWords()):
+		return l.pickBytesInBlocks(p)
+	case p.x != p.y && l.hasFor(PERMT2, p.x.Type):
+		return l.pickFromTable(p)
 	case p.x != p.y:
 		return l.pickAndBlend(p)
 	case n == 8:
@@ -158,6 +169,7 @@ func (l vectorLowering) pick(p picking) *ir.Value {
 }
 
 // pickByPattern returns the shuffle if it interleaves, shifts or packs, and otherwise nil.
+// The mask is that of 16 bytes, and holds for each block of a wider register.
 func (l vectorLowering) pickByPattern(p picking) *ir.Value {
 	n, lane := len(p.mask), laneOf(p.x.Type)
 	switch {
@@ -165,27 +177,30 @@ func (l vectorLowering) pickByPattern(p picking) *ir.Value {
 		return l.apply(PUNPCKL, p.x, p.y)
 	case p.matches(func(i int) int { return n/2 + i/2 + i%2*n }):
 		return l.apply(PUNPCKH, p.x, p.y)
-	case n <= 4 && p.matches(func(i int) int { return i + n*max(1-i, 0) }):
+	case n <= 4 && sizeOf(p.x.Type) == xmmBytes && p.matches(func(i int) int { return i + n*max(1-i, 0) }):
 		return l.apply(MERGES, p.x, p.y)
 	}
 	for by := 1; by < n; by++ {
 		if !p.matches(func(i int) int { return i + by }) {
 			continue
 		}
-		low := l.apply(PSRLDQ, p.x, immediate(by*int(lane)))
+		down := func() *ir.Value { return l.apply(PSRLDQ, p.x, immediate(by*int(lane))) }
+		up := func() *ir.Value { return l.apply(PSLLDQ, p.y, immediate((n-by)*int(lane))) }
 		switch {
 		case p.y.IsZero() || slices.Max(p.mask[n-by:]) < 0:
-			return low
+			return down()
 		case p.x.IsZero() || slices.Max(p.mask[:n-by]) < 0:
-			return l.apply(PSLLDQ, p.y, immediate((n-by)*int(lane)))
+			return up()
+		case l.hasFor(PALIGNR, intsLike(p.x.Type, 1)):
+			return l.apply(PALIGNR, p.y, p.x, immediate(by*int(lane)))
 		case n > 4:
-			return l.op(ir.OpOr, low, l.apply(PSLLDQ, p.y, immediate((n-by)*int(lane))))
+			return l.op(ir.OpOr, down(), up())
 		}
 	}
 	for odd := range 2 {
-		if n > 4 && p.matches(func(i int) int { return 2*i + odd }) {
+		if n > 4 && (p.x != p.y || !l.has(PSHUFB, 1)) && p.matches(func(i int) int { return 2*i + odd }) {
 			half := func(v *ir.Value) *ir.Value { return l.shiftBy(ir.OpLShr, l.ints(v, 2*lane), 8*int(lane)*odd) }
-			return l.narrow(half(p.x), half(p.y), false)
+			return l.narrowInBlocks(half(p.x), half(p.y), false)
 		}
 	}
 	return nil
@@ -211,6 +226,7 @@ func (l vectorLowering) pickFour(p picking) *ir.Value {
 	return l.apply(SHUFP, halves[0], halves[1], laneSelector(2, m...))
 }
 
+// pickAndBlend moves the lanes of each source into place by itself.
 func (l vectorLowering) pickAndBlend(p picking) *ir.Value {
 	n := len(p.mask)
 	from := func(source int) *ir.Value {
@@ -222,11 +238,58 @@ func (l vectorLowering) pickAndBlend(p picking) *ir.Value {
 			return m % n
 		}))
 	}
+	x, y := from(0), from(1)
+	inPlace := picking{x, y, slices.Clone(p.mask)}
 	isFirst := make([]*ir.Value, n)
 	for i, m := range p.mask {
+		if m >= 0 {
+			inPlace.mask[i] = m/n*n + i
+		}
 		isFirst[i] = ir.ConstInt(p.x.Type.Elem, int64(max(m, 0)/n-1))
 	}
-	return l.blend(ir.ConstVector(isFirst...), from(0), from(1))
+	if blended := l.pickInPlace(inPlace); blended != nil {
+		return blended
+	}
+	return l.blend(ir.ConstVector(isFirst...), x, y)
+}
+
+// pickInPlace returns the shuffle if no lane moves and an instruction does that, and otherwise nil.
+func (l vectorLowering) pickInPlace(p picking) *ir.Value {
+	n, lane, t := len(p.mask), laneOf(p.x.Type), p.x.Type
+	var second uint64 // a bit for each lane that comes from y
+	isSecond := make([]*ir.Value, n)
+	for i, m := range p.mask {
+		if m >= 0 && m%n != i {
+			return nil
+		}
+		second |= uint64(max(m, 0)/n) << i
+		isSecond[i] = ir.ConstInt(t.Elem, -int64(max(m, 0)/n))
+	}
+	switch {
+	case p.y.IsZero():
+		return l.op(ir.OpAnd, p.x, l.Not(ir.ConstVector(isSecond...)))
+	case p.x.IsZero():
+		return l.op(ir.OpAnd, p.y, ir.ConstVector(isSecond...))
+	case sizeOf(t) == zmmBytes:
+		return l.apply(KBLEND, p.x, p.y, ir.ConstInt(ir.Int(n), int64(second)))
+	case !l.has(BLENDP, 4):
+		return nil
+	case lane >= 4:
+		return l.apply(BLENDP, p.x, p.y, immediate(int(second)))
+	case lane == 2 && (n == 8 || second>>8 == second&0xff):
+		return l.apply(PBLENDW, p.x, p.y, immediate(int(second&0xff)))
+	}
+	return l.apply(PBLENDVB, p.x, p.y, ir.ConstVector(isSecond...))
+}
+
+// movesFewWords reports whether a shuffle of words stays within the halves of the register, for which no table is needed.
+func (p picking) movesFewWords() bool {
+	for i, m := range p.mask {
+		if m >= 0 && m/4 != i/4 {
+			return false
+		}
+	}
+	return len(p.mask) == 8
 }
 
 // pickWords gets into each half the two 32-bit lanes that it draws on most, shuffles within the halves, and inserts the rest.
@@ -270,14 +333,7 @@ func (l vectorLowering) pickWords(p picking) *ir.Value {
 // pickBytes, without PSHUFB, widens the bytes to words, shuffles those, and packs them again.
 func (l vectorLowering) pickBytes(p picking) *ir.Value {
 	first := slices.Max(p.mask)
-	switch {
-	case l.has(PSHUFB, 1):
-		order := make([]*ir.Value, len(p.mask))
-		for i, m := range p.mask {
-			order[i] = ir.ConstInt(ir.I8, int64(m))
-		}
-		return l.apply(PSHUFB, p.x, ir.ConstVector(order...))
-	case p.matches(func(int) int { return first }):
+	if p.matches(func(int) int { return first }) {
 		doubled := l.ints(l.apply([2]mir.Opcode{PUNPCKL, PUNPCKH}[first/8], p.x, p.x), 2)
 		return l.shuffle(doubled, doubled, slices.Repeat([]int{first % 8}, 8))
 	}
@@ -299,7 +355,12 @@ func (l vectorLowering) extract(x *ir.Value, i int) *ir.Value {
 		return known
 	}
 	t, lane := x.Type.Elem, laneOf(x.Type)
-	if lane <= 2 {
+	switch {
+	case lane == 1 && l.has(PEXTRB, 1):
+		return l.instr(PEXTRB, 1, t, x, immediate(i))
+	case lane >= 4 && i > 0 && t.IsInt() && l.has(PEXTR, lane):
+		return l.instr(PEXTR, lane, t, x, immediate(i))
+	case lane <= 2:
 		word := l.instr(PEXTRW, 2, ir.I32, x, immediate(i*int(lane)/2))
 		if lane == 1 && i%2 == 1 {
 			word = l.Binary(ir.OpLShr, 0, word, immediate(8))
@@ -321,9 +382,30 @@ func (l vectorLowering) inFirstLane(t *ir.Type, x *ir.Value) *ir.Value {
 	case x.IsConst() && (x.Op == ir.OpConstInt || x.Op == ir.OpConstFloat || x.IsUndefined()):
 		return ir.ConstSplat(t, x)
 	case x.Type.IsFloat():
-		return l.exactly(mir.Copy, xmmBytes, t, x)
+		return l.same(x, t)
 	}
 	return l.instr(MOVTOV, widthOf(x.Type), t, x)
+}
+
+// broadcast returns a vector of type t with the scalar x in each lane. The machine has SPLAT.
+func (l vectorLowering) broadcast(t *ir.Type, x *ir.Value) *ir.Value {
+	lane := laneOf(t)
+	switch {
+	case x.Op == ir.OpLoad || !x.Type.IsInt() || !l.hasFor(SPLATR, intsLike(t, min(lane, 4))):
+		return l.instr(SPLAT, lane, t, x)
+	case lane == 8:
+		return l.instr(SPLATQ, lane, t, x)
+	}
+	return l.instr(SPLATR, lane, t, x)
+}
+
+// insertion returns the instruction that puts an integer in a lane of the given type, or [mir.Erased].
+func (l vectorLowering) insertion(lane *ir.Type) mir.Opcode {
+	op := map[*ir.Type]mir.Opcode{ir.I8: PINSRB, ir.I16: PINSRW, ir.I32: PINSR, ir.I64: PINSR}[lane]
+	if !l.has(op, sizeOf(lane)) {
+		return mir.Erased
+	}
+	return op
 }
 
 // lowerInsert lowers the last of a chain of insertions.
@@ -334,14 +416,26 @@ func (l vectorLowering) lowerInsert(v *ir.Value) *ir.Value {
 			lanes[i] = base.Arg(1)
 		}
 	}
-	if base.IsUndefined() || !slices.Contains(lanes, nil) {
+	insert := l.insertion(v.Type.Elem)
+	switch scalar := splatOf(v); {
+	case scalar != nil && !scalar.IsConst() && !slices.Contains(lanes, nil) && l.hasFor(SPLAT, v.Type):
+		return l.broadcast(v.Type, scalar)
+	case base.IsZero() && lanes[0] != nil && v.Type.Elem.IsInt() && laneOf(v.Type) >= 4:
+		base, lanes[0] = l.instr(MOVTOV, laneOf(v.Type), v.Type, lanes[0]), nil // which clears the other lanes
+	case !base.IsUndefined() && slices.Contains(lanes, nil):
+	case insert == mir.Erased || lanes[0] == nil || !l.features.includes(sse41):
 		return l.build(v.Type, lanes)
+	default:
+		base, lanes[0] = l.inFirstLane(v.Type, lanes[0]), nil
 	}
 	for i, x := range lanes {
 		switch {
 		case x == nil:
-		case x.Type == ir.I16:
-			base = l.apply(PINSRW, base, x, immediate(i))
+		case x.IsUndefined():
+		case insert != mir.Erased:
+			base = l.apply(insert, base, x, immediate(i))
+		case x.Type == ir.Float && i > 0 && l.has(INSERTPS, 4):
+			base = l.apply(INSERTPS, base, x, immediate(i<<4))
 		default:
 			mask := make([]int, len(lanes))
 			for j := range mask {

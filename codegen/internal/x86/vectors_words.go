@@ -65,8 +65,8 @@ func rangeOfDefinedLanes(v *ir.Value) analysis.Range {
 
 // boundsOfExtension knows the instructions with which Convert extends.
 func boundsOfExtension(v *ir.Value, rangeOf func(*ir.Value) analysis.Range) bounds {
-	op, width := decodeOperation(v.Arg(0))
-	sourceBits := 8 * int(width)
+	form, width := decodeOperation(v.Arg(0))
+	op, sourceBits := encodings[form].first, 8*int(width)
 	switch {
 	case op == PSRA && width == laneOf(v.Type) && v.Arg(2).Op == ir.OpConstInt:
 		// Interleaving words and shifting down by a word is a sign extension of the second operand.
@@ -76,13 +76,13 @@ func boundsOfExtension(v *ir.Value, rangeOf func(*ir.Value) analysis.Range) boun
 			return bounds{r.Min, r.Max}
 		}
 		return signedBounds(sourceBits - int(v.Arg(2).Uint()))
-	case op == PMOVZX2 || op == PMOVZX4 || isInterleaving(v) && v.Arg(2).IsZero():
+	case op == ZEXT2 || op == ZEXT4 || op == ZEXT8 || isInterleaving(v) && v.Arg(2).IsZero():
 		if source := v.Arg(1); source.Type.Elem == ir.Int(sourceBits) {
 			r := rangeOf(source)
 			return bounds{int64(r.UMin), int64(r.UMax)}
 		}
 		return unsignedBounds(sourceBits)
-	case op == PMOVSX2 || op == PMOVSX4:
+	case op == SEXT2 || op == SEXT4 || op == SEXT8:
 		return signedBounds(sourceBits)
 	}
 	return signedBounds(v.Type.Scalar().Bits)
@@ -101,7 +101,7 @@ func isInterleaving(v *ir.Value) bool {
 // PMADDWD multiplies the lower words and adds the product of the upper ones, so one of those must be zero.
 func (l vectorLowering) multiplyWords(x, y *ir.Value) *ir.Value {
 	words, positiveWords := signedBounds(16), unsignedBounds(15)
-	if !words.holds(x) || !words.holds(y) {
+	if !words.holds(x) || !words.holds(y) || !l.hasFor(PMADDWD, x.Type) {
 		return nil
 	}
 	if x.IsConst() || positiveWords.holds(x) { // whose upper words are zero, or cost nothing to clear

@@ -35,9 +35,14 @@ func (p zeroRegistersPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	chosen := s.registersToZero(f, choice)
 	rewrite(f, func(op mir.Opcode) bool { return op == RET }, func(w *codeWriter, ret *mir.Instr) {
 		for reg := range (chosen &^ machine.ReadSet(ret)).All() {
-			if reg < xmm0 {
+			switch {
+			case reg < xmm0:
 				w.write(ZERO, 4, mir.RegOp(reg))
-			} else {
+			case reg >= k0:
+				w.write(KZERO, 0, mir.RegOp(reg))
+			case upperVectorRegisters.Has(reg):
+				w.write(ZPXOR, 8, mir.RegOp(reg), mir.RegOp(reg), mir.RegOp(reg)) // which needs the least of AVX-512
+			default:
 				w.write(s.encoded(XZERO), 0, mir.RegOp(reg))
 			}
 		}
@@ -52,6 +57,9 @@ func (p zeroRegistersPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 func (s *Subtarget) registersToZero(f *mir.Func, choice string) mir.RegSet {
 	c := conventionOf(f.IR)
 	chosen := allRegisters &^ c.saved
+	if !s.features.includes(avx512f) {
+		chosen &^= upperVectorRegisters | maskRegisters
+	}
 	if strings.Contains(choice, "gpr") || !s.features.includes(sse2) {
 		chosen &= generalRegisters
 	}

@@ -10,7 +10,7 @@ type Builtin struct {
 	Node
 	Op     BuiltinOp
 	Opcode ir.Op  // of a Primitive
-	Name   string // of a Machine operation
+	Name   string // of a Machine operation or an Intrinsic
 	Args   []Expr
 }
 
@@ -32,10 +32,11 @@ const (
 	Trap
 	DebugTrap
 	Unreachable
-	Assume   // condition
-	Machine  // what only this machine can do
-	SetJump  // buffer
-	LongJump // buffer
+	Assume    // condition
+	Machine   // what only this machine can do
+	Intrinsic // its arguments
+	SetJump   // buffer
+	LongJump  // buffer
 
 	MemCopy // to, from, size
 	MemMove // to, from, size

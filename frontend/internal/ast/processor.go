@@ -41,3 +41,17 @@ func (u *Unit) ProcessorOf(function *Object) *Processor {
 	}
 	return u.Processor
 }
+
+// A CPUTest asks libgcc's description of the processor that a program runs on whether Array[Word] & Mask == Want.
+type CPUTest struct {
+	Array      string
+	Word       int
+	Mask, Want uint32
+}
+
+// A Clone is a copy of a function, for the processors that pass its test.
+type Clone struct {
+	Name      string
+	Processor *Processor
+	Test      CPUTest
+}

@@ -3,6 +3,7 @@ package ast
 import (
 	"gocc/frontend/internal/constant"
 	"gocc/frontend/internal/types"
+	"gocc/ir"
 	"gocc/ir/diag"
 )
 
@@ -58,6 +59,7 @@ type (
 		Cond, Step Expr
 		Body       Stmt
 		TestLast   bool
+		Hints      ir.Flags // what its pragmas say
 	}
 
 	// Switch jumps to one of the cases in Body.

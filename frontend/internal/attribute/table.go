@@ -75,7 +75,7 @@ var Table = []Row{
 	{Names: "const", State: Honoured, On: Function | Callable, Sets: ast.Const},
 	{Names: "pure", State: Honoured, On: Function | Callable, Sets: ast.Pure},
 	{Names: "malloc", State: Honoured, On: Function | Callable, Sets: ast.Malloc},
-	{Names: "no_builtin target", State: Honoured, On: Function},
+	{Names: "no_builtin target target_clones", State: Honoured, On: Function},
 
 	// Calls.
 	{Names: "noreturn", State: Honoured, On: Function | Callable, Sets: ast.NoReturn},
@@ -132,8 +132,8 @@ var Table = []Row{
 	// Promises that it is always safe to forget.
 	{State: Inert, Names: `access align_value alloc_align assume assume_aligned callback leaf loader_uninitialized
 		noescape nonnull nothrow returns_nonnull`},
-	// Hints about speed. The default version of target_clones serves on every processor.
-	{State: Inert, Names: "code_align min_vector_width no_icf noclone nomerge noplt target_clones"},
+	// Hints about speed.
+	{State: Inert, Names: "code_align min_vector_width no_icf noclone nomerge noplt"},
 	// What is so already on x86-64 Linux.
 	{State: Inert, Names: `availability cdecl convergent fastcall gcc_struct no_randomize_layout no_speculative_load_hardening
 		no_split_stack pascal randomize_layout regparm stdcall thiscall`},

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -68,30 +69,48 @@ func (c *Expander) cpuInit(call invocation) ast.Expr {
 	return c.callSymbol(call, "__cpu_indicator_init")
 }
 
-func (c *Expander) cpuSupports(call invocation) ast.Expr {
-	feature, _ := c.Constants().String(call.args[0])
-	n, bit := call.Node, position(cpuFeatures, feature)
-	var word ast.Expr
+// FeatureTest returns the test for an extension, or for a level such as x86-64-v3.
+func FeatureTest(name string) (test ast.CPUTest, ok bool) {
+	bit := position(cpuFeatures, name)
 	switch {
 	case bit < 0:
-		return c.reject(call.args[0], "this is not the name of a processor feature that can be tested")
+		return test, false
 	case bit < 32:
-		word = c.cpuWord(n, "__cpu_model", featureWord)
+		test.Array, test.Word = "__cpu_model", featureWord
 	default:
-		word = c.cpuWord(n, "__cpu_features2", bit/32-1)
+		test.Array, test.Word = "__cpu_features2", bit/32-1
 	}
-	return c.Convert(c.Operate(n, token.Amp, word, c.small(n, word.Type(), 1<<(bit%32))), n.Typ)
+	test.Mask = 1 << (bit % 32)
+	test.Want = test.Mask
+	return test, true
 }
 
-func (c *Expander) cpuIs(call invocation) ast.Expr {
-	name, _ := c.Constants().String(call.args[0])
-	n := call.Node
+// ModelTest returns the test for a maker or a model.
+func ModelTest(name string) (test ast.CPUTest, ok bool) {
 	for word, names := range cpuModels {
 		if i := position(names, name); i >= 0 {
-			return c.Convert(c.Operate(n, token.Eq, c.cpuWord(n, "__cpu_model", word), c.small(n, c.integer, int64(i+1))), n.Typ)
+			return ast.CPUTest{Array: "__cpu_model", Word: word, Mask: math.MaxUint32, Want: uint32(i + 1)}, true
 		}
 	}
-	return c.reject(call.args[0], "this is not the name of a processor that can be tested")
+	return test, false
+}
+
+func (c *Expander) cpuSupports(call invocation) ast.Expr {
+	return c.testCPU(call, FeatureTest, "processor feature")
+}
+
+func (c *Expander) cpuIs(call invocation) ast.Expr { return c.testCPU(call, ModelTest, "processor") }
+
+func (c *Expander) testCPU(call invocation, lookup func(string) (ast.CPUTest, bool), kind string) ast.Expr {
+	name, _ := c.Constants().String(call.args[0])
+	test, ok := lookup(name)
+	if !ok {
+		return c.reject(call.args[0], "this is not the name of a %s that can be tested", kind)
+	}
+	n := call.Node
+	word := c.cpuWord(n, test.Array, test.Word)
+	masked := c.Operate(n, token.Amp, word, c.small(n, word.Type(), int64(test.Mask)))
+	return c.Convert(c.Operate(n, token.Eq, masked, c.small(n, word.Type(), int64(test.Want))), n.Typ)
 }
 
 func (c *Expander) cpuWord(n ast.Node, array string, index int) ast.Expr {

@@ -67,7 +67,7 @@ func readConstraint(letters string) (allowed constraint) {
 		switch {
 		case letter == '&':
 			allowed.early = true
-		case strings.ContainsRune("rqQRabcdSDAxyzftu", letter):
+		case strings.ContainsRune("rqQRabcdSDAxyzftuk", letter):
 			allowed.registers += string(letter)
 		case letter == 'v' || letter == 'C':
 			allowed.registers += "x"
@@ -156,6 +156,8 @@ func (c *Checker) fitsRegister(t *types.Type, class rune) bool {
 		return t.IsFloat()
 	case class == 'x' || class == 'z':
 		return size >= 4 && size <= abi.For(c.currentProcessor().Has).VectorBytes && t.Kind != types.LongDouble
+	case class == 'k':
+		return t.IsInteger() && (size <= 2 && c.currentProcessor().Has("avx512f") || size <= 8 && c.currentProcessor().Has("avx512bw"))
 	case class == 'A':
 		return size <= 16 && t.IsInteger()
 	}

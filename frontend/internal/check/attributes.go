@@ -86,6 +86,9 @@ func hasAttribute(attrs []ast.Attribute, name string) bool {
 
 // applyAttributes records on object the attributes that are not about its type.
 func (c *Checker) applyAttributes(object *ast.Object, lists ...[]ast.Attribute) {
+	if c.target != "" && object.Kind == ast.Function && object.Processor == nil && object.Body == nil {
+		c.applyTarget(object, object.Pos, nil)
+	}
 	for _, attr := range c.applicable(subjectOf(object), object.Type, lists...) {
 		object.Flags |= attribute.Lookup(attr.Name).Sets
 		if object.Kind == ast.Variable || object.Kind == ast.Function || attr.Name == "deprecated" {
@@ -150,7 +153,9 @@ func (c *Checker) applyArguments(object *ast.Object, attr ast.Attribute) {
 	case "cleanup":
 		c.applyCleanup(object, attr)
 	case "target":
-		c.applyTarget(object, attr)
+		c.applyTarget(object, attr.Pos, c.requestsOf(attr))
+	case "target_clones":
+		c.applyClones(object, attr)
 	case "format":
 		c.applyFormat(object, attr)
 	}

@@ -27,6 +27,7 @@ type Config struct {
 	IsOrdinary             func(name string) bool // the library function's name says nothing about it
 	Float                  ast.FloatMode
 	Wrapv                  bool
+	OpenMPSIMD             bool
 	// Processor returns the machine with the given name, if any, and further features.
 	Processor func(cpu, features string) (*ast.Processor, error)
 

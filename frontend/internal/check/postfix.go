@@ -114,8 +114,11 @@ func (c *Checker) findMember(t *types.Type, name ast.Ident) *types.Field {
 // Call checks a function call (C17 6.5.2.2).
 func (c *Checker) Call(fn ast.Expr, args []ast.Expr, last diag.Pos) ast.Expr {
 	n := ast.Node{Pos: fn.Info().Pos, First: fn.Info().First, Last: last}
-	if name, ok := fn.(*builtinName); ok {
+	switch name := fn.(type) {
+	case *builtinName:
 		return c.callBuiltin(n, name.function, args)
+	case *intrinsicName:
+		return c.callIntrinsic(n, name.function, args)
 	}
 	call := &ast.Call{Node: n, Func: c.value(fn), Args: args}
 	t := functionIn(call.Func.Type())

@@ -17,6 +17,8 @@ type pragmas struct {
 	renames      map[token.Name]string
 	weak         []weakPragma
 	floatMode    ast.FloatMode
+	target       string // what the functions to come ask for, as in the attribute
+	targets      []string
 }
 
 type savedPack struct {
@@ -57,6 +59,27 @@ func (c *Checker) PopVisibility() bool {
 	c.visibilities = c.visibilities[:max(n-1, 0)]
 	return n > 0
 }
+
+// AddTarget makes the functions that follow ask for more of their processor.
+func (c *Checker) AddTarget(requests string) { c.target += "," + requests }
+
+// ResetTarget undoes every AddTarget.
+func (c *Checker) ResetTarget() { c.target = "" }
+
+// PushTarget saves what AddTarget has added.
+func (c *Checker) PushTarget() { c.targets = append(c.targets, c.target) }
+
+// PopTarget restores what was last saved, and reports whether there was any.
+func (c *Checker) PopTarget() bool {
+	n := len(c.targets)
+	if n > 0 {
+		c.target, c.targets = c.targets[n-1], c.targets[:n-1]
+	}
+	return n > 0
+}
+
+// HasOpenMPSIMD reports whether #pragma omp simd counts.
+func (c *Checker) HasOpenMPSIMD() bool { return c.config.OpenMPSIMD }
 
 // PragmaRename gives an external name another symbol.
 func (c *Checker) PragmaRename(name token.Name, symbol string) {

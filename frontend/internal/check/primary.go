@@ -26,7 +26,14 @@ func (c *Checker) Name(name ast.Ident, called bool) ast.Expr {
 		if c.fn != nil && (word == "__func__" || word == "__FUNCTION__" || word == "__PRETTY_FUNCTION__") { // C17 6.4.2.2
 			return ast.NewString(at(name.Pos, nil), c.char.Qualified(types.Const), c.fn.object.Name)
 		}
-		object = c.undeclared(name, called)
+		switch fn := c.intrinsicNamed(word); {
+		case fn == nil:
+			object = c.undeclared(name, called)
+		case called:
+			return &intrinsicName{Node: at(name.Pos, c.void), function: fn}
+		default:
+			object = c.defineIntrinsic(name, fn)
+		}
 	}
 	c.use(object, name.Pos)
 	n := at(name.Pos, object.Type)

@@ -1,10 +1,12 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/builtin"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
 )
@@ -20,17 +22,48 @@ func (c *Checker) processor(pos diag.Pos, cpu, features string) *ast.Processor {
 	return p
 }
 
-// applyTarget reads an attribute such as target("arch=haswell,aes,no-fma").
-func (c *Checker) applyTarget(function *ast.Object, attr ast.Attribute) {
-	var requests []string
+// requestsOf returns the items of an attribute such as target("arch=haswell,aes", "no-fma").
+func (c *Checker) requestsOf(attr ast.Attribute) (requests []string) {
 	for _, arg := range attr.Args {
 		requests = append(requests, strings.Split(c.Text(arg), ",")...)
 	}
-	cpu, features := parseTarget(requests)
+	return requests
+}
+
+// applyTarget gives a function the processor that the pragmas in force and then its own requests come to.
+func (c *Checker) applyTarget(function *ast.Object, pos diag.Pos, requests []string) {
+	cpu, features := parseTarget(append(strings.Split(c.target, ","), requests...))
 	// One that asks for nothing new stays like the others, which can then inline it.
-	if p := c.processor(attr.Pos, cpu, features); !p.Attrs.Equal(c.unit.Processor.Attrs) {
+	if p := c.processor(pos, cpu, features); !p.Attrs.Equal(c.unit.Processor.Attrs) {
 		function.Processor = p
 	}
+}
+
+// applyClones reads an attribute such as target_clones("avx2", "arch=x86-64-v2", "default").
+func (c *Checker) applyClones(function *ast.Object, attr ast.Attribute) {
+	function.Clones = nil
+	hasDefault := false
+	for _, request := range c.requestsOf(attr) {
+		request = strings.TrimSpace(request)
+		name, isProcessor := strings.CutPrefix(request, "arch=")
+		test, ok := builtin.FeatureTest(name)
+		if isProcessor && !ok {
+			test, ok = builtin.ModelTest(name)
+		}
+		switch cpu, features := parseTarget([]string{request}); {
+		case request == "default":
+			hasDefault = true
+		case !ok:
+			c.rep.Errorf(attr.Pos, "'target_clones' attribute cannot test for '%s'", request)
+		default:
+			function.Clones = append(function.Clones, ast.Clone{Name: name, Processor: c.processor(attr.Pos, cpu, features), Test: test})
+		}
+	}
+	if !hasDefault {
+		c.rep.Errorf(attr.Pos, "'target_clones' attribute needs a default")
+	}
+	richness := func(clone ast.Clone) int { return len(slices.Collect(clone.Processor.Features())) }
+	slices.SortStableFunc(function.Clones, func(a, b ast.Clone) int { return richness(b) - richness(a) })
 }
 
 func parseTarget(requests []string) (cpu, features string) {

@@ -27,7 +27,7 @@ type asmOutput struct {
 }
 
 // fixedRegisters rewrites the constraint letters that LLVM spells as registers.
-var fixedRegisters = strings.NewReplacer("a", "{ax}", "b", "{bx}", "c", "{cx}", "d", "{dx}", "S", "{si}", "D", "{di}", "t", "{st}", "u", "{st(1)}")
+var fixedRegisters = strings.NewReplacer("Yk", "^Yk", "Yz", "^Yz", "a", "{ax}", "b", "{bx}", "c", "{cx}", "d", "{dx}", "S", "{si}", "D", "{di}", "t", "{st}", "u", "{st(1)}")
 
 func constraintOf(operand *ast.AsmOperand) string {
 	switch {

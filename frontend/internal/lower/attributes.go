@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"strconv"
+
 	"gocc/frontend/internal/ast"
 	"gocc/ir"
 )
@@ -90,6 +92,42 @@ func withoutBuiltins(attrs ir.StringAttrs, all bool, names []string) ir.StringAt
 	return attrs
 }
 
+func withProcessor(attrs ir.StringAttrs, processor *ast.Processor) ir.StringAttrs {
+	for key, value := range processor.Attrs.All() {
+		attrs = attrs.With(key, value)
+	}
+	return attrs
+}
+
+// narrowestVector is the size of the registers that every processor has.
+const narrowestVector = 16
+
+// noteVectorWidth records the widest vector that fn was written with. The back end may keep the optimizer's to narrower registers.
+func noteVectorWidth(fn *ir.Func) {
+	widest := 0
+	var note func(*ir.Type)
+	note = func(t *ir.Type) {
+		if t.IsVector() {
+			widest = max(widest, t.Bits)
+		} else if t.Kind == ir.StructKind {
+			for _, field := range t.Fields { // the results of assembly
+				note(field)
+			}
+		}
+	}
+	note(fn.Type.Result)
+	for _, t := range fn.Type.Params {
+		note(t)
+	}
+	for v := range fn.Instrs() {
+		note(v.Type)
+		for _, arg := range v.Args() {
+			note(arg.Type)
+		}
+	}
+	fn.Attrs.Strings = fn.Attrs.Strings.With("min-legal-vector-width", strconv.Itoa(widest))
+}
+
 // markCall applies to a call that the program makes the attributes of its caller and of its callee.
 func (f *function) markCall(call *ir.Value, sig *signature, e *ast.Call) {
 	attrs, callee, t := sig.attrs, e.Callee(), e.Func.Type().Elem
@@ -122,9 +160,7 @@ func (f *function) markCall(call *ir.Value, sig *signature, e *ast.Call) {
 func (u *unit) markDefinition(object *ast.Object, attrs *ir.Attributes) {
 	attrs.Strings = withoutBuiltins(u.settings, object.Is(ast.NoBuiltins), object.NoBuiltins)
 	if object.Processor != nil {
-		for key, value := range object.Processor.Attrs.All() {
-			attrs.Strings = attrs.Strings.With(key, value)
-		}
+		attrs.Strings = withProcessor(attrs.Strings, object.Processor)
 	}
 	if object.ZeroRegisters != "" {
 		attrs.Strings = attrs.Strings.With("zero-call-used-regs", object.ZeroRegisters)

@@ -64,6 +64,8 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 		return f.b.Emit(ir.OpPrefetch, 0, ir.Void, args[0], args[1], args[2], i32(1))
 	case ast.Machine:
 		return f.machineBuiltin(e.Name)
+	case ast.Intrinsic:
+		return f.intrinsic(e, args)
 	case ast.Primitive:
 		return f.primitive(e.Opcode, abi.Scalar(e.Typ), args)
 	case ast.SetJump, ast.LongJump:

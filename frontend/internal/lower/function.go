@@ -64,7 +64,12 @@ func (u *unit) defineFunction(object *ast.Object, fn *ir.Func) {
 	if f.isStrict() {
 		f.markStrictCalls()
 	}
-	body.Block, body.Locals = nil, nil
+	if hasClones(object) || u.conventionOf(object).VectorBytes > narrowestVector {
+		noteVectorWidth(fn)
+	}
+	if !hasClones(object) {
+		body.Block, body.Locals = nil, nil
+	}
 }
 
 // openSubprogram gives the function its outermost scope.

@@ -125,10 +125,12 @@ func (f *function) loop(s *ast.Loop) {
 		f.at(s.Pos)
 		f.jump(header)
 	}
+	flags := s.Hints
 	if f.FiniteLoops && s.Cond != nil && !isConstant {
-		for _, latch := range header.Preds()[entries:] {
-			latch.Terminator().Flags |= ir.MustProgress
-		}
+		flags |= ir.MustProgress
+	}
+	for _, latch := range header.Preds()[entries:] {
+		latch.Terminator().Flags |= flags
 	}
 	f.resume(exit.block)
 }

@@ -111,9 +111,9 @@ func symbolName(object *ast.Object) string {
 
 func (u *unit) newGlobal(object *ast.Object, name string) *ir.Global {
 	switch {
-	case object.Target != "" && !object.Is(ast.WeakRef):
+	case object.Target != "" && !object.Is(ast.WeakRef), hasClones(object):
 		g := u.module.NewAlias(name, u.memoryType(object.Type), nil)
-		if object.Is(ast.IFunc) {
+		if object.Is(ast.IFunc) || hasClones(object) {
 			g.Kind = ir.IFuncSymbol
 		}
 		return g
@@ -122,6 +122,10 @@ func (u *unit) newGlobal(object *ast.Object, name string) *ir.Global {
 		g.Align, g.Constant = object.Alignment(), isReadOnly(object.Type)
 		return g
 	}
+	return &u.newFunction(object, name).Global
+}
+
+func (u *unit) newFunction(object *ast.Object, name string) *ir.Func {
 	t := object.Type
 	if object.Body != nil {
 		t = object.Body.Type
@@ -129,7 +133,7 @@ func (u *unit) newGlobal(object *ast.Object, name string) *ir.Global {
 	sig := u.signatureOf(t, u.conventionOf(object))
 	fn := u.module.NewFunc(name, sig.typ)
 	fn.Attrs, fn.Align = u.functionAttributes(object, sig), object.Align
-	return &fn.Global
+	return fn
 }
 
 func isReadOnly(t *types.Type) bool {
@@ -179,7 +183,7 @@ func (u *unit) callee(object *ast.Object) *ir.Global {
 	}
 	fn := u.inlineCopies[object]
 	if fn == nil {
-		fn = u.newGlobal(object, object.Name+".inline").Func
+		fn = u.newFunction(object, object.Name+".inline")
 		fn.Linkage, fn.DSOLocal = ir.Internal, true
 		u.inlineCopies[object] = fn
 		u.pending = append(u.pending, definition{object, &fn.Global})
@@ -203,10 +207,12 @@ func (u *unit) runtime(name string, sig *signature) *ir.Value {
 
 func (u *unit) definePending() {
 	for i := 0; i < len(u.pending); i++ {
-		switch object, g := u.pending[i].object, u.pending[i].global; g.Kind {
-		case ir.FuncSymbol:
+		switch object, g := u.pending[i].object, u.pending[i].global; {
+		case g.Kind == ir.FuncSymbol:
 			u.defineFunction(object, g.Func)
-		case ir.VarSymbol:
+		case hasClones(object):
+			g.Init = u.defineClones(object).Address()
+		case g.Kind == ir.VarSymbol:
 			u.defineVariable(object, g)
 		default:
 			g.Init = u.global(u.principal[object.Target]).Address()
@@ -214,6 +220,11 @@ func (u *unit) definePending() {
 	}
 	u.pending = u.pending[:0]
 }
+
+const (
+	cacheLine     = 64
+	largeVariable = 16 * cacheLine // so that aligning it wastes little
+)
 
 func (u *unit) defineVariable(object *ast.Object, g *ir.Global) {
 	if g.Init = ir.Zero(g.Type); object.Init != nil {
@@ -225,6 +236,10 @@ func (u *unit) defineVariable(object *ast.Object, g *ir.Global) {
 	}
 	if g.Section == "" { // the variables of a section may be meant to form an array
 		g.Align = storageAlign(object)
+		// Vectors that run through a large variable from its start then cross no cache line.
+		if g.Type.Size() >= largeVariable && g.DSOLocal && g.TLS == ir.NotThreadLocal && (g.Linkage == ir.External || g.IsLocal()) {
+			g.Align = max(g.Align, cacheLine)
+		}
 	}
 	if u.debug != nil && object.Name != "" {
 		g.Debug = u.debug.staticVariable(object)

@@ -1,6 +1,12 @@
 package lower
 
-import "gocc/ir"
+import (
+	"gocc/frontend/internal/abi"
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/intrinsic"
+	"gocc/frontend/internal/types"
+	"gocc/ir"
+)
 
 // This file holds what the built-ins need to know of x86-64.
 
@@ -15,9 +21,9 @@ func (f *function) machineBuiltin(name string) *ir.Value {
 	frame := func() *ir.Value { return f.b.Emit(ir.OpFrameAddress, 0, ir.Ptr, i32(0)) }
 	switch name {
 	case "ia32_pause":
-		return f.instruction(ir.Void, "pause", "~{memory}")
+		return f.b.NamedIntrinsic("llvm.x86.sse2.pause", ir.Void)
 	case "ia32_rdtsc", "readcyclecounter":
-		return f.instruction(ir.I64, "rdtsc; shlq $$32, %rdx; orq %rdx, %rax", "={ax},~{dx},~{flags}")
+		return f.b.NamedIntrinsic("llvm.x86.rdtsc", ir.I64)
 	case "unwind_init":
 		// rbp cannot be clobbered, but a function that has a frame pointer saves it.
 		return f.instruction(ir.Void, "", "r,~{rbx},~{r12},~{r13},~{r14},~{r15}", frame())
@@ -34,3 +40,22 @@ func (f *function) instruction(result *ir.Type, template, constraints string, ar
 	asm := ir.ConstInlineAsm(ir.InlineAsm{Template: template, Constraints: constraints, SideEffect: true})
 	return f.b.Call(ir.FuncType(result, typesOf(args), false), asm, args...)
 }
+
+func (f *function) intrinsic(e *ast.Builtin, args []*ir.Value) *ir.Value {
+	t := ir.Void
+	if e.Typ.Kind != types.Void {
+		t = abi.Scalar(e.Typ)
+	}
+	return intrinsic.Lookup(e.Name).Lower(intrinsicBuilder{f}, args, t)
+}
+
+// intrinsicBuilder is a function as an [intrinsic.Builder].
+type intrinsicBuilder struct{ *function }
+
+func (b intrinsicBuilder) IR() *ir.Builder { return &b.b }
+
+func (b intrinsicBuilder) Float(op ir.Op, t *ir.Type, args ...*ir.Value) *ir.Value {
+	return b.floatOperation(op, t, args...)
+}
+
+func (b intrinsicBuilder) Slot(t *ir.Type) *ir.Value { return b.slot(t, t.Align(), "tmp") }

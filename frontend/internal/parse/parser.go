@@ -10,6 +10,7 @@ import (
 	"gocc/frontend/internal/check"
 	"gocc/frontend/internal/lint"
 	"gocc/frontend/internal/token"
+	"gocc/ir"
 	"gocc/ir/diag"
 )
 
@@ -21,6 +22,10 @@ const MaxNesting = 4096
 type Source interface{ Next() token.Token }
 
 type parser struct {
+	// loopHints gathers what a run of pragmas says, and hintsAt keeps that for the token after them.
+	loopHints ir.Flags
+	hintsAt   map[diag.Pos]ir.Flags
+
 	source Source
 	table  *token.Table
 	rep    *diag.Reporter
@@ -62,6 +67,10 @@ func (p *parser) fetch() token.Token {
 	for tok.Kind == token.Pragma {
 		p.pragma()
 		tok = p.source.Next()
+	}
+	if p.loopHints != 0 {
+		p.hintsAt = map[diag.Pos]ir.Flags{tok.Pos: p.loopHints}
+		p.loopHints = 0
 	}
 	return tok
 }

@@ -1,11 +1,13 @@
 package parse
 
 import (
-	"slices"
 	"strconv"
+	"strings"
 
 	"gocc/frontend/internal/attribute"
 	"gocc/frontend/internal/token"
+	"gocc/ir"
+	"gocc/ir/diag"
 )
 
 // pragma reads one of the pragmas that the preprocessor passes on.
@@ -29,10 +31,24 @@ func (p *parser) pragma() {
 		p.c.PragmaWeak(pos, tokens[1].Name(), words[3])
 	case words[0] == "redefine_extname" && n == 3 && isName(1) && isName(2):
 		p.c.PragmaRename(tokens[1].Name(), words[2])
+	case words[0] == "omp":
+		p.openMPPragma(words[1:])
+	case words[0] == "nounroll" || n > 1 && words[1] == "nounroll":
+		p.loopHints |= ir.NoUnroll
+	case n > 1 && words[1] == "novector":
+		p.loopHints |= ir.NoVectorize
+	case n > 1 && words[1] == "loop":
+		ok = p.clangLoopPragma(words[2:])
 	case n > 1 && words[1] == "attribute":
-		if i := slices.IndexFunc(words, attribute.Matters); i >= 0 {
-			p.rep.Errorf(pos, "attribute '%s' is not supported in a pragma", words[i])
-		}
+		ok = p.attributePragma(pos, words[2:])
+	case n > 1 && words[1] == "target":
+		p.c.AddTarget(stringsAmong(words))
+	case n == 2 && words[1] == "push_options":
+		p.c.PushTarget()
+	case n == 2 && words[1] == "pop_options":
+		ok = p.c.PopTarget()
+	case n == 2 && words[1] == "reset_options":
+		p.c.ResetTarget()
 	case words[0] == "GCC" && n == 6 && words[2] == "push" && words[3] == "(" && words[5] == ")":
 		p.c.PushVisibility(pos, words[4])
 	case words[0] == "GCC" && n == 3 && words[2] == "pop":
@@ -49,6 +65,39 @@ func (p *parser) pragma() {
 	if !ok {
 		p.rep.Warnf(pos, "ignored-pragmas", "malformed or unmatched '#pragma %s' is ignored", words[0])
 	}
+}
+
+// attributePragma applies #pragma clang attribute [NAMESPACE.]push(ATTRIBUTE, apply_to = SUBJECTS), or its parts.
+func (p *parser) attributePragma(pos diag.Pos, words []string) bool {
+	if len(words) > 2 && words[1] == "." {
+		words = words[2:]
+	}
+	switch {
+	case len(words) == 0:
+		return false
+	case words[0] == "pop":
+		return p.c.PopTarget()
+	case words[0] == "push":
+		p.c.PushTarget()
+	}
+	for _, word := range words {
+		if attribute.Bare(word) == "target" {
+			p.c.AddTarget(stringsAmong(words))
+		} else if attribute.Matters(word) {
+			p.rep.Errorf(pos, "attribute '%s' is not supported in a pragma", word)
+		}
+	}
+	return true
+}
+
+// stringsAmong returns the contents of the string literals among words, with the commas between them.
+func stringsAmong(words []string) (text string) {
+	for _, word := range words {
+		if word == "," || word[0] == '"' {
+			text += strings.Trim(word, `"`)
+		}
+	}
+	return text
 }
 
 // pragmaPack applies the arguments of #pragma pack([push | pop] [, label] [, n]).

@@ -256,8 +256,9 @@ func (p *parser) switchStatement() ast.Stmt {
 }
 
 func (p *parser) loop() ast.Stmt {
+	hints := p.hintsAt[p.tok.Pos]
 	keyword, start := p.next(), len(p.stmts)
-	loop := &ast.Loop{StmtNode: ast.StmtNode{Pos: keyword.Pos}, TestLast: keyword.Kind == token.Do}
+	loop := &ast.Loop{StmtNode: ast.StmtNode{Pos: keyword.Pos}, TestLast: keyword.Kind == token.Do, Hints: hints}
 	p.c.OpenScope()
 	defer p.c.CloseScope()
 	switch keyword.Kind {

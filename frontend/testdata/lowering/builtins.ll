@@ -27,7 +27,7 @@ if.end:                                           ; preds = %entry
 
 define dso_local void @machine() nounwind {
 entry:
-  call void asm sideeffect "pause", "~{memory}"()
+  call void @llvm.x86.sse2.pause()
   %0 = call ptr @llvm.frameaddress.p0(i32 0)
   call void asm sideeffect "", "r,~{rbx},~{r12},~{r13},~{r14},~{r15}"(ptr %0)
   ret void
@@ -48,3 +48,5 @@ declare void @llvm.assume(i1)
 declare ptr @llvm.frameaddress.p0(i32)
 
 declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
+
+declare void @llvm.x86.sse2.pause()

@@ -54,6 +54,12 @@ func SignatureOf(op ir.Op) Signature {
 		return Signature{2, "r0", 0}
 	case ir.OpConstrained:
 		return Signature{-1, "0", 0}
+	case ir.OpMaskedLoad, ir.OpGather:
+		return Signature{3, "r0", 0}
+	case ir.OpMaskedStore, ir.OpScatter:
+		return Signature{3, "01", 0}
+	case ir.OpTargetAccess, ir.OpNamed, ir.OpNamedAccess:
+		return Signature{-1, "", 0}
 	case ir.OpJoin, ir.OpTarget:
 		return Signature{-1, "r", 0}
 	}
@@ -80,6 +86,8 @@ func Call(v *ir.Value, pointer string) (name string, args []*ir.Value) {
 		if v.ConstrainedOp().IsCast() {
 			s.overloads = "r0"
 		}
+	case v.Op.IsNamed():
+		name = v.IntrinsicName()
 	case v.Has(ir.NoLibCall):
 		name += ".inline"
 	}

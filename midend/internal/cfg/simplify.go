@@ -162,7 +162,7 @@ func (s *simplifier) bypass(b *ir.Block) bool {
 			operands[i] = edit.OnEdge(v, b, slot)
 		}
 		if s.mixesProgress(pred, b) {
-			pred.Terminator().Flags &^= ir.MustProgress
+			pred.Terminator().Flags &^= edit.LoopPromises
 		} else if s.isHeader(succ) {
 			edit.TakeLoopFlags(pred.Terminator(), b.Terminator())
 		}

@@ -141,7 +141,7 @@ func isCheapToCopy(b *ir.Block) bool {
 func thread(from, b *ir.Block, edge int) {
 	copied := edit.CopyInto(from, b)
 	edit.Redirect(from, 0, b.Succs()[edge], copied.All(edit.PhiOperands(b, edge)))
-	from.Terminator().Flags = b.Terminator().Flags & ir.LoopFlags &^ ir.MustProgress // as in edit.KeepEdge
+	from.Terminator().Flags = b.Terminator().Flags & ir.LoopFlags &^ edit.LoopPromises // as in edit.KeepEdge
 	copied.Repair()
 }
 

@@ -47,16 +47,17 @@ func FoldBranch(b *ir.Block) bool {
 func KeepEdge(b *ir.Block, i int) {
 	cond := b.Terminator().Arg(0)
 	b.KeepSucc(i)
-	b.Terminator().Flags &^= ir.MustProgress // it may have spoken of an edge that is gone
+	b.Terminator().Flags &^= LoopPromises // it may have spoken of an edge that is gone
 	EraseIfDead(cond)
 }
 
-// TakeLoopFlags gives a terminator the flags of another, whose edges it is taking over.
-//
-// MustProgress on a terminator must hold for each loop that it has a back edge to. On one that has
-// none it means nothing, and may be left over from other edges, so it is replaced and not added to.
+// LoopPromises are the flags that allow a loop to be changed. On a terminator, they must hold for each loop that it has a back edge to.
+const LoopPromises = ir.MustProgress | ir.MustVectorize | ir.Independent
+
+// TakeLoopFlags gives a terminator the flags of another, whose edges it is taking over. Its own promises
+// mean nothing where it has no back edge, and may be left over from other edges, so they are replaced.
 func TakeLoopFlags(terminator, from *ir.Value) {
-	terminator.Flags = terminator.Flags&^ir.MustProgress | from.Flags&ir.LoopFlags
+	terminator.Flags = terminator.Flags&^LoopPromises | from.Flags&ir.LoopFlags
 }
 
 // CutAt replaces v, which is no phi, and the rest of its block by unreachable.

@@ -2,6 +2,7 @@ package ipo
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"gocc/ir"
@@ -19,7 +20,7 @@ var (
 	demands = []string{"probe-stack", "no-jump-tables"}
 	// licences hold for the caller only if both functions have them alike.
 	licences = []string{
-		"approx-func-fp-math", "less-precise-fpmad", "min-legal-vector-width", "no-infs-fp-math",
+		"approx-func-fp-math", "less-precise-fpmad", "no-infs-fp-math",
 		"no-nans-fp-math", "no-signed-zeros-fp-math", "no-trapping-math", "unsafe-fp-math",
 	}
 )
@@ -89,7 +90,24 @@ func (in *inliner) combine(caller, callee *ir.Func, forced bool) (after settings
 			after.strings = after.strings.Without(key)
 		}
 	}
+	after.strings = withVectorsOf(after.strings, inner.strings)
 	return after, ""
+}
+
+// withVectorsOf makes the caller's attributes ask for registers as wide as the callee's vectors need. To say nothing is to ask for the widest.
+func withVectorsOf(caller, callee ir.StringAttrs) ir.StringAttrs {
+	const key = "min-legal-vector-width"
+	own, isLimited := caller.Lookup(key)
+	other, otherIsLimited := callee.Lookup(key)
+	switch {
+	case !isLimited || own == other:
+		return caller
+	case !otherIsLimited:
+		return caller.Without(key)
+	}
+	ownBits, _ := strconv.Atoi(own)
+	otherBits, _ := strconv.Atoi(other)
+	return caller.With(key, strconv.Itoa(max(ownBits, otherBits)))
 }
 
 // hasFeatures reports whether code for outer's processor may use all that code for inner's does.

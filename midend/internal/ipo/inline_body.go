@@ -118,7 +118,7 @@ func liveCopies(originals []*ir.Block, cloner *ir.Cloner) []*ir.Block {
 		if terminator := b.Terminator(); terminator.NumArgs() > 0 {
 			if edge := edit.TakenEdge(terminator, terminator.Arg(0)); edge >= 0 {
 				b.KeepSucc(edge)
-				b.Terminator().Flags &^= ir.MustProgress // as in edit.KeepEdge
+				b.Terminator().Flags &^= edit.LoopPromises // as in edit.KeepEdge
 			}
 		}
 		for _, succ := range b.Succs() {

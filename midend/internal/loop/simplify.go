@@ -11,6 +11,7 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
 )
 
 // Simplify gives each loop a preheader, a single latch, and exits that only the
@@ -53,12 +54,12 @@ func Canonicalize(l *pass.Loop) {
 		}
 	}
 	if l.Latch() == nil && canSplit(l.Header, l.Contains) {
-		flags := ir.MustProgress
+		flags := edit.LoopPromises
 		var last *ir.Block
 		for _, pred := range l.Header.Preds() {
 			if l.Contains(pred) {
 				own := pred.Terminator().Flags & ir.LoopFlags
-				flags, last = flags&own|(flags|own)&^ir.MustProgress, pred
+				flags, last = flags&own|(flags|own)&^edit.LoopPromises, pred
 			}
 		}
 		latch := l.Header.SplitPreds("backedge", l.Contains)

@@ -19,17 +19,18 @@ type Strip struct {
 	Setup, Middle *ir.Block
 	// Covered is how many iterations the main loop does: a positive i64, computed in Setup.
 	Covered *ir.Value
+	// Trips is how many the loop has in all.
+	Trips *ir.Value
 
 	loop      *pass.Loop
 	remainder *ir.Block
-	trips     *ir.Value
 }
 
 // A Veto computes whether a main loop must not run, given the number of the last iteration.
 type Veto func(b *ir.Builder, last *ir.Value) *ir.Value
 
 // NewStrip starts a main loop that does factor iterations, a power of two, at a time. l must be closed and
-// leave only at its latch, after count back edges. If keepLast is set, l is left at least one iteration.
+// leave at its latch after count back edges, if it has not left before. If keepLast is set, l is left at least one iteration.
 // veto may be nil.
 func NewStrip(l *pass.Loop, count analysis.Count, factor int, keepLast bool, name string, veto Veto) *Strip {
 	f, preheader := l.Func, l.Preheader()
@@ -38,9 +39,12 @@ func NewStrip(l *pass.Loop, count analysis.Count, factor int, keepLast bool, nam
 	s.Middle = f.NewBlockAfter(name+".middle", s.Setup)
 	b := edit.Reterminate(preheader)
 	last := edit.ExpandCount(b, count)
+	if len(l.Exiting()) > 1 {
+		last = edit.Freeze(b, last) // it may be poison if the loop never comes to its latch
+	}
 	// This wraps to zero only for a loop of 2^64 iterations, which is then left to the remainder.
-	s.trips = b.Binary(ir.OpAdd, 0, last, ir.ConstInt(ir.I64, 1))
-	available := s.trips
+	s.Trips = b.Binary(ir.OpAdd, 0, last, ir.ConstInt(ir.I64, 1))
+	available := s.Trips
 	if keepLast {
 		available = last
 	}
@@ -74,7 +78,7 @@ func (s *Strip) Finish(final func(v *ir.Value) *ir.Value) {
 	results, resumed := finals(exitEdge), finals(1-exitEdge)
 	b := ir.AtEnd(s.Middle)
 	b.Loc = latch.Terminator().Loc
-	b.CondBr(b.Cmp(ir.EQ, s.Covered, s.trips), latch.Succs()[exitEdge], s.remainder)
+	b.CondBr(b.Cmp(ir.EQ, s.Covered, s.Trips), latch.Succs()[exitEdge], s.remainder)
 	edit.SetPhiOperands(s.Middle, 0, results)
 	starts := edit.PhiOperands(s.remainder, 0)
 	for i, start := range starts {

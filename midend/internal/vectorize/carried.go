@@ -14,7 +14,7 @@ func (p *plan) checkPhis() string {
 		if _, isCounter := analysis.EvolutionOf(p.loop, phi); isCounter {
 			continue
 		}
-		if !p.findReduction(phi) && !p.findRecurrence(phi) {
+		if !p.findReduction(phi) && !p.findPick(phi) && !p.findRecurrence(phi) {
 			return "a value that it carries from one iteration to the next is neither a counter nor a reduction that may be reordered"
 		}
 	}
@@ -22,8 +22,9 @@ func (p *plan) checkPhis() string {
 }
 
 // reductionOp returns the associative operation by which v combines a running total, its operand i, with something else; or 0.
-func reductionOp(v *ir.Value, i int) ir.Op {
-	if v.Type.Scalar().IsFloat() && !v.Has(ir.AllowReassoc) {
+// anyOrder says that floating-point numbers may be reordered whatever v's flags are.
+func reductionOp(v *ir.Value, i int, anyOrder bool) ir.Op {
+	if v.Type.Scalar().IsFloat() && !v.Has(ir.AllowReassoc) && !anyOrder {
 		return 0 // the order decides the rounding
 	}
 	switch {
@@ -66,7 +67,7 @@ func (p *plan) findReduction(phi *ir.Value) bool {
 				operand = i
 			}
 		}
-		switch step := reductionOp(v, operand); {
+		switch step := reductionOp(v, operand, p.isForced()); {
 		case v.Op == ir.OpPhi && uses == v.NumArgs():
 			// It picks one total or another, and never starts afresh.
 		case v.Op == ir.OpSelect && uses == 2 && !slices.Contains(totals, v.Arg(0)):
@@ -114,6 +115,14 @@ func (p *plan) totalsOf(phi *ir.Value) []*ir.Value {
 // value's, moved up by a lane, so whatever uses the phi must be able to wait until that has been computed.
 func (p *plan) findRecurrence(phi *ir.Value) bool {
 	_, previous := match.LoopOperands(p.loop, phi)
+	// If that is itself a recurrence, the two wait for the same value. In a cycle of phis this stops at one, which is refused.
+	const deepest = 4
+	for depth := 0; depth < deepest && previous.Op == ir.OpPhi && previous.Block() == p.loop.Header; depth++ {
+		if _, isCounter := analysis.EvolutionOf(p.loop, previous); isCounter {
+			break
+		}
+		_, previous = match.LoopOperands(p.loop, previous)
+	}
 	if len(p.loop.Blocks) > 1 || p.loop.IsInvariant(previous) || previous.Op == ir.OpPhi || p.delayed[previous] {
 		return false
 	}
@@ -121,7 +130,7 @@ func (p *plan) findRecurrence(phi *ir.Value) bool {
 	for i := 0; i < len(waiting); i++ {
 		for user := range waiting[i].Users() {
 			switch {
-			case user.Block() != p.loop.Header || slices.Contains(waiting, user):
+			case user.Block() != p.loop.Header || slices.Contains(waiting, user) || i == 0 && user.Op == ir.OpPhi:
 			case user == previous || p.recurrences[user]:
 				return false // it would wait for itself, or for what is already waiting
 			case user.Op == ir.OpLoad || user.Op == ir.OpStore && user.ComesBefore(previous):

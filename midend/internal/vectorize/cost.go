@@ -25,6 +25,9 @@ func (p *plan) chooseLanes() int {
 	widest, register := p.widestLane(), p.target.VectorBits()
 	trips := p.vectorTrips()
 	allows := func(lanes int) bool { return lanes <= p.maxLanes && uint64(lanes) <= trips }
+	if asked := p.hints.Lanes(); asked != 0 && allows(asked) {
+		return asked
+	}
 	best := choice{1, p.scalarCost()}
 	for lanes := 2; allows(lanes) && lanes*widest <= maxRegistersWide*register; lanes *= 2 {
 		if lanes*widest < register && allows(2*lanes) {
@@ -34,7 +37,7 @@ func (p *plan) chooseLanes() int {
 			continue
 		}
 		c := choice{lanes, p.vectorCost(lanes)}
-		if best.lanes == 1 && c.beatsScalar(best.cost) {
+		if best.lanes == 1 && (c.beatsScalar(best.cost) || p.isForced()) {
 			best = c
 		} else if best.lanes > 1 && c.beats(best, best.lanes*widest <= register) && !p.spills(lanes) {
 			best = c
@@ -66,6 +69,8 @@ func (p *plan) widestLane() int {
 		widest = max(widest, p.laneType(v).Bits)
 		if v.Op == ir.OpStore {
 			widest = max(widest, v.AccessType().Bits)
+		} else if k := p.picks[v]; k != nil {
+			widest = max(widest, k.laneType().Bits)
 		}
 	}
 	return widest
@@ -81,19 +86,6 @@ func (p *plan) vectorTrips() uint64 {
 	default:
 		return last + 1
 	}
-}
-
-// epilogueLanes is the width of a second vector loop, for the remainder of a wide one and for loops that are often short.
-const epilogueLanes = 4
-
-func (p *plan) wantsEpilogue() bool {
-	// worthwhile is the least cost of the iterations that the main loop may leave over.
-	const worthwhile = 80
-	if last, known := p.count.Constant(); known && (last+1)%uint64(p.lanes) < epilogueLanes {
-		return false
-	}
-	scalar := p.scalarCost()
-	return p.lanes > epilogueLanes && scalar*p.lanes >= worthwhile && 2*p.vectorCost(epilogueLanes) < scalar*epilogueLanes
 }
 
 func (p *plan) scalarCost() int {
@@ -134,7 +126,7 @@ func heldType(v *ir.Value) *ir.Type {
 }
 
 func (p *plan) vectorCost(lanes int) int {
-	cost := loopOverhead
+	cost := loopOverhead + p.searchCost(lanes)
 	for v := range loop.Instrs(p.loop) {
 		if !p.needed[v] {
 			continue
@@ -142,6 +134,8 @@ func (p *plan) vectorCost(lanes int) int {
 		_, isInduction := p.inductionOf(v)
 		t := ir.Vector(p.laneType(v), lanes)
 		switch a := p.accessOf[v]; {
+		case p.picks[v] != nil:
+			cost += p.pickCost(p.picks[v], lanes)
 		case a != nil && a.group != nil:
 			cost += p.groupCost(a, lanes)
 		case a != nil:
@@ -178,14 +172,14 @@ func (p *plan) isNeededWhole(v *ir.Value) bool {
 }
 
 // operationCost returns the cost of doing v on vectors. uniform says that its last operand is the same in every lane.
-func operationCost(target analysis.Target, v *ir.Value, result, operand *ir.Type, uniform bool) int {
+func operationCost(target analysis.MachineTarget, v *ir.Value, result, operand *ir.Type, uniform bool) int {
 	lanes := result.Len
 	if result == operand && v.Op.IsCast() && v.Arg(0).Type != ir.I1 {
 		return 0
 	}
 	switch v.Op {
 	case ir.OpShl, ir.OpLShr, ir.OpAShr, ir.OpFShl, ir.OpFShr:
-		if !uniform {
+		if !uniform && !target.HasLanewise(v.Op, result) {
 			return lanes * (1 + 2*laneMoveCost)
 		}
 	case ir.OpSelect:
@@ -228,9 +222,11 @@ func (p *plan) accessCost(a *access, lanes int) int {
 	switch whole := p.target.Cost(a.Op, t, t); {
 	case a.isUniform():
 		return 1 + laneMoveCost
-	case a.Op == ir.OpStore && !p.always[a.Block()]:
+	case a.isMasked && !p.hasMasked(a):
 		return p.maskedStoreCost(t)
-	case a.direction() > 0:
+	case a.isMasked || p.gathers(a):
+		return p.target.Cost(a.maskedOp(), t, t)
+	case a.direction() > 0 || p.backward:
 		return whole
 	case a.direction() < 0:
 		return whole + p.target.Cost(ir.OpShuffleVector, t, t)*max(1, 4/int(a.size))
@@ -238,6 +234,11 @@ func (p *plan) accessCost(a *access, lanes int) int {
 		return lanes * (1 + laneMoveCost)
 	}
 	return lanes * (1 + 2*laneMoveCost)
+}
+
+// gathers reports whether an access is done by one instruction that takes an address for each lane. With few lanes, that is slower than loading each.
+func (p *plan) gathers(a *access) bool {
+	return !a.isAffine && p.hasMasked(a) && (a.isMasked || a.size == 4)
 }
 
 func (p *plan) spills(lanes int) bool {

@@ -36,10 +36,12 @@ func (p *plan) checkDependences() string {
 		for _, second := range p.accesses[i+1:] {
 			switch c := (check{first, second}); {
 			case p.areIndependent(first, second):
+			case first.hasBounds() && second.hasBounds() && c.distance().IsConst() && first.address.Step.Equal(second.address.Step):
+				p.maxLanes = min(p.maxLanes, c.safeLanes())
+			case p.hints&ir.Independent != 0 && !mayBeLocal(first) && !mayBeLocal(second):
+				p.keepsOrder = true
 			case !first.hasBounds() || !second.hasBounds():
 				return "two accesses may overlap, and their bounds are not known"
-			case c.distance().IsConst() && first.address.Step.Equal(second.address.Step):
-				p.maxLanes = min(p.maxLanes, c.safeLanes())
 			case c.inStep():
 				p.addCheck(c)
 			default:
@@ -57,6 +59,12 @@ func (p *plan) checkDependences() string {
 		return "too many accesses may overlap"
 	}
 	return ""
+}
+
+// mayBeLocal reports whether an access may be to a stack slot. In the source, each iteration may have had one of its own.
+func mayBeLocal(a *access) bool {
+	object := analysis.UnderlyingObject(a.Pointer())
+	return object.Op == ir.OpAlloca || object.IsInstr() && object.Op != ir.OpLoad && object.Op != ir.OpCall && object.Op != ir.OpPhi
 }
 
 // hasBounds reports whether the access moves by a constant, so that its first and last addresses enclose the others.
@@ -142,7 +150,12 @@ func (c check) safeLanes() int {
 	return widestVector
 }
 
-// conflict computes whether any index wraps or any check fails, given the number of the last iteration.
+// assumesAnything reports whether the vector loop is right only if some test passes.
+func (p *plan) assumesAnything() bool {
+	return len(p.checks)+len(p.indices)+len(p.unitStrides)+len(p.earlyExits) > 0 || p.numbersIterations
+}
+
+// conflict computes whether any of those tests fails, given the number of the last iteration.
 func (p *plan) conflict(b *ir.Builder, last *ir.Value) *ir.Value {
 	failed := ir.ConstBool(false)
 	add := func(fails *ir.Value) {
@@ -154,6 +167,17 @@ func (p *plan) conflict(b *ir.Builder, last *ir.Value) *ir.Value {
 	}
 	for _, index := range p.indices {
 		add(index.wraps(b, last))
+	}
+	for _, stride := range p.unitStrides {
+		add(isNotOne(b, stride))
+	}
+	if p.numbersIterations {
+		add(isTooLongToNumber(b, last))
+	}
+	for _, a := range p.accesses {
+		if p.earlyExits != nil && !analysis.IsSafeToLoad(a.Value) {
+			add(a.leavesItsVariable(b, last))
+		}
 	}
 	for _, c := range p.checks {
 		if c.inStep() {

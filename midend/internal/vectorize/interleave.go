@@ -55,7 +55,7 @@ func (p *plan) findGroups() {
 }
 
 func (p *plan) canJoinGroup(a *access) bool {
-	return a.group == nil && p.needed[a.Value] && p.always[a.Block()]
+	return !p.keepsOrder && a.group == nil && p.needed[a.Value] && p.always[a.Block()]
 }
 
 // gather makes a group of first and the later accesses like it that fit in one element with it. It also returns them in order.

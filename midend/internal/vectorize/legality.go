@@ -20,17 +20,19 @@ const (
 // analyze fills in the plan, and returns why the loop cannot be vectorized, or "".
 func (p *plan) analyze() string {
 	l := p.loop
-	count, counted := loop.RotatedCount(l)
-	if !counted {
-		return "the number of iterations is not known on entry"
+	const notUnderstood = "its control flow is not understood"
+	if l.Latch() == nil {
+		return notUnderstood
 	}
-	p.count = count
 	spine, _ := loop.Spine(l)
 	if !loop.IsAcyclic(l) || !loop.IsClosed(l) {
-		return "its control flow is not understood"
+		return notUnderstood
 	}
 	p.facts = newFacts(spine)
-	for _, check := range []func() string{p.checkInstructions, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences} {
+	if !p.findCount(spine) {
+		return "the number of iterations is not known on entry"
+	}
+	for _, check := range []func() string{p.checkInstructions, p.checkSearch, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences} {
 		if obstacle := check(); obstacle != "" {
 			return obstacle
 		}
@@ -38,7 +40,15 @@ func (p *plan) analyze() string {
 	p.findGroups()
 	p.findShort()
 	p.packFields()
+	p.backward = p.mayGoBackward()
 	return ""
+}
+
+// mayGoBackward reports whether the loop walks down all its arrays, and nothing depends on which lane does which iteration.
+func (p *plan) mayGoBackward() bool {
+	goesDown := func(a *access) bool { return a.direction() < 0 }
+	goesElsewhere := func(a *access) bool { return !goesDown(a) && !a.isUniform() }
+	return slices.ContainsFunc(p.accesses, goesDown) && !slices.ContainsFunc(p.accesses, goesElsewhere) && len(p.recurrences)+len(p.picks) == 0
 }
 
 const notVectorizable = "it has an instruction that cannot be vectorized"
@@ -78,6 +88,8 @@ func (p *plan) addAccess(v *ir.Value) string {
 			return "an address is not understood"
 		}
 		p.assumeNoWrap(a)
+	} else {
+		p.assumeUnitStride(a)
 	}
 	p.accesses = append(p.accesses, a)
 	p.accessOf[v] = a
@@ -116,7 +128,7 @@ func isLanewise(op ir.Op) bool {
 	return op.IsBinary() || op.IsCast()
 }
 
-// checkConditionalAccesses makes sure that every lane may do every load, and that conditional stores can be masked.
+// checkConditionalAccesses finds the accesses that not every lane may do, and makes sure that they can be masked.
 func (p *plan) checkConditionalAccesses() string {
 	for _, a := range p.accesses {
 		switch isStore := a.Op == ir.OpStore; {
@@ -126,12 +138,35 @@ func (p *plan) checkConditionalAccesses() string {
 		case isStore && a.direction() == 0:
 			return "it stores conditionally, and not to consecutive elements"
 		case isStore:
-			p.maxLanes = mostMaskedLanes
-		case !analysis.IsSafeToLoad(a.Value) && !p.isWithinObject(a) && !p.isAlwaysAccessed(a):
+			a.isMasked = true
+			if !p.hasMasked(a) {
+				p.maxLanes = mostMaskedLanes
+			}
+		case analysis.IsSafeToLoad(a.Value) || p.isWithinObject(a) || p.isAlwaysAccessed(a):
+		case p.hasMasked(a):
+			a.isMasked = true
+		default:
 			return "a conditional load might trap"
 		}
 	}
 	return ""
+}
+
+// maskedOp returns the operation that does the access in some lanes.
+func (a *access) maskedOp() ir.Op {
+	switch {
+	case a.Op == ir.OpStore:
+		return ir.OpMaskedStore
+	case a.isAffine:
+		return ir.OpMaskedLoad
+	}
+	return ir.OpGather
+}
+
+// hasMasked reports whether the machine has an instruction for that.
+func (p *plan) hasMasked(a *access) bool {
+	isIndexedLoad := a.Op == ir.OpLoad && !a.isAffine && a.gatherIndex(p.loop).ElemType.Size() == a.size
+	return (a.direction() != 0 || isIndexedLoad) && p.target.HasLanewise(a.maskedOp(), ir.Vector(a.AccessType(), 2))
 }
 
 // isWithinObject reports whether an access stays inside one variable in every iteration.
@@ -192,12 +227,16 @@ func (p *plan) results() (results []*ir.Value) {
 			results = append(results, v.Arg(0))
 		}
 	}
-	for _, v := range edit.PhiOperands(latch, match.ExitEdge(p.loop, latch)) {
-		if _, affine := analysis.EvolutionOf(p.loop, v); !affine {
-			results = append(results, v)
-		}
-	}
-	return results
+	return append(results, p.survivors()...)
+}
+
+// survivors returns the values that are used after the loop's last iteration, but for counters.
+func (p *plan) survivors() []*ir.Value {
+	latch := p.loop.Latch()
+	return slices.DeleteFunc(edit.PhiOperands(latch, match.ExitEdge(p.loop, latch)), func(v *ir.Value) bool {
+		_, affine := analysis.EvolutionOf(p.loop, v)
+		return affine
+	})
 }
 
 // inputsOf returns the values whose lanes it takes to compute those of v, and whether that can be done.
@@ -212,6 +251,8 @@ func (p *plan) inputsOf(v *ir.Value) (inputs []*ir.Value, ok bool) {
 		return inputs, true
 	}
 	switch _, isInduction := p.inductionOf(v); {
+	case p.picks[v] != nil:
+		return p.picks[v].inputs(), isElementType(v.Type) || !p.picks[v].keepsValues
 	case isInduction:
 		return nil, isLaneType(v.Type)
 	case v.Op != ir.OpPhi:

@@ -16,9 +16,9 @@ import (
 //	=>   if (a and b are far enough apart) for (; i + 8 <= n; i += 8) a[i:8] += b[i:8];
 //	     for (; i < n; i++) a[i] += b[i];
 //
-// It works in three steps: legality.go, with carried.go and dependence.go, finds out
-// whether and how each instruction can be widened, cost.go picks the number of lanes, and widen.go writes
-// the new loop. A vector may be several registers wide, which takes the place of interleaving.
+// It works in three steps: legality.go, with carried.go and dependence.go, finds out whether and how each
+// instruction can be widened, cost.go picks the number of lanes, and widen.go and memory.go write the new loop.
+// A vector may be several registers wide, which takes the place of interleaving. remainder.go deals with what is left over.
 type Loop struct {
 	pass.Parallel
 	Aliases *analysis.AliasManager
@@ -29,7 +29,7 @@ func (Loop) Name() string { return "loop-vectorize" }
 
 func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	target := analysis.TargetFor(p.Target, f)
-	if f.Has(ir.OptSize|ir.MinSize) || target.VectorRegisters() == 0 {
+	if target.VectorRegisters() == 0 {
 		return pass.PreserveAll()
 	}
 	loops, changed := loop.Innermost(f, am)
@@ -41,10 +41,10 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 			continue
 		}
 		loop.Remark(&am.Analyses, l, false, fmt.Sprintf("vectorized loop (vectorization width: %d)", pl.lanes))
-		wantsEpilogue := pl.wantsEpilogue()
+		wantsRemainder := pl.wantsVectorRemainder()
 		pl.widen()
-		if wantsEpilogue {
-			pl.addEpilogue()
+		if wantsRemainder {
+			pl.widenRemainder()
 		}
 		vectorized++
 	}
@@ -57,7 +57,10 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 
 // decide completes the plan, and returns why the loop is to stay as it is, or "".
 func (p *plan) decide() string {
-	if latch := p.loop.Latch(); latch != nil && latch.Terminator().Has(ir.NoVectorize) {
+	if latch := p.loop.Latch(); latch != nil {
+		p.hints = latch.Terminator().Flags
+	}
+	if p.hints&ir.NoVectorize != 0 || p.loop.Func.Has(ir.OptSize|ir.MinSize) && !p.isForced() {
 		return "vectorization is turned off for it"
 	}
 	if obstacle := p.analyze(); obstacle != "" {
@@ -70,23 +73,19 @@ func (p *plan) decide() string {
 	return ""
 }
 
-// addEpilogue puts a narrower vector loop before what is left of a loop that has been widened.
-func (p *plan) addEpilogue() {
-	loop.Canonicalize(p.loop)
-	rest := plan{loop: p.loop, aa: p.aa, target: p.target, lanes: epilogueLanes}
-	if rest.analyze() == "" && rest.maxLanes >= epilogueLanes {
-		rest.widen()
-	}
-}
+func (p *plan) isForced() bool { return p.hints&ir.MustVectorize != 0 }
 
 // A plan is how one loop is to be vectorized.
 type plan struct {
 	loop   *pass.Loop
 	aa     *analysis.Aliases
 	target analysis.MachineTarget
+	hints  ir.Flags // what a pragma says of it
 	count  analysis.Count
 	facts
 	lanes int
+	// coversAll says that the vector loop does the last iterations too, with some lanes masked off.
+	coversAll bool
 }
 
 // facts are what analysis has found out about the body of a loop.
@@ -101,12 +100,19 @@ type facts struct {
 	// recurrences are the phis that hand a value on to the next iteration, and delayed is what depends on them.
 	recurrences, delayed map[*ir.Value]bool
 	short                map[*ir.Value]ir.Op // see narrow.go
+	picks                map[*ir.Value]*pick // by their next values
+	earlyExits           []*ir.Block         // those of a search
+	// backward says that the loop walks down its arrays, and that lane 0 does the last of a vector's iterations, as they lie in memory.
+	backward bool
 
 	// The vector loop is right only within these limits, and if these tests pass.
-	maxLanes  int
-	keepsLast bool // the last iteration must be left to the scalar loop
-	checks    []check
-	indices   []narrowIndex
+	maxLanes          int
+	keepsLast         bool // the last iteration must be left to the scalar loop
+	keepsOrder        bool // two accesses of one iteration may overlap, so none may move
+	checks            []check
+	indices           []narrowIndex
+	unitStrides       []analysis.Term
+	numbersIterations bool // their numbers must fit in 31 bits
 }
 
 func newFacts(spine []*ir.Block) facts {
@@ -119,6 +125,7 @@ func newFacts(spine []*ir.Block) facts {
 		recurrences: map[*ir.Value]bool{},
 		delayed:     map[*ir.Value]bool{},
 		short:       map[*ir.Value]ir.Op{},
+		picks:       map[*ir.Value]*pick{},
 		maxLanes:    widestVector,
 	}
 	for _, b := range spine {
@@ -136,6 +143,8 @@ type access struct {
 	size     int64
 	position int // among the loop's accesses
 	group    *group
+	// isMasked says that only the lanes which come to it may do it.
+	isMasked bool
 }
 
 // direction returns 1 or -1 if the access walks forward or backward over an array without gaps, and else 0.

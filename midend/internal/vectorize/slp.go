@@ -34,7 +34,7 @@ func (SLP) Name() string { return "slp-vectorizer" }
 
 type packer struct {
 	aa     *analysis.Aliases
-	target analysis.Target
+	target analysis.MachineTarget
 	am     *pass.FunctionAnalyses
 	packed int
 }
@@ -163,11 +163,11 @@ func (s *packer) packReduction(root *ir.Value) {
 // Both are nil unless there are several, all the same, which may be done in any order.
 func reductionAt(root *ir.Value) (inner, terms []*ir.Value) {
 	op := root.Op
-	if !op.IsCommutative() || reductionOp(root, 1) != op || !isLaneType(root.Type) || root.Type == ir.I1 {
+	if !op.IsCommutative() || reductionOp(root, 1, false) != op || !isLaneType(root.Type) || root.Type == ir.I1 {
 		return nil, nil
 	}
 	isInner := func(v *ir.Value) bool {
-		return v.Op == op && reductionOp(v, 1) == op && v.HasOneUse() && v.Block() == root.Block()
+		return v.Op == op && reductionOp(v, 1, false) == op && v.HasOneUse() && v.Block() == root.Block()
 	}
 	isAlone := !isInner(root.Arg(0)) && !isInner(root.Arg(1))
 	goesOn := isInner(root) && root.FirstUse().User().Op == op

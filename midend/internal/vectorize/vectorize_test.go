@@ -17,7 +17,15 @@ import (
 )
 
 // eager is a machine on which every vector operation is as cheap as a scalar one, so that whatever is legal is done.
-type eager struct{ analysis.GenericTarget }
+type eager struct {
+	analysis.GenericTarget
+	hasMasks bool
+}
+
+func (m eager) ForFunction(*ir.Func) analysis.MachineTarget { return m }
+func (eager) VectorRegisters() int                          { return 16 }
+func (m eager) HasLanewise(ir.Op, *ir.Type) bool            { return m.hasMasks }
+func (m eager) VectorBits() int                             { return map[bool]int{false: 128, true: 256}[m.hasMasks] }
 
 func (eager) Cost(_ ir.Op, result, operand *ir.Type) int {
 	if result.IsVector() || operand.IsVector() {
@@ -120,7 +128,15 @@ func (b *body) statement(mayBranch bool) {
 		cond := b.condition()
 		label := cond[1:]
 		fmt.Fprintf(&b.Builder, "br i1 %s, label %%then.%s, label %%join.%[2]s\nthen.%[2]s:\n", cond, label)
-		b.store(b.operand(), b.place())
+		x := b.operand()
+		switch b.random.IntN(4) {
+		case 0:
+			x = b.load(b.place(), "zext")
+		case 1:
+			index := b.define("zext i32 %s to i64", b.define("and i32 %s, 15", x))
+			x = b.define("load i32, ptr %s", b.define("getelementptr i32, ptr @table, i64 %s", index))
+		}
+		b.store(x, b.place())
 		fmt.Fprintf(&b.Builder, "br label %%join.%s\njoin.%[1]s:\n", label)
 	case kind == 8 && b.strides[0] != 1:
 		b.likeStatements(max(b.strides[0], 2))
@@ -133,35 +149,72 @@ func newBody(random *rand.Rand, strides []int, values ...string) *body {
 	return &body{random: random, element: pick(random, "i8", "i16", "i32"), strides: strides, values: values}
 }
 
-// randomLoop returns @kernel as a loop that also carries a total and the last of its values.
+// randomLoop returns @kernel as a loop that also carries a total, or a pick, and the last two of its values.
 func randomLoop(random *rand.Rand) string {
 	b := newBody(random, pick(random, []int{1}, []int{1}, []int{-1}, []int{2}, []int{2}, []int{4}, []int{1, -1, 0, 2, 3}), "%counter")
 	if random.IntN(4) == 0 {
-		b.values = append(b.values, "%previous")
+		b.values = append(b.values, pick(random, "%previous", "%earlier"))
 	}
 	b.values = append(b.values, b.load(b.place(), "zext"))
 	for range 2 + random.IntN(7) {
 		b.statement(true)
 	}
-	return fmt.Sprintf(`define i32 @kernel(ptr %%a, ptr %%b, i64 %%n) {
+	sum := fmt.Sprintf("%s i32 %%total, %s", pick(random, "add", "sub", "xor", "or"), b.operand())
+	if random.IntN(4) == 0 {
+		sum = fmt.Sprintf(pick(random, "select i1 %s, i32 %%total, i32 %s", "select i1 %s, i32 %s, i32 %%total"), b.condition(), b.operand())
+	}
+	return table + fmt.Sprintf(`define i32 @kernel(ptr %%a, ptr %%b, i64 %%n) {
 entry:
 br label %%loop
 loop:
 %%i = phi i64 [ 0, %%entry ], [ %%next, %%latch ]
 %%total = phi i32 [ 5, %%entry ], [ %%sum, %%latch ]
 %%previous = phi i32 [ 9, %%entry ], [ %s, %%latch ]
+%%earlier = phi i32 [ 2, %%entry ], [ %%previous, %%latch ]
 %%counter = trunc i64 %%i to i32
 %s
 br label %%latch
 latch:
-%%sum = %s i32 %%total, %s
+%%sum = %s
 %%next = add nuw nsw i64 %%i, 1
 %%done = icmp eq i64 %%next, %%n
 br i1 %%done, label %%exit, label %%loop
 exit:
 ret i32 %%sum
 }
-`, b.values[len(b.values)-1], b.String(), pick(random, "add", "sub", "xor", "or"), b.operand())
+`, b.values[len(b.values)-1], b.String(), sum)
+}
+
+const table = "@table = constant [16 x i32] [i32 3, i32 1, i32 4, i32 1, i32 5, i32 9, i32 2, i32 6, i32 -5, i32 3, i32 5, i32 8, i32 9, i32 7, i32 9, i32 300]\n"
+
+// randomSearch returns @kernel as a search through a part of a variable, which it may run off the end of unless it finds something.
+func randomSearch(random *rand.Rand) string {
+	elements := make([]string, 48)
+	for i := range elements {
+		elements[i] = fmt.Sprint("i32 ", random.IntN(40))
+	}
+	elements[47] = "i32 0"
+	return fmt.Sprintf(`@list = constant [48 x i32] [%s]
+define i32 @kernel(ptr %%a, ptr %%b, i64 %%n) {
+entry:
+br label %%loop
+loop:
+%%i = phi i64 [ 0, %%entry ], [ %%next, %%latch ]
+%%at = add i64 %%i, %d
+%%p = getelementptr i32, ptr @list, i64 %%at
+%%x = load i32, ptr %%p
+%%counter = trunc i64 %%i to i32
+%%found = icmp %s
+latch:
+%%next = add nuw nsw i64 %%i, 1
+%%done = icmp eq i64 %%next, %%n
+br i1 %%done, label %%exit, label %%loop
+exit:
+%%result = phi i32 [ %%counter, %%loop ], [ %s, %%latch ]
+ret i32 %%result
+}
+`, strings.Join(elements, ", "), random.IntN(30),
+		pick(random, "eq i32 %x, 0\nbr i1 %found, label %exit, label %latch", "sgt i32 %x, 1\nbr i1 %found, label %latch, label %exit"), pick(random, "-1", "%x"))
 }
 
 // randomBlock returns @kernel as runs of like statements, with others between.
@@ -199,7 +252,7 @@ func withHarness(kernel string, random *rand.Rand) string {
 	return kernel + strings.NewReplacer("WORDS", fmt.Sprint(bufferWords), "CONTENTS", strings.Join(words, ", ")).Replace(harness)
 }
 
-func optimized(t *testing.T, source, pipeline string) *ir.Module {
+func optimized(t *testing.T, source, pipeline string, machine eager) *ir.Module {
 	t.Helper()
 	var rep diag.Reporter
 	m, err := text.Parse("test.ll", source, &rep)
@@ -207,7 +260,7 @@ func optimized(t *testing.T, source, pipeline string) *ir.Module {
 		var messages strings.Builder
 		t.Fatal(rep.Flush(&messages), messages.String())
 	}
-	passes, err := midend.NewPassBuilder(midend.Options{Target: eager{}}).ParsePipeline(pipeline)
+	passes, err := midend.NewPassBuilder(midend.Options{Target: machine}).ParsePipeline(pipeline)
 	if err == nil {
 		err = pass.Run(passes, m, pass.Config{Jobs: 1})
 	}
@@ -238,7 +291,8 @@ func compare(t *testing.T, vectorizer string, kernels uint64, generate func(*ran
 		random := rand.New(rand.NewPCG(seed, 0))
 		kernel := generate(random)
 		source := withHarness(kernel, random)
-		scalar, vector := optimized(t, source, "verify"), optimized(t, source, "simplifycfg,"+vectorizer+",verify")
+		machine := eager{hasMasks: seed%2 == 0}
+		scalar, vector := optimized(t, source, "verify", machine), optimized(t, source, pick(random, "simplifycfg,", "adce,simplifycfg,")+vectorizer+",verify", machine)
 		if !slices.ContainsFunc(slices.Collect(vector.Lookup("kernel").Func.Instrs()), func(v *ir.Value) bool { return v.Type.IsVector() }) {
 			continue
 		}
@@ -257,6 +311,10 @@ func compare(t *testing.T, vectorizer string, kernels uint64, generate func(*ran
 }
 
 func TestVectorLoopsDoWhatScalarOnesDo(t *testing.T) { compare(t, "loop-vectorize", 1000, randomLoop) }
+
+func TestVectorSearchesStopWhereScalarOnesDo(t *testing.T) {
+	compare(t, "loop-vectorize", 100, randomSearch)
+}
 
 func TestPackedStatementsDoWhatScalarOnesDo(t *testing.T) {
 	compare(t, "instcombine,slp-vectorizer", 300, randomBlock)

@@ -2,6 +2,7 @@ package vectorize
 
 import (
 	"math"
+	"slices"
 
 	"gocc/ir"
 	"gocc/midend/analysis"
@@ -20,6 +21,7 @@ type widener struct {
 	extended            map[*ir.Value]*ir.Value // the whole form of what is computed in short lanes
 	masks               map[*ir.Block]*ir.Value
 	masked              []maskedStore
+	active              *ir.Value // the lanes that do an iteration, if not all
 }
 
 func (p *plan) widen() {
@@ -37,6 +39,9 @@ func (p *plan) widen() {
 		}
 	}
 	w.closeBody()
+	if p.earlyExits != nil {
+		w.endSearch()
+	}
 	w.strip.Finish(w.final)
 	for _, m := range w.masked {
 		m.expand()
@@ -46,15 +51,19 @@ func (p *plan) widen() {
 // newWidener makes the blocks of a vector loop that does nothing yet.
 func (p *plan) newWidener() *widener {
 	veto := p.conflict
-	if len(p.checks)+len(p.indices) == 0 {
+	if !p.assumesAnything() {
 		veto = nil
 	}
-	strip := loop.NewStrip(p.loop, p.count, p.lanes, p.keepsLast, "vector", veto)
+	fewest := p.lanes
+	if p.coversAll {
+		fewest = remainderLanes
+	}
+	strip := loop.NewStrip(p.loop, p.count, fewest, p.keepsLast, "vector", veto)
 	block := p.loop.Func.NewBlockAfter("vector.body", strip.Setup)
 	entry := ir.AtEnd(strip.Setup).Br(block)
 	branch := ir.AtEnd(block).CondBr(ir.ConstBool(true), strip.Middle, block)
 	branch.Loc = p.loop.Latch().Terminator().Loc
-	branch.Flags = ir.LoopFlags // it ends, and has been vectorized and unrolled enough
+	branch.Flags = ir.MustProgress | ir.NoUnroll | ir.NoVectorize // it ends, and has been vectorized and unrolled enough
 	w := &widener{
 		plan:     p,
 		strip:    strip,
@@ -67,6 +76,9 @@ func (p *plan) newWidener() *widener {
 	}
 	w.setup.Loc, w.middle.Loc = branch.Loc, branch.Loc
 	w.index = w.carry("index", ir.Zero(ir.I64))
+	if p.coversAll {
+		strip.Covered, w.active = strip.Trips, w.activeLanes()
+	}
 	return w
 }
 
@@ -74,15 +86,24 @@ func (p *plan) newWidener() *widener {
 func (w *widener) closeBody() {
 	block := w.body.Block()
 	for phi := range w.loop.Header.Phis() {
-		if w.reducing[phi] {
-			w.vectors[phi].SetIncoming(block, w.vectors[phi.Incoming(w.loop.Latch())])
+		if !w.reducing[phi] {
+			continue
 		}
+		next := phi.Incoming(w.loop.Latch())
+		if w.coversAll {
+			w.vectors[next] = w.body.Select(w.active, w.vectors[next], w.vectors[phi])
+		}
+		w.vectors[phi].SetIncoming(block, w.vectors[next])
 	}
 	branch := block.Terminator()
 	w.body.Loc = branch.Loc
 	next := w.body.Binary(ir.OpAdd, ir.NUW, w.index, ir.ConstInt(ir.I64, int64(w.lanes)))
 	w.index.SetIncoming(block, next)
-	branch.SetArg(0, w.body.Cmp(ir.EQ, next, w.strip.Covered))
+	ends := ir.EQ
+	if w.coversAll {
+		ends = ir.UGE
+	}
+	branch.SetArg(0, w.body.Cmp(ends, next, w.strip.Covered))
 }
 
 // carry adds a phi with the given value on entry to the vector loop.
@@ -136,9 +157,11 @@ func (w *widener) recurrence(phi *ir.Value) *ir.Value {
 
 func (w *widener) instruction(v *ir.Value) *ir.Value {
 	if e, ok := w.inductionOf(v); ok {
-		return w.induction(v, e)
+		return w.induction(v.Name, v.Type, e)
 	}
 	switch {
+	case w.picks[v] != nil:
+		return w.notePick(w.picks[v])
 	case w.recurrences[v]:
 		return w.recurrence(v)
 	case w.short[v] != 0:
@@ -169,15 +192,23 @@ func (w *widener) instruction(v *ir.Value) *ir.Value {
 
 func laneIndex(i int) *ir.Value { return ir.ConstInt(ir.I64, int64(i)) }
 
-func (w *widener) induction(v *ir.Value, e analysis.Evolution) *ir.Value {
-	counting := make([]*ir.Value, w.lanes)
-	for i := range counting {
-		counting[i] = ir.ConstInt(v.Type, int64(i))
+// laneNumbers returns, for each lane, how many iterations of its vector come before its own.
+func (w *widener) laneNumbers(t *ir.Type) *ir.Value {
+	numbers := make([]*ir.Value, w.lanes)
+	for i := range numbers {
+		numbers[i] = ir.ConstInt(t, int64(i))
 	}
-	splat := func(s analysis.Sum) *ir.Value { return w.setup.Splat(edit.Expand(w.setup, s, v.Type), w.lanes) }
+	if w.backward {
+		slices.Reverse(numbers)
+	}
+	return ir.ConstVector(numbers...)
+}
+
+func (w *widener) induction(name string, t *ir.Type, e analysis.Evolution) *ir.Value {
+	splat := func(s analysis.Sum) *ir.Value { return w.setup.Splat(edit.Expand(w.setup, s, t), w.lanes) }
 	start := splat(e.Start)
-	offsets := w.setup.Binary(ir.OpMul, 0, splat(e.Step), ir.ConstVector(counting...))
-	phi := w.carry(v.Name, w.setup.Binary(ir.OpAdd, 0, start, offsets))
+	offsets := w.setup.Binary(ir.OpMul, 0, splat(e.Step), w.laneNumbers(t))
+	phi := w.carry(name, w.setup.Binary(ir.OpAdd, 0, start, offsets))
 	// It has no flags: the step after the last goes beyond any value that the scalar takes.
 	next := w.body.Binary(ir.OpAdd, 0, phi, splat(e.Step.Times(int64(w.lanes))))
 	phi.SetIncoming(w.body.Block(), next)
@@ -240,87 +271,6 @@ func (w *widener) blockMask(b *ir.Block) *ir.Value {
 	return w.masks[b]
 }
 
-func (w *widener) access(a *access) *ir.Value {
-	b, t := w.body, ir.Vector(a.AccessType(), w.lanes)
-	switch {
-	case a.group != nil:
-		return w.groupAccess(a)
-	case a.isUniform():
-		return b.Splat(w.load(a, a.Type, edit.Expand(w.setup, a.address.Start, ir.Ptr)), w.lanes)
-	case a.direction() == 0:
-		return w.accessEachLane(a)
-	}
-	p, order := w.firstAddress(a), func(x *ir.Value) *ir.Value { return x }
-	if a.direction() < 0 {
-		p, order = b.PtrAdd(0, p, -a.size*int64(w.lanes-1)), w.reverse
-	}
-	if a.Op == ir.OpLoad {
-		return order(w.load(a, t, p))
-	}
-	x := order(w.vector(a.Arg(0)))
-	if w.always[a.Block()] {
-		return b.Like(a.Value, ir.Void, x, p)
-	}
-	mask := order(w.blockMask(a.Block()))
-	store := b.Like(a.Value, ir.Void, x, p) // it runs only if every lane's does
-	w.masked = append(w.masked, maskedStore{store, mask, a})
-	return store
-}
-
-// load reads a value of type t at p, for one or more lanes of a.
-func (w *widener) load(a *access, t *ir.Type, p *ir.Value) *ir.Value {
-	load := w.body.Like(a.Value, t, p)
-	if !w.always[a.Block()] {
-		// The lanes that skipped the load promised neither its type nor its alignment.
-		edit.Speculate(load)
-		load.SetAlign(1)
-	}
-	return load
-}
-
-// firstAddress returns the address of an affine access in lane 0.
-func (w *widener) firstAddress(a *access) *ir.Value {
-	b, start := w.body, a.address.Start
-	base := edit.Expand(w.setup, start.Offset(-start.Const), ir.Ptr)
-	if a.direction() > 0 {
-		return b.PtrAdd(0, b.GEP(0, a.AccessType(), base, w.index), start.Const)
-	}
-	offset := b.Binary(ir.OpMul, 0, w.index, edit.Expand(w.setup, a.address.Step, ir.I64))
-	return b.PtrAdd(0, b.GEP(0, ir.I8, base, offset), start.Const)
-}
-
-func (w *widener) reverse(x *ir.Value) *ir.Value {
-	mask := make([]int, w.lanes)
-	for i := range mask {
-		mask[i] = w.lanes - 1 - i
-	}
-	return w.body.Shuffle(x, ir.Poison(x.Type), mask)
-}
-
-// accessEachLane does an access that is not to consecutive elements. The lanes go in order, since two may be at one address.
-func (w *widener) accessEachLane(a *access) *ir.Value {
-	b, gathered := w.body, ir.Poison(ir.Vector(a.AccessType(), w.lanes))
-	var p *ir.Value
-	for i := range w.lanes {
-		switch {
-		case !a.isAffine:
-			gep, offset := analysis.BaseOffset(a.Pointer())
-			index := b.ExtractElement(w.vector(gep.Arg(1)), laneIndex(i))
-			p = b.PtrAdd(0, b.GEP(0, gep.ElemType, gep.Arg(0), index), offset)
-		case i == 0:
-			p = w.firstAddress(a)
-		default:
-			p = b.GEP(0, ir.I8, p, edit.Expand(w.setup, a.address.Step, ir.I64))
-		}
-		if a.Op == ir.OpLoad {
-			gathered = b.InsertElement(gathered, w.load(a, a.Type, p), laneIndex(i))
-		} else {
-			b.Like(a.Value, ir.Void, b.ExtractElement(w.vector(a.Arg(0)), laneIndex(i)), p)
-		}
-	}
-	return gathered
-}
-
 // final returns what v is in the last iteration that the vector loop did.
 func (w *widener) final(v *ir.Value) *ir.Value {
 	b := w.middle
@@ -328,10 +278,16 @@ func (w *widener) final(v *ir.Value) *ir.Value {
 		e.Start = e.Start.Plus(-1, e.Step)
 		return edit.ExpandAt(b, e, w.strip.Covered, v.Type)
 	}
+	if k := w.picks[v]; k != nil {
+		return w.finalPick(k)
+	}
 	for phi := range w.loop.Header.Phis() {
 		if op := w.reductions[phi]; op != 0 && phi.Incoming(w.loop.Latch()) == v {
 			return reduce(b, op, w.vectors[v])
 		}
+	}
+	if w.backward {
+		return b.ExtractElement(w.vector(v), laneIndex(0))
 	}
 	return b.ExtractElement(w.vector(v), laneIndex(w.lanes-1))
 }

@@ -1,6 +1,6 @@
 // Tablegen compiles the x86 instruction table to Go. It is run by go generate, as
 //
-//	tablegen instructions.table
+//	tablegen OUTPUT TABLE...
 package main
 
 import (
@@ -24,8 +24,8 @@ type entry struct {
 }
 
 type form struct {
-	Encoding string `parser:"@('legacy' | 'vex' | 'vex256' | 'evex512') ':'"`
-	Feature  string `parser:"@Ident"`
+	Encoding string   `parser:"@('legacy' | 'vex' | 'vex256' | 'evex' | 'evex128' | 'evex256' | 'evex512')"`
+	Feature  []string `parser:"(':' @Ident)?"`
 }
 
 type row struct {
@@ -37,9 +37,18 @@ type row struct {
 	Cost     int       `parser:"('cost' @Int)?"`
 	Needs    []string  `parser:"('needs' @Ident)?"`
 	Lanes    []lane    `parser:"('lanes' @@+)?"`
+	Masks    bool      `parser:"( @'masks'"`
+	MaskLane int       `parser:"  @Int? )?"`
+	Released string    `parser:"('released' @Ident)?"`
 
-	// forms names the row's other forms, by encoding.
-	forms map[string]string
+	// needs is the features for widths of 1, 2, 4 and 8 bytes.
+	needs [4][]string
+	// links names the row's other forms, by the field of its encoding that holds them.
+	links map[string]string
+	// reachesAll says that the instruction can name the registers that only EVEX encodes.
+	reachesAll bool
+	// isMasked marks a form that only selection chooses, and IR never names.
+	isMasked bool
 }
 
 type operand struct {
@@ -55,33 +64,36 @@ type lane struct {
 }
 
 func main() {
-	if err := run(os.Args[1]); err != nil {
+	if err := run(os.Args[1], os.Args[2:]); err != nil {
 		fmt.Fprintln(os.Stderr, "tablegen:", err)
 		os.Exit(1)
 	}
 }
 
-func run(path string) error {
-	source, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	t, err := participle.MustBuild[table](participle.Unquote("String")).ParseBytes(path, source)
-	if err != nil {
-		return err
-	}
+func run(output string, tables []string) error {
+	parser := participle.MustBuild[table](participle.Unquote("String"))
 	var rows []row
-	for _, e := range t.Entries {
-		if e.Row != nil {
-			rows = append(rows, *e.Row)
+	for _, path := range tables {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			return err
 		}
-		for _, r := range e.Group {
-			rows = append(rows, r.inForms(e.Forms)...)
+		t, err := parser.ParseBytes(path, source)
+		if err != nil {
+			return err
+		}
+		for _, e := range t.Entries {
+			if e.Row != nil {
+				rows = append(rows, e.Row.alone())
+			}
+			for _, r := range e.Group {
+				rows = append(rows, r.inForms(e.Forms)...)
+			}
 		}
 	}
-	code, err := format.Source(generate(path, rows))
+	code, err := format.Source(generate(strings.Join(tables, " and "), rows))
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(strings.TrimSuffix(path, ".table")+"_table.go", code, 0o644)
+	return os.WriteFile(output, code, 0o644)
 }

@@ -152,7 +152,7 @@ func (g *generator) match(n *Node, expr string, isValue bool) {
 	switch {
 	case isOp && n.AllowsExtra:
 		tests = append(tests, fmt.Sprintf("%s.NumArgs() >= %d", expr, len(n.Args)))
-	case op.IsCall() || slices.Contains([]ir.Op{ir.OpGEP, ir.OpRet, ir.OpSwitch, ir.OpPhi, ir.OpJoin, ir.OpTarget}, op):
+	case op.IsCall() || slices.Contains([]ir.Op{ir.OpGEP, ir.OpRet, ir.OpSwitch, ir.OpPhi, ir.OpJoin, ir.OpTarget, ir.OpTargetAccess}, op):
 		tests = append(tests, fmt.Sprintf("%s.NumArgs() == %d", expr, len(n.Args)))
 	case isInteger(n.Atom) && isValue:
 		tests = append(tests, literalTest(expr, n.Atom))

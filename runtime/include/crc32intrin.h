@@ -1,0 +1,2 @@
+/* CRC-32C. */
+#include <x86gprintrin.h>

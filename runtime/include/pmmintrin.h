@@ -1,0 +1,2 @@
+/* SSE3. */
+#include <emmintrin.h>

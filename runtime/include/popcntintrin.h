@@ -1,0 +1,2 @@
+/* Counting bits. */
+#include <x86gprintrin.h>
