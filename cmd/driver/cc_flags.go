@@ -57,6 +57,7 @@ func (o *ccOptions) stageFlags() []flags.Flag {
 			"none goes back to their suffixes.", o.setLanguage),
 		flags.Set("-save-temps | --save-temps | -save-temps=cwd", "Keep the .i, .s and .o files, in the current directory.", &o.saveTemps, true),
 		flags.List("--config=<FILE>", "Take the options in FILE before all others.", &o.configs),
+		flags.List("-specs=<FILE> | --specs=<FILE>", "Take the options that one of gcc's spec files adds, after all others. It may do nothing else.", &o.specs),
 		flags.String("-MJ <FILE>", "Also write the entry of a compilation database to FILE.", &o.databaseEntry),
 		flags.Int("--jobs=<N>", "Use N threads; the default is one for each processor. The output is the same for any N.", &o.jobs, 1),
 		flags.Set("-v | --verbose", "Show the search path and the commands that are run.", &o.verbose, true),

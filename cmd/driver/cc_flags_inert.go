@@ -82,7 +82,6 @@ func refusedFlags() []flags.Flag {
 		flags.Refuse("-gsplit-dwarf | -gdwarf64", "gocc writes only 32-bit DWARF, in one piece"),
 		flags.Refuse("-traditional-cpp | -traditional | -I-", "gocc's preprocessor is the standard one"),
 		flags.Refuse("-finput-charset=<NAME> | -fexec-charset=<NAME>", "gocc reads and writes only UTF-8"),
-		flags.Refuse("-specs=<FILE> | --specs=<FILE>", "gocc reads no spec files; see --config, --target and --sysroot"),
 		flags.Refuse("-rtlib=<NAME> | --rtlib=<NAME> | -unwindlib=<NAME> | --unwindlib=<NAME>", "gocc links only with libgcc"),
 	}
 }

@@ -64,7 +64,8 @@ type ccOptions struct {
 	jobs      int
 
 	configs       []string // --config
-	databaseEntry string   // -MJ
+	specs         []string
+	databaseEntry string // -MJ
 	// These are parsed once the rest has been.
 	preprocessorArgs, clangArgs, llvmArgs []string
 
@@ -121,7 +122,7 @@ func parseCommandLine(args []string, plugins []Plugin) (*ccOptions, error) {
 		return o, o.command().Parse(all)
 	}
 	o, err := parse(args)
-	if err != nil || o.configs == nil {
+	if err != nil || o.configs == nil && o.specs == nil {
 		return o, err
 	}
 	// The command line overrides the files, wherever it names them. So start again, with them in front.
@@ -133,7 +134,15 @@ func parseCommandLine(args []string, plugins []Plugin) (*ccOptions, error) {
 		}
 		configured = append(configured, more...)
 	}
-	return parse(append(configured, args...))
+	all := append(configured, args...)
+	for _, path := range o.specs {
+		more, err := flagsOfSpecs(path, all)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, more...)
+	}
+	return parse(all)
 }
 
 // wantsColor reports whether diagnostics are going to a terminal that shows it.

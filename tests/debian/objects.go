@@ -1,6 +1,7 @@
 package main
 
 import (
+	"debug/dwarf"
 	"debug/elf"
 	"errors"
 	"fmt"
@@ -64,5 +65,19 @@ func inspect(path string) (comment string, isFromC bool) {
 	}
 	symbols, _ := file.Symbols()
 	isCFile := func(s elf.Symbol) bool { return elf.ST_TYPE(s.Info) == elf.STT_FILE && strings.HasSuffix(s.Name, ".c") }
-	return comment, file.Type == elf.ET_REL && slices.ContainsFunc(symbols, isCFile)
+	return comment, file.Type == elf.ET_REL && slices.ContainsFunc(symbols, isCFile) && !isCPlusPlus(file)
+}
+
+// isCPlusPlus reports whether an object's debugging information says that its source, whatever its name, was compiled as C++.
+func isCPlusPlus(file *elf.File) bool {
+	data, err := file.DWARF()
+	if err != nil {
+		return false
+	}
+	unit, err := data.Reader().Next()
+	if err != nil || unit == nil {
+		return false
+	}
+	producer, _ := unit.Val(dwarf.AttrProducer).(string)
+	return strings.Contains(producer, "C++")
 }
