@@ -79,3 +79,19 @@ loop.end:
 !2 = !{!"omnipotent char", !3, i64 0}
 !3 = !{!"Simple C/C++ TBAA"}
 !4 = distinct !{!4, !{!"llvm.loop.mustprogress"}}
+
+define i64 @trailing_counter(i64 %n, ptr %p) {
+entry:
+  br label %loop
+loop:
+  %end = phi i64 [ 8, %entry ], [ %next, %loop ]
+  %i = phi i64 [ 0, %entry ], [ %end, %loop ]
+  %other = phi i64 [ 1, %entry ], [ %end, %loop ]
+  store volatile i64 %i, ptr %p
+  store volatile i64 %other, ptr %p
+  %next = add i64 %end, 8
+  %more = icmp ule i64 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret i64 %end
+}

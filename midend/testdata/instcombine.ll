@@ -279,3 +279,16 @@ define i64 @nan_payload() {
 !103 = !{!102, !102, i64 0}
 !104 = !{!"long long", !101, i64 0}
 !105 = !{!104, !104, i64 0}
+
+define <2 x i64> @logic_of_bitcasts(<4 x i32> %x, <4 x i32> %y, ptr %p, ptr %q) {
+  %up = shl <4 x i32> %x, splat (i32 8)
+  %down = lshr <4 x i32> %x, splat (i32 24)
+  %a = bitcast <4 x i32> %up to <2 x i64>
+  %b = bitcast <4 x i32> %down to <2 x i64>
+  %rotated = or <2 x i64> %a, %b
+  %c = bitcast <4 x i32> %y to <2 x i64>
+  %mixed = xor <2 x i64> %rotated, %c
+  %d = bitcast <4 x i32> %x to <2 x i64>
+  %kept = and <2 x i64> %mixed, %d
+  ret <2 x i64> %kept
+}

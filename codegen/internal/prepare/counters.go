@@ -47,6 +47,9 @@ func delayIncrement(phi *ir.Value) (changed bool) {
 		if next.Op != ir.OpAdd && next.Op != ir.OpGEP || next.NumArgs() != 2 || next.Arg(0) != phi {
 			continue
 		}
+		if amount := next.Arg(1); amount.Op == ir.OpPhi && amount.Block() == phi.Block() {
+			continue // that would outlive its own step instead
+		}
 		latch := phi.Block().Preds()[i]
 		first := latch.Terminator()
 		for use := range next.Uses() {

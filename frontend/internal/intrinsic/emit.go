@@ -55,7 +55,7 @@ func isMask(t *ir.Type) bool { return t.IsVector() && t.Elem == ir.I1 }
 
 func (e *emitter) viewOf(arg *ir.Value, t Type) value {
 	switch {
-	case t.Constants != nil || t.isCount && arg.Op == ir.OpConstInt:
+	case t.Constants != nil:
 		return number(int64(arg.Uint()))
 	case isMask(t.view):
 		bits := e.Cast(ir.OpBitcast, arg, ir.Vector(ir.I1, arg.Type.Bits))

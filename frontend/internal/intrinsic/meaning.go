@@ -196,8 +196,6 @@ func (e *emitter) call(x *ast.CallExpr) value {
 		args[i] = e.evaluate(arg)
 	}
 	switch name {
-	case "known":
-		return truth(args[0].Value == nil)
 	case "field": // field i, of so many bits
 		return number(args[0].n >> (args[1].n * args[2].n) & (1<<args[1].n - 1))
 	case "then":
@@ -241,6 +239,8 @@ func (e *emitter) specialForm(name string, t *ir.Type, args []ast.Expr) (value, 
 		result = e.Cmp(predNamed(word(0)), x.Value, e.typed(e.evaluate(args[2]), x.Type))
 	case "reduce":
 		result = e.reduce(opNamed(word(0)), e.evaluate(args[1]).Value)
+	case "shift":
+		result = e.shift(opNamed(word(0)), e.evaluate(args[1]).Value, e.evaluate(args[2]).Value, args[3])
 	case "x86":
 		result = e.llvmIntrinsic("llvm.x86.", t, args)
 	case "llvm":
@@ -256,6 +256,22 @@ func (e *emitter) forEachLane(t *ir.Type, formula ast.Expr) []int {
 		lanes[i] = int(e.evaluate(formula).n)
 	}
 	return lanes
+}
+
+// shift shifts all lanes of x by a count. For a constant, which it may yet become by inlining, plain IR is best. Otherwise
+// the machine's own instruction is, which needs no test for a count that is not below the width of a lane.
+func (e *emitter) shift(op ir.Op, x, count *ir.Value, instruction ast.Expr) *ir.Value {
+	t := x.Type
+	most := ir.ConstInt(count.Type, int64(t.Elem.Bits-1))
+	amount := e.Resize(e.Emit(ir.OpUMin, 0, count.Type, count, most), t.Elem, false)
+	plain := e.Binary(op, 0, x, e.Splat(amount, t.Len))
+	if op != ir.OpAShr {
+		plain = e.Select(e.Cmp(ir.ULE, count, most), plain, ir.Zero(t))
+	}
+	if count.Op == ir.OpConstInt {
+		return plain
+	}
+	return e.Select(e.Emit(ir.OpIsConstant, 0, ir.I1, count), plain, e.evaluate(instruction).Value)
 }
 
 // reduce combines the upper half of the lanes with the lower, until one is left.

@@ -20,8 +20,6 @@ type Type struct {
 
 	// view is the type in which the meaning has it: only the lanes that count, or a mask as a vector of i1.
 	view *ir.Type
-	// isCount says that the meaning may use it as a number if it is constant.
-	isCount bool
 }
 
 // Constants are the numbers from 0 to Most, or else those listed.
@@ -45,7 +43,6 @@ var scalarTypes = map[string]Type{
 	"uchar": {Kind: types.UChar, view: ir.I8}, "ushort": {Kind: types.UShort, view: ir.I16},
 	"uint": {Kind: types.UInt, view: ir.I32}, "ullong": {Kind: types.ULongLong, view: ir.I64},
 	"ptr": {Kind: types.Pointer, view: ir.Ptr}, "cptr": {Kind: types.Pointer, IsConst: true, view: ir.Ptr},
-	"count": {Kind: types.Int, view: ir.I32, isCount: true},
 }
 
 func (l lane) scalar() Type {

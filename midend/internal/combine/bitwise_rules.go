@@ -484,6 +484,34 @@ func (r *combiner) bitwiseOpAnd(v *ir.Value) (none *ir.Value, matched bool) {
 			}
 		}
 	}
+	// bitcast-logic/and: (and:vector (bitcast:once x:vector) (bitcast:once y))
+	{
+		if v.Type.IsVector() {
+			if v.Arg(0).Op == ir.OpBitcast || v.Arg(1).Op == ir.OpBitcast {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpBitcast && t2_.HasOneUse() {
+						if t2_.Arg(0).Type.IsVector() {
+							x := t2_.Arg(0)
+							_ = x
+							t3_ := v.Arg(1 - t1_)
+							if t3_.Op == ir.OpBitcast && t3_.HasOneUse() {
+								y := t3_.Arg(0)
+								_ = y
+								if x.Type == y.Type && x.Type.Elem.IsInt() && x.Type.Elem.Bits <= v.Type.Elem.Bits {
+									r.count("bitcast-logic/and")
+									t5_ := x
+									t6_ := y
+									t4_ := r.build(ir.OpAnd, 0, 0, t6_.Type, t5_, t6_)
+									return r.build(ir.OpBitcast, 0, 0, v.Type, t4_), true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
 	return none, false
 }
 
@@ -925,6 +953,34 @@ func (r *combiner) bitwiseOpOr(v *ir.Value) (none *ir.Value, matched bool) {
 				if t := r.mergeTests(x, y, false, false); t != nil {
 					r.count("or-tests")
 					return t, true
+				}
+			}
+		}
+	}
+	// bitcast-logic/or: (or:vector (bitcast:once x:vector) (bitcast:once y))
+	{
+		if v.Type.IsVector() {
+			if v.Arg(0).Op == ir.OpBitcast || v.Arg(1).Op == ir.OpBitcast {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpBitcast && t2_.HasOneUse() {
+						if t2_.Arg(0).Type.IsVector() {
+							x := t2_.Arg(0)
+							_ = x
+							t3_ := v.Arg(1 - t1_)
+							if t3_.Op == ir.OpBitcast && t3_.HasOneUse() {
+								y := t3_.Arg(0)
+								_ = y
+								if x.Type == y.Type && x.Type.Elem.IsInt() && x.Type.Elem.Bits <= v.Type.Elem.Bits {
+									r.count("bitcast-logic/or")
+									t5_ := x
+									t6_ := y
+									t4_ := r.build(ir.OpOr, 0, 0, t6_.Type, t5_, t6_)
+									return r.build(ir.OpBitcast, 0, 0, v.Type, t4_), true
+								}
+							}
+						}
+					}
 				}
 			}
 		}
@@ -1572,6 +1628,34 @@ func (r *combiner) bitwiseOpXor(v *ir.Value) (none *ir.Value, matched bool) {
 									t3_ := r.not(x)
 									t4_ := r.not(y)
 									return r.build(ir.OpSelect, 0, 0, t4_.Type, t3_, t4_, ir.ConstInt(t4_.Type, 0)), true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	// bitcast-logic/xor: (xor:vector (bitcast:once x:vector) (bitcast:once y))
+	{
+		if v.Type.IsVector() {
+			if v.Arg(0).Op == ir.OpBitcast || v.Arg(1).Op == ir.OpBitcast {
+				for t1_ := range 2 {
+					t2_ := v.Arg(t1_)
+					if t2_.Op == ir.OpBitcast && t2_.HasOneUse() {
+						if t2_.Arg(0).Type.IsVector() {
+							x := t2_.Arg(0)
+							_ = x
+							t3_ := v.Arg(1 - t1_)
+							if t3_.Op == ir.OpBitcast && t3_.HasOneUse() {
+								y := t3_.Arg(0)
+								_ = y
+								if x.Type == y.Type && x.Type.Elem.IsInt() && x.Type.Elem.Bits <= v.Type.Elem.Bits {
+									r.count("bitcast-logic/xor")
+									t5_ := x
+									t6_ := y
+									t4_ := r.build(ir.OpXor, 0, 0, t6_.Type, t5_, t6_)
+									return r.build(ir.OpBitcast, 0, 0, v.Type, t4_), true
 								}
 							}
 						}

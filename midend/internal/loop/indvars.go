@@ -29,13 +29,14 @@ func (IndVars) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	if l.Preheader() == nil || l.Latch() == nil {
 		return pass.PreserveAll()
 	}
+	merged := mergeTrailingCounters(l)
 	replaced, widened := replaceExitValues(l), 0
 	for phi := range l.Header.Phis() {
 		if widen(l, phi, ir.OpSExt) || widen(l, phi, ir.OpZExt) {
 			widened++
 		}
 	}
-	merged := mergeCounters(l)
+	merged += mergeCounters(l)
 	am.Count("exit values replaced", replaced)
 	am.Count("counters widened", widened)
 	am.Count("counters merged", merged)
@@ -107,6 +108,27 @@ func mergeCounters(l *pass.Loop) (merged int) {
 				merged++
 			}
 		}
+	}
+	return merged
+}
+
+// mergeTrailingCounters replaces each phi that is always what a counter was an iteration earlier. Rotation makes one of i in
+//
+//	for (i = 0; i + 8 <= n; i += 8)
+func mergeTrailingCounters(l *pass.Loop) (merged int) {
+	for phi := range l.Header.Phis() {
+		start, counter := match.LoopOperands(l, phi)
+		if start == nil || !phi.Type.IsInt() || counter == phi || counter.Op != ir.OpPhi || counter.Block() != l.Header {
+			continue
+		}
+		e, isCounter := analysis.EvolutionOf(l, counter)
+		first, isKnown := analysis.EvolutionOf(l, start)
+		// A counter that is not tested could be poison where the phi is not.
+		if !isCounter || !isKnown || !e.Step.IsConst() || !first.Start.Offset(e.Step.Const).Equal(e.Start) || !isTested(l, counter) {
+			continue
+		}
+		edit.Replace(phi, ir.Before(l.Header.FirstNonPhi()).Binary(ir.OpAdd, 0, counter, ir.ConstInt(phi.Type, -e.Step.Const)))
+		merged++
 	}
 	return merged
 }
