@@ -12,7 +12,7 @@ import (
 
 // promoteAll promotes the locations that the loop stores to, and returns how many there were.
 func (m *motion) promoteAll() (promoted int) {
-	var rejected []*ir.Value
+	var group, others, rejected []*ir.Value
 	for _, store := range m.writers {
 		if store.Op != ir.OpStore || !store.IsSimple() || !m.loop.IsInvariant(store.Pointer()) {
 			continue
@@ -20,7 +20,7 @@ func (m *motion) promoteAll() (promoted int) {
 		if m.budget < 0 || slices.Contains(rejected, store.Pointer()) {
 			continue
 		}
-		group, others := m.accessesOf(store)
+		group, others = m.accessesOf(store, group[:0], others[:0])
 		if m.mayStoreAtExits(group) && m.isExclusive(group, others) && IsCanonical(m.loop) {
 			m.promote(group)
 			promoted++
@@ -31,8 +31,8 @@ func (m *motion) promoteAll() (promoted int) {
 	return promoted
 }
 
-// accessesOf divides the loop's accesses into the plain loads and stores of exactly store's location, and the others.
-func (m *motion) accessesOf(store *ir.Value) (group, others []*ir.Value) {
+// accessesOf divides the loop's accesses into the plain loads and stores of exactly store's location, and the others, and appends them.
+func (m *motion) accessesOf(store *ir.Value, group, others []*ir.Value) (_, _ []*ir.Value) {
 	isSame := func(v *ir.Value) bool {
 		if v.Op != ir.OpLoad && v.Op != ir.OpStore || !v.IsSimple() {
 			return false

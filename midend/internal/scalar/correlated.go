@@ -33,13 +33,14 @@ type fact struct {
 }
 
 type correlator struct {
-	known   scoped[knowledge] // by ID
+	known   *scoped[knowledge] // by ID
 	facts   []fact
 	changed int
 }
 
 func (CorrelatedPropagation) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	dom, c := analysis.DomTree.Result(f, am), correlator{known: newScoped[knowledge](f.NumValues()), facts: make([]fact, 1)}
+	dom, c := analysis.DomTree.Result(f, am), correlator{known: knowledgeTables.get(f.NumValues()), facts: make([]fact, 1)}
+	defer knowledgeTables.put(c.known)
 	for _, b := range dom.Preorder {
 		c.known.enter(dom.Depth(b))
 		if len(b.Preds()) == 1 {

@@ -30,14 +30,16 @@ type epochAccess struct {
 
 type cse struct {
 	expressions
-	lastAccess  scoped[epochAccess] // by the hash of the pointer
+	lastAccess  *scoped[epochAccess] // by the hash of the pointer
 	epoch, used memoryEpoch
 }
 
 func (EarlyCSE) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	dom, erased := analysis.DomTree.Result(f, am), 0
 	c := cse{expressions: newExpressions(f)}
-	c.lastAccess = newScoped[epochAccess](len(c.buckets.values))
+	c.lastAccess = accessTables.get(len(c.buckets.values))
+	defer c.release()
+	defer accessTables.put(c.lastAccess)
 	atEnd := make([]memoryEpoch, f.NumBlocks())
 	for _, b := range dom.Preorder {
 		c.buckets.enter(dom.Depth(b))

@@ -10,7 +10,7 @@ import (
 // An expressions is a hash table of the instructions that dominate the present
 // place in a preorder walk of the dominator tree, by what they compute.
 type expressions struct {
-	buckets scoped[*ir.Value]
+	buckets *scoped[*ir.Value]
 	chain   []*ir.Value // by ID: the earlier instruction in the same bucket
 }
 
@@ -18,8 +18,11 @@ type expressions struct {
 const maxChain = 32
 
 func newExpressions(f *ir.Func) expressions {
-	return expressions{newScoped[*ir.Value](1 << bits.Len(uint(f.NumValues()/2))), make([]*ir.Value, f.NumValues())}
+	return expressions{valueTables.get(1 << bits.Len(uint(f.NumValues()/2))), make([]*ir.Value, f.NumValues())}
 }
+
+// release ends the table's use.
+func (e *expressions) release() { valueTables.put(e.buckets) }
 
 func hashOperand(v *ir.Value) uint64 {
 	const multiplier = 0x9e3779b97f4a7c15

@@ -65,6 +65,7 @@ func (p GVN) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 		reached:     make([]bool, f.NumBlocks()),
 		loads:       map[place]*loaded{},
 	}
+	defer g.release()
 	for _, b := range g.dom.Preorder {
 		g.buckets.enter(g.dom.Depth(b))
 		g.reached[b.ID] = true

@@ -195,7 +195,8 @@ func (p *promotion) accessed(v *ir.Value) int32 {
 
 // rename walks the dominator tree with the current value of each slot.
 func (p *promotion) rename() {
-	current := newScoped[*ir.Value](len(p.slots) + 1)
+	current := valueTables.get(len(p.slots) + 1)
+	defer valueTables.put(current)
 	for i, slot := range p.slots {
 		current.values[i+1] = ir.Undef(slot.ElemType)
 	}

@@ -1,5 +1,12 @@
 package scalar
 
+import (
+	"slices"
+	"sync"
+
+	"gocc/ir"
+)
+
 // A scoped is a table for a preorder walk of the dominator tree: what is set
 // while in a block holds until the walk leaves that block's subtree.
 type scoped[T any] struct {
@@ -13,7 +20,28 @@ type change[T any] struct {
 	old   T
 }
 
-func newScoped[T any](size int) scoped[T] { return scoped[T]{values: make([]T, size)} }
+// A tablePool hands the room of one walk's table on to the next, since these tables are large and short-lived.
+type tablePool[T any] struct{ pool sync.Pool }
+
+var (
+	valueTables     tablePool[*ir.Value]
+	knowledgeTables tablePool[knowledge]
+	accessTables    tablePool[epochAccess]
+)
+
+// get returns a table of zeros.
+func (p *tablePool[T]) get(size int) *scoped[T] {
+	s, ok := p.pool.Get().(*scoped[T])
+	if !ok {
+		s = new(scoped[T])
+	}
+	s.values = slices.Grow(s.values[:0], size)[:size]
+	clear(s.values)
+	s.undo, s.starts = s.undo[:0], s.starts[:0]
+	return s
+}
+
+func (p *tablePool[T]) put(s *scoped[T]) { p.pool.Put(s) }
 
 // enter opens the next block of the walk, which has the given depth in the tree.
 func (s *scoped[T]) enter(depth int) {
