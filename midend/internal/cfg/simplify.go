@@ -161,7 +161,7 @@ func (s *simplifier) bypass(b *ir.Block) bool {
 		for i, v := range through {
 			operands[i] = edit.OnEdge(v, b, slot)
 		}
-		if s.mixesProgress(pred, b) {
+		if s.mixesPromises(pred, b) {
 			pred.Terminator().Flags &^= edit.LoopPromises
 		} else if s.isHeader(succ) {
 			edit.TakeLoopFlags(pred.Terminator(), b.Terminator())
@@ -192,17 +192,18 @@ func (s *simplifier) canBypass(b *ir.Block) bool {
 	through := edit.PhiOperands(b, 0)
 	for slot, pred := range b.Preds() {
 		hasFixedTargets := pred.Terminator().Op.IsCall() || pred.Terminator().Op == ir.OpIndirectBr
-		if hasFixedTargets || conflicts(b, slot, through) || !s.late && s.mixesProgress(pred, b) {
+		if hasFixedTargets || conflicts(b, slot, through) || !s.late && s.mixesPromises(pred, b) {
 			return false
 		}
 	}
 	return true
 }
 
-// mixesProgress reports whether, without b, the one terminator of pred might close a loop that may be assumed to end and one that may not.
-func (s *simplifier) mixesProgress(pred, b *ir.Block) bool {
+// mixesPromises reports whether, without b, the one terminator of pred might close two loops, of which only one has some promise.
+func (s *simplifier) mixesPromises(pred, b *ir.Block) bool {
 	header := b.Succs()[0]
-	if !s.isHeader(header) || pred.Terminator().Has(ir.MustProgress) == b.Terminator().Has(ir.MustProgress) {
+	differing := (pred.Terminator().Flags ^ b.Terminator().Flags) & edit.LoopPromises
+	if !s.isHeader(header) || differing == 0 {
 		return false
 	}
 	return slices.ContainsFunc(pred.Succs(), func(other *ir.Block) bool { return other != b && other != header && s.isHeader(other) })
