@@ -77,7 +77,14 @@ func (p *parser) clangLoopPragma(words []string) bool {
 func (p *parser) openMPPragma(words []string) {
 	clauses := clausesOf(words)
 	start := slices.IndexFunc(clauses, func(c clause) bool { return c.name == "simd" })
-	if !p.c.HasOpenMPSIMD() || start < 0 || clauses[0].name == "declare" || clauses[0].name == "ordered" {
+	if !p.c.HasOpenMPSIMD() || len(clauses) == 0 {
+		return
+	}
+	switch directive := clauses[0].name; {
+	case directive == "atomic", directive == "ordered":
+		p.ordersLanes = true
+		return
+	case directive == "declare", start < 0:
 		return
 	}
 	hints := ir.MustVectorize | ir.Independent
@@ -86,15 +93,21 @@ func (p *parser) openMPPragma(words []string) {
 		case "simdlen":
 			hints = hints.WithLanes(c.number())
 		case "aligned", "nontemporal":
-		case "reduction":
-			// Each lane would have a copy of an array, which is written as a section.
-			if slices.Contains(c.args, "[") {
-				hints &^= ir.Independent
-			}
 		default:
-			// The others limit the promise, or give each lane a copy of a variable.
+			// The others limit the promise, or give each lane a copy of a variable, which may be an array.
 			hints &^= ir.Independent
 		}
 	}
 	p.loopHints |= hints
+}
+
+// keepLanesInOrder takes back what pragmas have allowed, if some statement must be run by one lane after
+// another. That may be in any function that a loop calls, and which is inlined, so it holds for all loops.
+func (p *parser) keepLanesInOrder() {
+	if !p.ordersLanes {
+		return
+	}
+	for _, loop := range p.hintedLoops {
+		loop.Hints &^= ir.MustVectorize | ir.Independent
+	}
 }

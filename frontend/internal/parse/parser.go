@@ -23,8 +23,10 @@ type Source interface{ Next() token.Token }
 
 type parser struct {
 	// loopHints gathers what a run of pragmas says, and hintsAt keeps that for the token after them.
-	loopHints ir.Flags
-	hintsAt   map[diag.Pos]ir.Flags
+	loopHints   ir.Flags
+	hintsAt     map[diag.Pos]ir.Flags
+	hintedLoops []*ast.Loop
+	ordersLanes bool // the unit has an atomic or ordered construct of OpenMP
 
 	source Source
 	table  *token.Table
@@ -59,6 +61,7 @@ func Unit(source Source, table *token.Table, c *check.Checker, rep *diag.Reporte
 	for !p.at(token.EOF) {
 		p.externalDeclaration()
 	}
+	p.keepLanesInOrder()
 }
 
 // fetch returns the next token that is not part of a pragma.

@@ -259,6 +259,9 @@ func (p *parser) loop() ast.Stmt {
 	hints := p.hintsAt[p.tok.Pos]
 	keyword, start := p.next(), len(p.stmts)
 	loop := &ast.Loop{StmtNode: ast.StmtNode{Pos: keyword.Pos}, TestLast: keyword.Kind == token.Do, Hints: hints}
+	if hints != 0 {
+		p.hintedLoops = append(p.hintedLoops, loop)
+	}
 	p.c.OpenScope()
 	defer p.c.CloseScope()
 	switch keyword.Kind {
