@@ -92,6 +92,7 @@ func (c *Checker) Finish() *ast.Unit {
 	c.applyWeakPragmas()
 	for _, object := range c.unit.Globals {
 		c.finishGlobal(object)
+		c.finishClones(object)
 		c.noteRenaming(object)
 	}
 	c.checkSymbols()

@@ -94,6 +94,9 @@ func (r *recorder) record(s subobject, e ast.Expr) {
 			return
 		}
 	}
+	if r.constant {
+		r.c.checkNotCloned(e)
+	}
 	if _, isAddress := e.(*ast.AddressConst); len(r.ranges) > 0 && !isAddress {
 		e = ast.Share(e)
 	}

@@ -62,6 +62,28 @@ func (c *Checker) applyClones(function *ast.Object, attr ast.Attribute) {
 	if !hasDefault {
 		c.rep.Errorf(attr.Pos, "'target_clones' attribute needs a default")
 	}
+}
+
+// checkNotCloned refuses the constant value of a static variable if it is the address of a label that each clone has its own of.
+func (c *Checker) checkNotCloned(value ast.Expr) {
+	address, isAddress := value.(*ast.AddressConst)
+	if !isAddress {
+		return
+	}
+	if label, isLabel := address.Base.(*ast.LabelAddr); isLabel && len(label.Label.Func.Clones) > 0 {
+		c.reject(value, "a function with the 'target_clones' attribute cannot initialize a static variable with the address of a label")
+	}
+}
+
+// finishClones gives each clone all the features of the function itself, and puts the best first. The body has been
+// checked with those features, and they decide how its vectors are passed. arch= may name a processor that lacks them.
+func (c *Checker) finishClones(function *ast.Object) {
+	for i, clone := range function.Clones {
+		cpu, _ := clone.Processor.Attrs.Lookup("target-cpu")
+		own := slices.Collect(c.unit.ProcessorOf(function).Features())
+		_, features := parseTarget(slices.AppendSeq(own, clone.Processor.Features()))
+		function.Clones[i].Processor = c.processor(function.Pos, cpu, features)
+	}
 	richness := func(clone ast.Clone) int { return len(slices.Collect(clone.Processor.Features())) }
 	slices.SortStableFunc(function.Clones, func(a, b ast.Clone) int { return richness(b) - richness(a) })
 }
