@@ -88,6 +88,7 @@ type Attributes struct {
 	Cleanup       *Object // called with its address when it goes out of scope
 	Format        *Format
 	Processor     *Processor // if it is not that of the unit
+	Requests      []string   // the items of its target attribute
 	Clones        []Clone    // the best first
 	Constructor   uint16     // the priority at which it runs before main; 0 if it does not
 	Destructor    uint16

@@ -86,8 +86,8 @@ func hasAttribute(attrs []ast.Attribute, name string) bool {
 
 // applyAttributes records on object the attributes that are not about its type.
 func (c *Checker) applyAttributes(object *ast.Object, lists ...[]ast.Attribute) {
-	if c.target != "" && object.Kind == ast.Function && object.Processor == nil && object.Body == nil {
-		c.applyTarget(object, object.Pos, nil)
+	if c.target != "" && object.Kind == ast.Function && object.Body == nil {
+		c.applyTarget(object, object.Pos, object.Requests)
 	}
 	for _, attr := range c.applicable(subjectOf(object), object.Type, lists...) {
 		object.Flags |= attribute.Lookup(attr.Name).Sets

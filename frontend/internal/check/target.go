@@ -33,9 +33,10 @@ func (c *Checker) requestsOf(attr ast.Attribute) (requests []string) {
 // applyTarget gives a function the processor that the pragmas in force and then its own requests come to.
 func (c *Checker) applyTarget(function *ast.Object, pos diag.Pos, requests []string) {
 	cpu, features := parseTarget(append(strings.Split(c.target, ","), requests...))
+	function.Requests, function.Processor = requests, c.processor(pos, cpu, features)
 	// One that asks for nothing new stays like the others, which can then inline it.
-	if p := c.processor(pos, cpu, features); !p.Attrs.Equal(c.unit.Processor.Attrs) {
-		function.Processor = p
+	if function.Processor.Attrs.Equal(c.unit.Processor.Attrs) {
+		function.Processor = nil
 	}
 }
 
