@@ -28,8 +28,9 @@ type (
 	// Block is a scope.
 	Block struct {
 		StmtNode
-		Stmts []Stmt
-		End   diag.Pos
+		Stmts        []Stmt
+		End          diag.Pos
+		FallsThrough bool // it is empty, and stands for the attribute fallthrough
 	}
 
 	// DeclStmt evaluates array bounds, and then defines Object, unless that is nil.

@@ -125,6 +125,7 @@ var Table = []Row{
 	{Names: "unavailable", State: Honoured, On: declared&^Field | Enumerator, Sets: ast.Unavailable},
 	{Names: "unused", State: Honoured, On: anything, Sets: ast.MaybeUnused},
 	{Names: "warn_unused_result", State: Honoured, On: Function | Callable | Record | Enum, Sets: ast.NoDiscard},
+	{Names: "fallthrough", State: Honoured, On: Statement},
 	{Names: "format", State: Honoured, On: Function | Callable, WordFirst: true},
 	{Names: "error", State: Honoured, On: Function, Sets: ast.ErrorIfCalled},
 	{Names: "warning", State: Honoured, On: Function, Sets: ast.WarnIfCalled},
@@ -145,7 +146,7 @@ var Table = []Row{
 	{State: Inert, Names: "artificial btf_decl_tag btf_type_tag nodebug preferred_type"},
 	// For warnings and static analyzers.
 	{State: Inert, Names: `acquire_handle allocating analyzer_noreturn argument_with_type_tag blocking called_once designated_init
-		diagnose_as_builtin diagnose_if enforce_tcb enforce_tcb_leaf enum_extensibility fallthrough flag_enum format_arg
+		diagnose_as_builtin diagnose_if enforce_tcb enforce_tcb_leaf enum_extensibility flag_enum format_arg
 		format_matches nonallocating nonblocking noderef nonstring ownership_holds ownership_returns ownership_takes
 		pointer_with_type_tag release_handle require_explicit_initialization sentinel suppress type_tag_for_datatype
 		unsafe_buffer_usage use_handle warn_unused`},

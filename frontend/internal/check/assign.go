@@ -111,6 +111,7 @@ func (c *Checker) assignable(e ast.Expr, t *types.Type, how transfer) ast.Expr {
 	case t.IsPointerLike() && isNullPointer(e), t.Kind == types.Bool && from.IsPointerLike():
 	case t.Kind == types.Pointer && from.Kind == types.Pointer:
 		c.warnPointerConversion(e, t, how)
+		c.lint.PointerConversion(e, t, false)
 	case t.Kind == types.Pointer && from.IsInteger():
 		c.warn(e, "int-conversion", "incompatible integer to pointer conversion %s", how.of(e, t))
 	case t.IsInteger() && from.Kind == types.Pointer:

@@ -177,6 +177,9 @@ func (c *Checker) Comma(pos diag.Pos, x, y ast.Expr) ast.Expr {
 	return &ast.Comma{Node: ast.Typed(between(x, pos, y), y.Type()), X: x, Y: y}
 }
 
+// Arm takes the value of an arm of a conditional, while it is still known whether that can run.
+func (c *Checker) Arm(e ast.Expr) ast.Expr { return c.value(e) }
+
 // Conditional checks cond ? x : y (C17 6.5.15). If x is nil, it is the value of cond.
 func (c *Checker) Conditional(pos diag.Pos, cond, x, y ast.Expr) ast.Expr {
 	n := between(cond, pos, y)

@@ -12,6 +12,7 @@ type function struct {
 	object  *ast.Object
 	body    *ast.Body
 	lasting []*ast.Object // its typedefs and static variables
+	guessed []*ast.Object // the functions that it has declared implicitly
 
 	labels      map[token.Name]*label
 	localLabels []*label // declared by __label__ in the open scopes
@@ -126,6 +127,12 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 		c.rep.Warnf(d.Pos, "missing-prototypes", "no previous prototype for function '%s'", c.spell(d.Name))
 	}
 	body := &ast.Body{Type: t, Params: params.Objects, Bounds: params.Bounds, Float: c.floatMode}
+	if len(params.Objects) > 0 && previous != nil && previous.Kind == ast.Function && !previous.Is(ast.Implicit) && !previous.Type.Sig.Prototype {
+		c.rep.Warnf(previous.Pos, "deprecated-non-prototype", "in C23 this declares that '%s' has no parameters, but its definition has", previous.Name)
+	}
+	if len(params.Names) > 0 {
+		c.rep.Warnf(d.Pos, "deprecated-non-prototype", "a function definition without a prototype is an error in C23")
+	}
 	if !params.Prototype {
 		t, body.Type = c.oldStyleTypes(d, t, previous)
 	}

@@ -41,6 +41,7 @@ type level struct {
 	outerBraced int
 	ranges      int // how many range designators were in force when its brace opened
 	overflowed  bool
+	given
 }
 
 type unionAt struct {
@@ -134,6 +135,7 @@ func (l *InitList) Open(pos diag.Pos) {
 	if top := l.top(); l.braced > 0 && len(l.levels)-1 == l.braced && top.typ.IsScalar() && top.next == 0 { // C17 6.7.9p11
 		l.c.rep.Warnf(pos, "many-braces-around-scalar-init", "too many braces around scalar initializer")
 	}
+	l.levels[l.braced].note(nil)
 	s := l.take(pos)
 	l.clear(s, pos)
 	l.enter(s)
@@ -141,8 +143,9 @@ func (l *InitList) Open(pos diag.Pos) {
 	l.braced = len(l.levels) - 1
 }
 
-// Close ends the list that Open started.
-func (l *InitList) Close() {
+// Close ends, at pos, the list that Open started.
+func (l *InitList) Close(pos diag.Pos) {
+	l.warnOmissions(pos)
 	l.levels, l.braced = l.levels[:l.braced], l.levels[l.braced].outerBraced
 	l.ranges = l.ranges[:l.levels[l.braced].ranges]
 }
@@ -151,6 +154,7 @@ func (l *InitList) Close() {
 // whose braces were left out (C17 6.7.9p20).
 func (l *InitList) Value(e ast.Expr) {
 	pos := e.Info().Pos
+	l.levels[l.braced].note(e)
 	if top := l.top(); len(l.levels)-1 == l.braced && top.next == 0 && l.storeString(top.subobject, e) {
 		top.next, top.holder = 1, true // the braces were around the string itself
 		return
@@ -166,6 +170,7 @@ func (l *InitList) Value(e ast.Expr) {
 			l.c.rep.Warnf(pos, "excess-initializers", "excess elements in initializer of empty type %s", s.typ.Quoted())
 			s.typ = l.c.invalid
 		} else {
+			l.levels[l.braced].unbraced = append(l.levels[l.braced].unbraced, pos)
 			l.enter(s)
 			s = l.take(pos)
 		}
@@ -288,6 +293,7 @@ func (l *InitList) storeString(s subobject, e ast.Expr) bool {
 // Designate moves to the subobject that path names within the innermost braces.
 func (l *InitList) Designate(path []ast.Designator) {
 	l.levels = l.levels[:l.braced+1]
+	l.top().designates = true
 	for i, d := range path {
 		if i > 0 {
 			l.enter(l.take(d.Pos))

@@ -5,6 +5,7 @@ import (
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
+	"gocc/ir/libc"
 )
 
 // Subscript checks x[index] (C17 6.5.2.1).
@@ -132,6 +133,9 @@ func (c *Checker) Call(fn ast.Expr, args []ast.Expr, last diag.Pos) ast.Expr {
 	if t.Elem.Kind != types.Void && !c.requireComplete(n.Pos, t.Elem, "calling a function with incomplete return type") {
 		return c.Bad(n.Pos)
 	}
+	if !t.Sig.Prototype && len(args) > 0 && (callee == nil || c.shouldHavePrototype(callee)) {
+		c.rep.Warnf(n.Pos, "deprecated-non-prototype", "passing arguments to a function without a prototype is an error in C23")
+	}
 	if callee == nil {
 		return call
 	}
@@ -144,6 +148,11 @@ func (c *Checker) Call(fn ast.Expr, args []ast.Expr, last diag.Pos) ast.Expr {
 		return c.simplifyLibraryCall(call, callee)
 	}
 	return call
+}
+
+// shouldHavePrototype reports whether it is the user's declaration that leaves a function's parameters unknown.
+func (c *Checker) shouldHavePrototype(function *ast.Object) bool {
+	return !function.Is(ast.Implicit|ast.Defined) && libc.Lookup(function.Name) == nil && !c.rep.Sources.InSystemHeader(function.Pos)
 }
 
 // passArguments converts the arguments of call, and reports whether they suit sig.

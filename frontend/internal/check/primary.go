@@ -1,6 +1,7 @@
 package check
 
 import (
+	"slices"
 	"strings"
 
 	"gocc/frontend/internal/ast"
@@ -80,6 +81,11 @@ func (c *Checker) undeclared(name ast.Ident, called bool) *ast.Object {
 
 // declareImplicitly applies C89 3.3.2.2, but gives a library function its true type.
 func (c *Checker) declareImplicitly(name ast.Ident) *ast.Object {
+	// As in clang, one is reported once in each function, and one of the C library only once.
+	object := c.linkedObject(name.Name)
+	if object != nil && object.Is(ast.Implicit) && (object.Is(ast.Library) || c.fn != nil && slices.Contains(c.fn.guessed, object)) {
+		return object
+	}
 	word, advice := c.spell(name.Name), ""
 	t := c.libraryType(word)
 	if t != nil && !c.config.IsOrdinary(word) {
@@ -88,12 +94,14 @@ func (c *Checker) declareImplicitly(name ast.Ident) *ast.Object {
 		advice = advise(word, c.visibleNames(ast.Function))
 	}
 	c.obsolete(name.Pos, "implicit-function-declaration", "call to undeclared function '%s'%s", word, advice)
-	if object := c.linkedObject(name.Name); object != nil {
-		return object
+	if object == nil {
+		object = c.newLinked(ast.Function, name, t, ast.External)
+		object.Flags |= ast.Implicit
+		c.recognizeLibraryFunction(object)
 	}
-	object := c.newLinked(ast.Function, name, t, ast.External)
-	object.Flags |= ast.Implicit
-	c.recognizeLibraryFunction(object)
+	if c.fn != nil {
+		c.fn.guessed = append(c.fn.guessed, object)
+	}
 	return object
 }
 

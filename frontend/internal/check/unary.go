@@ -171,6 +171,9 @@ func (c *Checker) Cast(open diag.Pos, name ast.TypeName, x ast.Expr) ast.Expr {
 	case !c.scalarCastable(n, x):
 		return c.rejectAt(open, x, "operand of type %s cannot be cast to type %s", from.Quoted(), to.Quoted())
 	}
+	if to.Kind == types.Pointer && from.Kind == types.Pointer {
+		c.lint.PointerConversion(x, to, true)
+	}
 	result := c.conversion(n, x, true)
 	if known, ok := result.(*ast.IntConst); ok {
 		known.Recast = from.IsPointerLike() && to.Kind == types.Pointer

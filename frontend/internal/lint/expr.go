@@ -15,15 +15,23 @@ func (l *Linter) warnPrecedence(op token.Token, operands ...ast.Expr) {
 		if operand.Info().Parens {
 			continue
 		}
+		isBitwise := op.Kind == token.Amp || op.Kind == token.Pipe || op.Kind == token.Caret
 		switch inner := operand.(type) {
+		case *ast.IntConst:
+			if isBitwise && inner.Pos == l.compared && !isTruth(operands[1-i]) {
+				ast.Underline(l.rep.Warnf(op.Pos, "parentheses", "%s has lower precedence than the comparison, which will be evaluated first", op.Kind), inner)
+			}
 		case *ast.Compare:
 			_, both := operands[1-i].(*ast.Compare)
-			if !both && (op.Kind == token.Amp || op.Kind == token.Pipe || op.Kind == token.Caret) {
+			if !both && isBitwise {
 				ast.Underline(l.rep.Warnf(op.Pos, "parentheses", "%s has lower precedence than %s; %[2]s will be evaluated first", op.Kind, inner.Op), inner)
 			}
 		case *ast.Binary:
 			if (op.Kind == token.Shl || op.Kind == token.Shr) && (inner.Op == token.Plus || inner.Op == token.Minus) {
 				ast.Underline(l.rep.Warnf(op.Pos, "shift-op-parentheses", "%s has lower precedence than %s; %[2]s will be evaluated first", op.Kind, inner.Op), inner)
+			}
+			if op.Kind == token.Pipe && (inner.Op == token.Amp || inner.Op == token.Caret) || op.Kind == token.Caret && inner.Op == token.Amp {
+				l.warn(inner, "bitwise-op-parentheses", "'%s' within '%s'", inner.Op, op.Kind)
 			}
 		case *ast.Logical:
 			_, isMessage := inner.Y.(*ast.AddrOf) // as in assert(a || b && "why")
@@ -109,6 +117,9 @@ func (l *Linter) Arithmetic(e *ast.Binary) {
 	case (e.Op == token.Shl || e.Op == token.Shr) && y.Value.Uint64() >= uint64(t.Bits()):
 		ast.Underline(l.rep.Warnf(e.Pos, "shift-count-overflow", "shift count >= width of type"), y)
 	}
+	if x, ok := e.X.(*ast.IntConst); ok && e.Op == token.Shl && x.Value.IsNegative() && !l.wraps && !e.Pos.InMacro() {
+		l.warn(x, "shift-negative-value", "shifting a negative value is undefined")
+	}
 	if x, ok := e.X.(*ast.IntConst); ok && t.IsSigned() && e.Op != token.Shl && !l.wraps {
 		if exact, ok := eval.IntegerResult(e.Op, x.Value, y.Value, t.Bits()); ok && !exact.Fits(t.Bits(), true) {
 			l.warn(e, "integer-overflow", "overflow in expression; result is %s with type %s", exact.Wrap(t.Bits(), true).Big(), t.Quoted())
@@ -116,9 +127,13 @@ func (l *Linter) Arithmetic(e *ast.Binary) {
 	}
 }
 
-// Conversion warns of a constant that t holds neither as a signed nor as an unsigned value.
+// Conversion checks an implicit conversion of an arithmetic value. A constant is spared if t holds it as a signed or as an unsigned value.
 func (l *Linter) Conversion(e ast.Expr, t *types.Type) {
-	if !t.IsInteger() || t.Kind == types.Bool || l.reach != reachable {
+	if l.reach != reachable {
+		return
+	}
+	l.warnLoss(e, t)
+	if !t.IsInteger() || t.Kind == types.Bool {
 		return
 	}
 	if literal, ok := e.(*ast.FloatConst); ok && literal.First == literal.Last {
@@ -175,13 +190,10 @@ func (l *Linter) warnReturnedAddress(e ast.Expr) {
 func (l *Linter) warnComparison(op token.Token, x, y ast.Expr) {
 	_, leftString := x.(*ast.StringLit)
 	_, rightString := y.(*ast.StringLit)
-	negation, _ := x.(*ast.Unary)
 	number, _ := y.(*ast.IntConst)
 	switch object := ast.NamedObject(x); {
 	case leftString && number == nil || rightString && !ast.IsConstant(x):
 		ast.Underline(l.rep.Warnf(op.Pos, "string-compare", "result of comparison against a string literal is unspecified; use strcmp"), x, y)
-	case negation != nil && negation.Op == token.Not && !negation.Parens && number != nil && number.Value.Uint64() > 1:
-		l.warn(x, "logical-not-parentheses", "'!' applies only to the left side of this comparison")
 	case object != nil && object == ast.NamedObject(y) && !object.Type.Lane().IsFloat() && object.Type.Quals&types.Volatile == 0 && !x.Info().Pos.InMacro():
 		ast.Underline(l.rep.Warnf(op.Pos, "tautological-compare", "self-comparison always has the same result"), x, y)
 	}

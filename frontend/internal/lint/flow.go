@@ -57,6 +57,8 @@ type flow struct {
 
 	breaks, continues flowState // merged over the jumps to the innermost targets
 	cases             flowState // at the innermost switch
+	// seeksFalls says that this walk looks for the cases that control falls into. afterLabel spares the second of two labels.
+	seeksFalls, afterLabel bool
 }
 
 func (l *Linter) checkFlow(object *ast.Object) {
@@ -78,6 +80,13 @@ func (l *Linter) checkFlow(object *ast.Object) {
 		l.rep.Warnf(block.End, "invalid-noreturn", "function '%s' declared 'noreturn' should not return", object.Name)
 	case f.live && mustReturn:
 		l.rep.Warnf(block.End, "return-type", "non-void function '%s' does not return a value in all control paths", object.Name)
+	}
+}
+
+func (l *Linter) warnFallThrough(object *ast.Object) {
+	if l.rep.Enabled(object.Pos, "implicit-fallthrough") {
+		f := flow{Linter: l, flowState: flowState{live: true}, seeksFalls: true}
+		f.stmt(object.Body.Block)
 	}
 }
 
@@ -103,10 +112,16 @@ func mentions(e ast.Expr, object *ast.Object) (found bool) {
 }
 
 func (f *flow) stmt(s ast.Stmt) {
+	afterLabel := f.afterLabel
+	f.afterLabel = false
 	switch s := s.(type) {
 	case *ast.Block:
+		f.afterLabel = afterLabel
 		for _, inner := range s.Stmts {
 			f.stmt(inner)
+		}
+		if s.FallsThrough && f.seeksFalls {
+			f.flowState = flowState{}
 		}
 	case *ast.DeclStmt:
 		f.declaration(s)
@@ -119,8 +134,12 @@ func (f *flow) stmt(s ast.Stmt) {
 	case *ast.Switch:
 		f.switchStmt(s)
 	case *ast.Case:
-		f.flowState = f.merge(f.cases)
+		if f.seeksFalls && f.live && !afterLabel {
+			f.rep.Warnf(s.Pos, "implicit-fallthrough", "control falls into this case; add 'break', or the attribute 'fallthrough'")
+		}
+		f.flowState, f.afterLabel = f.merge(f.cases), true
 	case *ast.Label:
+		f.afterLabel = afterLabel || !f.live
 		f.flowState = flowState{live: true}
 	case *ast.Break:
 		f.breaks, f.flowState = f.breaks.merge(f.flowState), flowState{}

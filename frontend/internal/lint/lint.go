@@ -21,6 +21,7 @@ type Linter struct {
 
 	reach    Reachability
 	measured measuredPointer
+	compared diag.Pos // the operator of the latest comparison, which may have been folded
 }
 
 // New returns a linter that reports to rep. If wraps, signed overflow is defined.
@@ -37,8 +38,15 @@ func (l *Linter) Operator(op token.Token, x, y ast.Expr) {
 		return
 	}
 	l.warnPrecedence(op, x, y)
-	if op.Kind.IsComparison() {
+	switch {
+	case op.Kind.IsComparison():
+		l.compared = op.Pos
 		l.warnComparison(op, x, y)
+		l.warnComparedTruth(op, x, y)
+	case op.Kind == token.AndAnd || op.Kind == token.OrOr:
+		l.warnOverlap(op, x, y)
+	case op.Kind == token.Amp || op.Kind == token.Pipe:
+		l.warnEagerLogic(op, x, y)
 	}
 }
 
@@ -47,6 +55,9 @@ func (l *Linter) Comparison(n ast.Node, op token.Kind, x, y ast.Expr) {
 	l.warnSignCompare(n, op, x, y)
 	l.warnOutOfRange(n, x, y)
 	l.warnOutOfRange(n, y, x)
+	if a, b := x.Type().Enum, y.Type().Enum; a != nil && b != nil && a != b && a.Tag != "" && b.Tag != "" {
+		ast.Underline(l.rep.Warnf(n.Pos, "enum-compare", "comparison of different enumerations: %s and %s", x.Type().Quoted(), y.Type().Quoted()), x, y)
+	}
 }
 
 // Condition checks the controlling value of a selection or loop.
@@ -55,6 +66,7 @@ func (l *Linter) Condition(e ast.Expr) {
 		l.warn(e, "parentheses", "using the result of an assignment as a condition without parentheses").
 			Notef(e.Info().Pos, "use '==' to compare, or add parentheses to silence this warning")
 	}
+	l.warnDoubleParentheses(e)
 	l.warnNeverNull(e)
 	l.FullExpression(e)
 }
@@ -66,6 +78,7 @@ func (l *Linter) Call(call *ast.Call, callee *ast.Object) {
 	}
 	if callee.Is(ast.Library) {
 		l.warnPointerSize(call)
+		l.checkLibraryCall(callee.Name, call.Args)
 	}
 }
 
@@ -82,6 +95,8 @@ func (l *Linter) Function(object *ast.Object, locals []*ast.Object) {
 	}
 	l.warnUnusedLocals(object.Body, locals)
 	l.checkFlow(object)
+	l.warnFallThrough(object)
+	l.warnRecursion(object)
 }
 
 func (l *Linter) warn(e ast.Expr, name, format string, args ...any) *diag.Diagnostic {
@@ -105,6 +120,15 @@ func (l *Linter) Reachability() Reachability { return l.reach }
 func (l *Linter) Branch(cond ast.Expr, truth bool) Reachability {
 	outer := l.reach
 	if known, ok := cond.(*ast.IntConst); ok && known.Value.IsZero() == truth {
+		l.reach = max(l.reach, dead)
+	}
+	return outer
+}
+
+// Switch starts the body of a switch, and returns the state before. If its value is constant, most of that cannot run.
+func (l *Linter) Switch(value ast.Expr) Reachability {
+	outer := l.reach
+	if ast.IsConstant(value) {
 		l.reach = max(l.reach, dead)
 	}
 	return outer

@@ -14,6 +14,9 @@ func (l *Linter) Statement(e ast.Expr) {
 	switch e := e.(type) {
 	case *ast.Assign:
 		countStore(e.Target)
+		if ref, ok := e.Target.(*ast.Ref); ok && ast.NamedObject(e.Value) == ref.Object && !e.Pos.InMacro() && ref.Typ.Quals&types.Volatile == 0 {
+			l.warn(e, "self-assign", "variable '%s' is assigned to itself", ref.Object.Name)
+		}
 	case *ast.Update:
 		countStore(e.Target)
 	default:
@@ -66,6 +69,8 @@ func (l *Linter) warnUnusedVariable(object *ast.Object) {
 	case object.Is(ast.Parameter):
 		if object.Uses == 0 {
 			l.rep.Warnf(object.Pos, "unused-parameter", "unused parameter '%s'", object.Name)
+		} else if object.Type.Quals&types.Volatile == 0 {
+			l.rep.Warnf(object.Pos, "unused-but-set-parameter", "parameter '%s' set but not used", object.Name)
 		}
 	case object.Uses == 0:
 		l.rep.Warnf(object.Pos, "unused-variable", "unused variable '%s'", object.Name)

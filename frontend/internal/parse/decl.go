@@ -179,7 +179,7 @@ func (p *parser) initializerList(list *check.InitList) {
 			break
 		}
 	}
-	list.Close()
+	list.Close(p.tok.Pos)
 	p.declDepth--
 	if p.at(token.Semi) {
 		p.errorf(p.tok.Pos, "expected '}'").Notef(open.Pos, "to match this '{'")

@@ -43,7 +43,7 @@ func (p *parser) conditional() ast.Expr {
 	var then ast.Expr // GNU C lets it be left out
 	if !p.at(token.Colon) {
 		outer := p.lint.Branch(cond, true)
-		then = p.nested((*parser).expression)
+		then = p.c.Arm(p.nested((*parser).expression))
 		p.lint.Rejoin(outer)
 	}
 	if !p.accept(token.Colon) {
@@ -51,7 +51,7 @@ func (p *parser) conditional() ast.Expr {
 		return p.c.Bad(question.Pos)
 	}
 	outer := p.lint.Branch(cond, false)
-	otherwise := p.nested((*parser).conditional)
+	otherwise := p.c.Arm(p.nested((*parser).conditional))
 	p.lint.Rejoin(outer)
 	return p.c.Conditional(question.Pos, cond, then, otherwise)
 }

@@ -22,6 +22,8 @@ const MaxNesting = 4096
 type Source interface{ Next() token.Token }
 
 type parser struct {
+	lastElse diag.Pos // the first else of the latest if statement
+
 	// loopHints gathers what a run of pragmas says, and hintsAt keeps that for the token after them.
 	loopHints   ir.Flags
 	hintsAt     map[diag.Pos]ir.Flags

@@ -1,6 +1,7 @@
 package parse
 
 import (
+	"cmp"
 	"slices"
 
 	"gocc/frontend/internal/ast"
@@ -83,7 +84,7 @@ func (p *parser) label(attrs []ast.Attribute) bool {
 		name := p.identifier()
 		p.next()
 		attrs = p.gnuAttributes(attrs)
-		if i := slices.IndexFunc(attrs, func(a ast.Attribute) bool { return a.Name == "musttail" }); i >= 0 {
+		if i := slices.IndexFunc(attrs, func(a ast.Attribute) bool { return a.Name == "musttail" || a.Name == "fallthrough" }); i >= 0 {
 			p.held, attrs = attrs[i:], attrs[:i]
 		}
 		p.emit(p.c.Label(name, attrs))
@@ -171,10 +172,14 @@ func (p *parser) statementExpression() ast.Expr {
 // statement parses and emits a statement that has no label, but returns the
 // expression of an expression statement.
 func (p *parser) statement(attrs []ast.Attribute) ast.Expr {
-	mustTail := p.c.StatementAttributes(append(p.held, attrs...), p.at(token.Return))
+	attrs = append(p.held, attrs...)
+	mustTail := p.c.StatementAttributes(attrs, p.at(token.Return))
 	p.held = nil
 	switch p.tok.Kind {
 	case token.Semi:
+		if slices.ContainsFunc(attrs, func(a ast.Attribute) bool { return a.Name == "fallthrough" }) {
+			p.emit(&ast.Block{StmtNode: ast.StmtNode{Pos: p.tok.Pos}, End: p.tok.Pos, FallsThrough: true})
+		}
 		p.semicolon("statement")
 	case token.LBrace:
 		p.emit(p.compoundStatement())
@@ -216,6 +221,7 @@ func (p *parser) ifStatement() ast.Stmt {
 	}
 	arms := make([]arm, 0, 4)
 	var rest ast.Stmt
+	var firstElse diag.Pos
 	entry := p.lint.Reachability()
 	for {
 		p.c.OpenScope()
@@ -231,15 +237,18 @@ func (p *parser) ifStatement() ast.Stmt {
 		p.lint.Rejoin(outer)
 		if !p.accept(token.Else) {
 			if inner, ok := then.(*ast.If); ok && unbraced && inner.Else != nil && !inner.Pos.InMacro() {
-				p.rep.Warnf(inner.Else.Info().Pos, "dangling-else", "add explicit braces to avoid a dangling else")
+				p.rep.Warnf(p.lastElse, "dangling-else", "add explicit braces to avoid a dangling else")
 			}
 			break
 		}
-		if p.lint.Branch(cond, false); !p.at(token.If) {
+		firstElse = cmp.Or(firstElse, p.prev.Pos)
+		p.lint.Branch(cond, false)
+		if !p.at(token.If) {
 			rest = p.substatement()
 			break
 		}
 	}
+	p.lastElse = firstElse
 	p.lint.Rejoin(entry)
 	for _, arm := range slices.Backward(arms) {
 		rest = p.c.If(arm.pos, arm.cond, arm.then, rest)
@@ -251,7 +260,9 @@ func (p *parser) ifStatement() ast.Stmt {
 func (p *parser) switchStatement() ast.Stmt {
 	p.c.OpenScope()
 	defer p.c.CloseScope()
-	p.c.BeginSwitch(p.next().Pos, p.parenthesized())
+	keyword, value := p.next(), p.parenthesized()
+	p.c.BeginSwitch(keyword.Pos, value)
+	defer p.lint.Rejoin(p.lint.Switch(value))
 	return p.c.EndSwitch(p.substatement())
 }
 

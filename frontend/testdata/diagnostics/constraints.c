@@ -1,4 +1,4 @@
-// flags: -Wall
+// flags: -Wall -Wno-deprecated-non-prototype
 #define SUM+1 // warning: white space must follow the name
 #if 0x7fffffffffffffff + 1 // warning: integer overflow in preprocessor
 #endif

@@ -1,3 +1,4 @@
+// flags: -Wno-deprecated-non-prototype
 int twice = 1;
 int twice = 2; // error: redefinition of 'twice'
 int kind(void);

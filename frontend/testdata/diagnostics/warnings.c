@@ -98,7 +98,7 @@ void silenced(int parameter) {}
 void restored(int parameter) {} // warning: unused parameter
 
 int quiet(int n, unsigned u, unsigned char small, long wide) {
-  n += quiet(n + (0 ? n++ : 1), u, 0, 0);
+  if (u) n += quiet(n + (0 ? n++ : 1), u, 0, 0);
   return (sizeof wide < 4 && wide > sizeof n) + (n == (u & 1)) + (u > 4096 / small + 1) + (n != sizeof n);
 }
 
