@@ -67,6 +67,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, loop.IndVars{}, "Widens and merges counters, and computes their final values")
 	Register(pb, loop.Idiom{Aliases: aa}, "Turns loops into memset, memcpy and strlen, and bitwise CRCs into tables")
 	Register(pb, loop.Deletion{}, "Removes loops that have no effect")
+	Register(pb, loop.Peel{}, "Takes out of a loop the first iterations, where only those are irregular")
 	registerTunable(pb, limits.unroll, "Unrolls short loops completely", func(n int) pass.LoopPass { return loop.FullUnroll{Threshold: n} })
 	registerTunable(pb, limits.unswitch, "Moves invariant branches out of loops", func(n int) pass.FunctionPass { return loop.Unswitch{Threshold: n} })
 	Register(pb, loop.Unroll{}, "Repeats the body of small counted loops")

@@ -162,6 +162,7 @@ func (pb *PassBuilder) optimization(level Level) pass.FunctionPass {
 	return functionPasses(
 		scalar.LowerConstantIntrinsics{},
 		scalar.Reassociate{},
+		onlyIf(forSpeed && !pb.options.NoUnroll, pass.FunctionPass(loop.Peel{})),
 		forEachLoop(loop.Rotate{}, loop.LICM{Aliases: aa}, loop.IndVars{}, loop.Deletion{}),
 		pb.VectorizerStart.passes(level),
 		onlyIf(forSpeed && !pb.options.NoLoopVectorize, pass.FunctionPass(vectorize.Loop{Aliases: aa, Target: target})),

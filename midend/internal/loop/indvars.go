@@ -112,25 +112,41 @@ func mergeCounters(l *pass.Loop) (merged int) {
 	return merged
 }
 
-// mergeTrailingCounters replaces each phi that is always what a counter was an iteration earlier. Rotation makes one of i in
+// mergeTrailingCounters replaces each phi that is always what a counter was some iterations earlier. Rotation makes one of i in
 //
 //	for (i = 0; i + 8 <= n; i += 8)
-func mergeTrailingCounters(l *pass.Loop) (merged int) {
+func mergeTrailingCounters(l *pass.Loop) int {
 	for phi := range l.Header.Phis() {
-		start, counter := match.LoopOperands(l, phi)
-		if start == nil || !phi.Type.IsInt() || counter == phi || counter.Op != ir.OpPhi || counter.Block() != l.Header {
+		start, next := match.LoopOperands(l, phi)
+		if _, isCounter := analysis.EvolutionOf(l, phi); isCounter || start == nil || !phi.Type.IsInt() {
 			continue
 		}
-		e, isCounter := analysis.EvolutionOf(l, counter)
-		first, isKnown := analysis.EvolutionOf(l, start)
-		// A counter that is not tested could be poison where the phi is not.
-		if !isCounter || !isKnown || !e.Step.IsConst() || !first.Start.Offset(e.Step.Const).Equal(e.Start) || !isTested(l, counter) {
+		later, affine := analysis.EvolutionOf(l, next)
+		first, _ := analysis.EvolutionOf(l, start)
+		if !affine || !later.Step.IsConst() || later.Step.IsZero() || !first.Start.Offset(later.Step.Const).Equal(later.Start) {
 			continue
 		}
-		edit.Replace(phi, ir.Before(l.Header.FirstNonPhi()).Binary(ir.OpAdd, 0, counter, ir.ConstInt(phi.Type, -e.Step.Const)))
-		merged++
+		if value := fromTestedCounter(l, analysis.Evolution{Start: first.Start, Step: later.Step}, phi.Type); value != nil {
+			edit.Replace(phi, value)
+			return 1 + mergeTrailingCounters(l) // another may have been trailing this one
+		}
 	}
-	return merged
+	return 0
+}
+
+// fromTestedCounter computes e at the top of the loop as a counter plus a constant, or returns nil. One that is not tested could be poison.
+func fromTestedCounter(l *pass.Loop, e analysis.Evolution, t *ir.Type) *ir.Value {
+	for counter := range l.Header.Phis() {
+		own, affine := analysis.EvolutionOf(l, counter)
+		if !affine || !counter.Type.IsInt() || counter.Type.Bits < t.Bits || !own.Step.Equal(e.Step) || !isTested(l, counter) {
+			continue
+		}
+		if distance := e.Start.Plus(-1, own.Start); distance.IsConst() {
+			b := ir.Before(l.Header.FirstNonPhi())
+			return b.Binary(ir.OpAdd, 0, b.Resize(counter, t, false), ir.ConstInt(t, distance.Const))
+		}
+	}
+	return nil
 }
 
 // canStandFor reports whether survivor has all the bits of a counter that evolves alike, and is never poison where that is not.
