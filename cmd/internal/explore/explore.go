@@ -98,6 +98,9 @@ func (r *Recorder) Stage(name string, m *ir.Module) pass.Instrumentation {
 			r.functions[f] = nil // it has been linked in since, and is not the user's
 		}
 	}
+	for _, fn := range r.page.Functions {
+		clear(fn.cached) // each stage has analysis managers of its own
+	}
 	r.open, r.listed = []string{name}, nil
 	return pass.Instrumentation{BeforePass: r.before, AfterPass: r.after, Skipped: r.skipped, Analysis: r.analysis, Count: r.count, Data: r.data}
 }
@@ -287,7 +290,7 @@ func (r *Recorder) Write(w io.Writer) error {
 		file.excerpt()
 	}
 	var style, script []byte
-	for _, name := range []string{"style.css", "dom.js", "diff.js", "layout.js", "graph.js", "views.js", "main.js"} {
+	for _, name := range []string{"style.css", "dom.js", "rows.js", "diff.js", "layout.js", "graph.js", "views.js", "main.js"} {
 		text, err := assets.ReadFile("page/" + name)
 		if err != nil {
 			return err

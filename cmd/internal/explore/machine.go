@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"debug/elf"
 	"fmt"
+	"regexp"
 	"strings"
 
 	"golang.org/x/arch/x86/x86asm"
@@ -36,7 +37,9 @@ func (r *Recorder) allocation(fn *function, f *mir.Func, ranges mir.Allocation) 
 	return shown
 }
 
-// recordListing keeps the lines of a function's assembly, but for directives.
+var dataDirective = regexp.MustCompile(`^\.(byte|short|long|quad|zero)\b`)
+
+// recordListing keeps the lines of a function's assembly, but for the directives that make no bytes.
 func (fn *function) recordListing(listing mir.Listing) {
 	fn.assembly = string(listing.Text)
 	offset, marks, loc := 0, listing.Marks, ir.Loc{}
@@ -47,7 +50,7 @@ func (fn *function) recordListing(listing mir.Listing) {
 		code := codeLine{line: line{Text: strings.TrimSpace(text)}, start: offset, end: offset + len(text)}
 		switch offset = code.end; {
 		case text[0] != '\t':
-		case strings.HasPrefix(code.Text, "."):
+		case strings.HasPrefix(code.Text, ".") && !dataDirective.MatchString(code.Text):
 			continue
 		default:
 			code.line = line{"  " + code.Text, fn.source.lineOf(loc)}

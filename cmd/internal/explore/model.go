@@ -3,6 +3,7 @@ package explore
 import (
 	"gocc/ir"
 	"gocc/ir/pass"
+	"gocc/mir"
 )
 
 // This file is the data that the page is given, as JSON. Most of a function stays
@@ -41,9 +42,10 @@ type function struct {
 	source   *sourceFile
 	assembly string
 	names    stableNames
-	early    []string        // the analyses that an adaptor has computed for the next step
-	cached   map[string]bool // the analyses that hold
-	step     *step           // the one that is running
+	numbers  map[*mir.Block]int // of its machine blocks, which keep them when they are laid out anew
+	early    []string           // the analyses that an adaptor has computed for the next step
+	cached   map[string]bool    // the analyses that hold
+	step     *step              // the one that is running
 }
 
 // A step is one run of a pass that could have changed the function.

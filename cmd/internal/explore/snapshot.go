@@ -114,14 +114,26 @@ func (r *Recorder) snapshotMachine(fn *function, f *mir.Func) snapshot {
 	s := snapshot{Machine: true, Head: r.line(fn, "machine-function "+f.IR.Name(), f.IR.Loc)}
 	cfg := f.CFG()
 	loops := cfg.Loops(cfg.Dominators(0))
-	name := func(b *mir.Block) string { return fmt.Sprint("bb.", b.ID) }
+	if fn.numbers == nil {
+		fn.numbers = map[*mir.Block]int{}
+	}
+	for _, b := range f.Blocks {
+		if _, known := fn.numbers[b]; !known {
+			fn.numbers[b] = len(fn.numbers)
+		}
+	}
+	name := func(b *mir.Block) string { return fmt.Sprint("bb.", fn.numbers[b]) }
 	for _, b := range f.Blocks {
 		shown := block{Name: name(b)}
-		for i := range b.Instrs {
-			shown.Lines = append(shown.Lines, r.line(fn, f.Format(&b.Instrs[i]), b.Instrs[i].Loc))
-		}
 		for _, succ := range b.Succs {
 			shown.Succs = append(shown.Succs, name(succ))
+		}
+		for i := range b.Instrs {
+			text := f.Format(&b.Instrs[i])
+			if i == len(b.Instrs)-1 && shown.Succs != nil {
+				text += " -> " + strings.Join(shown.Succs, ", ")
+			}
+			shown.Lines = append(shown.Lines, r.line(fn, text, b.Instrs[i].Loc))
 		}
 		s.Blocks = append(s.Blocks, r.block(shown, b.ID, loops))
 	}

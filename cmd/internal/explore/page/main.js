@@ -23,12 +23,20 @@ function readState() {
   // A link written by hand may give a pass's name for its number.
   const wanted = query.get('step'), view = query.get('view');
   const step = /^\d+$/.test(wanted) ? Number(wanted) : fn.steps.findIndex(s => s.busy && s.pass === wanted);
-  return {fn, step: fn.steps[step] ? step : 0, view: viewsOf(fn).includes(view) ? view : 'diff', line: Number(query.get('line')) || 0, all: query.has('all')};
+  const missing = [
+    query.has('function') && fn.name !== query.get('function') && `function '${query.get('function')}'`,
+    wanted !== null && !fn.steps[step] && `step '${wanted}' that changes ${fn.name}`,
+    view !== null && !viewKeys.includes(view) && `view '${view}'`,
+  ].find(Boolean);
+  return {fn, missing, step: fn.steps[step] ? step : 0, view: viewKeys.includes(view) ? view : 'diff', line: Number(query.get('line')) || 0, all: query.has('all')};
 }
 
-function go(change) {
+// go makes a choice, which Back undoes. A run of steps by the keyboard counts as one.
+function go(change, byKey = false) {
   const {fn, step, view, line, all} = {...state, ...change};
-  location.replace('#' + new URLSearchParams({function: fn.name, step, view, ...line && {line}, ...all && {all: 1}}));
+  const address = '#' + new URLSearchParams({function: fn.name, step, view, ...line && {line}, ...all && {all: 1}});
+  if (byKey && history.state?.byKey) history.replaceState({byKey}, '', address);
+  else history.pushState({byKey}, '', address);
   render();
 }
 
@@ -66,6 +74,7 @@ function drawSummary(step) {
   const outcome = step.skipped ? 'skipped' : step.removed ? `${time} · removes the function` : step.before === step.after && !step.prints ? `${time} · no change` : time;
   const facts = [step.unit && `on ${step.unit}`, !step.isInput && outcome, `${sizeOf(step.after)} instructions`];
   $('summary').replaceChildren(html('div', {},
+    state.missing && html('p', {class: 'remark missed', role: 'alert'}, `This page has no ${state.missing}. It shows ${state.fn.name} at ${step.pass}.`),
     html('h2', {}, html('code', {}, step.pass), html('small', {}, facts.filter(Boolean).join(' · '))),
     html('p', {}, step.isInput ? 'The function as it was first seen' : page.passes[step.pass]?.description),
     chips('Analysis cache', Object.entries(step.analyses ?? {}).map(([name, what]) =>
@@ -80,28 +89,34 @@ function reveal(selector) {
   const columns = $('view').querySelectorAll('.columns > *');
   for (const pane of columns.length > 0 ? columns : [$('view')]) {
     const box = pane.getBoundingClientRect(), tops = [...pane.querySelectorAll(selector)].map(r => r.getBoundingClientRect().top);
-    if (tops.length > 0 && !tops.some(top => top > box.top && top < box.bottom - 20)) pane.scrollTop += tops[0] - box.top - box.height / 4;
+    const clearFrom = pane.querySelector('.title')?.getBoundingClientRect().bottom ?? box.top;
+    if (tops.length > 0 && !tops.some(top => top >= clearFrom && top < box.bottom - 20)) pane.scrollTop += tops[0] - box.top - box.height / 4;
   }
 }
 
 function render() {
-  const previous = state;
+  const previous = state, focused = document.activeElement.closest('#tabs, #pipeline');
   state = readState();
   const {fn, view, line} = state, step = fn.steps[state.step];
   $('function').value = fn.name;
   $('all').checked = state.all;
-  $('tabs').replaceChildren(...viewsOf(fn).map(key =>
-    html('button', {'aria-current': key === view, 'data-view': key, click: () => go({view: key})}, nameOfView(fn, key))));
+  $('tabs').replaceChildren(...viewKeys.map(key =>
+    html('button', {'aria-current': key === view, 'data-view': key, click: () => go({view: key})}, nameOfView(key))));
   drawPipeline(fn !== previous.fn);
+  focused?.querySelector('[aria-current="true"]').focus({preventScroll: true}); // its button has been made anew
   drawSummary(step);
   if (fn !== previous.fn || view !== previous.view || state.step !== previous.step) {
     const top = view === 'cache' && previous.view === view ? $('view').scrollTop : 0;
+    watcher.disconnect();
     $('view').replaceChildren(views[view].draw(fn, step));
     $('view').scrollTop = top;
     reveal('.added, .removed, .start');
   }
-  for (const r of $('view').querySelectorAll('[data-source]')) r.classList.toggle('chosen', Number(r.dataset.source) === line);
-  if (view === 'source') reveal('.chosen');
+  markChosen($('view'));
+  if (view === 'source' && line) {
+    for (const pane of $('view').querySelectorAll('.columns > *')) drawWhere(pane, item => item.s === line);
+    reveal('.chosen');
+  }
 }
 
 function onKey(event) {
@@ -110,10 +125,9 @@ function onKey(event) {
   if (down) {
     let step = state.step + down;
     while (state.fn.steps[step] && !isListed(step)) step += down;
-    if (state.fn.steps[step]) go({step});
+    if (state.fn.steps[step]) go({step}, true);
   } else if (right) {
-    const keys = viewsOf(state.fn);
-    go({view: keys.at((keys.indexOf(state.view) + right) % keys.length)});
+    go({view: viewKeys.at((viewKeys.indexOf(state.view) + right) % viewKeys.length)});
   } else {
     return;
   }
@@ -121,7 +135,7 @@ function onKey(event) {
 }
 
 function start() {
-  fill($('function'), {change: e => (go({fn: page.functions[e.target.selectedIndex], step: 0, line: 0}), e.target.blur())},
+  fill($('function'), {change: e => go({fn: page.functions[e.target.selectedIndex], step: 0, line: 0})},
     page.functions.map(f => html('option', {}, f.name)));
   $('all').addEventListener('change', e => go({all: e.target.checked}));
   $('view').addEventListener('click', e => {

@@ -28,21 +28,26 @@ function row(line, kind = '', other) {
 const title = text => html('div', {class: 'title'}, text);
 const note = text => html('p', {class: 'note'}, text);
 const column = (heading, rows) => html('div', {class: 'code'}, title(heading), rows);
-const listing = (heading, snapshot) => column(heading, linesOf(snapshot).map(line => row(line)));
+const listing = (heading, snapshot) => column(heading, chunks(linesOf(snapshot), row));
 
 // Each view is given the function and the chosen step, which has the snapshots before and after it.
 
-const assemblyOf = fn => column('Assembly and bytes', fn.code.map(line => row(line)));
+const assemblyOf = fn => column('Assembly and bytes', chunks(fn.code, row));
 
 function diffView(fn, {before, after, prints}) {
   if (prints) return html('div', {class: 'columns'}, listing(levelOf(after), after), assemblyOf(fn));
   if (before === after) return listing(levelOf(after), after);
   const a = linesOf(before), b = linesOf(after);
-  const rows = align(a.map(line => line.t), b.map(line => line.t)).map(([i, j]) => {
-    const same = a[i]?.t === b[j]?.t;
-    return same ? [row(a[i]), row(b[j])] : [row(a[i], 'removed', b[j]), row(b[j], 'added', a[i])];
-  });
-  return html('div', {class: 'diff code'}, title(`${levelOf(before)} before`), title(`${levelOf(after)} after`), rows);
+  const pairs = align(a.map(line => line.t), b.map(line => line.t)).map(([i, j]) => ({old: a[i], now: b[j]}));
+  const isChanged = ({old, now}) => old?.t !== now?.t;
+  const draw = pair => {
+    const {old, now, folded} = pair;
+    if (folded) return html('button', {class: 'fold', click: e => e.target.replaceWith(...chunks(folded, draw))}, `${folded.length} unchanged lines`);
+    return html('div', {class: 'pair'}, isChanged(pair) ? [row(old, 'removed', now), row(now, 'added', old)] : [row(old), row(now)]);
+  };
+  return html('div', {class: 'code'},
+    html('div', {class: 'pair titles'}, title(`${levelOf(before)} before`), title(`${levelOf(after)} after`)),
+    chunks(foldUnchanged(pairs, isChanged), draw));
 }
 
 const tooLarge = (n, what) => note(`There are ${n} ${what} here, which is too many to draw.`);
@@ -51,6 +56,7 @@ function graphView(fn, {after}) {
   if (after.blocks.length > MAX_GRAPH_NODES) return tooLarge(after.blocks.length, 'blocks');
   const code = listing(levelOf(after), after), blocks = blocksOf(after), index = new Map(blocks.map((b, i) => [b.name, i]));
   const show = block => {
+    drawWhere(code, line => line.block === block.name);
     const label = [...code.querySelectorAll('[data-block]')].find(r => r.dataset.block === block.name);
     code.scrollTo({top: label.offsetTop - code.offsetTop - 40, behavior: 'smooth'});
   };
@@ -63,7 +69,8 @@ function graphView(fn, {after}) {
 
 // drawingView shows what the chosen pass drew, or else what the first to draw anything did.
 function drawingView(fn, chosen) {
-  const {pass, drawing, before} = chosen.drawing ? chosen : fn.steps.find(s => s.drawing);
+  const {pass, drawing, before} = chosen.drawing ? chosen : firstDrawing(fn) ?? {};
+  if (!drawing) return note(`Nothing was drawn for ${fn.name}, but there is a drawing for ${page.functions.find(firstDrawing).name}.`);
   if (drawing.nodes.length > MAX_GRAPH_NODES) return tooLarge(drawing.nodes.length, 'nodes');
   const graph = drawGraph(drawing.title, drawing.nodes.map(n => ({
     lines: n.Lines ?? [], edges: (n.Edges ?? []).map(e => ({to: e.To, label: e.Label})).filter(e => drawing.nodes[e.to]), shade: n.Marked ? 2 : 0,
@@ -105,14 +112,14 @@ function sourceView(fn, {after}) {
 function registersView(fn) {
   const allocation = fn.steps.find(s => s.allocation)?.allocation;
   if (!allocation) return note('This function did not reach the register allocator.');
-  const ROW = 20, LANE = 38, TOP = 26;
+  const ROW = 20, LANE = 38;
   const lines = linesOf(allocation.code).slice(1), rowOf = lines.flatMap((line, i) => line.block ? [] : [i]);
   const values = [...new Set(allocation.ranges.map(r => r.value))];
   const laneOf = r => r.place || r.value;
   const lanes = [...new Set(allocation.ranges.toSorted((a, b) => !a.place - !b.place || a.place.localeCompare(b.place, 'en', {numeric: true})).map(laneOf))];
-  const height = TOP + lines.length * ROW, x = lane => (lanes.indexOf(lane) + 0.5) * LANE;
+  const height = lines.length * ROW, x = lane => (lanes.indexOf(lane) + 0.5) * LANE;
   const bars = allocation.ranges.map(r => {
-    const y = TOP + (rowOf[r.from] + 0.55) * ROW;
+    const y = (rowOf[r.from] + 0.55) * ROW;
     return svg('g', {style: `--hue: ${values.indexOf(r.value) * 67 % 360}`},
       svg('title', {}, `${r.value} ${r.place ? 'in ' + r.place : 'on the stack'}`),
       svg('rect', {
@@ -121,14 +128,13 @@ function registersView(fn) {
       }),
       r.to > r.from && svg('text', {x: x(laneOf(r)), y: y + 12, 'text-anchor': 'middle', style: 'font-size: 9px; fill: black'}, r.value));
   });
-  return html('div', {},
-    title('Where each value lives, beside the code that the allocator was given. Dashed bars are spilled to the stack.'),
-    html('div', {class: 'ranges'},
-      html('div', {class: 'code', style: `padding-top: ${TOP}px`}, lines.map(line => row(line))),
-      svg('svg', {width: lanes.length * LANE, height}, lanes.map(lane => [
-        svg('line', {class: 'lane', x1: x(lane), x2: x(lane), y1: TOP, y2: height}),
-        svg('text', {x: x(lane), y: 18, 'text-anchor': 'middle', class: 'faint'}, values.includes(lane) ? 'stack' : lane),
-      ]), bars)));
+  const width = lanes.length * LANE;
+  return html('div', {class: 'ranges'},
+    html('div', {class: 'corner'}, 'Dashed bars are on the stack, under the name of their value.'),
+    svg('svg', {class: 'headings', width, height: 26}, lanes.map(lane =>
+      svg('text', {x: x(lane), y: 18, 'text-anchor': 'middle', class: 'faint'}, values.includes(lane) ? `[${lane}]` : lane))),
+    html('div', {class: 'code'}, lines.map(line => row(line))),
+    svg('svg', {width, height}, lanes.map(lane => svg('line', {class: 'lane', x1: x(lane), x2: x(lane), y1: 0, y2: height})), bars));
 }
 
 const views = {
@@ -140,5 +146,7 @@ const views = {
   drawing: {draw: drawingView},
 };
 
-const nameOfView = (fn, key) => views[key].name ?? (fn.steps.find(s => s.drawing).drawing.kind || 'Drawing');
-const viewsOf = fn => Object.keys(views).filter(key => key !== 'drawing' || fn.steps.some(s => s.drawing));
+const firstDrawing = fn => fn.steps.find(s => s.drawing);
+const drawn = page.functions?.map(firstDrawing).find(Boolean);
+const nameOfView = key => views[key].name ?? (drawn.drawing.kind || 'Drawing');
+const viewKeys = Object.keys(views).filter(key => key !== 'drawing' || drawn);
