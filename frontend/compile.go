@@ -42,6 +42,7 @@ func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 		Wrapv:            opts.Wrapv,
 		OpenMPSIMD:       opts.OpenMPSIMD,
 		StrictFlexArrays: opts.StrictFlexArrays,
+		Sanitizes:        opts.Sanitize.checks() != 0,
 		Processor:        opts.processor,
 	}, table, rep)
 	parse.Unit(newPreprocessor(name, text, opts, table, rep), table, checker, rep)
@@ -66,6 +67,7 @@ func (o *Options) lowering() lower.Config {
 		NoBuiltins:     o.NoBuiltins,
 		OptSize:        o.OptSize,
 		StackProtector: [...]ir.FuncAttrs{0, ir.StackProtect, ir.StackProtectStrong, ir.StackProtectAll}[o.StackProtector],
+		Sanitize:       o.Sanitize.lowering(),
 		MapPath:        o.MapDebugPath,
 		AutoInit:       map[string]lower.AutoInit{"zero": lower.ZeroInit, "pattern": lower.PatternInit}[o.AutoInit],
 	}

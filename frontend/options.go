@@ -59,6 +59,8 @@ type Options struct {
 	// StrictFlexArrays says which arrays at the end of a structure may have more elements than
 	// their type says: with 0, all; with 1, only [], [0] and [1]; with 2, [] and [0]; with 3, only [].
 	StrictFlexArrays int
+
+	Sanitize SanitizeOptions
 }
 
 // PreprocessOptions say where headers are and which macros are defined.

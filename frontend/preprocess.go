@@ -39,6 +39,7 @@ func newPreprocessor(name, text string, opts *Options, table *token.Table, rep *
 		Language: opts.language(), Assembler: o.Assembler, UnsignedChar: opts.UnsignedChar, Trigraphs: o.Trigraphs,
 		EmbedDirs: o.EmbedDirs, OnFile: o.OnFile, OnInclude: o.OnInclude, OnMissing: o.OnMissing, Now: o.Now, MapPath: o.MapPath,
 		HasBuiltin: check.HasBuiltin, HasAttribute: attribute.Has, HasCAttribute: attribute.HasC,
+		HasFeature: opts.Sanitize.hasFeature,
 	}
 	cfg.Comments, cfg.MacroComments = o.KeepComments || o.KeepMacroComments, o.KeepMacroComments
 	cfg.Dirs, cfg.FirstAngled = o.searchPath()
@@ -155,6 +156,7 @@ func (o *Options) predefined() string {
 	define(o.PIC, "__PIC__ 2", "__pic__ 2")
 	define(o.PIE, "__PIE__ 2", "__pie__ 2")
 	define(o.StackProtector > 0, [...]string{"", "__SSP__ 1", "__SSP_STRONG__ 2", "__SSP_ALL__ 3"}[o.StackProtector])
+	define(o.Sanitize.hasFeature("address_sanitizer"), "__SANITIZE_ADDRESS__ 1")
 	b.WriteString(targetMacros)
 	return b.String()
 }

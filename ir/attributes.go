@@ -95,6 +95,11 @@ const (
 	// NullPointerIsValid says that an object may lie at address 0. In such a function, neither
 	// an access nor [InBounds] shows that a pointer is not null. [NonNull] still does.
 	NullPointerIsValid
+	// SanitizeAddress asks the pass asan to check the function's accesses. Until then, no pass
+	// may add an access that the function would not have made, however harmless.
+	SanitizeAddress
+	// NoMerge on a call asks that it keep a return address of its own, by which a report finds its line.
+	NoMerge
 )
 
 // Memory is a set of things that a function does not do to memory. "Arg" is

@@ -100,6 +100,8 @@ type Global struct {
 	Func  *Func     // the function, if it is one
 	Debug *Variable // the source variable, under debug information
 
+	// NoSanitizeAddress keeps the pass asan from putting a red zone after a variable.
+	NoSanitizeAddress bool
 	// Annotations are for passes to read, and change no code. They keep the symbol alive.
 	Annotations []Annotation
 

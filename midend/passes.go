@@ -14,6 +14,7 @@ import (
 	"gocc/midend/internal/loop"
 	"gocc/midend/internal/normalize"
 	"gocc/midend/internal/poolalloc"
+	"gocc/midend/internal/sanitize"
 	"gocc/midend/internal/scalar"
 	"gocc/midend/internal/sccp"
 	"gocc/midend/internal/symbol"
@@ -33,6 +34,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, ipo.DeadArgElim{}, "Removes unused parameters and results of static functions")
 	Register(pb, ipo.MergeFunctions{}, "Keeps one of each set of identical functions")
 	Register(pb, poolalloc.Pass{Heuristic: poolalloc.Collections{}}, "Gives each data structure on the heap a pool of its own")
+	Register(pb, sanitize.Address{}, "Checks the accesses of `sanitize_address` functions, and puts red zones around variables")
 	Register(pb, ipo.DropAvailable{}, "Drops the definitions that exist only to be inlined")
 	Register(pb, ipo.GlobalDCE{}, "Removes unused functions, variables and declarations")
 

@@ -84,6 +84,9 @@ func (u *unit) optimize(c *compilation, code codegen.Options, m *ir.Module) erro
 	if err := c.checkPassNames(pb, c.codeGenBuilder(code)); err != nil || u.noPasses {
 		return err
 	}
+	if err := addSanitizerPasses(pb, m); err != nil {
+		return err
+	}
 	return c.optimize(pb, pb.DefaultPipeline(levelOf(code)), m)
 }
 

@@ -14,9 +14,11 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-ffloat-store | -fno-float-store | -fexcess-precision=<STYLE> | -ffp-eval-method=source | -fno-protect-parens"+
 			" | -fno-signaling-nans | -fdenormal-fp-math=ieee | -mieee-fp",
 			"Each floating type is computed in its own precision, as IEEE 754 says."),
-		flags.Ignore("-fno-sanitize=<LIST> | -fno-sanitize-<PART> | -fno-profile-<KIND> | -fno-test-coverage | -fno-openmp | -fno-stack-check"+
+		flags.Ignore("-fno-sanitize-<PART> | -fno-profile-<KIND> | -fno-test-coverage | -fno-openmp | -fno-stack-check"+
 			" | -fno-split-stack | -fno-blocks | -gno-split-dwarf | --no-default-config",
 			"They turn off what is never on."),
+		flags.Ignore("-fsanitize-address-use-after-scope | -fsanitize-address-use-after-return=runtime | -shared-libsan | -shared-libasan",
+			"gocc's sanitizers do this already."),
 		flags.Ignore(flagsOf("-mno-", absentExtensions), "gocc never uses these extensions."),
 		flags.Ignore("-funwind-tables | -fno-unwind-tables | -fasynchronous-unwind-tables | -fno-asynchronous-unwind-tables"+
 			" | -fexceptions | -fno-exceptions",
@@ -60,7 +62,7 @@ func inertFlags() []flags.Flag {
 // refusedFlags are those that promise something gocc does not do.
 func refusedFlags() []flags.Flag {
 	return []flags.Flag{
-		flags.Refuse("-fsanitize=<LIST> | -fsanitize-<PART>", "gocc has no sanitizers"),
+		flags.Refuse("-fsanitize-<PART>", "gocc's sanitizers have no such setting"),
 		flags.Refuse("--coverage | -coverage | -fprofile-<KIND> | -ftest-coverage | -fcoverage-mapping | -p | -pg | -mfentry"+
 			" | -finstrument-functions | -fpatchable-function-entry=<N> | -fstack-usage", "gocc does not instrument programs"),
 		flags.Refuse("-fopenmp[<RUNTIME>]", "gocc does not implement OpenMP"),

@@ -137,6 +137,9 @@ func (b *build) compileMerged(c *compilation, code codegen.Options, m *ir.Module
 	if err != nil {
 		return err
 	}
+	if err := addSanitizerPasses(pb, m); err != nil {
+		return err
+	}
 	pipeline, err := pb.ParsePipeline("lto<" + levelOf(code).String() + ">")
 	if err != nil {
 		return err

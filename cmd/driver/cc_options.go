@@ -71,6 +71,7 @@ type ccOptions struct {
 
 	frontend      frontend.Options
 	float         floatOptions
+	sanitize      sanitizeOptions
 	noStdInclude  bool
 	noOwnHeaders  bool
 	afterDirs     []string // -idirafter
@@ -311,6 +312,9 @@ func (o *ccOptions) finish() error {
 		return err
 	}
 	if err := o.includePrecompiled(); err != nil {
+		return err
+	}
+	if err := o.finishSanitizers(); err != nil {
 		return err
 	}
 	o.frontend.Machine = o.code

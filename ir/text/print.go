@@ -201,6 +201,9 @@ func (p *printer) variable(g *ir.Global) {
 		p.typ(g.Type)
 	}
 	p.placement(g, ", ")
+	if g.NoSanitizeAddress {
+		p.str(", no_sanitize_address")
+	}
 	if p.debug != nil && g.Debug != nil {
 		p.str(", !dbg ").str(p.debug.global(g))
 	}

@@ -321,6 +321,8 @@ func (r *reader) placement(g *ir.Global) bool {
 			g.Comdat = r.expect(comdatName).text
 			r.expect(')')
 		}
+	case r.acceptWord("no_sanitize_address"):
+		g.NoSanitizeAddress = true
 	case r.acceptWord("align"):
 		g.Align = r.alignment()
 	case r.is(bangName) && !r.startsEntity():

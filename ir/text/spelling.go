@@ -62,9 +62,11 @@ var funcAttrs = words[ir.FuncAttrs]{
 	{"alwaysinline", ir.AlwaysInline}, {"cold", ir.Cold}, {"hot", ir.Hot}, {"inlinehint", ir.InlineHint},
 	{"minsize", ir.MinSize}, {"mustprogress", ir.FuncMustProgress}, {"naked", ir.Naked}, {"nobuiltin", ir.NoBuiltin},
 	{"nocf_check", ir.NoCFCheck}, {"nofree", ir.NoFree}, {"noinline", ir.NoInline}, {"nonlazybind", ir.NonLazyBind},
+	{"nomerge", ir.NoMerge},
 	{"norecurse", ir.NoRecurse}, {"noredzone", ir.NoRedZone}, {"noreturn", ir.NoReturn},
 	{"nosync", ir.NoSync}, {"nounwind", ir.NoUnwind}, {"null_pointer_is_valid", ir.NullPointerIsValid},
 	{"optnone", ir.OptNone}, {"optsize", ir.OptSize},
+	{"sanitize_address", ir.SanitizeAddress},
 	{"returns_twice", ir.ReturnsTwice}, {"ssp", ir.StackProtect}, {"sspreq", ir.StackProtectAll},
 	{"sspstrong", ir.StackProtectStrong}, {"strictfp", ir.StrictFP}, {"uwtable", ir.UnwindTable}, {"willreturn", ir.WillReturn},
 }

@@ -80,9 +80,9 @@ func ObjectSize(object *ir.Value) (int64, bool) {
 	return 0, false
 }
 
-// IsSafeToLoad reports whether load cannot trap wherever its address is available.
+// IsSafeToLoad reports whether load can neither trap nor alarm a sanitizer, wherever its address is available.
 func IsSafeToLoad(load *ir.Value) bool {
-	return load.IsSimple() && IsDereferenceable(load.Arg(0), load.Type.StoreSize(), load.Align())
+	return load.IsSimple() && !match.IsSanitized(load) && IsDereferenceable(load.Arg(0), load.Type.StoreSize(), load.Align())
 }
 
 // IsDereferenceable reports whether size bytes at p can always be read with the given alignment.

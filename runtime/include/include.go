@@ -7,7 +7,7 @@ import (
 	"io/fs"
 )
 
-//go:embed *.h sys/*.h
+//go:embed *.h sanitizer/*.h sys/*.h
 var headers embed.FS
 
 // Headers returns the headers, each under the name by which it is included.

@@ -13,7 +13,8 @@ type Link struct {
 	Dirs   []string // -L
 	Linker string   // -fuse-ld: a flavour such as gold, or a path
 
-	DebugCompression string // -gz
+	DebugCompression string   // -gz
+	Sanitizers       []string // their runtimes, such as asan
 
 	Shared, Relocatable bool
 	Static, StaticPIE   bool
@@ -43,6 +44,10 @@ func (t *Toolchain) LinkCommand(l *Link) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
+	sanitizers, err := l.sanitizerRuntimes(dirs)
+	if err != nil {
+		return nil, err
+	}
 	command := []string{ld, "-m", "elf_x86_64"}
 	if t.Sysroot != "" {
 		command = append(command, "--sysroot="+t.Sysroot)
@@ -53,7 +58,7 @@ func (t *Toolchain) LinkCommand(l *Link) ([]string, error) {
 			command = append(command, "-L"+dir)
 		}
 	}
-	return slices.Concat(command, l.Inputs, l.defaultLibraries(t.libgcc(c)), after), nil
+	return slices.Concat(command, sanitizers, l.Inputs, l.defaultLibraries(t.libgcc(c)), after), nil
 }
 
 func (t *Toolchain) linker(flavour string) (string, error) {

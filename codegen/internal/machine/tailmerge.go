@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
@@ -17,6 +18,9 @@ func (MergeTails) Name() string { return "tail-merge" }
 
 // Run implements [pass.Pass].
 func (MergeTails) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
+	if keepsCallsApart(f.IR) {
+		return pass.PreserveAll()
+	}
 	m := &tailMerger{f: f}
 	var exits []*mir.Block
 	for _, b := range f.Blocks {
@@ -136,4 +140,14 @@ func cutTail(b *mir.Block, n int, to *mir.Block) {
 	kept := len(b.Instrs) - n
 	b.Instrs = append(b.Instrs[:kept], mir.Instr{Op: mir.Jump, Loc: b.Instrs[kept].Loc})
 	b.Succs, b.Probs = []*mir.Block{to}, []float32{1}
+}
+
+// keepsCallsApart reports whether f has a call that must keep its own return address.
+func keepsCallsApart(f *ir.Func) bool {
+	for v := range f.Instrs() {
+		if v.Op == ir.OpCall && v.CallHas(ir.NoMerge) {
+			return true
+		}
+	}
+	return false
 }

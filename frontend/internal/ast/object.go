@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"gocc/frontend/internal/sanitizer"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
 )
@@ -92,6 +93,7 @@ type Attributes struct {
 	Clones        []Clone    // the best first
 	Constructor   uint16     // the priority at which it runs before main; 0 if it does not
 	Destructor    uint16
+	NoSanitize    sanitizer.Set // the checks that leave it alone
 }
 
 // Format says that a function's arguments follow a format string.

@@ -56,9 +56,11 @@ type Row struct {
 	Names string // separated by spaces
 	State State
 
-	On        Subjects
-	Sets      ast.Flags // on an object
-	WordFirst bool      // its first argument is a bare identifier, not an expression
+	On   Subjects
+	Sets ast.Flags // on an object
+	// ForSanitizers says that it is inert unless a sanitizer is on, so that other compilations need not read it.
+	ForSanitizers bool
+	WordFirst     bool // its first argument is a bare identifier, not an expression
 }
 
 // Table lists every attribute that is known.
@@ -120,6 +122,10 @@ var Table = []Row{
 	{Names: "zero_call_used_regs", State: Honoured, On: Function},
 	{Names: "uninitialized", State: Honoured, On: Automatic, Sets: ast.Uninitialized},
 
+	// Sanitizers.
+	{Names: "no_sanitize disable_sanitizer_instrumentation", State: Honoured, On: symbols, ForSanitizers: true},
+	{Names: "no_sanitize_address no_address_safety_analysis", State: Honoured, On: symbols, ForSanitizers: true},
+
 	// Diagnostics.
 	{Names: "deprecated", State: Honoured, On: anything &^ (Statement | Label), Sets: ast.Deprecated},
 	{Names: "unavailable", State: Honoured, On: declared&^Field | Enumerator, Sets: ast.Unavailable},
@@ -138,8 +144,8 @@ var Table = []Row{
 	{State: Inert, Names: `availability cdecl convergent fastcall gcc_struct no_randomize_layout no_speculative_load_hardening
 		no_split_stack pascal randomize_layout regparm stdcall thiscall`},
 	// For instrumentation that no flag turns on.
-	{State: Inert, Names: `cfi_canonical_jump_table cfi_salt cfi_unchecked_callee disable_sanitizer_instrumentation
-		no_address_safety_analysis no_instrument_function no_profile_instrument_function no_sanitize no_sanitize_address
+	{State: Inert, Names: `cfi_canonical_jump_table cfi_salt cfi_unchecked_callee
+		no_instrument_function no_profile_instrument_function
 		no_sanitize_memory no_sanitize_thread no_sanitize_undefined xray_always_instrument xray_log_args xray_never_instrument`},
 	// For debuggers.
 	{State: Inert, Names: "artificial btf_decl_tag btf_type_tag nodebug preferred_type"},

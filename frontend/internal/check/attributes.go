@@ -15,6 +15,9 @@ import (
 func (c *Checker) Attribute(pos diag.Pos, scope, written string) (string, attribute.Row) {
 	name := attribute.GNUName(scope, written)
 	row := attribute.Lookup(name)
+	if c.isIdle(row) {
+		row.State = attribute.Inert
+	}
 	switch row.State {
 	case attribute.Unknown:
 		c.rep.Warnf(pos, "unknown-attributes", "unknown attribute '%s' ignored", written)
@@ -158,6 +161,8 @@ func (c *Checker) applyArguments(object *ast.Object, attr ast.Attribute) {
 		c.applyClones(object, attr)
 	case "format":
 		c.applyFormat(object, attr)
+	default:
+		c.applySanitizerAttribute(object, attr)
 	}
 }
 

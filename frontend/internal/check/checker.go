@@ -28,6 +28,7 @@ type Config struct {
 	Float                  ast.FloatMode
 	Wrapv                  bool
 	OpenMPSIMD             bool
+	Sanitizes              bool // some sanitizer is on
 	// Processor returns the machine with the given name, if any, and further features.
 	Processor func(cpu, features string) (*ast.Processor, error)
 

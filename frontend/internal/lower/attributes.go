@@ -180,6 +180,7 @@ func (u *unit) markDefinition(object *ast.Object, attrs *ir.Attributes) {
 	if u.NullIsValid {
 		attrs.Func |= ir.NullPointerIsValid
 	}
+	u.requestSanitizers(object, attrs)
 }
 
 func (u *unit) annotate(g *ir.Global, object *ast.Object) {

@@ -38,6 +38,7 @@ type Config struct {
 	Visibility     string // of definitions that state none
 	StackProtector ir.FuncAttrs
 	AutoInit       AutoInit
+	Sanitize       Sanitizers
 
 	Debug   *ir.CompileUnit          // to be completed, if debug information is wanted
 	MapPath func(path string) string // rewrites file names in debug information; may be nil
@@ -86,6 +87,7 @@ func Unit(name string, tree *ast.Unit, sources *diag.Sources, config Config) *ir
 	if len(tree.Asm) > 0 {
 		u.module.Asm = strings.Join(tree.Asm, "\n") + "\n"
 	}
+	u.requestModuleSanitizers()
 	u.orderFunctions(tree.Funcs)
 	return u.module
 }

@@ -41,7 +41,8 @@ func (f *function) block(s *ast.Block, inside func()) {
 		f.scope = f.innerScope(f.position(s.Pos))
 	}
 	// A jump into the block could bypass the start of a lifetime.
-	if f.statements(s, f.Optimize && !s.IsJumpTarget()); inside != nil {
+	f.statements(s, (f.Optimize || f.fn.Has(ir.SanitizeAddress)) && !s.IsJumpTarget())
+	if inside != nil {
 		inside()
 	}
 	if len(f.cleanups) > depth {

@@ -3,6 +3,7 @@ package lower
 import (
 	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/sanitizer"
 	"gocc/frontend/internal/types"
 	"gocc/ir"
 )
@@ -120,6 +121,7 @@ func (u *unit) newGlobal(object *ast.Object, name string) *ir.Global {
 	case object.Kind == ast.Variable:
 		g := u.module.NewVar(name, u.memoryType(object.Type))
 		g.Align, g.Constant = object.Alignment(), isReadOnly(object.Type)
+		g.NoSanitizeAddress = object.NoSanitize.Has(sanitizer.Address & u.Sanitize.Checks)
 		return g
 	}
 	return &u.newFunction(object, name).Global

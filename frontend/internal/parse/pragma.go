@@ -83,7 +83,7 @@ func (p *parser) attributePragma(pos diag.Pos, words []string) bool {
 	for _, word := range words {
 		if attribute.Bare(word) == "target" {
 			p.c.AddTarget(stringsAmong(words))
-		} else if attribute.Matters(word) {
+		} else if p.c.AttributeMatters(word) {
 			p.rep.Errorf(pos, "attribute '%s' is not supported in a pragma", word)
 		}
 	}

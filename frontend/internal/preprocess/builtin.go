@@ -35,8 +35,8 @@ func (p *Preprocessor) defineBuiltins() {
 		{"__has_include_next", p.headerQuery(func(h header, _ []token.Token) int { return p.hasInclude(h, true) })},
 		{"__has_embed", p.headerQuery(p.hasEmbed)},
 		{"__has_builtin", p.nameQuery(func(name string) bool { return cfg.HasBuiltin != nil && cfg.HasBuiltin(name) })},
-		{"__has_feature", p.nameQuery(func(name string) bool { return hasFeature(name, cfg.Language.Standard) })},
-		{"__has_extension", p.nameQuery(func(name string) bool { return hasFeature(name, token.C23) })},
+		{"__has_feature", p.nameQuery(func(name string) bool { return p.hasFeature(name, cfg.Language.Standard) })},
+		{"__has_extension", p.nameQuery(func(name string) bool { return p.hasFeature(name, token.C23) })},
 		{"__has_declspec_attribute", p.nameQuery(func(string) bool { return false })},
 		{"__building_module", p.nameQuery(func(string) bool { return false })},
 		{"__is_identifier", p.nameQuery(p.isIdentifier)},
@@ -202,12 +202,15 @@ func (p *Preprocessor) hasWarning(operand []token.Token) int {
 }
 
 // hasFeature answers __has_feature for a language of the given standard.
-func hasFeature(name string, standard token.Standard) bool {
+func (p *Preprocessor) hasFeature(name string, standard token.Standard) bool {
 	c11 := []string{"c_alignas", "c_alignof", "c_atomic", "c_generic_selections", "c_static_assert", "c_thread_local"}
 	always := []string{
 		"attribute_deprecated_with_message", "attribute_unused_on_fields", "enumerator_attributes",
 		"gnu_asm", "gnu_asm_goto_with_outputs", "tls",
 	}
 	name = bareName(name)
+	if p.cfg.HasFeature != nil && p.cfg.HasFeature(name) {
+		return true
+	}
 	return slices.Contains(always, name) || standard >= token.C11 && slices.Contains(c11, name)
 }

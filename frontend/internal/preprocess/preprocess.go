@@ -57,6 +57,7 @@ type Config struct {
 
 	// These answer __has_builtin, __has_attribute and __has_c_attribute, and
 	// may be nil. Attribute names come without their surrounding underscores.
+	HasFeature    func(name string) bool // for the features that depend on options
 	HasBuiltin    func(name string) bool
 	HasAttribute  func(name string) bool
 	HasCAttribute func(scope, name string) int

@@ -66,7 +66,7 @@ func keepsBytes(v *ir.Value) bool {
 }
 
 func canLoad(load, p *ir.Value) bool {
-	return analysis.IsDereferenceable(p, load.Type.StoreSize(), load.Align())
+	return !match.IsSanitized(load) && analysis.IsDereferenceable(p, load.Type.StoreSize(), load.Align())
 }
 
 func (r *combiner) store(v *ir.Value) *ir.Value {

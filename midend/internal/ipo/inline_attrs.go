@@ -7,6 +7,7 @@ import (
 
 	"gocc/ir"
 	"gocc/ir/pass"
+	"gocc/midend/internal/match"
 )
 
 // A function's attributes say how all of its code is compiled. This file decides
@@ -63,6 +64,8 @@ func (in *inliner) combine(caller, callee *ir.Func, forced bool) (after settings
 		// The caller's own arithmetic could move to where the callee has changed the rounding mode.
 		return after, "it uses the floating-point environment and the caller does not"
 	case forced:
+	case (inner.flags^outer.flags)&match.Sanitizers != 0:
+		return after, "the two are not checked by the same sanitizers"
 	case !protectionAgrees(outer.flags, inner.flags, callee):
 		return after, "only one of the two has a stack protector"
 	case !refusesSameBuiltins(caller, callee):

@@ -6,6 +6,7 @@ import (
 	"gocc/ir"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/match"
 )
 
 // Promotion keeps a fixed location in a register: it is loaded before the loop, and stored at each exit.
@@ -108,7 +109,7 @@ func (m *motion) mayStoreAtExits(group []*ir.Value) bool {
 	p, size := group[0].Pointer(), group[0].AccessType().StoreSize()
 	object := analysis.UnderlyingObject(p)
 	isUnshared := object.Op == ir.OpAlloca && m.aa.IsPrivate(object)
-	return isUnshared && analysis.IsDereferenceable(p, size, 1)
+	return isUnshared && !match.IsSanitized(group[0]) && analysis.IsDereferenceable(p, size, 1)
 }
 
 // enter loads the group's location before the loop. It returns that load, and the tag for the stores at the exits.

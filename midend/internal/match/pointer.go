@@ -121,3 +121,10 @@ func Escapes(use *ir.Use) bool {
 
 // IsLifetime reports whether v starts or ends the life of a stack slot.
 func IsLifetime(v *ir.Value) bool { return v.Op == ir.OpLifetimeStart || v.Op == ir.OpLifetimeEnd }
+
+// Sanitizers are the attributes under which each access will be checked.
+const Sanitizers = ir.SanitizeAddress
+
+// IsSanitized reports whether the instruction v is in a function where an access that the program
+// does not make, even one that cannot trap, could be reported as the program's mistake.
+func IsSanitized(v *ir.Value) bool { return v.Block().Func.Has(Sanitizers) }

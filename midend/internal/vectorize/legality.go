@@ -142,7 +142,7 @@ func (p *plan) checkConditionalAccesses() string {
 			if !p.hasMasked(a) {
 				p.maxLanes = mostMaskedLanes
 			}
-		case analysis.IsSafeToLoad(a.Value) || p.isWithinObject(a) || p.isAlwaysAccessed(a):
+		case analysis.IsSafeToLoad(a.Value) || p.isWithinObject(a) && !match.IsSanitized(a.Value) || p.isAlwaysAccessed(a):
 		case p.hasMasked(a):
 			a.isMasked = true
 		default:

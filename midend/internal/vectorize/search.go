@@ -41,6 +41,9 @@ func (p *plan) checkSearch() string {
 	if p.earlyExits == nil {
 		return ""
 	}
+	if match.IsSanitized(p.loop.Header.Terminator()) {
+		return "it may leave early, and a sanitizer would see it read on"
+	}
 	for phi := range p.loop.Header.Phis() {
 		if _, isCounter := analysis.EvolutionOf(p.loop, phi); !isCounter {
 			return "it may leave early, and carries a value that is no counter"

@@ -1,0 +1,109 @@
+package driver
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gocc/cmd/internal/flags"
+	"gocc/frontend"
+	"gocc/ir"
+	"gocc/midend"
+)
+
+// sanitizeOptions are the flags of the sanitizers. Each choice holds single checks, never groups.
+type sanitizeOptions struct {
+	checks, fatal, recovering choice
+}
+
+// A choice is a set of names that flags add to and take from, in the order of the command line.
+type choice []string
+
+func (c choice) has(name string) bool { return slices.Contains(c, name) }
+
+func (c *choice) add(names ...string) {
+	c.remove(names...)
+	*c = append(*c, names...)
+}
+
+func (c *choice) remove(names ...string) { *c = slices.DeleteFunc(*c, choice(names).has) }
+
+// checksNamed returns the single checks of a list such as address,undefined. It passes over those that gocc lacks.
+func checksNamed(list string) (checks []string) {
+	for name := range strings.SplitSeq(list, ",") {
+		members, _ := frontend.SanitizerChecks(name)
+		checks = append(checks, members...)
+	}
+	return checks
+}
+
+func (s *sanitizeOptions) flags() []flags.Flag {
+	// Without a list, a flag stands for that of all the checks of undefined behaviour.
+	withChecks := func(specification, help string, action func(checks ...string)) flags.Flag {
+		return flags.Do(specification, help, func(list string) { action(checksNamed(cmp.Or(list, "undefined"))...) })
+	}
+	return []flags.Flag{
+		flags.New("-fsanitize=<LIST>", "Make the program check itself: address or leak.", s.enable),
+		flags.Do("-fno-sanitize=<LIST>", "Take checks out again.", s.disable),
+		withChecks("-fsanitize-recover | -fsanitize-recover=<LIST>", "Go on after a report of these checks.", func(checks ...string) {
+			s.recovering.add(checks...)
+			s.fatal.remove(checks...)
+		}),
+		withChecks("-fno-sanitize-recover | -fno-sanitize-recover=<LIST>", "Exit after a report of these checks.", func(checks ...string) {
+			s.fatal.add(checks...)
+			s.recovering.remove(checks...)
+		}),
+	}
+}
+
+func (s *sanitizeOptions) enable(_, list string) error {
+	for name := range strings.SplitSeq(list, ",") {
+		checks, complete := frontend.SanitizerChecks(name)
+		if !complete || name == "coverage" {
+			return fmt.Errorf("unsupported option '-fsanitize=%s': gocc has no such sanitizer", name)
+		}
+		s.checks.add(checks...)
+	}
+	return nil
+}
+
+func (s *sanitizeOptions) disable(list string) {
+	s.checks.remove(checksNamed(list)...)
+}
+
+// finishSanitizers passes the choices on to the front end and the linker.
+func (o *ccOptions) finishSanitizers() error {
+	s := &o.sanitize
+	o.frontend.Sanitize = frontend.SanitizeOptions{Checks: s.checks, Recover: s.recovering}
+	o.link.Sanitizers = s.runtimes()
+	return nil
+}
+
+// runtimes returns the libraries that the checks call.
+func (s *sanitizeOptions) runtimes() (libraries []string) {
+	switch {
+	case s.checks.has("address"): // it finds leaks too
+		libraries = append(libraries, "asan")
+	case s.checks.has("leak"):
+		libraries = append(libraries, "lsan")
+	}
+	return libraries
+}
+
+// addSanitizerPasses extends the default pipelines by the passes that m asks for. It goes by
+// the IR alone, so the requests of a .ll file or of an -flto object count like those of C.
+func addSanitizerPasses(pb *midend.PassBuilder, m *ir.Module) error {
+	var attrs ir.FuncAttrs
+	for f := range m.Funcs() {
+		attrs |= f.Attrs.Func
+	}
+	var passes []string
+	if attrs&ir.SanitizeAddress != 0 || m.Flag("sanitize_address") != 0 {
+		passes = append(passes, "asan")
+	}
+	if passes == nil {
+		return nil
+	}
+	return pb.Extend("optimizer-last", strings.Join(passes, ","))
+}

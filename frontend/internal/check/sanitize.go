@@ -1,0 +1,32 @@
+package check
+
+import (
+	"strings"
+
+	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/attribute"
+	"gocc/frontend/internal/sanitizer"
+)
+
+// applySanitizerAttribute records one of the attributes that only sanitizers look at.
+func (c *Checker) applySanitizerAttribute(object *ast.Object, attr ast.Attribute) {
+	switch attr.Name {
+	case "no_sanitize":
+		for _, arg := range attr.Args {
+			// gcc takes a list in one string. A name that is unknown turns off what is never on.
+			object.NoSanitize |= sanitizer.Named(strings.Split(c.Text(arg), ",")...)
+		}
+	case "no_sanitize_address", "no_address_safety_analysis":
+		object.NoSanitize |= sanitizer.Address
+	case "disable_sanitizer_instrumentation":
+		object.NoSanitize |= sanitizer.All
+	}
+}
+
+// isIdle reports whether a row is for the sanitizers, and none is on.
+func (c *Checker) isIdle(row attribute.Row) bool { return row.ForSanitizers && !c.config.Sanitizes }
+
+// AttributeMatters reports whether name is that of an attribute which cannot be forgotten.
+func (c *Checker) AttributeMatters(name string) bool {
+	return attribute.Matters(name) && !c.isIdle(attribute.Lookup(attribute.Bare(name)))
+}
