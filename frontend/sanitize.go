@@ -40,8 +40,9 @@ func (o *SanitizeOptions) lowering() lower.Sanitizers {
 
 // sanitizerFeatures has the checks of which any makes __has_feature true of a name.
 var sanitizerFeatures = map[string]sanitizer.Set{
-	"address_sanitizer": sanitizer.Address,
-	"leak_sanitizer":    sanitizer.Leak,
+	"address_sanitizer":            sanitizer.Address,
+	"leak_sanitizer":               sanitizer.Leak,
+	"undefined_behavior_sanitizer": sanitizer.Undefined,
 }
 
 func (o *SanitizeOptions) hasFeature(name string) bool {

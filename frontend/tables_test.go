@@ -60,9 +60,11 @@ func (machine) Processor(_, features string) (ir.StringAttrs, error) {
 
 func TestEachAttributeDoesWhatItsRowSays(t *testing.T) {
 	effects := readEffects(t)
-	opts := frontend.Options{OptLevel: 2, StackProtector: 3, AutoInit: "zero", Machine: machine{}}
-	opts.Sanitize.Checks = []string{"all"}
 	for _, row := range attribute.Table {
+		opts := frontend.Options{OptLevel: 2, StackProtector: 3, AutoInit: "zero", Machine: machine{}}
+		if row.ForSanitizers {
+			opts.Sanitize = frontend.SanitizeOptions{Checks: []string{"all"}, Coverage: []string{"trace-pc"}}
+		}
 		for name := range strings.FieldsSeq(row.Names) {
 			test, hasEffect := effects[name]
 			if !hasEffect {

@@ -14,7 +14,7 @@ import (
 
 // sanitizeOptions are the flags of the sanitizers. Each choice holds single checks, never groups.
 type sanitizeOptions struct {
-	checks, fatal, recovering choice
+	checks, fatal, recovering, trapping choice
 }
 
 // A choice is a set of names that flags add to and take from, in the order of the command line.
@@ -44,7 +44,7 @@ func (s *sanitizeOptions) flags() []flags.Flag {
 		return flags.Do(specification, help, func(list string) { action(checksNamed(cmp.Or(list, "undefined"))...) })
 	}
 	return []flags.Flag{
-		flags.New("-fsanitize=<LIST>", "Make the program check itself: address or leak.", s.enable),
+		flags.New("-fsanitize=<LIST>", "Make the program check itself: address, leak, undefined, or single checks of that.", s.enable),
 		flags.Do("-fno-sanitize=<LIST>", "Take checks out again.", s.disable),
 		withChecks("-fsanitize-recover | -fsanitize-recover=<LIST>", "Go on after a report of these checks.", func(checks ...string) {
 			s.recovering.add(checks...)
@@ -54,6 +54,9 @@ func (s *sanitizeOptions) flags() []flags.Flag {
 			s.fatal.add(checks...)
 			s.recovering.remove(checks...)
 		}),
+		withChecks("-fsanitize-trap | -fsanitize-trap=<LIST> | -fsanitize-undefined-trap-on-error",
+			"Stop at once if one of these checks of undefined fails. That needs no runtime.", s.trapping.add),
+		withChecks("-fno-sanitize-trap | -fno-sanitize-trap=<LIST> | -fno-sanitize-undefined-trap-on-error", "Report them again.", s.trapping.remove),
 	}
 }
 
@@ -75,7 +78,11 @@ func (s *sanitizeOptions) disable(list string) {
 // finishSanitizers passes the choices on to the front end and the linker.
 func (o *ccOptions) finishSanitizers() error {
 	s := &o.sanitize
-	o.frontend.Sanitize = frontend.SanitizeOptions{Checks: s.checks, Recover: s.recovering}
+	// Unless it is told not to, a program goes on after a report of undefined behaviour.
+	recovering := choice(checksNamed("undefined"))
+	recovering.add(s.recovering...)
+	recovering.remove(s.fatal...)
+	o.frontend.Sanitize = frontend.SanitizeOptions{Checks: s.checks, Recover: recovering, Trap: s.trapping}
 	o.link.Sanitizers = s.runtimes()
 	return nil
 }
@@ -87,6 +94,10 @@ func (s *sanitizeOptions) runtimes() (libraries []string) {
 		libraries = append(libraries, "asan")
 	case s.checks.has("leak"):
 		libraries = append(libraries, "lsan")
+	}
+	reports := func(check string) bool { return s.checks.has(check) && !s.trapping.has(check) }
+	if len(s.checks) > 0 && slices.ContainsFunc(checksNamed("undefined"), reports) {
+		libraries = append(libraries, "ubsan")
 	}
 	return libraries
 }

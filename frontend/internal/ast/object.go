@@ -75,26 +75,37 @@ type Object struct {
 
 // Attributes are the properties of an object that need more than a flag.
 type Attributes struct {
-	Align         int64  // 0 for that of the type
-	AsmName       string // its symbol or, for a register variable, its register
-	Section       string
-	Visibility    string
-	TLSModel      string
-	Target        string   // the symbol named by alias, weakref or ifunc
-	Message       string   // that of deprecated, unavailable, warning or error
-	Versions      []string // its other names, each with a version
-	NoBuiltins    []string // the library functions whose names say nothing within it
-	Annotations   []string
-	ZeroRegisters string  // those that it clears as it returns
-	Cleanup       *Object // called with its address when it goes out of scope
-	Format        *Format
-	Processor     *Processor // if it is not that of the unit
-	Requests      []string   // the items of its target attribute
-	Clones        []Clone    // the best first
-	Constructor   uint16     // the priority at which it runs before main; 0 if it does not
-	Destructor    uint16
-	NoSanitize    sanitizer.Set // the checks that leave it alone
+	Align          int64  // 0 for that of the type
+	AsmName        string // its symbol or, for a register variable, its register
+	Section        string
+	Visibility     string
+	TLSModel       string
+	Target         string   // the symbol named by alias, weakref or ifunc
+	Message        string   // that of deprecated, unavailable, warning or error
+	Versions       []string // its other names, each with a version
+	NoBuiltins     []string // the library functions whose names say nothing within it
+	Annotations    []string
+	ZeroRegisters  string  // those that it clears as it returns
+	Cleanup        *Object // called with its address when it goes out of scope
+	Format         *Format
+	Processor      *Processor // if it is not that of the unit
+	Requests       []string   // the items of its target attribute
+	Clones         []Clone    // the best first
+	Constructor    uint16     // the priority at which it runs before main; 0 if it does not
+	Destructor     uint16
+	NoSanitize     sanitizer.Set // the checks that leave it alone
+	NonNull        []NonNull
+	ReturnsNonNull diag.Pos // of that attribute, if it has it
 }
+
+// NonNull says that an argument of a function is never a null pointer.
+type NonNull struct {
+	Argument int      // counted from 1
+	Pos      diag.Pos // of the attribute
+}
+
+// EveryArgument is the Argument of a [NonNull] that names none.
+const EveryArgument = 0
 
 // Format says that a function's arguments follow a format string.
 type Format struct {

@@ -20,6 +20,19 @@ func (c *Checker) applySanitizerAttribute(object *ast.Object, attr ast.Attribute
 		object.NoSanitize |= sanitizer.Address
 	case "disable_sanitizer_instrumentation":
 		object.NoSanitize |= sanitizer.All
+	case "no_sanitize_undefined":
+		object.NoSanitize |= sanitizer.Undefined
+	case "returns_nonnull":
+		object.ReturnsNonNull = attr.Pos
+	case "nonnull":
+		if len(attr.Args) == 0 {
+			object.NonNull = append(object.NonNull, ast.NonNull{Argument: ast.EveryArgument, Pos: attr.Pos})
+		}
+		for _, arg := range attr.Args {
+			if number, ok := c.smallConstant(arg, "argument number"); ok && number > 0 {
+				object.NonNull = append(object.NonNull, ast.NonNull{Argument: int(number), Pos: attr.Pos})
+			}
+		}
 	}
 }
 

@@ -24,6 +24,7 @@ func (f *function) convert(e *ast.Convert) value {
 	case !e.Excess && (to.Kind == types.Vector || from.Kind == types.Vector):
 		return value{scalar: f.b.Cast(ir.OpBitcast, v.scalar, abi.Scalar(to))}
 	case to.Kind != types.Complex:
+		f.checkConversion(v.scalar, from.Lane(), to)
 		return value{scalar: f.convertScalar(v.scalar, from.Lane(), to)}
 	}
 	re := f.convertScalar(v.scalar, from.Lane(), to.Elem)
@@ -126,8 +127,11 @@ func (f *function) unary(e *ast.Unary) value {
 }
 
 func (f *function) negate(x *ir.Value, t *types.Type) *ir.Value {
-	if t.Lane().IsFloat() {
+	switch {
+	case t.Lane().IsFloat():
 		return f.floatOperation(ir.OpFNeg, x.Type, x)
+	case f.checksOverflow(t):
+		return f.checkOverflow(ir.OpSSubOverflow, ir.Zero(x.Type), x, f.reportOn("negate_overflow", t, x))
 	}
 	return f.operate(token.Minus, t, ir.Zero(x.Type), x)
 }
@@ -136,6 +140,9 @@ func (f *function) binary(e *ast.Binary) value {
 	x, y := f.expr(e.X), f.expr(e.Y)
 	if f.at(e.Pos); e.Typ.Kind == types.Complex {
 		return f.complexOperation(e.Op, e.Typ, x, y)
+	}
+	if result := f.checkBinary(e, x.scalar, y.scalar); result != nil {
+		return value{scalar: result}
 	}
 	if e.Op == token.Shl || e.Op == token.Shr {
 		y.scalar = f.b.Resize(y.scalar, x.scalar.Type, false)
@@ -178,8 +185,8 @@ func (f *function) trapOnOverflow(checked ir.Op, x, y *ir.Value) *ir.Value {
 	return result
 }
 
-// advance adds the index of e to base, which is its pointer.
-func (f *function) advance(base *ir.Value, e *ast.PtrAdd) *ir.Value {
+// advance adds the index of e to base, which is its pointer. If accessed, the sum must point to an object.
+func (f *function) advance(base *ir.Value, e *ast.PtrAdd, accessed bool) *ir.Value {
 	index := f.scalar(e.Index)
 	if f.at(e.Pos); index.IsZero() {
 		return base
@@ -195,7 +202,10 @@ func (f *function) advance(base *ir.Value, e *ast.PtrAdd) *ir.Value {
 	if elem.Kind == types.Func {
 		flags = 0
 	}
-	return f.b.GEP(flags, stride, base, f.scale(index, count, 0))
+	f.checkIndex(e, index, accessed)
+	index = f.scale(index, count, 0)
+	f.checkOffset(base, index, stride.Size())
+	return f.b.GEP(flags, stride, base, index)
 }
 
 func (f *function) pointerDifference(e *ast.PtrDiff) *ir.Value {

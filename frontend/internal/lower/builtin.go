@@ -43,6 +43,7 @@ func (f *function) builtin(e *ast.Builtin) value {
 func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 	switch e.Op {
 	case ast.Unreachable:
+		f.checkUnreachable()
 		return nil
 	case ast.Expect:
 		return args[0]
@@ -105,6 +106,7 @@ func (f *function) scalarBuiltin(e *ast.Builtin, args []*ir.Value) *ir.Value {
 	case op == ir.OpSqrt:
 		return f.floatOperation(op, args[0].Type, operands...)
 	case (op == ir.OpCtlz || op == ir.OpCttz) && !args[0].IsConst():
+		f.checkBitCount(op, args[0])
 		flags = ir.ZeroPoison
 	case op == ir.OpAbs && !f.Wrapv:
 		flags = ir.NSW
@@ -127,6 +129,7 @@ func (f *function) reinterpret(v value, from, to *types.Type) value {
 }
 
 func (f *function) memoryBuiltin(e *ast.Builtin, args []*ir.Value) {
+	f.checkBlockArguments(args)
 	to, size := args[0], args[2]
 	var v *ir.Value
 	switch e.Op {

@@ -164,6 +164,7 @@ func (f *function) makeCall(e *ast.Call, sig *signature, into *place) *ir.Value 
 		args = append(args, v)
 	}
 	f.at(e.Pos)
+	f.checkArguments(e, args)
 	call := f.emitCall(sig, address, args, into)
 	f.markCall(call, sig, e)
 	return call

@@ -55,7 +55,7 @@ func (f *function) expr(e ast.Expr) value {
 	case *ast.Logical:
 		return value{scalar: f.b.Cast(ir.OpZExt, f.logical(e), ir.I32)}
 	case *ast.PtrAdd:
-		return value{scalar: f.advance(f.scalar(e.Ptr), e)}
+		return value{scalar: f.advance(f.scalar(e.Ptr), e, false)}
 	case *ast.PtrDiff:
 		return value{scalar: f.pointerDifference(e)}
 	case *ast.Conditional:
@@ -129,6 +129,7 @@ func (f *function) update(e *ast.Update) value {
 	operand := f.expr(e.Operand)
 	p := f.place(e.Target)
 	f.at(e.Pos)
+	f.checkPointee(&p, loading)
 	var old, updated value
 	combine := func(current value) value {
 		f.share(e.Old, current)

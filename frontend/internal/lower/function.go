@@ -5,6 +5,7 @@ import (
 
 	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/sanitizer"
 	"gocc/frontend/internal/types"
 	"gocc/ir"
 	"gocc/ir/diag"
@@ -21,6 +22,7 @@ type function struct {
 
 	control
 	floatMode ast.FloatMode
+	checks    sanitizer.Set
 	scope     *ir.Scope
 	lastPos   diag.Pos
 
@@ -39,7 +41,7 @@ func (u *unit) defineFunction(object *ast.Object, fn *ir.Func) {
 	body := object.Body
 	f := &function{
 		unit: u, object: object, body: body, sig: u.signatureOf(body.Type, u.conventionOf(object)), fn: fn,
-		locals: make([]*ir.Value, len(body.Locals)), floatMode: body.Float,
+		locals: make([]*ir.Value, len(body.Locals)), floatMode: body.Float, checks: u.checksIn(object),
 	}
 	u.markDefinition(object, &fn.Attrs)
 	f.openSubprogram()
@@ -208,6 +210,7 @@ func (f *function) returnStatement(s *ast.Return) {
 		f.discard(s.Value)
 	}
 	f.at(s.Pos)
+	f.checkResult(result)
 	f.leave(result)
 }
 

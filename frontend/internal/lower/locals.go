@@ -118,7 +118,9 @@ func (f *function) extent(extent *types.Extent) *ir.Value {
 
 func (f *function) evaluateBounds(bounds []ast.Bound) {
 	for _, bound := range bounds {
-		f.b.Store(f.scalar(bound.Len), f.extent(bound.Extent), ir.I64.Align())
+		length := f.scalar(bound.Len)
+		f.checkLength(bound, length)
+		f.b.Store(length, f.extent(bound.Extent), ir.I64.Align())
 		if f.debug != nil {
 			f.describeLength(bound.Extent)
 		}

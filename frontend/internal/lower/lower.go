@@ -31,6 +31,7 @@ type Config struct {
 	FiniteLoops       bool     // C17 6.8.5p6 holds
 	NoBuiltin         bool     // no function is the C library's
 	NoBuiltins        []string // nor are these
+	StrictFlexArrays  int      // see [ast.Member.IsOpenEnded]
 	NoTailCalls       bool
 
 	Common         bool

@@ -4,6 +4,7 @@ import (
 	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/constant"
+	"gocc/frontend/internal/sanitizer"
 	"gocc/frontend/internal/types"
 	"gocc/ir"
 )
@@ -14,6 +15,8 @@ type place struct {
 	typ   *types.Type
 	align int64
 	path  accessPath
+	// doubtful says that addr is a pointer that the program has computed, and no sanitizer has looked at yet.
+	doubtful bool
 
 	field *types.Field // of a bit-field, whose storage unit is at addr
 	lane  *lane        // of an element of the vector at addr
@@ -78,6 +81,7 @@ func (f *function) place(e ast.Expr) place {
 	case *ast.Member:
 		record := f.place(e.X)
 		f.at(e.Pos)
+		f.checkPointee(&record, selectingMember)
 		p := f.part(record, e.Typ, e.Field.Offset)
 		if p.path = record.path.member(record.typ, e.Field); e.Field.IsBitField {
 			p.field = e.Field
@@ -115,13 +119,13 @@ func (f *function) pointee(e ast.Expr, t *types.Type) place {
 		return f.place(origin.X)
 	case ok && origin.X.Type().Kind == types.Array && origin.X.Type().Elem == t:
 		array := f.place(origin.X)
-		p := place{addr: array.addr, typ: t, align: min(array.align, t.Align()), path: array.path.element(array.typ)}
+		p := place{addr: array.addr, typ: t, align: min(array.align, t.Align()), path: array.path.element(array.typ), doubtful: array.doubtful}
 		if isSum {
-			p.addr = f.advance(p.addr, sum)
+			p.addr = f.advance(p.addr, sum, true)
 		}
 		return p
 	}
-	return place{addr: f.scalar(e), typ: t, align: t.Align(), path: accessPath{untyped: isPun(e)}}
+	return place{addr: f.scalar(e), typ: t, align: t.Align(), path: accessPath{untyped: isPun(e)}, doubtful: true}
 }
 
 // isPun reports whether the pointer e is a cast or an offset of an address taken
@@ -178,6 +182,7 @@ func (f *function) detached(v value, t *types.Type) value {
 func (p *place) record() value { return value{scalar: p.addr, align: p.align} }
 
 func (f *function) load(p place) value {
+	f.checkPointee(&p, loading)
 	switch t := p.typ; {
 	case t.Kind == types.Void:
 		return value{}
@@ -201,9 +206,12 @@ func (f *function) load(p place) value {
 	if tag := f.aliasTag(&p); tag != nil {
 		v.SetAliasTag(tag)
 	}
-	if p.typ.Kind == types.Bool {
+	switch {
+	case p.typ.Kind == types.Bool && f.checks.Has(sanitizer.Bool):
+		v = f.checkBool(v, p.typ)
+	case p.typ.Kind == types.Bool:
 		v = f.b.Emit(ir.OpTrunc, ir.NUW, ir.I1, v)
-	} else if p.typ.IsBitPrecise() { // other compilers leave anything in its padding
+	case p.typ.IsBitPrecise(): // other compilers leave anything in its padding
 		v = f.b.Resize(v, abi.Scalar(p.typ), false)
 	}
 	return value{scalar: v}
@@ -211,6 +219,7 @@ func (f *function) load(p place) value {
 
 // store writes v, and returns the value that p then has.
 func (f *function) store(p place, v value) value {
+	f.checkPointee(&p, storing)
 	switch t := p.typ; {
 	case t.Quals&types.Atomic != 0:
 		f.atomicStore(p, v, ir.SeqCst)

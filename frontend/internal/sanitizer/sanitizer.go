@@ -11,14 +11,36 @@ type Set uint32
 const (
 	Address Set = 1 << iota
 	Leak
+	Alignment
+	ArrayBounds
+	Bool
+	Builtin
+	FloatCastOverflow
+	DivideByZero
+	NonNull
+	Null
+	ObjectSize
+	PointerOverflow
+	ReturnsNonNull
+	ShiftBase
+	ShiftExponent
+	SignedOverflow
+	Unreachable
+	VLABound
 	// Coverage checks nothing: it tells a fuzzer where the program has been.
 	Coverage
 
 	All = Coverage<<1 - 1
+	// Undefined are the checks for undefined behaviour, which lowering makes.
+	Undefined = VLABound<<1 - Alignment
 )
 
 var names = []string{
-	"address", "leak", "coverage",
+	"address", "leak",
+	"alignment", "array-bounds", "bool", "builtin", "float-cast-overflow", "integer-divide-by-zero", "nonnull-attribute", "null",
+	"object-size", "pointer-overflow", "returns-nonnull-attribute", "shift-base", "shift-exponent", "signed-integer-overflow",
+	"unreachable", "vla-bound",
+	"coverage",
 }
 
 // A group is a name for several checks. It is partial if clang's has more.
@@ -28,7 +50,13 @@ type group struct {
 }
 
 var groups = map[string]group{
-	"all": {All, true},
+	"all":       {All, true},
+	"undefined": {Undefined, false},
+	"shift":     {ShiftBase | ShiftExponent, false},
+	"bounds":    {ArrayBounds, true},
+	"integer":   {DivideByZero | ShiftBase | ShiftExponent | SignedOverflow, true},
+	// These find nothing in C.
+	"enum": {}, "return": {}, "vptr": {},
 }
 
 // Lookup returns the checks that name stands for, and whether they are all that it asks for.
