@@ -157,6 +157,7 @@ func (o *Options) predefined() string {
 	define(o.PIE, "__PIE__ 2", "__pie__ 2")
 	define(o.StackProtector > 0, [...]string{"", "__SSP__ 1", "__SSP_STRONG__ 2", "__SSP_ALL__ 3"}[o.StackProtector])
 	define(o.Sanitize.hasFeature("address_sanitizer"), "__SANITIZE_ADDRESS__ 1")
+	define(o.Sanitize.hasFeature("thread_sanitizer"), "__SANITIZE_THREAD__ 1")
 	b.WriteString(targetMacros)
 	return b.String()
 }

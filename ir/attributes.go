@@ -98,6 +98,8 @@ const (
 	// SanitizeAddress asks the pass asan to check the function's accesses. Until then, no pass
 	// may add an access that the function would not have made, however harmless.
 	SanitizeAddress
+	// SanitizeThread asks the same of the pass tsan.
+	SanitizeThread
 	// NoMerge on a call asks that it keep a return address of its own, by which a report finds its line.
 	NoMerge
 )

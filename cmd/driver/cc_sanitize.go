@@ -2,6 +2,7 @@ package driver
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,7 +45,7 @@ func (s *sanitizeOptions) flags() []flags.Flag {
 		return flags.Do(specification, help, func(list string) { action(checksNamed(cmp.Or(list, "undefined"))...) })
 	}
 	return []flags.Flag{
-		flags.New("-fsanitize=<LIST>", "Make the program check itself: address, leak, undefined, or single checks of that.", s.enable),
+		flags.New("-fsanitize=<LIST>", "Make the program check itself: address, leak, thread, undefined, or single checks of that.", s.enable),
 		flags.Do("-fno-sanitize=<LIST>", "Take checks out again.", s.disable),
 		withChecks("-fsanitize-recover | -fsanitize-recover=<LIST>", "Go on after a report of these checks.", func(checks ...string) {
 			s.recovering.add(checks...)
@@ -78,6 +79,9 @@ func (s *sanitizeOptions) disable(list string) {
 // finishSanitizers passes the choices on to the front end and the linker.
 func (o *ccOptions) finishSanitizers() error {
 	s := &o.sanitize
+	if s.checks.has("thread") && (s.checks.has("address") || s.checks.has("leak")) {
+		return errors.New("'-fsanitize=thread' cannot be combined with 'address' or 'leak'")
+	}
 	// Unless it is told not to, a program goes on after a report of undefined behaviour.
 	recovering := choice(checksNamed("undefined"))
 	recovering.add(s.recovering...)
@@ -94,6 +98,8 @@ func (s *sanitizeOptions) runtimes() (libraries []string) {
 		libraries = append(libraries, "asan")
 	case s.checks.has("leak"):
 		libraries = append(libraries, "lsan")
+	case s.checks.has("thread"):
+		libraries = append(libraries, "tsan")
 	}
 	reports := func(check string) bool { return s.checks.has(check) && !s.trapping.has(check) }
 	if len(s.checks) > 0 && slices.ContainsFunc(checksNamed("undefined"), reports) {
@@ -112,6 +118,9 @@ func addSanitizerPasses(pb *midend.PassBuilder, m *ir.Module) error {
 	var passes []string
 	if attrs&ir.SanitizeAddress != 0 || m.Flag("sanitize_address") != 0 {
 		passes = append(passes, "asan")
+	}
+	if attrs&ir.SanitizeThread != 0 || m.Flag("sanitize_thread") != 0 {
+		passes = append(passes, "tsan")
 	}
 	if passes == nil {
 		return nil

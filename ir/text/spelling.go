@@ -66,7 +66,7 @@ var funcAttrs = words[ir.FuncAttrs]{
 	{"norecurse", ir.NoRecurse}, {"noredzone", ir.NoRedZone}, {"noreturn", ir.NoReturn},
 	{"nosync", ir.NoSync}, {"nounwind", ir.NoUnwind}, {"null_pointer_is_valid", ir.NullPointerIsValid},
 	{"optnone", ir.OptNone}, {"optsize", ir.OptSize},
-	{"sanitize_address", ir.SanitizeAddress},
+	{"sanitize_address", ir.SanitizeAddress}, {"sanitize_thread", ir.SanitizeThread},
 	{"returns_twice", ir.ReturnsTwice}, {"ssp", ir.StackProtect}, {"sspreq", ir.StackProtectAll},
 	{"sspstrong", ir.StackProtectStrong}, {"strictfp", ir.StrictFP}, {"uwtable", ir.UnwindTable}, {"willreturn", ir.WillReturn},
 }

@@ -125,7 +125,7 @@ var Table = []Row{
 	// Sanitizers.
 	{Names: "no_sanitize disable_sanitizer_instrumentation", State: Honoured, On: symbols, ForSanitizers: true},
 	{Names: "no_sanitize_address no_address_safety_analysis", State: Honoured, On: symbols, ForSanitizers: true},
-	{Names: "no_sanitize_undefined", State: Honoured, On: Function, ForSanitizers: true},
+	{Names: "no_sanitize_thread no_sanitize_undefined", State: Honoured, On: Function, ForSanitizers: true},
 	{Names: "nonnull returns_nonnull", State: Honoured, On: anything, ForSanitizers: true}, // only a function's are checked
 
 	// Diagnostics.
@@ -148,7 +148,7 @@ var Table = []Row{
 	// For instrumentation that no flag turns on.
 	{State: Inert, Names: `cfi_canonical_jump_table cfi_salt cfi_unchecked_callee
 		no_instrument_function no_profile_instrument_function
-		no_sanitize_memory no_sanitize_thread xray_always_instrument xray_log_args xray_never_instrument`},
+		no_sanitize_memory xray_always_instrument xray_log_args xray_never_instrument`},
 	// For debuggers.
 	{State: Inert, Names: "artificial btf_decl_tag btf_type_tag nodebug preferred_type"},
 	// For warnings and static analyzers.

@@ -27,12 +27,18 @@ func (u *unit) requestModuleSanitizers() {
 	if u.Sanitize.Checks.Has(sanitizer.Address) {
 		u.module.SetFlag(ir.ModuleFlag{Key: "sanitize_address", Value: 1, Merge: ir.MergeMax})
 	}
+	if u.Sanitize.Checks.Has(sanitizer.Thread) {
+		u.module.SetFlag(ir.ModuleFlag{Key: "sanitize_thread", Value: 1, Merge: ir.MergeMax})
+	}
 }
 
 func (u *unit) requestSanitizers(function *ast.Object, attrs *ir.Attributes) {
 	checks := u.checksIn(function)
 	if checks.Has(sanitizer.Address) {
 		attrs.Func |= ir.SanitizeAddress
+	}
+	if checks.Has(sanitizer.Thread) {
+		attrs.Func |= ir.SanitizeThread
 	}
 	if checks.Has(sanitizer.Address & u.Sanitize.Recover) {
 		attrs.Strings = attrs.Strings.With("sanitize-address-recover", "")

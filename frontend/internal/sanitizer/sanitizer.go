@@ -11,6 +11,7 @@ type Set uint32
 const (
 	Address Set = 1 << iota
 	Leak
+	Thread
 	Alignment
 	ArrayBounds
 	Bool
@@ -36,7 +37,7 @@ const (
 )
 
 var names = []string{
-	"address", "leak",
+	"address", "leak", "thread",
 	"alignment", "array-bounds", "bool", "builtin", "float-cast-overflow", "integer-divide-by-zero", "nonnull-attribute", "null",
 	"object-size", "pointer-overflow", "returns-nonnull-attribute", "shift-base", "shift-exponent", "signed-integer-overflow",
 	"unreachable", "vla-bound",

@@ -123,7 +123,7 @@ func Escapes(use *ir.Use) bool {
 func IsLifetime(v *ir.Value) bool { return v.Op == ir.OpLifetimeStart || v.Op == ir.OpLifetimeEnd }
 
 // Sanitizers are the attributes under which each access will be checked.
-const Sanitizers = ir.SanitizeAddress
+const Sanitizers = ir.SanitizeAddress | ir.SanitizeThread
 
 // IsSanitized reports whether the instruction v is in a function where an access that the program
 // does not make, even one that cannot trap, could be reported as the program's mistake.
