@@ -42,6 +42,7 @@ func (o *SanitizeOptions) lowering() lower.Sanitizers {
 var sanitizerFeatures = map[string]sanitizer.Set{
 	"address_sanitizer":            sanitizer.Address,
 	"leak_sanitizer":               sanitizer.Leak,
+	"coverage_sanitizer":           sanitizer.Coverage,
 	"thread_sanitizer":             sanitizer.Thread,
 	"undefined_behavior_sanitizer": sanitizer.Undefined,
 }

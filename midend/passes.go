@@ -36,6 +36,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, poolalloc.Pass{Heuristic: poolalloc.Collections{}}, "Gives each data structure on the heap a pool of its own")
 	Register(pb, sanitize.Address{}, "Checks the accesses of `sanitize_address` functions, and puts red zones around variables")
 	Register(pb, sanitize.Thread{}, "Tells the race detector of the accesses of `sanitize_thread` functions")
+	Register(pb, sanitize.Coverage{}, "Tells a fuzzer of the edges and comparisons of `\"sanitize-coverage\"` functions")
 	Register(pb, ipo.DropAvailable{}, "Drops the definitions that exist only to be inlined")
 	Register(pb, ipo.GlobalDCE{}, "Removes unused functions, variables and declarations")
 

@@ -16,6 +16,9 @@ import (
 // sanitizeOptions are the flags of the sanitizers. Each choice holds single checks, never groups.
 type sanitizeOptions struct {
 	checks, fatal, recovering, trapping choice
+
+	coverage choice // the items of -fsanitize-coverage=
+	fuzzes   bool   // -fsanitize=fuzzer-no-link
 }
 
 // A choice is a set of names that flags add to and take from, in the order of the command line.
@@ -45,7 +48,8 @@ func (s *sanitizeOptions) flags() []flags.Flag {
 		return flags.Do(specification, help, func(list string) { action(checksNamed(cmp.Or(list, "undefined"))...) })
 	}
 	return []flags.Flag{
-		flags.New("-fsanitize=<LIST>", "Make the program check itself: address, leak, thread, undefined, or single checks of that.", s.enable),
+		flags.New("-fsanitize=<LIST>", "Make the program check itself: address, leak, thread, undefined or single checks of that. "+
+			"fuzzer-no-link is the coverage that libFuzzer needs.", s.enable),
 		flags.Do("-fno-sanitize=<LIST>", "Take checks out again.", s.disable),
 		withChecks("-fsanitize-recover | -fsanitize-recover=<LIST>", "Go on after a report of these checks.", func(checks ...string) {
 			s.recovering.add(checks...)
@@ -58,22 +62,62 @@ func (s *sanitizeOptions) flags() []flags.Flag {
 		withChecks("-fsanitize-trap | -fsanitize-trap=<LIST> | -fsanitize-undefined-trap-on-error",
 			"Stop at once if one of these checks of undefined fails. That needs no runtime.", s.trapping.add),
 		withChecks("-fno-sanitize-trap | -fno-sanitize-trap=<LIST> | -fno-sanitize-undefined-trap-on-error", "Report them again.", s.trapping.remove),
+		flags.New("-fsanitize-coverage=<LIST>", "Tell a fuzzer where the program goes: "+strings.Join(coverageItems, ", ")+".", s.cover),
+		flags.Do("-fno-sanitize-coverage=<LIST>", "Take items out again.", func(list string) { s.coverage.remove(strings.Split(list, ",")...) }),
 	}
 }
 
 func (s *sanitizeOptions) enable(_, list string) error {
 	for name := range strings.SplitSeq(list, ",") {
-		checks, complete := frontend.SanitizerChecks(name)
-		if !complete || name == "coverage" {
+		switch checks, complete := frontend.SanitizerChecks(name); {
+		case name == "fuzzer-no-link":
+			s.fuzzes = true
+		case name == "fuzzer":
+			return errors.New("unsupported option '-fsanitize=fuzzer': gocc has no libFuzzer; use 'fuzzer-no-link', and link the library by its path")
+		case !complete || name == "coverage":
 			return fmt.Errorf("unsupported option '-fsanitize=%s': gocc has no such sanitizer", name)
+		default:
+			s.checks.add(checks...)
 		}
-		s.checks.add(checks...)
 	}
 	return nil
 }
 
 func (s *sanitizeOptions) disable(list string) {
 	s.checks.remove(checksNamed(list)...)
+	if slices.ContainsFunc(strings.Split(list, ","), choice{"fuzzer-no-link", "fuzzer", "all"}.has) {
+		s.fuzzes = false
+	}
+}
+
+// The items of -fsanitize-coverage=.
+var (
+	coverageLevels  = choice{"func", "bb", "edge"}
+	coverageTracers = choice{"trace-pc", "trace-pc-guard", "inline-8bit-counters"}
+	coverageItems   = slices.Concat(coverageLevels, coverageTracers, choice{"pc-table", "trace-cmp", "trace-div", "indirect-calls", "no-prune"})
+)
+
+func (s *sanitizeOptions) cover(_, list string) error {
+	for item := range strings.SplitSeq(list, ",") {
+		if !coverageItems.has(item) {
+			return fmt.Errorf("unsupported option '-fsanitize-coverage=%s': gocc has only %s", item, strings.Join(coverageItems, ", "))
+		}
+		if coverageLevels.has(item) {
+			s.coverage.remove(coverageLevels...)
+		}
+		s.coverage.add(item)
+	}
+	return nil
+}
+
+// completeCoverage adds the items that others imply.
+func (s *sanitizeOptions) completeCoverage() {
+	if s.fuzzes {
+		s.coverage.add("inline-8bit-counters", "pc-table", "trace-cmp", "indirect-calls")
+	}
+	if slices.ContainsFunc(s.coverage, coverageLevels.has) && !slices.ContainsFunc(s.coverage, coverageTracers.has) {
+		s.coverage.add("trace-pc-guard")
+	}
 }
 
 // finishSanitizers passes the choices on to the front end and the linker.
@@ -82,17 +126,18 @@ func (o *ccOptions) finishSanitizers() error {
 	if s.checks.has("thread") && (s.checks.has("address") || s.checks.has("leak")) {
 		return errors.New("'-fsanitize=thread' cannot be combined with 'address' or 'leak'")
 	}
+	s.completeCoverage()
 	// Unless it is told not to, a program goes on after a report of undefined behaviour.
 	recovering := choice(checksNamed("undefined"))
 	recovering.add(s.recovering...)
 	recovering.remove(s.fatal...)
-	o.frontend.Sanitize = frontend.SanitizeOptions{Checks: s.checks, Recover: recovering, Trap: s.trapping}
-	o.link.Sanitizers = s.runtimes()
+	o.frontend.Sanitize = frontend.SanitizeOptions{Checks: s.checks, Recover: recovering, Trap: s.trapping, Coverage: s.coverage}
+	o.link.Sanitizers = s.runtimes(o.link.Static || o.link.StaticPIE)
 	return nil
 }
 
 // runtimes returns the libraries that the checks call.
-func (s *sanitizeOptions) runtimes() (libraries []string) {
+func (s *sanitizeOptions) runtimes(isStatic bool) (libraries []string) {
 	switch {
 	case s.checks.has("address"): // it finds leaks too
 		libraries = append(libraries, "asan")
@@ -102,7 +147,9 @@ func (s *sanitizeOptions) runtimes() (libraries []string) {
 		libraries = append(libraries, "tsan")
 	}
 	reports := func(check string) bool { return s.checks.has(check) && !s.trapping.has(check) }
-	if len(s.checks) > 0 && slices.ContainsFunc(checksNamed("undefined"), reports) {
+	// Any runtime has callbacks for coverage that do nothing, so that a program links without its fuzzer.
+	needsCallbacks := len(s.coverage) > 0 && libraries == nil && !isStatic
+	if needsCallbacks || len(s.checks) > 0 && slices.ContainsFunc(checksNamed("undefined"), reports) {
 		libraries = append(libraries, "ubsan")
 	}
 	return libraries
@@ -112,10 +159,13 @@ func (s *sanitizeOptions) runtimes() (libraries []string) {
 // the IR alone, so the requests of a .ll file or of an -flto object count like those of C.
 func addSanitizerPasses(pb *midend.PassBuilder, m *ir.Module) error {
 	var attrs ir.FuncAttrs
+	var passes choice
 	for f := range m.Funcs() {
 		attrs |= f.Attrs.Func
+		if _, asks := f.Attrs.Strings.Lookup("sanitize-coverage"); asks {
+			passes.add("sancov-module") // first, or it would count the branches of the other passes' checks
+		}
 	}
-	var passes []string
 	if attrs&ir.SanitizeAddress != 0 || m.Flag("sanitize_address") != 0 {
 		passes = append(passes, "asan")
 	}

@@ -125,7 +125,7 @@ var Table = []Row{
 	// Sanitizers.
 	{Names: "no_sanitize disable_sanitizer_instrumentation", State: Honoured, On: symbols, ForSanitizers: true},
 	{Names: "no_sanitize_address no_address_safety_analysis", State: Honoured, On: symbols, ForSanitizers: true},
-	{Names: "no_sanitize_thread no_sanitize_undefined", State: Honoured, On: Function, ForSanitizers: true},
+	{Names: "no_sanitize_coverage no_sanitize_thread no_sanitize_undefined", State: Honoured, On: Function, ForSanitizers: true},
 	{Names: "nonnull returns_nonnull", State: Honoured, On: anything, ForSanitizers: true}, // only a function's are checked
 
 	// Diagnostics.

@@ -20,6 +20,8 @@ func (c *Checker) applySanitizerAttribute(object *ast.Object, attr ast.Attribute
 		object.NoSanitize |= sanitizer.Address
 	case "disable_sanitizer_instrumentation":
 		object.NoSanitize |= sanitizer.All
+	case "no_sanitize_coverage":
+		object.NoSanitize |= sanitizer.Coverage
 	case "no_sanitize_thread":
 		object.NoSanitize |= sanitizer.Thread
 	case "no_sanitize_undefined":

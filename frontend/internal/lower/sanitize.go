@@ -40,6 +40,9 @@ func (u *unit) requestSanitizers(function *ast.Object, attrs *ir.Attributes) {
 	if checks.Has(sanitizer.Thread) {
 		attrs.Func |= ir.SanitizeThread
 	}
+	if checks.Has(sanitizer.Coverage) {
+		attrs.Strings = attrs.Strings.With("sanitize-coverage", u.Sanitize.Coverage)
+	}
 	if checks.Has(sanitizer.Address & u.Sanitize.Recover) {
 		attrs.Strings = attrs.Strings.With("sanitize-address-recover", "")
 	}

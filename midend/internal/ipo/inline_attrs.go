@@ -64,7 +64,7 @@ func (in *inliner) combine(caller, callee *ir.Func, forced bool) (after settings
 		// The caller's own arithmetic could move to where the callee has changed the rounding mode.
 		return after, "it uses the floating-point environment and the caller does not"
 	case forced:
-	case (inner.flags^outer.flags)&match.Sanitizers != 0:
+	case (inner.flags^outer.flags)&match.Sanitizers != 0 || tellsFuzzer(inner) != tellsFuzzer(outer):
 		return after, "the two are not checked by the same sanitizers"
 	case !protectionAgrees(outer.flags, inner.flags, callee):
 		return after, "only one of the two has a stack protector"
@@ -95,6 +95,11 @@ func (in *inliner) combine(caller, callee *ir.Func, forced bool) (after settings
 	}
 	after.strings = withVectorsOf(after.strings, inner.strings)
 	return after, ""
+}
+
+func tellsFuzzer(s settings) bool {
+	_, tells := s.strings.Lookup("sanitize-coverage")
+	return tells
 }
 
 // withVectorsOf makes the caller's attributes ask for registers as wide as the callee's vectors need. To say nothing is to ask for the widest.

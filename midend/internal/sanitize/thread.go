@@ -10,9 +10,6 @@ import (
 	"gocc/midend/analysis"
 )
 
-// coveragePrefix starts the names of the sections in which the linker gathers a fuzzer's tables.
-const coveragePrefix = "__sancov_"
-
 // Thread tells the runtime of each access that another thread could race with, and has it carry out
 // the atomic operations, from which it learns what happens before what.
 // See Serebryany et al., "Dynamic Race Detection with LLVM Compiler" (2011).
