@@ -62,7 +62,7 @@ func inertFlags() []flags.Flag {
 // refusedFlags are those that promise something gocc does not do.
 func refusedFlags() []flags.Flag {
 	return []flags.Flag{
-		flags.Refuse("-fsanitize-<PART>", "gocc's sanitizers have no such setting"),
+		flags.Refuse("-fsanitize-<PART> | -fno-sanitize-address-use-after-scope", "gocc's sanitizers have no such setting"),
 		flags.Refuse("--coverage | -coverage | -fprofile-<KIND> | -ftest-coverage | -fcoverage-mapping | -p | -pg | -mfentry"+
 			" | -finstrument-functions | -fpatchable-function-entry=<N> | -fstack-usage", "gocc does not instrument programs"),
 		flags.Refuse("-fopenmp[<RUNTIME>]", "gocc does not implement OpenMP"),

@@ -19,6 +19,8 @@ type sanitizeOptions struct {
 
 	coverage choice // the items of -fsanitize-coverage=
 	fuzzes   bool   // -fsanitize=fuzzer-no-link
+
+	noRuntime bool
 }
 
 // A choice is a set of names that flags add to and take from, in the order of the command line.
@@ -59,11 +61,12 @@ func (s *sanitizeOptions) flags() []flags.Flag {
 			s.fatal.add(checks...)
 			s.recovering.remove(checks...)
 		}),
-		withChecks("-fsanitize-trap | -fsanitize-trap=<LIST> | -fsanitize-undefined-trap-on-error",
-			"Stop at once if one of these checks of undefined fails. That needs no runtime.", s.trapping.add),
+		flags.New("-fsanitize-trap | -fsanitize-trap=<LIST> | -fsanitize-undefined-trap-on-error",
+			"Stop at once if one of these checks of undefined fails. That needs no runtime.", s.trap),
 		withChecks("-fno-sanitize-trap | -fno-sanitize-trap=<LIST> | -fno-sanitize-undefined-trap-on-error", "Report them again.", s.trapping.remove),
 		flags.New("-fsanitize-coverage=<LIST>", "Tell a fuzzer where the program goes: "+strings.Join(coverageItems, ", ")+".", s.cover),
 		flags.Do("-fno-sanitize-coverage=<LIST>", "Take items out again.", func(list string) { s.coverage.remove(strings.Split(list, ",")...) }),
+		flags.Toggle("-fno-sanitize-link-runtime", "Leave the sanitizers' libraries out of the link.", &s.noRuntime, true),
 	}
 }
 
@@ -88,6 +91,16 @@ func (s *sanitizeOptions) disable(list string) {
 	if slices.ContainsFunc(strings.Split(list, ","), choice{"fuzzer-no-link", "fuzzer", "all"}.has) {
 		s.fuzzes = false
 	}
+}
+
+func (s *sanitizeOptions) trap(_, list string) error {
+	for name := range strings.SplitSeq(list, ",") {
+		if name == "address" || name == "leak" || name == "thread" {
+			return fmt.Errorf("unsupported option '-fsanitize-trap=%s': only the checks of 'undefined' can trap", name)
+		}
+	}
+	s.trapping.add(checksNamed(cmp.Or(list, "undefined"))...)
+	return nil
 }
 
 // The items of -fsanitize-coverage=.
@@ -132,7 +145,9 @@ func (o *ccOptions) finishSanitizers() error {
 	recovering.add(s.recovering...)
 	recovering.remove(s.fatal...)
 	o.frontend.Sanitize = frontend.SanitizeOptions{Checks: s.checks, Recover: recovering, Trap: s.trapping, Coverage: s.coverage}
-	o.link.Sanitizers = s.runtimes(o.link.Static || o.link.StaticPIE)
+	if !s.noRuntime {
+		o.link.Sanitizers = s.runtimes(o.link.Static || o.link.StaticPIE)
+	}
 	return nil
 }
 
