@@ -42,6 +42,7 @@ func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 		Wrapv:            opts.Wrapv,
 		OpenMPSIMD:       opts.OpenMPSIMD,
 		StrictFlexArrays: opts.StrictFlexArrays,
+		Sanitizes:        opts.Sanitize.checks() != 0,
 		Processor:        opts.processor,
 	}, table, rep)
 	parse.Unit(newPreprocessor(name, text, opts, table, rep), table, checker, rep)
@@ -50,24 +51,26 @@ func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 
 func (o *Options) lowering() lower.Config {
 	config := lower.Config{
-		Optimize:       o.OptLevel > 0,
-		Wrapv:          o.Wrapv,
-		Trapv:          o.Trapv,
-		NullIsValid:    o.NullIsValid,
-		WrapPointers:   o.Wrapv || o.WrapvPointer,
-		StrictAliasing: o.OptLevel > 0 && !o.NoStrictAliasing,
-		FiniteLoops:    o.language().Standard >= token.C11,
-		NoTailCalls:    o.NoTailCalls,
-		Common:         o.Common,
-		PIC:            o.PIC,
-		PIE:            o.PIE,
-		Visibility:     o.Visibility,
-		NoBuiltin:      o.NoBuiltin || o.Freestanding,
-		NoBuiltins:     o.NoBuiltins,
-		OptSize:        o.OptSize,
-		StackProtector: [...]ir.FuncAttrs{0, ir.StackProtect, ir.StackProtectStrong, ir.StackProtectAll}[o.StackProtector],
-		MapPath:        o.MapDebugPath,
-		AutoInit:       map[string]lower.AutoInit{"zero": lower.ZeroInit, "pattern": lower.PatternInit}[o.AutoInit],
+		Optimize:         o.OptLevel > 0,
+		Wrapv:            o.Wrapv,
+		Trapv:            o.Trapv,
+		NullIsValid:      o.NullIsValid,
+		WrapPointers:     o.Wrapv || o.WrapvPointer,
+		StrictAliasing:   o.OptLevel > 0 && !o.NoStrictAliasing,
+		FiniteLoops:      o.language().Standard >= token.C11,
+		NoTailCalls:      o.NoTailCalls,
+		Common:           o.Common,
+		PIC:              o.PIC,
+		PIE:              o.PIE,
+		Visibility:       o.Visibility,
+		NoBuiltin:        o.NoBuiltin || o.Freestanding,
+		NoBuiltins:       o.NoBuiltins,
+		OptSize:          o.OptSize,
+		StackProtector:   [...]ir.FuncAttrs{0, ir.StackProtect, ir.StackProtectStrong, ir.StackProtectAll}[o.StackProtector],
+		StrictFlexArrays: o.StrictFlexArrays,
+		Sanitize:         o.Sanitize.lowering(),
+		MapPath:          o.MapDebugPath,
+		AutoInit:         map[string]lower.AutoInit{"zero": lower.ZeroInit, "pattern": lower.PatternInit}[o.AutoInit],
 	}
 	if o.Debug {
 		config.Debug = &ir.CompileUnit{Directory: o.Directory, Producer: o.Producer, Optimized: o.OptLevel > 0}
