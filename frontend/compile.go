@@ -69,6 +69,7 @@ func (o *Options) lowering() lower.Config {
 		MapPath:        o.MapDebugPath,
 		AutoInit:       map[string]lower.AutoInit{"zero": lower.ZeroInit, "pattern": lower.PatternInit}[o.AutoInit],
 	}
+	config.InstrumentFunctions, config.CallMcount = o.InstrumentFunctions, o.CallMcount
 	if o.Debug {
 		config.Debug = &ir.CompileUnit{Directory: o.Directory, Producer: o.Producer, Optimized: o.OptLevel > 0}
 	}

@@ -54,6 +54,9 @@ type Options struct {
 	Visibility     string // default, hidden or protected; empty means default
 	StackProtector int    // 0 none, 1 -fstack-protector, 2 -strong, 3 -all
 
+	InstrumentFunctions bool // each function is to call hooks as it starts and returns
+	CallMcount          bool // each function that is not inlined is to call mcount, for gprof
+
 	// AutoInit is what automatic variables with no initializer start as: "zero", "pattern" or, if empty, anything.
 	AutoInit string
 	// StrictFlexArrays says which arrays at the end of a structure may have more elements than

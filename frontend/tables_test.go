@@ -60,7 +60,7 @@ func (machine) Processor(_, features string) (ir.StringAttrs, error) {
 
 func TestEachAttributeDoesWhatItsRowSays(t *testing.T) {
 	effects := readEffects(t)
-	opts := frontend.Options{OptLevel: 2, StackProtector: 3, AutoInit: "zero", Machine: machine{}}
+	opts := frontend.Options{OptLevel: 2, StackProtector: 3, AutoInit: "zero", CallMcount: true, Machine: machine{}}
 	for _, row := range attribute.Table {
 		for name := range strings.FieldsSeq(row.Names) {
 			test, hasEffect := effects[name]

@@ -95,6 +95,8 @@ const (
 	// NullPointerIsValid says that an object may lie at address 0. In such a function, neither
 	// an access nor [InBounds] shows that a pointer is not null. [NonNull] still does.
 	NullPointerIsValid
+	// NoProfile keeps counters out of a function.
+	NoProfile
 )
 
 // Memory is a set of things that a function does not do to memory. "Arg" is

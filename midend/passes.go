@@ -9,6 +9,7 @@ import (
 	"gocc/midend/analysis"
 	"gocc/midend/internal/cfg"
 	"gocc/midend/internal/combine"
+	"gocc/midend/internal/coverage"
 	"gocc/midend/internal/dsa"
 	"gocc/midend/internal/ipo"
 	"gocc/midend/internal/loop"
@@ -35,6 +36,10 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, poolalloc.Pass{Heuristic: poolalloc.Collections{}}, "Gives each data structure on the heap a pool of its own")
 	Register(pb, ipo.DropAvailable{}, "Drops the definitions that exist only to be inlined")
 	Register(pb, ipo.GlobalDCE{}, "Removes unused functions, variables and declarations")
+
+	RegisterParser(pb, coverage.GCOV{}.Name(), "Counts arcs for gcov: `insert-gcov-profiling<notes=FILE;data=FILE;atomic>`", coverage.ParseGCOV)
+	Register(pb, coverage.Hooks{}, "Calls the hooks that `instrument-function-entry` and `instrument-function-exit` name")
+	Register(pb, coverage.Hooks{PostInline: true}, "Like `ee-instrument`, for the attributes that end in `-inlined`")
 
 	registerTunable(pb, limits.inline, "Inlines small callees, and static ones that have one caller", func(n int) pass.ComponentPass { return ipo.Inline{Threshold: n} })
 	Register(pb, ipo.AlwaysInline{}, "Inlines the functions marked `always_inline`")

@@ -125,7 +125,12 @@ func TestGolden(t *testing.T) {
 func TestEveryTransformationHasAGoldenTest(t *testing.T) {
 	var tested []string
 	for _, pipeline := range goldenPipelines(t) {
-		tested = append(tested, strings.Split(pipeline, ",")...)
+		for name := range strings.SplitSeq(pipeline, ",") {
+			if strings.Contains(name, "=") { // its parameters are not part of its name
+				name, _, _ = strings.Cut(name, "<")
+			}
+			tested = append(tested, name)
+		}
 	}
 	for _, p := range NewPassBuilder(Options{}).Passes() {
 		if section(p) == "" && !slices.Contains(tested, p.Name) {

@@ -180,6 +180,9 @@ func (b *build) linkUnits(units []*unit) error {
 			link.Inputs = append(link.Inputs, name)
 		}
 	}
+	if err := b.addCoverageRuntime(&link); err != nil {
+		return err
+	}
 	if b.mergesObjects() && !b.dryRun {
 		if err := b.mergeObjects(&link); err != nil {
 			return err

@@ -26,6 +26,9 @@ func (u *unit) compile() error {
 			return err
 		}
 	}
+	if err := u.instrumentSource(c, m); err != nil {
+		return err
+	}
 	u.applyTLSModel(m)
 	code := u.codeOptions()
 	// The IR of -O0 is often optimized later, and should not be bound to that level's frame pointers.

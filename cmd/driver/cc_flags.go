@@ -32,6 +32,7 @@ func (o *ccOptions) command() *flags.Command {
 		{Title: "Code generation", Flags: o.codeFlags()},
 		{Title: "Processor", Flags: o.processorFlags()},
 		{Title: "Hardening", Flags: o.hardeningFlags()},
+		{Title: "Coverage and profiling", Flags: o.coverageFlags()},
 		{Title: "Assembling and linking", Flags: o.linkFlags()},
 		{Title: "Toolchain", Flags: o.toolchainFlags()},
 		{Title: "Information", Flags: slices.Concat(helpFlags(c), o.queryFlags())},

@@ -14,7 +14,7 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-ffloat-store | -fno-float-store | -fexcess-precision=<STYLE> | -ffp-eval-method=source | -fno-protect-parens"+
 			" | -fno-signaling-nans | -fdenormal-fp-math=ieee | -mieee-fp",
 			"Each floating type is computed in its own precision, as IEEE 754 says."),
-		flags.Ignore("-fno-sanitize=<LIST> | -fno-sanitize-<PART> | -fno-profile-<KIND> | -fno-test-coverage | -fno-openmp | -fno-stack-check"+
+		flags.Ignore("-fno-sanitize=<LIST> | -fno-sanitize-<PART> | -fno-profile-<KIND> | -fno-openmp | -fno-stack-check"+
 			" | -fno-split-stack | -fno-blocks | -gno-split-dwarf | --no-default-config",
 			"They turn off what is never on."),
 		flags.Ignore(flagsOf("-mno-", absentExtensions), "gocc never uses these extensions."),
@@ -61,8 +61,8 @@ func inertFlags() []flags.Flag {
 func refusedFlags() []flags.Flag {
 	return []flags.Flag{
 		flags.Refuse("-fsanitize=<LIST> | -fsanitize-<PART>", "gocc has no sanitizers"),
-		flags.Refuse("--coverage | -coverage | -fprofile-<KIND> | -ftest-coverage | -fcoverage-mapping | -p | -pg | -mfentry"+
-			" | -finstrument-functions | -fpatchable-function-entry=<N> | -fstack-usage", "gocc does not instrument programs"),
+		flags.Refuse("-fprofile-<KIND> | -fcoverage-mapping | -p | -mfentry | -finstrument-functions-<KIND> | -fpatchable-function-entry=<N>"+
+			" | -fstack-usage", "gocc measures programs only with --coverage, -pg and -finstrument-functions"),
 		flags.Refuse("-fopenmp[<RUNTIME>]", "gocc does not implement OpenMP"),
 		flags.Refuse("-m32 | -m16 | -mx32", "gocc compiles only for x86-64"),
 		flags.Refuse(flagsOf("-m", absentExtensions), "gocc has no intrinsics for that extension"),

@@ -93,6 +93,7 @@ type ccOptions struct {
 	framePointer *bool // nil unless a flag chose
 	lto          bool
 	poolAlloc    bool
+	coverage     coverageOptions
 
 	tools         toolchain.Toolchain
 	assemblerArgs []string

@@ -42,8 +42,13 @@ func (o *ccOptions) queryFlags() []flags.Flag {
 			return path
 		}),
 		flags.Do("-print-file-name=<NAME> | --print-file-name=<NAME>", "Print the path of a library or start file.", func(name string) {
-			if o.query = func(*toolchain.Session) (string, error) { return file(name), nil }; name == poolArchive {
+			switch name {
+			case poolArchive:
 				o.query = buildPoolArchive
+			case coverageArchive:
+				o.query = buildCoverageArchive
+			default:
+				o.query = func(*toolchain.Session) (string, error) { return file(name), nil }
 			}
 		}),
 		query("-print-libgcc-file-name | --print-libgcc-file-name", "Print the path of libgcc.", func(string) string { return file("libgcc.a") }),

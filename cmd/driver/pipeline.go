@@ -243,6 +243,9 @@ func (o *pipelineOptions) codeGenBuilder(options codegen.Options) *codegen.PassB
 
 // generate runs the back end, which writes to w.
 func (c *compilation) generate(pb *codegen.PassBuilder, m *ir.Module, w io.Writer) error {
+	if err := c.instrumentCode(m); err != nil {
+		return err
+	}
 	var assembly strings.Builder
 	if c.recorder != nil {
 		passes, _ := pb.Passes() // BuildPipeline will fail in the same way

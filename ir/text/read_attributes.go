@@ -107,7 +107,7 @@ func (r *reader) funcAttr(a *ir.Attributes) bool {
 	case "inaccessiblemem_or_argmemonly":
 		a.Memory |= ir.NoOtherRead | ir.NoOtherWrite
 	case "allockind", "builtin", "convergent", "disable_sanitizer_instrumentation", "nocallback",
-		"nocreateundeforpoison", "noduplicate", "nomerge", "noprofile", "nosanitize_bounds",
+		"nocreateundeforpoison", "noduplicate", "nomerge", "nosanitize_bounds",
 		"nosanitize_coverage", "optdebug", "speculatable", "vscale_range":
 	default:
 		flag := funcAttrs.find(w)

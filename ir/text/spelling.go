@@ -62,7 +62,7 @@ var funcAttrs = words[ir.FuncAttrs]{
 	{"alwaysinline", ir.AlwaysInline}, {"cold", ir.Cold}, {"hot", ir.Hot}, {"inlinehint", ir.InlineHint},
 	{"minsize", ir.MinSize}, {"mustprogress", ir.FuncMustProgress}, {"naked", ir.Naked}, {"nobuiltin", ir.NoBuiltin},
 	{"nocf_check", ir.NoCFCheck}, {"nofree", ir.NoFree}, {"noinline", ir.NoInline}, {"nonlazybind", ir.NonLazyBind},
-	{"norecurse", ir.NoRecurse}, {"noredzone", ir.NoRedZone}, {"noreturn", ir.NoReturn},
+	{"noprofile", ir.NoProfile}, {"norecurse", ir.NoRecurse}, {"noredzone", ir.NoRedZone}, {"noreturn", ir.NoReturn},
 	{"nosync", ir.NoSync}, {"nounwind", ir.NoUnwind}, {"null_pointer_is_valid", ir.NullPointerIsValid},
 	{"optnone", ir.OptNone}, {"optsize", ir.OptSize},
 	{"returns_twice", ir.ReturnsTwice}, {"ssp", ir.StackProtect}, {"sspreq", ir.StackProtectAll},

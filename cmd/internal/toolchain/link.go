@@ -26,6 +26,7 @@ type Link struct {
 	NoDefaultLibs       bool
 	NoLibc              bool
 	FlushSubnormals     bool // link crtfastmath.o
+	Profiled            bool // start the profiler that writes gmon.out
 }
 
 // LinkCommand returns the command that carries out l.
@@ -111,6 +112,13 @@ func (l *Link) startFiles(dirs []string) (before, after []string, err error) {
 		entry, begin, end = "crt1.o", "crtbeginT.o", "crtend.o"
 	case l.NoPIE:
 		entry, begin, end = "crt1.o", "crtbegin.o", "crtend.o"
+	}
+	switch {
+	case !l.Profiled || l.Shared:
+	case l.StaticPIE:
+		entry = "grcrt1.o"
+	default:
+		entry = "gcrt1.o"
 	}
 	find := func(name, owner string) string {
 		path, ok := findIn(dirs, name)

@@ -144,6 +144,8 @@ const (
 	NoCommon
 	NoDiscard
 	NoInline
+	NoInstrument // no_instrument_function
+	NoProfile    // no_profile_instrument_function
 	NoReturn
 	NoStackProtector
 	NoTailCalls // disable_tail_calls

@@ -120,6 +120,10 @@ var Table = []Row{
 	{Names: "zero_call_used_regs", State: Honoured, On: Function},
 	{Names: "uninitialized", State: Honoured, On: Automatic, Sets: ast.Uninitialized},
 
+	// Coverage and profiling.
+	{Names: "no_instrument_function", State: Honoured, On: Function, Sets: ast.NoInstrument},
+	{Names: "no_profile_instrument_function", State: Honoured, On: Function, Sets: ast.NoProfile},
+
 	// Diagnostics.
 	{Names: "deprecated", State: Honoured, On: anything &^ (Statement | Label), Sets: ast.Deprecated},
 	{Names: "unavailable", State: Honoured, On: declared&^Field | Enumerator, Sets: ast.Unavailable},
@@ -139,7 +143,7 @@ var Table = []Row{
 		no_split_stack pascal randomize_layout regparm stdcall thiscall`},
 	// For instrumentation that no flag turns on.
 	{State: Inert, Names: `cfi_canonical_jump_table cfi_salt cfi_unchecked_callee disable_sanitizer_instrumentation
-		no_address_safety_analysis no_instrument_function no_profile_instrument_function no_sanitize no_sanitize_address
+		no_address_safety_analysis no_sanitize no_sanitize_address
 		no_sanitize_memory no_sanitize_thread no_sanitize_undefined xray_always_instrument xray_log_args xray_never_instrument`},
 	// For debuggers.
 	{State: Inert, Names: "artificial btf_decl_tag btf_type_tag nodebug preferred_type"},

@@ -20,6 +20,7 @@ var functionFlags = []struct {
 	{ast.Naked, ir.Naked},
 	{ast.Const | ast.Pure, ir.WillReturn},
 	{ast.NoInline, ir.NoInline},
+	{ast.NoProfile, ir.NoProfile},
 	{ast.OptNone, ir.OptNone | ir.NoInline},
 }
 
@@ -180,6 +181,20 @@ func (u *unit) markDefinition(object *ast.Object, attrs *ir.Attributes) {
 	if u.NullIsValid {
 		attrs.Func |= ir.NullPointerIsValid
 	}
+	if !object.Is(ast.NoInstrument) {
+		attrs.Strings = u.withHooks(attrs.Strings)
+	}
+}
+
+// withHooks adds to attrs the names of the functions that a profiler wants called.
+func (u *unit) withHooks(attrs ir.StringAttrs) ir.StringAttrs {
+	if u.InstrumentFunctions {
+		attrs = attrs.With("instrument-function-entry", "__cyg_profile_func_enter").With("instrument-function-exit", "__cyg_profile_func_exit")
+	}
+	if u.CallMcount {
+		attrs = attrs.With("instrument-function-entry-inlined", "mcount")
+	}
+	return attrs
 }
 
 func (u *unit) annotate(g *ir.Global, object *ast.Object) {

@@ -39,6 +39,8 @@ type Config struct {
 	StackProtector ir.FuncAttrs
 	AutoInit       AutoInit
 
+	InstrumentFunctions, CallMcount bool
+
 	Debug   *ir.CompileUnit          // to be completed, if debug information is wanted
 	MapPath func(path string) string // rewrites file names in debug information; may be nil
 }
