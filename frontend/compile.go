@@ -6,6 +6,7 @@ import (
 	"gocc/frontend/internal/check"
 	"gocc/frontend/internal/lower"
 	"gocc/frontend/internal/parse"
+	"gocc/frontend/internal/preprocess"
 	"gocc/frontend/internal/token"
 	"gocc/ir"
 	"gocc/ir/diag"
@@ -17,6 +18,9 @@ func Compile(name, text string, opts *Options, rep *diag.Reporter) (*ir.Module, 
 	unit := analyze(name, text, opts, rep)
 	if err := rep.Err(); err != nil {
 		return nil, err
+	}
+	if original, marked := preprocess.OriginalName(text); marked && opts.Preprocess.Preprocessed {
+		name = original // the .i file is often a temporary one
 	}
 	return lower.Unit(name, unit, &rep.Sources, opts.lowering()), nil
 }

@@ -122,6 +122,18 @@ func (p *Preprocessor) line(number token.Token, isMarker bool) {
 	p.renameNextLine(int(line))
 }
 
+// OriginalName returns the name of the file that text was preprocessed from, if it starts with a line marker.
+func OriginalName(text string) (name string, marked bool) {
+	line, _, _ := strings.Cut(text, "\n")
+	number, isDirective := strings.CutPrefix(line, "# ")
+	afterNumber := strings.TrimLeft(number, "0123456789")
+	end := strings.LastIndexByte(afterNumber, '"')
+	if !isDirective || !strings.HasPrefix(afterNumber, ` "`) || end <= len(` "`) {
+		return "", false
+	}
+	return unquote(afterNumber[1 : end+1]), true
+}
+
 // renameNextLine gives the line after the current one the given number, and
 // the file's present name and standing as a system header.
 func (p *Preprocessor) renameNextLine(line int) {
