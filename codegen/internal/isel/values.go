@@ -10,6 +10,8 @@ type valueState struct {
 	reg mir.Reg
 	// slot is that of a static alloca, or where a value that no register holds is kept.
 	slot mir.Ref
+	// addressSlot holds the address of a static alloca that has no slot.
+	addressSlot mir.Ref
 	// epoch counts the writes to memory that precede the instruction.
 	epoch    int32
 	demanded bool
@@ -90,12 +92,25 @@ func (s *Selector) SetSlot(v *ir.Value, slot mir.Ref) { s.values[v.ID].slot = sl
 
 // CreateSlots gives each static alloca a slot, in order. A frame that grows is addressed from the frame pointer,
 // which has no more than the given alignment; there an alloca that needs more is left to be allocated like a dynamic one.
+// It gets a slot for its address, where a debugger can find it.
 func (s *Selector) CreateSlots(pointerAlign int64) {
 	for v := range s.F.IR.Entry().Instrs() {
-		if v.IsStaticAlloca() && (v.Align() <= pointerAlign || !s.F.Frame.Dynamic) {
+		switch {
+		case !v.IsStaticAlloca():
+		case v.Align() <= pointerAlign || !s.F.Frame.Dynamic:
 			s.SetSlot(v, s.F.NewSlot(mir.LocalSlot, v.AllocaSize(), v.Align()))
+		default:
+			s.values[v.ID].addressSlot = s.F.NewSlot(mir.LocalSlot, ir.Ptr.Size(), ir.Ptr.Align())
 		}
 	}
+}
+
+// AddressSlot returns the slot in which the target is to store the address of an alloca, or 0.
+func (s *Selector) AddressSlot(v *ir.Value) mir.Ref {
+	if v == nil || v.Op != ir.OpAlloca {
+		return 0
+	}
+	return s.values[v.ID].addressSlot
 }
 
 // SlotAt returns the slot whose address v is, or 0. The value may be nil.
@@ -109,7 +124,12 @@ func (s *Selector) SlotAt(v *ir.Value) mir.Ref {
 // LocateVariables notes in each slot the source variables that live there.
 func (s *Selector) LocateVariables() {
 	for i, record := range s.F.IR.DebugRecords {
-		if ref := s.SlotAt(record.Address); ref != 0 {
+		ref := s.SlotAt(record.Address)
+		if pointer := s.AddressSlot(record.Address); pointer != 0 && !record.Indirect {
+			ref = pointer
+			s.F.IR.DebugRecords[i].Indirect = true
+		}
+		if ref != 0 {
 			slot := s.F.Slot(ref)
 			slot.Variables = append(slot.Variables, i)
 		}

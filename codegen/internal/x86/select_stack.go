@@ -27,6 +27,9 @@ func (r *selector) dynamicAlloca(v, count *ir.Value) mir.Operand {
 	} else {
 		r.emit(SETSP, bottom)
 	}
+	if slot := r.AddressSlot(v); slot != 0 {
+		r.emitAt(8, MOV, mir.MemOp(slot), result)
+	}
 	return result
 }
 
