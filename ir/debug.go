@@ -87,6 +87,7 @@ type DebugType struct {
 	Count      int64         // of an array or vector; -1 if unknown
 	Length     *Variable     // the unnamed variable that holds the count of a variable length array
 	Members    []DebugMember // fields, enumerators or parameters
+	Scope      *Scope        // the block that declares a structure, union, enumeration or typedef; nil at file scope
 	Incomplete bool
 	Prototyped bool
 	Variadic   bool

@@ -147,12 +147,16 @@ func (d *debugPrinter) debugType(t *ir.DebugType) string {
 		return "null"
 	}
 	return d.node(t, func(self string) string {
+		scope := ""
+		if t.Scope != nil {
+			scope = d.scope(t.Scope)
+		}
 		switch {
 		case t.Kind < ir.DebugPointer:
 			return specialized("DIBasicType", "name", quote(t.Name), "size", 8*t.Size, "encoding", "DW_ATE_"+debugTags[t.Kind])
 		case t.Kind < ir.DebugArray:
-			return specialized("DIDerivedType", "tag", "DW_TAG_"+debugTags[t.Kind], "name", quote(t.Name), "baseType", d.debugType(t.Base),
-				"size", when(t.Kind == ir.DebugPointer, "64"))
+			return specialized("DIDerivedType", "tag", "DW_TAG_"+debugTags[t.Kind], "name", quote(t.Name), "scope", scope,
+				"baseType", d.debugType(t.Base), "size", when(t.Kind == ir.DebugPointer, "64"))
 		case t.Kind == ir.DebugFunc:
 			types := []string{d.debugType(t.Base)}
 			for _, param := range t.Members {
@@ -168,7 +172,8 @@ func (d *debugPrinter) debugType(t *ir.DebugType) string {
 			base = d.debugType(t.Base)
 		}
 		return when(t.Kind == ir.DebugStruct || t.Kind == ir.DebugUnion, "distinct ") + specialized("DICompositeType",
-			"tag", "DW_TAG_"+debugTags[t.Kind], "name", quote(t.Name), "file", d.file(t.File), "line", t.Line, "baseType", base, "size", 8*t.Size,
+			"tag", "DW_TAG_"+debugTags[t.Kind], "name", quote(t.Name), "scope", scope, "file", d.file(t.File), "line", t.Line,
+			"baseType", base, "size", 8*t.Size,
 			"flags", when(t.Incomplete, "DIFlagFwdDecl")+when(t.Kind == ir.DebugVector, "DIFlagVector"), "elements", tuple(d.elements(t, self)...))
 	})
 }

@@ -269,6 +269,7 @@ func (d *debugReader) debugType(n *node) *ir.DebugType {
 	default:
 		d.members(t, d.tuple(f["elements"]))
 	}
+	t.Scope = d.scope(f["scope"], nil) // last, since the function's variables may need all the rest of t
 	return t
 }
 

@@ -59,8 +59,19 @@ type attribute struct {
 
 func (e *entry) add(tag dwarf.Tag) *entry {
 	child := &entry{tag: tag}
-	e.children = append(e.children, child)
+	e.adopt(child)
 	return child
+}
+
+func (e *entry) adopt(child *entry) { e.children = append(e.children, child) }
+
+// clone returns a copy of e and its children, to which no attribute may be added.
+func (e *entry) clone() *entry {
+	twin := &entry{tag: e.tag, attrs: e.attrs}
+	for _, child := range e.children {
+		twin.adopt(child.clone())
+	}
+	return twin
 }
 
 func (e *entry) with(a attribute) *entry {

@@ -10,16 +10,50 @@ import (
 // A variable that a copy does not mention shows there as optimized out.
 type abstractFunc struct {
 	entry     *entry
-	variables map[variableKey]*entry
+	blocks    map[memberKey]*entry
+	variables map[memberKey]*entry
 }
 
-// variableKey identifies a variable in every copy of its function.
-type variableKey struct {
+// memberKey identifies a variable or a block in every copy of its function.
+type memberKey struct {
+	parent    *entry
 	name      string
 	line, col uint32
 }
 
-func keyOf(v *ir.Variable) variableKey { return variableKey{v.Name, v.Loc.Line, v.Loc.Col} }
+// block returns the entry for a copy of a scope, or nil if there is none.
+func (a *abstractFunc) block(s *ir.Scope) *entry {
+	if s.Parent == nil {
+		return a.entry
+	}
+	return a.blocks[memberKey{parent: a.block(s.Parent), line: s.Line, col: s.Col}]
+}
+
+// addBlock is like block, but makes the entry and those around it if need be.
+func (a *abstractFunc) addBlock(s *ir.Scope) *entry {
+	if s.Parent == nil {
+		return a.entry
+	}
+	key := memberKey{parent: a.addBlock(s.Parent), line: s.Line, col: s.Col}
+	if a.blocks[key] == nil {
+		a.blocks[key] = key.parent.add(dwarf.TagLexDwarfBlock)
+	}
+	return a.blocks[key]
+}
+
+// around returns the entry of s, or else of the nearest scope around it that has one.
+func (a *abstractFunc) around(s *ir.Scope) *entry {
+	for a.block(s) == nil {
+		s = s.Parent
+	}
+	return a.block(s)
+}
+
+func (a *abstractFunc) keyOf(v *ir.Variable) memberKey {
+	return memberKey{a.block(v.Loc.Scope), v.Name, v.Loc.Line, v.Loc.Col}
+}
+
+func (a *abstractFunc) variable(v *ir.Variable) *entry { return a.variables[a.keyOf(v)] }
 
 // scope is a block, an inlined call or the function itself, with the code that is left of it.
 type scope struct {
@@ -88,6 +122,7 @@ func (u *Unit) function(f *Func) {
 		}
 	}
 	e := u.subprogram(source.Subprogram).expression(dwarf.AttrFrameBase, []byte{opCallFrameCFA})
+	u.scopes[source] = e
 	u.fill(u.cover(e, f, tree.root), f, tree.root)
 	if t := source.Subprogram.Type; t != nil && t.Variadic {
 		e.add(dwarf.TagUnspecifiedParameters)
@@ -106,13 +141,14 @@ func (u *Unit) subprogram(source *ir.Subprogram) *entry {
 func (u *Unit) abstractFunc(source *ir.Subprogram) *abstractFunc {
 	a := u.abstract[source]
 	if a == nil {
-		a = &abstractFunc{u.subprogram(source).number(dwarf.AttrInline, wasInlined), map[variableKey]*entry{}}
+		a = &abstractFunc{u.subprogram(source).number(dwarf.AttrInline, wasInlined), map[memberKey]*entry{}, map[memberKey]*entry{}}
 		u.abstract[source] = a
 		for _, v := range source.Variables {
-			a.variables[keyOf(v)] = u.variable(a.entry, v)
+			e := u.variable(a.addBlock(v.Loc.Scope), v)
+			a.variables[a.keyOf(v)] = e
 		}
 		for _, g := range u.statics[source] {
-			u.global(a.entry, g)
+			u.global(a.addBlock(g.Debug.Loc.Scope), g)
 		}
 	}
 	return a
@@ -144,25 +180,38 @@ func (u *Unit) fill(e *entry, f *Func, s *scope) {
 		u.global(e, g)
 	}
 	for _, inner := range s.children {
-		switch call := inner.source.InlinedAt; {
-		case inner.source.Parent == nil:
+		if call := inner.source.InlinedAt; inner.source.Parent == nil {
 			copy := e.add(dwarf.TagInlinedSubroutine).refer(dwarf.AttrAbstractOrigin, u.abstractFunc(inner.source.Subprogram).entry).
 				number(dwarf.AttrCallFile, int64(u.file(call.Scope.File))).
 				number(dwarf.AttrCallLine, int64(call.Line)).number(dwarf.AttrCallColumn, int64(call.Col))
 			u.fill(u.cover(copy, f, inner), f, inner)
-		case len(inner.locals)+len(inner.statics) > 0 && call.Scope == nil:
-			u.fill(u.cover(e.add(dwarf.TagLexDwarfBlock), f, inner), f, inner)
-		default:
-			u.fill(e, f, inner)
+		} else {
+			u.fill(u.block(e, f, inner), f, inner)
 		}
 	}
+}
+
+// block adds the entry of a block to parent. If it needs none, what it holds goes to parent itself.
+func (u *Unit) block(parent *entry, f *Func, s *scope) *entry {
+	if s.source.InlinedAt.Scope != nil {
+		origin := u.abstractFunc(s.source.Subprogram).block(s.source)
+		if origin == nil {
+			return parent
+		}
+		return u.cover(parent.add(dwarf.TagLexDwarfBlock).refer(dwarf.AttrAbstractOrigin, origin), f, s)
+	}
+	if len(s.locals)+len(s.statics) == 0 {
+		return parent
+	}
+	u.scopes[s.source] = u.cover(parent.add(dwarf.TagLexDwarfBlock), f, s)
+	return u.scopes[s.source]
 }
 
 func (u *Unit) local(parent *entry, l local) {
 	var e *entry
 	if scope := l.variable.Loc.Scope; scope.InlinedAt.Scope == nil {
 		e = u.variable(parent, l.variable)
-	} else if origin := u.abstractFunc(scope.Subprogram).variables[keyOf(l.variable)]; origin != nil {
+	} else if origin := u.abstractFunc(scope.Subprogram).variable(l.variable); origin != nil {
 		e = parent.add(variableTag(l.variable)).refer(dwarf.AttrAbstractOrigin, origin)
 	}
 	if e != nil && l.location != nil {

@@ -42,7 +42,12 @@ func (u *Unit) typeEntry(t *ir.DebugType) *entry {
 	if t.Kind == ir.DebugAtomic && u.version < 5 && t.Base != nil {
 		return u.typeEntry(t.Base)
 	}
-	e := u.root.add(typeTags[t.Kind]).text(dwarf.AttrName, t.Name)
+	e := (&entry{tag: typeTags[t.Kind]}).text(dwarf.AttrName, t.Name)
+	if t.Scope == nil {
+		u.root.adopt(e)
+	} else {
+		u.localTypes = append(u.localTypes, t)
+	}
 	u.types[t] = e
 	u.typed(u.declared(e, t.File, t.Line), t.Base)
 	switch {
@@ -69,6 +74,32 @@ func (u *Unit) typeEntry(t *ir.DebugType) *entry {
 		}
 	}
 	return e
+}
+
+// placeLocalTypes puts each type that a function declares in its scope (DWARF 5 3.3.5), now that all scopes have their entries.
+func (u *Unit) placeLocalTypes() {
+	for _, t := range u.localTypes {
+		e, own, inlined := u.types[t], u.around(t.Scope), u.abstract[t.Scope.Subprogram]
+		switch {
+		case own != nil && inlined != nil: // the inlined copies share no entry with the function's own code
+			own.adopt(e)
+			inlined.around(t.Scope).adopt(e.clone())
+		case own != nil:
+			own.adopt(e)
+		case inlined != nil:
+			inlined.around(t.Scope).adopt(e)
+		default: // the function is gone
+			u.root.adopt(e)
+		}
+	}
+}
+
+// around returns the entry of s, or else of the nearest scope around it that has one, or nil.
+func (u *Unit) around(s *ir.Scope) *entry {
+	for s != nil && u.scopes[s] == nil {
+		s = s.Parent
+	}
+	return u.scopes[s]
 }
 
 func (u *Unit) dimension(subrange *entry, t *ir.DebugType) {

@@ -38,14 +38,16 @@ type Unit struct {
 	files       []string
 	fileNumbers map[string]int
 
-	root      *entry
-	types     map[*ir.DebugType]*entry
-	abstract  map[*ir.Subprogram]*abstractFunc
-	variables map[*ir.Variable]*entry
-	statics   map[*ir.Subprogram][]*ir.Global
-	bounds    []variableBound
-	ranges    []byte // the assembly of the range lists
-	numLists  int
+	root       *entry
+	types      map[*ir.DebugType]*entry
+	abstract   map[*ir.Subprogram]*abstractFunc
+	variables  map[*ir.Variable]*entry
+	statics    map[*ir.Subprogram][]*ir.Global
+	scopes     map[*ir.Scope]*entry // of code that is not inlined
+	localTypes []*ir.DebugType      // whose entries have no parent yet
+	bounds     []variableBound
+	ranges     []byte // the assembly of the range lists
+	numLists   int
 }
 
 // NewUnit prepares to describe m, which has debug information and whose functions still have their bodies.
@@ -53,7 +55,7 @@ func NewUnit(m *ir.Module, target Target) *Unit {
 	u := &Unit{
 		module: m, target: target, version: min(max(cmp.Or(m.Unit.DwarfVersion, latest), earliest), latest), fileNumbers: map[string]int{},
 		types: map[*ir.DebugType]*entry{}, abstract: map[*ir.Subprogram]*abstractFunc{},
-		variables: map[*ir.Variable]*entry{}, statics: map[*ir.Subprogram][]*ir.Global{},
+		variables: map[*ir.Variable]*entry{}, statics: map[*ir.Subprogram][]*ir.Global{}, scopes: map[*ir.Scope]*entry{},
 	}
 	u.file(m.Unit.File)
 	for f := range m.Funcs() {
@@ -129,6 +131,7 @@ func (u *Unit) AppendSections(b []byte, funcs []*Func) []byte {
 	for _, t := range source.Types {
 		u.typeEntry(t)
 	}
+	u.placeLocalTypes()
 	u.linkBounds()
 
 	b = appendEntries(u.appendFiles(b, listed), u.root, u.version)

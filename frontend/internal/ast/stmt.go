@@ -29,6 +29,7 @@ type (
 	Block struct {
 		StmtNode
 		Stmts []Stmt
+		Types []*types.Type // the tags and typedefs that it declares
 		End   diag.Pos
 	}
 

@@ -153,6 +153,7 @@ func (c *Checker) checkSpecifiersFit(specs *ast.Specifiers, d *ast.Declarator, t
 func (c *Checker) declareTypedef(specs *ast.Specifiers, d *ast.Declarator, t *types.Type) *ast.Object {
 	t = c.applyTypedefAttributes(t, specs.Attrs, d.Attrs)
 	object := c.newObject(ast.Typedef, d.Ident, t.Named(c.spell(d.Name)))
+	c.noteLocalType(object.Type)
 	c.applyAttributes(object, specs.Attrs, d.Attrs)
 	if c.fn != nil {
 		c.fn.lasting = append(c.fn.lasting, object)

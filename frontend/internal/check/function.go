@@ -12,6 +12,8 @@ type function struct {
 	object  *ast.Object
 	body    *ast.Body
 	lasting []*ast.Object // its typedefs and static variables
+	// types are the tags and typedefs that it has declared, less those that their blocks have taken.
+	types []*types.Type
 
 	labels      map[token.Name]*label
 	localLabels []*label // declared by __label__ in the open scopes

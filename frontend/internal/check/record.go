@@ -83,6 +83,7 @@ func (c *Checker) declareTag(tag Tag) (t *types.Type) {
 	}
 	setTagPosition(t, tag.Pos)
 	c.bind(ast.Binding{Name: tag.Name, Tag: t})
+	c.noteLocalType(t)
 	if c.inParams > 0 && tag.Name != token.NoName {
 		c.rep.Warnf(tag.Pos, "visibility", "declaration of '%s' will not be visible outside of this function", t)
 	}

@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
@@ -21,8 +23,8 @@ type binding struct {
 
 // scope records what to restore when a scope closes.
 type scope struct {
-	bindings, labels int
-	guard            *ast.Guard
+	bindings, labels, types int
+	guard                   *ast.Guard
 }
 
 func namespace(b ast.Binding) int {
@@ -36,7 +38,7 @@ func namespace(b ast.Binding) int {
 func (c *Checker) OpenScope() {
 	s := scope{bindings: len(c.bindings)}
 	if c.fn != nil {
-		s.labels, s.guard = len(c.fn.localLabels), c.fn.guard
+		s.labels, s.types, s.guard = len(c.fn.localLabels), len(c.fn.types), c.fn.guard
 	}
 	c.open = append(c.open, s)
 }
@@ -52,6 +54,24 @@ func (c *Checker) CloseScope() {
 	if c.fn != nil {
 		c.fn.localLabels, c.fn.guard = c.fn.localLabels[:s.labels], s.guard
 	}
+}
+
+// noteLocalType records that a tag or typedef has been declared, if that was in a block.
+func (c *Checker) noteLocalType(t *types.Type) {
+	if c.fn != nil && c.inParams == 0 {
+		c.fn.types = append(c.fn.types, t)
+	}
+}
+
+// TakeLocalTypes returns the tags and typedefs of the innermost scope, which is that of a block about to end.
+func (c *Checker) TakeLocalTypes() []*types.Type {
+	if c.fn == nil {
+		return nil
+	}
+	start := c.open[len(c.open)-1].types
+	declared := slices.Clone(c.fn.types[start:])
+	c.fn.types = c.fn.types[:start]
+	return declared
 }
 
 func (s *scopes) atFileScope() bool { return len(s.open) == 1 }

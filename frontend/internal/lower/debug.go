@@ -43,6 +43,13 @@ func (d *debugInfo) retain(enums []*types.Type) {
 	}
 }
 
+// confine gives the types that a block declares its scope, so that a debugger does not take one for another of the same name.
+func (d *debugInfo) confine(declared []*types.Type, scope *ir.Scope) {
+	for _, t := range declared {
+		d.unqualified(t).Scope = scope
+	}
+}
+
 func (d *debugInfo) path(name string) string {
 	if d.unit.MapPath == nil {
 		return name

@@ -61,6 +61,9 @@ func declaresAnything(s *ast.Block) bool {
 }
 
 func (f *function) statements(s *ast.Block, markLifetimes bool) {
+	if f.debug != nil {
+		f.debug.confine(s.Types, f.scope)
+	}
 	for _, inner := range s.Stmts {
 		switch inner := inner.(type) {
 		case *ast.DeclStmt:

@@ -53,7 +53,9 @@ func (p *parser) blockItems(wantResult bool) (block *ast.Block, result ast.Expr)
 	}
 	p.c.SetFloatMode(outerMode)
 	p.close(open)
-	return p.gather(open.Pos, start), result
+	block = p.gather(open.Pos, start)
+	block.Types = p.c.TakeLocalTypes()
+	return block, result
 }
 
 // blockItem parses and emits a label, declaration or statement, but returns the
