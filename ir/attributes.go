@@ -102,6 +102,8 @@ const (
 	SanitizeThread
 	// NoMerge on a call asks that it keep a return address of its own, by which a report finds its line.
 	NoMerge
+	// NoProfile keeps counters out of a function.
+	NoProfile
 )
 
 // Memory is a set of things that a function does not do to memory. "Arg" is

@@ -128,6 +128,10 @@ var Table = []Row{
 	{Names: "no_sanitize_coverage no_sanitize_thread no_sanitize_undefined", State: Honoured, On: Function, ForSanitizers: true},
 	{Names: "nonnull returns_nonnull", State: Honoured, On: anything, ForSanitizers: true}, // only a function's are checked
 
+	// Coverage and profiling.
+	{Names: "no_instrument_function", State: Honoured, On: Function, Sets: ast.NoInstrument},
+	{Names: "no_profile_instrument_function", State: Honoured, On: Function, Sets: ast.NoProfile},
+
 	// Diagnostics.
 	{Names: "deprecated", State: Honoured, On: anything &^ (Statement | Label), Sets: ast.Deprecated},
 	{Names: "unavailable", State: Honoured, On: declared&^Field | Enumerator, Sets: ast.Unavailable},
@@ -148,7 +152,6 @@ var Table = []Row{
 		no_split_stack pascal randomize_layout regparm stdcall thiscall`},
 	// For instrumentation that no flag turns on.
 	{State: Inert, Names: `cfi_canonical_jump_table cfi_salt cfi_unchecked_callee
-		no_instrument_function no_profile_instrument_function
 		no_sanitize_memory xray_always_instrument xray_log_args xray_never_instrument`},
 	// For debuggers.
 	{State: Inert, Names: "artificial btf_decl_tag btf_type_tag nodebug preferred_type"},

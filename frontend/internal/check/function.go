@@ -13,6 +13,8 @@ type function struct {
 	body    *ast.Body
 	lasting []*ast.Object // its typedefs and static variables
 	guessed []*ast.Object // the functions that it has declared implicitly
+	// types are the tags and typedefs that it has declared, less those that their blocks have taken.
+	types []*types.Type
 
 	labels      map[token.Name]*label
 	localLabels []*label // declared by __label__ in the open scopes

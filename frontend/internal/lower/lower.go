@@ -41,6 +41,8 @@ type Config struct {
 	AutoInit       AutoInit
 	Sanitize       Sanitizers
 
+	InstrumentFunctions, CallMcount bool
+
 	Debug   *ir.CompileUnit          // to be completed, if debug information is wanted
 	MapPath func(path string) string // rewrites file names in debug information; may be nil
 }
