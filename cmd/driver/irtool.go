@@ -11,7 +11,6 @@ import (
 	"gocc/cmd/internal/toolchain"
 	"gocc/ir"
 	"gocc/ir/diag"
-	"gocc/mir"
 )
 
 // An irTool is what gocc-opt and gocc-llc share: IR in, one file out, and LLVM's style of flags.
@@ -63,7 +62,7 @@ func (t *irTool) compile(work func(*compilation, *ir.Module) error) error {
 	c := t.newCompilation(t.session, os.Stderr, &diag.Reporter{Color: wantsColor()}, t.jobs)
 	err := guard(func() error {
 		modules := slices.Clone(t.sources)
-		modules[0].text, _ = mir.Split(modules[0].text)
+		modules[0].text, _ = modules[0].split()
 		m, err := c.linkIR(modules)
 		if err != nil {
 			return err

@@ -143,7 +143,7 @@ func stopsEarly(s codegen.Slice) bool { return s.StopBefore != "" || s.StopAfter
 // machineFunctions reads those that follow the IR in the input, if any do.
 func (l *llc) machineFunctions(pb *codegen.PassBuilder, m *ir.Module, rep *diag.Reporter) ([]*mir.Func, error) {
 	input := l.sources[0]
-	if _, functions := mir.Split(input.text); functions == "" {
+	if _, functions := input.split(); functions == "" {
 		return nil, nil
 	}
 	if l.slice.StartBefore == "" && l.slice.StartAfter == "" {

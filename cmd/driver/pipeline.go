@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -20,6 +19,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/ir/text"
 	"gocc/midend"
+	"gocc/mir"
 )
 
 // pipelineOptions are what the three tools have in common: which passes there
@@ -164,13 +164,16 @@ func (c *compilation) linkIR(sources []source) (*ir.Module, error) {
 
 const bitcodeMagic = "BC\xC0\xDE"
 
+// split returns the IR of an input, and the machine functions that follow it. Bitcode has none, whatever its strings say.
+func (s source) split() (module, functions string) {
+	if strings.HasPrefix(s.text, bitcodeMagic) {
+		return s.text, ""
+	}
+	return mir.Split(s.text)
+}
+
 // readIR reads a module from text or bitcode.
 func (c *compilation) readIR(name, source string) (m *ir.Module, err error) {
-	if strings.HasPrefix(source, bitcodeMagic) {
-		if source, err = c.disassemble(source); err != nil {
-			return nil, fmt.Errorf("'%s' is LLVM bitcode: %w", name, err)
-		}
-	}
 	if err := c.watcher.Time("reading IR", func() error { m, err = text.Parse(name, source, c.rep); return err }); err != nil {
 		return nil, err
 	}
@@ -180,19 +183,6 @@ func (c *compilation) readIR(name, source string) (m *ir.Module, err error) {
 		}
 	}
 	return m, nil
-}
-
-func (c *compilation) disassemble(bitcode string) (string, error) {
-	var tools toolchain.Toolchain
-	program, err := tools.Program("llvm-dis-22", "llvm-22")
-	if err != nil {
-		if program, err = tools.Program("llvm-dis", "llvm"); err != nil {
-			return "", err
-		}
-	}
-	var out bytes.Buffer
-	err = c.session.Run(toolchain.Command{Args: []string{program, "-o", "-"}, Stdout: &out, Stderr: c.stderr, Feed: writeString(bitcode)})
-	return out.String(), err
 }
 
 func writeString(s string) producer {

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"gocc/ir/diag"
+	"gocc/ir/internal/lexical"
 )
 
 // A tokenKind is one of these, or else the punctuation character itself.
@@ -49,10 +50,6 @@ func (l *lexer) fail(format string, args ...any) { l.failAt(l.tok.start, format,
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-func isNameByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '.' || c == '_' || c == '-' || c == '$'
-}
-
 // seek makes the token at offset the current one.
 func (l *lexer) seek(offset int) {
 	l.tok.end = offset
@@ -70,10 +67,10 @@ func (l *lexer) next() token {
 		switch {
 		case c == '%' || c == '@' || c == '$' || c == '#':
 			t.text, t.end = l.name(i + 1)
-		case c == '!' && i+1 < len(s) && isNameByte(s[i+1]):
+		case c == '!' && i+1 < len(s) && lexical.IsNameByte(s[i+1]):
 			t.kind = bangName
 			t.text, t.end = l.name(i + 1)
-		case c == '"' || isNameByte(c):
+		case c == '"' || lexical.IsNameByte(c):
 			t.kind = wordToken
 			if c == '"' {
 				t.kind = stringToken
@@ -127,35 +124,16 @@ func (l *lexer) name(start int) (text string, end int) {
 		if n < 0 {
 			l.failAt(start, "unterminated string")
 		}
-		return unescape(s[start+1 : start+1+n]), start + n + 2
+		return lexical.Unescape(s[start+1 : start+1+n]), start + n + 2
 	}
 	// The plus is for exponents.
-	for end = start; end < len(s) && (isNameByte(s[end]) || s[end] == '+'); {
+	for end = start; end < len(s) && (lexical.IsNameByte(s[end]) || s[end] == '+'); {
 		end++
 	}
 	if end == start {
 		l.failAt(start, "expected a name")
 	}
 	return s[start:end], end
-}
-
-func unescape(text string) string {
-	if !strings.Contains(text, `\`) {
-		return text
-	}
-	out := make([]byte, 0, len(text))
-	for i := 0; i < len(text); i++ {
-		c := text[i]
-		if c == '\\' && strings.HasPrefix(text[i+1:], `\`) {
-			i++
-		} else if c == '\\' && i+2 < len(text) {
-			if n, err := strconv.ParseUint(text[i+1:i+3], 16, 8); err == nil {
-				c, i = byte(n), i+2
-			}
-		}
-		out = append(out, c)
-	}
-	return string(out)
 }
 
 func (l *lexer) is(kind tokenKind) bool { return l.tok.kind == kind }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"gocc/ir"
+	"gocc/ir/internal/lexical"
 )
 
 // Names says what the values and blocks of one function are called in print.
@@ -176,28 +177,5 @@ func appendLabel(out []byte, name string) []byte {
 	if _, ok := numberOf(name); ok {
 		return append(out, name...)
 	}
-	return appendName(out, name)
-}
-
-// appendName appends name, in quotes if it needs them.
-func appendName(out []byte, name string) []byte {
-	for i := range len(name) {
-		if !isNameByte(name[i]) || i == 0 && isDigit(name[i]) {
-			return appendQuoted(out, name)
-		}
-	}
-	return append(out, name...)
-}
-
-func appendQuoted[T string | []byte](out []byte, text T) []byte {
-	const hex = "0123456789ABCDEF"
-	out = append(out, '"')
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			out = append(out, '\\', hex[c>>4], hex[c&15])
-		} else {
-			out = append(out, c)
-		}
-	}
-	return append(out, '"')
+	return lexical.AppendName(out, name)
 }

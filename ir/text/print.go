@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gocc/ir"
+	"gocc/ir/internal/lexical"
 )
 
 // Print writes m to w.
@@ -75,12 +76,12 @@ func (p *printer) int(n int64) *printer {
 }
 
 func (p *printer) quoted(s string) *printer {
-	p.out = appendQuoted(p.out, s)
+	p.out = lexical.AppendQuoted(p.out, s)
 	return p
 }
 
 func (p *printer) name(sigil, name string) *printer {
-	p.out = appendName(append(p.out, sigil...), name)
+	p.out = lexical.AppendName(append(p.out, sigil...), name)
 	return p
 }
 
@@ -104,7 +105,7 @@ func (p *printer) capture(write func()) string {
 func (p *printer) head(m *ir.Module) {
 	if m.SourceFile != "" {
 		// The comment also tells the file from those of the first release.
-		name := appendQuoted(nil, m.SourceFile)
+		name := lexical.AppendQuoted(nil, m.SourceFile)
 		p.str("; ModuleID = '").str(string(name[1 : len(name)-1])).str("'\n")
 		p.str("source_filename = ").quoted(m.SourceFile).str("\n")
 	}
@@ -112,7 +113,7 @@ func (p *printer) head(m *ir.Module) {
 
 	var assembly, types, comdats []string
 	for line := range strings.Lines(m.Asm) {
-		assembly = append(assembly, "module asm "+string(appendQuoted(nil, strings.TrimSuffix(line, "\n"))))
+		assembly = append(assembly, "module asm "+string(lexical.AppendQuoted(nil, strings.TrimSuffix(line, "\n"))))
 	}
 	for i := 0; i < len(p.structs); i++ { // a body may name more structs
 		types = append(types, p.capture(func() { p.typ(p.structs[i]).str(" = type ").structBody(p.structs[i]) }))

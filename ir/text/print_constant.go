@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"gocc/ir"
+	"gocc/ir/internal/lexical"
 )
 
 func (p *printer) typ(t *ir.Type) *printer {
@@ -154,7 +155,7 @@ func (p *printer) float(v *ir.Value) {
 		p.out = fmt.Appendf(p.out, "0xL%016X%016X", lo, hi)
 		return
 	case ir.Float:
-		lo = widenFloat(uint32(lo))
+		lo = lexical.WidenFloat(uint32(lo))
 	}
 	x := math.Float64frombits(lo)
 	decimal := strconv.FormatFloat(x, 'e', 6, 64)
@@ -163,17 +164,6 @@ func (p *printer) float(v *ir.Value) {
 	} else {
 		p.out = fmt.Appendf(p.out, "0x%016X", lo)
 	}
-}
-
-// A double's fraction has this many more bits than a float's.
-const extraFractionBits = 52 - 23
-
-// widenFloat converts exactly, where the processor would make a signalling NaN quiet.
-func widenFloat(bits uint32) uint64 {
-	if x := float64(math.Float32frombits(bits)); !math.IsNaN(x) {
-		return math.Float64bits(x)
-	}
-	return uint64(bits>>31)<<63 | 0x7ff<<52 | uint64(bits&(1<<23-1))<<extraFractionBits
 }
 
 func (p *printer) vector(v *ir.Value) {
@@ -199,7 +189,7 @@ func (p *printer) aggregate(v *ir.Value) {
 	case v.Type.Kind == ir.StructKind:
 		p.fields(v.Type, func(i int) { p.typed(v.Member(i)) })
 	case v.Op == ir.OpConstData && v.Type.Elem == ir.I8:
-		p.out = appendQuoted(append(p.out, 'c'), v.Data())
+		p.out = lexical.AppendQuoted(append(p.out, 'c'), v.Data())
 	default:
 		p.str("[").members(v).str("]")
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"gocc/ir"
+	"gocc/ir/internal/lexical"
 )
 
 // debugTags are DWARF's names for the kinds of type, without their prefixes.
@@ -36,7 +37,7 @@ func specialized(kind string, fields ...any) string {
 	return "!" + kind + "(" + strings.Join(parts, ", ") + ")"
 }
 
-func quote(s string) string { return string(appendQuoted(nil, s)) }
+func quote(s string) string { return string(lexical.AppendQuoted(nil, s)) }
 
 func when(cond bool, text string) string {
 	if cond {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gocc/ir"
+	"gocc/ir/internal/lexical"
 )
 
 // A metadataTable numbers the nodes that have been referred to.
@@ -75,7 +76,7 @@ func (p *printer) metadataDefinitions() {
 
 func tuple(operands ...string) string { return "!{" + strings.Join(operands, ", ") + "}" }
 
-func metadataString(s string) string { return string(appendQuoted([]byte("!"), s)) }
+func metadataString(s string) string { return string(lexical.AppendQuoted([]byte("!"), s)) }
 
 func metadataOffset(n int64) string { return "i64 " + strconv.FormatInt(n, 10) }
 

@@ -8,11 +8,15 @@ import (
 
 	"gocc/ir"
 	"gocc/ir/diag"
+	"gocc/ir/internal/bitcode"
 )
 
 // Parse reads the module in source, the text of the named file. It stops at the
 // first error, reports it to rep and returns [diag.ErrReported]. The result passes
 // [ir.Verify]. Without debug information, each instruction's location is its place in source.
+//
+// Source may also be the bitcode of LLVM 14 to 22. That is read as the text which it stands
+// for, so places, and the lines that diagnostics show, are those of that text.
 func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
 	defer func() {
 		if value := recover(); value == (failure{}) {
@@ -21,6 +25,13 @@ func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
 			panic(value)
 		}
 	}()
+	if bitcode.Is(source) {
+		source, err = bitcode.Disassemble(source)
+		if err != nil {
+			rep.ReportAt(diag.Position{File: name}, diag.Error, "%v", err)
+			return nil, diag.ErrReported
+		}
+	}
 	source = strings.TrimPrefix(source, "\uFEFF")
 	scratch := ir.NewModule("").NewFunc("", ir.FuncType(ir.Void, nil, false))
 	r := &reader{

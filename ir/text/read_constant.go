@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"gocc/ir"
+	"gocc/ir/internal/lexical"
 )
 
 // typedValue reads a type and a value of that type.
@@ -116,7 +117,7 @@ func number(text string, t *ir.Type) *ir.Value {
 	case t.IsFloat():
 		bits, ok := doubleBits(text)
 		if ok && t == ir.Float {
-			bits, ok = narrowFloat(bits)
+			bits, ok = lexical.NarrowFloat(bits)
 		}
 		if ok {
 			return ir.ConstFloatBits(t, bits, 0)
@@ -143,16 +144,6 @@ func doubleBits(text string) (uint64, bool) {
 	}
 	x, err := strconv.ParseFloat(text, 64)
 	return math.Float64bits(x), err == nil
-}
-
-// narrowFloat undoes widenFloat, and reports whether nothing was lost.
-func narrowFloat(double uint64) (uint64, bool) {
-	x := math.Float64frombits(double)
-	bits := math.Float32bits(float32(x))
-	if math.IsNaN(x) {
-		bits = uint32(double>>63)<<31 | 0xff<<23 | uint32(double>>extraFractionBits)&(1<<23-1)
-	}
-	return uint64(bits), widenFloat(bits) == double
 }
 
 // aggregate reads an array, struct or vector.

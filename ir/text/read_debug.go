@@ -78,6 +78,33 @@ func (r *reader) debugRecord(kind string) {
 	})
 }
 
+// declareIntrinsic reads the rest of a call of llvm.dbg.declare, which until LLVM 19 stood for the record.
+func (r *reader) declareIntrinsic(c *callSite) {
+	d := declaration{function: r.function.Func}
+	r.expect('(')
+	r.expectWord("metadata")
+	if !r.is('!') && !r.is(bangName) && r.anyType() == ir.Ptr && r.is(localName) {
+		d.address = r.locals[r.tok.text]
+	}
+	for !r.is(',') {
+		r.skip()
+	}
+	for _, operand := range []**node{&d.variable, &d.expression} {
+		r.expect(',')
+		r.expectWord("metadata")
+		*operand = r.metadata()
+	}
+	r.expect(')')
+	for r.funcAttr(&c.attrs) {
+	}
+	for r.accept(',') {
+		if kind, n := r.expect(bangName).text, r.metadata(); kind == "dbg" {
+			d.location = n
+		}
+	}
+	r.debug.declares = append(r.debug.declares, d)
+}
+
 // fields returns the fields of n. The words of a field, or of an expression, are joined.
 func (d *debugReader) fields(n *node) fields {
 	if n == nil {

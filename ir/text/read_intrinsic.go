@@ -23,6 +23,10 @@ func stemOf(name string) string {
 func (r *reader) intrinsic(name token, c *callSite) *ir.Value {
 	stem, _, _ := strings.Cut(name.text, ".p0") // a typed pointer's suffix may hold dots
 	stem = stemOf(stem)
+	if stem == "llvm.dbg.declare" {
+		r.declareIntrinsic(c)
+		return nil
+	}
 	if strings.HasPrefix(stem, "llvm.dbg.") || stem == "llvm.experimental.noalias.scope.decl" || stem == "llvm.donothing" {
 		r.skipParentheses()
 		for r.funcAttr(&c.attrs) {
