@@ -43,7 +43,7 @@ func (u *unit) compile() error {
 		return err
 	}
 	if u.emitIR {
-		err = c.writeIR(u.outputName(u.derivedName(".ll")), m)
+		err = c.writeIR(u.outputName(u.derivedName(c.irSuffix())), m)
 	} else {
 		err = u.produceCode(func(w io.Writer) error { return c.generate(c.codeGenBuilder(code), m, w) })
 	}

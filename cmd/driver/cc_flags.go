@@ -51,7 +51,8 @@ func (o *ccOptions) stageFlags() []flags.Flag {
 		o.stopFlag("-fsyntax-only", "Only check for errors.", checked),
 		o.stopFlag("-S", "Stop at assembly.", compiled),
 		o.stopFlag("-c", "Stop at object files.", assembled),
-		flags.Set("-emit-llvm", "With -S or -c, write LLVM IR as text.", &o.emitIR, true),
+		flags.Set("-emit-llvm", "With -S or -c, write LLVM IR: as text, or to an output named .bc as bitcode.", &o.emitIR, true),
+		flags.Do("-emit-bitcode", "With -S or -c, write LLVM IR as bitcode.", func(string) { o.emitIR, o.pipeline.emitBitcode = true, true }),
 		flags.String("-o <FILE> | --output=<FILE>", "Write the output to FILE; - is standard output.", &o.output),
 		flags.New("-x <LANGUAGE>", "Treat later inputs as c, c-header, cpp-output, ir, assembler or assembler-with-cpp; "+
 			"none goes back to their suffixes.", o.setLanguage),

@@ -74,7 +74,8 @@ func (o *opt) command() *flags.Command {
 			flags.String("-o=<FILE>", "Write to FILE in place of standard output.", &o.output),
 			flags.Set("-disable-output", "Do not print the module.", &o.noOutput, true),
 			o.typedPointersFlag(),
-			flags.Ignore("-S | -f", "The output is always text."),
+			flags.Set("-emit-bitcode", "Write bitcode, whatever the output is called.", &o.emitBitcode, true),
+			flags.Ignore("-S | -f", "The output is text, unless it is named .bc or -emit-bitcode is given."),
 			flags.Ignore("-disable-verify | -aa-pipeline=default", ""),
 		}},
 	}

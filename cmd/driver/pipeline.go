@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -32,6 +33,7 @@ type pipelineOptions struct {
 	extensions    []extension
 	ignoreOptNone bool
 	typedPointers bool
+	emitBitcode   bool // whatever the output is called
 	anonymous     bool // objects do not name the compiler
 }
 
@@ -40,6 +42,14 @@ type extension struct{ point, text string }
 
 func (o *pipelineOptions) typedPointersFlag() flags.Flag {
 	return flags.Set("-typed-pointers", "Write IR with typed pointers, for LLVM 14 and older.", &o.typedPointers, true)
+}
+
+// irSuffix ends the name of an IR file that the user has not named.
+func (o *pipelineOptions) irSuffix() string {
+	if o.emitBitcode {
+		return ".bc"
+	}
+	return ".ll"
 }
 
 // extensionFlags change the default pipelines.
@@ -192,15 +202,19 @@ func writeString(s string) producer {
 	}
 }
 
-// writeIR prints m to path.
+// writeIR writes m to path, as bitcode if that was asked for or the name says so, and otherwise as text.
 func (c *compilation) writeIR(path string, m *ir.Module) error {
+	write := text.Print
+	switch isBitcode := c.emitBitcode || filepath.Ext(path) == ".bc"; {
+	case isBitcode && c.typedPointers:
+		return errors.New("-typed-pointers writes only text, so it goes with neither -emit-bitcode nor an output named .bc")
+	case isBitcode:
+		write = text.WriteBitcode
+	case c.typedPointers:
+		write = llir.Print
+	}
 	return c.session.WriteFile(path, func(w io.Writer) error {
-		return c.watcher.Time("printing IR", func() error {
-			if c.typedPointers {
-				return llir.Print(w, m)
-			}
-			return text.Print(w, m)
-		})
+		return c.watcher.Time("printing IR", func() error { return write(w, m) })
 	})
 }
 

@@ -55,10 +55,14 @@ const (
 
 // The records of the small blocks.
 const (
-	infoSelectBlock     = 1
-	identificationEpoch = 2
-	nameOfValue         = 1
-	nameOfBlock         = 2
+	infoSelectBlock        = 1
+	identificationProducer = 1
+	identificationEpoch    = 2
+	attributeListRecord    = 2
+	attributeGroupRecord   = 3
+	soleRecord             = 1 // of the string table
+	nameOfValue            = 1
+	nameOfBlock            = 2
 )
 
 // The records of a module.
@@ -107,6 +111,7 @@ const (
 	variableCodeModel
 
 	variableIsConstant        = 1
+	variableHasValueType      = 2 // not that of its address
 	variableAddressSpaceShift = 2
 )
 
@@ -254,14 +259,17 @@ const (
 	callConventionShift = 1
 	callConventionMask  = 1<<10 - 1
 	callMustTail        = 1 << 14
+	callHasSignature    = 1 << 15
 	callNoTail          = 1 << 16
 	callHasFastMath     = 1 << 17
+	invokeHasSignature  = 1 << 13
 )
 
 // The bits of an alloca's last operand. The alignment outgrew its field, and goes on higher up.
 const (
 	allocaLowAlignBits   = 5
 	allocaInArguments    = 1 << 5
+	allocaHasValueType   = 1 << 6
 	allocaSwiftError     = 1 << 7
 	allocaHighAlignShift = 8
 )
@@ -280,6 +288,7 @@ const (
 	metadataDistinctTuple    = 5
 	metadataKind             = 6
 	metadataNamedList        = 10
+	metadataAttachment       = 11
 	metadataEnumerator       = 14
 	metadataExpression       = 29
 	metadataStrings          = 35
@@ -290,6 +299,8 @@ const (
 
 	nodeIsDistinct       = 1 // in the first operand of a specialized node
 	enumeratorIsUnsigned = 2
+	enumeratorHasWidth   = 4
+	expressionVersion    = 3 << 1
 	operationDeref       = 6
 )
 

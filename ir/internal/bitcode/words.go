@@ -2,10 +2,19 @@ package bitcode
 
 // This file holds the words of the assembly language that numbers stand for.
 
-// A vocabulary gives the word for each number.
+// A vocabulary gives the word for each number, and back.
 type vocabulary struct {
-	what  string
-	words map[uint64]string
+	what    string
+	words   map[uint64]string
+	numbers map[string]uint64
+}
+
+func newVocabulary(what string, words map[uint64]string) vocabulary {
+	v := vocabulary{what, words, map[string]uint64{}}
+	for n, word := range words {
+		v.numbers[word] = n
+	}
+	return v
 }
 
 func (v vocabulary) word(n uint64) string {
@@ -18,31 +27,31 @@ func (v vocabulary) word(n uint64) string {
 
 // numbered gives words the numbers from first on. A "-" leaves one out.
 func numbered(what string, first uint64, words ...string) vocabulary {
-	v := vocabulary{what, map[uint64]string{}}
+	byNumber := map[uint64]string{}
 	for i, word := range words {
 		if word != "-" {
-			v.words[first+uint64(i)] = word
+			byNumber[first+uint64(i)] = word
 		}
 	}
-	return v
+	return newVocabulary(what, byNumber)
 }
 
 var (
-	scalarTypes = vocabulary{"type", map[uint64]string{
+	scalarTypes = newVocabulary("type", map[uint64]string{
 		typeVoid: "void", typeHalf: "half", typeBFloat: "bfloat", typeFloat: "float", typeDouble: "double", typeX86FP80: "x86_fp80",
 		typeFP128: "fp128", typePPCFP128: "ppc_fp128", typeLabel: "label", typeMetadata: "metadata", typeToken: "token",
 		typeMMX: "x86_mmx", typeAMX: "x86_amx",
-	}}
-	linkages = vocabulary{"linkage", map[uint64]string{
+	})
+	linkages = newVocabulary("linkage", map[uint64]string{
 		0: "external", 2: "appending", 3: "internal", 7: "extern_weak", 8: "common", 9: "private", 12: "available_externally",
 		16: "weak", 17: "weak_odr", 18: "linkonce", 19: "linkonce_odr",
-	}}
-	conventions = vocabulary{"calling convention", map[uint64]string{
+	})
+	conventions = newVocabulary("calling convention", map[uint64]string{
 		0: "", 8: "fastcc", 9: "coldcc", 10: "ghccc", 13: "anyregcc", 14: "preserve_mostcc", 15: "preserve_allcc", 16: "swiftcc",
 		17: "cxx_fast_tlscc", 18: "tailcc", 20: "swifttailcc", 21: "preserve_nonecc", 64: "x86_stdcallcc", 65: "x86_fastcallcc",
 		70: "x86_thiscallcc", 77: "intel_ocl_bicc", 78: "x86_64_sysvcc", 79: "win64cc", 80: "x86_vectorcallcc", 83: "x86_intrcc",
 		92: "x86_regcallcc",
-	}}
+	})
 	visibilities = numbered("visibility", 0, "", "hidden", "protected")
 	dllStorages  = numbered("storage class", 0, "", "dllimport", "dllexport")
 	unnamedAddrs = numbered("kind of unnamed_addr", 0, "", "unnamed_addr", "local_unnamed_addr")

@@ -1,0 +1,95 @@
+package bitcode
+
+import "slices"
+
+// appendGroup reads any attributes, and appends the ID of their group for the given slot.
+func (a *assembler) appendGroup(groups operands, slot uint64) operands {
+	var ops operands
+	for a.isAttribute(slot) {
+		a.attribute(&ops)
+	}
+	if ops == nil {
+		return groups
+	}
+	r := record{attributeGroupRecord, append(operands{0, slot}, ops...)}
+	r.ops[0] = a.groups.put(r.key(), r) + 1
+	return append(groups, r.ops[0])
+}
+
+func (a *assembler) isAttribute(slot uint64) bool {
+	if slot == slotFunction && a.tok == "align" {
+		return false // that is the function's own
+	}
+	return attributes.numbers[a.tok] != 0 || a.startsWith('"')
+}
+
+// attributeList returns the index of a list plus 1, or 0 if it is empty.
+func (a *assembler) attributeList(groups operands) uint64 {
+	if len(groups) == 0 {
+		return 0
+	}
+	r := record{attributeListRecord, groups}
+	return a.lists.put(r.key(), r) + 1
+}
+
+func (a *assembler) attribute(ops *operands) {
+	if a.startsWith('"') {
+		form, text := uint64(attributeKey), a.quoted()+"\x00"
+		if a.accept("=") {
+			form, text = attributeKeyValue, text+a.quoted()+"\x00"
+		}
+		*ops = append(*ops, form).withText(text)
+		return
+	}
+	name := a.tok
+	switch key := a.word(attributes); {
+	case name == "align":
+		ops.add(attributeNumber, key, a.count())
+	case name == "uwtable":
+		ops.add(attributeNumber, key, unwindTables.numbers["async"])
+	case !a.accept("("):
+		ops.add(attributePlain, key)
+	case name == "byval", name == "sret", name == "elementtype":
+		ops.add(attributeType, key, a.typeIDs[a.typ()])
+		a.expect(")")
+	default:
+		ops.add(attributeNumber, key, a.attributeNumber(name))
+		a.expect(")")
+	}
+}
+
+// attributeNumber reads what is in the parentheses of an attribute.
+func (a *assembler) attributeNumber(name string) uint64 {
+	switch name {
+	case "allocsize":
+		size, count := a.count(), uint64(allocSizeNoCount)
+		if a.accept(",") {
+			count = a.count()
+		}
+		return size<<allocSizeShift | count
+	case "captures":
+		a.accept("none")
+		bits := a.flags(captureFlags)
+		return bits<<capturesBits | bits // the result is a way out like any other
+	case "memory":
+		return a.memory()
+	}
+	return a.count()
+}
+
+func (a *assembler) memory() uint64 {
+	version := len(memoryLocations) - 1
+	locations := memoryLocations[version]
+	access := slices.Repeat(operands{a.optionalWord(accesses)}, len(locations))
+	a.accept(",")
+	for i := slices.Index(locations, a.tok); i >= 0; i = slices.Index(locations, a.tok) {
+		a.expect(locations[i], ":")
+		access[i] = a.word(accesses)
+		a.accept(",")
+	}
+	n := uint64(version) << memoryVersionShift
+	for i, bits := range access {
+		n |= bits << (i * memoryAccessBits)
+	}
+	return n
+}
