@@ -76,8 +76,8 @@ const (
 	moduleFunction   = 8
 	moduleComdat     = 12
 	moduleAlias      = 14
-	moduleIFunc      = 15
 	moduleSourceFile = 16
+	moduleIFunc      = 18
 
 	formatVersion = 2 // operands are relative, and symbols' names are in the string table
 )
