@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -63,7 +64,10 @@ func (t *irTool) compile(work func(*compilation, *ir.Module) error) error {
 	err := guard(func() error {
 		modules := slices.Clone(t.sources)
 		modules[0].text, _ = modules[0].split()
+		// Most of what reading allocates is the module, so a collection would free little, and slow every store.
+		percent := debug.SetGCPercent(-1)
 		m, err := c.linkIR(modules)
+		debug.SetGCPercent(percent)
 		if err != nil {
 			return err
 		}

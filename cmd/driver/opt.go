@@ -130,7 +130,7 @@ func (o *opt) run() error {
 		if err := c.optimize(pb, pipeline, m); err != nil {
 			return err
 		}
-		if err := ir.Verify(m); err != nil {
+		if err := o.verify(m); err != nil {
 			return &internalError{value: fmt.Sprintf("the pipeline left invalid IR, and -verify-each will name the pass: %v", err)}
 		}
 		if o.noOutput {
@@ -138,6 +138,14 @@ func (o *opt) run() error {
 		}
 		return c.writeIR(cmp.Or(o.output, "-"), m)
 	})
+}
+
+// verify checks the result, unless it is just the one input, which the reader has checked.
+func (o *opt) verify(m *ir.Module) error {
+	if len(o.passes) == 0 && len(o.inputs) == 1 {
+		return nil
+	}
+	return ir.Verify(m)
 }
 
 func (o *opt) pipeline(pb *midend.PassBuilder) (pass.ModulePass, error) {

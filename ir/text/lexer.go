@@ -53,41 +53,59 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 // seek makes the token at offset the current one.
 func (l *lexer) seek(offset int) {
 	l.tok.end = offset
-	l.next()
+	l.advance()
 }
 
 // next moves on by one token, and returns the one that it leaves.
 func (l *lexer) next() token {
-	left, s := l.tok, l.source
-	i := l.skipSpace(left.end)
-	t := token{start: i, end: i}
-	if i < len(s) {
-		c := s[i]
-		t.kind, t.end = tokenKind(c), i+1
-		switch {
-		case c == '%' || c == '@' || c == '$' || c == '#':
-			t.text, t.end = l.name(i + 1)
-		case c == '!' && i+1 < len(s) && lexical.IsNameByte(s[i+1]):
-			t.kind = bangName
-			t.text, t.end = l.name(i + 1)
-		case c == '"' || lexical.IsNameByte(c):
-			t.kind = wordToken
-			if c == '"' {
-				t.kind = stringToken
-			}
-			t.text, t.end = l.name(i)
-			if t.end < len(s) && s[t.end] == ':' {
-				t.kind, t.end = labelToken, t.end+1
-			}
-		case c < ' ' || c >= utf8.RuneSelf:
-			if r, _ := utf8.DecodeRuneInString(s[i:]); r >= utf8.RuneSelf && r != utf8.RuneError {
-				l.failAt(i, "unexpected character %#U; a name that has it needs quotes", r)
-			}
-			l.failAt(i, "unexpected byte 0x%02X", c)
-		}
-	}
-	l.tok = t
+	left := l.tok
+	l.advance()
 	return left
+}
+
+// advance moves on by one token. A large module has millions, most of them after one space or none.
+func (l *lexer) advance() {
+	s, i := l.source, l.tok.end
+	if i < len(s) && s[i] == ' ' {
+		i++
+	}
+	if i < len(s) && (s[i] <= ' ' || nesting[s[i]] == mayStartComment) {
+		i = l.skipSpace(i)
+	}
+	t := &l.tok
+	t.start = i
+	if i == len(s) {
+		t.kind, t.text, t.end = endOfFile, "", i
+		return
+	}
+	switch c := s[i]; {
+	case c == '%' || c == '@' || c == '$' || c == '#':
+		t.kind = tokenKind(c)
+		t.text, t.end = l.name(i + 1)
+	case lexical.IsNameByte(c) || c == '"':
+		t.kind = wordToken
+		if c == '"' {
+			t.kind = stringToken
+		}
+		t.text, t.end = l.name(i)
+		if t.end < len(s) && s[t.end] == ':' {
+			t.kind, t.end = labelToken, t.end+1
+		}
+	case c == '!' && i+1 < len(s) && lexical.IsNameByte(s[i+1]):
+		t.kind = bangName
+		t.text, t.end = l.name(i + 1)
+	case c < ' ' || c >= utf8.RuneSelf:
+		l.refuseByte(i)
+	default:
+		t.kind, t.text, t.end = tokenKind(c), "", i+1
+	}
+}
+
+func (l *lexer) refuseByte(i int) {
+	if r, _ := utf8.DecodeRuneInString(l.source[i:]); r >= utf8.RuneSelf && r != utf8.RuneError {
+		l.failAt(i, "unexpected character %#U; a name that has it needs quotes", r)
+	}
+	l.failAt(i, "unexpected byte 0x%02X", l.source[i])
 }
 
 func (l *lexer) skipSpace(i int) int {
@@ -120,11 +138,8 @@ func (l *lexer) skipSpace(i int) int {
 func (l *lexer) name(start int) (text string, end int) {
 	s := l.source
 	if start < len(s) && s[start] == '"' {
-		n := strings.IndexByte(s[start+1:], '"')
-		if n < 0 {
-			l.failAt(start, "unterminated string")
-		}
-		return lexical.Unescape(s[start+1 : start+1+n]), start + n + 2
+		end = l.closingQuote(start)
+		return lexical.Unescape(s[start+1 : end]), end + 1
 	}
 	// The plus is for exponents.
 	for end = start; end < len(s) && (lexical.IsNameByte(s[end]) || s[end] == '+'); {
@@ -134,6 +149,14 @@ func (l *lexer) name(start int) (text string, end int) {
 		l.failAt(start, "expected a name")
 	}
 	return s[start:end], end
+}
+
+func (l *lexer) closingQuote(opening int) int {
+	n := strings.IndexByte(l.source[opening+1:], '"')
+	if n < 0 {
+		l.failAt(opening, "unterminated string")
+	}
+	return opening + 1 + n
 }
 
 func (l *lexer) is(kind tokenKind) bool { return l.tok.kind == kind }
@@ -150,7 +173,7 @@ func (l *lexer) accept(kind tokenKind) bool {
 	if l.tok.kind != kind {
 		return false
 	}
-	l.next()
+	l.advance()
 	return true
 }
 
@@ -192,7 +215,7 @@ func (l *lexer) count() int64 {
 	if err != nil {
 		l.fail("expected a number that is not negative")
 	}
-	l.next()
+	l.advance()
 	return int64(n)
 }
 
@@ -207,22 +230,47 @@ func (l *lexer) list(closing tokenKind, item func()) {
 	l.expect(closing)
 }
 
-// skip moves past one token, or a whole bracketed group.
+// skip moves past one token, or a whole bracketed group. Whole functions are skipped, so a group
+// is not split into tokens; what is wrong in it is found if it is ever read.
 func (l *lexer) skip() {
-	start := l.tok.start
-	for depth := 0; ; {
-		switch l.next().kind {
-		case '(', '[', '{', '<':
+	if l.is(endOfFile) {
+		l.fail("the file ends before this is complete")
+	}
+	if nesting[l.tok.kind] != opens {
+		l.advance()
+		return
+	}
+	s, depth := l.source, 0
+	for i := l.tok.start; i < len(s); i++ {
+		switch nesting[s[i]] {
+		case opens:
 			depth++
-		case ')', ']', '}', '>':
+		case closes:
 			depth--
-		case endOfFile:
-			l.failAt(start, "the file ends before this is complete")
-		}
-		if depth <= 0 {
-			return
+			if depth == 0 {
+				l.seek(i + 1)
+				return
+			}
+		case startsString:
+			i = l.closingQuote(i)
+		case mayStartComment:
+			i = max(i, l.skipSpace(i)-1)
 		}
 	}
+	l.fail("the file ends before this is complete")
+}
+
+// What a byte does to the nesting of brackets.
+const (
+	opens = iota + 1
+	closes
+	startsString
+	mayStartComment
+)
+
+var nesting = [256]uint8{
+	'(': opens, '[': opens, '{': opens, '<': opens, ')': closes, ']': closes, '}': closes, '>': closes,
+	'"': startsString, ';': mayStartComment, '/': mayStartComment,
 }
 
 // skipParentheses moves past a parenthesized group, if one is next.
@@ -235,6 +283,6 @@ func (l *lexer) skipParentheses() {
 // peek returns the token after the current one.
 func (l *lexer) peek() token {
 	ahead := *l
-	ahead.next()
+	ahead.advance()
 	return ahead.tok
 }

@@ -77,8 +77,14 @@ func numberOf(name string) (int, bool) {
 	if name == "" || !isDigit(name[0]) || name[0] == '0' && len(name) > 1 {
 		return 0, false
 	}
-	n, err := strconv.ParseInt(name, 10, 32)
-	return int(n), err == nil
+	n := 0
+	for i := range len(name) {
+		n = 10*n + int(name[i]-'0')
+		if !isDigit(name[i]) || n > math.MaxInt32 {
+			return 0, false
+		}
+	}
+	return n, true
 }
 
 // A nameSet hands out names that are not yet taken. It maps each name to the

@@ -40,8 +40,6 @@ func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
 		module:    ir.NewModule(""),
 		scratch:   ir.AtEnd(scratch.NewBlock("")),
 		types:     map[string]*typeDefinition{},
-		groups:    map[string]int{},
-		nodes:     map[string]*node{},
 		functions: map[*ir.Func]*function{},
 	}
 	r.read()
@@ -64,14 +62,17 @@ type reader struct {
 	module *ir.Module
 	depth  int
 
+	counted, lineStart int    // the offsets of the last location, and of its line
+	line               uint32 // the number of lines before that
+
 	// scratch receives instructions that belong to no function: stand-ins for
 	// forward references, and constant expressions that did not fold.
 	scratch *ir.Builder
 
 	types        map[string]*typeDefinition
-	resolving    int            // how many type definitions are being read
-	groups       map[string]int // where each attribute group's list starts
-	nodes        map[string]*node
+	resolving    int // how many type definitions are being read
+	groups       nameTable[group]
+	nodes        nameTable[node]
 	tagged       []taggedAccess
 	annotations  []*ir.Value
 	debug        debugReader
@@ -79,6 +80,7 @@ type reader struct {
 	functions    map[*ir.Func]*function
 
 	body
+	locals nameTable[ir.Value] // of the body, whose memory the next one uses again
 }
 
 // An entity is one top-level definition, from start to just before end.
@@ -150,12 +152,12 @@ func (r *reader) index() []entity {
 			r.types[first.text] = &typeDefinition{offset: r.tok.start}
 		case first.kind == bangName:
 			r.next()
-			r.checkNew(r.nodes[first.text] == nil, first)
-			r.nodes[first.text] = &node{offset: r.tok.start}
+			r.checkNew(r.nodes.get(first.text) == nil, first)
+			r.nodes.set(first.text, &node{offset: r.tok.start})
 		case first.kind == wordToken && first.text == "attributes":
 			number := r.expect(hashName).text
 			r.expect('=')
-			r.groups[number] = r.tok.end
+			r.groups.set(number, &group{offset: r.tok.end})
 		default:
 			onDemand = false
 		}
@@ -429,7 +431,7 @@ func (r *reader) functionHead(hasBody bool) func() {
 	if !hasBody {
 		return nil
 	}
-	r.functions[f] = &function{Func: f, blocks: map[string]*label{}}
+	r.functions[f] = &function{Func: f}
 	return func() { r.functionBody(r.functions[f], name, names) }
 }
 

@@ -2,6 +2,12 @@ package text
 
 import "gocc/ir"
 
+// A group is a numbered list of attributes.
+type group struct {
+	offset int            // where the list starts
+	alone  *ir.Attributes // what it says by itself, once that is known
+}
+
 // addParam records the attributes of parameter i, the last so far.
 func addParam(attrs *ir.Attributes, i int, param ir.ParamAttrs) {
 	if param != (ir.ParamAttrs{}) {
@@ -135,11 +141,29 @@ func (r *reader) allocSize() (a ir.AllocSize) {
 // attributeGroup applies a group. As in LLVM, one that is not defined is empty,
 // which lets a function be cut out of its file.
 func (r *reader) attributeGroup(a *ir.Attributes) {
-	offset, ok := r.groups[r.next().text]
-	if !ok {
+	g := r.groups.get(r.next().text)
+	if g == nil {
 		return
 	}
-	r.detour(offset, func() {
+	// Most uses add a group to nothing, and come to what the first such use did.
+	own := *a
+	own.Convention, own.Result, own.Params = ir.CConvention, ir.ParamAttrs{}, nil
+	switch {
+	case !own.Equal(ir.Attributes{}):
+		r.readGroup(g, &own)
+	case g.alone == nil:
+		g.alone = new(ir.Attributes)
+		r.readGroup(g, g.alone)
+		fallthrough
+	default:
+		own = *g.alone
+	}
+	own.Convention, own.Result, own.Params = a.Convention, a.Result, a.Params
+	*a = own
+}
+
+func (r *reader) readGroup(g *group, a *ir.Attributes) {
+	r.detour(g.offset, func() {
 		for !r.is('}') {
 			if r.is(hashName) || !r.funcAttr(a) {
 				r.fail("unknown or unsupported attribute '%s'", r.tok.text)

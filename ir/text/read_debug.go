@@ -14,20 +14,26 @@ import (
 type debugReader struct {
 	*reader
 	attached []debugAttachment
+	located  [][]location // in chunks, since there is one for every instruction
 	declares []declaration
 
-	fieldsOf    map[*node]fields
+	buffer      fields
 	subprograms map[*node]*ir.Subprogram
 	scopes      map[[2]*node]*ir.Scope // by scope and inlining call
 	variables   map[[2]*node]*ir.Variable
 	debugTypes  map[*node]*ir.DebugType
 }
 
-// debugAttachment is a !dbg node and the instruction or symbol that has it.
+// debugAttachment is a !dbg node and the symbol that has it.
 type debugAttachment struct {
 	node   *node
-	instr  *ir.Value
 	global *ir.Global
+}
+
+// A location is an instruction, and the offset of the node in its !dbg attachment.
+type location struct {
+	instr  *ir.Value
+	offset int
 }
 
 // declaration is a #dbg_declare record.
@@ -38,24 +44,60 @@ type declaration struct {
 }
 
 // fields are those of a specialized node. Its kind is the field with no name.
-type fields map[string]*node
+type fields []field
 
-func (f fields) text(name string) string {
-	if f[name] == nil {
-		return ""
-	}
-	return f[name].text
+// A field holds words, or else a node.
+type field struct {
+	name, text string
+	node       *node
 }
 
-func (f fields) number(name string) int64 {
-	if n, err := strconv.ParseUint(f.text(name), 10, 64); err == nil {
-		return int64(n)
+func (f fields) find(name string) field {
+	for i := range f {
+		if f[i].name == name {
+			return f[i]
+		}
 	}
-	n, _ := strconv.ParseInt(f.text(name), 10, 64)
-	return n
+	return field{}
+}
+
+func (f fields) text(name string) string { return f.find(name).text }
+
+func (f fields) node(name string) *node { return f.find(name).node }
+
+func (f fields) number(name string) int64 {
+	digits, isNegative := strings.CutPrefix(f.text(name), "-")
+	if digits == "" {
+		return 0
+	}
+	n, _ := strconv.ParseUint(digits, 10, 64)
+	if isNegative {
+		return -int64(n)
+	}
+	return int64(n)
 }
 
 func (f fields) has(name, flag string) bool { return strings.Contains(f.text(name), flag) }
+
+// noteLocation moves past the node of v's !dbg attachment, which is read last of all.
+func (r *reader) noteLocation(v *ir.Value) {
+	const chunk = 1 << 10
+	d := &r.debug
+	if n := len(d.located); n == 0 || len(d.located[n-1]) == chunk {
+		d.located = append(d.located, make([]location, 0, chunk))
+	}
+	last := &d.located[len(d.located)-1]
+	*last = append(*last, location{v, r.tok.start})
+	if r.isInlineLocation() {
+		r.advance()
+		r.skipParentheses()
+	} else {
+		r.metadata()
+	}
+}
+
+// isInlineLocation reports whether a location is spelled out here, as all are in the text of bitcode.
+func (r *reader) isInlineLocation() bool { return r.is(bangName) && r.tok.text == "DILocation" }
 
 // debugRecord reads what follows #kind. Only the address of a variable is kept.
 func (r *reader) debugRecord(kind string) {
@@ -69,7 +111,7 @@ func (r *reader) debugRecord(kind string) {
 		if !r.acceptWord("ptr") || !r.is(localName) {
 			return
 		}
-		d := declaration{function: r.function.Func, address: r.locals[r.next().text]}
+		d := declaration{function: r.function.Func, address: r.locals.get(r.next().text)}
 		for _, operand := range []**node{&d.variable, &d.expression, &d.location} {
 			r.expect(',')
 			*operand = r.metadata()
@@ -84,7 +126,7 @@ func (r *reader) declareIntrinsic(c *callSite) {
 	r.expect('(')
 	r.expectWord("metadata")
 	if !r.is('!') && !r.is(bangName) && r.anyType() == ir.Ptr && r.is(localName) {
-		d.address = r.locals[r.tok.text]
+		d.address = r.locals.get(r.tok.text)
 	}
 	for !r.is(',') {
 		r.skip()
@@ -105,32 +147,46 @@ func (r *reader) declareIntrinsic(c *callSite) {
 	r.debug.declares = append(r.debug.declares, d)
 }
 
-// fields returns the fields of n. The words of a field, or of an expression, are joined.
+// fields returns the fields of n, and keeps them for the next time.
 func (d *debugReader) fields(n *node) fields {
 	if n == nil {
 		return nil
 	}
-	d.operands(n)
-	if n.kind == "" || d.fieldsOf[n] != nil {
-		return d.fieldsOf[n]
+	if n.fields == nil {
+		n.fields = slices.Clone(d.readFields(n))
 	}
-	f := fields{"": {text: n.kind}}
-	d.fieldsOf[n] = f
-	d.detour(n.fieldsAt, func() {
-		d.expect('(')
-		for name := "operations"; !d.accept(')'); {
-			switch {
-			case d.is(labelToken):
-				name = d.next().text
-			case d.is(bangName) || d.is('!'):
-				f[name] = d.metadata()
-			case d.is(wordToken) || d.is(stringToken):
-				f[name] = &node{text: f.text(name) + d.next().text}
-			default:
-				d.skip()
-			}
+	return n.fields
+}
+
+// readFields returns the fields of n, in memory that the next call uses again.
+func (d *debugReader) readFields(n *node) (f fields) {
+	d.operands(n)
+	if n.kind != "" {
+		d.detour(n.fieldsAt, func() { f = d.parseFields(n.kind) })
+	}
+	return f
+}
+
+// parseFields reads the parentheses of a specialized node. The words of a field, or of an expression, are joined.
+func (d *debugReader) parseFields(kind string) fields {
+	f := append(d.buffer[:0], field{text: kind})
+	d.expect('(')
+	if !d.is(labelToken) {
+		f = append(f, field{name: "operations"})
+	}
+	for !d.is(')') {
+		switch last := &f[len(f)-1]; d.tok.kind {
+		case labelToken:
+			f = append(f, field{name: d.next().text})
+		case bangName, '!':
+			last.node = d.metadata()
+		case wordToken, stringToken:
+			last.text += d.next().text
+		default:
+			d.skip()
 		}
-	})
+	}
+	d.buffer = f
 	return f
 }
 
@@ -141,20 +197,20 @@ func (d *debugReader) tuple(n *node) []*node {
 	return d.operands(n)
 }
 
-func (d *debugReader) fileName(f fields) string { return d.fields(f["file"]).text("filename") }
+func (d *debugReader) fileName(f fields) string { return d.fields(f.node("file")).text("filename") }
 
 func (d *debugReader) read() {
-	units := d.tuple(d.nodes["llvm.dbg.cu"])
+	units := d.tuple(d.nodes.get("llvm.dbg.cu"))
 	if len(units) == 0 {
 		return
 	}
-	d.fieldsOf, d.subprograms, d.debugTypes = map[*node]fields{}, map[*node]*ir.Subprogram{}, map[*node]*ir.DebugType{}
+	d.subprograms, d.debugTypes = map[*node]*ir.Subprogram{}, map[*node]*ir.DebugType{}
 	d.scopes, d.variables = map[[2]*node]*ir.Scope{}, map[[2]*node]*ir.Variable{}
 	f := d.fields(units[0])
 	unit := &ir.CompileUnit{
-		File: d.fileName(f), Directory: d.fields(f["file"]).text("directory"), Producer: f.text("producer"), Optimized: f.has("isOptimized", "true"),
+		File: d.fileName(f), Directory: d.fields(f.node("file")).text("directory"), Producer: f.text("producer"), Optimized: f.has("isOptimized", "true"),
 	}
-	for _, enum := range d.tuple(f["enums"]) {
+	for _, enum := range d.tuple(f.node("enums")) {
 		if t := d.debugType(enum); t != nil {
 			unit.Types = append(unit.Types, t)
 		}
@@ -166,14 +222,13 @@ func (d *debugReader) read() {
 			v.Loc = ir.Loc{}
 		}
 	}
+	d.locateInstructions()
 	for _, a := range d.attached {
 		switch f := d.fields(a.node); {
-		case a.instr != nil:
-			a.instr.Loc = d.loc(a.node)
 		case a.global.Func != nil:
 			a.global.Func.Loc = ir.Loc{Scope: d.scope(a.node, nil), Line: uint32(f.number("line"))}
-		case d.fields(f["var"]).text("name") != "" && d.fields(f["expr"]).text("operations") == "":
-			if v := d.variable(f["var"], nil); v.Type != nil {
+		case d.fields(f.node("var")).text("name") != "" && d.fields(f.node("expr")).text("operations") == "":
+			if v := d.variable(f.node("var"), nil); v.Type != nil {
 				a.global.Debug = v
 			}
 		}
@@ -185,34 +240,59 @@ func (d *debugReader) read() {
 		}
 	}
 	for _, decl := range d.declares {
-		operations, v := d.fields(decl.expression).text("operations"), d.variable(decl.variable, d.fields(decl.location)["inlinedAt"])
+		operations, v := d.fields(decl.expression).text("operations"), d.variable(decl.variable, d.fields(decl.location).node("inlinedAt"))
 		if decl.address != nil && v.Loc.Scope.Subprogram != nil && (operations == "" || operations == "DW_OP_deref") {
 			decl.function.DebugRecords = append(decl.function.DebugRecords, ir.DebugRecord{Variable: v, Address: decl.address, Indirect: operations != ""})
 		}
 	}
 }
 
-func (d *debugReader) loc(n *node) ir.Loc {
-	f := d.fields(n)
-	if scope := d.scope(f["scope"], f["inlinedAt"]); scope != nil {
-		return ir.Loc{Scope: scope, Line: uint32(f.number("line")), Col: uint32(f.number("column"))}
+func (d *debugReader) locateInstructions() {
+	for _, chunk := range d.located {
+		for _, l := range chunk {
+			d.seek(l.offset)
+			if d.isInlineLocation() {
+				l.instr.Loc = d.locOf(d.parseFields(d.next().text))
+			} else {
+				l.instr.Loc = d.loc(d.metadata())
+			}
+		}
 	}
-	return ir.Loc{}
+}
+
+func (d *debugReader) loc(n *node) ir.Loc {
+	if n == nil {
+		return ir.Loc{}
+	}
+	return d.locOf(d.readFields(n)) // most nodes are locations, and few of those are needed twice
+}
+
+func (d *debugReader) locOf(f fields) ir.Loc {
+	loc := ir.Loc{Line: uint32(f.number("line")), Col: uint32(f.number("column"))}
+	loc.Scope = d.scope(f.node("scope"), f.node("inlinedAt"))
+	if loc.Scope == nil {
+		return ir.Loc{}
+	}
+	return loc
 }
 
 // scope returns the copy of a scope that was inlined at call, or nil if n is not within a function.
 func (d *debugReader) scope(n, call *node) *ir.Scope {
-	f, key := d.fields(n), [2]*node{n, call}
-	isFunction := f.text("") == "DISubprogram"
-	if known := d.scopes[key]; known != nil || !isFunction && !f.has("", "DILexicalBlock") {
+	key := [2]*node{n, call}
+	if known := d.scopes[key]; known != nil {
 		return known
+	}
+	f := d.fields(n)
+	isFunction := f.text("") == "DISubprogram"
+	if !isFunction && !f.has("", "DILexicalBlock") {
+		return nil
 	}
 	d.nest()
 	defer d.unnest()
 	s := &ir.Scope{File: d.fileName(f), Line: uint32(f.number("line")), Col: uint32(f.number("column")), InlinedAt: d.loc(call)}
 	if isFunction {
 		s.Subprogram = d.subprogram(n)
-	} else if s.Parent = d.scope(f["scope"], call); s.Parent != nil {
+	} else if s.Parent = d.scope(f.node("scope"), call); s.Parent != nil {
 		s.Subprogram = s.Parent.Subprogram
 	} else {
 		return nil
@@ -227,8 +307,8 @@ func (d *debugReader) subprogram(n *node) *ir.Subprogram {
 	}
 	f := d.fields(n)
 	sub := &ir.Subprogram{Name: f.text("name"), File: d.fileName(f), Line: uint32(f.number("line")), External: !f.has("spFlags", "LocalToUnit")}
-	d.subprograms[n], sub.Type = sub, d.debugType(f["type"])
-	for _, retained := range d.tuple(f["retainedNodes"]) {
+	d.subprograms[n], sub.Type = sub, d.debugType(f.node("type"))
+	for _, retained := range d.tuple(f.node("retainedNodes")) {
 		if d.isLocal(retained) {
 			sub.Variables = append(sub.Variables, d.variable(retained, nil))
 		}
@@ -238,14 +318,14 @@ func (d *debugReader) subprogram(n *node) *ir.Subprogram {
 
 // isLocal reports whether n is a variable whose scope lies within a function.
 func (d *debugReader) isLocal(n *node) bool {
-	return d.fields(n).text("") == "DILocalVariable" && d.isInFunction(d.fields(n)["scope"])
+	return d.fields(n).text("") == "DILocalVariable" && d.isInFunction(d.fields(n).node("scope"))
 }
 
 func (d *debugReader) isInFunction(scope *node) bool {
 	d.nest()
 	defer d.unnest()
 	f := d.fields(scope)
-	return f.text("") == "DISubprogram" || f.has("", "DILexicalBlock") && d.isInFunction(f["scope"])
+	return f.text("") == "DISubprogram" || f.has("", "DILexicalBlock") && d.isInFunction(f.node("scope"))
 }
 
 func (d *debugReader) variable(n, call *node) *ir.Variable {
@@ -258,8 +338,8 @@ func (d *debugReader) variable(n, call *node) *ir.Variable {
 	if !f.has("flags", "DIFlagArtificial") || v.Arg > 0 {
 		v.Name = f.text("name")
 	}
-	v.Loc = ir.Loc{Scope: cmp.Or(d.scope(f["scope"], call), &ir.Scope{File: d.fileName(f)}), Line: uint32(f.number("line"))}
-	v.Type = d.debugType(f["type"])
+	v.Loc = ir.Loc{Scope: cmp.Or(d.scope(f.node("scope"), call), &ir.Scope{File: d.fileName(f)}), Line: uint32(f.number("line"))}
+	v.Type = d.debugType(f.node("type"))
 	return v
 }
 
@@ -281,20 +361,20 @@ func (d *debugReader) debugType(n *node) *ir.DebugType {
 		Size: f.number("size") / 8, Incomplete: f.has("flags", "DIFlagFwdDecl"),
 	}
 	d.debugTypes[n] = t
-	t.Base = d.debugType(f["baseType"])
+	t.Base = d.debugType(f.node("baseType"))
 	if t.Size == 0 && t.Base != nil && t.Kind < ir.DebugArray {
 		t.Size = t.Base.Size
 	}
 	switch t.Kind {
 	case ir.DebugFunc:
-		d.signature(t, d.tuple(f["types"]))
+		d.signature(t, d.tuple(f.node("types")))
 	case ir.DebugArray:
-		d.dimensions(t, d.tuple(f["elements"]))
+		d.dimensions(t, d.tuple(f.node("elements")))
 		if f.has("flags", "DIFlagVector") {
 			t.Kind = ir.DebugVector
 		}
 	default:
-		d.members(t, d.tuple(f["elements"]))
+		d.members(t, d.tuple(f.node("elements")))
 	}
 	return t
 }
@@ -322,8 +402,8 @@ func (d *debugReader) dimensions(t *ir.DebugType, subranges []*node) {
 	}
 	if f := d.fields(subranges[0]); f.text("count") != "" {
 		t.Count = f.number("count")
-	} else if d.isLocal(f["count"]) {
-		t.Length = d.variable(f["count"], nil)
+	} else if d.isLocal(f.node("count")) {
+		t.Length = d.variable(f.node("count"), nil)
 	}
 	if len(subranges) > 1 {
 		t.Base = &ir.DebugType{Kind: ir.DebugArray, Base: t.Base, Size: t.Size / max(t.Count, 1)}
@@ -335,7 +415,7 @@ func (d *debugReader) members(t *ir.DebugType, elements []*node) {
 	for _, element := range elements {
 		f := d.fields(element)
 		m := ir.DebugMember{
-			Name: f.text("name"), Type: d.debugType(f["baseType"]), Line: uint32(f.number("line")), BitOffset: f.number("offset"), Value: f.number("value"),
+			Name: f.text("name"), Type: d.debugType(f.node("baseType")), Line: uint32(f.number("line")), BitOffset: f.number("offset"), Value: f.number("value"),
 		}
 		if f.has("flags", "DIFlagBitField") {
 			m.BitSize = f.number("size")

@@ -7,27 +7,26 @@ import (
 	"strings"
 
 	"gocc/ir"
-	"gocc/ir/diag"
 )
 
 // A function has a body. Its blocks may be named from anywhere, by blockaddress.
 type function struct {
 	*ir.Func
-	blocks map[string]*label
+	blocks nameTable[label]
 }
 
 type label struct {
 	block    *ir.Block
-	firstUse token
+	firstUse int // its offset
 	defined  bool
 }
 
 // label returns the block with the given name, creating it on first mention.
 func (f *function) label(name token) *label {
-	l := f.blocks[name.text]
+	l := f.blocks.get(name.text)
 	if l == nil {
-		l = &label{block: f.NewBlock(name.text), firstUse: name}
-		f.blocks[name.text] = l
+		l = &label{block: f.NewBlock(name.text), firstUse: name.start}
+		f.blocks.set(name.text, l)
 	}
 	return l
 }
@@ -36,7 +35,6 @@ func (f *function) label(name token) *label {
 type body struct {
 	function   *function // nil between functions
 	build      ir.Builder
-	locals     map[string]*ir.Value
 	forward    map[string]forwardUse
 	nextNumber int
 	phis       []pendingPhi
@@ -70,7 +68,8 @@ func (r *reader) functionBody(f *function, name token, params []token) {
 	f.Loc.Scope = &ir.Scope{File: r.file, Line: f.Loc.Line, Subprogram: &ir.Subprogram{
 		Name: f.Name(), File: r.file, Line: f.Loc.Line, External: !f.IsLocal(),
 	}}
-	r.body = body{function: f, build: ir.Builder{NoFold: true}, locals: map[string]*ir.Value{}, forward: map[string]forwardUse{}}
+	r.body = body{function: f, build: ir.Builder{NoFold: true}, forward: map[string]forwardUse{}}
+	r.locals.reset()
 	for i, param := range f.Params {
 		r.define(params[i], param)
 	}
@@ -83,8 +82,18 @@ func (r *reader) functionBody(f *function, name token, params []token) {
 }
 
 func (r *reader) location(scope *ir.Scope, at token) ir.Loc {
-	position := r.rep.Sources.Position(r.base + diag.Pos(at.start))
-	return ir.Loc{Scope: scope, Line: uint32(position.Line), Col: uint32(position.Column)}
+	// Bodies are read in order, so only the lines since the last location need counting.
+	for {
+		n := strings.IndexByte(r.source[r.counted:at.start], '\n')
+		if n < 0 {
+			break
+		}
+		r.counted += n + 1
+		r.lineStart = r.counted
+		r.line++
+	}
+	r.counted = at.start
+	return ir.Loc{Scope: scope, Line: r.line + 1, Col: uint32(at.start-r.lineStart) + 1}
 }
 
 // offsetOf undoes location.
@@ -103,18 +112,18 @@ func (r *reader) block(previous *ir.Block) *ir.Block {
 		name = r.next()
 	}
 	name = r.numbered(name)
-	if previous == nil && f.blocks[name.text] == nil {
-		f.blocks[name.text] = &label{block: f.NewBlockAfter(name.text, nil)}
+	if previous == nil && f.blocks.get(name.text) == nil {
+		f.blocks.set(name.text, &label{block: f.NewBlockAfter(name.text, nil)})
 	}
 	l := f.label(name)
-	if l.defined || r.locals[name.text] != nil {
+	if l.defined || r.locals.get(name.text) != nil {
 		r.failAt(name.start, "redefinition of '%%%s'", name.text)
 	}
 	l.defined = true
 	if previous != nil {
 		l.block.MoveAfter(previous)
 	} else if l.block != f.Entry() {
-		r.failAt(l.firstUse.start, "the entry block's address cannot be taken")
+		r.failAt(l.firstUse, "the entry block's address cannot be taken")
 	}
 	for r.build.SetAtEnd(l.block); l.block.Terminator() == nil; {
 		r.statement()
@@ -158,10 +167,11 @@ func (r *reader) statement() {
 
 func (r *reader) define(name token, v *ir.Value) {
 	name = r.numbered(name)
-	if l := r.function.blocks[name.text]; r.locals[name.text] != nil || l != nil && l.defined {
+	if l := r.function.blocks.get(name.text); r.locals.get(name.text) != nil || l != nil && l.defined {
 		r.failAt(name.start, "redefinition of '%%%s'", name.text)
 	}
-	r.locals[name.text], v.Name = v, name.text
+	r.locals.set(name.text, v)
+	v.Name = name.text
 	if use, ok := r.forward[name.text]; ok {
 		if use.standIn.Type != v.Type {
 			r.failAt(use.offset, "'%%%s' has type '%s', but '%s' is expected", name.text, v.Type, use.standIn.Type)
@@ -177,7 +187,7 @@ func (r *reader) local(t *ir.Type) *ir.Value {
 		r.fail("expected a constant")
 	}
 	name := r.next()
-	if v := r.locals[name.text]; v != nil {
+	if v := r.locals.get(name.text); v != nil {
 		return v
 	}
 	use, ok := r.forward[name.text]
@@ -237,8 +247,8 @@ func bindLifetimes(f *ir.Func) {
 
 func (r *reader) checkLabels(f *function) {
 	for b := range f.Blocks() {
-		if l := f.blocks[b.Name]; !l.defined {
-			r.failAt(l.firstUse.start, "use of undefined label '%%%s'", b.Name)
+		if l := f.blocks.get(b.Name); !l.defined {
+			r.failAt(l.firstUse, "use of undefined label '%%%s'", b.Name)
 		}
 	}
 }
@@ -264,7 +274,9 @@ func (r *reader) phi(flags ir.Flags) *ir.Value {
 }
 
 // moreOperands consumes a comma that is followed by an operand, not an attachment.
-func (r *reader) moreOperands() bool { return r.is(',') && r.peek().kind != bangName && r.accept(',') }
+func (r *reader) moreOperands() bool {
+	return r.is(',') && !strings.HasPrefix(r.source[r.skipSpace(r.tok.end):], "!") && r.accept(',')
+}
 
 func (r *reader) phiOperands(phi *ir.Value) {
 	b, start, n := phi.Block(), r.tok.start, 0

@@ -13,6 +13,7 @@ type node struct {
 	value    *ir.Value
 	kind     string // of a specialized node
 	fieldsAt int    // where its fields are
+	fields   fields // once they have been read
 }
 
 // metadata reads a metadata operand, but not the numbered nodes it refers to.
@@ -20,7 +21,7 @@ func (r *reader) metadata() *node {
 	r.acceptWord("distinct")
 	switch {
 	case r.is(bangName) && isDigit(r.tok.text[0]):
-		n := r.nodes[r.tok.text]
+		n := r.nodes.get(r.tok.text)
 		if n == nil {
 			r.fail("use of undefined metadata '!%s'", r.tok.text)
 		}
@@ -70,14 +71,16 @@ func (n *node) integer() (int64, bool) {
 // is not understood is a hint, and is dropped.
 func (r *reader) attachment(v *ir.Value) {
 	kind := r.expect(bangName).text
+	if kind == "dbg" && v != nil {
+		r.noteLocation(v)
+		return
+	}
 	switch n := r.metadata(); {
 	case v == nil:
 	case kind == "tbaa" && (v.Op == ir.OpLoad || v.Op == ir.OpStore):
 		r.tagged = append(r.tagged, taggedAccess{v, n})
 	case kind == "nontemporal" && (v.Op == ir.OpLoad || v.Op == ir.OpStore):
 		v.Flags |= ir.NonTemporal
-	case kind == "dbg":
-		r.debug.attached = append(r.debug.attached, debugAttachment{node: n, instr: v})
 	case kind == "prof":
 		r.setWeights(v, r.operands(n))
 	case kind == "llvm.loop" && v.Op.IsTerminator():
@@ -115,7 +118,7 @@ func (r *reader) setWeights(v *ir.Value, operands []*node) {
 
 // moduleFlags keeps the entries of !llvm.module.flags that are numbers.
 func (r *reader) moduleFlags() {
-	list := r.nodes["llvm.module.flags"]
+	list := r.nodes.get("llvm.module.flags")
 	if list == nil {
 		return
 	}

@@ -102,6 +102,10 @@ func (r *reader) scalarType() *ir.Type {
 	switch name := r.tok.text; name {
 	case "ptr":
 		t = ir.Ptr
+	case "i32": // these two are most of the integers
+		t = ir.I32
+	case "i64":
+		t = ir.I64
 	case "void":
 		t = ir.Void
 	case "half":

@@ -1,6 +1,7 @@
 package bitcode
 
 import (
+	"errors"
 	"strconv"
 	"unsafe"
 
@@ -54,6 +55,7 @@ func Disassemble(data string) (text string, err error) {
 	d := &disassembler{limit: min(spareText+maxExpansion*len(data), maxTextSize)}
 	d.readFile(openStream(data))
 	d.out = make([]byte, 0, min(usualExpansion*len(data), d.limit))
+	d.stream.arena = nil // the module's records stay, and the functions' come and go
 	d.module()
 	return unsafe.String(unsafe.SliceData(d.out), len(d.out)), nil // a copy would double the memory, and nothing else holds out
 }
@@ -139,13 +141,13 @@ func (d *disassembler) readModuleBlock(b block) {
 // str prints s. All else that is printed comes between two calls of it, so this enforces the limit.
 func (d *disassembler) str(s string) *disassembler {
 	if len(d.out) > d.limit {
-		tooMuchText()
+		panic(failure{errTooMuchText}) // not a call, so that this is inlined
 	}
 	d.out = append(d.out, s...)
 	return d
 }
 
-func tooMuchText() { fail("the bitcode is damaged or too large: its text is out of all proportion") }
+var errTooMuchText = errors.New("the bitcode is damaged or too large: its text is out of all proportion")
 
 func (d *disassembler) uint(n uint64) *disassembler {
 	d.out = strconv.AppendUint(d.out, n, 10)

@@ -177,6 +177,9 @@ func (d *disassembler) blockAddress(function, index uint64) {
 		var b body
 		d.readBody(&b, s)
 		s.labels = b.blocks
+		for i, l := range s.labels {
+			s.labels[i].name = slices.Clone(l.name) // which outlives the function that is being printed
+		}
 	}
 	d.str("blockaddress(").str(s.name).str(", %").label(*element(s.labels, index, "block")).str(")")
 }

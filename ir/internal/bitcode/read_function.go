@@ -1,6 +1,10 @@
 package bitcode
 
-import "gocc/ir/internal/lexical"
+import (
+	"slices"
+
+	"gocc/ir/internal/lexical"
+)
 
 // A body is a function's block, read but not yet printed. It takes two steps because the names
 // and attachments of instructions come after the last of them.
@@ -23,7 +27,7 @@ type label struct {
 // An instruction owns the records from start to end. Its bundles come before
 // its own record, and its location and debug records after it.
 type instruction struct {
-	start, at, end int
+	start, at, end int32
 	hasResult      bool
 	attachments    operands
 }
@@ -59,7 +63,7 @@ func (d *disassembler) readBody(b *body, s *symbol) {
 }
 
 func (d *disassembler) addRecord(b *body, r record) {
-	at, start := len(b.records), 0
+	at, start := int32(len(b.records)), int32(0)
 	if n := len(b.instrs); n > 0 {
 		start = b.instrs[n-1].end
 	}
@@ -74,15 +78,23 @@ func (d *disassembler) addRecord(b *body, r record) {
 		b.instrs[len(b.instrs)-1].end = at + 1
 	default:
 		hasResult := d.hasResult(r)
-		b.instrs = append(b.instrs, instruction{start: start, at: at, end: at + 1, hasResult: hasResult})
+		b.instrs = push(b.instrs, instruction{start: start, at: at, end: at + 1, hasResult: hasResult})
 		if hasResult {
-			b.values = append(b.values, value{})
+			b.values = push(b.values, value{})
 		}
 		if isTerminator(r.code) {
-			b.blocks = append(b.blocks, label{})
+			b.blocks = push(b.blocks, label{})
 		}
 	}
-	b.records = append(b.records, r)
+	b.records = push(b.records, r)
+}
+
+// push is append, but always doubles. Append's smaller steps would copy a large function five times over.
+func push[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
 }
 
 func isTerminator(code uint64) bool {

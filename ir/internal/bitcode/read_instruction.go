@@ -243,12 +243,21 @@ func (d *disassembler) ordering(ordering, scope uint64) *disassembler {
 func (d *disassembler) alloca(ops operands) *typ {
 	t, countType := d.typeAt(ops.next()), d.typeAt(ops.next())
 	count, bits := ops.next(), ops.next() // the count is named by its ID, not by a distance
-	d.str("alloca").flags(allocaFlags, bits).str(" ").typ(t).str(", ").uses(use{count, countType})
+	d.str("alloca").flags(allocaFlags, bits).str(" ").typ(t)
+	if !d.isOne(count) {
+		d.str(", ").uses(use{count, countType})
+	}
 	d.alignment(", ", bits&(1<<allocaLowAlignBits-1)|bits>>allocaHighAlignShift<<allocaLowAlignBits)
 	if space := ops.at(0); space != 0 {
 		d.str(",").addressSpace(space)
 	}
 	return pointerType
+}
+
+// isOne reports whether a value is the i32 1 that an alloca has unless it says otherwise.
+func (d *disassembler) isOne(id uint64) bool {
+	v := d.valueAt(id)
+	return v.constant.code == constantInteger && v.typ.n == 32 && signed(v.constant.ops.at(0)) == 1
 }
 
 func (d *disassembler) block(index uint64) *disassembler {

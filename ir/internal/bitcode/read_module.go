@@ -56,7 +56,7 @@ func (d *disassembler) tableName(ops operands) string {
 	}
 	d.limit -= int(size) // names may overlap
 	if d.limit < 0 {
-		tooMuchText()
+		panic(failure{errTooMuchText})
 	}
 	return string(d.stringTable[offset:][:size])
 }
@@ -166,6 +166,7 @@ func (d *disassembler) function(s *symbol) {
 		return
 	}
 	d.body = &d.kept
+	d.stream.arena = d.stream.arena[:0] // the last function's records have been printed
 	d.readBody(d.body, s)
 	d.str("define").functionHead(s)
 	d.attachments(" ", d.body.own)

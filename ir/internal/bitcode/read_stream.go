@@ -1,6 +1,11 @@
 package bitcode
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+	"errors"
+)
+
+var errCutShort = errors.New("the bitcode is damaged: it is cut short, or a length in it is wrong")
 
 // An abbreviation can make many operands of few bits, so they are rationed. Real files have under two a byte.
 const (
@@ -47,17 +52,17 @@ func openStream(data string) block {
 // need checks that there are count more items of at least the given width.
 func (b *block) need(count, width uint64) {
 	if count > (b.end-b.at)/width {
-		damaged("it is cut short, or a length near byte %d is wrong", b.at/8)
+		panic(failure{errCutShort})
 	}
 }
 
 func (b *block) fixed(width uint64) uint64 {
 	if b.at+width > b.end {
-		b.need(1, width)
+		panic(failure{errCutShort}) // not a call, so that this is inlined
 	}
 	n := binary.LittleEndian.Uint64(b.data[b.at/8:]) >> (b.at % 8)
 	b.at += width
-	return n & (1<<width - 1)
+	return n & (1<<(width%64) - 1)
 }
 
 // variable reads a number in chunks, lowest first, whose top bit says that another follows.
@@ -184,7 +189,7 @@ func (s *stream) reserve(n uint64) operands {
 	const chunk = 1 << 14
 	s.spend(n + 1) // an empty record takes memory too
 	if n > uint64(cap(s.arena)-len(s.arena)) {
-		s.arena = make([]uint64, 0, max(n, chunk))
+		s.arena = make([]uint64, 0, max(int(n), chunk, 2*cap(s.arena)))
 	}
 	start := len(s.arena)
 	s.arena = s.arena[:start+int(n)]

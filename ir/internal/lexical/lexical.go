@@ -10,9 +10,14 @@ import (
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // IsNameByte reports whether c may stand in a name without quotes.
-func IsNameByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '.' || c == '_' || c == '-' || c == '$'
-}
+func IsNameByte(c byte) bool { return nameBytes[c] }
+
+var nameBytes = func() (set [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-$" {
+		set[c] = true
+	}
+	return set
+}()
 
 // AppendName appends name, in quotes if it needs them.
 func AppendName(out []byte, name string) []byte {
