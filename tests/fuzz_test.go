@@ -1,8 +1,10 @@
 package tests
 
 import (
+	"bytes"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -89,6 +91,47 @@ func FuzzIR(f *testing.F) {
 		}
 		if _, err := text.Parse("printed.ll", printed.String(), &rep); err != nil {
 			t.Error(rep.Flush(&printed), &printed)
+		}
+	})
+}
+
+func FuzzBitcode(f *testing.F) {
+	paths, err := filepath.Glob("../ir/text/testdata/*.ll")
+	if err != nil || len(paths) == 0 {
+		f.Fatal("no seeds: ", err)
+	}
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			f.Fatal(err)
+		}
+		m, err := text.Parse(path, string(source), new(diag.Reporter))
+		if err != nil {
+			f.Fatal(err)
+		}
+		var ours bytes.Buffer
+		if err := text.WriteBitcode(&ours, m); err != nil {
+			f.Fatal(err)
+		}
+		f.Add(ours.Bytes())
+		// LLVM uses abbreviations, which gocc hardly does, so its files are more seeds where it is installed.
+		if theirs, err := exec.Command("llvm-as-22", path, "-o", "-").Output(); err == nil {
+			f.Add(theirs)
+		}
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var rep diag.Reporter
+		m, err := text.Parse("f.bc", string(data), &rep)
+		flush(t, &rep)
+		if err != nil {
+			return
+		}
+		var written, messages strings.Builder
+		if err := text.WriteBitcode(&written, m); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := text.Parse("written.bc", written.String(), &rep); err != nil {
+			t.Error(rep.Flush(&messages), &messages)
 		}
 	})
 }

@@ -340,7 +340,7 @@ func (o *ccOptions) finish() error {
 		}
 	}
 	if o.emitIR && o.stopAt == linked {
-		return errors.New("-emit-llvm needs -S or -c")
+		return errors.New("-emit-llvm needs -S or -c, and so does -emit-bitcode")
 	}
 	if o.dependencies.generated && !o.dependencies.only {
 		return errors.New("-MG needs -M or -MM")

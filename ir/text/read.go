@@ -372,7 +372,7 @@ func (r *reader) specialVariable(name token) {
 		case name.text == "llvm.used" || name.text == "llvm.compiler.used":
 			g := symbol(entry)
 			g.Used, g.Retained = true, g.Retained || name.text == "llvm.used"
-		case name.text == annotationsName && len(entry.Type.Fields) >= 4:
+		case name.text == annotationsName && len(entry.Type.Fields) >= 4 && !entry.IsZero(): // zeros could be endless
 			r.annotations = append(r.annotations, entry)
 		case len(entry.Type.Fields) < 2 || entry.Type.Fields[0] != ir.I32:
 			r.failAt(name.start, "unsupported appending variable '@%s'", name.text)

@@ -118,7 +118,9 @@ func (r *reader) scalarType() *ir.Type {
 		t = ir.X86FP80
 	case "fp128":
 		t = ir.FP128
-	case "bfloat", "ppc_fp128", "x86_mmx", "x86_amx", "token", "metadata":
+	case "x86_mmx": // until LLVM 20
+		t = ir.Vector(ir.I64, 1)
+	case "bfloat", "ppc_fp128", "x86_amx", "token", "metadata":
 		r.fail("the type '%s' is not supported", name)
 	default:
 		bits, err := strconv.Atoi(name[1:])

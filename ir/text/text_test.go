@@ -168,3 +168,10 @@ func BenchmarkReadAndPrint(b *testing.B) {
 		printed(b, mustParse(b, source))
 	}
 }
+
+func TestEndlessAnnotations(t *testing.T) {
+	const source = "@llvm.global.annotations = appending global [9999999999 x {ptr, ptr, ptr, i32}] zeroinitializer"
+	if _, got := parse(source); !strings.Contains(got, "unsupported appending variable") {
+		t.Error(got)
+	}
+}

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"strings"
 	"testing"
 
 	"gocc/ir"
@@ -32,5 +33,11 @@ define i1 @same(ptr captures(none) %p, ptr %q) willreturn memory(none) {
 				t.Errorf("after %q, %s is kept: %v", head, fact, kept)
 			}
 		}
+	}
+}
+
+func TestMMXIsAVector(t *testing.T) {
+	if got := printed(t, mustParse(t, "declare x86_mmx @f()")); !strings.Contains(got, "declare <1 x i64> @f()") {
+		t.Error(got)
 	}
 }
