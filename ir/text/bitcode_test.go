@@ -84,7 +84,7 @@ func TestLLVMReadsOurBitcode(t *testing.T) {
 }
 
 func TestWeReadLLVMsBitcode(t *testing.T) {
-	madeUpDebugInfo := regexp.MustCompile(`(?m)^.*(llvm\.dbg\.value|DISubprogram).*$|,? !dbg !1`) // which only gocc tolerates
+	madeUpDebugInfo := regexp.MustCompile(`(?m)^.*(llvm\.dbg\.value|llvm\.ident|DISubprogram).*$|,? !dbg !1`) // which only gocc tolerates
 	for _, path := range bitcodeSamples {
 		version, source := "22", readFile(t, path)
 		if strings.Contains(path, "llvm14") {

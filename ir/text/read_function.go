@@ -12,7 +12,8 @@ import (
 // A function has a body. Its blocks may be named from anywhere, by blockaddress.
 type function struct {
 	*ir.Func
-	blocks nameTable[label]
+	blocks    nameTable[label]
+	undefined int // how many blocks have been mentioned, but not defined
 }
 
 type label struct {
@@ -27,6 +28,7 @@ func (f *function) label(name token) *label {
 	if l == nil {
 		l = &label{block: f.NewBlock(name.text), firstUse: name.start}
 		f.blocks.set(name.text, l)
+		f.undefined++
 	}
 	return l
 }
@@ -114,12 +116,14 @@ func (r *reader) block(previous *ir.Block) *ir.Block {
 	name = r.numbered(name)
 	if previous == nil && f.blocks.get(name.text) == nil {
 		f.blocks.set(name.text, &label{block: f.NewBlockAfter(name.text, nil)})
+		f.undefined++
 	}
 	l := f.label(name)
 	if l.defined || r.locals.get(name.text) != nil {
 		r.failAt(name.start, "redefinition of '%%%s'", name.text)
 	}
 	l.defined = true
+	f.undefined--
 	if previous != nil {
 		l.block.MoveAfter(previous)
 	} else if l.block != f.Entry() {
@@ -246,6 +250,9 @@ func bindLifetimes(f *ir.Func) {
 }
 
 func (r *reader) checkLabels(f *function) {
+	if f.undefined == 0 {
+		return
+	}
 	for b := range f.Blocks() {
 		if l := f.blocks.get(b.Name); !l.defined {
 			r.failAt(l.firstUse, "use of undefined label '%%%s'", b.Name)

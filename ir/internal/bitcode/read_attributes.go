@@ -120,7 +120,8 @@ func (d *disassembler) attribute(ops *operands) {
 
 // terminatedText takes a string that ends in a zero.
 func (o *operands) terminatedText() string {
-	text := o.take(uint64(slices.Index(*o, 0))).text()
+	length := slices.IndexFunc(*o, func(op uint64) bool { return byte(op) == 0 })
+	text := o.take(uint64(length)).text() // -1 is more than any record has
 	o.next()
 	return text
 }

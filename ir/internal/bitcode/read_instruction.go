@@ -180,13 +180,13 @@ func (d *disassembler) memoryInstruction(r record) *typ {
 		pointer := d.operand(ops)
 		t := d.typeAt(ops.next())
 		d.accessHead("load", r.code == instrAtomicLoad, *ops).typ(t).str(", ").uses(pointer)
-		d.accessTail(r.code == instrAtomicLoad, *ops)
+		d.accessTail(t, r.code == instrAtomicLoad, *ops)
 		return t
 	case instrStore, instrAtomicStore:
 		pointer := d.operand(ops)
 		stored := d.operand(ops)
 		d.accessHead("store", r.code == instrAtomicStore, *ops).uses(stored, pointer)
-		d.accessTail(r.code == instrAtomicStore, *ops)
+		d.accessTail(stored.typ, r.code == instrAtomicStore, *ops)
 	case instrFence:
 		d.str("fence").ordering(ops.at(0), ops.at(1))
 	case instrCmpXchg:
@@ -222,11 +222,23 @@ func (d *disassembler) accessHead(name string, isAtomic bool, ops operands) *dis
 	return d.wordIf(ops.at(accessIsVolatile), "volatile").str(" ")
 }
 
-func (d *disassembler) accessTail(isAtomic bool, ops operands) {
+func (d *disassembler) accessTail(t *typ, isAtomic bool, ops operands) {
 	if isAtomic {
 		d.ordering(ops.at(accessOrdering), ops.at(accessScope))
 	}
-	d.alignment(", ", ops.at(accessAlign))
+	d.accessAlignment(t, ops.at(accessAlign))
+}
+
+// accessAlignment leaves out the commonest alignments that go without saying.
+// Unoptimized code is mostly accesses, so that much shortens its text.
+func (d *disassembler) accessAlignment(t *typ, encoded uint64) {
+	const align4, align8 = 3, 4
+	switch isInteger := t.code == typeInteger; {
+	case encoded == align4 && isInteger && t.n == 32:
+	case encoded == align8 && (isInteger && t.n == 64 || t.code == typePointer):
+	default:
+		d.alignment(", ", encoded)
+	}
 }
 
 func (d *disassembler) ordering(ordering, scope uint64) *disassembler {
@@ -247,7 +259,7 @@ func (d *disassembler) alloca(ops operands) *typ {
 	if !d.isOne(count) {
 		d.str(", ").uses(use{count, countType})
 	}
-	d.alignment(", ", bits&(1<<allocaLowAlignBits-1)|bits>>allocaHighAlignShift<<allocaLowAlignBits)
+	d.accessAlignment(t, bits&(1<<allocaLowAlignBits-1)|bits>>allocaHighAlignShift<<allocaLowAlignBits)
 	if space := ops.at(0); space != 0 {
 		d.str(",").addressSpace(space)
 	}

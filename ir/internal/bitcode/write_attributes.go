@@ -1,6 +1,9 @@
 package bitcode
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // appendGroup reads any attributes, and appends the ID of their group for the given slot.
 func (a *assembler) appendGroup(groups operands, slot uint64) operands {
@@ -34,9 +37,9 @@ func (a *assembler) attributeList(groups operands) uint64 {
 
 func (a *assembler) attribute(ops *operands) {
 	if a.startsWith('"') {
-		form, text := uint64(attributeKey), a.quoted()+"\x00"
+		form, text := uint64(attributeKey), a.terminatedText()
 		if a.accept("=") {
-			form, text = attributeKeyValue, text+a.quoted()+"\x00"
+			form, text = attributeKeyValue, text+a.terminatedText()
 		}
 		*ops = append(*ops, form).withText(text)
 		return
@@ -56,6 +59,14 @@ func (a *assembler) attribute(ops *operands) {
 		ops.add(attributeNumber, key, a.attributeNumber(name))
 		a.expect(")")
 	}
+}
+
+// terminatedText reads a string, and returns it with the zero that ends it in a record.
+func (a *assembler) terminatedText() string {
+	if strings.Contains(unquoted(a.tok), "\x00") {
+		a.unexpected(a.tok)
+	}
+	return a.quoted() + "\x00"
 }
 
 // attributeNumber reads what is in the parentheses of an attribute.

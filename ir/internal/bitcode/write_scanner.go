@@ -120,7 +120,7 @@ func unquoted(tok string) string {
 	return tok
 }
 
-// acceptWord consumes a word of v and returns its number, or returns 0.
+// acceptWord consumes a word of v, if one is next, and returns its number.
 func (s *scanner) acceptWord(v vocabulary) (n uint64, ok bool) {
 	n, ok = v.numbers[s.tok]
 	if ok {

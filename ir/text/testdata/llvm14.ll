@@ -22,6 +22,7 @@ join:
 }
 
 declare void @llvm.lifetime.start.p0i8(i64 immarg, i8* nocapture) #0
+declare double @llvm.sin.f64(double)
 
 attributes #0 = { argmemonly readonly nounwind uwtable "frame-pointer"="all" }
 !llvm.ident = !{!1}
