@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -11,7 +12,6 @@ import (
 	"gocc/cmd/internal/toolchain"
 	"gocc/ir"
 	"gocc/ir/diag"
-	"gocc/mir"
 )
 
 // An irTool is what gocc-opt and gocc-llc share: IR in, one file out, and LLVM's style of flags.
@@ -63,8 +63,11 @@ func (t *irTool) compile(work func(*compilation, *ir.Module) error) error {
 	c := t.newCompilation(t.session, os.Stderr, &diag.Reporter{Color: wantsColor()}, t.jobs)
 	err := guard(func() error {
 		modules := slices.Clone(t.sources)
-		modules[0].text, _ = mir.Split(modules[0].text)
+		modules[0].text, _ = modules[0].split()
+		// Most of what reading allocates is the module, so a collection would free little, and slow every store.
+		percent := debug.SetGCPercent(-1)
 		m, err := c.linkIR(modules)
+		debug.SetGCPercent(percent)
 		if err != nil {
 			return err
 		}

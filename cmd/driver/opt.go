@@ -74,7 +74,8 @@ func (o *opt) command() *flags.Command {
 			flags.String("-o=<FILE>", "Write to FILE in place of standard output.", &o.output),
 			flags.Set("-disable-output", "Do not print the module.", &o.noOutput, true),
 			o.typedPointersFlag(),
-			flags.Ignore("-S | -f", "The output is always text."),
+			flags.Set("-emit-bitcode", "Write bitcode, whatever the output is called.", &o.emitBitcode, true),
+			flags.Ignore("-S | -f", "The output is text, unless it is named .bc or -emit-bitcode is given."),
 			flags.Ignore("-disable-verify | -aa-pipeline=default", ""),
 		}},
 	}
@@ -129,7 +130,7 @@ func (o *opt) run() error {
 		if err := c.optimize(pb, pipeline, m); err != nil {
 			return err
 		}
-		if err := ir.Verify(m); err != nil {
+		if err := o.verify(m); err != nil {
 			return &internalError{value: fmt.Sprintf("the pipeline left invalid IR, and -verify-each will name the pass: %v", err)}
 		}
 		if o.noOutput {
@@ -137,6 +138,14 @@ func (o *opt) run() error {
 		}
 		return c.writeIR(cmp.Or(o.output, "-"), m)
 	})
+}
+
+// verify checks the result, unless it is just the one input, which the reader has checked.
+func (o *opt) verify(m *ir.Module) error {
+	if len(o.passes) == 0 && len(o.inputs) == 1 {
+		return nil
+	}
+	return ir.Verify(m)
 }
 
 func (o *opt) pipeline(pb *midend.PassBuilder) (pass.ModulePass, error) {

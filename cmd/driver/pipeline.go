@@ -1,11 +1,11 @@
 package driver
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -20,6 +20,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/ir/text"
 	"gocc/midend"
+	"gocc/mir"
 )
 
 // pipelineOptions are what the three tools have in common: which passes there
@@ -32,6 +33,7 @@ type pipelineOptions struct {
 	extensions    []extension
 	ignoreOptNone bool
 	typedPointers bool
+	emitBitcode   bool // whatever the output is called
 	anonymous     bool // objects do not name the compiler
 }
 
@@ -40,6 +42,14 @@ type extension struct{ point, text string }
 
 func (o *pipelineOptions) typedPointersFlag() flags.Flag {
 	return flags.Set("-typed-pointers", "Write IR with typed pointers, for LLVM 14 and older.", &o.typedPointers, true)
+}
+
+// irSuffix ends the name of an IR file that the user has not named.
+func (o *pipelineOptions) irSuffix() string {
+	if o.emitBitcode {
+		return ".bc"
+	}
+	return ".ll"
 }
 
 // extensionFlags change the default pipelines.
@@ -164,13 +174,16 @@ func (c *compilation) linkIR(sources []source) (*ir.Module, error) {
 
 const bitcodeMagic = "BC\xC0\xDE"
 
+// split returns the IR of an input, and the machine functions that follow it. Bitcode has none, whatever its strings say.
+func (s source) split() (module, functions string) {
+	if strings.HasPrefix(s.text, bitcodeMagic) {
+		return s.text, ""
+	}
+	return mir.Split(s.text)
+}
+
 // readIR reads a module from text or bitcode.
 func (c *compilation) readIR(name, source string) (m *ir.Module, err error) {
-	if strings.HasPrefix(source, bitcodeMagic) {
-		if source, err = c.disassemble(source); err != nil {
-			return nil, fmt.Errorf("'%s' is LLVM bitcode: %w", name, err)
-		}
-	}
 	if err := c.watcher.Time("reading IR", func() error { m, err = text.Parse(name, source, c.rep); return err }); err != nil {
 		return nil, err
 	}
@@ -182,19 +195,6 @@ func (c *compilation) readIR(name, source string) (m *ir.Module, err error) {
 	return m, nil
 }
 
-func (c *compilation) disassemble(bitcode string) (string, error) {
-	var tools toolchain.Toolchain
-	program, err := tools.Program("llvm-dis-22", "llvm-22")
-	if err != nil {
-		if program, err = tools.Program("llvm-dis", "llvm"); err != nil {
-			return "", err
-		}
-	}
-	var out bytes.Buffer
-	err = c.session.Run(toolchain.Command{Args: []string{program, "-o", "-"}, Stdout: &out, Stderr: c.stderr, Feed: writeString(bitcode)})
-	return out.String(), err
-}
-
 func writeString(s string) producer {
 	return func(w io.Writer) error {
 		_, err := io.WriteString(w, s)
@@ -202,15 +202,19 @@ func writeString(s string) producer {
 	}
 }
 
-// writeIR prints m to path.
+// writeIR writes m to path, as bitcode if that was asked for or the name says so, and otherwise as text.
 func (c *compilation) writeIR(path string, m *ir.Module) error {
+	write := text.Print
+	switch isBitcode := c.emitBitcode || filepath.Ext(path) == ".bc"; {
+	case isBitcode && c.typedPointers:
+		return errors.New("-typed-pointers writes only text, so it goes with neither -emit-bitcode nor an output named .bc")
+	case isBitcode:
+		write = text.WriteBitcode
+	case c.typedPointers:
+		write = llir.Print
+	}
 	return c.session.WriteFile(path, func(w io.Writer) error {
-		return c.watcher.Time("printing IR", func() error {
-			if c.typedPointers {
-				return llir.Print(w, m)
-			}
-			return text.Print(w, m)
-		})
+		return c.watcher.Time("printing IR", func() error { return write(w, m) })
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"gocc/ir"
+	"gocc/ir/internal/lexical"
 )
 
 // Names says what the values and blocks of one function are called in print.
@@ -76,8 +77,14 @@ func numberOf(name string) (int, bool) {
 	if name == "" || !isDigit(name[0]) || name[0] == '0' && len(name) > 1 {
 		return 0, false
 	}
-	n, err := strconv.ParseInt(name, 10, 32)
-	return int(n), err == nil
+	n := 0
+	for i := range len(name) {
+		n = 10*n + int(name[i]-'0')
+		if !isDigit(name[i]) || n > math.MaxInt32 {
+			return 0, false
+		}
+	}
+	return n, true
 }
 
 // A nameSet hands out names that are not yet taken. It maps each name to the
@@ -176,28 +183,5 @@ func appendLabel(out []byte, name string) []byte {
 	if _, ok := numberOf(name); ok {
 		return append(out, name...)
 	}
-	return appendName(out, name)
-}
-
-// appendName appends name, in quotes if it needs them.
-func appendName(out []byte, name string) []byte {
-	for i := range len(name) {
-		if !isNameByte(name[i]) || i == 0 && isDigit(name[i]) {
-			return appendQuoted(out, name)
-		}
-	}
-	return append(out, name...)
-}
-
-func appendQuoted[T string | []byte](out []byte, text T) []byte {
-	const hex = "0123456789ABCDEF"
-	out = append(out, '"')
-	for i := range len(text) {
-		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			out = append(out, '\\', hex[c>>4], hex[c&15])
-		} else {
-			out = append(out, c)
-		}
-	}
-	return append(out, '"')
+	return lexical.AppendName(out, name)
 }

@@ -8,11 +8,15 @@ import (
 
 	"gocc/ir"
 	"gocc/ir/diag"
+	"gocc/ir/internal/bitcode"
 )
 
 // Parse reads the module in source, the text of the named file. It stops at the
 // first error, reports it to rep and returns [diag.ErrReported]. The result passes
 // [ir.Verify]. Without debug information, each instruction's location is its place in source.
+//
+// Source may also be the bitcode of LLVM 14 to 22. That is read as the text which it stands
+// for, so places, and the lines that diagnostics show, are those of that text.
 func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
 	defer func() {
 		if value := recover(); value == (failure{}) {
@@ -21,6 +25,13 @@ func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
 			panic(value)
 		}
 	}()
+	if bitcode.Is(source) {
+		source, err = bitcode.Disassemble(source)
+		if err != nil {
+			rep.ReportAt(diag.Position{File: name}, diag.Error, "%v", err)
+			return nil, diag.ErrReported
+		}
+	}
 	source = strings.TrimPrefix(source, "\uFEFF")
 	scratch := ir.NewModule("").NewFunc("", ir.FuncType(ir.Void, nil, false))
 	r := &reader{
@@ -29,8 +40,6 @@ func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
 		module:    ir.NewModule(""),
 		scratch:   ir.AtEnd(scratch.NewBlock("")),
 		types:     map[string]*typeDefinition{},
-		groups:    map[string]int{},
-		nodes:     map[string]*node{},
 		functions: map[*ir.Func]*function{},
 	}
 	r.read()
@@ -53,14 +62,17 @@ type reader struct {
 	module *ir.Module
 	depth  int
 
+	counted, lineStart int    // the offsets of the last location, and of its line
+	line               uint32 // the number of lines before that
+
 	// scratch receives instructions that belong to no function: stand-ins for
 	// forward references, and constant expressions that did not fold.
 	scratch *ir.Builder
 
 	types        map[string]*typeDefinition
-	resolving    int            // how many type definitions are being read
-	groups       map[string]int // where each attribute group's list starts
-	nodes        map[string]*node
+	resolving    int // how many type definitions are being read
+	groups       nameTable[group]
+	nodes        nameTable[node]
 	tagged       []taggedAccess
 	annotations  []*ir.Value
 	debug        debugReader
@@ -68,6 +80,7 @@ type reader struct {
 	functions    map[*ir.Func]*function
 
 	body
+	locals nameTable[ir.Value] // of the body, whose memory the next one uses again
 }
 
 // An entity is one top-level definition, from start to just before end.
@@ -139,12 +152,12 @@ func (r *reader) index() []entity {
 			r.types[first.text] = &typeDefinition{offset: r.tok.start}
 		case first.kind == bangName:
 			r.next()
-			r.checkNew(r.nodes[first.text] == nil, first)
-			r.nodes[first.text] = &node{offset: r.tok.start}
+			r.checkNew(r.nodes.get(first.text) == nil, first)
+			r.nodes.set(first.text, &node{offset: r.tok.start})
 		case first.kind == wordToken && first.text == "attributes":
 			number := r.expect(hashName).text
 			r.expect('=')
-			r.groups[number] = r.tok.end
+			r.groups.set(number, &group{offset: r.tok.end})
 		default:
 			onDemand = false
 		}
@@ -361,7 +374,7 @@ func (r *reader) specialVariable(name token) {
 		case name.text == "llvm.used" || name.text == "llvm.compiler.used":
 			g := symbol(entry)
 			g.Used, g.Retained = true, g.Retained || name.text == "llvm.used"
-		case name.text == annotationsName && len(entry.Type.Fields) >= 4:
+		case name.text == annotationsName && len(entry.Type.Fields) >= 4 && !entry.IsZero(): // zeros could be endless
 			r.annotations = append(r.annotations, entry)
 		case len(entry.Type.Fields) < 2 || entry.Type.Fields[0] != ir.I32:
 			r.failAt(name.start, "unsupported appending variable '@%s'", name.text)
@@ -420,7 +433,7 @@ func (r *reader) functionHead(hasBody bool) func() {
 	if !hasBody {
 		return nil
 	}
-	r.functions[f] = &function{Func: f, blocks: map[string]*label{}}
+	r.functions[f] = &function{Func: f}
 	return func() { r.functionBody(r.functions[f], name, names) }
 }
 
