@@ -376,7 +376,7 @@ func (d *debugReader) debugType(n *node) *ir.DebugType {
 	default:
 		d.members(t, d.tuple(f.node("elements")))
 	}
-	t.Scope = d.scope(f["scope"], nil) // last, since the function's variables may need all the rest of t
+	t.Scope = d.scope(f.node("scope"), nil) // last, since the function's variables may need all the rest of t
 	return t
 }
 
