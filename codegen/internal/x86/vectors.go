@@ -277,7 +277,7 @@ func (l vectorLowering) compareFloats(p ir.Pred, x, y *ir.Value) *ir.Value {
 	code, swapped, ok := maskForm(p)
 	switch {
 	case l.features.includes(avx):
-		code, swapped = int64(slices.Index(floatPredicates, p)), false
+		code = int64(slices.Index(floatPredicates, p))
 	case p == ir.FFalse:
 		return ir.Zero(masks)
 	case p == ir.FONE:

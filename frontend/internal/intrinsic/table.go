@@ -212,7 +212,7 @@ func (f Function) inForms(pattern, forms string, yield func(*Function) bool) boo
 	}
 	variants := make([]Function, 0, 2*len(forms))
 	for _, f.rounds = range [...]bool{false, true} {
-		if f.rounds && !(f.mayRound && f.takesRounding()) {
+		if f.rounds && (!f.mayRound || !f.takesRounding()) {
 			break
 		}
 		stem := f.stem(pattern)
