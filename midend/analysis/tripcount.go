@@ -93,7 +93,7 @@ func (t exitTest) countToEqual() (Count, bool) {
 	}
 	// A counter that stepped over the limit would go on until it wrapped, which is
 	// undefined. That rules it out only if nothing else can end the loop first.
-	return c, t.wrapIsUndefined(ir.NSW|ir.NUW|ir.InBounds) && endsOnlyByItsTest(t.loop)
+	return c, t.wrapIsUndefined(ir.NSW|ir.NUW|ir.InBounds) && match.EndsOnlyByItsTest(t.loop)
 }
 
 // countToBound is for the tests <, <=, > and >=.
@@ -132,22 +132,6 @@ func (c Count) isWholeSteps() bool {
 		anyBits |= uint64(t.Scale) << KnownBits(t.Value).trailingZeros()
 	}
 	return isPowerOfTwo(c.Step) && anyBits&(c.Step-1) == 0
-}
-
-// endsOnlyByItsTest reports whether l goes round until its one exit is taken. A call may
-// exit or longjmp, a volatile access may raise a signal, and an inner loop may never end.
-func endsOnlyByItsTest(l *pass.Loop) bool {
-	if len(l.Children) > 0 || len(l.Exiting()) != 1 {
-		return false
-	}
-	for _, b := range l.Blocks {
-		for v := range b.Instrs() {
-			if !v.AlwaysContinues() {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // recurrence returns the value on entry and the increment of the header phi that the
@@ -221,7 +205,7 @@ func (t exitTest) cannotOvershoot() bool {
 	}
 	// Otherwise the steps that the loop takes fit the type. Rounding the distance up adds
 	// less than one more, which still fits only if the step divides the type's range.
-	return endsOnlyByItsTest(t.loop) && isPowerOfTwo(t.stepsToLimit().Step)
+	return match.EndsOnlyByItsTest(t.loop) && isPowerOfTwo(t.stepsToLimit().Step)
 }
 
 // guarded adds to c the test of the first iteration, unless that makes no difference.

@@ -95,3 +95,37 @@ loop:
 exit:
   ret i64 %end
 }
+
+declare void @may_exit(i32 noundef)
+
+; If %x is the largest number, %end is poison and %i is not. The call may keep the branch from ever seeing that.
+define void @trails_an_untested_counter(i32 %x, i32 %n) {
+entry:
+  %first = add nsw i32 %x, 1
+  br label %loop
+loop:
+  %end = phi i32 [ %first, %entry ], [ %next, %loop ]
+  %i = phi i32 [ %x, %entry ], [ %end, %loop ]
+  call void @may_exit(i32 %i)
+  %next = add nsw i32 %end, 1
+  %more = icmp ne i32 %next, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}
+
+; In the second iteration, %signed is poison and %wrapping is not.
+define void @beside_an_untested_counter(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %wrapping = phi i32 [ 2147483647, %entry ], [ %wrapping.next, %loop ]
+  %signed = phi i32 [ 2147483647, %entry ], [ %signed.next, %loop ]
+  call void @may_exit(i32 %wrapping)
+  %wrapping.next = add i32 %wrapping, 1
+  %signed.next = add nsw i32 %signed, 1
+  %more = icmp ne i32 %signed, %n
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

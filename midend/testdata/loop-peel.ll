@@ -34,3 +34,24 @@ loop:
 exit:
   ret void
 }
+
+; A float has no evolution, and the phi that it comes from is not the loop's.
+define void @carries_an_outer_phi(ptr %a, i64 %n, i1 %c) {
+entry:
+  br i1 %c, label %other, label %before
+other:
+  br label %before
+before:
+  %k = phi float [ 1.0, %entry ], [ 2.0, %other ]
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %before ], [ %next, %loop ]
+  %last = phi float [ 0.0, %before ], [ %k, %loop ]
+  %p = getelementptr float, ptr %a, i64 %i
+  store float %last, ptr %p
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %n
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

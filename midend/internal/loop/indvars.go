@@ -115,7 +115,21 @@ func mergeCounters(l *pass.Loop) (merged int) {
 // mergeTrailingCounters replaces each phi that is always what a counter was some iterations earlier. Rotation makes one of i in
 //
 //	for (i = 0; i + 8 <= n; i += 8)
-func mergeTrailingCounters(l *pass.Loop) int {
+func mergeTrailingCounters(l *pass.Loop) (merged int) {
+	// Each search starts afresh, since another phi may have been trailing the one that went.
+	for merged < maxCounters {
+		phi, value := findTrailingCounter(l)
+		if phi == nil {
+			break
+		}
+		edit.Replace(phi, value)
+		merged++
+	}
+	return merged
+}
+
+// findTrailingCounter returns a phi that trails a counter, and computes its value from that. Both are nil if there is none.
+func findTrailingCounter(l *pass.Loop) (trailing, value *ir.Value) {
 	for phi := range l.Header.Phis() {
 		start, next := match.LoopOperands(l, phi)
 		if _, isCounter := analysis.EvolutionOf(l, phi); isCounter || start == nil || !phi.Type.IsInt() {
@@ -127,18 +141,20 @@ func mergeTrailingCounters(l *pass.Loop) int {
 			continue
 		}
 		if value := fromTestedCounter(l, analysis.Evolution{Start: first.Start, Step: later.Step}, phi.Type); value != nil {
-			edit.Replace(phi, value)
-			return 1 + mergeTrailingCounters(l) // another may have been trailing this one
+			return phi, value
 		}
 	}
-	return 0
+	return nil, nil
 }
 
 // fromTestedCounter computes e at the top of the loop as a counter plus a constant, or returns nil. One that is not tested could be poison.
 func fromTestedCounter(l *pass.Loop, e analysis.Evolution, t *ir.Type) *ir.Value {
 	for counter := range l.Header.Phis() {
+		if !counter.Type.IsInt() || counter.Type.Bits < t.Bits || !isTested(l, counter) {
+			continue
+		}
 		own, affine := analysis.EvolutionOf(l, counter)
-		if !affine || !counter.Type.IsInt() || counter.Type.Bits < t.Bits || !own.Step.Equal(e.Step) || !isTested(l, counter) {
+		if !affine || !own.Step.Equal(e.Step) {
 			continue
 		}
 		if distance := e.Start.Plus(-1, own.Start); distance.IsConst() {
@@ -174,10 +190,14 @@ func canStandFor(l *pass.Loop, survivor, other *ir.Value) bool {
 	return next.Flags == 0 || takesSameStep && otherNext.Has(next.Flags)
 }
 
-// isTested reports whether each iteration ends by branching on the counter phi or its next value. Then phi is never poison.
+// isTested reports whether the counter phi is never poison because l branches on it, which would then be undefined.
 func isTested(l *pass.Loop, phi *ir.Value) bool {
-	_, next := match.LoopOperands(l, phi)
-	return (latchTests(l, phi) || latchTests(l, next)) && len(l.Exiting()) == 1
+	start, next := match.LoopOperands(l, phi)
+	if latchTests(l, next) && analysis.IsNeverPoison(start) {
+		return true // each later value was tested before its iteration began
+	}
+	// A value that is tested only as its iteration ends may be poison in one that never gets there.
+	return (latchTests(l, phi) || latchTests(l, next)) && match.EndsOnlyByItsTest(l)
 }
 
 // latchTests reports whether the branch at l's latch is on a comparison of v.

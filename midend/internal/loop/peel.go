@@ -72,10 +72,10 @@ func lagOf(l *pass.Loop, v *ir.Value) (lag int) {
 		if _, affine := analysis.EvolutionOf(l, v); affine {
 			break
 		}
-		if v.Op != ir.OpPhi {
+		_, v = match.LoopOperands(l, v)
+		if v == nil { // it is no phi of the header, so peeling would not change it
 			return maxPeeled + 1
 		}
-		_, v = match.LoopOperands(l, v)
 	}
 	return lag
 }

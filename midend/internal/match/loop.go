@@ -55,3 +55,19 @@ func ExitEdge(l *pass.Loop, b *ir.Block) int {
 	}
 	return -1
 }
+
+// EndsOnlyByItsTest reports whether l goes round until its one exit is taken. A call may
+// exit or longjmp, a volatile access may raise a signal, and an inner loop may never end.
+func EndsOnlyByItsTest(l *pass.Loop) bool {
+	if len(l.Children) > 0 || len(l.Exiting()) != 1 {
+		return false
+	}
+	for _, b := range l.Blocks {
+		for v := range b.Instrs() {
+			if !v.AlwaysContinues() {
+				return false
+			}
+		}
+	}
+	return true
+}
