@@ -2278,7 +2278,7 @@ func (r *selector) selectRuleOpVAStart(v *ir.Value) (none mir.Operand, matched b
 func (r *selector) selectRuleOpStackSave(v *ir.Value) (none mir.Operand, matched bool) {
 	// stacksave: (stacksave)
 	{
-		return r.emit(GETSP), true
+		return r.dynamicBottom(), true
 	}
 }
 
@@ -2287,7 +2287,7 @@ func (r *selector) selectRuleOpStackRestore(v *ir.Value) (none mir.Operand, matc
 	{
 		p := v.Arg(0)
 		_ = p
-		return r.emit(SETSP, r.reg(p)), true
+		return r.emit(SETSP, r.besideOutgoing(r.reg(p), -1)), true
 	}
 }
 

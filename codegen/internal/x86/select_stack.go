@@ -15,14 +15,9 @@ func (r *selector) dynamicAlloca(v, count *ir.Value) mir.Operand {
 	if elem := v.ElemType.Size(); elem != 1 {
 		size = r.emit(IMUL, size, r.integer(elem, 8))
 	}
-	besideOutgoing := func(base mir.Operand, sign int64) mir.Operand {
-		result := r.emit(LEA, at(base, sign))
-		r.outgoingUses = append(r.outgoingUses, &r.Last().Ops[1])
-		return result
-	}
-	top := besideOutgoing(r.emit(GETSP), 1)
+	top := r.dynamicBottom()
 	result := r.emit(AND, r.emit(SUB, top, size), mir.ImmOp(-max(v.Align(), r.F.Frame.Align, stackAlign)))
-	if bottom := besideOutgoing(result, -1); settings.ProbesStack(r.F.IR) {
+	if bottom := r.besideOutgoing(result, -1); settings.ProbesStack(r.F.IR) {
 		r.emit(PROBESP, bottom)
 	} else {
 		r.emit(SETSP, bottom)
@@ -30,6 +25,17 @@ func (r *selector) dynamicAlloca(v, count *ir.Value) mir.Operand {
 	if slot := r.AddressSlot(v); slot != 0 {
 		r.emitAt(8, MOV, mir.MemOp(slot), result)
 	}
+	return result
+}
+
+// dynamicBottom returns the lowest address of the space that has been allocated dynamically. It is the value of
+// stacksave, so two of those bound just the blocks made between them, whose red zones AddressSanitizer has to clear.
+func (r *selector) dynamicBottom() mir.Operand { return r.besideOutgoing(r.emit(GETSP), 1) }
+
+// besideOutgoing returns base plus sign times the size of the area for outgoing arguments.
+func (r *selector) besideOutgoing(base mir.Operand, sign int64) mir.Operand {
+	result := r.emit(LEA, at(base, sign))
+	r.outgoingUses = append(r.outgoingUses, &r.Last().Ops[1])
 	return result
 }
 

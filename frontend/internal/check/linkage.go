@@ -2,6 +2,7 @@ package check
 
 import (
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/sanitizer"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir"
@@ -140,6 +141,9 @@ func (c *Checker) checkAlias(alias *ast.Object, definitions map[string]*ast.Obje
 			return
 		}
 		if target.Target == "" {
+			if alias.Is(ast.IFunc) { // the loader calls a resolver before any sanitizer's runtime has started
+				target.NoSanitize = sanitizer.All
+			}
 			return
 		}
 	}

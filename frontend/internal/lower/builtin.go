@@ -3,6 +3,7 @@ package lower
 import (
 	"gocc/frontend/internal/abi"
 	"gocc/frontend/internal/ast"
+	"gocc/frontend/internal/sanitizer"
 	"gocc/frontend/internal/types"
 	"gocc/ir"
 )
@@ -19,6 +20,10 @@ func (f *function) builtin(e *ast.Builtin) value {
 		return f.reinterpret(f.expr(e.Args[0]), e.Args[0].Type(), e.Typ)
 	case e.Op == ast.ConstantTest && !f.Optimize:
 		return value{scalar: i32(0)}
+	case e.Op == ast.ConstantTest || e.Op == ast.ObjectSize:
+		// The operand is computed only for the optimizer to look at. The program does not evaluate it, so it cannot be at fault.
+		defer func(checks sanitizer.Set) { f.checks = checks }(f.checks)
+		f.checks = 0
 	}
 	args := make([]*ir.Value, len(e.Args))
 	for i, arg := range e.Args {

@@ -106,6 +106,19 @@ APART __attribute__((no_sanitize_address)) static void unchecked(void) {
   sink = ((int *)hide(table))[5];
 }
 
+// The arguments that go on the stack lie below the arrays.
+struct large { long a[32]; };
+APART long last(struct large l) { return l.a[31]; }
+
+APART static void growing(int n) {
+  for (int i = 1; i < n; i++) {
+    char array[i];
+    memset(hide(array), 0, i);
+    sink = last((struct large){{i}});
+  }
+  hide(__builtin_alloca(n));
+}
+
 int main(int argc, char **argv) {
   chosen = argv[1];
   heap();
@@ -113,6 +126,8 @@ int main(int argc, char **argv) {
   dynamic(argc + 3);
   lifetimes();
   leak();
+  unchecked();
+  growing(argc + 40);
   unchecked();
   if (!setjmp(back)) jump();
   unchecked();

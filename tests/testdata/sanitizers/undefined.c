@@ -84,6 +84,8 @@ APART static void allowed(void) {
   counter++;
   struct __attribute__((packed)) { char c; int n; } *odd = hide(storage);
   odd->n = 1;
+  struct list *none = hide(0);
+  sink = __builtin_constant_p(none->count) + __builtin_constant_p(INT_MAX + !none) + __builtin_object_size(none->items, 0);
 }
 
 APART __attribute__((no_sanitize("shift"))) static void unchecked(void) { sink = -1 << !bug(""); }
