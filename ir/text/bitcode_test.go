@@ -109,7 +109,7 @@ func TestBitcodeIsRefusedAsTextIs(t *testing.T) {
 		"@g = external dllimport global i8",
 		`@g = global i8 0, code_model "large"`,
 		`@g = global i8 0, partition "p"`,
-		"@g = global i8 0, no_sanitize_address",
+		"@g = global i8 0, no_sanitize_hwaddress",
 		"@g = global bfloat 0xR0000",
 		"$c = comdat largest\n@c = global i8 0, comdat",
 		"declare ghccc void @f()",

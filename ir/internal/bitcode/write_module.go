@@ -111,7 +111,7 @@ func (a *assembler) indirectSymbol(name, kind string, p prefix) record {
 
 func (a *assembler) variable(name, kind string, p prefix) record {
 	t := a.typ()
-	ops := a.symbolRecord(variableDSOLocal+1, name, t)
+	ops := a.symbolRecord(variableSanitizer+1, name, t)
 	ops[variableFlags] = variableHasValueType | bit(kind == "constant")*variableIsConstant
 	ops[variableLinkage], ops[variableDSOLocal], ops[variableVisibility] = p.linkage, p.dsoLocal, p.visibility
 	ops[variableTLS], ops[variableUnnamedAddr] = p.tls, p.unnamedAddr
@@ -119,6 +119,8 @@ func (a *assembler) variable(name, kind string, p prefix) record {
 		ops[variableInit] = a.constant(t) + 1
 	}
 	ops[variableSection], ops[variableComdat], ops[variableAlign] = a.placement(name)
+	a.accept(",")
+	ops[variableSanitizer] = a.flags(sanitizerFlags)
 	if pairs := a.attachments(); len(pairs) > 0 {
 		a.listings = append(a.listings, record{metadataSymbolAttachment, append(operands{a.symbols.ids[name]}, pairs...)})
 	}

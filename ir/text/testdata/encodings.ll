@@ -18,6 +18,7 @@ $group = comdat any
 @"\01text" = private constant [3 x i8] c"\22\00\FF"
 @lanes = global <2 x ptr> <ptr @wide, ptr getelementptr (i8, ptr @wide, i64 -3)>
 @label = global i32 trunc (i64 sub (i64 ptrtoint (ptr blockaddress(@jumps, %there) to i64), i64 ptrtoint (ptr blockaddress(@jumps, %1) to i64)) to i32)
+@unguarded = global i8 0, align 1, no_sanitize_address
 @absent = extern_weak global {}
 @llvm.used = appending global [1 x ptr] [ptr @data], section "llvm.metadata"
 @second = weak protected alias i64, ptr @least
