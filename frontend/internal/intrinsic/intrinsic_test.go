@@ -2,6 +2,7 @@ package intrinsic_test
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -56,6 +57,9 @@ func TestAgainstClang(t *testing.T) {
 				"by clang's back end": output("clang-22", path("-gocc.ll")),
 			} {
 				for i := range want {
+					if way == "by clang's back end" && miscompiledByLLVM.MatchString(want[i]) {
+						continue
+					}
 					if got[i] != want[i] {
 						t.Errorf("%s: %s, and not %s", way, got[i], want[i])
 					}
@@ -173,6 +177,8 @@ static void try(const char *name, void (*test)(void), int ordinary) {
 var (
 	// These change the machine, or yield what differs from run to run. They are only compiled.
 	notRun = regexp.MustCompile(`rdtsc|rdpmc|rdpid|rdrand|rdseed|[fg]sbase|eflags|csr|wbinvd|monitor|mwait|xsetbv|xsave|xrstor|zeroall|undefined`)
+	// LLVM 22 selects the wrong lanes for these when it is given their indices as constants, as gocc's IR does.
+	miscompiledByLLVM = regexp.MustCompile(`^_mm_mask2?_permutex2var_epi64 `)
 	// These leave their upper lanes undefined.
 	widens = regexp.MustCompile(`cast(?:p[sd]|si)(\d+)_(?:p[sd]|si)\d+`)
 	// These are undefined for zero, or may treat a NaN, or the order of their sums, in any way.
@@ -182,8 +188,9 @@ var (
 // program returns C that prints a hash of the results of each intrinsic.
 func program(functions []*intrinsic.Function) string {
 	var tests, calls strings.Builder
-	random := rand.New(rand.NewPCG(1, 2))
 	for _, f := range functions {
+		// The seed is the function's own, so that its test is the same whatever else the processor can run.
+		random := rand.New(rand.NewPCG(uint64(crc32.ChecksumIEEE([]byte(f.Name))), 2))
 		needs, _ := f.Needs()
 		if strings.HasPrefix(f.Name, "_mm_cmp_") {
 			needs = append(needs, "avx") // which clang wants for the predicates from 8 on
