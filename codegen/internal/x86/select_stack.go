@@ -34,7 +34,7 @@ func (r *selector) dynamicBottom() mir.Operand { return r.besideOutgoing(r.emit(
 
 // besideOutgoing returns base plus sign times the size of the area for outgoing arguments.
 func (r *selector) besideOutgoing(base mir.Operand, sign int64) mir.Operand {
-	result := r.emit(LEA, at(base, sign))
+	result := r.emitAt(8, LEA, at(base, sign))
 	r.outgoingUses = append(r.outgoingUses, &r.Last().Ops[1])
 	return result
 }
