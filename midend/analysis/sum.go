@@ -26,6 +26,10 @@ func (s Sum) IsConst() bool { return len(s.Terms) == 0 }
 // IsZero reports whether the sum is the constant zero.
 func (s Sum) IsZero() bool { return s.IsConst() && s.Const == 0 }
 
+func (s Sum) has(v *ir.Value) bool {
+	return slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Value == v })
+}
+
 // Plus returns s plus factor times other.
 func (s Sum) Plus(factor int64, other Sum) Sum {
 	s.Const += factor * other.Const

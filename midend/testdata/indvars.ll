@@ -129,3 +129,22 @@ loop:
 exit:
   ret void
 }
+
+; The pointer ends at an address that is reckoned from %q, but it is still based on %p.
+define ptr @keeps_its_base(ptr %p, ptr %q) {
+entry:
+  %from = ptrtoint ptr %p to i64
+  %to = ptrtoint ptr %q to i64
+  %distance = sub i64 %to, %from
+  %first = getelementptr i8, ptr %p, i64 %distance
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = phi ptr [ %first, %entry ], [ %after, %loop ]
+  %next = add i64 %i, 1
+  %after = getelementptr i8, ptr %at, i64 4
+  %more = icmp ult i64 %next, 1000
+  br i1 %more, label %loop, label %exit
+exit:
+  ret ptr %after
+}
