@@ -113,8 +113,9 @@ func (w *codeWriter) probePages(size, depth int64) {
 }
 
 // probeDownTo moves the stack pointer to bottom, touching each page on the way. Its function has a frame pointer.
+// It leaves less than a page untouched, so that the next call's push cannot pass a guard page either.
 func (w *codeWriter) probeDownTo(bottom mir.Operand) {
-	w.repeat(condA, func() {
+	w.repeat(condAE, func() {
 		w.touchStack()
 		w.moveStackPointer(SUB, pageSize)
 		w.write(CMP, 8, stackPointer, bottom)
