@@ -66,7 +66,7 @@ func (s *evolver) operation(v *ir.Value, exact ir.Flags) (e Evolution, ok bool) 
 		return s.induction(v, exact)
 	case ir.OpGEP:
 		e, ok = s.of(v.Arg(0), 0)
-		base := e.Start.Terms[0].Value
+		base := e.Start.base()
 		offset := v.GEPOffset(func(index *ir.Value, scale int64) {
 			step, affine := s.of(index, extension(index, ir.NSW))
 			e = e.plus(scale, step)
@@ -158,5 +158,5 @@ func (s *evolver) induction(phi *ir.Value, exact ir.Flags) (Evolution, bool) {
 		v = rest
 	}
 	first, _ := s.of(start, exact)
-	return Evolution{first.Start, step}, phi.Type != ir.Ptr || !step.has(first.Start.Terms[0].Value)
+	return Evolution{first.Start, step}, phi.Type != ir.Ptr || !step.has(first.Start.base())
 }

@@ -26,6 +26,14 @@ func (s Sum) IsConst() bool { return len(s.Terms) == 0 }
 // IsZero reports whether the sum is the constant zero.
 func (s Sum) IsZero() bool { return s.IsConst() && s.Const == 0 }
 
+// base returns the pointer that an address is based on, or nil for a constant such as null.
+func (s Sum) base() *ir.Value {
+	if s.IsConst() {
+		return nil
+	}
+	return s.Terms[0].Value
+}
+
 func (s Sum) has(v *ir.Value) bool {
 	return slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Value == v })
 }

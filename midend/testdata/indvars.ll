@@ -148,3 +148,15 @@ loop:
 exit:
   ret ptr %after
 }
+
+define ptr @counts_from_null() {
+entry:
+  br label %loop
+loop:
+  %at = phi ptr [ null, %entry ], [ %after, %loop ]
+  %after = getelementptr i8, ptr %at, i64 4
+  %more = icmp ne ptr %after, inttoptr (i64 400 to ptr)
+  br i1 %more, label %loop, label %exit
+exit:
+  ret ptr %after
+}
