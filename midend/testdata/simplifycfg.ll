@@ -132,3 +132,41 @@ declare void @g(i32)
 !1 = !{!"int", !2, i64 0}
 !2 = !{!"omnipotent char", !3, i64 0}
 !3 = !{!"Simple C/C++ TBAA"}
+
+; Only one of the addresses promises to be in bounds, and only one store to be aligned.
+define void @stores_on_three_ways(ptr %a, i64 %i, i32 %c, ptr %p) {
+entry:
+  switch i32 %c, label %other [ i32 1, label %one  i32 7, label %seven ]
+one:
+  %x = load volatile i32, ptr %p
+  %a1 = getelementptr inbounds i32, ptr %a, i64 %i
+  store i32 %x, ptr %a1, align 4
+  br label %join
+seven:
+  %a7 = getelementptr i32, ptr %a, i64 %i
+  store i32 7, ptr %a7, align 1
+  br label %join
+other:
+  %a0 = getelementptr i32, ptr %a, i64 %i
+  store i32 0, ptr %a0, align 1
+  br label %join
+join:
+  ret void
+}
+
+define void @stores_to_different_places(ptr %a, i64 %n) {
+entry:
+  store i32 1, ptr %a
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %latch ]
+  %next = add i64 %i, 1
+  %more = icmp ult i64 %next, %n
+  br i1 %more, label %latch, label %exit
+latch:
+  %p = getelementptr i32, ptr %a, i64 %i
+  store i32 2, ptr %p
+  br label %loop
+exit:
+  ret void
+}

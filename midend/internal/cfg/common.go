@@ -90,6 +90,58 @@ func sinkCommon(b *ir.Block) bool {
 	return true
 }
 
+// sinkStores makes one store in join of those that end all its predecessors, if they write to the same place.
+func sinkStores(join *ir.Block) bool {
+	var stores []*ir.Value
+	for _, b := range join.Preds() {
+		store := b.Terminator().Prev()
+		if b == join || edit.OnlySucc(b) == nil || store == nil || store.Op != ir.OpStore || usesBlock(store, join) {
+			return false
+		}
+		stores = append(stores, store)
+		if !canShare(stores[0], store) || !isSameAddress(stores[0].Arg(1), store.Arg(1), join) {
+			return false
+		}
+	}
+	if len(stores) < 2 {
+		return false
+	}
+	// Each was the last thing to run before join, so nothing can tell that it now runs first in join.
+	kept := stores[0]
+	value := join.NewPhi(kept.Arg(0).Type)
+	for i, store := range stores {
+		value.SetArg(i, store.Arg(0))
+	}
+	kept.MoveBefore(join.FirstNonPhi())
+	kept.SetArg(0, value)
+	edit.SetArg(kept, 1, commonAddress(ir.Before(kept), stores))
+	for _, store := range stores[1:] {
+		kept.Intersect(store)
+		edit.Erase(store)
+	}
+	return true
+}
+
+// isSameAddress reports whether p and q are one value, or are computed alike from values that join does not change.
+func isSameAddress(p, q *ir.Value, join *ir.Block) bool {
+	return p == q || p.Op == ir.OpGEP && p.SameOperation(q) && differingOperand(p, q) == -1 && !usesBlock(p, join)
+}
+
+// commonAddress returns the address of the stores, and computes it again if they have several copies of it.
+// Its operands are there to be used, since every way here has used them.
+func commonAddress(b *ir.Builder, stores []*ir.Value) *ir.Value {
+	p := stores[0].Arg(1)
+	flags, isShared := p.Flags, true
+	for _, store := range stores {
+		flags &= store.Arg(1).Flags
+		isShared = isShared && store.Arg(1) == p
+	}
+	if isShared {
+		return p
+	}
+	return b.GEP(flags, p.ElemType, p.Arg(0), p.AppendArgs(nil)[1:]...)
+}
+
 // usesBlock reports whether an operand of v is computed in b, as happens at the end of a loop that b heads.
 func usesBlock(v *ir.Value, b *ir.Block) bool {
 	for _, arg := range v.Args() {
@@ -103,8 +155,6 @@ func usesBlock(v *ir.Value, b *ir.Block) bool {
 // canVary reports whether operand i of v and w loses nothing by coming from a phi.
 func canVary(v, w *ir.Value, i int) bool {
 	switch v.Op {
-	case ir.OpStore:
-		return i == 0
 	case ir.OpCall:
 		return v.Arg(i).Type != ir.Ptr || v.Arg(i).IsConst() && w.Arg(i).IsConst()
 	case ir.OpAdd, ir.OpSub, ir.OpAnd, ir.OpOr, ir.OpXor, ir.OpFAdd, ir.OpFSub, ir.OpFMul:

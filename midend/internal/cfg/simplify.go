@@ -87,7 +87,8 @@ func (s *simplifier) simplify(b *ir.Block) bool {
 			b.MergeSucc()
 			return true
 		}
-		return s.bypass(b) || sinkCommon(b)
+		join := b.Succs()[0]
+		return s.bypass(b) || b == join.Preds()[0] && sinkStores(join) || sinkCommon(b)
 	case ir.OpCondBr:
 		if b.Succs()[0] == b.Succs()[1] {
 			return edit.FoldBranch(b)
