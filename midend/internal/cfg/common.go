@@ -46,10 +46,26 @@ func hoistCommon(b *ir.Block) (changed bool) {
 	}
 }
 
-// sinkCommon moves an instruction that ends both b and the other predecessor of its successor into that successor.
-// The two may differ in one operand, which then needs a phi, but leaves arms that are more often empty enough for a select.
-func sinkCommon(b *ir.Block) bool {
+// maxSinkingPhis bounds the phis of a block that instructions are sunk into. Each may need one more, which is a
+// value live across the edges and a step on the way to the block's first instruction.
+const maxSinkingPhis = 64
+
+// sink moves an instruction that ends b, and the other predecessors of its only successor, into that successor.
+func sink(b *ir.Block) bool {
 	join := b.Succs()[0]
+	if b != join.Preds()[0] { // one of them speaks for all
+		return false
+	}
+	phis := 0
+	for range join.Phis() {
+		phis++
+	}
+	return phis < maxSinkingPhis && (sinkStores(join) || sinkCommon(join))
+}
+
+// sinkCommon moves an instruction that ends both predecessors of join into it.
+// The two may differ in one operand, which then needs a phi, but leaves arms that are more often empty enough for a select.
+func sinkCommon(join *ir.Block) bool {
 	if len(join.Preds()) != 2 {
 		return false
 	}
@@ -103,7 +119,7 @@ func sinkStores(join *ir.Block) bool {
 			return false
 		}
 	}
-	if len(stores) < 2 {
+	if len(stores) < 2 || stores[0].Arg(0).Type.IsAggregate() { // a phi of those would be a copy of every member
 		return false
 	}
 	// Each was the last thing to run before join, so nothing can tell that it now runs first in join.

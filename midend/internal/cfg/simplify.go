@@ -87,8 +87,7 @@ func (s *simplifier) simplify(b *ir.Block) bool {
 			b.MergeSucc()
 			return true
 		}
-		join := b.Succs()[0]
-		return s.bypass(b) || b == join.Preds()[0] && sinkStores(join) || sinkCommon(b)
+		return s.bypass(b) || sink(b)
 	case ir.OpCondBr:
 		if b.Succs()[0] == b.Succs()[1] {
 			return edit.FoldBranch(b)
