@@ -8,9 +8,6 @@ import (
 
 // An Evolution says that a value is Start + i*Step in iteration i of a loop, counted from 0. It is the
 // affine case of a chain of recurrences (Bachmann, Wang and Zima, 1994). The terms of both sums are loop invariant.
-//
-// For a pointer, the first term of Start is the pointer that it is based on, with a scale of 1, and Step does not have that
-// term. So no sum of the two can cancel it: p + (q - p) has q's address, but may be used only for p's object.
 type Evolution struct{ Start, Step Sum }
 
 func (e Evolution) plus(factor int64, other Evolution) Evolution {
@@ -66,11 +63,10 @@ func (s *evolver) operation(v *ir.Value, exact ir.Flags) (e Evolution, ok bool) 
 		return s.induction(v, exact)
 	case ir.OpGEP:
 		e, ok = s.of(v.Arg(0), 0)
-		base := e.Start.base()
 		offset := v.GEPOffset(func(index *ir.Value, scale int64) {
 			step, affine := s.of(index, extension(index, ir.NSW))
 			e = e.plus(scale, step)
-			ok = ok && affine && index.Type.Bits <= 64 && !step.Start.has(base) && !step.Step.has(base)
+			ok = ok && affine && index.Type.Bits <= 64
 		})
 		e.Start.Const += offset
 		return e, ok
@@ -88,7 +84,9 @@ func (s *evolver) operation(v *ir.Value, exact ir.Flags) (e Evolution, ok bool) 
 		return s.of(v.Arg(0), ir.NUW)
 	case ir.OpTrunc, ir.OpPtrToInt:
 		if from := v.Arg(0); from.Type.Bits <= 64 && v.Has(exact) {
-			return s.of(from, extension(from, exact))
+			e, ok = s.of(from, extension(from, exact))
+			e.Start = e.Start.asNumber()
+			return e, ok
 		}
 	case ir.OpAdd, ir.OpSub, ir.OpMul, ir.OpShl, ir.OpOr:
 		if v.Has(ir.Disjoint) || v.Op != ir.OpOr && v.Has(exact) {
@@ -158,5 +156,5 @@ func (s *evolver) induction(phi *ir.Value, exact ir.Flags) (Evolution, bool) {
 		v = rest
 	}
 	first, _ := s.of(start, exact)
-	return Evolution{first.Start, step}, phi.Type != ir.Ptr || !step.has(first.Start.base())
+	return Evolution{first.Start, step}, true
 }

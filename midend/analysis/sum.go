@@ -14,6 +14,9 @@ type Sum struct {
 }
 
 // A Term is a multiple of an integer or pointer, extended to 64 bits.
+//
+// The first term of a pointer's sum is its base, unless that is a constant. A pointer that has been through ptrtoint is only
+// a number, and its term is Unsigned. So the two never cancel: p + (q - p) has q's address, but is based on p.
 type Term struct {
 	Value    *ir.Value
 	Unsigned bool // Value is extended with zeros, not with its sign
@@ -26,16 +29,13 @@ func (s Sum) IsConst() bool { return len(s.Terms) == 0 }
 // IsZero reports whether the sum is the constant zero.
 func (s Sum) IsZero() bool { return s.IsConst() && s.Const == 0 }
 
-// base returns the pointer that an address is based on, or nil for a constant such as null.
-func (s Sum) base() *ir.Value {
-	if s.IsConst() {
-		return nil
+// asNumber returns the address that a pointer's sum stands for, which has no base.
+func (s Sum) asNumber() Sum {
+	if s.IsConst() || s.Terms[0].Value.Type != ir.Ptr {
+		return s
 	}
-	return s.Terms[0].Value
-}
-
-func (s Sum) has(v *ir.Value) bool {
-	return slices.ContainsFunc(s.Terms, func(t Term) bool { return t.Value == v })
+	number := Sum{Const: s.Const, Terms: []Term{{s.Terms[0].Value, true, s.Terms[0].Scale}}}
+	return number.Plus(1, Sum{Terms: s.Terms[1:]})
 }
 
 // Plus returns s plus factor times other.

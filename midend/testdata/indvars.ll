@@ -160,3 +160,23 @@ loop:
 exit:
   ret ptr %after
 }
+
+; The two pointers have one address and different bases, so both stay.
+define void @same_address_other_base(ptr %p, ptr %q, ptr %end) {
+entry:
+  %P = ptrtoint ptr %p to i64
+  %Q = ptrtoint ptr %q to i64
+  %a0 = getelementptr i8, ptr %p, i64 %Q
+  %b0 = getelementptr i8, ptr %q, i64 %P
+  br label %loop
+loop:
+  %b = phi ptr [ %b0, %entry ], [ %b1, %loop ]
+  %a = phi ptr [ %a0, %entry ], [ %a1, %loop ]
+  store i8 7, ptr %b
+  %a1 = getelementptr i8, ptr %a, i64 3
+  %b1 = getelementptr i8, ptr %b, i64 3
+  %more = icmp ult ptr %a1, %end
+  br i1 %more, label %loop, label %exit
+exit:
+  ret void
+}

@@ -205,6 +205,10 @@ func (f *function) advance(base *ir.Value, e *ast.PtrAdd, accessed bool) *ir.Val
 	f.checkIndex(e, index, accessed)
 	index = f.scale(index, count, 0)
 	f.checkOffset(base, index, stride.Size())
+	if base.IsZero() && stride == ir.I8 {
+		// (char *)0 + n is GNU C's way to make a pointer of a number. One that is based on null could not be used.
+		return f.b.Cast(ir.OpIntToPtr, index, ir.Ptr)
+	}
 	return f.b.GEP(flags, stride, base, index)
 }
 

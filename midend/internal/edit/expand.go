@@ -43,9 +43,9 @@ func Expand(b *ir.Builder, s analysis.Sum, t *ir.Type) *ir.Value {
 	return b.Binary(ir.OpAdd, 0, total, ir.ConstInt(t, s.Const))
 }
 
-// expandPointer relies on the first term of an address's sum being the pointer that it was derived from.
+// expandPointer derives a pointer from the sum's base. Without one, it may point into any object whose address is known.
 func expandPointer(b *ir.Builder, s analysis.Sum) *ir.Value {
-	if s.IsConst() || s.Terms[0].Value.Type != ir.Ptr || s.Terms[0].Scale != 1 {
+	if s.IsConst() || s.Terms[0].Value.Type != ir.Ptr || s.Terms[0].Unsigned || s.Terms[0].Scale != 1 {
 		return b.Cast(ir.OpIntToPtr, Expand(b, s, ir.I64), ir.Ptr)
 	}
 	p := s.Terms[0].Value
