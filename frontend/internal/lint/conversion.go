@@ -124,14 +124,26 @@ func (l *Linter) warnLoss(e ast.Expr, to *types.Type) {
 		report("float-conversion", "turns a floating-point number into an integer")
 	case from.IsFloat() && to.Size() < from.Size():
 		report("implicit-float-conversion", "loses floating-point precision")
-	case from.IsInteger() && to.IsInteger() && (l.rep.Enabled(e.Info().Pos, "implicit-int-conversion") || l.rep.Enabled(e.Info().Pos, "sign-conversion")):
+	case from.IsInteger() && to.IsInteger():
+		if pos := e.Info().Pos; !l.rep.Enabled(pos, "implicit-int-conversion") && !l.rep.Enabled(pos, "sign-conversion") {
+			return // finding the span walks the whole expression
+		}
 		switch has, room := spanOf(e), spanOfType(to); {
 		case has.bits > room.bits && !ast.IsConstant(e):
 			report("implicit-int-conversion", "loses integer precision")
-		case !has.fitsIn(room) && has.bits <= room.bits && to.Enum == nil && from.Enum == nil && (from.Size() == to.Size() || has.negative && from.Size() < to.Size()):
+		case !has.fitsIn(room) && has.bits <= room.bits && mayChangeSign(has, from, to):
 			report("sign-conversion", "changes signedness")
 		}
 	}
+}
+
+// mayChangeSign reports whether a conversion reads the same bits with another sign, or widens a negative value.
+// An enumeration's signedness is not the program's choice, so it does not count.
+func mayChangeSign(has span, from, to *types.Type) bool {
+	if from.Enum != nil || to.Enum != nil {
+		return false
+	}
+	return from.Size() == to.Size() || has.negative && from.Size() < to.Size()
 }
 
 // PointerConversion checks a pointer that is converted to type to, by a cast or not.
