@@ -50,7 +50,7 @@ type Options struct {
 	FunctionAlign, LoopAlign int
 	// DwarfVersion is 2 to 5, or 0 to leave that to the module.
 	DwarfVersion int
-	// IgnoreExceptions compiles an invoke as a call, instead of refusing it.
+	// IgnoreExceptions compiles an invoke as a call, so that no exception is caught or cleaned up after.
 	IgnoreExceptions bool
 	// CheckAllocation runs the symbolic checker on each function's register allocation.
 	CheckAllocation bool

@@ -74,10 +74,11 @@ const (
 	NoRecurse
 	NoReturn
 	NoSync
+	// NoUnwind says that no exception comes out of a call. Out of any other one may, whatever its effects on memory.
 	NoUnwind
 	ReturnsTwice
-	// WillReturn says that a call comes back to its caller. Any other call may
-	// loop for ever, exit or longjmp, whatever its effects on memory.
+	// WillReturn says that a call comes back to its caller, by returning or with an exception.
+	// Any other call may loop for ever, exit or longjmp, whatever its effects on memory.
 	WillReturn
 	FuncMustProgress
 	StackProtect       // ssp

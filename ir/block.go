@@ -45,6 +45,15 @@ func (b *Block) FirstNonPhi() *Value {
 	return v
 }
 
+// Start returns the first instruction that others may be put before: it is neither a phi nor a landingpad.
+func (b *Block) Start() *Value {
+	v := b.FirstNonPhi()
+	if v != nil && v.Op == OpLandingPad {
+		return v.next
+	}
+	return v
+}
+
 // Terminator returns the instruction that ends the block, or nil if it has none yet.
 func (b *Block) Terminator() *Value {
 	if b.last != nil && b.last.Op.IsTerminator() {

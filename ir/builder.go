@@ -23,6 +23,19 @@ func AtEnd(block *Block) *Builder { return &Builder{block: block} }
 // Before returns a builder that inserts before pos, with its location.
 func Before(pos *Value) *Builder { return &Builder{block: pos.block, pos: pos, Loc: pos.Loc} }
 
+// After returns a builder that inserts at the first place where the result of the instruction v is available, with its
+// location. If v is a terminator, it must be an invoke whose normal successor has no other predecessor.
+func After(v *Value) *Builder {
+	pos := v.next
+	switch v.Op {
+	case OpPhi:
+		pos = v.block.Start()
+	case OpInvoke:
+		pos = v.block.succs[0].Start()
+	}
+	return &Builder{block: pos.block, pos: pos, Loc: v.Loc}
+}
+
 // SetAtEnd makes the builder append to block.
 func (b *Builder) SetAtEnd(block *Block) { b.block, b.pos = block, nil }
 

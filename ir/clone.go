@@ -108,6 +108,9 @@ func (c *Cloner) cloneInstr(v *Value, block *Block) *Value {
 		clone = block.Func.newValue(v.Op, v.Type, len(v.args))
 		block.link(clone, nil)
 	}
+	if v.Op == OpLandingPad {
+		block.Func.Personality = v.block.Func.Personality // which gives its clauses their meaning
+	}
 	clone.copyOperation(v)
 	clone.Name, clone.Loc = v.Name, c.Loc(v.Loc)
 	return clone

@@ -90,6 +90,17 @@ func (v *Value) CallAttrs() Attributes {
 // SetCallAttrs replaces the attributes of a call. Their Params are shared, not copied.
 func (v *Value) SetCallAttrs(attrs Attributes) { v.detail = &attrs }
 
+// SetCallArgs gives a call or an invoke another signature, and arguments to match. If that changes the result's type, it must be unused.
+func (v *Value) SetCallArgs(signature *Type, args ...*Value) {
+	v.Type, v.ElemType = signature.Result, signature
+	for len(v.args) > 1 {
+		v.removeArg(len(v.args) - 1)
+	}
+	for _, arg := range args {
+		v.addArg(arg)
+	}
+}
+
 // CallHas reports whether a call, or the function that it names, has one of attrs.
 func (v *Value) CallHas(attrs FuncAttrs) bool {
 	if own, ok := v.detail.(*Attributes); ok && own.Func&attrs != 0 {

@@ -34,14 +34,14 @@ func (v *Value) MayWrite() bool {
 }
 
 // AlwaysContinues reports whether control, having reached an instruction that
-// is no terminator, surely reaches the next one.
+// is no terminator, surely reaches the next one. For an invoke, that is its normal successor.
 func (v *Value) AlwaysContinues() bool {
 	switch v.Op {
-	case OpCall:
+	case OpCall, OpInvoke:
 		if callee := v.Arg(0); callee.Op == OpInlineAsm {
 			return !callee.InlineAsm().SideEffect
 		}
-		return v.CallHas(WillReturn)
+		return v.CallHas(WillReturn) && !v.MayUnwind()
 	case OpTrap, OpDebugTrap:
 		return false
 	}
@@ -89,7 +89,7 @@ func (v *Value) SameOperation(w *Value) bool {
 	switch v.Op {
 	case OpShuffleVector, OpExtractValue, OpInsertValue:
 		return slices.Equal(v.detail.([]int), w.detail.([]int))
-	case OpAtomicRMW, OpCmpXchg, OpConstrained:
+	case OpAtomicRMW, OpCmpXchg, OpConstrained, OpLandingPad:
 		return v.bits == w.bits
 	case OpNamed, OpNamedAccess:
 		return sameIntrinsic(v, w)

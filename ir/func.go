@@ -17,6 +17,8 @@ type Func struct {
 	Global
 	Params []*Value
 	Attrs  Attributes
+	// Personality is the address of the routine that reads the function's landing pads to the unwinder, or nil.
+	Personality *Value
 	// Loc is where the function is defined, in its outermost scope.
 	Loc          Loc
 	DebugRecords []DebugRecord
@@ -142,6 +144,7 @@ func (f *Func) unlinkBlock(b *Block) {
 // DeleteBody turns a definition into a declaration, and frees its instructions.
 func (f *Func) DeleteBody() {
 	f.first, f.last, f.defined, f.DebugRecords = nil, nil, false, nil
+	f.Personality = nil
 	f.values, f.uses, f.blocks = nil, nil, nil
 	f.numValues, f.numBlocks = 0, 0
 	f.SetSignature(f.Type)

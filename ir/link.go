@@ -124,6 +124,9 @@ func (r relinker) module(m *Module) error {
 		}
 	}
 	for f := range m.Funcs() {
+		if f.Personality != nil {
+			f.Personality = r.constant(f.Personality)
+		}
 		for v := range f.Instrs() {
 			for i, arg := range v.Args() {
 				if arg.IsConst() {

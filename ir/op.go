@@ -82,9 +82,9 @@ const (
 	OpFCmp
 	OpSelect // condition, if true, if false
 	OpFreeze
-	OpPhi  // a value for each predecessor
-	OpCall // callee, arguments...
-	OpLandingPad
+	OpPhi            // a value for each predecessor
+	OpCall           // callee, arguments...
+	OpLandingPad     // clauses...: a pointer catches that type, and an array of them is a filter; see IsCleanup
 	OpExtractElement // vector, index
 	OpInsertElement  // vector, lane, index
 	OpShuffleVector  // a, b; see Mask
@@ -202,6 +202,8 @@ const (
 	// An intrinsic that only the back end knows, by its [Value.IntrinsicName]. Its constant operands must stay constant.
 	OpNamed       // operands...
 	OpNamedAccess // operands...: one that reads or writes memory, or the machine's state
+
+	OpTypeID // constant pointer: the number that this function's landingpads yield for that type
 
 	numOps
 )

@@ -194,6 +194,7 @@ var opInfo = [1 << 8]struct {
 	OpMaskedStore:    {"llvm.masked.store", intrinsic | writes | masked},
 	OpGather:         {"llvm.masked.gather", intrinsic | reads | masked},
 	OpScatter:        {"llvm.masked.scatter", intrinsic | writes | masked},
+	OpTypeID:         {"llvm.eh.typeid.for", intrinsic},
 	OpNamed:          {"gocc.named", intrinsic | pure | named},
 	OpNamedAccess:    {"gocc.named.access", intrinsic | reads | writes | named},
 }

@@ -88,13 +88,15 @@ func blockFault(b *Block) string {
 	if weights := b.last.Weights(); len(b.succs) != want || weights != nil && len(weights) != want {
 		return "the terminator has the wrong number of successors or weights"
 	}
-	return ""
+	return exceptionFault(b)
 }
 
 func placementFault(v *Value) string {
 	switch {
 	case v.Op.IsTerminator() && v.next != nil:
 		return "a terminator is in the middle of a block"
+	case v.Op == OpLandingPad && v != v.block.FirstNonPhi():
+		return "a landingpad follows another instruction"
 	case v.Op != OpPhi:
 		return ""
 	case v.prev != nil && v.prev.Op != OpPhi:
@@ -131,6 +133,9 @@ func operandFault(v *Value, dom *graph.DomTree) string {
 
 func dominatesUse(dom *graph.DomTree, def *Value, use *Use) bool {
 	at := use.Block()
+	if def.Op == OpInvoke && len(def.block.succs[0].preds) == 1 && at != def.block {
+		return dom.Dominates(def.block.succs[0].ID, at.ID) // there is no result on the way of an exception
+	}
 	if at == def.block && use.user.Op != OpPhi && dom.Reaches(at.ID) {
 		return def.ComesBefore(use.user)
 	}

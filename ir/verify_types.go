@@ -213,6 +213,8 @@ func otherFits(v *Value) bool {
 		return v.takes(I1, t, t) || v.takes(t.WithScalar(I1), t, t)
 	case op == OpFreeze, op == OpPin:
 		return v.takes(t)
+	case op == OpTypeID:
+		return v.takes(Ptr) && t == I32
 	case op == OpAssume:
 		return v.takes(I1)
 	case op.is(overflow):

@@ -73,7 +73,7 @@ func (l *llc) command() *flags.Command {
 				flags.Set("-function-sections", "Give each function a section of its own.", &code.FunctionSections, true),
 				flags.Set("-data-sections", "Give each variable a section of its own.", &code.DataSections, true),
 				flags.Set("-emulated-tls", "Reach thread-local variables through libgcc.", &code.EmulatedTLS, true),
-				flags.Choice("-exception-model=<none>", "Compile an invoke as a call, in place of refusing it.", &choice).
+				flags.Choice("-exception-model=<none>", "Compile an invoke as a call, so that nothing is caught.", &choice).
 					Also(func() { code.IgnoreExceptions = true }),
 			}},
 			{Title: "The pipeline", Flags: []flags.Flag{

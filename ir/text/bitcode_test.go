@@ -119,7 +119,7 @@ func TestBitcodeIsRefusedAsTextIs(t *testing.T) {
 		`define void @f() gc "shadow-stack" { ret void }`,
 		"define void @f() prefix i32 1 { ret void }",
 		"define void @f() prologue i8 144 { ret void }",
-		"define void @f() personality ptr @f { ret void }",
+		"define void @f() personality ptr null { ret void }",
 		`define void @f() { call void @f() ["deopt"(i32 1)] ret void }`,
 		`define void @f() { call void asm inteldialect "nop", ""() ret void }`,
 		"define void @f() { alloca inalloca i8 ret void }",

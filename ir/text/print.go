@@ -20,10 +20,6 @@ func Print(w io.Writer, m *ir.Module) error {
 		p.debug = &debugPrinter{printer: &p, module: m}
 	}
 	p.symbols(m)
-	// Nothing in the IR refers to the routine, so a pass may have dropped its declaration.
-	if p.usesPersonality && m.Lookup(cxxPersonality) == nil {
-		p.name("\ndeclare i32 @", cxxPersonality).str("(...)\n")
-	}
 	for _, name := range slices.Sorted(maps.Keys(p.intrinsics)) {
 		p.str("\n").str(p.intrinsics[name]).str("\n")
 	}
@@ -62,7 +58,6 @@ type printer struct {
 	metadata     metadataTable
 	debug        *debugPrinter // nil without debug information
 
-	usesPersonality bool
 }
 
 func (p *printer) str(s string) *printer {
@@ -292,23 +287,13 @@ func (p *printer) function(f *ir.Func) {
 	p.funcAttrs(f.Attrs)
 	p.placement(&f.Global, " ")
 	if defined {
-		p.personality(f)
+		if f.Personality != nil {
+			p.str(" personality ").typed(f.Personality)
+		}
 		p.body(f)
 	}
 	p.str("\n")
 }
-
-// personality names the only personality routine that the reader admits.
-func (p *printer) personality(f *ir.Func) {
-	for b := range f.Blocks() {
-		if first := b.FirstNonPhi(); first != nil && first.Op == ir.OpLandingPad {
-			p.name(" personality ptr @", cxxPersonality).usesPersonality = true
-			return
-		}
-	}
-}
-
-const cxxPersonality = "__gxx_personality_v0"
 
 func (p *printer) body(f *ir.Func) {
 	// Predecessors are listed in layout order, which no edit of the edges disturbs.

@@ -65,7 +65,10 @@ func (p *printer) computation(v *ir.Value) {
 			p.str(", ").int(int64(index))
 		}
 	case op == ir.OpLandingPad:
-		p.typ(v.Type).str(" cleanup")
+		p.typ(v.Type)
+		if v.IsCleanup() {
+			p.str(" cleanup")
+		}
 		for _, clause := range v.Args() {
 			if clause.Type == ir.Ptr {
 				p.str(" catch ").typed(clause)

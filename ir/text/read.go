@@ -112,6 +112,11 @@ func (r *reader) read() {
 	r.verify()
 	r.debug.reader = r
 	r.debug.read()
+	for f := range r.module.Funcs() {
+		if f.Personality != nil && f.SeparateInvokes() {
+			f.Renumber()
+		}
+	}
 	if r.module.Unit != nil {
 		r.module.Unit.DwarfVersion = r.dwarfVersion
 	}
@@ -398,7 +403,7 @@ func (r *reader) functionHead(hasBody bool) func() {
 	attrs := ir.Attributes{Convention: r.callingConvention(), Result: r.paramAttrs()}
 	result := r.resultType()
 	name := r.expect(globalName)
-	if isIntrinsicName(name.text) && !hasBody && name.text != typeIDIntrinsic {
+	if isIntrinsicName(name.text) && !hasBody {
 		for !r.is(endOfFile) && !r.startsEntity() {
 			r.skip()
 		}

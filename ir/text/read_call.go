@@ -15,9 +15,6 @@ type callSite struct {
 	flags     ir.Flags
 }
 
-// typeIDIntrinsic stays a call, in code that only an exception reaches.
-const typeIDIntrinsic = "llvm.eh.typeid.for.p0"
-
 func isIntrinsicName(name string) bool {
 	return strings.HasPrefix(name, "llvm.") || strings.HasPrefix(name, "gocc.")
 }

@@ -57,8 +57,10 @@ type pendingPhi struct {
 
 func (r *reader) functionBody(f *function, name token, params []token) {
 	if r.acceptWord("personality") {
-		if at, routine := r.tok.start, r.constant(r.valueType()); routine.Op != ir.OpGlobal || routine.Global().Name() != cxxPersonality {
-			r.failAt(at, "unsupported personality routine")
+		at := r.tok.start
+		f.Personality = r.constant(r.valueType())
+		if f.Personality.Op != ir.OpGlobal {
+			r.failAt(at, "a personality routine must be a symbol")
 		}
 		for r.placement(&f.Global) {
 		}

@@ -117,12 +117,14 @@ func (r *reader) computation(op ir.Op, flags ir.Flags) *ir.Value {
 		return r.phi(flags)
 	case op == ir.OpLandingPad:
 		t := r.valueType()
-		r.acceptWord("cleanup")
+		isCleanup := r.acceptWord("cleanup")
 		var clauses []*ir.Value
 		for r.acceptWord("catch") || r.acceptWord("filter") {
 			clauses = append(clauses, r.constant(r.valueType()))
 		}
-		return b.Emit(op, 0, t, clauses...)
+		pad := b.Emit(op, 0, t, clauses...)
+		pad.SetCleanup(isCleanup)
+		return pad
 	}
 	x := r.typedValue()
 	return b.Emit(op, flags, x.Type, x)

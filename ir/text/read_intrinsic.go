@@ -133,8 +133,6 @@ func (r *reader) expandedIntrinsic(name string, c *callSite) *ir.Value {
 		if len(args) == 2 && args[0].Type.IsVector() && args[0].Type.Elem.IsInt() && t.IsInt() {
 			return r.firstSetLane(args[0], t)
 		}
-	case "eh.typeid.for":
-		return r.libraryCall(typeIDIntrinsic, true, c)
 	case "powi":
 		helper, ok := map[*ir.Type]string{ir.Float: "__powisf2", ir.Double: "__powidf2", ir.X86FP80: "__powixf2"}[t]
 		return r.libraryCall(helper, ok, c)

@@ -132,8 +132,8 @@ func (aa *Aliases) MayWrite(v *ir.Value, loc Location) bool {
 // MayRead reports whether the instruction v may see what an earlier store left in loc, or let other code see it.
 func (aa *Aliases) MayRead(v *ir.Value, loc Location) bool {
 	switch {
-	case v.Op == ir.OpCall && !v.AlwaysContinues() && !aa.diesWithFrame(loc):
-		return true // whatever the callee itself reads, the program goes on elsewhere if it exits or does a longjmp
+	case v.Op.IsCall() && !v.AlwaysContinues() && !aa.diesWithFrame(loc):
+		return true // whatever the callee itself reads, the program goes on elsewhere if it exits, throws or does a longjmp
 	case !v.MayRead():
 		return false
 	case v.Op.IsCall():

@@ -235,7 +235,7 @@ func (aa *basicAA) cannotReach(p, object *ir.Value) bool {
 	switch p.Op {
 	case ir.OpParam:
 		return isLocalObject(object) // the caller had the pointer before there was a way to the object
-	case ir.OpLoad, ir.OpCall, ir.OpIntToPtr, ir.OpGlobal:
+	case ir.OpLoad, ir.OpCall, ir.OpInvoke, ir.OpIntToPtr, ir.OpGlobal:
 		return aa.isPrivate(object) // the address would first have had to be stored, passed on or made a number
 	}
 	return false

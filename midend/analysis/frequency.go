@@ -62,6 +62,8 @@ func (f *Frequency) predictBranches(order []*ir.Block, loops *pass.LoopForest) {
 				odds[i] = 1
 			case len(weights) == len(odds):
 				odds[i] = max(float32(weights[i]), coldOdds)
+			case branch.Op == ir.OpInvoke && i == 0:
+				odds[i] = 1 // however cold, it is likelier than an exception
 			case loop != nil && !loop.Contains(succ) && !cold[succ.ID]:
 				odds[i] = loopExitOdds
 			case cold[succ.ID]:
@@ -81,7 +83,7 @@ func (f *Frequency) predictBranches(order []*ir.Block, loops *pass.LoopForest) {
 
 func isCold(b *ir.Block) bool {
 	for v := b.Terminator(); v != nil; v = v.Prev() {
-		if v.Op == ir.OpUnreachable || v.Op == ir.OpCall && v.CallHas(ir.Cold) {
+		if v.Op == ir.OpUnreachable || v.Op == ir.OpLandingPad || v.Op.IsCall() && v.CallHas(ir.Cold) {
 			return true
 		}
 	}

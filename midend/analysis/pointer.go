@@ -43,7 +43,7 @@ func UnderlyingObject(p *ir.Value) *ir.Value {
 
 // IsAllocation reports whether v is a call that returns fresh memory, as malloc does.
 func IsAllocation(v *ir.Value) bool {
-	if v.Op != ir.OpCall {
+	if !v.Op.IsCall() {
 		return false
 	}
 	callee := v.Callee()

@@ -9,7 +9,8 @@ import (
 func CodeSize(v *ir.Value) int {
 	switch v.Op {
 	case ir.OpPhi, ir.OpBr, ir.OpRet, ir.OpUnreachable, ir.OpAlloca, ir.OpTrunc, ir.OpPtrToInt, ir.OpIntToPtr, ir.OpFreeze, ir.OpExtractValue,
-		ir.OpInsertValue, ir.OpLifetimeStart, ir.OpLifetimeEnd, ir.OpAssume, ir.OpExpect, ir.OpIsConstant, ir.OpObjectSize:
+		ir.OpInsertValue, ir.OpLifetimeStart, ir.OpLifetimeEnd, ir.OpAssume, ir.OpExpect, ir.OpIsConstant, ir.OpObjectSize,
+		ir.OpLandingPad, ir.OpTypeID:
 		return 0
 	case ir.OpZExt, ir.OpSExt:
 		if from := v.Arg(0); from.Op == ir.OpLoad && from.HasOneUse() || v.Op == ir.OpZExt && from.Type == ir.I32 {

@@ -2,7 +2,7 @@
 
 %big = type { [4 x i64] }
 
-declare i64 @total(ptr byval(%big) align 8) willreturn memory(none)
+declare i64 @total(ptr byval(%big) align 8) nounwind willreturn memory(none)
 
 define i64 @unchanged_between(ptr %p) {
 entry:

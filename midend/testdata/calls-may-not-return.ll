@@ -3,7 +3,7 @@
 @progress = global i32 0, align 4
 
 declare i32 @may_stop(i32) memory(none)
-declare i32 @returns(i32) willreturn memory(none)
+declare i32 @returns(i32) nounwind willreturn memory(none)
 
 define void @call_returns(i32 %x) {
 entry:

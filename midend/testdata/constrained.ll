@@ -28,7 +28,7 @@ join:
   ret double %r
 }
 
-define void @keep_in_loop(double %x) strictfp {
+define void @keep_in_loop(double %x) nounwind strictfp {
 entry:
   br label %loop
 

@@ -87,7 +87,7 @@ func needsOwnBlock(terminator ir.Op, to *ir.Block) bool {
 	switch terminator {
 	case ir.OpBr:
 		return false
-	case ir.OpIndirectBr, ir.OpCallBr:
+	case ir.OpIndirectBr, ir.OpCallBr, ir.OpInvoke:
 		return true
 	}
 	return len(to.Preds()) > 1 || to.HasPhis()
@@ -106,7 +106,7 @@ func (s *Selector) selectTerminator(v *ir.Value) *ir.Value {
 	earliest := s.machine.SelectTerminator(v)
 	s.flush()
 	for _, e := range edges {
-		s.machine.StartEdge()
+		s.machine.StartEdge(e.to)
 		s.feedPhis(e)
 		s.Add(mir.Jump, 0)
 		e.from.Instrs = slices.Clone(s.batch)

@@ -28,8 +28,8 @@ type Machine interface {
 	// SelectTerminator emits the code for a terminator other than a plain branch,
 	// and returns the earliest instruction of its block that it has dealt with.
 	SelectTerminator(v *ir.Value) *ir.Value
-	// StartEdge emits what begins each of the blocks on the edges that leave the last terminator.
-	StartEdge()
+	// StartEdge emits what begins the block on the edge from the last terminator to the given block.
+	StartEdge(to *ir.Block)
 	// ReceiveParameters emits the start of the function, and binds the parameters that are demanded.
 	ReceiveParameters()
 	// Label returns the symbol for a block whose address is taken.
@@ -52,6 +52,7 @@ type Selector struct {
 	edges   [][]edge     // by block ID: the ways out of it that need code
 	// symbols finds what has been added to F.Symbols.
 	symbols map[mir.Symbol]mir.Ref
+	typeIDs map[*ir.Value]int64
 	// batch is the code for Root, and reversed that for the rest of its block, backwards.
 	batch, reversed []mir.Instr
 }
@@ -81,7 +82,7 @@ func (s *Selector) survey() {
 			if v.Op.IsPure() {
 				continue
 			}
-			if v.MayWrite() || v.Op == ir.OpCall {
+			if v.MayWrite() || v.Op.IsCall() {
 				epoch++
 			}
 			switch {
@@ -89,7 +90,7 @@ func (s *Selector) survey() {
 				frame.Dynamic, frame.Pointer = true, true
 			case v.Op == ir.OpFrameAddress, v.Op == ir.OpReturnAddress && !v.Arg(0).IsZero():
 				frame.Pointer = true
-			case v.Op == ir.OpCall && v.CallHas(ir.ReturnsTwice):
+			case v.Op.IsCall() && v.CallHas(ir.ReturnsTwice):
 				frame.ReturnsTwice = true
 			}
 		}

@@ -71,19 +71,15 @@ func (b *Builder) Halves(x *ir.Value) []*ir.Value {
 	return halves
 }
 
-// after returns a builder for the first place at which x is defined. A terminator has no one such place.
+// after returns a builder for the first place at which x is defined. An asm goto has no one such place.
 func (b *Builder) after(x *ir.Value) *ir.Builder {
 	switch {
-	case x.IsConst() || x.Op.IsTerminator():
+	case x.IsConst() || x.Op == ir.OpCallBr:
 		return &b.Builder
 	case x.Op == ir.OpParam:
 		return ir.Before(b.Block().Func.Entry().First())
-	case x.Op == ir.OpPhi:
-		return ir.Before(x.Block().FirstNonPhi())
 	}
-	at := ir.Before(x.Next())
-	at.Loc = x.Loc
-	return at
+	return ir.After(x)
 }
 
 // Join returns the register that two make up.

@@ -95,7 +95,7 @@ func (s *splitter) visit(v *ir.Value) bool {
 		return true
 	case v.Op == ir.OpPart:
 		parts = s.takeApart(v)
-	case v.Op.IsCall() || v.Op == ir.OpRet || v.Op == ir.OpCmpXchg || v.Op.ReportsOverflow() || v.Op == ir.OpTargetAccess:
+	case v.Op.IsCall() || v.Op == ir.OpLandingPad || v.Op == ir.OpRet || v.Op == ir.OpCmpXchg || v.Op.ReportsOverflow() || v.Op == ir.OpTargetAccess:
 		s.visitBoundary(v)
 		return false
 	case v.Op == ir.OpFreeze || v.Op == ir.OpPin || v.Op == ir.OpSelect && !v.Type.IsVector():
@@ -123,13 +123,12 @@ func (s *splitter) fillPhis(v *ir.Value) {
 // visitBoundary deals with an instruction that keeps its types: it gets its operands joined, and its result taken apart.
 func (s *splitter) visitBoundary(v *ir.Value) {
 	for i, arg := range v.Args() {
-		if s.splits(arg.Type) && arg.Op != ir.OpJoin {
+		if s.splits(arg.Type) && arg.Op != ir.OpJoin && v.Op != ir.OpLandingPad {
 			v.SetArg(i, s.join(arg.Type, s.conformed(arg)))
 		}
 	}
-	if s.splits(v.Type) && !v.Op.IsTerminator() && !isTakenApart(v) {
-		s.SetBefore(v.Next())
-		s.Loc = v.Loc
+	if s.splits(v.Type) && v.Op != ir.OpCallBr && !isTakenApart(v) {
+		s.Builder.Builder = *ir.After(v)
 		s.done[v.ID] = s.takeApart(v)
 	}
 }

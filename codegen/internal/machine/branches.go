@@ -22,6 +22,10 @@ func (FoldBranches) Name() string { return "branch-folder" }
 
 // Run implements [pass.Pass].
 func (p FoldBranches) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
+	for _, b := range f.Blocks[1:] {
+		// The terminator before it has written those registers, which is all that matters from here on.
+		b.Instrs = slices.DeleteFunc(b.Instrs, func(in mir.Instr) bool { return in.Op == mir.Entry })
+	}
 	for _, b := range f.Blocks {
 		for i, succ := range b.Succs {
 			b.Succs[i] = p.destination(succ)

@@ -145,7 +145,7 @@ func cutTail(b *mir.Block, n int, to *mir.Block) {
 // keepsCallsApart reports whether f has a call that must keep its own return address.
 func keepsCallsApart(f *ir.Func) bool {
 	for v := range f.Instrs() {
-		if v.Op == ir.OpCall && v.CallHas(ir.NoMerge) {
+		if v.Op.IsCall() && v.CallHas(ir.NoMerge) {
 			return true
 		}
 	}

@@ -173,5 +173,5 @@ func (s *selector) ReceiveParameters() {
 	s.Add(mir.Entry, 0, defs...)
 }
 
-func (*selector) StartEdge()             {}
+func (*selector) StartEdge(*ir.Block)    {}
 func (*selector) Label(*ir.Block) string { return "" }

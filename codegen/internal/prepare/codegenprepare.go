@@ -56,7 +56,7 @@ func deriveOffsetPhis(b *ir.Block, target Target) (changed bool) {
 	for _, phi := range pointers {
 		for _, base := range pointers {
 			if offset, ok := distance(base, phi); ok && target.AddsToAddress(offset) {
-				phi.Replace(ir.Before(b.FirstNonPhi()).PtrAdd(0, base, offset))
+				phi.Replace(ir.Before(b.Start()).PtrAdd(0, base, offset))
 				changed = true
 				break
 			}

@@ -18,39 +18,6 @@ func (RemoveUnreachable) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserve
 	return pass.PreserveIf(f.RemoveUnreachable())
 }
 
-// LowerInvoke deals with exceptions, which the back end does not have: it refuses
-// them, or if told to ignore them turns each invoke into a call.
-type LowerInvoke struct {
-	lowering
-	Ignore bool
-}
-
-// Name implements [pass.Pass].
-func (LowerInvoke) Name() string { return "lower-invoke" }
-
-// Run implements [pass.Pass].
-func (p LowerInvoke) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
-	changed := false
-	for b := range f.Blocks() {
-		invoke := b.Terminator()
-		if invoke.Op != ir.OpInvoke {
-			continue
-		}
-		if !p.Ignore && !invoke.CallHas(ir.NoUnwind) {
-			pass.Fail(invoke.Loc, "%s catches or cleans up after exceptions, which are not supported", f.Name())
-		}
-		call := ir.Before(invoke).Call(invoke.ElemType, invoke.Arg(0), invoke.AppendArgs(nil)[1:]...)
-		call.SetCallAttrs(invoke.CallAttrs())
-		invoke.ReplaceUses(call)
-		b.KeepSucc(0)
-		changed = true
-	}
-	if changed {
-		f.RemoveUnreachable()
-	}
-	return pass.PreserveIf(changed)
-}
-
 // MergeIndirectBranches routes all computed gotos through one. No block can be put on
 // their edges; but with one source, each target can have a block of its own before it,
 // which takes over its address. Tail duplication undoes this after register allocation.

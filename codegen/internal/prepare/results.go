@@ -71,16 +71,18 @@ func (DemoteCalls) Name() string { return "demote-calls" }
 func (p DemoteCalls) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 	target, changed := p.Targets(f), false
 	for v := range f.Instrs() {
-		if v.Op != ir.OpCall || v.Arg(0).Op == ir.OpInlineAsm || target.FitsResultRegisters(v.Type) {
+		if !v.Op.IsCall() || v.Arg(0).Op == ir.OpInlineAsm || target.FitsResultRegisters(v.Type) {
 			continue
 		}
 		if v.Has(ir.MustTail) {
 			pass.Fail(v.Loc, "a musttail call with a result this large needs an sret parameter")
 		}
-		b, slot := ir.Before(v), ir.Before(f.Entry().First()).Alloca(v.Type, v.Type.Align())
+		slot := ir.Before(f.Entry().First()).Alloca(v.Type, v.Type.Align())
+		v.ReplaceUses(ir.After(v).Load(v.Type, slot, slot.Align()))
 		signature, attrs := withResultParam(v.ElemType, v.CallAttrs())
-		b.Call(signature, v.Arg(0), slices.Concat([]*ir.Value{slot}, v.AppendArgs(nil)[1:])...).SetCallAttrs(attrs)
-		v.Replace(b.Load(v.Type, slot, slot.Align()))
+		v.SetCallArgs(signature, slices.Concat([]*ir.Value{slot}, v.AppendArgs(nil)[1:])...)
+		v.SetCallAttrs(attrs)
+		v.Name, v.Flags = "", 0 // it can be no tail call, since it is lent the slot
 		changed = true
 	}
 	return pass.PreserveIf(changed)

@@ -54,7 +54,7 @@ func lifetimeMarkers(f *ir.Func) (markers map[*ir.Block][]*ir.Value, allocas []*
 	seen := map[*ir.Value]bool{}
 	for v := range f.Instrs() {
 		switch {
-		case v.Op == ir.OpCall && v.CallHas(ir.ReturnsTwice):
+		case v.Op.IsCall() && v.CallHas(ir.ReturnsTwice):
 			return nil, nil
 		case v.Op != ir.OpLifetimeStart && v.Op != ir.OpLifetimeEnd || v.Arg(0).IsConst():
 			continue

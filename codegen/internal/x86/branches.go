@@ -39,6 +39,10 @@ func (p branchPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 			end.Op = ASM
 			b.Instrs = append(b.Instrs, end)
 			w.goTo(0)
+		case INVOKE:
+			end.Op = CALLUNWIND
+			b.Instrs = append(b.Instrs, end)
+			w.goTo(0)
 		case mir.Unreachable:
 			// A call's return address must lie within the function, and a function must have an address of its own.
 			if b == f.Blocks[len(f.Blocks)-1] && !f.IR.Has(ir.Naked) {

@@ -25,7 +25,8 @@ func (entriesPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 		return pass.Preserve(mir.CFG)
 	}
 	for _, b := range f.Blocks {
-		if b.ID == 0 && !f.IR.Has(ir.NoCFCheck) || len(b.Labels) > 0 {
+		isLandingPad := slices.ContainsFunc(b.Preds, func(pred *mir.Block) bool { return landingPadOf(pred) == b })
+		if b.ID == 0 && !f.IR.Has(ir.NoCFCheck) || len(b.Labels) > 0 || isLandingPad {
 			b.Instrs = slices.Insert(slices.Clip(b.Instrs), 0, mir.Instr{Op: ENDBR})
 		}
 	}

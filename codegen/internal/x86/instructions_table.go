@@ -76,6 +76,8 @@ const (
 	CALL
 	CALLUNTRACKED
 	CALLTWICE
+	INVOKE
+	CALLUNWIND
 	TAILCALL
 	TAILUNTRACKED
 	RET
@@ -1427,6 +1429,8 @@ var instructions = [...]mir.Desc{
 	CALL:            {Name: "CALL", Spelling: "call $t", Cost: 10, Operands: operands27[:], Traits: mir.Call | mir.WritesFlags | mir.Variadic, Barred: upperVectorRegisters},
 	CALLUNTRACKED:   {Name: "CALLUNTRACKED", Spelling: "notrack call $t", Cost: 10, Operands: operands27[:], Traits: mir.Call | mir.WritesFlags | mir.Variadic, Barred: upperVectorRegisters},
 	CALLTWICE:       {Name: "CALLTWICE", Spelling: "", Cost: 10, Operands: operands27[:], Traits: mir.Call | mir.WritesFlags | mir.Variadic | mir.Pseudo, Barred: upperVectorRegisters},
+	INVOKE:          {Name: "INVOKE", Spelling: "", Cost: 10, Operands: operands27[:], Traits: mir.Terminator | mir.Call | mir.WritesFlags | mir.Variadic | mir.Pseudo, Barred: upperVectorRegisters},
+	CALLUNWIND:      {Name: "CALLUNWIND", Spelling: "call $t", Cost: 10, Operands: operands27[:], Traits: mir.Call | mir.WritesFlags | mir.Variadic, Barred: upperVectorRegisters},
 	TAILCALL:        {Name: "TAILCALL", Spelling: "jmp $t", Cost: 1, Operands: operands27[:], Traits: mir.Terminator | mir.Variadic, Barred: upperVectorRegisters},
 	TAILUNTRACKED:   {Name: "TAILUNTRACKED", Spelling: "notrack jmp $t", Cost: 1, Operands: operands27[:], Traits: mir.Terminator | mir.Variadic, Barred: upperVectorRegisters},
 	RET:             {Name: "RET", Spelling: "ret", Cost: 1, Operands: operands27[:], Traits: mir.Terminator | mir.Variadic, Barred: upperVectorRegisters},
@@ -2778,6 +2782,8 @@ var encodings = [...]encoding{
 	CALL:            {needs: 0, key: 0x1bc28a00, first: CALL},
 	CALLUNTRACKED:   {needs: 0, key: 0x6d460200, first: CALLUNTRACKED},
 	CALLTWICE:       {needs: 0, key: 0xf07d8300, first: CALLTWICE},
+	INVOKE:          {needs: 0, key: 0xcda57d00, first: INVOKE},
+	CALLUNWIND:      {needs: 0, key: 0x2d120400, first: CALLUNWIND},
 	TAILCALL:        {needs: 0, key: 0x39afe200, first: TAILCALL},
 	TAILUNTRACKED:   {needs: 0, key: 0x4e4ac200, first: TAILUNTRACKED},
 	RET:             {needs: 0, key: 0x710d6100, first: RET},
@@ -4200,6 +4206,10 @@ func opcodeWithKey(key uint32) mir.Opcode {
 		return CALLUNTRACKED
 	case 0xf07d8300:
 		return CALLTWICE
+	case 0xcda57d00:
+		return INVOKE
+	case 0x2d120400:
+		return CALLUNWIND
 	case 0x39afe200:
 		return TAILCALL
 	case 0x4e4ac200:

@@ -52,6 +52,8 @@ type functionPrinter struct {
 	// asms counts the pieces of inline assembly so far.
 	asms  int
 	marks *[]mir.Mark
+	// exceptions is nil if the function has no landing pad.
+	exceptions *exceptionTable
 }
 
 // AppendFunction appends the assembly of f, which is the module's function number index.
@@ -66,6 +68,9 @@ func (t *Target) AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf
 		p.out = debug.AppendStart(p.out)
 	}
 	p.line(".cfi_startproc")
+	if hasLandingPads(f) {
+		p.startExceptionTable()
+	}
 	for _, b := range f.Blocks {
 		p.printBlock(b)
 	}
@@ -74,6 +79,9 @@ func (t *Target) AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf
 	}
 	p.line(".cfi_endproc")
 	p.line(".size ", name, ", .-", name)
+	if p.exceptions != nil {
+		p.printExceptionTable()
+	}
 	p.printJumpTables()
 	p.printConstants()
 	return p.out
@@ -120,8 +128,14 @@ func (p *functionPrinter) printInstr(in *mir.Instr) {
 	if p.marks != nil {
 		*p.marks = append(*p.marks, mir.Mark{Offset: len(p.out), Loc: in.Loc})
 	}
+	if p.exceptions != nil && in.Op != CALLUNWIND && (d.Is(mir.Call) || in.Op == ASM) {
+		p.exceptions.sawCall = true
+	}
 	spelling := d.Spelling
 	switch in.Op {
+	case CALLUNWIND:
+		p.printUnwindingCall(in)
+		return
 	case ASM:
 		p.asms++
 		spelling = p.f.Symbol(in.Ops[len(in.Ops)-1].Ref).Name
@@ -147,6 +161,9 @@ func (p *functionPrinter) constantLabel(ref mir.Ref) {
 	p.number(int64(ref))
 }
 
+// companion stands for data that the linker is to keep or discard along with the function.
+func (p *functionPrinter) companion() *ir.Global { return &ir.Global{Comdat: p.f.IR.Comdat} }
+
 // printJumpTables prints each entry as its distance from the table, which needs no relocation at run time.
 func (p *functionPrinter) printJumpTables() {
 	var printed []mir.Ref
@@ -157,8 +174,7 @@ func (p *functionPrinter) printJumpTables() {
 		}
 		printed = append(printed, ops[1].Ref)
 		name := p.f.Symbol(ops[1].Ref).Name
-		owner := &ir.Global{Comdat: p.f.IR.Comdat}
-		p.namedSection(owner, ".rodata", p.f.IR.Name(), `"a",@progbits`, p.FunctionSections)
+		p.namedSection(p.companion(), ".rodata", p.f.IR.Name(), `"a",@progbits`, p.FunctionSections)
 		p.alignTo(4)
 		p.text(name, ":\n")
 		for _, entry := range ops[2:] {

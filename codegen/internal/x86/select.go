@@ -56,7 +56,7 @@ func (r *selector) planFrame() {
 	frame := &r.F.Frame
 	for v := range r.F.IR.Instrs() {
 		switch v.Op {
-		case ir.OpCall:
+		case ir.OpCall, ir.OpInvoke:
 			r.surveyCall(v)
 		case ir.OpVAStart:
 			r.varargs.needed = true
@@ -85,7 +85,7 @@ func (*selector) Register(t *ir.Type) mir.Virtual {
 // SelectValue implements [isel.Machine].
 func (r *selector) SelectValue(v *ir.Value) {
 	r.width = widthOf(v.Type)
-	if r.selectX87(v) {
+	if r.selectX87(v) || r.selectException(v) {
 		return
 	}
 	result, ok := r.selectRule(v)

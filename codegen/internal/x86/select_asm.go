@@ -516,8 +516,8 @@ func (s *asmSelector) finishGoto(ops []mir.Operand, position []int) (outputs []a
 	return outputs
 }
 
-// StartEdge implements [isel.Machine]: it stores the results of an asm goto.
-func (r *selector) StartEdge() {
+// storeAsmOutputs begins an edge of an asm goto.
+func (r *selector) storeAsmOutputs() {
 	outputs := r.asmOutputs
 	if len(outputs) == 0 {
 		return

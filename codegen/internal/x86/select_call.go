@@ -100,41 +100,60 @@ func (r *selector) tailCall(ret *ir.Value) *ir.Value {
 }
 
 func (r *selector) emitCall(c callSite, tail bool) {
+	inputs, assigner := r.callInputs(c, tail)
+	op, width := r.callOpcode(c, tail), max(assigner.widest, 8)
+	if tail {
+		r.moveToArgumentArea(assigner.stack)
+		r.Add(op, width, inputs...)
+		return
+	}
+	r.F.Frame.Calls = true
+	if c.instr == nil {
+		r.Add(op, width, inputs...).Clobbers = r.clobberedByCall(c)
+		return
+	}
+	if r.needsMarkAfter(c.instr) {
+		op = CALLTWICE
+	}
+	width = max(width, widestIn(r.Parts(c.instr.Type)))
+	r.Add(op, width, slices.Concat(r.resultOperands(c.instr), inputs)...).Clobbers = r.clobberedByCall(c)
+	r.finishResult(c.instr)
+}
+
+// callInputs passes the arguments, and returns the operands that the call reads: its target, and then registers.
+func (r *selector) callInputs(c callSite, tail bool) ([]mir.Operand, argumentAssigner) {
 	uses, assigner := r.passArguments(c)
 	if c.signature.Variadic && !assigner.positional {
 		uses = append(uses, r.integer(int64(assigner.usedVectors), 4).In(rax))
 	}
-	target, op := r.callTarget(c, tail), r.callOpcode(c, tail)
-	if tail {
-		r.moveToArgumentArea(assigner.stack)
-		r.Add(op, max(assigner.widest, 8), append([]mir.Operand{target}, uses...)...)
-		return
-	}
-	var results []*ir.Value
-	var ops []mir.Operand
-	width := max(assigner.widest, 8)
-	if c.instr != nil {
-		results = r.PartValues(c.instr)
-		parts := r.Parts(c.instr.Type)
-		width = max(width, widestIn(parts))
-		for i, reg := range r.resultRegisters(parts) {
-			if reg != mir.NoReg {
-				ops = append(ops, r.Receive(results[i], parts[i], reg))
-			}
+	return slices.Insert(uses, 0, r.callTarget(c, tail)), assigner
+}
+
+// needsMarkAfter reports whether longjmp may come back from call to a place that an indirect branch must be let into.
+func (r *selector) needsMarkAfter(call *ir.Value) bool {
+	return call.CallHas(ir.ReturnsTwice) && settings.ProtectsBranches(r.F.IR.Module())
+}
+
+// resultOperands returns the definitions of those parts of a call's result that arrive in registers.
+func (r *selector) resultOperands(call *ir.Value) (ops []mir.Operand) {
+	values, parts := r.PartValues(call), r.Parts(call.Type)
+	for i, reg := range r.resultRegisters(parts) {
+		if reg != mir.NoReg {
+			ops = append(ops, r.Receive(values[i], parts[i], reg))
 		}
 	}
-	r.F.Frame.Calls = true
-	r.Add(op, width, slices.Concat(ops, []mir.Operand{target}, uses)...).Clobbers = r.clobberedByCall(c)
-	if c.instr != nil && c.instr.CallHas(ir.ReturnsTwice) && settings.ProtectsBranches(r.F.IR.Module()) {
-		r.Last().Op = CALLTWICE
-	}
-	for i, part := range results {
-		if r.Parts(c.instr.Type)[i] == ir.X86FP80 {
-			r.pop(part)
+	return ops
+}
+
+// finishResult emits what must follow the arrival of a call's result.
+func (r *selector) finishResult(call *ir.Value) {
+	for i, t := range r.Parts(call.Type) {
+		if t == ir.X86FP80 {
+			r.pop(r.PartValues(call)[i])
 		}
 	}
-	if c.instr != nil && c.instr.Type == ir.I1 && c.instr.CallAttrs().Result.Flags&ir.ZeroExt == 0 {
-		r.keepLowBit(c.instr)
+	if call.Type == ir.I1 && call.CallAttrs().Result.Flags&ir.ZeroExt == 0 {
+		r.keepLowBit(call)
 	}
 }
 
@@ -212,7 +231,7 @@ func (r *selector) passArguments(c callSite) (uses []mir.Operand, assigner argum
 			}
 		}
 	}
-	uses = make([]mir.Operand, len(pending), len(pending)+1)
+	uses = make([]mir.Operand, len(pending), len(pending)+2)
 	for i, p := range pending {
 		uses[i] = r.extended(p.part, p.flags).In(p.reg)
 		if assigner.positional && c.signature.Variadic && p.reg >= xmm0 {

@@ -37,12 +37,24 @@ func (r *selector) SelectTerminator(v *ir.Value) *ir.Value {
 		r.emitAt(8, JMP, r.regMemAt(8, v.Arg(0)))
 	case ir.OpCallBr:
 		r.asmOutputs = r.emitAsm(v)
+	case ir.OpInvoke:
+		r.emitInvoke(v)
 	case ir.OpUnreachable:
 		r.Add(mir.Unreachable, 0)
 	default:
 		pass.Fail(v.Loc, "cannot generate code for %s", v.Op)
 	}
 	return v
+}
+
+// StartEdge implements [isel.Machine].
+func (r *selector) StartEdge(to *ir.Block) {
+	switch r.Root.Op {
+	case ir.OpCallBr:
+		r.storeAsmOutputs()
+	case ir.OpInvoke:
+		r.receiveFromInvoke(r.Root, to)
+	}
 }
 
 // jumpTable jumps through a table of distances from the table itself.

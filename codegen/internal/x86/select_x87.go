@@ -29,7 +29,7 @@ func (demoteX87Phis) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 				for i, arg := range phi.Args() {
 					ir.Before(b.Preds()[i].Terminator()).Store(arg, slot, t.Align())
 				}
-				phi.Replace(ir.Before(b.FirstNonPhi()).Load(t, slot, t.Align()))
+				phi.Replace(ir.Before(b.Start()).Load(t, slot, t.Align()))
 				changed = true
 			}
 		}

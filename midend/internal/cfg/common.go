@@ -97,7 +97,7 @@ func sinkCommon(join *ir.Block) bool {
 		phi.SetArg(1, w.Arg(at))
 		v.SetArg(at, phi)
 	}
-	v.MoveBefore(join.FirstNonPhi())
+	v.MoveBefore(join.Start())
 	v.Intersect(w)
 	if merge != nil {
 		merge.Replace(v)
@@ -128,7 +128,7 @@ func sinkStores(join *ir.Block) bool {
 	for i, store := range stores {
 		value.SetArg(i, store.Arg(0))
 	}
-	kept.MoveBefore(join.FirstNonPhi())
+	kept.MoveBefore(join.Start())
 	kept.SetArg(0, value)
 	edit.SetArg(kept, 1, commonAddress(ir.Before(kept), stores))
 	for _, store := range stores[1:] {

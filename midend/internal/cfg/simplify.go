@@ -59,7 +59,7 @@ func (p Simplify) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 func (s *simplifier) sweep(first bool) (changed bool) {
 	// Cutting edges comes first and alone, so that the other rewrites never meet an unreachable cycle.
 	for b := range s.f.Blocks() {
-		if first && cutAfterNoReturn(b) || edit.FoldBranch(b) || avoidUnreachable(b) {
+		if first && cutAfterNoReturn(b) || edit.FoldBranch(b) || avoidUnreachable(b) || dropUnwindEdge(b) {
 			s.cut = true
 		}
 	}

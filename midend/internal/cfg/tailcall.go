@@ -72,10 +72,9 @@ func frameFreeCalls(f *ir.Func) (calls []*ir.Value, ok bool) {
 			return nil, false
 		case v.Op == ir.OpVAStart, v.Op == ir.OpFrameAddress, v.Op == ir.OpReturnAddress:
 			return nil, false // these give ways into the frame that are no slot's
-		case v.Op != ir.OpCall:
-		case v.CallHas(ir.ReturnsTwice):
+		case v.Op.IsCall() && v.CallHas(ir.ReturnsTwice):
 			return nil, false // a longjmp from any callee needs the frame
-		case v.Flags&(ir.NoTail|ir.MustTail) == 0 && v.Arg(0).Op != ir.OpInlineAsm:
+		case v.Op == ir.OpCall && v.Flags&(ir.NoTail|ir.MustTail) == 0 && v.Arg(0).Op != ir.OpInlineAsm:
 			calls = append(calls, v)
 		}
 	}

@@ -128,7 +128,7 @@ func (r *combiner) sinkCasts(phi *ir.Value) *ir.Value {
 	}
 	// The new cast has no flags, since those of one operand say nothing of the others.
 	inner := r.newPhi(phi, model.Arg(0).Type, args)
-	r.builder.SetBefore(phi.Block().FirstNonPhi())
+	r.builder.SetBefore(phi.Block().Start())
 	return r.builder.Cast(model.Op, inner, phi.Type)
 }
 

@@ -42,7 +42,7 @@ func (r *combiner) retypeWeb(phi *ir.Value) *ir.Value {
 		}
 	}
 	castBack := func(i int) *ir.Value {
-		r.builder.SetBefore(web[i].Block().FirstNonPhi())
+		r.builder.SetBefore(web[i].Block().Start())
 		return r.builder.Cast(ir.OpBitcast, twins[i], phi.Type)
 	}
 	for i := 1; i < len(web); i++ {

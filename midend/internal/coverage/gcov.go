@@ -117,8 +117,8 @@ func declare(m *ir.Module, name string, signature *ir.Type) *ir.Value {
 
 // startOf returns the first instruction of b that others may be put before.
 func startOf(b *ir.Block) *ir.Value {
-	v := b.FirstNonPhi()
-	for v.Op == ir.OpLandingPad || v.IsStaticAlloca() {
+	v := b.Start()
+	for v.IsStaticAlloca() {
 		v = v.Next()
 	}
 	return v

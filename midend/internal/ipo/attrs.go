@@ -59,7 +59,7 @@ func isLibraryFunction(f *ir.Func) bool {
 }
 
 // FunctionAttrs works out from a function's body which memory it touches, whether it
-// returns, which pointers it keeps, and whether its result is fresh memory. Callers' alias analysis then uses that.
+// returns or throws, which pointers it keeps, and whether its result is fresh memory. Callers' alias analysis then uses that.
 type FunctionAttrs struct{ pass.Parallel }
 
 func (FunctionAttrs) Name() string { return "function-attrs" }
@@ -166,7 +166,7 @@ func (d *deduction) brokenBy(v *ir.Value) ir.Memory {
 		return brokenThrough(v.Arg(0), ir.NoArgWrite) | brokenThrough(v.Arg(1), ir.NoArgRead)
 	case ir.OpMemset, ir.OpLifetimeStart, ir.OpLifetimeEnd:
 		return brokenThrough(v.Arg(0), ir.NoArgWrite)
-	case ir.OpCall:
+	case ir.OpCall, ir.OpInvoke:
 		return d.brokenByCall(v)
 	case ir.OpReturnAddress, ir.OpFrameAddress:
 		return ir.NoMemory // two calls with the same arguments would count as one
@@ -216,10 +216,13 @@ func brokenThrough(p *ir.Value, access ir.Memory) ir.Memory {
 	return access | access*argToOther
 }
 
-// controlOf returns those of WillReturn and NoReturn that hold for f.
+// controlOf returns those of WillReturn, NoReturn and NoUnwind that hold for f.
 func (d *deduction) controlOf(f *ir.Func, onlyReads bool) ir.FuncAttrs {
-	attrs := ir.WillReturn | ir.NoReturn
+	attrs := ir.WillReturn | ir.NoReturn | ir.NoUnwind
 	for v := range f.Instrs() {
+		if d.letsExceptionOut(v) {
+			attrs &^= ir.NoUnwind
+		}
 		if v.Op == ir.OpRet {
 			attrs &^= ir.NoReturn
 		} else if !d.continues(v) {
@@ -231,6 +234,22 @@ func (d *deduction) controlOf(f *ir.Func, onlyReads bool) ir.FuncAttrs {
 		attrs &^= ir.WillReturn
 	}
 	return attrs
+}
+
+// letsExceptionOut reports whether an exception may leave v's function at v.
+func (d *deduction) letsExceptionOut(v *ir.Value) bool {
+	if !v.MayUnwind() || d.learned(v).Func&ir.NoUnwind != 0 {
+		return false
+	}
+	if v.Op != ir.OpInvoke {
+		return true
+	}
+	// A cleanup is entered only after the unwinder has found a handler further out, which it may not find once
+	// the caller believes that nothing is thrown. So only a clause that matches everything keeps an exception in.
+	matchesAll := func(clause *ir.Value) bool {
+		return clause.Type == ir.Ptr && clause.IsZero() || clause.Type.Size() == 0
+	}
+	return !slices.ContainsFunc(v.LandingPad().AppendArgs(nil), matchesAll)
 }
 
 // continues reports whether control surely goes on from v. A recursive call is not known to return.
@@ -292,13 +311,13 @@ func (d *deduction) promiseOf(use *ir.Use, p *ir.Value) ir.ParamFlags {
 	user, i := use.User(), use.Index()
 	isCopy := user.Op == ir.OpMemcpy || user.Op == ir.OpMemmove
 	switch {
-	case user.Op == ir.OpCall && i > 0:
+	case user.Op.IsCall() && i > 0:
 		return d.promiseOfCall(user, i-1, p)
 	case match.Escapes(use):
 		return 0
 	case user.Op == ir.OpICmp:
 		return ir.NoEscape | ir.ReadOnly // the outcome tells something of the address
-	case user.Op == ir.OpCall:
+	case user.Op.IsCall():
 		return ir.NoEscape // which code runs depends on the address
 	case user.Op == ir.OpLoad, isCopy && i == 1:
 		return harmlessUse
@@ -336,7 +355,7 @@ func (d *deduction) isFresh(v *ir.Value, depth int) bool {
 	switch {
 	case v.Op == ir.OpPhi && depth < maxPhis:
 		return !slices.ContainsFunc(v.AppendArgs(nil), func(arg *ir.Value) bool { return !d.isFresh(arg, depth+1) })
-	case v.Op != ir.OpCall:
+	case !v.Op.IsCall():
 		return v.IsZero()
 	case !analysis.IsAllocation(v) && d.learned(v).Result.Flags&ir.NoAlias == 0:
 		return false

@@ -27,8 +27,7 @@ func (DeadArgElim) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	}
 	changed := 0
 	for f := range m.Funcs() {
-		// Without usages, these are all its calls, and each has its type.
-		if uses.Of(&f.Global) == 0 && isExact(f) && !f.Type.Variadic && trimSignature(f, calls[f], am) {
+		if uses.Of(&f.Global).AreCallsKnown() && isExact(f) && !f.Type.Variadic && trimSignature(f, calls[f], am) {
 			changed++
 		}
 	}
@@ -90,14 +89,12 @@ func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool 
 		for i, param := range kept {
 			args[i] = call.Arg(param.ParamIndex() + 1)
 		}
-		trimmed := ir.Before(call).Call(f.Type, f.Address(), args...)
-		trimmed.SetCallAttrs(trim(call.CallAttrs()))
-		trimmed.Flags = call.Flags &^ ir.FastMath
-		if !dropsResult {
-			trimmed.Name, trimmed.Flags = call.Name, call.Flags
+		call.SetCallArgs(f.Type, args...)
+		call.SetCallAttrs(trim(call.CallAttrs()))
+		if dropsResult {
+			call.Name, call.Flags = "", call.Flags&^ir.FastMath
 		}
 		am.Function(call.Block().Func).Invalidate(pass.Preserve(analysis.CFG))
-		call.Replace(trimmed)
 	}
 	for b := range f.Blocks() {
 		if dropsResult && b.Terminator().Op == ir.OpRet {

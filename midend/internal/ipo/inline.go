@@ -147,7 +147,7 @@ func (in *inliner) sitesIn(f *ir.Func) (sites []site, size int) {
 }
 
 func isDirectCall(v *ir.Value) bool {
-	return v.Op == ir.OpCall && v.Callee() != nil && !v.Callee().IsDeclaration() && v.Callee().Type == v.ElemType
+	return v.Op.IsCall() && v.Callee() != nil && !v.Callee().IsDeclaration() && v.Callee().Type == v.ElemType
 }
 
 // nestedShare guesses how often a block of an inlined body runs for each time that the body does.
@@ -251,18 +251,21 @@ func findObstacle(call *ir.Value, forced, recursiveCaller bool) string {
 	if callee.Has(ir.Naked|ir.ReturnsTwice) || call.Has(ir.MustTail) {
 		return "it needs a frame of its own"
 	}
+	if !canHandleFor(call) {
+		return "it has another personality routine"
+	}
 	for v := range callee.Instrs() {
 		switch {
 		case v.Op == ir.OpIndirectBr || v.Block().IsAddressTaken():
 			return "it takes the address of a label"
 		case v.Op == ir.OpVAStart:
 			return "it has variable arguments"
-		case v.Op == ir.OpInvoke || v.Op == ir.OpCall && (v.CallHas(ir.ReturnsTwice) || v.Has(ir.MustTail)):
+		case v.Op.IsCall() && (v.CallHas(ir.ReturnsTwice) || v.Has(ir.MustTail)):
 			return "it needs a frame of its own"
 		case forced:
 		case v.Op == ir.OpFrameAddress || v.Op == ir.OpReturnAddress || v.Op == ir.OpAlloca && !v.IsStaticAlloca():
 			return "it needs a frame of its own"
-		case v.Op == ir.OpCall && v.Callee() == callee:
+		case v.Op.IsCall() && v.Callee() == callee:
 			return "it is recursive"
 		case v.Op == ir.OpAlloca:
 			frame += v.AllocaSize()
@@ -276,7 +279,7 @@ func findObstacle(call *ir.Value, forced, recursiveCaller bool) string {
 
 func callsItself(f *ir.Func) bool {
 	for v := range f.Instrs() {
-		if v.Op == ir.OpCall && v.Callee() == f {
+		if v.Op.IsCall() && v.Callee() == f {
 			return true
 		}
 	}

@@ -189,8 +189,11 @@ func keepMeaning(v *ir.Value, callee *ir.Func) {
 	caller := v.Block().Func
 	becomesStrict := caller.Has(ir.StrictFP) && !callee.Has(ir.StrictFP)
 	switch {
-	case v.Op == ir.OpCall:
+	case v.Op == ir.OpCall || v.Op == ir.OpInvoke:
 		var gained ir.FuncAttrs
+		if v.Op == ir.OpCall && callee.Has(ir.NoUnwind) && !caller.Has(ir.NoUnwind) {
+			gained |= ir.NoUnwind
+		}
 		if becomesStrict {
 			gained |= ir.StrictFP
 		}

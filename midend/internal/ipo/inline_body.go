@@ -7,8 +7,26 @@ import (
 	"gocc/midend/internal/edit"
 )
 
-// inlineCall replaces call by a copy of its callee's body, and returns the new instructions.
+// inlineCall replaces a call or an invoke by a copy of its callee's body, and returns the copied instructions.
 func inlineCall(call *ir.Value) (copied []*ir.Value) {
+	if call.Op != ir.OpInvoke {
+		return copyBody(call)
+	}
+	if !call.MayUnwind() {
+		call.ToCall()
+		return copyBody(call)
+	}
+	if len(call.LandingPad().Block().Preds()) > 1 {
+		call.Block().Func.SeparateInvokes()
+	}
+	handler := detachHandler(call)
+	copied = copyBody(call)
+	handler.cover(copied)
+	return copied
+}
+
+// copyBody is inlineCall for a plain call.
+func copyBody(call *ir.Value) (copied []*ir.Value) {
 	callee, head := call.Callee(), call.Block()
 	caller, originals := head.Func, slices.Collect(callee.Blocks())
 	cloner := ir.NewFuncCloner(callee)

@@ -102,7 +102,11 @@ func (e *estimator) instrCost(v *ir.Value) int {
 		if e.inSlot(v.Pointer()) && v.IsSimple() {
 			return 0
 		}
-	case ir.OpCall:
+	case ir.OpCall, ir.OpInvoke:
+		if v.Op == ir.OpInvoke {
+			e.reach(v.Block().Succs()[0])
+			e.reach(v.Block().Succs()[1])
+		}
 		if !v.Arg(0).IsConst() && e.value(v.Arg(0)).IsConst() {
 			return analysis.CodeSize(v) + callPenalty - indirectCallBonus
 		}

@@ -97,7 +97,7 @@ func canForward(f *ir.Func) bool {
 
 // sameBody compares two functions of one shape.
 func sameBody(f, g *ir.Func) bool {
-	if !f.Attrs.Equal(g.Attrs) {
+	if !f.Attrs.Equal(g.Attrs) || f.Personality != g.Personality {
 		return false
 	}
 	twins, blocks := map[*ir.Value]*ir.Value{}, map[*ir.Block]*ir.Block{}

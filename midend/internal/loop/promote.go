@@ -153,7 +153,7 @@ func (m *motion) promote(group []*ir.Value) {
 		for i, pred := range exit.Preds() {
 			final.SetArg(i, updater.AtEnd(pred))
 		}
-		ir.Before(exit.FirstNonPhi()).Store(final, p, initial.Align()).SetAliasTag(exitTag)
+		ir.Before(exit.Start()).Store(final, p, initial.Align()).SetAliasTag(exitTag)
 	}
 	var current *ir.Value
 	for i, v := range group {

@@ -109,7 +109,7 @@ func Escapes(use *ir.Use) bool {
 		return isStored || user.Has(ir.Volatile)
 	case ir.OpICmp, ir.OpLifetimeStart, ir.OpLifetimeEnd, ir.OpVAStart, ir.OpVAEnd, ir.OpVACopy, ir.OpPrefetch, ir.OpObjectSize:
 		return false
-	case ir.OpCall:
+	case ir.OpCall, ir.OpInvoke:
 		if use.Index() == 0 {
 			return false // it is called, not passed
 		}

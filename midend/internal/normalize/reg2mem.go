@@ -43,21 +43,12 @@ func newSlot(v *ir.Value) *ir.Value {
 	return slot
 }
 
-// after returns a builder at the first place where v is available to an ordinary instruction.
-func after(v *ir.Value) *ir.Builder {
-	next := v.Next()
-	for next.Op == ir.OpPhi || next.Op == ir.OpLandingPad {
-		next = next.Next()
-	}
-	return ir.Before(next)
-}
-
 func demotePhi(phi *ir.Value) {
 	slot := newSlot(phi)
 	for i, arg := range phi.Args() {
 		ir.Before(phi.Block().Preds()[i].Terminator()).Store(arg, slot, slot.Align())
 	}
-	load := after(phi).Load(phi.Type, slot, slot.Align())
+	load := ir.After(phi).Load(phi.Type, slot, slot.Align())
 	load.Name = phi.Name
 	phi.Replace(load)
 }
@@ -70,7 +61,7 @@ func demoteUsesElsewhere(v *ir.Value) bool {
 		return false
 	}
 	slot := newSlot(v)
-	after(v).Store(v, slot, slot.Align())
+	ir.After(v).Store(v, slot, slot.Align())
 	for _, use := range uses {
 		use.Set(ir.Before(use.User()).Load(v.Type, slot, slot.Align()))
 	}

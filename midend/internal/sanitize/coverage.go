@@ -151,14 +151,10 @@ func (t *tracer) traceBlocks(blocks []*ir.Block, wants func(string) bool) {
 
 // startOf returns the first instruction of a block before which code may go.
 func startOf(block *ir.Block) *ir.Value {
-	switch first := block.FirstNonPhi(); {
-	case block == block.Func.Entry():
+	if block == block.Func.Entry() {
 		return afterSlots(block.Func)
-	case first.Op == ir.OpLandingPad:
-		return first.Next()
-	default:
-		return first
 	}
+	return block.Start()
 }
 
 func (t *tracer) newTable(f *ir.Func, kind tableKind, init *ir.Value) *ir.Value {

@@ -31,7 +31,7 @@ func (Sink) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 				continue
 			}
 			if target := onlySideUsing(dom, v); target != nil {
-				v.MoveBefore(target.FirstNonPhi())
+				v.MoveBefore(target.Start())
 				moved++
 			}
 		}

@@ -43,7 +43,7 @@ func (Interprocedural) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved
 	}
 	for f := range m.Funcs() {
 		// The arguments are known only of a function that is used in no way but the calls in sight.
-		if uses.Of(&f.Global) != 0 || f.Has(ir.OptNone|ir.Naked) {
+		if !uses.Of(&f.Global).AreCallsKnown() || f.Has(ir.OptNone|ir.Naked) {
 			s.callFromOutside(s.functions[f])
 		}
 	}
@@ -188,6 +188,9 @@ func (s *solver) visit(fn *function, v *ir.Value, first bool) {
 	case v.Op == ir.OpPhi:
 	case v.Op == ir.OpCall:
 		s.visitCall(fn, v, first)
+	case v.Op == ir.OpInvoke:
+		s.visitCall(fn, v, first)
+		s.visitBranch(fn, v)
 	case v.Op == ir.OpRet:
 		if v.NumArgs() > 0 && fn.result.meet(fn.cell(v.Arg(0))) {
 			for _, caller := range fn.callers {

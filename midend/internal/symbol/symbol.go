@@ -62,7 +62,11 @@ const (
 	Written
 	Lent    // passed to a function that does not keep it
 	Escaped // anything may be done with it
+	Invoked // called directly, with its own type, by an invoke
 )
+
+// AreCallsKnown reports whether a function is only called or invoked directly, with its own type.
+func (u Usage) AreCallsKnown() bool { return u&^Invoked == 0 }
 
 // Uses is the result of [Globals].
 type Uses map[*ir.Global]Usage
@@ -100,7 +104,11 @@ func usageBy(v *ir.Value, i, depth int) (usage Usage) {
 		if callee := v.Callee(); callee != nil && callee.Type == v.ElemType && !v.Has(ir.MustTail) {
 			return 0
 		}
-	case v.Op == ir.OpCall && !v.ArgAttrs(i-1).Flags.MayEscape():
+	case v.Op == ir.OpInvoke && i == 0:
+		if callee := v.Callee(); callee != nil && callee.Type == v.ElemType {
+			return Invoked
+		}
+	case (v.Op == ir.OpCall || v.Op == ir.OpInvoke) && !v.ArgAttrs(i-1).Flags.MayEscape():
 		if v.ArgAttrs(i-1).Flags&ir.ReadOnly != 0 {
 			return Lent | Read
 		}
@@ -110,7 +118,7 @@ func usageBy(v *ir.Value, i, depth int) (usage Usage) {
 }
 
 // Pinned reports the symbols that are used in ways that the IR does not show:
-// by the start-up code, by file-scope assembly, or as an attribute says.
+// by the start-up code or the unwinder, by file-scope assembly, or as an attribute says.
 func Pinned(m *ir.Module, report func(*ir.Global)) {
 	for _, s := range slices.Concat(m.Ctors, m.Dtors) {
 		report(s.Func)
@@ -118,6 +126,9 @@ func Pinned(m *ir.Module, report func(*ir.Global)) {
 	for _, g := range m.Globals() {
 		if g.Used || len(g.Annotations) > 0 {
 			report(g)
+		}
+		if g.Func != nil && g.Func.Personality != nil {
+			report(g.Func.Personality.Global())
 		}
 	}
 	endsWord := func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) && c != '_' }
