@@ -67,7 +67,7 @@ func (v *Value) Weights() []uint32 {
 	return weights
 }
 
-// SetWeights sets the weights of a conditional branch, switch or select; nil removes them.
+// SetWeights sets the weights of a conditional branch, switch, indirectbr or select; nil removes them.
 func (v *Value) SetWeights(weights []uint32) { v.detail = weights }
 
 // Callee returns the function that a call names directly, or nil. The call's

@@ -104,7 +104,10 @@ func (v *Value) AddCase(value *Value, to *Block) {
 }
 
 // AddDestination adds a possible target to an indirectbr, like [Value.AddCase].
-func (v *Value) AddDestination(to *Block) { v.block.addSucc(to) }
+func (v *Value) AddDestination(to *Block) {
+	v.block.addSucc(to)
+	v.detail = nil
+}
 
 // RemoveSucc deletes edge i of an indirectbr, or case i >= 1 of a switch. The last one takes its place.
 func (v *Value) RemoveSucc(i int) {
@@ -112,7 +115,11 @@ func (v *Value) RemoveSucc(i int) {
 		v.removeArg(i)
 	}
 	v.block.removeSucc(i)
-	v.detail = nil
+	if weights := slices.Clone(v.Weights()); weights != nil {
+		last := len(weights) - 1
+		weights[i] = weights[last]
+		v.SetWeights(weights[:last])
+	}
 }
 
 // KeepSucc replaces the terminator by a branch along its edge i, and deletes the other edges.

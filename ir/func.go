@@ -28,6 +28,7 @@ type Func struct {
 	numValues   int32
 	numBlocks   int32
 	queued      []*Global
+	entryCount  *uint64
 
 	values []Value
 	uses   []Use
@@ -56,6 +57,18 @@ func (f *Func) SetSignature(signature *Type) {
 
 // Has reports whether the function has one of attrs.
 func (f *Func) Has(attrs FuncAttrs) bool { return f.Attrs.Func&attrs != 0 }
+
+// EntryCount returns how often a profile saw the function called, and whether there is a profile for it.
+// If so, the weights of its branches are measurements and not guesses. Both are only hints.
+func (f *Func) EntryCount() (count uint64, ok bool) {
+	if f.entryCount == nil {
+		return 0, false
+	}
+	return *f.entryCount, true
+}
+
+// SetEntryCount sets what [Func.EntryCount] returns.
+func (f *Func) SetEntryCount(count uint64) { f.entryCount = &count }
 
 // NumValues returns a bound on the IDs of the function's parameters and instructions.
 func (f *Func) NumValues() int { return int(f.numValues) }

@@ -42,6 +42,9 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, ipo.GlobalDCE{}, "Removes unused functions, variables and declarations")
 
 	RegisterParser(pb, coverage.GCOV{}.Name(), "Counts arcs for gcov: `insert-gcov-profiling<notes=FILE;data=FILE;atomic>`", coverage.ParseGCOV)
+	RegisterParser(pb, coverage.ProfileGenerate{}.Name(), "Has the program write a profile: `pgo-instr-gen<data=FILE;atomic>`", coverage.ParseProfileGenerate)
+	RegisterParser(pb, coverage.ProfileUse{}.Name(), "Turns a profile into entry counts and branch weights: `pgo-instr-use<data=FILE;partial>`", coverage.ParseProfileUse)
+	Register(pb, coverage.PromoteCalls{}, "Calls directly the function that, by the profile, an indirect call mostly reaches")
 	Register(pb, coverage.Hooks{}, "Calls the hooks that `instrument-function-entry` and `instrument-function-exit` name")
 	Register(pb, coverage.Hooks{PostInline: true}, "Like `ee-instrument`, for the attributes that end in `-inlined`")
 

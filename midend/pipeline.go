@@ -7,6 +7,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/internal/cfg"
 	"gocc/midend/internal/combine"
+	"gocc/midend/internal/coverage"
 	"gocc/midend/internal/ipo"
 	"gocc/midend/internal/loop"
 	"gocc/midend/internal/scalar"
@@ -84,6 +85,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 	return modulePasses(
 		pb.PipelineStart.passes(level),
 		ipo.InferAttrs{},
+		coverage.PromoteCalls{},
 		pass.ForEachFunction(scalar.SROA{}, scalar.LowerExpect{}, scalar.EarlyCSE{}, cfg.Simplify{}, pb.peephole(level), cfg.Simplify{}, mentions),
 		pb.PipelineEarlySimplification.passes(level),
 		ipo.GlobalOpt{},

@@ -10,6 +10,7 @@ import (
 	"gocc/cmd/internal/flags"
 	"gocc/cmd/internal/toolchain"
 	"gocc/ir"
+	"gocc/ir/pass"
 	"gocc/midend"
 	"gocc/runtime/coverage"
 )
@@ -43,6 +44,11 @@ func (o *ccOptions) coverageFlags() []flags.Flag {
 // instrumentSource adds the counters and hooks that describe the program as it was written. So it
 // comes before any optimization, and before the IR is set aside for -flto.
 func (u *unit) instrumentSource(c *compilation, m *ir.Module) error {
+	if u.profile.use {
+		if err := u.useProfile(c, m); err != nil {
+			return err
+		}
+	}
 	var passes []string
 	if u.coverage.counts || u.coverage.notes {
 		gcov, err := u.gcovPass()
@@ -50,6 +56,13 @@ func (u *unit) instrumentSource(c *compilation, m *ir.Module) error {
 			return err
 		}
 		passes = append(passes, gcov)
+	}
+	if u.profile.generate {
+		profiling, err := u.profilingPass()
+		if err != nil {
+			return err
+		}
+		passes = append(passes, profiling)
 	}
 	if asksForHooks(m, "instrument-function-entry", "instrument-function-exit") {
 		passes = append(passes, "ee-instrument")
@@ -68,7 +81,7 @@ func (c *compilation) instrumentCode(m *ir.Module) error {
 	return c.instrument("ee-instrument<post-inline>", m)
 }
 
-func (c *compilation) instrument(passes string, m *ir.Module) error {
+func (c *compilation) instrument(passes string, m *ir.Module, more ...pass.Instrumentation) error {
 	pb := midend.NewPassBuilder(midend.Options{})
 	pipeline, err := pb.ParsePipeline(passes)
 	if err != nil {
@@ -79,7 +92,7 @@ func (c *compilation) instrument(passes string, m *ir.Module) error {
 			c.recorder.Describe(info.Name, info.Description, "")
 		}
 	}
-	return c.run("Instrumentation", pipeline, m, nil)
+	return c.run("Instrumentation", pipeline, m, more)
 }
 
 func asksForHooks(m *ir.Module, attributes ...string) bool {
@@ -106,10 +119,14 @@ func (u *unit) gcovPass() (string, error) {
 	if u.coverage.counts {
 		params = append(params, "data="+url.QueryEscape(stem+".gcda"))
 	}
-	if u.coverage.update != "single" && (u.coverage.update != "" || u.link.Threads) {
+	if u.countsAtomically() {
 		params = append(params, "atomic")
 	}
 	return "insert-gcov-profiling<" + strings.Join(params, ";") + ">", nil
+}
+
+func (u *unit) countsAtomically() bool {
+	return u.coverage.update != "single" && (u.coverage.update != "" || u.link.Threads)
 }
 
 // coverageStem returns the path of the unit's files for gcov, less their suffix. The names are gcc's:
@@ -138,7 +155,7 @@ func (u *unit) coverageStem() string {
 
 // addCoverageRuntime compiles the runtime against the link's own C library, and adds it if the flags ask for counters.
 func (b *build) addCoverageRuntime(link *toolchain.Link) error {
-	if !b.coverage.counts || link.Relocatable || link.NoDefaultLibs {
+	if !b.coverage.counts && !b.profile.generate || link.Relocatable || link.NoDefaultLibs {
 		return nil
 	}
 	source, err := b.session.TempFile("coverage.c")

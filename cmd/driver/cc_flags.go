@@ -34,6 +34,7 @@ func (o *ccOptions) command() *flags.Command {
 		{Title: "Hardening", Flags: o.hardeningFlags()},
 		{Title: "Sanitizers", Flags: o.sanitize.flags()},
 		{Title: "Coverage and profiling", Flags: o.coverageFlags()},
+		{Title: "Optimization by profile", Flags: o.profile.flags()},
 		{Title: "Assembling and linking", Flags: o.linkFlags()},
 		{Title: "Toolchain", Flags: o.toolchainFlags()},
 		{Title: "Information", Flags: slices.Concat(helpFlags(c), o.queryFlags())},

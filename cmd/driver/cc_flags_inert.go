@@ -17,6 +17,7 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-fno-sanitize-<PART> | -fno-profile-<KIND> | -fno-openmp | -fno-stack-check"+
 			" | -fno-split-stack | -fno-blocks | -gno-split-dwarf | --no-default-config",
 			"They turn off what is never on."),
+		flags.Ignore("-fprofile-correction | -fprofile-values", "gocc's profiles do this already."),
 		flags.Ignore("-fsanitize-address-use-after-scope | -fsanitize-address-use-after-return=runtime | -shared-libsan | -shared-libasan",
 			"gocc's sanitizers do this already."),
 		flags.Ignore(flagsOf("-mno-", absentExtensions), "gocc never uses these extensions."),
@@ -64,7 +65,7 @@ func refusedFlags() []flags.Flag {
 	return []flags.Flag{
 		flags.Refuse("-fsanitize-<PART> | -fno-sanitize-address-use-after-scope", "gocc's sanitizers have no such setting"),
 		flags.Refuse("-fprofile-<KIND> | -fcoverage-mapping | -p | -mfentry | -finstrument-functions-<KIND> | -fpatchable-function-entry=<N>"+
-			" | -fstack-usage", "gocc measures programs only with --coverage, -pg and -finstrument-functions"),
+			" | -fstack-usage", "gocc measures programs only with --coverage, -fprofile-generate, -pg and -finstrument-functions"),
 		flags.Refuse("-fopenmp[<RUNTIME>]", "gocc does not implement OpenMP"),
 		flags.Refuse("-m32 | -m16 | -mx32", "gocc compiles only for x86-64"),
 		flags.Refuse(flagsOf("-m", absentExtensions), "gocc has no intrinsics for that extension"),

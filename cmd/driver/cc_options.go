@@ -95,6 +95,7 @@ type ccOptions struct {
 	lto          bool
 	poolAlloc    bool
 	coverage     coverageOptions
+	profile      profileOptions
 
 	tools         toolchain.Toolchain
 	assemblerArgs []string

@@ -42,6 +42,10 @@ var warnings = map[string]warning{
 	"unused-command-line-argument":  {},
 	"ignored-optimization-argument": {},
 
+	// Profiles.
+	"profile-instr-missing":     {group: "missing-profile"},
+	"profile-instr-out-of-date": {group: "coverage-mismatch"},
+
 	// The preprocessor.
 	"#pragma-messages":            {inSystem: true},
 	"#warnings":                   {group: "cpp", inSystem: true},

@@ -306,6 +306,10 @@ func (p *printer) body(f *ir.Func) {
 		}
 	}
 	located := p.debug != nil && p.debug.beginFunction(f)
+	if count, ok := f.EntryCount(); ok {
+		node := tuple(metadataString(entryCountKey), metadataOffset(int64(count)))
+		p.str(" !prof ").str(p.node(node, func(string) string { return node }))
+	}
 	p.str(" {\n")
 	for b := range f.Blocks() {
 		if b != f.Entry() {

@@ -41,6 +41,9 @@ const (
 	debugVersionKey = "Debug Info Version"
 )
 
+// entryCountKey starts the node that is a function's profile.
+const entryCountKey = "function_entry_count"
+
 func debugFlags(unit *ir.CompileUnit) []ir.ModuleFlag {
 	return []ir.ModuleFlag{
 		{Key: dwarfVersionKey, Value: int64(cmp.Or(unit.DwarfVersion, 5)), Merge: ir.MergeMax},

@@ -344,8 +344,11 @@ func (r *reader) placement(g *ir.Global) bool {
 	case r.acceptWord("align"):
 		g.Align = r.alignment()
 	case r.is(bangName) && !r.startsEntity():
-		if kind, n := r.next().text, r.metadata(); kind == "dbg" {
+		switch kind, n := r.next().text, r.metadata(); {
+		case kind == "dbg":
 			r.debug.attached = append(r.debug.attached, debugAttachment{node: n, global: g})
+		case kind == "prof" && g.Func != nil:
+			r.setEntryCount(g.Func, r.operands(n))
 		}
 	default:
 		return false

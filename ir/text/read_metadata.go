@@ -111,8 +111,19 @@ func (r *reader) setWeights(v *ir.Value, operands []*node) {
 		}
 	}
 	twoWay := v.Op == ir.OpCondBr || v.Op == ir.OpSelect
-	if fits := twoWay && len(weights) == 2 || v.Op == ir.OpSwitch && len(weights) == v.NumArgs(); fits && operands[0].text == "branch_weights" {
+	manyWay := v.Op == ir.OpSwitch || v.Op == ir.OpIndirectBr
+	fits := twoWay && len(weights) == 2 || manyWay && len(weights) == len(v.Block().Succs())
+	if fits && weights != nil && operands[0].text == "branch_weights" {
 		v.SetWeights(weights)
+	}
+}
+
+func (r *reader) setEntryCount(f *ir.Func, operands []*node) {
+	if len(operands) < 2 || operands[0].text != entryCountKey {
+		return
+	}
+	if count, ok := operands[1].integer(); ok && count >= 0 {
+		f.SetEntryCount(uint64(count))
 	}
 }
 

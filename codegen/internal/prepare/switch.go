@@ -42,6 +42,8 @@ const (
 	sparsestTable = 10
 	// longestChain is the most ranges that are tested one after another.
 	longestChain = 3
+	// dominantShare is the share of the values from which a range saves more by a test of its own than the others lose.
+	dominantShare = 0.6
 )
 
 // A caseRange is consecutive cases with one target, or with no target, bounds.
@@ -61,7 +63,9 @@ type switchLowering struct {
 	exhaustive bool
 	// missWeight is the default's share of the weights.
 	missWeight float64
-	inputs     phiInputs
+	// measured says that the weights come from a profile.
+	measured bool
+	inputs   phiInputs
 }
 
 func lowerSwitch(v *ir.Value) {
@@ -75,7 +79,8 @@ func lowerSwitch(v *ir.Value) {
 		}
 		return 1
 	}
-	l.missWeight = weight(0)
+	_, profiled := b.Func.EntryCount()
+	l.missWeight, l.measured = weight(0), profiled && weights != nil
 	v.Erase()
 	l.SetAtEnd(b)
 	if l.value.Type.Bits > 64 {
@@ -91,7 +96,28 @@ func lowerSwitch(v *ir.Value) {
 			ranges = append(ranges, caseRange{cases[i].Int(), cases[i].Int(), targets[i], weight(i)})
 		}
 	}
-	l.search(joinNeighbours(ranges), boundsOf(l.value))
+	l.search(l.peel(joinNeighbours(ranges)), boundsOf(l.value))
+}
+
+// peel tests first for a range that takes most of the values, if there is one, and returns the others.
+func (l *switchLowering) peel(ranges []caseRange) []caseRange {
+	if !l.measured || len(ranges) <= longestChain {
+		return ranges
+	}
+	total := hullOf(ranges).weight + l.missWeight
+	i := slices.IndexFunc(ranges, func(r caseRange) bool { return r.weight > dominantShare*total })
+	if i < 0 {
+		return ranges
+	}
+	l.branchOut(l.isIn(ranges[i]), ranges[i].to, ranges[i].weight, total-ranges[i].weight)
+	return slices.Delete(ranges, i, i+1)
+}
+
+func (l *switchLowering) isIn(r caseRange) *ir.Value {
+	if r.low == r.high {
+		return l.Cmp(ir.EQ, l.value, l.constant(r.low))
+	}
+	return l.Cmp(ir.ULE, l.offset(r.low), l.constant(r.high-r.low))
 }
 
 func joinNeighbours(ranges []caseRange) (joined []caseRange) {
@@ -131,7 +157,7 @@ func (l *switchLowering) search(ranges []caseRange, bounds caseRange) {
 	case isDense(ranges) && settings.AllowsJumpTables(l.Block().Func):
 		l.table(ranges, bounds)
 	default:
-		middle := pivot(ranges)
+		middle := l.pivot(ranges)
 		below, above := l.newBlock(), l.newBlock()
 		split := ranges[middle].low
 		setOdds(l.CondBr(l.Cmp(ir.SLT, l.value, l.constant(split)), below, above), hullOf(ranges[:middle]).weight, hullOf(ranges[middle:]).weight)
@@ -151,15 +177,23 @@ func isDense(ranges []caseRange) bool {
 }
 
 // pivot returns where to divide the ranges: at a gap that is much of their span, which
-// may leave a dense run whole, or else in the middle.
-func pivot(ranges []caseRange) int {
+// may leave a dense run whole, or else in the middle: by weight, if that was measured.
+func (l *switchLowering) pivot(ranges []caseRange) int {
 	wide := hullOf(ranges).span() / 3
 	for i := 1; i < len(ranges); i++ {
 		if uint64(ranges[i].low-ranges[i-1].high) > wide && (isDense(ranges[:i]) || isDense(ranges[i:])) {
 			return i
 		}
 	}
-	return len(ranges) / 2
+	if !l.measured {
+		return len(ranges) / 2
+	}
+	middle, rest := 1, hullOf(ranges).weight/2-ranges[0].weight
+	for middle < len(ranges)-1 && rest > ranges[middle].weight/2 {
+		rest -= ranges[middle].weight
+		middle++
+	}
+	return middle
 }
 
 func (l *switchLowering) constant(n int64) *ir.Value { return ir.ConstInt(l.value.Type, n) }
@@ -202,10 +236,8 @@ func (l *switchLowering) chain(ranges []caseRange, bounds caseRange) {
 		switch {
 		case i == len(ranges)-1 && (l.exhaustive || r.low <= bounds.low && r.high >= bounds.high):
 			last = r.to
-		case r.low == r.high:
-			l.branchOut(l.Cmp(ir.EQ, l.value, l.constant(r.low)), r.to, r.weight, rest)
 		default:
-			l.branchOut(l.Cmp(ir.ULE, l.offset(r.low), l.constant(r.high-r.low)), r.to, r.weight, rest)
+			l.branchOut(l.isIn(r), r.to, r.weight, rest)
 		}
 	}
 	l.inputs.restore(l.Br(last))
@@ -264,10 +296,15 @@ func (l *switchLowering) table(ranges []caseRange, bounds caseRange) {
 		hull.high = bounds.high
 	}
 	table := l.Switch(l.index(hull, bounds), l.otherwise)
+	weights := []uint32{uint32(l.missWeight)}
 	for _, r := range ranges {
 		for i := range int64(r.span()) + 1 {
 			table.AddCase(ir.ConstInt(ir.I64, r.low-hull.low+i), r.to)
+			weights = append(weights, uint32(r.weight/float64(r.span()+1)))
 		}
+	}
+	if l.measured {
+		table.SetWeights(weights)
 	}
 	l.inputs.restore(table)
 }

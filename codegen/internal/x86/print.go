@@ -56,13 +56,24 @@ type functionPrinter struct {
 	exceptions *exceptionTable
 }
 
+// textSection keeps the functions that a profile found hot together, and those that it found cold away. The linker sorts by these names.
+func textSection(f *ir.Func) string {
+	switch _, profiled := f.EntryCount(); {
+	case profiled && f.Has(ir.Hot):
+		return ".text.hot"
+	case profiled && f.Has(ir.Cold):
+		return ".text.unlikely"
+	}
+	return ".text"
+}
+
 // AppendFunction appends the assembly of f, which is the module's function number index.
 // If marks is not nil, it gets one for each instruction.
 func (t *Target) AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf.Func, marks *[]mir.Mark) []byte {
 	p := &functionPrinter{printer: printer{t, out}, f: f, debug: debug, marks: marks, prefix: strconv.Itoa(index) + "_"}
 	g := &f.IR.Global
 	name := symbolName(g)
-	p.section(g, ".text", `"ax",@progbits`, t.FunctionSections)
+	p.section(g, textSection(f.IR), `"ax",@progbits`, t.FunctionSections)
 	p.define(g, "@function", max(g.Align, int64(f.Blocks[0].Align)))
 	if debug != nil {
 		p.out = debug.AppendStart(p.out)

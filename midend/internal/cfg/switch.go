@@ -15,11 +15,22 @@ const (
 )
 
 func dropDefaultCases(b *ir.Block) (changed bool) {
+	sw := b.Terminator()
+	odds := edit.Odds(sw)
 	for i := len(b.Succs()) - 1; i > 0; i-- {
-		if b.Succs()[i] == b.Succs()[0] {
-			b.Terminator().RemoveSucc(i)
-			changed = true
+		if b.Succs()[i] != b.Succs()[0] {
+			continue
 		}
+		sw.RemoveSucc(i)
+		if last := len(odds) - 1; odds != nil {
+			odds[0] += odds[i]
+			odds[i] = odds[last] // as the last case takes its place
+			odds = odds[:last]
+		}
+		changed = true
+	}
+	if changed && odds != nil {
+		edit.SetOdds(sw, odds...)
 	}
 	return len(b.Succs()) == 1 && edit.FoldBranch(b) || changed
 }
@@ -44,7 +55,7 @@ func switchToRangeTest(b *ir.Block) bool {
 	if uint64(high-low) != uint64(cases-1) {
 		return false
 	}
-	inside, outside, weights := succs[1], succs[0], sw.Weights()
+	inside, outside, odds := succs[1], succs[0], edit.Odds(sw)
 	insideOperands, outsideOperands := edit.PhiOperands(b, 1), edit.PhiOperands(b, 0)
 	build := edit.Reterminate(b)
 	var cond *ir.Value
@@ -54,8 +65,8 @@ func switchToRangeTest(b *ir.Block) bool {
 		cond = build.Cmp(ir.ULE, build.Binary(ir.OpAdd, 0, x, ir.ConstInt(x.Type, -low)), ir.ConstInt(x.Type, high-low))
 	}
 	branch := build.CondBr(cond, inside, outside)
-	if weights != nil {
-		branch.SetWeights([]uint32{slices.Max(weights[1:]), weights[0]})
+	if odds != nil {
+		edit.SetOdds(branch, 1-odds[0], odds[0])
 	}
 	edit.SetPhiOperands(b, 0, insideOperands)
 	edit.SetPhiOperands(b, 1, outsideOperands)
@@ -97,11 +108,16 @@ func switchOnAlternatives(b *ir.Block) bool {
 		if a := (alternatives{equal: edge == 0}); a.collect(cond) && len(a.constants) >= minAlternatives {
 			target, otherwise := b.Succs()[edge], b.Succs()[1-edge]
 			operands, otherOperands := edit.PhiOperands(b, edge), edit.PhiOperands(b, 1-edge)
+			odds := edit.Odds(b.Terminator())
 			sw := edit.Reterminate(b).Switch(a.x, otherwise)
 			edit.SetPhiOperands(b, 0, otherOperands)
 			for _, c := range slices.Backward(a.constants) {
 				sw.AddCase(c, target)
 				edit.SetPhiOperands(b, sw.NumArgs()-1, operands)
+			}
+			if n := len(a.constants); odds != nil {
+				each := slices.Repeat([]float64{odds[edge] / float64(n)}, n)
+				edit.SetOdds(sw, slices.Insert(each, 0, odds[1-edge])...)
 			}
 			edit.EraseIfDead(cond)
 			return true
@@ -112,7 +128,8 @@ func switchOnAlternatives(b *ir.Block) bool {
 
 // equalityTest matches a branch on "x == c" or "x != c" that nothing else uses, and returns the edge on which they are equal.
 func equalityTest(branch *ir.Value) (x, c *ir.Value, edge int) {
-	if branch.Op != ir.OpCondBr || branch.Weights() != nil {
+	// A programmer who says what to expect has chosen the order of the tests.
+	if branch.Op != ir.OpCondBr || branch.Weights() != nil && !edit.IsProfiled(branch.Block().Func) {
 		return nil, nil, 0
 	}
 	cond := branch.Arg(0)
@@ -147,6 +164,12 @@ func extendSwitch(b *ir.Block) (changed bool) {
 	}
 	sw := b.Terminator()
 	var cases map[*ir.Value]bool
+	odds := edit.Odds(sw)
+	defer func() {
+		if changed && odds != nil {
+			edit.SetOdds(sw, odds...)
+		}
+	}()
 	for {
 		next := b.Succs()[0]
 		c, edge, ok := onlyTests(next, sw.Arg(0))
@@ -163,6 +186,14 @@ func extendSwitch(b *ir.Block) (changed bool) {
 			return changed
 		}
 		cases[c], changed = true, true
+		if odds != nil {
+			share := 0.5
+			if own := edit.Odds(next.Terminator()); own != nil {
+				share = own[edge]
+			}
+			odds = append(odds, odds[0]*share)
+			odds[0] *= 1 - share
+		}
 		sw.AddCase(c, next.Succs()[edge])
 		edit.SetPhiOperands(b, sw.NumArgs()-1, edit.PhiOperands(next, edge))
 		edit.Redirect(b, 0, next.Succs()[1-edge], edit.PhiOperands(next, 1-edge))
@@ -204,7 +235,12 @@ func startSwitch(b *ir.Block) bool {
 		link = link.Succs()[1-equal]
 	}
 	cond, target, operands := b.Terminator().Arg(0), b.Succs()[edge], edit.PhiOperands(b, edge)
-	edit.Reterminate(b).Switch(x, next).AddCase(c, target)
+	odds := edit.Odds(b.Terminator())
+	sw := edit.Reterminate(b).Switch(x, next)
+	sw.AddCase(c, target)
+	if odds != nil {
+		edit.SetOdds(sw, odds[1-edge], odds[edge])
+	}
 	edit.SetPhiOperands(b, 1, operands)
 	cond.Erase()
 	return extendSwitch(b)

@@ -53,9 +53,13 @@ func switchToTable(b *ir.Block) bool {
 		}
 	}
 	targets, otherOperands := slices.Clone(b.Succs()[1:]), edit.PhiOperands(b, 0)
+	odds := edit.Odds(sw)
 	lookup, build := b.Func.NewBlockAfter("switch.lookup", b), edit.Reterminate(b)
 	index := build.Binary(ir.OpAdd, 0, x, ir.ConstInt(x.Type, -low))
-	build.CondBr(build.Cmp(ir.ULE, index, ir.ConstInt(x.Type, high-low)), lookup, otherwise)
+	test := build.CondBr(build.Cmp(ir.ULE, index, ir.ConstInt(x.Type, high-low)), lookup, otherwise)
+	if odds != nil {
+		edit.SetOdds(test, 1-odds[0], odds[0])
+	}
 	edit.SetPhiOperands(b, 1, otherOperands)
 	build.SetAtEnd(lookup)
 	results, column := make([]*ir.Value, len(rows[0])), make([]*ir.Value, len(rows))

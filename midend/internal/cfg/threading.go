@@ -39,7 +39,7 @@ func (JumpThreading) Name() string { return "jump-threading" }
 func (JumpThreading) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	headers, changed := edit.Prune(f)
 	for range threadingSweeps {
-		threaded := 0
+		threaded, runs := 0, trafficOf(f, am, changed)
 		for b := range f.Blocks() {
 			if int(b.ID) < len(headers) && !headers[b.ID] {
 				// A loop's exit block often holds just the phi that the next block tests.
@@ -47,7 +47,7 @@ func (JumpThreading) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 					b.MergeSucc()
 					changed = true
 				}
-				threaded += threadThrough(b)
+				threaded += threadThrough(b, &runs)
 			}
 		}
 		if threaded == 0 {
@@ -61,7 +61,7 @@ func (JumpThreading) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 }
 
 // threadThrough threads the edges into b that can be, and returns how many there were.
-func threadThrough(b *ir.Block) (threaded int) {
+func threadThrough(b *ir.Block, runs *traffic) (threaded int) {
 	terminator := b.Terminator()
 	if terminator.Op != ir.OpCondBr && terminator.Op != ir.OpSwitch || len(b.Preds()) < 2 || !isCheapToCopy(b) {
 		return 0
@@ -92,7 +92,9 @@ func threadThrough(b *ir.Block) (threaded int) {
 			edit.KeepEdge(b, edge)
 			break
 		}
-		thread(b.SplitPreds(b.Name, pick), b, edge)
+		from := b.SplitPreds(b.Name, pick)
+		runs.divert(from, b, edge)
+		thread(from, b, edge)
 	}
 	return len(edges)
 }

@@ -1,5 +1,5 @@
 // Package coverage instruments a program so that tools can tell what it ran: with counters
-// for gcov, and with calls of a profiler's hooks.
+// for gcov or for a profile, and with calls of a profiler's hooks. It also reads profiles back.
 //
 // The counters lie on the arcs outside a spanning tree of each function's flow graph, from
 // which gcov works out the rest (Knuth and Stevenson, "Optimal Measurement Points for Program
@@ -8,8 +8,6 @@
 package coverage
 
 import (
-	"fmt"
-	"net/url"
 	"os"
 	"strings"
 
@@ -36,25 +34,11 @@ type GCOV struct {
 
 // ParseGCOV makes the pass from the parameters notes=FILE, data=FILE and atomic, separated
 // by semicolons. A file's name is escaped as in the query of a URL.
-func ParseGCOV(params string) (pass.ModulePass, error) {
+func ParseGCOV(text string) (pass.ModulePass, error) {
 	var p GCOV
-	for param := range strings.FieldsFuncSeq(params, func(r rune) bool { return r == ';' }) {
-		key, escaped, _ := strings.Cut(param, "=")
-		path, err := url.QueryUnescape(escaped)
-		switch {
-		case err != nil:
-			return nil, err
-		case key == "notes" && path != "":
-			p.notesPath = path
-		case key == "data" && path != "":
-			p.dataPath = path
-		case param == "atomic":
-			p.atomic = true
-		default:
-			return nil, fmt.Errorf("takes <notes=FILE;data=FILE;atomic>, but has <%s>", params)
-		}
-	}
-	return p, nil
+	files := map[string]*string{"notes": &p.notesPath, "data": &p.dataPath}
+	err := parseParams(text, "notes=FILE;data=FILE;atomic", files, map[string]*bool{"atomic": &p.atomic})
+	return p, err
 }
 
 // Name implements [pass.Pass].
@@ -97,8 +81,12 @@ func writeNotes(path string, n notes) error {
 const ownHeaders = "<gocc>"
 
 func isCounted(f *ir.Func) bool {
-	hasSource := f.Loc.Scope != nil && !strings.HasPrefix(f.Loc.Scope.File, ownHeaders)
-	return hasSource && mayBeInstrumented(f) && !f.Has(ir.NoProfile)
+	return f.Loc.Scope != nil && isProfiled(f)
+}
+
+func isProfiled(f *ir.Func) bool {
+	isOwn := f.Loc.Scope != nil && strings.HasPrefix(f.Loc.Scope.File, ownHeaders)
+	return !isOwn && mayBeInstrumented(f) && !f.Has(ir.NoProfile)
 }
 
 // mayBeInstrumented reports whether code can be added to f. A naked function has no frame

@@ -18,9 +18,8 @@ func register(m *ir.Module, dataPath string, n notes, counters *ir.Global) {
 	for _, s := range n.functions {
 		summaries.words(s.checksum, s.counters)
 	}
-	path := newVariable(m, "__gocc_coverage_path", ir.ConstData(ir.I8, append([]byte(dataPath), 0)))
-	functions := newVariable(m, "__gocc_coverage_functions", ir.ConstData(ir.I32, summaries))
-	path.Constant, functions.Constant = true, true
+	path := newConstant(m, "__gocc_coverage_path", ir.ConstData(ir.I8, append([]byte(dataPath), 0)))
+	functions := newConstant(m, "__gocc_coverage_functions", ir.ConstData(ir.I32, summaries))
 
 	// These are the members of the runtime's struct unit.
 	layout := ir.Struct(ir.Ptr, ir.Ptr, ir.Ptr, ir.Ptr, ir.I32, ir.I32, ir.I32)
@@ -35,6 +34,12 @@ func newVariable(m *ir.Module, name string, init *ir.Value) *ir.Global {
 	g := m.NewVar(name, init.Type)
 	g.Init, g.Align = init, init.Type.Align()
 	g.Linkage, g.DSOLocal = ir.Internal, true
+	return g
+}
+
+func newConstant(m *ir.Module, name string, init *ir.Value) *ir.Global {
+	g := newVariable(m, name, init)
+	g.Constant = true
 	return g
 }
 

@@ -222,6 +222,8 @@ func (in *inliner) limit(s site, callerSize int) int {
 		// A call that runs less often than this, for each call of its function, is inlined only if that adds little code.
 		coldFrequency = 0.01
 		coldLimit     = 7
+		// A profile has shown that the time of a hot call matters, and such calls are few.
+		hotFactor = 10
 	)
 	caller, callee, limit := s.call.Block().Func, s.call.Callee(), in.threshold
 	switch calls, others := in.component.Uses(callee); {
@@ -232,7 +234,10 @@ func (in *inliner) limit(s site, callerSize int) int {
 		return onlyCallLimit
 	case s.call.CallHas(ir.NoReturn):
 		return -callPenalty
-	case s.frequency < coldFrequency || s.call.CallHas(ir.Cold) || caller.Has(ir.OptSize|ir.MinSize):
+	// A call that came with an inlined body was hot for all that body's callers together, and had its chance then.
+	case s.call.CallAttrs().Func&ir.Hot != 0 && s.origin == nil && !caller.Has(ir.OptSize|ir.MinSize):
+		return hotFactor * limit
+	case s.frequency < coldFrequency || caller.Has(ir.Cold) && edit.IsProfiled(caller) || s.call.CallHas(ir.Cold) || caller.Has(ir.OptSize|ir.MinSize):
 		return min(limit, coldLimit)
 	case callee.Has(ir.InlineHint):
 		limit += limit / 2

@@ -101,3 +101,12 @@ func RotatedCount(l *pass.Loop) (analysis.Count, bool) {
 func ArrayOf(access *ir.Value) analysis.Location {
 	return analysis.Location{Pointer: access.Pointer(), Size: analysis.UnknownSize, Tag: access.AliasTag()}
 }
+
+// IsBrief reports whether a profile has seen l's function never run, or l make fewer than trips iterations on average.
+func IsBrief(l *pass.Loop, trips int) bool {
+	if !edit.IsProfiled(l.Func) || l.Latch() == nil {
+		return false
+	}
+	odds, exit := edit.Odds(l.Latch().Terminator()), match.ExitEdge(l, l.Latch())
+	return l.Func.Has(ir.Cold) || odds != nil && exit >= 0 && odds[exit]*float64(trips) > 1
+}

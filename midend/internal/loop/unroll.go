@@ -30,7 +30,7 @@ func (Unroll) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	unrolled := 0
 	loops, changed := Innermost(f, am)
 	for _, l := range loops {
-		if factor := unrollFactor(l); factor > 1 && IsClosed(l) {
+		if factor := unrollFactor(l); factor > 1 && IsClosed(l) && !IsBrief(l, 2*factor) {
 			if count, ok := RotatedCount(l); ok {
 				Remark(&am.Analyses, l, false, fmt.Sprintf("unrolled loop by a factor of %d", factor))
 				unroll(l, count, factor)

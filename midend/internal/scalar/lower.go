@@ -4,10 +4,11 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
+	"gocc/midend/internal/edit"
 	"gocc/midend/internal/query"
 )
 
-// LowerExpect turns __builtin_expect into weights on the branches that it decides.
+// LowerExpect turns __builtin_expect into weights on the branches that it decides, unless a profile knows better.
 type LowerExpect struct{ pass.Parallel }
 
 // The weights of the expected edge and of each other one.
@@ -19,7 +20,7 @@ func (LowerExpect) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 	changed := false
 	for v := range f.Instrs() {
 		if v.Op == ir.OpExpect {
-			if expected := v.Arg(1); expected.Op == ir.OpConstInt {
+			if expected := v.Arg(1); expected.Op == ir.OpConstInt && !edit.IsProfiled(f) {
 				weighUsers(v, expected)
 			}
 			v.Replace(v.Arg(0))

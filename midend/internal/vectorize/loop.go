@@ -70,6 +70,9 @@ func (p *plan) decide() string {
 	if p.lanes == 1 {
 		return "it would not be quicker"
 	}
+	if loop.IsBrief(p.loop, p.lanes) && !p.isForced() {
+		return "by the profile, it has too few iterations"
+	}
 	return ""
 }
 

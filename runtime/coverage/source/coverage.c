@@ -143,6 +143,18 @@ static void add_counts(struct header *image, struct unit *unit, bool ends_run) {
   }
 }
 
+// Returns an image of the file in fresh memory, all zeros if the file is shorter than size; or null.
+static void *lock_and_read(int fd, size_t size) {
+  void *image = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (image == MAP_FAILED)
+    return NULL;
+  // Other processes wait until the file is closed. Where there are no locks, the counts are still worth having.
+  fcntl(fd, F_SETLKW, &(struct flock){.l_type = F_WRLCK});
+  if (pread(fd, image, size, 0) != (ssize_t)size)
+    memset(image, 0, size);
+  return image;
+}
+
 static bool write_all(int fd, const char *data, size_t size) {
   for (size_t done = 0; done < size;) {
     ssize_t written = pwrite(fd, data + done, size - done, done);
@@ -153,37 +165,58 @@ static bool write_all(int fd, const char *data, size_t size) {
   return ftruncate(fd, size) == 0;
 }
 
-// Adds the unit's counts to those in its file. A file that other code wrote starts afresh.
-static bool merge(int fd, struct unit *unit, bool ends_run) {
-  size_t size = sizeof(struct header) + unit->function_count * sizeof(struct record) +
-                counter_count(unit) * sizeof(uint64_t) + sizeof(trailer);
-  struct header *image = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (image == MAP_FAILED)
-    return false;
-  // Other processes wait until the file is closed. Where there are no locks, the counts are still worth having.
-  fcntl(fd, F_SETLKW, &(struct flock){.l_type = F_WRLCK});
-  bool is_whole = pread(fd, image, size, 0) == (ssize_t)size;
-  if (!is_whole || image->magic != DATA_MAGIC || image->stamp != unit->stamp)
-    memset(image, 0, size);
-  add_counts(image, unit, ends_run);
-  bool written = write_all(fd, (const char *)image, size);
+// Makes the file what the image is, and frees the image.
+static bool write_back(int fd, void *image, size_t size) {
+  bool written = write_all(fd, image, size);
   munmap(image, size);
   return written;
 }
 
-static void write_unit(struct unit *unit, bool ends_run) {
-  char path[PATH_MAX];
-  bool has_path = relocate(path, unit->path);
-  int fd = has_path ? create(path) : -1;
-  if (fd < 0 || !merge(fd, unit, ends_run))
-    dprintf(STDERR_FILENO, "coverage: cannot write '%s': %s\n", has_path ? path : unit->path, strerror(errno));
-  if (fd >= 0)
-    close(fd);
+struct file {
+  int fd; // negative if it could not be opened
+  const char *path;
+  char relocated[PATH_MAX];
+};
+
+static void open_file(struct file *file, const char *path) {
+  bool has_path = relocate(file->relocated, path);
+  file->path = has_path ? file->relocated : path;
+  file->fd = has_path ? create(file->relocated) : -1;
 }
+
+static void close_file(struct file *file, bool is_written) {
+  if (!is_written)
+    dprintf(STDERR_FILENO, "coverage: cannot write '%s': %s\n", file->path, strerror(errno));
+  if (file->fd >= 0)
+    close(file->fd);
+}
+
+// Adds the unit's counts to those in its file. A file that other code wrote starts afresh.
+static bool merge(int fd, struct unit *unit, bool ends_run) {
+  size_t size = sizeof(struct header) + unit->function_count * sizeof(struct record) +
+                counter_count(unit) * sizeof(uint64_t) + sizeof(trailer);
+  struct header *image = lock_and_read(fd, size);
+  if (!image)
+    return false;
+  if (image->magic != DATA_MAGIC || image->stamp != unit->stamp)
+    memset(image, 0, size);
+  add_counts(image, unit, ends_run);
+  return write_back(fd, image, size);
+}
+
+static void write_unit(struct unit *unit, bool ends_run) {
+  struct file file;
+  open_file(&file, unit->path);
+  close_file(&file, file.fd >= 0 && merge(file.fd, unit, ends_run));
+}
+
+// These are in profile.c.
+static void write_profiles(void), zero_profiles(void);
 
 static void zero_counters(void) {
   for (struct unit *unit = registry->units; unit; unit = unit->next)
     memset(unit->counters, 0, counter_count(unit) * sizeof(uint64_t));
+  zero_profiles();
 }
 
 // What ran before a fork is the parent's to report. A thread that held the registry does not exist in the child.
@@ -192,12 +225,16 @@ static void start_child(void) {
   zero_counters();
 }
 
-HIDDEN void __gocc_coverage_load(struct unit *unit) {
-  static bool watches_fork;
-  if (!watches_fork) {
-    watches_fork = true;
+static void watch_fork(void) {
+  static bool is_watching;
+  if (!is_watching) {
+    is_watching = true;
     pthread_atfork(NULL, NULL, start_child);
   }
+}
+
+HIDDEN void __gocc_coverage_load(struct unit *unit) {
+  watch_fork();
   struct saved saved;
   take_registry(&saved);
   unit->next = registry->units;
@@ -222,6 +259,7 @@ HIDDEN void __gocc_coverage_flush(void) {
   take_registry(&saved);
   for (struct unit *unit = registry->units; unit; unit = unit->next)
     write_unit(unit, false);
+  write_profiles();
   release_registry(&saved);
 }
 
