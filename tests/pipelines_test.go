@@ -27,7 +27,8 @@ var (
 func randomPipeline(pb *midend.PassBuilder, seed uint64) string {
 	var names []string
 	for _, info := range pb.Passes() {
-		if !strings.Contains(info.Name, "<") && !strings.HasPrefix(info.Name, "dot-") && !slices.Contains([]string{"default", "lto", "print", "aa-eval"}, info.Name) {
+		needsFile := strings.HasPrefix(info.Name, "dot-") || strings.HasPrefix(info.Name, "pgo-instr-")
+		if !strings.Contains(info.Name, "<") && !needsFile && !slices.Contains([]string{"default", "lto", "print", "aa-eval"}, info.Name) {
 			names = append(names, info.Name)
 		}
 	}

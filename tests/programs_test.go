@@ -142,6 +142,11 @@ func TestGeneratedPrograms(t *testing.T) {
 	compareWithGCC(t, 25, fuzzedLevels, func(_ *testing.T, _ string, seed uint64) string { return generate.Program(seed) })
 }
 
+func TestGeneratedProgramsWithProfiles(t *testing.T) {
+	levels := [][]string{{"-O2", "-fprofile-use", "-mllvm", "-verify-each"}}
+	compareWithGCC(t, 8, levels, func(_ *testing.T, _ string, seed uint64) string { return generate.Program(seed) })
+}
+
 func TestGeneratedHeapPrograms(t *testing.T) {
 	compareWithGCC(t, 60, [][]string{{"-O2", "-fpoolalloc"}}, func(_ *testing.T, _ string, seed uint64) string { return generate.HeapProgram(seed) })
 }

@@ -63,6 +63,7 @@ func build(compiler, path string, flags []string) error {
 }
 
 // Program checks the file at path with each set of flags. It builds in that file's directory.
+// For a set with -fprofile-use, it first checks a build that writes the profile.
 func Program(gocc, path string, flagSets [][]string) error {
 	dir := filepath.Dir(path)
 	// By default gcc 12 rewrites 0.0 - x as -x when x comes from an integer, and so loses the sign of a zero.
@@ -74,14 +75,26 @@ func Program(gocc, path string, flagSets [][]string) error {
 		return fmt.Errorf("%w: %w", ErrNoReference, err)
 	}
 	for _, flags := range flagSets {
-		if err := build(gocc, path, flags); err != nil {
-			return &Failure{flags, false, "the compiler failed: " + err.Error()}
+		if slices.Contains(flags, "-fprofile-use") {
+			if err := check(gocc, path, []string{"-O1", "-fprofile-generate"}, want); err != nil {
+				return err
+			}
 		}
-		if got, err := run(dir, runLimit, "./program"); err != nil {
-			return &Failure{flags, true, "the program failed: " + err.Error()}
-		} else if !bytes.Equal(got, want) {
-			return &Failure{flags, true, "the output differs from gcc's"}
+		if err := check(gocc, path, flags, want); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func check(gocc, path string, flags []string, want []byte) error {
+	if err := build(gocc, path, flags); err != nil {
+		return &Failure{flags, false, "the compiler failed: " + err.Error()}
+	}
+	if got, err := run(filepath.Dir(path), runLimit, "./program"); err != nil {
+		return &Failure{flags, true, "the program failed: " + err.Error()}
+	} else if !bytes.Equal(got, want) {
+		return &Failure{flags, true, "the output differs from gcc's"}
 	}
 	return nil
 }
