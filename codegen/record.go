@@ -16,6 +16,9 @@ func (o Options) Record(m *ir.Module) error {
 	if err != nil {
 		return err
 	}
+	for f := range m.Funcs() {
+		f.Attrs.Func |= ir.UnwindTable // gocc always writes one, and LLVM only if it is asked
+	}
 	return o.record(m, t)
 }
 
@@ -143,9 +146,7 @@ func (p recordOptions) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved 
 	if err := p.options.record(m, p.target); err != nil {
 		pass.Fail(ir.Loc{}, "%v", err)
 	}
-	if model := m.Flag(settings.CodeModel); model != 0 && model != settings.SmallModel && model != settings.MediumModel {
-		pass.Fail(ir.Loc{}, "only the small and the medium code model are supported")
-	}
+	settings.Check(m)
 	return pass.PreserveNone()
 }
 

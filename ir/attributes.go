@@ -13,6 +13,8 @@ type Attributes struct {
 	// Strings are the settings that LLVM writes as "key"="value".
 	Strings   StringAttrs
 	AllocSize AllocSize
+	// Others are the attributes that gocc only carries, such as convergent, as LLVM writes them. A space comes before each.
+	Others string
 }
 
 // An AllocSize is allocsize: the function returns null, or the start of as many bytes as one integer
@@ -39,7 +41,7 @@ func (a Attributes) WithParam(i int, attrs ParamAttrs) Attributes {
 // Equal reports whether a and b say the same in the same way.
 func (a Attributes) Equal(b Attributes) bool {
 	return a.Func == b.Func && a.Memory == b.Memory && a.Convention == b.Convention && a.Result == b.Result && a.AllocSize == b.AllocSize &&
-		slices.Equal(a.Params, b.Params) && a.Strings.Equal(b.Strings)
+		slices.Equal(a.Params, b.Params) && a.Strings.Equal(b.Strings) && a.Others == b.Others
 }
 
 // A Convention says where a call's arguments go, and which registers it leaves alone.
@@ -47,10 +49,13 @@ type Convention uint8
 
 // The calling conventions.
 const (
-	CConvention  Convention = iota // that of the System V ABI
-	Win64                          // Microsoft's
-	PreserveNone                   // the callee may change every register but the frame's
-	PreserveMost                   // the callee changes hardly any general register
+	CConvention    Convention = iota // that of the System V ABI
+	Win64                            // Microsoft's
+	PreserveNone                     // the callee may change every register but the frame's
+	PreserveMost                     // the callee changes hardly any general register
+	PreserveAll                      // the callee changes hardly any register
+	FastConvention                   // fastcc, which on this machine is the same as the C convention
+	ColdConvention                   // coldcc: the callee changes no register but rax
 )
 
 // FuncAttrs is a set of LLVM's function attributes.
@@ -136,6 +141,8 @@ type ParamAttrs struct {
 	Align           int64 // 0 if unknown
 	Dereferenceable int64
 	Type            *Type // the pointee, for ByVal, SRet and ElementType
+	// Others are the attributes that gocc only carries, such as range(i8 0, 2). A space comes before each.
+	Others string
 }
 
 // ParamFlags is a set of LLVM's parameter attributes.

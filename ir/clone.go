@@ -112,6 +112,9 @@ func (c *Cloner) cloneInstr(v *Value, block *Block) *Value {
 		block.Func.Personality = v.block.Func.Personality // which gives its clauses their meaning
 	}
 	clone.copyOperation(v)
+	if notes := v.Metadata(); notes != nil {
+		clone.setNotes(notes)
+	}
 	clone.Name, clone.Loc = v.Name, c.Loc(v.Loc)
 	return clone
 }

@@ -223,6 +223,7 @@ type InlineAsm struct {
 	Template, Constraints string
 	SideEffect            bool
 	AlignStack            bool
+	IntelSyntax           bool // and not AT&T's
 }
 
 // ConstInlineAsm returns asm as a callee.

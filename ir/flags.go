@@ -193,9 +193,11 @@ const (
 	RMWUMin
 	RMWFAdd
 	RMWFSub
+	RMWFMax
+	RMWFMin
 )
 
 // String returns LLVM's name for op.
 func (op RMWOp) String() string {
-	return [...]string{"xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub"}[op]
+	return [...]string{"xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "fadd", "fsub", "fmax", "fmin"}[op]
 }

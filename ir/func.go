@@ -29,6 +29,8 @@ type Func struct {
 	numBlocks   int32
 	queued      []*Global
 	entryCount  *uint64
+	notes       map[*Value][]Attachment
+	assertions  *assertions
 
 	values []Value
 	uses   []Use
@@ -159,6 +161,7 @@ func (f *Func) DeleteBody() {
 	f.first, f.last, f.defined, f.DebugRecords = nil, nil, false, nil
 	f.Personality = nil
 	f.values, f.uses, f.blocks = nil, nil, nil
+	f.notes, f.assertions = nil, nil
 	f.numValues, f.numBlocks = 0, 0
 	f.SetSignature(f.Type)
 }

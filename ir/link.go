@@ -47,6 +47,7 @@ func Link(name string, modules ...*Module) (*Module, error) {
 			linked.Asm += "\n"
 		}
 		linked.Asm += m.Asm
+		linked.linkMetadata(m)
 		linked.Ctors, linked.Dtors = append(linked.Ctors, m.Ctors...), append(linked.Dtors, m.Dtors...)
 		if linked.Unit != nil && m.Unit != nil {
 			linked.Unit.Types = append(linked.Unit.Types, m.Unit.Types...)

@@ -15,6 +15,8 @@ type Module struct {
 	Dtors      []Structor
 	Flags      []ModuleFlag
 	Unit       *CompileUnit // nil without debug information
+	// Metadata is the named lists, such as llvm.ident. The operands of each are tuples.
+	Metadata []Attachment
 
 	globals []*Global
 	byName  map[string]*Global
@@ -104,6 +106,7 @@ type Global struct {
 	NoSanitizeAddress bool
 	// Annotations are for passes to read, and change no code. They keep the symbol alive.
 	Annotations []Annotation
+	Metadata    []Attachment
 
 	name    string
 	module  *Module

@@ -5,11 +5,13 @@ import (
 	"slices"
 )
 
-// A ModuleFlag is a setting of the whole module: an entry of LLVM's !llvm.module.flags that has a number as its value.
+// A ModuleFlag is a setting of the whole module: an entry of LLVM's !llvm.module.flags.
 type ModuleFlag struct {
 	Key   string
 	Value int64
 	Merge FlagMerge
+	// Node is the value, if that is no number.
+	Node *Metadata
 }
 
 // SemanticInterposition is the key of the flag that lets another shared object replace the module's definitions by ones that differ.
@@ -46,6 +48,16 @@ func (m *Module) flagIndex(key string) int {
 	return slices.IndexFunc(m.Flags, func(flag ModuleFlag) bool { return flag.Key == key })
 }
 
+// differsIn reports whether m has another number or string for a flag.
+func (m *Module) differsIn(flag ModuleFlag) bool {
+	i := m.flagIndex(flag.Key)
+	if i < 0 {
+		return false
+	}
+	own := m.Flags[i]
+	return own.Value != flag.Value || own.Node != nil && flag.Node != nil && own.Node.Text != flag.Node.Text
+}
+
 // linkFlags gives m the flags of the modules that it is made of. Under any other rule, the first module's value wins.
 func (m *Module) linkFlags(modules []*Module) error {
 	for _, owner := range modules {
@@ -59,7 +71,7 @@ func (m *Module) linkFlags(modules []*Module) error {
 					flag.Value = min(flag.Value, value)
 				case flag.Merge == MergeMax:
 					flag.Value = max(flag.Value, value)
-				case flag.Merge == MergeError && other.flagIndex(flag.Key) >= 0 && value != flag.Value:
+				case flag.Merge == MergeError && other.differsIn(flag):
 					return fmt.Errorf("%s and %s differ in the module flag '%s'", owner.SourceFile, other.SourceFile, flag.Key)
 				}
 			}

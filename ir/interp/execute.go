@@ -219,6 +219,7 @@ func (vm *machine) atomic(v *ir.Value, p, operand, replacement value) value {
 		op := [...]ir.Op{
 			ir.RMWAdd: ir.OpAdd, ir.RMWSub: ir.OpSub, ir.RMWAnd: ir.OpAnd, ir.RMWNand: ir.OpAnd, ir.RMWOr: ir.OpOr, ir.RMWXor: ir.OpXor,
 			ir.RMWMax: ir.OpSMax, ir.RMWMin: ir.OpSMin, ir.RMWUMax: ir.OpUMax, ir.RMWUMin: ir.OpUMin, ir.RMWFAdd: ir.OpFAdd, ir.RMWFSub: ir.OpFSub,
+			ir.RMWFMax: ir.OpMaxNum, ir.RMWFMin: ir.OpMinNum,
 		}[v.RMWOp()]
 		replacement = vm.scalar(operation{op: op, result: t, operand: t}, old, operand)
 	}

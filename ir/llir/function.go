@@ -301,7 +301,7 @@ func (f *function) call(v *ir.Value) value.Value {
 	var callee value.Value
 	if t := types.NewPointer(f.signature(v.ElemType, attrs)); v.Arg(0).Op == ir.OpInlineAsm {
 		asm := v.Arg(0).InlineAsm()
-		callee = &ll.InlineAsm{Typ: t, Asm: asm.Template, Constraint: asm.Constraints, SideEffect: asm.SideEffect, AlignStack: asm.AlignStack}
+		callee = &ll.InlineAsm{Typ: t, Asm: asm.Template, Constraint: asm.Constraints, SideEffect: asm.SideEffect, AlignStack: asm.AlignStack, IntelDialect: asm.IntelSyntax}
 	} else {
 		callee = f.as(v.Arg(0), t)
 	}

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gocc/ir"
@@ -16,9 +17,6 @@ const (
 
 // attachAnnotations moves the array's entries to their symbols, once the strings have been read.
 func (r *reader) attachAnnotations() {
-	if len(r.annotations) == 0 {
-		return
-	}
 	text := func(pointer *ir.Value) string {
 		if g, _ := pointer.SymbolOffset(); g != nil && g.Init != nil && g.Init.Op == ir.OpConstData {
 			return strings.TrimSuffix(string(g.Init.Data()), "\x00")
@@ -31,7 +29,13 @@ func (r *reader) attachAnnotations() {
 			g.Annotations = append(g.Annotations, annotation)
 		}
 	}
-	// The annotations of local variables are calls, whose strings must stay.
+}
+
+// dropAnnotationStrings removes the variables that are never emitted, unless code mentions them.
+func (r *reader) dropAnnotationStrings() {
+	if !slices.ContainsFunc(r.module.Globals(), func(g *ir.Global) bool { return g.Section == metadataSection }) {
+		return
+	}
 	mentioned := map[*ir.Global]bool{}
 	for f := range r.module.Funcs() {
 		for v := range f.Instrs() {

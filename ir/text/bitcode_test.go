@@ -13,7 +13,7 @@ import (
 	"gocc/ir"
 )
 
-var bitcodeSamples = []string{"testdata/canonical.ll", "testdata/debug.ll", "testdata/encodings.ll", "testdata/llvm14.ll"}
+var bitcodeSamples = []string{"testdata/canonical.ll", "testdata/carried.ll", "testdata/debug.ll", "testdata/encodings.ll", "testdata/llvm14.ll"}
 
 func encoded(t testing.TB, m *ir.Module) string {
 	t.Helper()
@@ -121,7 +121,8 @@ func TestBitcodeIsRefusedAsTextIs(t *testing.T) {
 		"define void @f() prologue i8 144 { ret void }",
 		"define void @f() personality ptr null { ret void }",
 		`define void @f() { call void @f() ["deopt"(i32 1)] ret void }`,
-		`define void @f() { call void asm inteldialect "nop", ""() ret void }`,
+		`define void @f() { call void asm unwind "nop", ""() ret void }`,
+		`target datalayout = "e-p:32:32"`,
 		"define void @f() { alloca inalloca i8 ret void }",
 		"define void @f(ptr %p) { atomicrmw uinc_wrap ptr %p, i8 1 seq_cst ret void }",
 	} {

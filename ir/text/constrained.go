@@ -30,6 +30,10 @@ func (r *reader) constrained(name token, operation string, c *callSite) *ir.Valu
 				return r.build.ConstrainedCmp(pred, map[string]ir.Flags{"fcmps": ir.Signaling}[operation], c.args[0], c.args[1])
 			}
 		}
+	} else if slices.Contains(mathFunctions, operation) {
+		if v := r.expansionOf(operation, c.signature, c).expand(); v != nil {
+			return v
+		}
 	} else {
 		for _, spelling := range []string{operation, "llvm." + operation} {
 			if op := opcodes()[spelling]; op.CanBeConstrained() && c.signature.Kind != ir.FuncKind {

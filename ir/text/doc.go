@@ -1,7 +1,7 @@
 // Package text reads and prints LLVM's assembly language, and its bitcode.
 //
 // What [Print] writes, LLVM 22 accepts. [Parse] takes that, and what clang 14
-// to 22 emit: it keeps the hints that the IR can hold, drops the others, and
+// to 22 emit: it carries the attributes and metadata that mean nothing to gocc, and
 // refuses anything whose meaning it would have to guess. Names and numbers
 // survive the round trip, so a diff across one pass shows that pass alone.
 //

@@ -47,8 +47,9 @@ func PrintFunc(w io.Writer, f *ir.Func) error {
 
 // A printer appends text to out. The zero value is ready.
 type printer struct {
-	out   []byte
-	names *Names // of the function being printed
+	out        []byte
+	names      *Names                        // of the function being printed
+	assertions map[*ir.Value][]ir.Attachment // of that function, if they still hold
 
 	types        map[*ir.Type]string
 	structs      []*ir.Type // the identified ones, in order of first use
@@ -200,6 +201,7 @@ func (p *printer) variable(g *ir.Global) {
 	if g.NoSanitizeAddress {
 		p.str(", no_sanitize_address")
 	}
+	p.attached(", ", g.Metadata)
 	if p.debug != nil && g.Debug != nil {
 		p.str(", !dbg ").str(p.debug.global(g))
 	}
@@ -234,8 +236,12 @@ func (p *printer) alias(g *ir.Global) {
 func (p *printer) structors(name string, list []ir.Structor) {
 	entries := make([]*ir.Value, len(list))
 	for i, s := range list {
-		entries[i] = ir.ConstAggregate(ir.Struct(ir.I32, ir.Ptr, ir.Ptr),
-			ir.ConstInt(ir.I32, int64(s.Priority)), s.Func.Address(), ir.Zero(ir.Ptr))
+		// The entry goes where its function goes: with the symbol that names their comdat.
+		key := ir.Zero(ir.Ptr)
+		if g := s.Func.Module().Lookup(s.Func.Comdat); g != nil && hasComdat(g) {
+			key = g.Address()
+		}
+		entries[i] = ir.ConstAggregate(ir.Struct(ir.I32, ir.Ptr, ir.Ptr), ir.ConstInt(ir.I32, int64(s.Priority)), s.Func.Address(), key)
 	}
 	p.appending(name, entries, "")
 }
@@ -261,10 +267,11 @@ func (p *printer) appending(name string, entries []*ir.Value, suffix string) {
 func (p *printer) function(f *ir.Func) {
 	defined := f.Entry() != nil
 	if defined {
-		p.names = NamesOf(f)
+		p.names, p.assertions = NamesOf(f), f.Assertions()
 		p.str("define ")
 	} else {
-		p.str("declare ")
+		p.str("declare").attached(" ", f.Metadata)
+		p.str(" ")
 	}
 	p.linkage(&f.Global)
 	p.out = p.out[:len(p.out)-1]
@@ -272,7 +279,7 @@ func (p *printer) function(f *ir.Func) {
 	p.paramAttrs(f.Attrs.Result)
 	p.str(" ").typ(f.Type.Result).name(" @", f.Name()).str("(")
 	for i, param := range f.Params {
-		p.comma(i).typ(param.Type).paramAttrs(f.Attrs.Param(i))
+		p.comma(i).typ(param.Type).paramAttrs(printedParam(f.Attrs, i))
 		if defined {
 			p.str(" ").operand(param)
 		}
@@ -290,6 +297,7 @@ func (p *printer) function(f *ir.Func) {
 		if f.Personality != nil {
 			p.str(" personality ").typed(f.Personality)
 		}
+		p.attached(" ", f.Metadata)
 		p.body(f)
 	}
 	p.str("\n")
@@ -355,6 +363,15 @@ func (p *printer) convention(c ir.Convention) {
 	}
 }
 
+// printedParam returns the attributes of parameter i. LLVM refuses writable beside the fact, which a pass may have found, that nothing is written.
+func printedParam(attrs ir.Attributes, i int) ir.ParamAttrs {
+	a := attrs.Param(i)
+	if a.Flags&ir.ReadOnly != 0 || attrs.Memory&ir.NoArgWrite != 0 {
+		a.Others = strings.Replace(a.Others, " writable", "", 1)
+	}
+	return a
+}
+
 // paramAttrs prints each attribute after a space.
 func (p *printer) paramAttrs(a ir.ParamAttrs) {
 	p.out = paramFlags.appendTo(p.out, a.Flags)
@@ -375,6 +392,7 @@ func (p *printer) paramAttrs(a ir.ParamAttrs) {
 	if a.Dereferenceable != 0 {
 		p.str(" dereferenceable(").int(a.Dereferenceable).str(")")
 	}
+	p.str(a.Others)
 }
 
 // funcAttrs prints attributes in place. Numbered groups would be renumbered by
@@ -391,6 +409,7 @@ func (p *printer) funcAttrs(a ir.Attributes) {
 	if a.Memory != 0 {
 		p.memoryEffects(a.Memory)
 	}
+	p.str(a.Others)
 	for key, value := range a.Strings.All() {
 		p.str(" ").quoted(key)
 		if value != "" {

@@ -119,6 +119,9 @@ func (p *printer) constant(v *ir.Value) {
 		if asm.AlignStack {
 			p.str("alignstack ")
 		}
+		if asm.IntelSyntax {
+			p.str("inteldialect ")
+		}
 		p.quoted(asm.Template).str(", ").quoted(asm.Constraints)
 	default:
 		p.str(v.Op.String())

@@ -173,7 +173,7 @@ func (p *printer) call(v *ir.Value) {
 	p.str(" ").typ(t).str(" ").operand(v.Arg(0)).str("(")
 	for i := range v.NumArgs() - 1 {
 		arg := v.Arg(i + 1)
-		p.comma(i).typ(arg.Type).paramAttrs(attrs.Param(i))
+		p.comma(i).typ(arg.Type).paramAttrs(printedParam(attrs, i))
 		p.str(" ").operand(arg)
 	}
 	p.str(")").funcAttrs(attrs)

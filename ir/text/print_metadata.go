@@ -60,12 +60,25 @@ func (p *printer) namedMetadata(m *ir.Module) {
 	var nodes []string
 	for _, flag := range flags {
 		nodes = append(nodes, p.node(flag, func(string) string {
-			return tuple(fmt.Sprint("i32 ", flag.Merge), metadataString(flag.Key), fmt.Sprint("i32 ", flag.Value))
+			return tuple(fmt.Sprint("i32 ", flag.Merge), metadataString(flag.Key), p.flagValue(flag))
 		}))
 	}
 	if len(nodes) > 0 {
 		p.str("\n!llvm.module.flags = ").str(tuple(nodes...)).str("\n")
 	}
+	for _, list := range m.Metadata {
+		p.str("\n").str(metadataName(list.Name)).str(" = ").str(p.carriedOperands(list.Node)).str("\n")
+	}
+}
+
+func (p *printer) flagValue(flag ir.ModuleFlag) string {
+	switch {
+	case flag.Node != nil:
+		return p.carried(flag.Node)
+	case flag.Value != int64(int32(flag.Value)):
+		return fmt.Sprint("i64 ", flag.Value)
+	}
+	return fmt.Sprint("i32 ", flag.Value)
 }
 
 func (p *printer) metadataDefinitions() {
@@ -99,9 +112,13 @@ func (p *printer) attachments(v *ir.Value) {
 		}
 		p.str("}")
 	}
-	if flags := v.Flags & ir.LoopFlags; flags != 0 {
+	assertions := p.assertions[v]
+	hasOwnNode := slices.ContainsFunc(assertions, func(a ir.Attachment) bool { return a.Name == "llvm.loop" })
+	if flags := v.Flags & ir.LoopFlags; flags != 0 && !hasOwnNode {
 		p.str(", !llvm.loop ").str(p.loop(flags))
 	}
+	p.attached(", ", assertions)
+	p.attached(", ", v.Metadata())
 }
 
 func (p *printer) aliasTag(tag *ir.AliasTag) string {

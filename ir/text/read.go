@@ -41,6 +41,7 @@ func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
 		scratch:   ir.AtEnd(scratch.NewBlock("")),
 		types:     map[string]*typeDefinition{},
 		functions: map[*ir.Func]*function{},
+		carrier:   carrier{declaresScopes: map[*ir.Func]bool{}},
 	}
 	r.read()
 	if isFromFirstRelease(source) {
@@ -78,6 +79,7 @@ type reader struct {
 	debug        debugReader
 	dwarfVersion int
 	functions    map[*ir.Func]*function
+	carrier
 
 	body
 	locals nameTable[ir.Value] // of the body, whose memory the next one uses again
@@ -108,6 +110,7 @@ func (r *reader) read() {
 	r.checkBlocksDefined()
 	r.attachAliasTags()
 	r.attachAnnotations()
+	r.dropAnnotationStrings()
 	r.moduleFlags()
 	r.verify()
 	r.debug.reader = r
@@ -120,6 +123,7 @@ func (r *reader) read() {
 	if r.module.Unit != nil {
 		r.module.Unit.DwarfVersion = r.dwarfVersion
 	}
+	r.attachCarried()
 }
 
 func (r *reader) verify() {
@@ -159,6 +163,9 @@ func (r *reader) index() []entity {
 			r.next()
 			r.checkNew(r.nodes.get(first.text) == nil, first)
 			r.nodes.set(first.text, &node{offset: r.tok.start})
+			if first.text != "" && !isDigit(first.text[0]) {
+				r.listNames = append(r.listNames, first.text)
+			}
 		case first.kind == wordToken && first.text == "attributes":
 			number := r.expect(hashName).text
 			r.expect('=')
@@ -220,7 +227,9 @@ func (r *reader) entityHead() func() {
 	case first.kind == comdatName:
 		r.next()
 		r.expectWord("comdat")
-		r.expectWord("any")
+		if !r.acceptWord("any") {
+			r.fail("only comdats of the kind 'any' are supported")
+		}
 	case first.text == "define" || first.text == "declare":
 		return r.functionHead(first.text == "define")
 	case first.text == "source_filename":
@@ -230,20 +239,9 @@ func (r *reader) entityHead() func() {
 		r.expectWord("asm")
 		r.module.Asm += r.expect(stringToken).text + "\n"
 	default:
-		property := r.expect(wordToken)
-		r.expect('=')
-		value := r.expect(stringToken)
-		if property.text == "triple" && !suitsTarget(value.text) {
-			r.failAt(value.start, "unsupported target '%s': gocc compiles only for %s", value.text, triple)
-		}
+		r.targetProperty()
 	}
 	return nil
-}
-
-// suitsTarget reports whether IR for a triple follows the System V ABI of x86-64, or no ABI in particular.
-func suitsTarget(triple string) bool {
-	architecture, system, _ := strings.Cut(triple, "-")
-	return slices.Contains([]string{"", "unknown", "x86_64", "amd64"}, architecture) && !strings.Contains(system, "windows")
 }
 
 // symbolPrefix reads linkage, visibility and the like into g.
@@ -349,6 +347,8 @@ func (r *reader) placement(g *ir.Global) bool {
 			r.debug.attached = append(r.debug.attached, debugAttachment{node: n, global: g})
 		case kind == "prof" && g.Func != nil:
 			r.setEntryCount(g.Func, r.operands(n))
+		default:
+			r.carry(carriedNode{symbol: g, name: kind, node: n})
 		}
 	default:
 		return false
@@ -399,8 +399,9 @@ func (r *reader) specialVariable(name token) {
 // functionHead reads a function up to its body.
 func (r *reader) functionHead(hasBody bool) func() {
 	var prefix ir.Global
-	for r.accept(bangName) {
-		r.metadata()
+	var attached []carriedNode
+	for r.is(bangName) {
+		attached = append(attached, carriedNode{name: r.next().text, node: r.metadata()})
 	}
 	r.symbolPrefix(&prefix)
 	attrs := ir.Attributes{Convention: r.callingConvention(), Result: r.paramAttrs()}
@@ -434,6 +435,13 @@ func (r *reader) functionHead(hasBody bool) func() {
 	})
 	f := r.module.NewFunc(name.text, ir.FuncType(result, types, variadic))
 	adopt(&f.Global, &prefix)
+	for _, c := range attached {
+		c.symbol = &f.Global
+		r.carry(c)
+	}
+	if variadic && attrs.Convention == ir.ColdConvention {
+		r.failAt(name.start, "a variadic function cannot be coldcc")
+	}
 	f.UnnamedAddr = r.unnamedAddr()
 	for r.placement(&f.Global) || r.funcAttr(&attrs) {
 	}
@@ -445,13 +453,12 @@ func (r *reader) functionHead(hasBody bool) func() {
 	return func() { r.functionBody(r.functions[f], name, names) }
 }
 
-// callingConvention reads one, if it is there. The C convention stands in for those
-// that promise nothing of their own, given that callers and callees are changed alike.
+// callingConvention reads one, if it is there.
 func (r *reader) callingConvention() ir.Convention {
 	if i := r.acceptOneOf(conventionNames); i >= 0 {
 		return ir.Convention(i)
 	}
-	if r.acceptOneOf([]string{"fastcc", "coldcc", "x86_64_sysvcc"}) < 0 && strings.HasSuffix(r.word(), "cc") {
+	if !r.acceptWord("x86_64_sysvcc") && strings.HasSuffix(r.word(), "cc") {
 		r.fail("unsupported calling convention '%s'", r.word())
 	}
 	return ir.CConvention

@@ -1,6 +1,10 @@
 package text
 
-import "gocc/ir"
+import (
+	"strings"
+
+	"gocc/ir"
+)
 
 // A group is a numbered list of attributes.
 type group struct {
@@ -40,10 +44,11 @@ func (r *reader) paramAttrs() (a ir.ParamAttrs) {
 		case "captures":
 			r.next()
 			a.Flags |= r.captures()
-		case "allocalign", "allocptr", "dead_on_return", "dead_on_unwind", "dereferenceable_or_null", "immarg",
+		case "allocalign", "allocptr", "dead_on_return", "dead_on_unwind", "dereferenceable_or_null",
 			"initializes", "noext", "nofpclass", "nofree", "range", "writable":
+			a.Others += r.otherAttribute()
+		case "immarg":
 			r.next()
-			r.skipParentheses()
 		case "alignstack", "byref", "inalloca", "inreg", "nest", "preallocated", "swiftasync", "swifterror", "swiftself":
 			r.fail("the attribute '%s' is not supported", w)
 		default:
@@ -55,6 +60,28 @@ func (r *reader) paramAttrs() (a ir.ParamAttrs) {
 			a.Flags |= flag
 		}
 	}
+}
+
+// otherAttribute reads an attribute that gocc only carries, and returns it after a space, with LLVM's spacing.
+func (r *reader) otherAttribute() string {
+	var b strings.Builder
+	b.WriteString(" " + r.next().text)
+	if !r.is('(') {
+		return b.String()
+	}
+	start := r.tok.start
+	r.skip()
+	end := r.tok.start
+	r.detour(start, func() {
+		for previous := endOfFile; r.tok.start < end; {
+			if previous == ',' || previous == wordToken && r.is(wordToken) {
+				b.WriteByte(' ')
+			}
+			b.WriteString(r.source[r.tok.start:r.tok.end])
+			previous = r.next().kind
+		}
+	})
+	return b.String()
 }
 
 // captures reads the operand of captures(...), and returns what is left of a promise.
@@ -112,9 +139,13 @@ func (r *reader) funcAttr(a *ir.Attributes) bool {
 		a.Memory |= ir.NoMemory &^ (ir.NoHiddenRead | ir.NoHiddenWrite)
 	case "inaccessiblemem_or_argmemonly":
 		a.Memory |= ir.NoOtherRead | ir.NoOtherWrite
-	case "allockind", "builtin", "convergent", "disable_sanitizer_instrumentation", "nocallback",
-		"nocreateundeforpoison", "noduplicate", "nosanitize_bounds",
-		"nosanitize_coverage", "optdebug", "speculatable", "vscale_range":
+	case "allockind", "builtin", "convergent", "disable_sanitizer_instrumentation", "jumptable", "nocallback",
+		"nocreateundeforpoison", "nodivergencesource", "noduplicate", "nosanitize_bounds",
+		"nosanitize_coverage", "optdebug", "optforfuzzing", "skipprofile", "speculatable", "vscale_range":
+		a.Others += r.otherAttribute()
+		return true
+	case "presplitcoroutine":
+		r.fail("coroutines are supported only once LLVM has split them, which clang does at every level unless its passes are disabled")
 	default:
 		flag := funcAttrs.find(w)
 		if flag == 0 {

@@ -87,7 +87,7 @@ func (r *reader) callee() *ir.Value {
 	if !r.acceptWord("asm") {
 		return r.value(ir.Ptr)
 	}
-	asm := ir.InlineAsm{SideEffect: r.acceptWord("sideeffect"), AlignStack: r.acceptWord("alignstack")}
+	asm := ir.InlineAsm{SideEffect: r.acceptWord("sideeffect"), AlignStack: r.acceptWord("alignstack"), IntelSyntax: r.acceptWord("inteldialect")}
 	if r.word() != "" {
 		r.fail("'%s' assembly is not supported", r.word())
 	}

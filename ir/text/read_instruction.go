@@ -267,7 +267,7 @@ func (r *reader) memoryInstruction(op ir.Op) *ir.Value {
 	case ir.OpCmpXchg:
 		v = b.CmpXchg(r.pointer(), r.nextOperand(), r.nextOperand(), ordering(), ordering())
 	case ir.OpAtomicRMW:
-		v = b.AtomicRMW(choice(r, ir.RMWXchg, ir.RMWFSub, "a supported atomic operation"), r.pointer(), r.nextOperand(), ordering())
+		v = b.AtomicRMW(choice(r, ir.RMWXchg, ir.RMWFMin, "a supported atomic operation"), r.pointer(), r.nextOperand(), ordering())
 	}
 	if atomic {
 		v.Ordering = ordering()

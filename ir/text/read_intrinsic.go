@@ -8,6 +8,13 @@ import (
 	"gocc/ir/internal/intrinsic"
 )
 
+const scopeDeclaration = "llvm.experimental.noalias.scope.decl"
+
+// hintIntrinsics have no result, and no effect on this machine.
+var hintIntrinsics = []string{
+	scopeDeclaration, "llvm.clear_cache", "llvm.donothing", "llvm.fake.use", "llvm.invariant.end", "llvm.pseudoprobe", "llvm.var.annotation",
+}
+
 // stemOf returns the name of an intrinsic without its type suffixes.
 func stemOf(name string) string {
 	for {
@@ -27,11 +34,20 @@ func (r *reader) intrinsic(name token, c *callSite) *ir.Value {
 		r.declareIntrinsic(c)
 		return nil
 	}
-	if strings.HasPrefix(stem, "llvm.dbg.") || stem == "llvm.experimental.noalias.scope.decl" || stem == "llvm.donothing" {
+	if stem == scopeDeclaration {
+		r.declaresScopes[r.function.Func] = true
+	}
+	if strings.HasPrefix(stem, "llvm.dbg.") || slices.Contains(hintIntrinsics, stem) {
 		r.skipParentheses()
 		for r.funcAttr(&c.attrs) {
 		}
 		return nil
+	}
+	if stem == "llvm.allow.runtime.check" || stem == "llvm.allow.ubsan.check" {
+		r.skipParentheses()
+		for r.funcAttr(&c.attrs) {
+		}
+		return r.identity(ir.ConstBool(true)) // no check is left out for being hot
 	}
 	if operation, ok := strings.CutPrefix(stem, ir.OpConstrained.String()+"."); ok {
 		return r.constrained(name, operation, c)
@@ -65,7 +81,7 @@ func (r *reader) intrinsic(name token, c *callSite) *ir.Value {
 	if op, ok := opcodes()[stem]; ok {
 		v = r.opcodeIntrinsic(op, c)
 	} else {
-		v = r.expandedIntrinsic(strings.TrimPrefix(stem, "llvm."), c)
+		v = r.expansionOf(strings.TrimPrefix(stem, "llvm."), c.signature.Result, c).expand()
 	}
 	if v == nil {
 		r.failAt(name.start, "unsupported intrinsic '@%s' of type '%s'", name.text, c.signature)
@@ -103,73 +119,6 @@ func (r *reader) opcodeIntrinsic(op ir.Op, c *callSite) *ir.Value {
 	return v
 }
 
-// expandedIntrinsic builds the equivalent of an intrinsic that has no opcode,
-// or returns nil if there is none.
-func (r *reader) expandedIntrinsic(name string, c *callSite) *ir.Value {
-	b, args, t := &r.build, c.args, c.signature.Result
-	switch name {
-	case "threadlocal.address", "launder.invariant.group", "strip.invariant.group":
-		if len(args) == 1 {
-			return r.identity(args[0])
-		}
-	case "invariant.start":
-		return r.identity(ir.Poison(t))
-	case "ptrmask":
-		if len(args) == 2 {
-			cleared := b.Binary(ir.OpAnd, 0, b.Cast(ir.OpPtrToInt, args[0], ir.I64), b.Not(args[1]))
-			return b.GEP(0, ir.I8, args[0], b.Binary(ir.OpSub, 0, ir.Zero(ir.I64), cleared))
-		}
-	case "sin", "cos", "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "exp", "exp2", "exp10",
-		"log", "log2", "log10", "pow", "ldexp", "roundeven", "lround", "llround", "lrint", "llrint":
-		if len(args) > 0 {
-			suffix, ok := map[*ir.Type]string{ir.Float: "f", ir.Double: "", ir.X86FP80: "l"}[args[0].Type]
-			return r.libraryCall(name+suffix, ok, c)
-		}
-	case "vector.reduce.fmax", "vector.reduce.fmin":
-		if len(args) == 1 && args[0].Type.IsVector() {
-			return r.extremeLane(map[bool]ir.Op{true: ir.OpMaxNum, false: ir.OpMinNum}[name == "vector.reduce.fmax"], args[0], c.flags)
-		}
-	case "experimental.cttz.elts":
-		if len(args) == 2 && args[0].Type.IsVector() && args[0].Type.Elem.IsInt() && t.IsInt() {
-			return r.firstSetLane(args[0], t)
-		}
-	case "powi":
-		helper, ok := map[*ir.Type]string{ir.Float: "__powisf2", ir.Double: "__powidf2", ir.X86FP80: "__powixf2"}[t]
-		return r.libraryCall(helper, ok, c)
-	}
-	return nil
-}
-
-// extremeLane combines the lanes of vector by op, which is minnum or maxnum.
-func (r *reader) extremeLane(op ir.Op, vector *ir.Value, flags ir.Flags) *ir.Value {
-	b := &r.build
-	result := b.ExtractElement(vector, ir.ConstInt(ir.I64, 0))
-	for i := 1; i < vector.Type.Len; i++ {
-		result = b.Binary(op, flags, result, b.ExtractElement(vector, ir.ConstInt(ir.I64, int64(i))))
-	}
-	return result
-}
-
-// firstSetLane returns the index of the first lane that is not zero, or the number of lanes, as a value of type t.
-func (r *reader) firstSetLane(vector *ir.Value, t *ir.Type) *ir.Value {
-	b, first := &r.build, ir.ConstInt(t, int64(vector.Type.Len))
-	for i := int64(vector.Type.Len) - 1; i >= 0; i-- {
-		lane := b.ExtractElement(vector, ir.ConstInt(ir.I64, i))
-		first = b.Select(b.Cmp(ir.NE, lane, ir.Zero(lane.Type)), ir.ConstInt(t, i), first)
-	}
-	return first
-}
-
-// libraryCall calls a math function, whose errno nobody reads, if it exists.
-func (r *reader) libraryCall(name string, exists bool, c *callSite) *ir.Value {
-	g := r.module.Lookup(name)
-	if !exists || g != nil && g.IsLocal() {
-		return nil
-	}
-	if g == nil {
-		g = &r.module.NewFunc(name, c.signature).Global
-	}
-	v := r.build.Call(c.signature, g.Address(), c.args...)
-	v.SetCallAttrs(ir.Attributes{Func: ir.NoUnwind | ir.WillReturn, Memory: ir.NoMemory})
-	return v
+func (r *reader) expansionOf(name string, result *ir.Type, c *callSite) *expansion {
+	return &expansion{Builder: &r.build, r: r, name: name, args: c.args, t: result, flags: c.flags}
 }

@@ -14,11 +14,14 @@ type node struct {
 	kind     string // of a specialized node
 	fieldsAt int    // where its fields are
 	fields   fields // once they have been read
+
+	isTuple, isString, isDistinct bool
+	carried                       *ir.Metadata // once it has been needed
 }
 
 // metadata reads a metadata operand, but not the numbered nodes it refers to.
 func (r *reader) metadata() *node {
-	r.acceptWord("distinct")
+	isDistinct := r.acceptWord("distinct")
 	switch {
 	case r.is(bangName) && isDigit(r.tok.text[0]):
 		n := r.nodes.get(r.tok.text)
@@ -37,11 +40,11 @@ func (r *reader) metadata() *node {
 	case !r.accept('!'):
 		return &node{value: r.constant(r.valueType())}
 	case r.is(stringToken):
-		return &node{text: r.next().text}
+		return &node{text: r.next().text, isString: true}
 	}
 	r.nest()
 	defer r.unnest()
-	n := new(node)
+	n := &node{isTuple: true, isDistinct: isDistinct}
 	r.expect('{')
 	r.list('}', func() { n.operands = append(n.operands, r.metadata()) })
 	return n
@@ -54,6 +57,7 @@ func (r *reader) operands(n *node) []*node {
 		r.detour(offset, func() {
 			read := r.metadata()
 			n.operands, n.kind, n.fieldsAt = read.operands, read.kind, read.fieldsAt
+			n.isTuple, n.isDistinct = read.isTuple, read.isDistinct
 		})
 	}
 	return n.operands
@@ -67,8 +71,7 @@ func (n *node) integer() (int64, bool) {
 	return n.value.Int(), true
 }
 
-// attachment reads "!kind node" and gives it to v, which may be nil. Whatever
-// is not understood is a hint, and is dropped.
+// attachment reads "!kind node" and gives it to v, which may be nil. Whatever is not understood is carried.
 func (r *reader) attachment(v *ir.Value) {
 	kind := r.expect(bangName).text
 	if kind == "dbg" && v != nil {
@@ -84,11 +87,26 @@ func (r *reader) attachment(v *ir.Value) {
 	case kind == "prof":
 		r.setWeights(v, r.operands(n))
 	case kind == "llvm.loop" && v.Op.IsTerminator():
-		for _, property := range r.operands(n) {
-			if operands := r.operands(property); len(operands) > 0 {
-				v.Flags = withLoopProperty(v.Flags, operands[0].text, operands[len(operands)-1])
-			}
+		r.loopProperties(v, n)
+	default:
+		r.carry(carriedNode{instr: v, name: kind, node: n})
+	}
+}
+
+// loopProperties gives a latch the flags that its loop's node stands for, and the node too if they do not say it all.
+func (r *reader) loopProperties(latch *ir.Value, loop *node) {
+	saysMore := false
+	for _, property := range r.operands(loop) {
+		operands := r.operands(property)
+		if len(operands) == 0 || property == loop {
+			continue
 		}
+		name := operands[0].text
+		latch.Flags = withLoopProperty(latch.Flags, name, operands[len(operands)-1])
+		saysMore = saysMore || name != loopLanes && loopProperties.find(name) == 0
+	}
+	if saysMore {
+		r.carry(carriedNode{instr: latch, name: "llvm.loop", node: loop})
 	}
 }
 
@@ -127,7 +145,7 @@ func (r *reader) setEntryCount(f *ir.Func, operands []*node) {
 	}
 }
 
-// moduleFlags keeps the entries of !llvm.module.flags that are numbers.
+// moduleFlags reads !llvm.module.flags.
 func (r *reader) moduleFlags() {
 	list := r.nodes.get("llvm.module.flags")
 	if list == nil {
@@ -141,7 +159,9 @@ func (r *reader) moduleFlags() {
 		merge, hasRule := parts[0].integer()
 		value, isNumber := parts[2].integer()
 		switch key := parts[1].text; {
-		case !hasRule || !isNumber || key == debugVersionKey:
+		case !hasRule || key == debugVersionKey:
+		case !isNumber:
+			r.module.SetFlag(ir.ModuleFlag{Key: key, Node: r.carriedMetadata(parts[2]), Merge: ir.FlagMerge(merge)})
 		case key == dwarfVersionKey:
 			r.dwarfVersion = int(value)
 		default:

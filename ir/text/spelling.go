@@ -70,7 +70,10 @@ var funcAttrs = words[ir.FuncAttrs]{
 	{"sspstrong", ir.StackProtectStrong}, {"strictfp", ir.StrictFP}, {"uwtable", ir.UnwindTable}, {"willreturn", ir.WillReturn},
 }
 
-var conventionNames = []string{ir.CConvention: "ccc", ir.Win64: "win64cc", ir.PreserveNone: "preserve_nonecc", ir.PreserveMost: "preserve_mostcc"}
+var conventionNames = []string{
+	ir.CConvention: "ccc", ir.Win64: "win64cc", ir.PreserveNone: "preserve_nonecc", ir.PreserveMost: "preserve_mostcc",
+	ir.PreserveAll: "preserve_allcc", ir.FastConvention: "fastcc", ir.ColdConvention: "coldcc",
+}
 
 var paramFlags = words[ir.ParamFlags]{
 	{"noalias", ir.NoAlias}, {"noundef", ir.NoUndef}, {"nonnull", ir.NonNull},

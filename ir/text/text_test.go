@@ -55,7 +55,7 @@ func printed(t testing.TB, m *ir.Module) string {
 }
 
 func TestReadAndPrint(t *testing.T) {
-	for input, golden := range map[string]string{"canonical.ll": "canonical.ll", "debug.ll": "debug.ll", "llvm14.ll": "llvm14.golden"} {
+	for input, golden := range map[string]string{"canonical.ll": "canonical.ll", "carried.ll": "carried.ll", "debug.ll": "debug.ll", "llvm14.ll": "llvm14.golden"} {
 		got := printed(t, mustParse(t, readFile(t, "testdata/"+input)))
 		if *update && input != golden {
 			if err := os.WriteFile("testdata/"+golden, []byte(got), 0o666); err != nil {

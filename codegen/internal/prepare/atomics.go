@@ -81,7 +81,7 @@ func combine(b *ir.Builder, op ir.RMWOp, old, operand *ir.Value) *ir.Value {
 	}
 	return b.Binary([...]ir.Op{
 		ir.RMWAdd: ir.OpAdd, ir.RMWSub: ir.OpSub, ir.RMWAnd: ir.OpAnd, ir.RMWOr: ir.OpOr, ir.RMWXor: ir.OpXor, ir.RMWFAdd: ir.OpFAdd, ir.RMWFSub: ir.OpFSub,
-		ir.RMWMax: ir.OpSMax, ir.RMWMin: ir.OpSMin, ir.RMWUMax: ir.OpUMax, ir.RMWUMin: ir.OpUMin,
+		ir.RMWMax: ir.OpSMax, ir.RMWMin: ir.OpSMin, ir.RMWUMax: ir.OpUMax, ir.RMWUMin: ir.OpUMin, ir.RMWFMax: ir.OpMaxNum, ir.RMWFMin: ir.OpMinNum,
 	}[op], 0, old, operand)
 }
 

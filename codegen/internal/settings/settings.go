@@ -20,6 +20,7 @@ const (
 	ProtectorBuffer = "stack-protector-buffer-size"
 	ZeroRegisters   = "zero-call-used-regs"
 	NoJumpTables    = "no-jump-tables"
+	NoTailCalls     = "disable-tail-calls"
 	StackRealign    = "stackrealign"
 	VectorWidth     = "prefer-vector-width"
 	// NeededVectorWidth is the width of the widest vector that the source has. Without it, that may be any.
@@ -95,6 +96,12 @@ func RealignsStack(f *ir.Func) bool {
 // AllowsJumpTables reports whether a switch in f may become an indirect jump.
 func AllowsJumpTables(f *ir.Func) bool {
 	value, _ := f.Attrs.Strings.Lookup(NoJumpTables)
+	return value != "true"
+}
+
+// AllowsTailCalls reports whether f may leave its frame before a call that does not demand it.
+func AllowsTailCalls(f *ir.Func) bool {
+	value, _ := f.Attrs.Strings.Lookup(NoTailCalls)
 	return value != "true"
 }
 

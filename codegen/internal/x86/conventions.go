@@ -38,8 +38,17 @@ var conventions = [...]convention{
 		integers: []mir.Reg{r12, r13, r14, r15, rdi, rsi, rdx, rcx, r8, r9, r11, rax}, vectors: numVectorArguments,
 		saved: 1 << rbp, scratch: r10,
 	},
-	ir.PreserveMost: {integers: integerArguments[:], vectors: numVectorArguments, saved: generalRegisters &^ (1 << r11), scratch: r11},
+	ir.PreserveMost:   {integers: integerArguments[:], vectors: numVectorArguments, saved: generalRegisters &^ (1 << r11), scratch: r11},
+	ir.PreserveAll:    {integers: integerArguments[:], vectors: numVectorArguments, saved: generalRegisters&^(1<<r11) | lowerVectorRegisters, scratch: r11},
+	ir.FastConvention: {integers: integerArguments[:], vectors: numVectorArguments, saved: calleeSaved, scratch: r11},
+	ir.ColdConvention: {integers: integerArguments[:], vectors: numVectorArguments, saved: generalRegisters&^(1<<rax) | lowerVectorRegisters, scratch: rax},
 }
+
+// isStandard reports whether c is the C convention, under whatever name.
+func isStandard(c ir.Convention) bool { return c == ir.CConvention || c == ir.FastConvention }
+
+// savesArguments reports whether the callee gives back the registers that its arguments came in.
+func (c *convention) savesArguments() bool { return c.saved.Has(c.integers[0]) }
 
 func conventionOf(f *ir.Func) *convention { return &conventions[f.Attrs.Convention] }
 

@@ -263,7 +263,8 @@ func (p *printer) structors(list []ir.Structor, kind string) {
 		if s.Priority != defaultPriority {
 			name += fmt.Sprintf(".%05d", s.Priority)
 		}
-		p.line(".section ", name, `,"aw",@`, kind)
+		// If the linker discards the function's group, the entry must go with it.
+		p.namedSection(&ir.Global{Section: name, Comdat: s.Func.Comdat}, name, "", `"aw",@`+kind, false)
 		p.alignTo(8)
 		p.line(".quad ", symbolName(s.Func))
 	}

@@ -87,7 +87,7 @@ func (r *selector) emitAsm(v *ir.Value) []asmOutput {
 	}
 	pushed := s.pushX87Inputs()
 	ops, position := s.machineOperands()
-	ops = append(ops, mir.Operand{Kind: mir.Immediate, Ref: r.Symbol(mir.Symbol{Name: s.rewriteTemplate(asm.Template, position)})})
+	ops = append(ops, mir.Operand{Kind: mir.Immediate, Ref: r.Symbol(mir.Symbol{Name: s.spelling(asm, position)})})
 	// The assembly may make calls, or push, below the stack pointer.
 	r.F.Frame.Calls = r.F.Frame.Calls || asm.AlignStack
 	if v.Op == ir.OpCallBr {
@@ -553,10 +553,20 @@ func (o asmOutput) carrier() *ir.Type {
 	return ir.Float
 }
 
-// rewriteTemplate turns LLVM's template into a spelling over the machine operands.
-func (s *asmSelector) rewriteTemplate(template string, position []int) string {
+// spelling returns the assembly as a spelling over the machine operands.
+func (s *asmSelector) spelling(asm ir.InlineAsm, position []int) string {
+	if !asm.IntelSyntax {
+		return s.rewriteTemplate(asm, position)
+	}
+	// In this mode the assembler still takes registers with their prefix.
+	return ".intel_syntax noprefix\n\t" + s.rewriteTemplate(asm, position) + "\n\t.att_syntax"
+}
+
+// rewriteTemplate replaces the references and the alternatives in LLVM's template.
+func (s *asmSelector) rewriteTemplate(asm ir.InlineAsm, position []int) string {
 	var out strings.Builder
-	skipping := false // within an alternative for another syntax
+	template := asm.Template
+	skipping := false // within an alternative for another syntax; AT&T's comes first
 	for {
 		before, rest, found := strings.Cut(template, "$")
 		if !skipping {
@@ -568,10 +578,8 @@ func (s *asmSelector) rewriteTemplate(template string, position []int) string {
 		var reference string
 		template = rest[1:]
 		switch rest[0] {
-		case '(':
-			continue
-		case '|', ')':
-			skipping = rest[0] == '|'
+		case '(', '|', ')':
+			skipping = rest[0] == '(' && asm.IntelSyntax || rest[0] == '|' && !asm.IntelSyntax
 			continue
 		case '$':
 			reference = "$"
@@ -599,7 +607,7 @@ func (s *asmSelector) spellReference(reference string, position []int) string {
 	if err != nil || i < 0 || i >= len(s.operands) || len(modifier) > 1 || !strings.Contains("bhwkqxtgcnaPplHVz", modifier) || s.operands[i].isFlag {
 		s.fail("the template has no operand ${%s}", reference)
 	}
-	o := &s.operands[i]
+	o, isIntel := &s.operands[i], s.call.Arg(0).InlineAsm().IntelSyntax
 	switch {
 	case o.label:
 		successor := 1
@@ -611,6 +619,10 @@ func (s *asmSelector) spellReference(reference string, position []int) string {
 		return fmt.Sprintf("${%d:L}", successor)
 	case o.text != "":
 		return o.text
+	case isIntel && o.op.Kind == mir.Memory:
+		s.fail("an operand in memory is not supported in Intel syntax")
+	case isIntel && o.op.Kind == mir.Immediate && modifier != "n":
+		modifier = "c"
 	case modifier == "z" && o.t != nil:
 		return string(suffix("bwlq", sizeOf(o.t)))
 	case modifier == "" && o.op.Kind == mir.Register:

@@ -80,9 +80,9 @@ func (r *selector) tailCall(ret *ir.Value) *ir.Value {
 	switch own := r.F.IR.Attrs.Convention; {
 	case call == nil:
 		return nil
-	case call.CallAttrs().Convention != own: // the callee would not save what our caller expects
+	case conventions[call.CallAttrs().Convention].saved != conventions[own].saved: // the callee would not save what our caller expects
 		return nil
-	case own == ir.PreserveMost: // the epilogue would restore the registers of its arguments
+	case conventions[own].savesArguments(): // the epilogue would restore the registers of its arguments
 		return nil
 	case call.Has(ir.MustTail):
 		_, received := r.parameters()
@@ -260,7 +260,7 @@ func (r *selector) callTarget(c callSite, tail bool) mir.Operand {
 	default:
 		// Binding a symbol lazily keeps only the registers that the C convention needs.
 		g := c.callee.Global()
-		return r.externalTarget(symbolName(g), settings.BypassesPLT(g) || c.convention() != ir.CConvention)
+		return r.externalTarget(symbolName(g), settings.BypassesPLT(g) || !isStandard(c.convention()))
 	}
 	if tail {
 		// The epilogue restores the callee-saved registers.

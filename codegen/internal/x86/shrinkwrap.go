@@ -5,7 +5,6 @@ import (
 
 	"gocc/codegen/internal/machine"
 	"gocc/codegen/internal/settings"
-	"gocc/ir"
 	"gocc/mir"
 )
 
@@ -17,7 +16,7 @@ func (p framePass) framelessBlocks(f *mir.Func) []bool {
 	if !p.shrinkWraps || settings.PrefersSize(f.IR) || len(f.Blocks) == 1 || f.Frame.ReturnsTwice || f.Frame.Size >= pageSize {
 		return nil
 	}
-	if f.IR.Attrs.Convention != ir.CConvention {
+	if !isStandard(f.IR.Attrs.Convention) {
 		return nil
 	}
 	// An argument that outlives a call is first copied to a callee-saved register; that can wait.

@@ -143,6 +143,12 @@ func (d *disassembler) attributeNumber(name string, n uint64) {
 		d.str(", ret: ").captures(n & (1<<capturesBits - 1))
 	case "memory":
 		d.memory(n)
+	case "nofpclass":
+		d.str(floatClasses.join(n, " "))
+	case "allockind":
+		d.quoted(allocKinds.join(n, ","))
+	case "vscale_range":
+		d.uint(n >> allocSizeShift).str(", ").uint(n & allocSizeNoCount)
 	case "uwtable":
 		d.str(unwindTables.word(n))
 	default:

@@ -2,6 +2,7 @@ package bitcode
 
 import (
 	"fmt"
+	"math/big"
 	"slices"
 
 	"gocc/ir/internal/lexical"
@@ -241,8 +242,18 @@ func (d *disassembler) bounds(ops *operands, width uint64) {
 		return
 	}
 	counts := ops.next() // of the words of each end
-	d.wideInteger(ops.take(counts & (1<<32 - 1)))
-	d.str(", ").wideInteger(ops.take(counts >> 32))
+	d.bound(ops.take(counts&(1<<32-1)), width)
+	d.str(", ").bound(ops.take(counts>>32), width)
+}
+
+// bound prints an end of a wide range. The attribute is carried as it is spelled, so an i128 is in decimal, as LLVM has it.
+func (d *disassembler) bound(words operands, width uint64) {
+	if width != 128 {
+		d.wideInteger(words)
+		return
+	}
+	n := new(big.Int).Lsh(big.NewInt(signed(words.at(1))), 64)
+	d.str(n.Add(n, new(big.Int).SetUint64(uint64(signed(words.at(0))))).String())
 }
 
 // operatorOf returns the binary operator for operands of type t.

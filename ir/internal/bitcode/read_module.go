@@ -162,7 +162,8 @@ func (d *disassembler) ifunc(s *symbol) {
 
 func (d *disassembler) function(s *symbol) {
 	if s.body == nil {
-		d.str("declare").functionHead(s)
+		d.str("declare").attachments(" ", d.symbolAttachments[s.id])
+		d.functionHead(s)
 		return
 	}
 	d.body = &d.kept

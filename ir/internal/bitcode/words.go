@@ -1,5 +1,7 @@
 package bitcode
 
+import "strings"
+
 // This file holds the words of the assembly language that numbers stand for.
 
 // A vocabulary gives the word for each number, and back.
@@ -120,6 +122,13 @@ func (set flagSet) words(bits uint64, yield func(string)) {
 	}
 }
 
+// join spells bits with a separator between the words.
+func (set flagSet) join(bits uint64, separator string) string {
+	var list []string
+	set.words(bits, func(word string) { list = append(list, word) })
+	return strings.Join(list, separator)
+}
+
 const gepInBounds = 1
 
 var (
@@ -128,11 +137,16 @@ var (
 	signFlags     = flagSet{{"nneg", 1}}
 	fastMathFlags = flagSet{{"fast", 0xfe}, {"reassoc", 0x80}, {"nnan", 2}, {"ninf", 4}, {"nsz", 8}, {"arcp", 0x10}, {"contract", 0x20}, {"afn", 0x40}}
 	// Since there has been nusw, inbounds has implied it and set its bit.
-	gepFlags       = flagSet{{"inbounds", gepInBounds | 2}, {"inbounds", gepInBounds}, {"nusw", 2}, {"nuw", 4}}
-	tailFlags      = flagSet{{"musttail", callMustTail | callTail}, {"musttail", callMustTail}, {"tail", callTail}, {"notail", callNoTail}}
-	allocaFlags    = flagSet{{"inalloca", allocaInArguments}, {"swifterror", allocaSwiftError}}
-	asmFlags       = flagSet{{"sideeffect", 1}, {"alignstack", 2}, {"inteldialect", 4}, {"unwind", 8}}
-	captureFlags   = flagSet{{"address", 3}, {"address_is_null", 1}, {"provenance", 12}, {"read_provenance", 4}}
+	gepFlags     = flagSet{{"inbounds", gepInBounds | 2}, {"inbounds", gepInBounds}, {"nusw", 2}, {"nuw", 4}}
+	tailFlags    = flagSet{{"musttail", callMustTail | callTail}, {"musttail", callMustTail}, {"tail", callTail}, {"notail", callNoTail}}
+	allocaFlags  = flagSet{{"inalloca", allocaInArguments}, {"swifterror", allocaSwiftError}}
+	asmFlags     = flagSet{{"sideeffect", 1}, {"alignstack", 2}, {"inteldialect", 4}, {"unwind", 8}}
+	captureFlags = flagSet{{"address", 3}, {"address_is_null", 1}, {"provenance", 12}, {"read_provenance", 4}}
+	floatClasses = flagSet{
+		{"all", 0x3ff}, {"nan", 3}, {"snan", 1}, {"qnan", 2}, {"inf", 0x204}, {"ninf", 4}, {"pinf", 0x200}, {"zero", 0x60}, {"nzero", 0x20},
+		{"pzero", 0x40}, {"sub", 0x90}, {"nsub", 0x10}, {"psub", 0x80}, {"norm", 0x108}, {"nnorm", 8}, {"pnorm", 0x100},
+	}
+	allocKinds     = flagSet{{"alloc", 1}, {"realloc", 2}, {"free", 4}, {"uninitialized", 8}, {"zeroed", 0x10}, {"aligned", 0x20}}
 	sanitizerFlags = flagSet{{"no_sanitize_address", 1}, {"no_sanitize_hwaddress", 2}, {"sanitize_memtag", 4}, {"sanitize_address_dyninit", 8}}
 )
 

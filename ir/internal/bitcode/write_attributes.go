@@ -55,10 +55,36 @@ func (a *assembler) attribute(ops *operands) {
 	case name == "byval", name == "sret", name == "elementtype":
 		ops.add(attributeType, key, a.typeIDs[a.typ()])
 		a.expect(")")
+	case name == "range":
+		t := a.typ()
+		ops.add(attributeRange, key, t.n)
+		ops.add(a.bounds(t)...)
+		a.expect(")")
+	case name == "initializes":
+		t, count, ranges := &typ{n: 64}, uint64(0), operands{}
+		a.list(")", func() {
+			a.expect("(")
+			ranges.add(a.bounds(t)...)
+			a.expect(")")
+			count++
+		})
+		ops.add(attributeRangeList, key, count, t.n)
+		ops.add(ranges...)
 	default:
 		ops.add(attributeNumber, key, a.attributeNumber(name))
 		a.expect(")")
 	}
+}
+
+// bounds reads the two ends of a range of integers of type t.
+func (a *assembler) bounds(t *typ) operands {
+	low := a.integer(t, a.next()).ops
+	a.expect(",")
+	high := a.integer(t, a.next()).ops
+	if t.n <= 64 {
+		return slices.Concat(low, high)
+	}
+	return slices.Concat(operands{uint64(len(low)) | uint64(len(high))<<32}, low, high)
 }
 
 // terminatedText reads a string, and returns it with the zero that ends it in a record.
@@ -72,6 +98,25 @@ func (a *assembler) terminatedText() string {
 // attributeNumber reads what is in the parentheses of an attribute.
 func (a *assembler) attributeNumber(name string) uint64 {
 	switch name {
+	case "nofpclass":
+		if isNumber(a.tok) {
+			break
+		}
+		return a.flags(floatClasses)
+	case "allockind":
+		var bits uint64
+		kinds := strings.Split(a.quoted(), ",")
+		for _, f := range allocKinds {
+			bits |= bit(slices.Contains(kinds, f.word)) * f.bits
+		}
+		return bits
+	case "vscale_range":
+		least := a.count()
+		most := least
+		if a.accept(",") {
+			most = a.count()
+		}
+		return least<<allocSizeShift | most
 	case "allocsize":
 		size, count := a.count(), uint64(allocSizeNoCount)
 		if a.accept(",") {

@@ -121,10 +121,15 @@ func (a *assembler) variable(name, kind string, p prefix) record {
 	ops[variableSection], ops[variableComdat], ops[variableAlign] = a.placement(name)
 	a.accept(",")
 	ops[variableSanitizer] = a.flags(sanitizerFlags)
-	if pairs := a.attachments(); len(pairs) > 0 {
+	a.attachTo(name, a.attachments())
+	return record{moduleVariable, ops}
+}
+
+// attachTo gives a variable or a declaration its attachments.
+func (a *assembler) attachTo(name string, pairs operands) {
+	if len(pairs) > 0 {
 		a.listings = append(a.listings, record{metadataSymbolAttachment, append(operands{a.symbols.ids[name]}, pairs...)})
 	}
-	return record{moduleVariable, ops}
 }
 
 // placement reads a symbol's section, comdat and alignment, each with or without a comma after it.
@@ -157,6 +162,7 @@ func (a *assembler) alignment() uint64 {
 
 func (a *assembler) functionSymbol() {
 	isDeclaration := a.next() == "declare"
+	attached := a.attachments() // which only a declaration has here
 	p, convention := a.prefix(), a.optionalWord(conventions)
 	groups := a.appendGroup(nil, slotResult)
 	signature := &typ{code: typeFunction, elem: a.typ()}
@@ -184,6 +190,7 @@ func (a *assembler) functionSymbol() {
 		ops[functionPersonality] = a.constant(a.typ()) + 1
 	}
 	a.symbols.put(name, record{moduleFunction, ops})
+	a.attachTo(name, attached)
 	if !isDeclaration {
 		a.body(a.functionNamed(name), params)
 	}

@@ -26,6 +26,9 @@ func (TailCallElim) Name() string { return "tailcallelim" }
 type recursion struct{ call, operation *ir.Value }
 
 func (TailCallElim) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+	if disabled, _ := f.Attrs.Strings.Lookup("disable-tail-calls"); disabled == "true" {
+		return pass.PreserveAll()
+	}
 	calls, ok := frameFreeCalls(f)
 	if !ok {
 		return pass.PreserveAll()

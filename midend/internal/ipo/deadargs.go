@@ -58,7 +58,7 @@ func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool 
 	}
 	am.Function(f).Invalidate(pass.Preserve(analysis.CFG))
 	trim := func(attrs ir.Attributes) ir.Attributes {
-		trimmed := ir.Attributes{Func: attrs.Func, Memory: attrs.Memory, Convention: attrs.Convention, Strings: attrs.Strings}
+		trimmed := ir.Attributes{Func: attrs.Func, Memory: attrs.Memory, Convention: attrs.Convention, Strings: attrs.Strings, Others: attrs.Others}
 		if result != ir.Void {
 			trimmed.Result = attrs.Result
 		}

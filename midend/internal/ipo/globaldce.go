@@ -21,7 +21,11 @@ func (GlobalDCE) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 		}
 	}
 	symbol.Pinned(m, mark)
+	comdats := map[string][]*ir.Global{}
 	for _, g := range m.Globals() {
+		if g.Comdat != "" {
+			comdats[g.Comdat] = append(comdats[g.Comdat], g)
+		}
 		if !g.IsDiscardable() && !g.IsDeclaration() {
 			mark(g)
 		}
@@ -29,6 +33,11 @@ func (GlobalDCE) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 	for len(work) > 0 {
 		g := work[len(work)-1]
 		work = work[:len(work)-1]
+		// The linker may keep this module's copy of a group for all modules, so that must be whole.
+		for _, member := range comdats[g.Comdat] {
+			mark(member)
+		}
+		delete(comdats, g.Comdat)
 		if g.Init != nil {
 			g.Init.References(mark)
 		} else if g.Func != nil && !g.IsDeclaration() {
