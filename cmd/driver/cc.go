@@ -36,6 +36,7 @@ func CC(args []string, plugins ...Plugin) int {
 			session.Trace, session.DryRun = os.Stderr, o.dryRun
 			say(os.Stderr, "%s\n", o.banner())
 		}
+		o.pipeline.explore.reserve(session)
 		b := build{o, session}
 		return b.run()
 	})

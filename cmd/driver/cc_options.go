@@ -354,9 +354,6 @@ func (o *ccOptions) finish() error {
 			return errors.New("-E or -x is required when the input is standard input")
 		}
 	}
-	if page := o.pipeline.explore.path; page != "" && filepath.Clean(page) == filepath.Clean(o.output) {
-		return fmt.Errorf("-o and --explore both name '%s'", page)
-	}
 	if o.emitIR && o.stopAt == linked {
 		return errors.New("-emit-llvm needs -S or -c, and so does -emit-bitcode")
 	}

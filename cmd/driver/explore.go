@@ -20,6 +20,7 @@ import (
 type exploreOptions struct {
 	path      string
 	functions []string
+	write     func(func(io.Writer) error) error // the only way to the file
 }
 
 func (o *exploreOptions) flags() []flags.Flag {
@@ -38,6 +39,13 @@ func (o *exploreOptions) setPath(_, path string) error {
 	}
 	o.path = path
 	return nil
+}
+
+// reserve keeps every other output from the page's file, under whatever name.
+func (o *exploreOptions) reserve(session *toolchain.Session) {
+	if o.path != "" {
+		o.write = session.Reserve(o.path, "--explore")
+	}
 }
 
 // startExploring records what happens to m from now on, if that was asked for.
@@ -61,7 +69,9 @@ func (c *compilation) startExploring(title string, m *ir.Module, sources ...sour
 		text, _ := os.ReadFile(name)
 		return string(text)
 	}
-	if c.recorder, err = explore.NewRecorder(title, m, read, c.explore.functions); err != nil {
+	files := explore.Sources{Read: read, Directives: c.rep.Sources.LineDirectives()}
+	c.recorder, err = explore.NewRecorder(title, m, files, c.explore.functions)
+	if err != nil {
 		return err
 	}
 	for name, description := range map[string]string{ // of the passes that no table has under these names

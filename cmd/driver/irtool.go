@@ -60,6 +60,7 @@ func (t *irTool) compile(work func(*compilation, *ir.Module) error) error {
 		}
 		t.sources = append(t.sources, source{displayName(path), text})
 	}
+	t.explore.reserve(t.session)
 	c := t.newCompilation(t.session, os.Stderr, &diag.Reporter{Color: wantsColor()}, t.jobs)
 	err := guard(func() error {
 		modules := slices.Clone(t.sources)

@@ -280,7 +280,7 @@ func (c *compilation) run(stage string, pipeline pass.ModulePass, m *ir.Module, 
 func (c *compilation) finish() error {
 	err := cmp.Or(c.rep.Flush(c.stderr), c.watcher.Report())
 	if err == nil && c.recorder != nil {
-		err = c.session.WriteFile(c.explore.path, c.recorder.Write)
+		err = c.explore.write(c.recorder.Write)
 	}
 	return err
 }

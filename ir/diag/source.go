@@ -7,6 +7,7 @@
 package diag
 
 import (
+	"iter"
 	"math"
 	"slices"
 	"sort"
@@ -116,6 +117,20 @@ func (s *Sources) SetLine(p Pos, name string, line int, system bool) {
 	f := s.fileOf(p)
 	offset := uint32(p - f.base)
 	f.marks = append(f.marks, lineMark{offset, name, line - f.lineOf(offset) - 1, system})
+}
+
+// LineDirectives yields the line after each #line directive: where it is written, and what it is called.
+func (s *Sources) LineDirectives() iter.Seq2[Position, Position] {
+	return func(yield func(written, called Position) bool) {
+		for _, f := range s.files {
+			for _, mark := range f.marks[1:] {
+				line := f.lineOf(mark.offset) + 1
+				if !yield(Position{File: f.marks[0].name, Line: line}, Position{File: mark.name, Line: line + mark.delta}) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // AddMacro records a macro whose replacement tokens are at the given positions.

@@ -65,6 +65,13 @@ func (n *Names) Instr(v *ir.Value) string {
 	return string(p.out)
 }
 
+// Header returns the line that opens f, the function that n names, without its brace or metadata.
+func (n *Names) Header(f *ir.Func) string {
+	p := printer{names: n}
+	p.header(f)
+	return string(p.out)
+}
+
 // nameAt tolerates IR that is broken, which is when it most needs printing.
 func nameAt(names []string, id int32) string {
 	if int(id) >= len(names) || names[id] == "" {

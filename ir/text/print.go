@@ -265,9 +265,21 @@ func (p *printer) appending(name string, entries []*ir.Value, suffix string) {
 }
 
 func (p *printer) function(f *ir.Func) {
+	if f.Entry() == nil {
+		p.header(f)
+	} else {
+		p.names, p.assertions = NamesOf(f), f.Assertions()
+		p.header(f)
+		p.attached(" ", f.Metadata)
+		p.body(f)
+	}
+	p.str("\n")
+}
+
+// header prints what comes before a function's body.
+func (p *printer) header(f *ir.Func) {
 	defined := f.Entry() != nil
 	if defined {
-		p.names, p.assertions = NamesOf(f), f.Assertions()
 		p.str("define ")
 	} else {
 		p.str("declare").attached(" ", f.Metadata)
@@ -297,10 +309,7 @@ func (p *printer) function(f *ir.Func) {
 		if f.Personality != nil {
 			p.str(" personality ").typed(f.Personality)
 		}
-		p.attached(" ", f.Metadata)
-		p.body(f)
 	}
-	p.str("\n")
 }
 
 func (p *printer) body(f *ir.Func) {

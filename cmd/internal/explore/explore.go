@@ -4,10 +4,7 @@
 package explore
 
 import (
-	"embed"
 	"fmt"
-	"html/template"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -19,21 +16,21 @@ import (
 
 const (
 	// maxInstrs bounds the size at the start of the functions that are shown without
-	// being asked for. It keeps a page to a few megabytes.
-	maxInstrs = 10_000
+	// being asked for. It admits a file of some ten thousand lines, whose page takes seconds to write.
+	maxInstrs = 100_000
 	// functionOverhead is how many instructions take as much room as the steps of one function.
 	functionOverhead = 50
 )
 
 // A Recorder gathers one page.
 type Recorder struct {
-	page      page
-	lines     map[line]int
-	blocks    map[string]int
-	read      func(file string) string
-	only      []string
-	room      int                    // for how many more instructions
-	functions map[*ir.Func]*function // nil for one that is not shown
+	page       page
+	sources    Sources
+	files      map[string]*sourceFile
+	renumbered []*sourceFile // those with #line directives
+	only       []string
+	room       int                    // for how many more instructions
+	functions  map[*ir.Func]*function // nil for one that is not shown
 
 	open    []string    // the managers that are running, from the stage inward
 	listed  []int       // the places on the page of the first of those, which have run a pass that is shown
@@ -41,30 +38,38 @@ type Recorder struct {
 	started time.Time
 }
 
-// NewRecorder starts a page about m, whose source files read returns, or "" for one that
-// is missing. It shows the functions that only names, or if that is nil as many as will fit.
-func NewRecorder(title string, m *ir.Module, read func(file string) string, only []string) (*Recorder, error) {
+// NewRecorder starts a page about m. It shows the functions that only names, or if that is nil as many as will fit.
+func NewRecorder(title string, m *ir.Module, sources Sources, only []string) (*Recorder, error) {
 	for _, wanted := range only {
 		if g := m.Lookup(wanted); g == nil || g.Func == nil || g.IsDeclaration() {
 			return nil, fmt.Errorf("%s defines no function '%s' to explore", title, wanted)
 		}
 	}
-	r := &Recorder{lines: map[line]int{}, blocks: map[string]int{}, read: read, only: only, room: maxInstrs, functions: map[*ir.Func]*function{}}
+	r := &Recorder{sources: sources, files: map[string]*sourceFile{}, only: only, room: maxInstrs, functions: map[*ir.Func]*function{}}
 	r.page = page{Title: title, Passes: map[string]passInfo{}, Files: map[string]*sourceFile{}}
-	rank := func(f *ir.Func) int {
-		switch file := fileOf(f); {
-		case file == m.SourceFile:
-			return 0
-		case !strings.HasSuffix(file, ".h"):
-			return 1
-		}
-		return 2
+	r.renumbered = r.renumberedFiles()
+	ranks := map[*ir.Func]int{}
+	for f := range m.Funcs() {
+		ranks[f] = rank(r.fileOf(f), m)
 	}
-	for _, f := range slices.SortedStableFunc(m.Funcs(), func(a, b *ir.Func) int { return rank(a) - rank(b) }) {
+	for _, f := range slices.SortedStableFunc(m.Funcs(), func(a, b *ir.Func) int { return ranks[a] - ranks[b] }) {
 		r.consider(f)
 	}
 	return r, nil
 }
+
+// rank puts the file that was compiled before those that were linked with it, and headers last.
+func rank(file string, m *ir.Module) int {
+	switch {
+	case file == m.SourceFile:
+		return 0
+	case !isHeader(file):
+		return 1
+	}
+	return 2
+}
+
+func isHeader(file string) bool { return strings.HasSuffix(file, ".h") }
 
 // consider shows a function that is new to the recorder, if it is wanted and there is room.
 func (r *Recorder) consider(f *ir.Func) {
@@ -74,12 +79,13 @@ func (r *Recorder) consider(f *ir.Func) {
 	// What a pass derives from a function has its name and a suffix.
 	stem, _, _ := strings.Cut(f.Name(), ".")
 	size := f.NumValues() + functionOverhead
-	switch r.functions[f] = nil; {
+	r.functions[f] = nil
+	switch {
 	case slices.Contains(r.only, f.Name()), slices.Contains(r.only, stem), r.only == nil && size <= r.room:
 		r.room -= size
-		fn := &function{Name: f.Name(), File: fileOf(f), Steps: []*step{}, ir: f, cached: map[string]bool{}}
-		fn.source = r.sourceFile(fn.File)
-		fn.record(r.snapshotIR(fn))
+		fn := &function{Name: f.Name(), File: r.fileOf(f), ir: f, cached: map[string]bool{}, lineIndex: map[line]int{}, blockIndex: map[string]int{}}
+		fn.source, fn.InHeader, fn.Steps = r.sourceFile(fn.File), isHeader(fn.File), []*step{}
+		fn.record(fn.snapshotIR())
 		r.functions[f], r.page.Functions = fn, append(r.page.Functions, fn)
 	case r.only == nil:
 		r.page.Omitted = append(r.page.Omitted, f.Name())
@@ -182,17 +188,23 @@ func (r *Recorder) after(e pass.Event, preserved pass.Preserved) {
 	if e.Container {
 		r.open = r.open[:len(r.open)-1]
 		r.listed = r.listed[:min(len(r.listed), len(r.open))]
+		if _, isModule := e.Unit.(*ir.Module); isModule {
+			for _, fn := range r.page.Functions {
+				fn.deduced = nil // no walk over the components is under way
+			}
+		}
 		return
 	}
 	elapsed := time.Since(r.started)
 	for _, f := range r.shown(e.Unit) {
 		fn := r.functions[f]
+		hasNewAttrs := fn.noteDeduced(e.Unit)
 		switch machine, isMachine := e.Unit.(*mir.Func); {
-		case !preserved.Changed():
+		case !preserved.Changed() && !hasNewAttrs:
 		case isMachine && len(machine.Blocks) > 0:
-			fn.record(r.snapshotMachine(fn, machine))
+			fn.record(fn.snapshotMachine(machine))
 		case !isMachine && f.Entry() != nil:
-			fn.record(r.snapshotIR(fn))
+			fn.record(fn.snapshotIR())
 		}
 	}
 	m, _ := e.Unit.(*ir.Module)
@@ -207,6 +219,21 @@ func (r *Recorder) after(e pass.Event, preserved pass.Preserved) {
 			r.consider(f)
 		}
 	}
+}
+
+// noteDeduced keeps the attributes that have been deduced for the function, and reports whether they are new. So that
+// components can run in parallel, they reach the function itself only after the last, and would seem a later pass's work.
+func (fn *function) noteDeduced(unit any) bool {
+	c, ok := unit.(*pass.Component)
+	if !ok {
+		return false
+	}
+	attrs, ok := pass.Summary[ir.Attributes](c, fn.ir)
+	if !ok || fn.deduced != nil && attrs.Equal(*fn.deduced) {
+		return false
+	}
+	fn.deduced = &attrs
+	return true
 }
 
 func (r *Recorder) analysis(e pass.Event, name string, what pass.AnalysisEvent) {
@@ -259,7 +286,7 @@ func (r *Recorder) data(e pass.Event, data any) {
 		}
 		switch data := data.(type) {
 		case mir.Allocation:
-			fn.step.Allocation = r.allocation(fn, e.Unit.(*mir.Func), data)
+			fn.step.Allocation = fn.allocation(e.Unit.(*mir.Func), data)
 		case mir.Listing:
 			fn.recordListing(data)
 			fn.step.Prints = true
@@ -279,31 +306,4 @@ func isWithin(loc ir.Loc, f *ir.Func) bool {
 		loc = loc.Scope.InlinedAt
 	}
 	return loc.Scope != nil && f.Loc.Scope != nil && loc.Scope.Subprogram == f.Loc.Scope.Subprogram
-}
-
-//go:embed page
-var assets embed.FS
-
-// Write writes the page.
-func (r *Recorder) Write(w io.Writer) error {
-	for _, file := range r.page.Files {
-		file.excerpt()
-	}
-	var style, script []byte
-	for _, name := range []string{"style.css", "dom.js", "rows.js", "diff.js", "layout.js", "graph.js", "views.js", "main.js"} {
-		text, err := assets.ReadFile("page/" + name)
-		if err != nil {
-			return err
-		}
-		if strings.HasSuffix(name, ".css") {
-			style = text
-		} else {
-			script = append(script, text...)
-		}
-	}
-	t, err := template.ParseFS(assets, "page/page.html")
-	if err != nil {
-		return err
-	}
-	return t.Execute(w, map[string]any{"Page": &r.page, "Style": template.CSS(style), "Script": template.JS(script)})
 }

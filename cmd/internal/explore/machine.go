@@ -19,14 +19,14 @@ type allocation struct {
 	Ranges []liveRange `json:"ranges"`
 }
 
-func (r *Recorder) allocation(fn *function, f *mir.Func, ranges mir.Allocation) *allocation {
+func (fn *function) allocation(f *mir.Func, ranges mir.Allocation) *allocation {
 	numbers := map[*mir.Instr]int{}
 	for _, b := range f.Blocks {
 		for i := range b.Instrs {
 			numbers[&b.Instrs[i]] = len(numbers)
 		}
 	}
-	shown := &allocation{Code: r.snapshotMachine(fn, f), Ranges: []liveRange{}}
+	shown := &allocation{Code: fn.snapshotMachine(f), Ranges: []liveRange{}}
 	for _, live := range ranges {
 		place := ""
 		if live.Place != mir.NoReg {
@@ -37,7 +37,7 @@ func (r *Recorder) allocation(fn *function, f *mir.Func, ranges mir.Allocation) 
 	return shown
 }
 
-var dataDirective = regexp.MustCompile(`^\.(byte|short|long|quad|zero)\b`)
+var dataDirective = regexp.MustCompile(`^\.(byte|short|word|int|long|quad|zero|ascii|asciz|string)\b`)
 
 // recordListing keeps the lines of a function's assembly, but for the directives that make no bytes.
 func (fn *function) recordListing(listing mir.Listing) {
@@ -48,8 +48,12 @@ func (fn *function) recordListing(listing mir.Listing) {
 			loc = marks[0].Loc
 		}
 		code := codeLine{line: line{Text: strings.TrimSpace(text)}, start: offset, end: offset + len(text)}
-		switch offset = code.end; {
+		offset = code.end
+		switch {
 		case text[0] != '\t':
+		case code.Text == ".cfi_endproc":
+			loc = ir.Loc{} // the tables and constants that follow belong to no one line
+			continue
 		case strings.HasPrefix(code.Text, ".") && !dataDirective.MatchString(code.Text):
 			continue
 		default:

@@ -6,8 +6,7 @@ import (
 	"gocc/mir"
 )
 
-// This file is the data that the page is given, as JSON. Most of a function stays
-// the same across a pass, so lines and blocks are kept once and named by index.
+// This file is the data that the page is given, as JSON.
 
 type page struct {
 	Title     string                 `json:"title"`
@@ -15,8 +14,6 @@ type page struct {
 	Passes    map[string]passInfo    `json:"passes"`
 	Managers  []manager              `json:"managers"`
 	Functions []*function            `json:"functions"`
-	Lines     []line                 `json:"lines"`
-	Blocks    []block                `json:"blocks"`
 	Omitted   []string               `json:"omitted"`
 }
 
@@ -32,20 +29,36 @@ type manager struct {
 }
 
 type function struct {
-	Name      string     `json:"name"`
-	File      string     `json:"file"`
-	Steps     []*step    `json:"steps"`
-	Snapshots []snapshot `json:"snapshots"`
-	Code      []codeLine `json:"code,omitempty"`
+	Name     string  `json:"name"`
+	File     string  `json:"file"`
+	InHeader bool    `json:"inHeader,omitempty"`
+	Changes  int     `json:"changes"`
+	Drawn    *string `json:"drawn,omitempty"` // the kind of its first drawing
+	Packed   []byte  `json:"packed"`          // the history, which the page unpacks when the function is chosen
+
+	history    `json:"-"`
+	lineIndex  map[line]int
+	blockIndex map[string]int
 
 	ir       *ir.Func
 	source   *sourceFile
 	assembly string
+	deduced  *ir.Attributes // those that it is about to get
 	names    stableNames
 	numbers  map[*mir.Block]int // of its machine blocks, which keep them when they are laid out anew
 	early    []string           // the analyses that an adaptor has computed for the next step
 	cached   map[string]bool    // the analyses that hold
 	step     *step              // the one that is running
+}
+
+// A history is what happened to a function. Most of it stays the same across
+// a pass, so lines and blocks are kept once and named by index.
+type history struct {
+	Steps     []*step    `json:"steps"`
+	Snapshots []snapshot `json:"snapshots"`
+	Lines     []line     `json:"lines"`
+	Blocks    []block    `json:"blocks"`
+	Code      []codeLine `json:"code,omitempty"`
 }
 
 // A step is one run of a pass that could have changed the function.

@@ -62,56 +62,56 @@ func (s *stableNames) apply(f *ir.Func) (restore func()) {
 	}
 }
 
-func (r *Recorder) line(fn *function, text string, loc ir.Loc) int {
+func (fn *function) line(text string, loc ir.Loc) int {
 	l := line{text, fn.source.lineOf(loc)}
-	i, ok := r.lines[l]
+	i, ok := fn.lineIndex[l]
 	if !ok {
-		i = len(r.page.Lines)
-		r.lines[l], r.page.Lines = i, append(r.page.Lines, l)
+		i = len(fn.Lines)
+		fn.lineIndex[l], fn.Lines = i, append(fn.Lines, l)
 	}
 	return i
 }
 
 // block adds b, which is node id of a graph with the given loops.
-func (r *Recorder) block(b block, id int32, loops *graph.Forest) int {
+func (fn *function) block(b block, id int32, loops *graph.Forest) int {
 	if i := loops.Innermost[id]; i != graph.None {
 		b.Depth, b.IsHeader = int(loops.Loops[i].Depth), loops.Loops[i].Header == id
 	}
 	key := fmt.Sprint(b)
-	i, ok := r.blocks[key]
+	i, ok := fn.blockIndex[key]
 	if !ok {
-		i = len(r.page.Blocks)
-		r.blocks[key], r.page.Blocks = i, append(r.page.Blocks, b)
+		i = len(fn.Blocks)
+		fn.blockIndex[key], fn.Blocks = i, append(fn.Blocks, b)
 	}
 	return i
 }
 
-func (r *Recorder) snapshotIR(fn *function) snapshot {
+func (fn *function) snapshotIR() snapshot {
 	f := fn.ir
 	defer fn.names.apply(f)()
-	names := text.NamesOf(f)
-	var params []string
-	for _, param := range f.Params {
-		params = append(params, param.Type.String()+" "+names.Value(param))
+	if fn.deduced != nil {
+		defer func(own ir.Attributes) { f.Attrs = own }(f.Attrs)
+		f.Attrs = *fn.deduced
 	}
-	s := snapshot{Head: r.line(fn, fmt.Sprintf("define %s @%s(%s)", f.Type.Result, f.Name(), strings.Join(params, ", ")), f.Loc)}
+	names := text.NamesOf(f)
+	s := snapshot{Head: fn.line(names.Header(f), f.Loc)}
 	cfg, _ := f.CFG()
 	loops := cfg.Loops(cfg.Dominators(f.Entry().ID))
 	for b := range f.Blocks() {
 		shown := block{Name: b.Name}
 		for v := range b.Instrs() {
-			shown.Lines = append(shown.Lines, r.line(fn, strings.Join(strings.Split(names.Instr(v), "\n"), ""), v.Loc))
+			shown.Lines = append(shown.Lines, fn.line(strings.ReplaceAll(names.Instr(v), "\n", ""), v.Loc))
 		}
 		for _, succ := range b.Succs() {
 			shown.Succs = append(shown.Succs, succ.Name)
 		}
-		s.Blocks = append(s.Blocks, r.block(shown, b.ID, loops))
+		s.Blocks = append(s.Blocks, fn.block(shown, b.ID, loops))
 	}
 	return s
 }
 
-func (r *Recorder) snapshotMachine(fn *function, f *mir.Func) snapshot {
-	s := snapshot{Machine: true, Head: r.line(fn, "machine-function "+f.IR.Name(), f.IR.Loc)}
+func (fn *function) snapshotMachine(f *mir.Func) snapshot {
+	s := snapshot{Machine: true, Head: fn.line("machine-function "+f.IR.Name(), f.IR.Loc)}
 	cfg := f.CFG()
 	loops := cfg.Loops(cfg.Dominators(0))
 	if fn.numbers == nil {
@@ -133,9 +133,9 @@ func (r *Recorder) snapshotMachine(fn *function, f *mir.Func) snapshot {
 			if i == len(b.Instrs)-1 && shown.Succs != nil {
 				text += " -> " + strings.Join(shown.Succs, ", ")
 			}
-			shown.Lines = append(shown.Lines, r.line(fn, text, b.Instrs[i].Loc))
+			shown.Lines = append(shown.Lines, fn.line(text, b.Instrs[i].Loc))
 		}
-		s.Blocks = append(s.Blocks, r.block(shown, b.ID, loops))
+		s.Blocks = append(s.Blocks, fn.block(shown, b.ID, loops))
 	}
 	return s
 }

@@ -25,6 +25,7 @@ type Session struct {
 	mu         sync.Mutex
 	running    map[*os.Process]chan struct{} // closed when the process has ended
 	unfinished map[string]bool
+	reserved   map[string]string // for each path, what it is kept for
 	tempDir    string
 	temps      int
 	signals    chan os.Signal
@@ -32,7 +33,7 @@ type Session struct {
 
 // NewSession returns a session that handles interrupts until it is closed.
 func NewSession() *Session {
-	s := &Session{running: map[*os.Process]chan struct{}{}, unfinished: map[string]bool{}, signals: make(chan os.Signal, 1)}
+	s := &Session{running: map[*os.Process]chan struct{}{}, unfinished: map[string]bool{}, reserved: map[string]string{}, signals: make(chan os.Signal, 1)}
 	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(sig) {
 			signal.Notify(s.signals, sig)
@@ -98,9 +99,40 @@ func (s *Session) TempFile(name string) (string, error) {
 	return filepath.Join(s.tempDir, fmt.Sprint(s.temps, "-", filepath.Base(name))), nil
 }
 
+// Reserve makes it an error to produce the file at path, by any name, except through the function that it returns.
+// It must be called before the session is shared.
+func (s *Session) Reserve(path, purpose string) func(write func(io.Writer) error) error {
+	s.reserved[path] = purpose
+	return func(write func(io.Writer) error) error { return s.writeFile(path, write) }
+}
+
+func (s *Session) checkReserved(path string) error {
+	for reserved, purpose := range s.reserved {
+		// A file that does not exist yet is known by its directory and its name.
+		if sameFile(path, reserved) || filepath.Base(path) == filepath.Base(reserved) && sameFile(filepath.Dir(path), filepath.Dir(reserved)) {
+			return fmt.Errorf("an output and %s both name '%s'", purpose, reserved)
+		}
+	}
+	return nil
+}
+
+// sameFile reports whether two paths lead to one file or directory.
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
 // Produce calls create, which makes the file at path. The file is removed in
 // the end unless create succeeds.
 func (s *Session) Produce(path string, create func() error) error {
+	if err := s.checkReserved(path); err != nil {
+		return err
+	}
+	return s.produce(path, create)
+}
+
+func (s *Session) produce(path string, create func() error) error {
 	if s.DryRun {
 		return create()
 	}
@@ -118,6 +150,13 @@ func (s *Session) Produce(path string, create func() error) error {
 
 // WriteFile produces the file at path, or standard output if that is "-".
 func (s *Session) WriteFile(path string, write func(io.Writer) error) error {
+	if err := s.checkReserved(path); err != nil {
+		return err
+	}
+	return s.writeFile(path, write)
+}
+
+func (s *Session) writeFile(path string, write func(io.Writer) error) error {
 	switch {
 	case s.DryRun:
 		return nil
@@ -133,7 +172,7 @@ func (s *Session) WriteFile(path string, write func(io.Writer) error) error {
 	if err != nil {
 		return describe("open output file", "'"+path+"'", err)
 	}
-	return s.Produce(path, func() error {
+	return s.produce(path, func() error {
 		err := write(f)
 		if closeErr := f.Close(); err == nil {
 			err = closeErr

@@ -2,44 +2,64 @@
 // The state of the page is in its address, so that a link opens the same view.
 
 const $ = id => document.getElementById(id);
-let state = {};
+let page, state = {};
 
-for (const fn of page.functions ?? []) {
-  fn.steps.unshift({pass: 'input', isInput: true, after: 0});
-  let before = fn.snapshots[0];
-  for (const step of fn.steps) {
-    step.before = before;
-    before = step.after = fn.snapshots[step.after];
-    step.busy = step.isInput || step.before !== step.after || Boolean(step.remarks ?? step.drawing ?? step.removed ?? step.prints);
+// unpack gives a function its history, in which lines, blocks and snapshots have replaced their indices.
+async function unpack(fn) {
+  const bytes = Uint8Array.from(atob(fn.packed), c => c.charCodeAt(0));
+  const text = new Blob([bytes]).stream().pipeThrough(new DecompressionStream('gzip'));
+  const {steps, snapshots, lines, blocks, code} = await new Response(text).json();
+  for (const block of blocks) block.lines = block.lines.map(i => lines[i]);
+  for (const snapshot of [...snapshots, ...steps.flatMap(step => step.allocation?.code ?? [])]) {
+    snapshot.head = lines[snapshot.head];
+    snapshot.blocks = snapshot.blocks.map(i => blocks[i]);
   }
+  steps.unshift({pass: 'input', isInput: true, after: 0});
+  let before = snapshots[0];
+  for (const step of steps) {
+    step.before = before;
+    step.after = snapshots[step.after];
+    step.busy = step.isInput || step.before !== step.after || Boolean(step.remarks ?? step.drawing ?? step.removed ?? step.prints);
+    step.growth = before.machine === step.after.machine && before !== step.after ? sizeOf(step.after) - sizeOf(before) : 0;
+    before = step.after;
+  }
+  Object.assign(fn, {steps, snapshots, code});
 }
 
-// The page opens on the function to which most happens.
-const busiest = page.functions?.reduce((most, fn) => fn.snapshots.length > most.snapshots.length ? fn : most);
+const unpacked = fn => fn.unpacking ??= unpack(fn);
+const readQuery = () => new URLSearchParams(location.hash.slice(1));
 
-function readState() {
-  const query = new URLSearchParams(location.hash.slice(1));
-  const fn = page.functions.find(f => f.name === query.get('function')) ?? busiest;
+// chosenFunction is the one that the address names, or else that of the user's own to which most happens.
+function chosenFunction() {
+  const name = readQuery().get('function'), own = page.functions.filter(fn => !fn.inHeader);
+  const busiest = (own.length > 0 ? own : page.functions).reduce((most, fn) => fn.changes > most.changes ? fn : most);
+  return page.functions.find(fn => fn.name === name) ?? busiest;
+}
+
+function readState(fn) {
+  const query = readQuery();
   // A link written by hand may give a pass's name for its number.
   const wanted = query.get('step'), view = query.get('view');
   const step = /^\d+$/.test(wanted) ? Number(wanted) : fn.steps.findIndex(s => s.busy && s.pass === wanted);
   const missing = [
     query.has('function') && fn.name !== query.get('function') && `function '${query.get('function')}'`,
     wanted !== null && !fn.steps[step] && `step '${wanted}' that changes ${fn.name}`,
-    view !== null && !viewKeys.includes(view) && `view '${view}'`,
+    view !== null && !viewKeys().includes(view) && `view '${view}'`,
   ].find(Boolean);
-  return {fn, missing, step: fn.steps[step] ? step : 0, view: viewKeys.includes(view) ? view : 'diff', line: Number(query.get('line')) || 0, all: query.has('all')};
+  return {fn, missing, step: fn.steps[step] ? step : 0, view: viewKeys().includes(view) ? view : 'diff', line: Number(query.get('line')) || 0, all: query.has('all')};
 }
+
+const addressOf = ({fn, step, view, line, all}) => '#' + new URLSearchParams({function: fn.name, step, view, ...line && {line}, ...all && {all: 1}});
 
 // go makes a choice, which Back undoes. A run of steps by the keyboard counts as one.
 function go(change, byKey = false) {
-  const {fn, step, view, line, all} = {...state, ...change};
-  const address = '#' + new URLSearchParams({function: fn.name, step, view, ...line && {line}, ...all && {all: 1}});
+  const address = addressOf({...state, ...change});
   if (byKey && history.state?.byKey) history.replaceState({byKey}, '', address);
   else history.pushState({byKey}, '', address);
   render();
 }
 
+const isMidend = stage => stage.name.startsWith('Midend');
 const isListed = i => state.all || state.fn.steps[i].busy || i === state.step;
 
 function drawPipeline(isFirst) {
@@ -47,7 +67,7 @@ function drawPipeline(isFirst) {
   const boxOf = index => {
     if (!boxes.has(index)) {
       const {name, parent} = page.managers[index];
-      const kind = parent >= 0 ? 'manager' : name.startsWith('Midend') ? 'stage' : 'stage backend';
+      const kind = parent >= 0 ? 'manager' : isMidend(page.managers[index]) ? 'stage' : 'stage backend';
       boxes.set(index, html('div', {class: kind}, html('div', {class: 'label'}, parent >= 0 ? name + ' pass manager' : name)));
       (parent >= 0 ? boxOf(parent) : root).append(boxes.get(index));
     }
@@ -58,7 +78,7 @@ function drawPipeline(isFirst) {
     if (!isListed(i)) return;
     const info = page.passes[step.pass] ?? {}, box = step.isInput ? root : boxOf(step.manager);
     if (info.part && info.part !== part && box.closest('.backend')) box.append(html('div', {class: 'part'}, part = info.part));
-    const growth = step.before.machine === step.after.machine ? sizeOf(step.after) - sizeOf(step.before) : 0;
+    const {growth} = step;
     box.append(html('button', {
       class: step.busy ? 'pass' : 'pass idle', style: step.isInput ? '--accent: var(--faint); margin-bottom: 0.4rem' : undefined,
       'aria-current': i === state.step, title: info.description, click: () => go({step: i}),
@@ -95,17 +115,20 @@ function reveal(selector) {
 }
 
 function render() {
+  if (!page?.functions) return;
+  const fn = chosenFunction(), packed = [fn, ...views[readQuery().get('view')]?.needs?.(fn) ?? []].find(f => !f.steps);
+  if (packed) return unpacked(packed).then(render); // by which time another may have been chosen
   const previous = state, focused = document.activeElement.closest('#tabs, #pipeline');
-  state = readState();
-  const {fn, view, line} = state, step = fn.steps[state.step];
+  state = readState(fn);
+  const {view, line} = state, step = fn.steps[state.step];
   $('function').value = fn.name;
   $('all').checked = state.all;
-  $('tabs').replaceChildren(...viewKeys.map(key =>
+  $('tabs').replaceChildren(...viewKeys().map(key =>
     html('button', {'aria-current': key === view, 'data-view': key, click: () => go({view: key})}, nameOfView(key))));
   drawPipeline(fn !== previous.fn);
   focused?.querySelector('[aria-current="true"]').focus({preventScroll: true}); // its button has been made anew
   drawSummary(step);
-  if (fn !== previous.fn || view !== previous.view || state.step !== previous.step) {
+  if (fn !== previous.fn || view !== previous.view || state.step !== previous.step && !views[view].ignoresStep) {
     const top = view === 'cache' && previous.view === view ? $('view').scrollTop : 0;
     watcher.disconnect();
     $('view').replaceChildren(views[view].draw(fn, step));
@@ -120,42 +143,45 @@ function render() {
 }
 
 function onKey(event) {
-  if (event.altKey || event.ctrlKey || event.metaKey || event.target === $('function')) return;
+  if (event.altKey || event.ctrlKey || event.metaKey || !state.fn || event.target.matches('select, textarea, [type="text"]')) return;
   const down = {ArrowDown: 1, ArrowUp: -1}[event.key], right = {ArrowRight: 1, ArrowLeft: -1}[event.key];
   if (down) {
     let step = state.step + down;
     while (state.fn.steps[step] && !isListed(step)) step += down;
     if (state.fn.steps[step]) go({step}, true);
   } else if (right) {
-    go({view: viewKeys.at((viewKeys.indexOf(state.view) + right) % viewKeys.length)});
+    const keys = viewKeys();
+    go({view: keys.at((keys.indexOf(state.view) + right) % keys.length)});
   } else {
     return;
   }
   event.preventDefault();
 }
 
-function start() {
-  fill($('function'), {change: e => go({fn: page.functions[e.target.selectedIndex], step: 0, line: 0})},
-    page.functions.map(f => html('option', {}, f.name)));
-  $('all').addEventListener('change', e => go({all: e.target.checked}));
-  $('view').addEventListener('click', e => {
-    const line = Number(e.target.closest('[data-source]')?.dataset.source);
-    if (line) go({line: line === state.line ? 0 : line});
-  });
-  addEventListener('keydown', onKey);
-  addEventListener('hashchange', render);
-  render();
+// show makes the page show what a recorder gathered.
+function show(data) {
+  page = data;
+  $('function').replaceChildren(...Map.groupBy(page.functions ?? [], fn => fn.file).entries().map(([label, functions]) =>
+    html('optgroup', {label}, functions.map(fn => html('option', {value: fn.name}, fn.name)))));
+  $('omitted').replaceChildren(page.omitted ? html('details', {},
+    html('summary', {}, `${page.omitted.length} functions are left out, to keep the page small`),
+    html('p', {}, 'Name one with --explore-func=NAME: ' + page.omitted.join(', '))) : '');
+  if (page.functions) return render();
+  state = {};
+  for (const id of ['tabs', 'pipeline', 'summary']) $(id).replaceChildren();
+  $('view').replaceChildren(note('There is no function to show.'));
 }
 
+$('function').addEventListener('change', e => go({fn: page.functions.find(fn => fn.name === e.target.value), step: 0, line: 0}));
+$('all').addEventListener('change', e => state.fn && go({all: e.target.checked}));
+$('view').addEventListener('click', e => {
+  const line = Number(e.target.closest('[data-source]')?.dataset.source);
+  if (line) go({line: line === state.line ? 0 : line});
+});
+addEventListener('keydown', onKey);
+addEventListener('hashchange', render);
 $('theme').addEventListener('click', () => {
   const {style} = document.documentElement;
   const isDark = style.colorScheme ? style.colorScheme === 'dark' : matchMedia('(prefers-color-scheme: dark)').matches;
   style.colorScheme = isDark ? 'light' : 'dark';
 });
-if (page.omitted) {
-  $('omitted').append(html('details', {},
-    html('summary', {}, `${page.omitted.length} functions are left out, to keep the page small`),
-    html('p', {}, 'Name one with --explore-func=NAME: ' + page.omitted.join(', '))));
-}
-if (page.functions) start();
-else $('view').append(note('There is no function to show.'));

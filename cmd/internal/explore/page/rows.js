@@ -20,7 +20,7 @@ function drawChunk(chunk) {
 function chunks(items, draw) {
   const all = [];
   for (let i = 0; i < items.length; i += CHUNK_ROWS) {
-    const part = items.slice(i, i + CHUNK_ROWS), chunk = html('div', {class: 'chunk', style: `height: ${1.45 * part.length}em`});
+    const part = items.slice(i, i + CHUNK_ROWS), chunk = html('div', {class: 'chunk', style: `height: ${part.length}lh`});
     undrawn.set(chunk, {items: part, draw});
     watcher.observe(chunk);
     all.push(chunk);

@@ -1,20 +1,17 @@
 
-const page = JSON.parse(document.getElementById('data').textContent);
-
 // A larger graph is not drawn, so that the page stays quick.
 const MAX_GRAPH_NODES = 1000;
 
-const blocksOf = snapshot => snapshot.blocks.map(i => page.blocks[i]);
-const sizeOf = snapshot => blocksOf(snapshot).reduce((n, b) => n + b.lines.length, 0);
+const sizeOf = snapshot => snapshot.blocks.reduce((n, b) => n + b.lines.length, 0);
 const levelOf = snapshot => snapshot.machine ? 'machine IR' : 'IR';
 
 // linesOf returns the text of a snapshot, as {t, s} for text and source line.
 function linesOf(snapshot) {
-  const body = blocksOf(snapshot).flatMap(b => [
+  const body = snapshot.blocks.flatMap(b => [
     {t: b.name + ':', block: b.name},
-    ...b.lines.map(i => ({t: '  ' + page.lines[i].t, s: page.lines[i].s})),
+    ...b.lines.map(({t, s}) => ({t: '  ' + t, s})),
   ]);
-  return [page.lines[snapshot.head], ...body];
+  return [snapshot.head, ...body];
 }
 
 // row shows a line. Given the line that it replaces, or that replaces it, it marks the words that the other lacks.
@@ -37,16 +34,24 @@ const assemblyOf = fn => column('Assembly and bytes', chunks(fn.code, row));
 function diffView(fn, {before, after, prints}) {
   if (prints) return html('div', {class: 'columns'}, listing(levelOf(after), after), assemblyOf(fn));
   if (before === after) return listing(levelOf(after), after);
-  const a = linesOf(before), b = linesOf(after);
+  return difference(`${levelOf(before)} before`, linesOf(before), `${levelOf(after)} after`, linesOf(after));
+}
+
+// difference shows the lines a and b side by side, each under its heading.
+function difference(headingA, a, headingB, b) {
   const pairs = align(a.map(line => line.t), b.map(line => line.t)).map(([i, j]) => ({old: a[i], now: b[j]}));
   const isChanged = ({old, now}) => old?.t !== now?.t;
   const draw = pair => {
     const {old, now, folded} = pair;
-    if (folded) return html('button', {class: 'fold', click: e => e.target.replaceWith(...chunks(folded, draw))}, `${folded.length} unchanged lines`);
+    const unfold = ({target}) => {
+      target.replaceWith(...chunks(folded, draw));
+      $('view').focus({preventScroll: true}); // the button had it
+    };
+    if (folded) return html('button', {class: 'fold', click: unfold}, `${folded.length} unchanged lines`);
     return html('div', {class: 'pair'}, isChanged(pair) ? [row(old, 'removed', now), row(now, 'added', old)] : [row(old), row(now)]);
   };
   return html('div', {class: 'code'},
-    html('div', {class: 'pair titles'}, title(`${levelOf(before)} before`), title(`${levelOf(after)} after`)),
+    html('div', {class: 'pair titles'}, title(headingA), title(headingB)),
     chunks(foldUnchanged(pairs, isChanged), draw));
 }
 
@@ -54,7 +59,7 @@ const tooLarge = (n, what) => note(`There are ${n} ${what} here, which is too ma
 
 function graphView(fn, {after}) {
   if (after.blocks.length > MAX_GRAPH_NODES) return tooLarge(after.blocks.length, 'blocks');
-  const code = listing(levelOf(after), after), blocks = blocksOf(after), index = new Map(blocks.map((b, i) => [b.name, i]));
+  const code = listing(levelOf(after), after), {blocks} = after, index = new Map(blocks.map((b, i) => [b.name, i]));
   const show = block => {
     drawWhere(code, line => line.block === block.name);
     const label = [...code.querySelectorAll('[data-block]')].find(r => r.dataset.block === block.name);
@@ -69,8 +74,8 @@ function graphView(fn, {after}) {
 
 // drawingView shows what the chosen pass drew, or else what the first to draw anything did.
 function drawingView(fn, chosen) {
-  const {pass, drawing, before} = chosen.drawing ? chosen : firstDrawing(fn) ?? {};
-  if (!drawing) return note(`Nothing was drawn for ${fn.name}, but there is a drawing for ${page.functions.find(firstDrawing).name}.`);
+  const {pass, drawing, before} = chosen.drawing ? chosen : fn.steps.find(s => s.drawing) ?? {};
+  if (!drawing) return note(`Nothing was drawn for ${fn.name}, but there is a drawing for ${firstDrawn().name}.`);
   if (drawing.nodes.length > MAX_GRAPH_NODES) return tooLarge(drawing.nodes.length, 'nodes');
   const graph = drawGraph(drawing.title, drawing.nodes.map(n => ({
     lines: n.Lines ?? [], edges: (n.Edges ?? []).map(e => ({to: e.To, label: e.Label})).filter(e => drawing.nodes[e.to]), shade: n.Marked ? 2 : 0,
@@ -95,18 +100,19 @@ function cacheView(fn, chosen) {
 }
 
 function sourceView(fn, {after}) {
-  const start = page.lines[fn.snapshots[0].head].s, {lines} = page.files[fn.file];
-  const source = Object.entries(lines).map(([number, text]) => [
-    number > 1 && lines[number - 1] === undefined && html('div', {class: 'row gap'}, '⋮'),
-    html('div', {class: Number(number) === start ? 'row start' : 'row', 'data-source': number}, html('span', {class: 'number'}, number), html('span', {class: 'text'}, text)),
-  ]);
+  const start = fn.snapshots[0].head.s, {lines} = page.files[fn.file];
+  const source = Object.entries(lines).map(([number, t]) => ({t, s: Number(number)}));
+  const draw = ({t, s}) => [
+    s > 1 && lines[s - 1] === undefined && html('div', {class: 'row gap'}, '⋮'),
+    html('div', {class: s === start ? 'row start' : 'row', 'data-source': s}, html('span', {class: 'number'}, String(s)), html('span', {class: 'text'}, t)),
+  ];
+  const pane = column(source.length > 0 ? `${fn.file}: choose a line` : 'The source was not found.', chunks(source, draw));
+  drawWhere(pane, line => line.s === start);
   const stage = (machine, name) => {
     const snapshot = Boolean(after.machine) === machine ? after : fn.snapshots.findLast(s => Boolean(s.machine) === machine);
     return snapshot && listing(snapshot === after ? `${name[0].toUpperCase() + name.slice(1)} after this pass` : `Final ${name}`, snapshot);
   };
-  return html('div', {class: 'columns'},
-    column(source.length > 0 ? `${fn.file}: choose a line` : 'The source was not found.', source), stage(false, 'IR'), stage(true, 'machine IR'),
-    fn.code && assemblyOf(fn));
+  return html('div', {class: 'columns'}, pane, stage(false, 'IR'), stage(true, 'machine IR'), fn.code && assemblyOf(fn));
 }
 
 function registersView(fn) {
@@ -133,20 +139,20 @@ function registersView(fn) {
     html('div', {class: 'corner'}, 'Dashed bars are on the stack, under the name of their value.'),
     svg('svg', {class: 'headings', width, height: 26}, lanes.map(lane =>
       svg('text', {x: x(lane), y: 18, 'text-anchor': 'middle', class: 'faint'}, values.includes(lane) ? `[${lane}]` : lane))),
-    html('div', {class: 'code'}, lines.map(line => row(line))),
+    html('div', {class: 'code'}, chunks(lines, row)),
     svg('svg', {width, height}, lanes.map(lane => svg('line', {class: 'lane', x1: x(lane), x2: x(lane), y1: 0, y2: height})), bars));
 }
 
+// A view may say when it isOffered, which other functions it needs unpacked, and that it ignoresStep.
 const views = {
   diff: {name: 'Before and after', draw: diffView},
   graph: {name: 'Control flow', draw: graphView},
   cache: {name: 'Analysis cache', draw: cacheView},
   source: {name: 'Source to bytes', draw: sourceView},
-  registers: {name: 'Registers', draw: registersView},
-  drawing: {draw: drawingView},
+  registers: {name: 'Registers', draw: registersView, ignoresStep: true},
+  drawing: {draw: drawingView, isOffered: () => firstDrawn() !== undefined},
 };
 
-const firstDrawing = fn => fn.steps.find(s => s.drawing);
-const drawn = page.functions?.map(firstDrawing).find(Boolean);
-const nameOfView = key => views[key].name ?? (drawn.drawing.kind || 'Drawing');
-const viewKeys = Object.keys(views).filter(key => key !== 'drawing' || drawn);
+const firstDrawn = () => page.functions.find(fn => fn.drawn !== undefined);
+const nameOfView = key => views[key].name ?? (firstDrawn().drawn || 'Drawing');
+const viewKeys = () => Object.keys(views).filter(key => views[key].isOffered?.() ?? true);

@@ -1,0 +1,1 @@
+static inline double larger(double a, double b) { return a > b ? a : b; }
