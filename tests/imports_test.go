@@ -53,3 +53,11 @@ func TestImportsRunOneWay(t *testing.T) {
 		t.Fatal(err)
 	}
 }
+
+// The compiler starts for every file of a build, and would pay for a server's initialization each time.
+func TestOnlyTheExplorerLinksAServer(t *testing.T) {
+	linked := strings.Fields(run(t, "go", "list", "-deps", "gocc/cmd/gocc", "gocc/cmd/gocc-opt", "gocc/cmd/gocc-llc"))
+	if slices.Contains(linked, "net") {
+		t.Error("the compilers link package net")
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"go/types"
 	"io"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -57,11 +58,11 @@ func machineOpcodes(t *testing.T) (lines []string) {
 
 // listedFlags takes the names from the left column of each tool's help.
 func listedFlags(t *testing.T) (lines []string) {
-	for _, tool := range []string{"gocc", "gocc-opt", "gocc-llc"} {
+	for _, tool := range []string{"gocc", "gocc-opt", "gocc-llc", buildExplorer(t)} {
 		accepted, _, _ := strings.Cut(run(t, tool, "--help"), "\nRefused:\n")
 		for _, spellings := range regexp.MustCompile(`(?m)^  -\S+(?: \S+)*`).FindAllString(accepted, -1) {
 			for _, name := range regexp.MustCompile(`(?:^  |, )(-[^\s,=\[]+)`).FindAllStringSubmatch(spellings, -1) {
-				lines = append(lines, tool+" flag "+name[1])
+				lines = append(lines, filepath.Base(tool)+" flag "+name[1])
 			}
 		}
 	}

@@ -3,11 +3,14 @@ package driver
 import (
 	"cmp"
 	"io"
+	"slices"
+	"strings"
 
 	"gocc/cmd/internal/lto"
 	"gocc/codegen"
 	"gocc/frontend"
 	"gocc/ir"
+	"gocc/ir/pass"
 	"gocc/midend"
 )
 
@@ -87,10 +90,22 @@ func (u *unit) optimize(c *compilation, code codegen.Options, m *ir.Module) erro
 	if err := c.checkPassNames(pb, c.codeGenBuilder(code)); err != nil || u.noPasses {
 		return err
 	}
-	if err := addSanitizerPasses(pb, m); err != nil {
+	pipeline, err := c.midendPipeline(pb, levelOf(code), m)
+	if err != nil {
 		return err
 	}
-	return c.optimize(pb, pb.DefaultPipeline(levelOf(code)), m)
+	return c.optimize(pb, pipeline, m)
+}
+
+// midendPipeline returns the default pipeline, or the one that -passes gave. Either ends in m's sanitizers.
+func (c *compilation) midendPipeline(pb *midend.PassBuilder, level midend.Level, m *ir.Module) (pass.ModulePass, error) {
+	if c.replacement != nil {
+		return pb.ParsePipeline(strings.Join(slices.Concat(c.replacement, sanitizerPasses(m)), ","))
+	}
+	if err := addSanitizerPasses(pb, m); err != nil {
+		return nil, err
+	}
+	return pb.DefaultPipeline(level), nil
 }
 
 // codeOptions returns the back end's options, some of which the front end has too.

@@ -59,6 +59,7 @@ func (o *ccOptions) stageFlags() []flags.Flag {
 		flags.String("-o <FILE> | --output=<FILE>", "Write the output to FILE; - is standard output.", &o.output),
 		flags.New("-x <LANGUAGE>", "Treat later inputs as c, c-header, cpp-output, ir, assembler or assembler-with-cpp; "+
 			"none goes back to their suffixes.", o.setLanguage),
+		flags.String("--stdin-name=<FILE>", "Take standard input for the text of FILE: messages name it, and its headers are found beside it.", &o.stdinName),
 		flags.Set("-save-temps | --save-temps | -save-temps=cwd", "Keep the .i, .s and .o files, in the current directory.", &o.saveTemps, true),
 		flags.List("--config=<FILE>", "Take the options in FILE before all others.", &o.configs),
 		flags.List("-specs=<FILE> | --specs=<FILE>", "Take the options that one of gcc's spec files adds, after all others. It may do nothing else.", &o.specs),
@@ -233,7 +234,7 @@ func (o *ccOptions) passFlags() []flags.Flag {
 		flags.New("-Rpass-missed=<REGEXP>", "Report what the matching passes could not do.", p.watch.SetRemarks),
 		flags.Set("-ftime-report", "Time each stage and pass.", &p.watch.TimePasses, true),
 		flags.New("-fpass-plugin=<FILE>", "Load a plugin.", p.loadPlugin),
-		flags.List("-mllvm <FLAG>", "Take one of gocc-opt's flags for watching, checking or extending the pipeline.", &o.llvmArgs),
+		flags.List("-mllvm <FLAG>", "Take one of gocc-opt's flags for watching, checking or extending the pipeline, or -passes to replace it.", &o.llvmArgs),
 		flags.List("-Xclang <FLAG>", "With -disable-llvm-passes, skip the midend. Also takes what CMake passes for precompiled headers.", &o.clangArgs),
 		p.typedPointersFlag(),
 	}

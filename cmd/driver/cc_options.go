@@ -60,6 +60,7 @@ type ccOptions struct {
 	output    string
 	inputs    []input
 	language  language // of the inputs to come
+	stdinName string
 	saveTemps bool
 	jobs      int
 

@@ -170,9 +170,18 @@ func (s *sanitizeOptions) runtimes(isStatic bool) (libraries []string) {
 	return libraries
 }
 
-// addSanitizerPasses extends the default pipelines by the passes that m asks for. It goes by
-// the IR alone, so the requests of a .ll file or of an -flto object count like those of C.
+// addSanitizerPasses extends the default pipelines by the passes that m asks for.
 func addSanitizerPasses(pb *midend.PassBuilder, m *ir.Module) error {
+	passes := sanitizerPasses(m)
+	if passes == nil {
+		return nil
+	}
+	return pb.Extend("optimizer-last", strings.Join(passes, ","))
+}
+
+// sanitizerPasses names those passes. It goes by
+// the IR alone, so the requests of a .ll file or of an -flto object count like those of C.
+func sanitizerPasses(m *ir.Module) []string {
 	var attrs ir.FuncAttrs
 	var passes choice
 	for f := range m.Funcs() {
@@ -187,8 +196,5 @@ func addSanitizerPasses(pb *midend.PassBuilder, m *ir.Module) error {
 	if attrs&ir.SanitizeThread != 0 || m.Flag("sanitize_thread") != 0 {
 		passes = append(passes, "tsan")
 	}
-	if passes == nil {
-		return nil
-	}
-	return pb.Extend("optimizer-last", strings.Join(passes, ","))
+	return passes
 }

@@ -183,7 +183,12 @@ func runAssembler(session *toolchain.Session, tools *toolchain.Toolchain, extra 
 	})
 }
 
-func (u *unit) displayName() string { return displayName(u.name) }
+func (u *unit) displayName() string {
+	if u.name == "-" && u.stdinName != "" {
+		return u.stdinName
+	}
+	return displayName(u.name)
+}
 
 // displayName returns what diagnostics call the file at path.
 func displayName(path string) string {

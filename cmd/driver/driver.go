@@ -16,12 +16,12 @@ import (
 	"runtime/debug"
 
 	"gocc/cmd/internal/flags"
+	"gocc/cmd/internal/release"
 	"gocc/cmd/internal/toolchain"
 	"gocc/ir/diag"
 )
 
-// version is gocc's own version.
-const version = "0.1.0"
+const version = release.Version
 
 const (
 	exitError    = 1

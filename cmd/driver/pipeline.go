@@ -31,6 +31,7 @@ type pipelineOptions struct {
 	midend        midend.Options
 	plugins       []Plugin
 	extensions    []extension
+	replacement   []string // pipeline text that gocc runs in place of the default
 	ignoreOptNone bool
 	typedPointers bool
 	emitBitcode   bool // whatever the output is called
@@ -73,9 +74,10 @@ func (o *pipelineOptions) parseForwarded(args []string) error {
 	if len(args) == 0 {
 		return nil
 	}
+	passes := flags.List("-passes=<PIPELINE>", "", &o.replacement)
 	c := flags.Command{
 		AnyDashes: true,
-		Sections:  []flags.Section{{Flags: slices.Concat(o.watch.Flags(), o.extensionFlags())}},
+		Sections:  []flags.Section{{Flags: slices.Concat(o.watch.Flags(), o.extensionFlags(), []flags.Flag{passes})}},
 		Operand:   func(arg string) error { return fmt.Errorf("'%s' is not a flag", arg) },
 	}
 	if err := c.Parse(args); err != nil {

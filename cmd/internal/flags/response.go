@@ -32,7 +32,7 @@ func expandResponseFiles(args []string, depth int) ([]string, error) {
 		case depth == maxResponseDepth:
 			return nil, fmt.Errorf("response file '%s' includes itself", name)
 		default:
-			if inner, err = expandResponseFiles(splitWords(string(text)), depth+1); err != nil {
+			if inner, err = expandResponseFiles(SplitWords(string(text)), depth+1); err != nil {
 				return nil, err
 			}
 		}
@@ -49,7 +49,7 @@ func ReadConfig(path string) ([]string, error) {
 		return nil, err
 	}
 	dir := filepath.Dir(path)
-	args := splitWords(regexp.MustCompile(`(?m)^\s*#.*|\\\r?\n`).ReplaceAllString(string(data), ""))
+	args := SplitWords(regexp.MustCompile(`(?m)^\s*#.*|\\\r?\n`).ReplaceAllString(string(data), ""))
 	for i, arg := range args {
 		if name, ok := strings.CutPrefix(arg, "@"); ok && !filepath.IsAbs(name) && !strings.HasPrefix(name, "<CFGDIR>") {
 			arg = "@" + filepath.Join(dir, name)
@@ -59,8 +59,8 @@ func ReadConfig(path string) ([]string, error) {
 	return args, nil
 }
 
-// splitWords splits text at white space that is not quoted or escaped.
-func splitWords(text string) []string {
+// SplitWords splits text at white space that is not quoted or escaped.
+func SplitWords(text string) []string {
 	var words []string
 	var word []byte // nil between words
 	var quote byte

@@ -1,0 +1,5 @@
+// Package release holds what every command says about itself.
+package release
+
+// Version is gocc's own version.
+const Version = "0.1.0"
