@@ -109,12 +109,17 @@ func (pb *PassBuilder) Passes() []PassInfo {
 
 // Register makes a module, cgscc, function or loop pass known to pipeline text by its name.
 func Register[U any, AM pass.Level](pb *PassBuilder, p pass.Pass[U, AM], description string) {
-	RegisterParser(pb, pass.Text(p), description, func(params string) (pass.Pass[U, AM], error) {
+	RegisterParser(pb, pass.Text(p), description, withoutParams(p))
+}
+
+// withoutParams returns the parser of a pass that has no parameters.
+func withoutParams[U any, AM pass.Level](p pass.Pass[U, AM]) func(string) (pass.Pass[U, AM], error) {
+	return func(params string) (pass.Pass[U, AM], error) {
 		if params != "" {
 			return nil, fmt.Errorf("takes no parameters, but has <%s>", params)
 		}
 		return p, nil
-	})
+	}
 }
 
 // RegisterParser is like [Register] for a pass that is written name<params>, or is made anew for each mention.

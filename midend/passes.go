@@ -72,6 +72,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, cfg.Simplify{Late: true}, "Like `simplifycfg`, and turns switches into lookup tables")
 	Register(pb, cfg.JumpThreading{}, "Lets an edge skip a branch whose outcome it determines")
 	Register(pb, cfg.Flatten{}, "Joins the branches of `&&` and `||` into one")
+	RegisterParser(pb, "flattencfg", "The older name of `flatten-cfg`", withoutParams(pass.FunctionPass(cfg.Flatten{})))
 	Register(pb, cfg.TailCallElim{}, "Turns tail recursion into loops, and marks tail calls")
 
 	Register(pb, loop.Rotate{}, "Moves a loop's test to its bottom")

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -15,15 +14,15 @@ import (
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend"
-	"gocc/midend/legacy"
 )
 
 // Opt runs gocc-opt with the given arguments, and with plugins loaded.
 func Opt(args []string, plugins ...Plugin) int {
 	return runTool("gocc-opt", func(session *toolchain.Session) error {
-		o := &opt{irTool: irTool{session: session, args: args}}
+		o := &opt{irTool: irTool{session: session, args: args}, hasFlag: map[string]bool{}}
 		c := o.command()
-		o.addPassFlags(c, plugins)
+		o.addPassFlags(c, "Passes and analyses", nil)
+		o.addPassFlags(c, pluginHeading, plugins)
 		if err := o.parse(c, plugins); err != nil {
 			return err
 		}
@@ -31,10 +30,13 @@ func Opt(args []string, plugins ...Plugin) int {
 	})
 }
 
+const pluginHeading = "Passes from plugins"
+
 // An opt is one run of gocc-opt.
 type opt struct {
 	irTool
-	passes                    []string // pieces of pipeline text, in order
+	passes                    []string        // pieces of pipeline text, in order
+	hasFlag                   map[string]bool // by the name of a pass
 	noOutput                  bool
 	listPasses, printPipeline bool
 	legacy                    legacyOptions
@@ -53,7 +55,7 @@ func (o *opt) command() *flags.Command {
 	load := func(name, path string) error {
 		err := o.loadPlugin(name, path)
 		if err == nil {
-			o.addPassFlags(c, o.plugins[len(o.plugins)-1:])
+			o.addPassFlags(c, pluginHeading, o.plugins[len(o.plugins)-1:])
 		}
 		return err
 	}
@@ -82,21 +84,22 @@ func (o *opt) command() *flags.Command {
 	return c
 }
 
-// addPassFlags makes a flag of each pass and analysis. The help lists those of plugins.
-func (o *opt) addPassFlags(c *flags.Command, plugins []Plugin) {
+// addPassFlags makes a flag of each pass and analysis that has none yet, under a heading.
+func (o *opt) addPassFlags(c *flags.Command, title string, plugins []Plugin) {
 	pb := midend.NewPassBuilder(midend.Options{})
-	builtin := legacyRegistry(pb, nil).Passes()
 	for _, p := range plugins {
 		if p.Midend != nil {
 			p.Midend(pb)
 		}
 	}
-	section := flags.Section{Title: "Passes from plugins"}
+	section := flags.Section{Title: title}
 	for _, info := range legacyRegistry(pb, plugins).Passes() {
-		if slices.ContainsFunc(builtin, func(own legacy.Info) bool { return own.Name == info.Name }) {
-			info.Description = ""
+		if o.hasFlag[info.Name] {
+			continue
 		}
-		section.Flags = append(section.Flags, flags.Do("-"+info.Name, info.Description, func(string) { o.passes = append(o.passes, info.Name) }))
+		o.hasFlag[info.Name] = true
+		help := cmp.Or(strings.ReplaceAll(info.Description, "`", ""), "Runs the pass of this name")
+		section.Flags = append(section.Flags, flags.Do("-"+info.Name, help, func(string) { o.passes = append(o.passes, info.Name) }))
 	}
 	c.Sections = append(c.Sections, section)
 }
@@ -150,11 +153,11 @@ func (o *opt) verify(m *ir.Module) error {
 
 func (o *opt) pipeline(pb *midend.PassBuilder) (pass.ModulePass, error) {
 	o.passes = slices.DeleteFunc(o.passes, func(text string) bool { return text == "" })
-	if o.legacy.enabled() {
+	switch name := o.legacyOnlyPass(pb); {
+	case o.legacy.enabled(), name != "" && o.legacy.newManager == "":
 		return o.legacyPipeline(pb)
-	}
-	if o.legacy.debugPass != "" {
-		return nil, errors.New("-debug-pass needs -enable-new-pm=0; the new manager has -debug-pass-manager")
+	case name != "":
+		return nil, fmt.Errorf("'%s' is a pass of the legacy manager, and needs -enable-new-pm=0", name)
 	}
 	for i, name := range o.passes {
 		// An analysis that is given as a flag.
@@ -168,7 +171,10 @@ func (o *opt) pipeline(pb *midend.PassBuilder) (pass.ModulePass, error) {
 // noteOptNone explains why nothing is about to happen to the output of clang -O0.
 func noteOptNone(w io.Writer, m *ir.Module) {
 	funcs := slices.Collect(m.Funcs())
-	if len(funcs) > 0 && !slices.ContainsFunc(funcs, func(f *ir.Func) bool { return !f.Has(ir.OptNone) }) {
+	isMarked := func(f *ir.Func) bool { return f.Has(ir.OptNone) }
+	// clang leaves the mark off what is always inlined, and gives only noinline to the functions that it makes up, such as initializers.
+	isOpen := func(f *ir.Func) bool { return !f.Has(ir.OptNone | ir.NoInline | ir.AlwaysInline) }
+	if slices.ContainsFunc(funcs, isMarked) && !slices.ContainsFunc(funcs, isOpen) {
 		say(w, "gocc-opt: note: every function is marked optnone, so only required passes run; -ignore-optnone lifts the marks\n")
 	}
 }

@@ -3,6 +3,7 @@ package driver
 import (
 	"errors"
 	"os"
+	"slices"
 	"strings"
 
 	"gocc/cmd/internal/flags"
@@ -15,7 +16,6 @@ import (
 type legacyOptions struct {
 	newManager string // -enable-new-pm
 	analyze    bool
-	debugPass  string
 }
 
 func (o *legacyOptions) flags() []flags.Flag {
@@ -23,7 +23,6 @@ func (o *legacyOptions) flags() []flags.Flag {
 		flags.Set("-enable-new-pm", "Use the new pass manager, as by default.", &o.newManager, "1"),
 		flags.Choice("-enable-new-pm=<0,1,false,true>", "With 0, run the passes given as flags under the legacy pass manager.", &o.newManager),
 		flags.Set("-analyze", "Use the legacy manager, and print the named analyses in place of the module.", &o.analyze, true),
-		flags.Choice("-debug-pass=<Structure>", "Print the legacy manager's schedule.", &o.debugPass),
 	}
 }
 
@@ -41,6 +40,21 @@ func legacyRegistry(pb *midend.PassBuilder, plugins []Plugin) *legacy.Registry {
 	return registry
 }
 
+// legacyOnlyPass returns the first of the chosen passes that a plugin has registered for the legacy manager alone, or "".
+func (o *opt) legacyOnlyPass(pb *midend.PassBuilder) string {
+	own, all := legacyRegistry(pb, nil), legacyRegistry(pb, o.plugins)
+	for _, name := range o.passes {
+		if hasLegacyPass(all, name) && !hasLegacyPass(own, name) {
+			return name
+		}
+	}
+	return ""
+}
+
+func hasLegacyPass(registry *legacy.Registry, name string) bool {
+	return slices.ContainsFunc(registry.Passes(), func(info legacy.Info) bool { return info.Name == name })
+}
+
 func (o *opt) legacyPipeline(pb *midend.PassBuilder) (pass.ModulePass, error) {
 	manager := legacy.NewManager(legacyRegistry(pb, o.plugins))
 	if o.legacy.analyze {
@@ -54,8 +68,6 @@ func (o *opt) legacyPipeline(pb *midend.PassBuilder) (pass.ModulePass, error) {
 			return nil, err
 		}
 	}
-	if o.legacy.debugPass != "" {
-		say(os.Stderr, "%s", manager.Structure())
-	}
+	o.watch.Structure = manager.Structure()
 	return manager.Pipeline()
 }

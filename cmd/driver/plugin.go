@@ -1,12 +1,15 @@
 package driver
 
 import (
+	"debug/buildinfo"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"plugin"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 
 	"gocc/codegen"
@@ -60,6 +63,10 @@ func openPlugin(path string) (*Plugin, error) {
 	if err != nil {
 		return nil, err
 	}
+	if !isGoPlugin(path) {
+		// Go's loader would run the library's constructors, and then end the process.
+		return nil, errors.New("it is no Go plugin; gocc loads what go build -buildmode=plugin makes, and not LLVM's C++ plugins")
+	}
 	library, err := plugin.Open(path)
 	switch {
 	case err == nil:
@@ -78,4 +85,9 @@ func openPlugin(path string) (*Plugin, error) {
 		return nil, errors.New("it does not declare var Plugin driver.Plugin")
 	}
 	return p, nil
+}
+
+func isGoPlugin(path string) bool {
+	info, err := buildinfo.ReadFile(path)
+	return err == nil && slices.Contains(info.Settings, debug.BuildSetting{Key: "-buildmode", Value: "plugin"})
 }

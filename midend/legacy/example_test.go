@@ -17,8 +17,8 @@ func ExampleManager() {
 	}
 	fmt.Print(manager.Structure())
 	// Output:
-	// Module Pass Manager
-	//   Function Pass Manager
+	// ModulePass Manager
+	//   FunctionPass Manager
 	//     domtree
 	//     mem2reg
 	//     simplifycfg

@@ -95,8 +95,8 @@ func TestSchedule(t *testing.T) {
 	if err := runPasses(m, "gentle f f m s l l r b count"); err != nil {
 		t.Fatal(err)
 	}
-	const structure = `Module Pass Manager
-  Function Pass Manager
+	const structure = `ModulePass Manager
+  FunctionPass Manager
     count
     gentle
     f
@@ -105,7 +105,7 @@ func TestSchedule(t *testing.T) {
   m
   Call Graph SCC Pass Manager
     s
-    Function Pass Manager
+    FunctionPass Manager
       loops
       Loop Pass Manager
         l
@@ -115,7 +115,7 @@ func TestSchedule(t *testing.T) {
       regions
       Region Pass Manager
         r
-      BasicBlock Pass Manager
+      BasicBlockPass Manager
         b
       count
 `

@@ -127,12 +127,12 @@ func (m *Manager) managerFor(k kind) *node {
 	}
 }
 
-// Structure returns the schedule as an indented tree.
+// Structure returns the schedule as an indented tree, under LLVM's headings.
 func (m *Manager) Structure() string {
 	var b strings.Builder
 	var describe func(n *node, depth int)
 	describe = func(n *node, depth int) {
-		name := [...]string{"Module", "Call Graph SCC", "Function", "Loop", "Region", "BasicBlock"}[n.kind] + " Pass Manager"
+		name := [...]string{"ModulePass", "Call Graph SCC Pass", "FunctionPass", "Loop Pass", "Region Pass", "BasicBlockPass"}[n.kind] + " Manager"
 		if n.info != nil {
 			name = n.info.Name
 		}

@@ -20,9 +20,11 @@ import (
 // Options say what to watch. The zero value watches nothing.
 type Options struct {
 	TimePasses, VerifyEach bool
+	// Structure, if set, is what -debug-pass shows in place of the pipeline's own nesting.
+	Structure string
 
 	trace, stats             bool
-	traceStyle               string
+	traceStyle, debugPass    string
 	checkEach, checkAll      bool
 	moduleScope              bool
 	beforeAll, afterAll      bool
@@ -43,6 +45,8 @@ func (o *Options) Flags() []flags.Flag {
 		flags.Set("-debug-pass-manager", "Trace each pass and analysis as it runs.", &o.trace, true),
 		flags.Choice("-debug-pass-manager=<quiet,verbose>", "Trace without the analyses, or with the adaptors too.", &o.traceStyle).
 			Also(func() { o.trace = true }),
+		flags.Choice("-debug-pass=<Disabled,Arguments,Structure,Executions,Details>",
+			"List the passes; show how they nest too; trace each as it runs too; or trace the analyses as well.", &o.debugPass),
 		flags.Set("-print-before-all", "Print the IR before each pass.", &o.beforeAll, true),
 		flags.Set("-print-after-all", "Print the IR after each pass.", &o.afterAll, true),
 		names("-print-before=<PASSES>", "Print the IR before these passes.", &o.before),
@@ -139,6 +143,9 @@ func (w *Watcher) Run(stage string, pipeline pass.ModulePass, m *ir.Module, conf
 	if w.module = m; w.trace {
 		w.printf("=== %s ===\n", stage)
 	}
+	if err := w.showSchedule(pipeline); err != nil {
+		return err
+	}
 	if w.changed != "" && !w.quiet && !w.started {
 		w.started = true
 		w.printf("*** IR Dump At Start ***\n%s", textOf(m, w.functions))
@@ -154,6 +161,8 @@ func (w *Watcher) Run(stage string, pipeline pass.ModulePass, m *ir.Module, conf
 		when(w.TimePasses, pass.Instrumentation{AfterPass: w.timer.stop}),
 		when(w.bisect, pass.Instrumentation{ShouldRun: w.withinLimit}),
 		when(w.trace, pass.Instrumentation{BeforePass: w.traceRun, Skipped: w.traceSkip, Analysis: w.traceAnalysis}),
+		when(w.debugs(debugExecutions), pass.Instrumentation{BeforePass: w.showExecution, AfterPass: w.showModification}),
+		when(w.debugs(debugDetails), pass.Instrumentation{Analysis: w.showAnalysis}),
 		when(w.beforeAll || w.before != nil, pass.Instrumentation{BeforePass: w.dumpBefore}),
 		when(w.afterAll || w.after != nil, pass.Instrumentation{AfterPass: w.dumpAfter}),
 		when(w.changed != "", pass.Instrumentation{BeforePass: w.remember, AfterPass: w.dumpChange}),

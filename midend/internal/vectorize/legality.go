@@ -28,6 +28,9 @@ func (p *plan) analyze() string {
 	if !loop.IsAcyclic(l) || !loop.IsClosed(l) {
 		return notUnderstood
 	}
+	if match.ExitEdge(l, l.Latch()) < 0 && match.ExitEdge(l, l.Header) >= 0 {
+		return "it is tested at its top; loop-rotate moves the test to the bottom"
+	}
 	p.facts = newFacts(spine)
 	if !p.findCount(spine) {
 		return "the number of iterations is not known on entry"
