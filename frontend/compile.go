@@ -62,6 +62,7 @@ func (o *Options) lowering() lower.Config {
 		WrapPointers:     o.Wrapv || o.WrapvPointer,
 		StrictAliasing:   o.OptLevel > 0 && !o.NoStrictAliasing,
 		FiniteLoops:      o.language().Standard >= token.C11,
+		Exceptions:       o.Exceptions,
 		NoTailCalls:      o.NoTailCalls,
 		Common:           o.Common,
 		PIC:              o.PIC,

@@ -40,6 +40,7 @@ type Options struct {
 	Freestanding     bool
 	NoBuiltin        bool     // library functions are nothing special
 	NoBuiltins       []string // nor are the ones with these names
+	Exceptions       bool     // the cleanups of variables run when an exception passes
 	NoTailCalls      bool     // every call keeps its caller's frame
 
 	FastMath            bool     // all of FloatFlags, NoMathErrno and LimitedComplexRange

@@ -153,6 +153,7 @@ func (o *Options) predefined() string {
 	define(isFinite, "__FINITE_MATH_ONLY__ 1")
 	define(!isFinite, "__FINITE_MATH_ONLY__ 0")
 	define(mode.NoErrno, "__NO_MATH_ERRNO__ 1")
+	define(o.Exceptions, "__EXCEPTIONS 1")
 	define(o.PIC, "__PIC__ 2", "__pic__ 2")
 	define(o.PIE, "__PIE__ 2", "__pie__ 2")
 	define(o.StackProtector > 0, [...]string{"", "__SSP__ 1", "__SSP_STRONG__ 2", "__SSP_ALL__ 3"}[o.StackProtector])

@@ -61,7 +61,7 @@ func (machine) Processor(_, features string) (ir.StringAttrs, error) {
 func TestEachAttributeDoesWhatItsRowSays(t *testing.T) {
 	effects := readEffects(t)
 	for _, row := range attribute.Table {
-		opts := frontend.Options{OptLevel: 2, StackProtector: 3, AutoInit: "zero", CallMcount: true, Machine: machine{}}
+		opts := frontend.Options{OptLevel: 2, StackProtector: 3, AutoInit: "zero", CallMcount: true, Exceptions: true, Machine: machine{}}
 		if row.ForSanitizers {
 			opts.Sanitize = frontend.SanitizeOptions{Checks: []string{"all"}, Coverage: []string{"trace-pc"}}
 		}

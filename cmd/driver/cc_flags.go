@@ -199,6 +199,7 @@ func (o *ccOptions) optimizationFlags() []flags.Flag {
 		flags.Set("-fno-lto", "", &o.lto, false),
 		flags.Do("-fpoolalloc", "Like -flto, and give each data structure on the heap a pool of its own.", func(string) { o.lto, o.poolAlloc = true, true }),
 		flags.Set("-fno-poolalloc", "", &o.poolAlloc, false),
+		flags.Toggle("-fexceptions", "Run the cleanups of variables when an exception passes, or a thread exits or is cancelled.", &f.Exceptions, true),
 		flags.Toggle("-fno-optimize-sibling-calls", "Keep the caller's frame during every call.", &f.NoTailCalls, true),
 		flags.Set("-g | -g1 | -g2 | -g3 | -ggdb | -gdwarf", "Write debugging information, by default as DWARF 5.", &f.Debug, true),
 		flags.New("-gdwarf-2 | -gdwarf-3 | -gdwarf-4 | -gdwarf-5", "Write it in that version of DWARF.", func(name, _ string) error {

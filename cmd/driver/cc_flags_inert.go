@@ -21,9 +21,8 @@ func inertFlags() []flags.Flag {
 		flags.Ignore("-fsanitize-address-use-after-scope | -fsanitize-address-use-after-return=runtime | -shared-libsan | -shared-libasan",
 			"gocc's sanitizers do this already."),
 		flags.Ignore(flagsOf("-mno-", absentExtensions), "gocc never uses these extensions."),
-		flags.Ignore("-funwind-tables | -fno-unwind-tables | -fasynchronous-unwind-tables | -fno-asynchronous-unwind-tables"+
-			" | -fexceptions | -fno-exceptions",
-			"Unwind tables are always written, so exceptions pass through C. Cleanups do not run when they do."),
+		flags.Ignore("-funwind-tables | -fno-unwind-tables | -fasynchronous-unwind-tables | -fno-asynchronous-unwind-tables",
+			"Unwind tables are always written, so exceptions pass through C."),
 		flags.Ignore("-pipe | --pipe | -integrated-as | -no-integrated-as | -fintegrated-as | -fno-integrated-as | -no-canonical-prefixes"+
 			" | -rtlib=libgcc | --rtlib=libgcc | -unwindlib=libgcc | --unwindlib=libgcc | -shared-libgcc | -fuse-linker-plugin"+
 			" | -fno-use-linker-plugin | -ffat-lto-objects | -fno-fat-lto-objects | -flto-partition=<KIND> | -flto-jobs=<N>"+

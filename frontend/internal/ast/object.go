@@ -162,6 +162,7 @@ const (
 	NoReturn
 	NoStackProtector
 	NoTailCalls // disable_tail_calls
+	NoThrow
 	NotTailCalled
 	OptNone
 	Pure

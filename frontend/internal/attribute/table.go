@@ -82,6 +82,7 @@ var Table = []Row{
 	// Calls.
 	{Names: "noreturn", State: Honoured, On: Function | Callable, Sets: ast.NoReturn},
 	{Names: "returns_twice", State: Honoured, On: Function, Sets: ast.ReturnsTwice},
+	{Names: "nothrow", State: Honoured, On: Function | Callable, Sets: ast.NoThrow},
 	{Names: "disable_tail_calls", State: Honoured, On: Function, Sets: ast.NoTailCalls},
 	{Names: "not_tail_called", State: Honoured, On: Function, Sets: ast.NotTailCalled},
 	{Names: "ms_abi sysv_abi preserve_most preserve_none", State: Honoured, On: Function | Callable},
@@ -144,7 +145,7 @@ var Table = []Row{
 
 	// Promises that it is always safe to forget.
 	{State: Inert, Names: `access align_value alloc_align assume assume_aligned callback leaf loader_uninitialized
-		noescape nothrow`},
+		noescape`},
 	// Hints about speed.
 	{State: Inert, Names: "code_align min_vector_width no_icf noclone nomerge noplt"},
 	// What is so already on x86-64 Linux.

@@ -26,7 +26,10 @@ var functionFlags = []struct {
 
 func (u *unit) functionAttributes(object *ast.Object, sig *signature) ir.Attributes {
 	attrs := sig.attrs
-	attrs.Func, attrs.AllocSize = ir.NoUnwind, sig.allocSize(object.Type.Sig.AllocSize)
+	attrs.Func, attrs.AllocSize = 0, sig.allocSize(object.Type.Sig.AllocSize)
+	if !u.Exceptions || object.Is(ast.NoThrow|ast.Const|ast.Pure) {
+		attrs.Func |= ir.NoUnwind
+	}
 	for _, pair := range functionFlags {
 		if object.Is(pair.flag) {
 			attrs.Func |= pair.attrs

@@ -167,6 +167,7 @@ func (f *function) makeCall(e *ast.Call, sig *signature, into *place) *ir.Value 
 	f.checkArguments(e, args)
 	call := f.emitCall(sig, address, args, into)
 	f.markCall(call, sig, e)
+	f.protection().cover(call)
 	return call
 }
 

@@ -31,6 +31,8 @@ type function struct {
 	extents  map[*types.Extent]*ir.Value // slots with the lengths of variable length arrays
 	shared   map[*ast.Shared]value
 	cleanups []cleanup
+	// protections are those of all the variables with a cleanup, in order.
+	protections []*protection
 
 	result  place     // where a result goes that is not returned as one scalar
 	pending *ir.Value // a slot in which a scalar result waits for the cleanups
@@ -60,6 +62,7 @@ func (u *unit) defineFunction(object *ast.Object, fn *ir.Func) {
 	}
 	f.emitReturn()
 	f.finishLabels()
+	f.finishProtections()
 	if object.Is(ast.LocalsInMemory) {
 		f.exposeLocals()
 	}

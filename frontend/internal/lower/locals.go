@@ -16,6 +16,8 @@ type cleanup struct {
 	stack  *ir.Value // a slot with the stack pointer to restore
 	// ways has, for each destination, the block that does this cleanup and all the others on the way there.
 	ways map[*ir.Block]*ir.Block
+	// protection does a call's work when an exception passes.
+	protection *protection
 }
 
 // cleanupKind is a set of kinds. A lifetime need not end on every path: the
@@ -85,7 +87,9 @@ func (f *function) declaration(s *ast.DeclStmt, markLifetime bool) {
 	f.prefill(object)
 	f.initializeVariable(object)
 	if object.Cleanup != nil {
-		f.cleanups = append(f.cleanups, cleanup{kind: callCleanup, object: object, guard: s.Guard, ways: map[*ir.Block]*ir.Block{}})
+		f.cleanups = append(f.cleanups, cleanup{
+			kind: callCleanup, object: object, guard: s.Guard, ways: map[*ir.Block]*ir.Block{}, protection: f.protect(object),
+		})
 	}
 }
 
@@ -196,12 +200,18 @@ func (f *function) runCleanup(c cleanup) {
 	case restoreStack:
 		f.b.Emit(ir.OpStackRestore, 0, ir.Void, f.b.Load(ir.Ptr, c.stack, ir.Ptr.Align()))
 	default:
-		callee := c.object.Cleanup
-		convention := f.conventionOf(callee)
-		convention.Calls = callee.Type.Sig.Convention
-		sig := f.newSignature(convention, callee.Type.Elem, []*types.Type{c.object.Type.Pointer()}, 1, false)
-		f.callImplicitly(sig, f.callee(callee).Address(), []value{{scalar: f.variable(c.object).addr}})
+		// If it throws, the variable has had its turn.
+		c.protection.outer.cover(f.callCleanup(c.object))
 	}
+}
+
+// callCleanup returns the call of a variable's cleanup.
+func (f *function) callCleanup(object *ast.Object) *ir.Value {
+	callee := object.Cleanup
+	convention := f.conventionOf(callee)
+	convention.Calls = callee.Type.Sig.Convention
+	sig := f.newSignature(convention, callee.Type.Elem, []*types.Type{object.Type.Pointer()}, 1, false)
+	return f.emitCall(sig, f.callee(callee).Address(), []value{{scalar: f.variable(object).addr}}, f.resultPlace(sig, nil))
 }
 
 // cleanupsAt returns how many of the current cleanups are in force at label too.

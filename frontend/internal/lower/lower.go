@@ -32,6 +32,7 @@ type Config struct {
 	NoBuiltin         bool     // no function is the C library's
 	NoBuiltins        []string // nor are these
 	StrictFlexArrays  int      // see [ast.Member.IsOpenEnded]
+	Exceptions        bool
 	NoTailCalls       bool
 
 	Common         bool
