@@ -32,6 +32,11 @@ func TestDocs(t *testing.T) {
 	for _, page := range pages {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
+			for program, pkg := range map[string]string{"clang++-22": "clang-22", "rustc": "rustc"} {
+				if strings.Contains(readFile(t, page), "\n$ "+program) {
+					need(t, program, pkg)
+				}
+			}
 			dir := t.TempDir()
 			for _, block := range fence.FindAllStringSubmatch(readFile(t, page), -1) {
 				switch name, language, text := block[1], block[2], block[3]; {
