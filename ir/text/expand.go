@@ -60,10 +60,15 @@ var expanders = map[string]struct {
 
 	"addressofreturnaddress": {0, func(e *expansion) *ir.Value { return e.aboveFramePointer(1) }},
 	"eh.dwarf.cfa":           {1, func(e *expansion) *ir.Value { return e.aboveFramePointer(2) }},
+	"eh.sjlj.longjmp":        {1, (*expansion).longJump},
+	"eh.sjlj.setjmp":         {1, (*expansion).setJump},
 	"eh.unwind.init":         {0, (*expansion).saveRegisters},
 	"flt.rounds":             {0, (*expansion).roundingMode},
 	"get.rounding":           {0, (*expansion).roundingMode},
 	"readcyclecounter":       {0, func(e *expansion) *ir.Value { return e.NamedIntrinsic("llvm.x86.rdtsc", ir.I64) }},
+	"readsteadycounter":      {0, func(e *expansion) *ir.Value { return e.r.identity(ir.Zero(ir.I64)) }}, // which says that there is none
+	"set.rounding":           {1, (*expansion).setRoundingMode},
+	"stackaddress":           {0, func(e *expansion) *ir.Value { return e.assembly(ir.Ptr, "movq %rsp, $0", "=r") }},
 	"sideeffect":             {0, func(e *expansion) *ir.Value { return e.assembly(ir.Void, "", "") }},
 	"thread.pointer":         {0, func(e *expansion) *ir.Value { return e.assembly(ir.Ptr, "movq %fs:0, $0", "=r") }},
 	"ubsantrap":              {1, func(e *expansion) *ir.Value { return e.Emit(ir.OpTrap, 0, ir.Void) }},
@@ -120,37 +125,10 @@ func (e *expansion) slot(t *ir.Type) *ir.Value {
 	return b.Alloca(t, t.Align())
 }
 
-func (e *expansion) assembly(result *ir.Type, template, constraints string, args ...*ir.Value) *ir.Value {
-	asm := ir.ConstInlineAsm(ir.InlineAsm{Template: template, Constraints: constraints, SideEffect: true})
-	call := e.Call(signatureOf(result, args), asm, args...)
-	call.SetCallAttrs(ir.Attributes{Func: ir.NoUnwind})
-	return call
-}
-
 func signatureOf(result *ir.Type, args []*ir.Value) *ir.Type {
 	types := make([]*ir.Type, len(args))
 	for i, arg := range args {
 		types[i] = arg.Type
 	}
 	return ir.FuncType(result, types, false)
-}
-
-// aboveFramePointer returns the address so many words above the frame pointer. Its saved value comes first, and then the return address.
-func (e *expansion) aboveFramePointer(words int64) *ir.Value {
-	return e.PtrAdd(0, e.Emit(ir.OpFrameAddress, 0, ir.Ptr, ir.Zero(ir.I32)), words*ir.Ptr.Size())
-}
-
-// saveRegisters makes the function save every callee-saved register. That includes rbp once it needs a frame pointer.
-func (e *expansion) saveRegisters() *ir.Value {
-	return e.assembly(ir.Void, "", "r,~{rbx},~{r12},~{r13},~{r14},~{r15}", e.aboveFramePointer(0))
-}
-
-// roundingMode renumbers the rounding control of MXCSR as FLT_ROUNDS has it.
-func (e *expansion) roundingMode() *ir.Value {
-	const control, modes = 13, 1 | 3<<2 | 2<<4 | 0<<6 // two bits each for nearest, down, up and toward zero
-	slot := e.slot(ir.I32)
-	e.NamedIntrinsic("llvm.x86.sse.stmxcsr", ir.Void, slot)
-	with := func(op ir.Op, x *ir.Value, n int64) *ir.Value { return e.Binary(op, 0, x, ir.ConstInt(ir.I32, n)) }
-	position := with(ir.OpAnd, with(ir.OpLShr, e.Load(ir.I32, slot, slot.Align()), control-1), 3<<1)
-	return with(ir.OpAnd, e.Binary(ir.OpLShr, 0, ir.ConstInt(ir.I32, modes), position), 3)
 }

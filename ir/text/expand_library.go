@@ -128,8 +128,20 @@ func (e *expansion) pairOf(x *ir.Value) (pair [2]*ir.Value) {
 	return [2]*ir.Value{e.library(name, x.Type, x, slot), load(slot)}
 }
 
-// library calls a function that touches no memory but what it is given. It returns nil if there is no such name, or if the module has taken it.
+// library calls a function that touches no memory but the slots that it is given, or returns nil if it cannot.
 func (e *expansion) library(name string, result *ir.Type, args ...*ir.Value) *ir.Value {
+	attrs := ir.Attributes{Func: ir.NoUnwind | ir.WillReturn, Memory: ir.NoMemory}
+	for i, arg := range args {
+		if arg.Op == ir.OpAlloca {
+			attrs.Memory &^= ir.NoArgWrite
+			attrs = attrs.WithParam(i, ir.ParamAttrs{Flags: ir.NoCapture})
+		}
+	}
+	return e.callWith(attrs, name, result, args...)
+}
+
+// callWith calls an external function. It returns nil if the name is empty, or if the module has taken it for its own.
+func (e *expansion) callWith(attrs ir.Attributes, name string, result *ir.Type, args ...*ir.Value) *ir.Value {
 	signature, g := signatureOf(result, args), e.r.module.Lookup(name)
 	if name == "" || g != nil && g.IsLocal() {
 		return nil
@@ -137,15 +149,8 @@ func (e *expansion) library(name string, result *ir.Type, args ...*ir.Value) *ir
 	if g == nil {
 		g = &e.r.module.NewFunc(name, signature).Global
 	}
-	attrs := ir.Attributes{Func: ir.NoUnwind | ir.WillReturn, Memory: ir.NoMemory}
 	if e.Block().Func.Has(ir.StrictFP) {
 		attrs.Func |= ir.StrictFP
-	}
-	for i, arg := range args {
-		if arg.Op == ir.OpAlloca {
-			attrs.Memory &^= ir.NoArgWrite
-			attrs = attrs.WithParam(i, ir.ParamAttrs{Flags: ir.NoCapture})
-		}
 	}
 	call := e.Call(signature, g.Address(), args...)
 	call.SetCallAttrs(attrs)

@@ -35,13 +35,14 @@ func Parse(name, source string, rep *diag.Reporter) (m *ir.Module, err error) {
 	source = strings.TrimPrefix(source, "\uFEFF")
 	scratch := ir.NewModule("").NewFunc("", ir.FuncType(ir.Void, nil, false))
 	r := &reader{
-		lexer:     lexer{source: source, rep: rep, base: rep.Sources.AddFile(name, source, diag.NoPos, false)},
-		file:      name,
-		module:    ir.NewModule(""),
-		scratch:   ir.AtEnd(scratch.NewBlock("")),
-		types:     map[string]*typeDefinition{},
-		functions: map[*ir.Func]*function{},
-		carrier:   carrier{declaresScopes: map[*ir.Func]bool{}},
+		lexer:       lexer{source: source, rep: rep, base: rep.Sources.AddFile(name, source, diag.NoPos, false)},
+		file:        name,
+		module:      ir.NewModule(""),
+		scratch:     ir.AtEnd(scratch.NewBlock("")),
+		types:       map[string]*typeDefinition{},
+		functions:   map[*ir.Func]*function{},
+		keptComdats: map[string]bool{},
+		carrier:     carrier{declaresScopes: map[*ir.Func]bool{}},
 	}
 	r.read()
 	if isFromFirstRelease(source) {
@@ -79,6 +80,7 @@ type reader struct {
 	debug        debugReader
 	dwarfVersion int
 	functions    map[*ir.Func]*function
+	keptComdats  map[string]bool
 	carrier
 
 	body
@@ -108,6 +110,7 @@ func (r *reader) read() {
 		r.expectEnd(rest.entity)
 	}
 	r.checkBlocksDefined()
+	r.dissolveKeptComdats()
 	r.attachAliasTags()
 	r.attachAnnotations()
 	r.dropAnnotationStrings()
@@ -227,9 +230,7 @@ func (r *reader) entityHead() func() {
 	case first.kind == comdatName:
 		r.next()
 		r.expectWord("comdat")
-		if !r.acceptWord("any") {
-			r.fail("only comdats of the kind 'any' are supported")
-		}
+		r.comdatKind(first.text)
 	case first.text == "define" || first.text == "declare":
 		return r.functionHead(first.text == "define")
 	case first.text == "source_filename":
@@ -242,6 +243,25 @@ func (r *reader) entityHead() func() {
 		r.targetProperty()
 	}
 	return nil
+}
+
+// comdatKind reads how the linker chooses among groups with a name.
+func (r *reader) comdatKind(name string) {
+	switch {
+	case r.acceptWord("nodeduplicate"):
+		r.keptComdats[name] = true
+	case !r.acceptWord("any"):
+		r.fail("comdats of the kind '%s' are not supported", r.word())
+	}
+}
+
+// dissolveKeptComdats takes symbols out of the groups that are never merged. Those only help the linker to collect garbage.
+func (r *reader) dissolveKeptComdats() {
+	for _, g := range r.module.Globals() {
+		if r.keptComdats[g.Comdat] {
+			g.Comdat = ""
+		}
+	}
 }
 
 // symbolPrefix reads linkage, visibility and the like into g.

@@ -52,6 +52,9 @@ func (r *reader) intrinsic(name token, c *callSite) *ir.Value {
 	if operation, ok := strings.CutPrefix(stem, ir.OpConstrained.String()+"."); ok {
 		return r.constrained(name, operation, c)
 	}
+	if stem == "llvm.read_register" || stem == "llvm.read_volatile_register" {
+		return r.readRegister(c)
+	}
 	r.arguments(c)
 	if stem == "llvm.assume" && r.is('[') {
 		r.skip()
@@ -78,7 +81,9 @@ func (r *reader) intrinsic(name token, c *callSite) *ir.Value {
 		return r.build.NamedIntrinsic(name.text, c.signature.Result, c.args...)
 	}
 	var v *ir.Value
-	if op, ok := opcodes()[stem]; ok {
+	if handler, ok := c.attrs.Strings.Lookup("trap-func-name"); ok && strings.HasSuffix(stem, "trap") {
+		v = r.expansionOf(stem, ir.Void, c).callWith(ir.Attributes{Func: ir.NoUnwind}, handler, ir.Void, c.args...)
+	} else if op, ok := opcodes()[stem]; ok {
 		v = r.opcodeIntrinsic(op, c)
 	} else {
 		v = r.expansionOf(strings.TrimPrefix(stem, "llvm."), c.signature.Result, c).expand()

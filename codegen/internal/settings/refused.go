@@ -2,6 +2,7 @@ package settings
 
 import (
 	"slices"
+	"strconv"
 
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -21,7 +22,6 @@ var refusedAttributes = map[string]string{
 	"patchable-function-entry":  "0",
 	"patchable-function-prefix": "0",
 	"split-stack":               "false",
-	"stack-probe-size":          "4096",
 	"use-soft-float":            "false",
 
 	"xray-instruction-threshold": "false",
@@ -41,7 +41,7 @@ var refusedFlags = map[string]string{
 }
 
 // refusedMetadata asks for data in front of a function, or for a symbol that is kept out of the program or is no address.
-var refusedMetadata = []string{"absolute_symbol", "exclude", "func_sanitize", "kcfi_type", "pcsections"}
+var refusedMetadata = []string{"absolute_symbol", "exclude", "kcfi_type", "pcsections"}
 
 // Check fails if m asks for code that the back end cannot make.
 func Check(m *ir.Module) {
@@ -67,6 +67,12 @@ func Check(m *ir.Module) {
 }
 
 func checkFunction(f *ir.Func) {
+	const page = 4096 // the distance between probes, which serves any guard at least that large
+	if value, ok := f.Attrs.Strings.Lookup("stack-probe-size"); ok && ProbesStack(f) {
+		if size, _ := strconv.Atoi(value); size < page {
+			pass.Fail(f.Loc, "the stack of '%s' cannot be probed more often than every %d bytes", f.Name(), page)
+		}
+	}
 	for key, value := range f.Attrs.Strings.All() {
 		if harmless, isRefused := refusedAttributes[key]; isRefused && value != harmless {
 			pass.Fail(f.Loc, "the attribute '%s' of '%s' is not supported", key, f.Name())

@@ -137,3 +137,15 @@ func IsLarge(g *ir.Global) bool {
 	hasUnknownSize := g.IsDeclaration() && g.Type.Size() == 0
 	return hasUnknownSize || g.Type.Size() > cmp.Or(m.Flag(LargeDataThreshold), usualThreshold)
 }
+
+// TypeSignature returns the words that -fsanitize=function looks for in front of f, if it is to have any.
+func TypeSignature(f *ir.Func) (words []int64) {
+	for _, a := range f.Metadata {
+		for _, operand := range a.Node.Operands {
+			if a.Name == "func_sanitize" && operand != nil && operand.Value != nil && operand.Value.Op == ir.OpConstInt {
+				words = append(words, operand.Value.Int())
+			}
+		}
+	}
+	return words
+}

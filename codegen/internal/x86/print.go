@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"gocc/codegen/internal/dwarf"
+	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
@@ -74,7 +75,9 @@ func (t *Target) AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf
 	g := &f.IR.Global
 	name := symbolName(g)
 	p.section(g, textSection(f.IR), `"ax",@progbits`, t.FunctionSections)
-	p.define(g, "@function", max(g.Align, int64(f.Blocks[0].Align)))
+	align := max(g.Align, int64(f.Blocks[0].Align))
+	p.prefixWords(settings.TypeSignature(f.IR), align)
+	p.define(g, "@function", align)
 	if debug != nil {
 		p.out = debug.AppendStart(p.out)
 	}
@@ -96,6 +99,19 @@ func (t *Target) AppendFunction(out []byte, f *mir.Func, index int, debug *dwarf
 	p.printJumpTables()
 	p.printConstants()
 	return p.out
+}
+
+// prefixWords prints words of four bytes, so that they end where a function with the given alignment can start.
+func (p *printer) prefixWords(words []int64, align int64) {
+	if words == nil {
+		return
+	}
+	size := int64(4 * len(words))
+	p.alignTo(align)
+	p.zeros(alignUp(size, max(align, 1)) - size)
+	for _, word := range words {
+		p.line(".long ", itoa(word))
+	}
 }
 
 func (p *functionPrinter) label(b *mir.Block) {
