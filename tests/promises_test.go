@@ -72,7 +72,7 @@ func listedFlags(t *testing.T) (lines []string) {
 // exportedAPI has a line for each name, field and method of the packages that a user can import.
 func exportedAPI(t *testing.T) (lines []string) {
 	archives, public := map[string]string{}, []string(nil)
-	for row := range strings.Lines(run(t, "go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Name}} {{.Export}}", "gocc/cmd/driver")) {
+	for row := range strings.Lines(run(t, "go", "list", "-export", "-deps", "-f", "{{.ImportPath}} {{.Name}} {{.Export}}", "gocc/cmd/driver", "gocc/midend/transform")) {
 		fields := strings.SplitN(strings.TrimSuffix(row, "\n"), " ", 3)
 		if archives[fields[0]] = fields[2]; strings.HasPrefix(fields[0], "gocc/") && !strings.Contains(fields[0], "/internal/") {
 			public = append(public, fields[0])

@@ -42,6 +42,7 @@ func (t *irTool) parse(c *flags.Command, plugins []Plugin) error {
 			}),
 		)},
 	)
+	t.table = c
 	if err := t.addPlugins(plugins); err != nil {
 		return err
 	}

@@ -30,6 +30,7 @@ type pipelineOptions struct {
 	explore       exploreOptions
 	midend        midend.Options
 	plugins       []Plugin
+	table         *flags.Command // takes each plugin's flags as it is loaded; nil in gocc, which reads them later
 	extensions    []extension
 	replacement   []string // pipeline text that gocc runs in place of the default
 	ignoreOptNone bool
@@ -71,7 +72,7 @@ func (o *pipelineOptions) extensionFlags() []flags.Flag {
 
 // parseForwarded applies the flags that gocc was given with -mllvm.
 func (o *pipelineOptions) parseForwarded(args []string) error {
-	if len(args) == 0 {
+	if len(args) == 0 && o.plugins == nil { // a plugin's flags get their defaults as they are defined
 		return nil
 	}
 	passes := flags.List("-passes=<PIPELINE>", "", &o.replacement)
@@ -79,6 +80,11 @@ func (o *pipelineOptions) parseForwarded(args []string) error {
 		AnyDashes: true,
 		Sections:  []flags.Section{{Flags: slices.Concat(o.watch.Flags(), o.extensionFlags(), []flags.Flag{passes})}},
 		Operand:   func(arg string) error { return fmt.Errorf("'%s' is not a flag", arg) },
+	}
+	for _, p := range o.plugins {
+		if err := p.addFlags(&c); err != nil {
+			return err
+		}
 	}
 	if err := c.Parse(args); err != nil {
 		return fmt.Errorf("after -mllvm: %w", err)

@@ -3,6 +3,7 @@ package driver
 import (
 	"debug/buildinfo"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"gocc/cmd/internal/flags"
 	"gocc/codegen"
 	"gocc/midend"
 	"gocc/midend/legacy"
@@ -24,7 +26,7 @@ const PluginAPIVersion = 1
 // or [LLC] in a main of your own, or declare it as the variable Plugin of a
 // package built with go build -buildmode=plugin, and load that by a flag.
 //
-// Any callback may be nil. Each is called once for each builder, of which a run may make several.
+// Any callback may be nil. Each but Flags is called once for each builder, of which a run may make several.
 type Plugin struct {
 	APIVersion    int // PluginAPIVersion, as it was when the plugin was built
 	Name, Version string
@@ -35,6 +37,27 @@ type Plugin struct {
 	CodeGen func(*codegen.PassBuilder)
 	// Legacy registers passes for the legacy pass manager.
 	Legacy func(*legacy.Registry)
+	// Flags defines flags of the plugin's own, once. gocc-opt and gocc-llc
+	// take them after the flag that loads the plugin, and gocc after -mllvm.
+	Flags func(*flag.FlagSet)
+}
+
+// addFlags adds the plugin's flags to a table.
+func (p Plugin) addFlags(c *flags.Command) (err error) {
+	if p.Flags == nil {
+		return nil
+	}
+	set := flag.NewFlagSet(p.Name, flag.ContinueOnError)
+	p.Flags(set)
+	section := flags.Section{Title: "Flags of the plugin " + p.Name}
+	set.VisitAll(func(f *flag.Flag) {
+		if c.Lookup("-"+f.Name) != nil {
+			err = fmt.Errorf("plugin %s defines the flag -%s, which is taken", p.Name, f.Name)
+		}
+		section.Flags = append(section.Flags, flags.Standard(set, f))
+	})
+	c.Sections = append(c.Sections, section)
+	return err
 }
 
 func (o *pipelineOptions) addPlugins(plugins []Plugin) error {
@@ -43,6 +66,12 @@ func (o *pipelineOptions) addPlugins(plugins []Plugin) error {
 			return fmt.Errorf("plugin %s has API version %d, not %d; rebuild it against gocc %s", p.Name, p.APIVersion, PluginAPIVersion, version)
 		}
 		o.plugins = append(o.plugins, p)
+		if o.table == nil {
+			continue
+		}
+		if err := p.addFlags(o.table); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -4,6 +4,8 @@
 package flags
 
 import (
+	"cmp"
+	"flag"
 	"fmt"
 	"iter"
 	"strconv"
@@ -158,6 +160,26 @@ func Toggle(name, help string, p *bool, value bool) Flag {
 	}
 	return New(name+" | "+opposite, help, func(used, _ string) error {
 		*p = value == (used == name)
+		return nil
+	})
+}
+
+// Standard returns the row for f, a flag of the standard library's that is in set.
+func Standard(set *flag.FlagSet, f *flag.Flag) Flag {
+	placeholder, help := flag.UnquoteUsage(f)
+	specification := fmt.Sprintf("-%s=<%s>", f.Name, strings.ToUpper(cmp.Or(placeholder, "bool")))
+	asSwitch, ok := f.Value.(interface{ IsBoolFlag() bool })
+	isSwitch := ok && asSwitch.IsBoolFlag()
+	if isSwitch {
+		specification = "-" + f.Name + " | " + specification
+	}
+	return New(specification, help, func(name, value string) error {
+		if isSwitch {
+			value = cmp.Or(value, "true")
+		}
+		if err := set.Set(f.Name, value); err != nil {
+			return fmt.Errorf("invalid value '%s' for '%s': %w", value, name, err)
+		}
 		return nil
 	})
 }
