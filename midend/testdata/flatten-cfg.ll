@@ -1,4 +1,4 @@
-; passes: flatten-cfg
+; passes: flatten-cfg,flattencfg
 
 define void @costly_second(i32 %a, i32 %b, i32 %c) {
 entry:

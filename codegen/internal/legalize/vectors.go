@@ -97,7 +97,11 @@ func (p vectors) emptyPieces(lane *ir.Type, n int) []*ir.Value {
 }
 
 func (p vectors) constant(s *splitter, v *ir.Value) []*ir.Value {
-	if splat := v.Splat(); splat != v && inRegisters(v.Type) {
+	splat := v.Splat()
+	if v.IsUndefined() {
+		splat = v.Member(0) // so that the spare lanes are alike, and the whole register is still undefined
+	}
+	if splat != v && inRegisters(v.Type) {
 		types := p.partTypes(v.Type)
 		return slices.Repeat(one(ir.ConstSplat(types[0], s.widenBit(splat, types[0].Elem))), len(types))
 	}

@@ -59,7 +59,7 @@ func (p Simplify) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved {
 func (s *simplifier) sweep(first bool) (changed bool) {
 	// Cutting edges comes first and alone, so that the other rewrites never meet an unreachable cycle.
 	for b := range s.f.Blocks() {
-		if first && cutAfterNoReturn(b) || edit.FoldBranch(b) || avoidUnreachable(b) || dropUnwindEdge(b) {
+		if first && cutAfterNoReturn(b) || edit.FoldBranch(b) || avoidUnreachable(b) || takeCaseAsDefault(b) || dropUnwindEdge(b) {
 			s.cut = true
 		}
 	}
@@ -93,7 +93,7 @@ func (s *simplifier) simplify(b *ir.Block) bool {
 			return edit.FoldBranch(b)
 		}
 		return !terminator.Arg(0).IsConst() &&
-			(hoistCommon(b) || speculate(b) || switchOnAlternatives(b) || extendSwitch(b) || joinConditions(b))
+			(hoistCommon(b) || s.speculate(b) || switchOnAlternatives(b) || extendSwitch(b) || joinConditions(b))
 	case ir.OpSwitch:
 		return !terminator.Arg(0).IsConst() && (dropDefaultCases(b) || switchToRangeTest(b) || extendSwitch(b) || s.late && switchToTable(b))
 	}

@@ -128,10 +128,32 @@ func (f fork) choose(at, x, y *ir.Value) *ir.Value {
 	return choice
 }
 
+// isBetterThreaded reports whether the side that is taken decides the branch that ends the join, as when clang
+// notes where to go after a scope's cleanups. Threading then needs no select for the values that come along.
+func (f fork) isBetterThreaded() bool {
+	branch := f.join.Terminator()
+	if branch.Op != ir.OpCondBr && branch.Op != ir.OpSwitch {
+		return false
+	}
+	flag := branch.Arg(0)
+	if testsForConstant(flag) {
+		flag = flag.Arg(0)
+	}
+	if flag.Op != ir.OpPhi || flag.Block() != f.join || !flag.Arg(f.slots[0]).IsConst() || !flag.Arg(f.slots[1]).IsConst() {
+		return false
+	}
+	for phi := range f.join.Phis() {
+		if phi != flag && phi.Arg(f.slots[0]) != phi.Arg(f.slots[1]) {
+			return isCheapToCopy(f.join)
+		}
+	}
+	return false
+}
+
 // speculate turns a fork that starts at b into straight code and selects.
-func speculate(b *ir.Block) bool {
+func (s *simplifier) speculate(b *ir.Block) bool {
 	f, ok := forkAt(b)
-	if !ok {
+	if !ok || !s.late && !s.isHeader(f.join) && f.isBetterThreaded() {
 		return false
 	}
 	branch := b.Terminator()
@@ -172,6 +194,8 @@ func selectCost(t *ir.Type) int {
 	switch {
 	case t.IsAggregate() || t.Scalar().Bits > 64:
 		return tooCostly
+	case t.IsVector(): // the condition must first be spread over the lanes
+		return 3
 	case t.IsFloat():
 		return 2
 	}

@@ -14,6 +14,17 @@ const (
 	maxAlternatives = 64
 )
 
+// takeCaseAsDefault makes a two-way branch of a switch with two cases, whose default is never reached.
+func takeCaseAsDefault(b *ir.Block) bool {
+	const last = 2
+	succs := b.Succs()
+	if len(succs) != last+1 || !isUnreachable(succs[0]) || isUnreachable(succs[last]) {
+		return false
+	}
+	edit.Redirect(b, 0, succs[last], edit.PhiOperands(b, last))
+	return true
+}
+
 func dropDefaultCases(b *ir.Block) (changed bool) {
 	sw := b.Terminator()
 	odds := edit.Odds(sw)

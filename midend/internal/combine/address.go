@@ -110,6 +110,26 @@ func (r *combiner) member(v, aggregate *ir.Value) *ir.Value {
 	return nil
 }
 
+// reassembled returns the pair that the insertvalue v puts together again from its two members, or nil.
+func reassembled(v *ir.Value) *ir.Value {
+	inner := v.Arg(0)
+	if v.Type.NumMembers() != 2 || inner.Op != ir.OpInsertValue || slices.Equal(inner.Indices(), v.Indices()) {
+		return nil
+	}
+	source := func(insert *ir.Value) *ir.Value {
+		member := insert.Arg(1)
+		if len(insert.Indices()) != 1 || member.Op != ir.OpExtractValue || !slices.Equal(member.Indices(), insert.Indices()) {
+			return nil
+		}
+		return member.Arg(0)
+	}
+	// Both members are overwritten, so what they are inserted into does not matter.
+	if whole := source(v); whole != nil && whole == source(inner) && whole.Type == v.Type {
+		return whole
+	}
+	return nil
+}
+
 // uncheckedOps gives the wrapping operation that is the first result of each one that reports overflow.
 var uncheckedOps = map[ir.Op]ir.Op{
 	ir.OpSAddOverflow: ir.OpAdd, ir.OpSSubOverflow: ir.OpSub, ir.OpSMulOverflow: ir.OpMul,

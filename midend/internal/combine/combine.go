@@ -191,6 +191,10 @@ func (r *combiner) rewrite(v *ir.Value) *ir.Value {
 		if v.Arg(0).IsOne() {
 			return r.remove(v)
 		}
+	case ir.OpInsertValue:
+		if whole := reassembled(v); whole != nil {
+			return whole
+		}
 	case ir.OpIsConstant, ir.OpObjectSize:
 		return query.Settled(v)
 	}
