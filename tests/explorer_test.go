@@ -259,6 +259,9 @@ func useTheKeyboard(p *browser.Page) {
 }
 
 func useATelephone(p *browser.Page) {
+	p.Expect("the page is ready", showing("histogram", "input", "diff"))
+	p.Type(strings.Repeat(browser.Down, 8))
+	p.Expect("the short list of passes follows the keys", `one('#pipeline').scrollTop > 0 && box('.pass[aria-current="true"]').bottom <= box('#pipeline').bottom + 1`)
 	p.Click(listedPass("sroa"))
 	for _, view := range []string{"registers", "source", "cache", "graph", "diff"} {
 		p.Click(tab(view))

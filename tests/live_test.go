@@ -96,6 +96,7 @@ func compareTwoPipelines(p *browser.Page) {
 func editOnATelephone(p *browser.Page) {
 	p.Expect("the editor and the view have the window's width",
 		isUpToDate+` && document.documentElement.scrollWidth <= 390 && box('#sheet').width > 360 && box('#view').width > 360`)
+	p.Expect("a result does not scroll the editor away", `scrollY === 0`)
 }
 
 // BenchmarkLiveEdit times an edit to a file of a hundred lines, from the key until the page shows its result.

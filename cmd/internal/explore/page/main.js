@@ -85,7 +85,10 @@ function drawPipeline(isFirst) {
     }, step.pass, step.removed ? html('small', {}, 'removed') : growth && html('small', {}, (growth > 0 ? '+' : '−') + Math.abs(growth))));
   });
   $('pipeline').replaceChildren(root);
-  root.querySelector('[aria-current="true"]').scrollIntoView({block: isFirst ? 'center' : 'nearest'});
+  // Only the list scrolls. scrollIntoView would move the window too, where that is longer than the screen.
+  const list = $('pipeline').getBoundingClientRect(), chosen = root.querySelector('[aria-current="true"]').getBoundingClientRect();
+  const overhang = Math.min(chosen.top - list.top, 0) + Math.max(chosen.bottom - list.bottom, 0);
+  $('pipeline').scrollTop += isFirst ? chosen.top - list.top - list.height / 2 : overhang;
 }
 
 function drawSummary(step) {
