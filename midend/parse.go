@@ -7,7 +7,6 @@ import (
 	"gocc/ir"
 	"gocc/ir/diag"
 	"gocc/ir/pass"
-	"gocc/midend/analysis"
 	"gocc/midend/internal/loop"
 )
 
@@ -57,9 +56,13 @@ func (pb *PassBuilder) resolveElement(e pass.Element, outer Scope) (scoped, erro
 	if !e.Nested {
 		return pb.makePass(e, outer)
 	}
+	if e.Name == ifChangedName {
+		inner, err := pb.resolve(e.Inner, FunctionScope)
+		return scoped{FunctionScope, ifChanged(sequence[*ir.Func, *pass.FunctionAnalyses](inner).Passes()...)}, err
+	}
 	scope, ok := map[string]Scope{"module": ModuleScope, "cgscc": ComponentScope, "function": FunctionScope, "loop": LoopScope, "loop-mssa": LoopScope}[e.Name]
 	if !ok {
-		return scoped{}, fmt.Errorf("'%s' is not module, cgscc, function or loop, and cannot hold other passes", e.Name)
+		return scoped{}, fmt.Errorf("'%s' is not module, cgscc, function, loop or if-changed, and cannot hold other passes", e.Name)
 	}
 	inner, err := pb.resolve(e.Inner, scope)
 	if scope <= outer {
@@ -147,15 +150,11 @@ func adapt(passes []scoped, inner, outer Scope) any {
 	case *pass.ComponentManager:
 		return pass.ForEachComponent(pm)
 	case *pass.LoopManager:
-		return forEachLoop(pm)
+		return loop.ForEach(pm)
 	default:
 		if outer == ComponentScope {
 			return pass.ForEachMember(pm.(*pass.FunctionManager))
 		}
 		return pass.ForEachFunction(pm.(*pass.FunctionManager))
 	}
-}
-
-func forEachLoop(passes ...pass.LoopPass) pass.FunctionPass {
-	return pass.ForEachLoop(analysis.Loops, pass.Sequence[*ir.Func, *pass.FunctionAnalyses](loop.Simplify{}, loop.LCSSA{}), passes...)
 }

@@ -13,6 +13,7 @@ import (
 	"gocc/midend/internal/dsa"
 	"gocc/midend/internal/ipo"
 	"gocc/midend/internal/loop"
+	"gocc/midend/internal/nest"
 	"gocc/midend/internal/normalize"
 	"gocc/midend/internal/poolalloc"
 	"gocc/midend/internal/sanitize"
@@ -31,6 +32,8 @@ func (pb *PassBuilder) registerBuiltins() {
 
 	Register(pb, ipo.InferAttrs{}, "Marks C library functions with what the standard promises of them")
 	Register(pb, sccp.Interprocedural{}, "Propagates constants through the arguments and results of static functions")
+	registerTunable(pb, limits.specialize, "Copies a function for the calls that pass it constants or functions, where that saves much of its time",
+		func(n int) pass.ModulePass { return ipo.Specialize{Threshold: n} })
 	Register(pb, ipo.GlobalOpt{}, "Makes unwritten static variables constant, and drops writes to unread ones")
 	Register(pb, ipo.DeadArgElim{}, "Removes unused parameters and results of static functions")
 	Register(pb, ipo.MergeFunctions{}, "Keeps one of each set of identical functions")
@@ -74,6 +77,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, cfg.Flatten{}, "Joins the branches of `&&` and `||` into one")
 	RegisterParser(pb, "flattencfg", "The older name of `flatten-cfg`", withoutParams(pass.FunctionPass(cfg.Flatten{})))
 	Register(pb, cfg.TailCallElim{}, "Turns tail recursion into loops, and marks tail calls")
+	registerTunable(pb, limits.recursion, "Inlines a small recursive function into itself", func(n int) pass.FunctionPass { return ipo.InlineRecursion{Threshold: n} })
 
 	Register(pb, loop.Rotate{}, "Moves a loop's test to its bottom")
 	Register(pb, loop.LICM{Aliases: aa}, "Hoists invariants, and keeps memory in registers across a loop")
@@ -82,7 +86,12 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, loop.Deletion{}, "Removes loops that have no effect")
 	Register(pb, loop.Peel{}, "Takes out of a loop the first iterations, where only those are irregular")
 	registerTunable(pb, limits.unroll, "Unrolls short loops completely", func(n int) pass.LoopPass { return loop.FullUnroll{Threshold: n} })
+	registerTunable(pb, limits.unroll, "Runs `loop-unroll-full` if some loop is short, and else changes nothing",
+		func(n int) pass.FunctionPass { return loop.LateUnroll{Threshold: n} })
 	registerTunable(pb, limits.unswitch, "Moves invariant branches out of loops", func(n int) pass.FunctionPass { return loop.Unswitch{Threshold: n} })
+	Register(pb, nest.Interchange{Aliases: aa}, "Swaps two nested loops that walk down the columns of their arrays")
+	registerTunable(pb, limits.jam, "Has one inner loop serve several iterations of the loop around it",
+		func(n int) pass.FunctionPass { return nest.Jam{Aliases: aa, Threshold: n} })
 	Register(pb, loop.Unroll{}, "Repeats the body of small counted loops")
 	Register(pb, vectorize.Loop{Aliases: aa, Target: pb.options.Target}, "Does several iterations of a loop at once, in vectors")
 	Register(pb, vectorize.SLP{Aliases: aa, Target: pb.options.Target}, "Joins like statements on neighbouring memory into vectors")

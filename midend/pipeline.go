@@ -10,6 +10,7 @@ import (
 	"gocc/midend/internal/coverage"
 	"gocc/midend/internal/ipo"
 	"gocc/midend/internal/loop"
+	"gocc/midend/internal/nest"
 	"gocc/midend/internal/scalar"
 	"gocc/midend/internal/sccp"
 	"gocc/midend/internal/symbol"
@@ -42,10 +43,15 @@ func levelParser(build func(Level) pass.ModulePass) func(string) (pass.ModulePas
 }
 
 // thresholds are the sizes, in instructions, that a level is willing to copy.
-type thresholds struct{ inline, unroll, unswitch int }
+type thresholds struct{ inline, unroll, unswitch, specialize, recursion, jam int }
 
 func (l Level) thresholds() thresholds {
-	return [...]thresholds{O1: {25, 40, 0}, O2: {45, 160, 50}, O3: {60, 320, 100}, Os: {3, 12, 0}}[l]
+	return [...]thresholds{
+		O1: {inline: 25, unroll: 40},
+		O2: {inline: 45, unroll: 160, unswitch: 50, specialize: 400, recursion: 120, jam: 96},
+		O3: {inline: 60, unroll: 320, unswitch: 100, specialize: 1200, recursion: 200, jam: 320},
+		Os: {inline: 3, unroll: 12},
+	}[l]
 }
 
 func modulePasses(passes ...pass.ModulePass) pass.ModulePass {
@@ -78,7 +84,8 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 		return pb.unoptimizedPipeline()
 	}
 	mentions := symbol.Mentions.RequirePass()
-	inliner := pass.ComponentPass(ipo.Inline{Threshold: level.thresholds().inline})
+	limits := level.thresholds()
+	inliner := pass.ComponentPass(ipo.Inline{Threshold: limits.inline})
 	if pb.options.NoInline {
 		inliner = ipo.AlwaysInline{}
 	}
@@ -90,6 +97,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 		pb.PipelineEarlySimplification.passes(level),
 		ipo.GlobalOpt{},
 		sccp.Interprocedural{},
+		onlyIf(limits.specialize > 0 && !pb.options.NoInline, pass.ModulePass(ipo.Specialize{Threshold: limits.specialize})),
 		// What a round of components learns is visible only once it ends, so this one is separate from the next.
 		pass.ForEachComponent(ipo.FunctionAttrs{}),
 		symbol.Globals.RequirePass(),
@@ -111,7 +119,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 // unoptimizedPipeline does only what the language asks for, and what plugins do.
 func (pb *PassBuilder) unoptimizedPipeline() pass.ModulePass {
 	late := pass.Sequence(pb.LateLoopOptimizations.passes(O0), pb.LoopOptimizerEnd.passes(O0))
-	functions := pass.Sequence(onlyIf(len(late.Passes()) > 0, forEachLoop(late)),
+	functions := pass.Sequence(onlyIf(len(late.Passes()) > 0, loop.ForEach(late)),
 		pb.ScalarOptimizerLate.passes(O0), pb.VectorizerStart.passes(O0), pb.VectorizerEnd.passes(O0))
 	return modulePasses(
 		pb.PipelineStart.passes(O0),
@@ -139,9 +147,9 @@ func (pb *PassBuilder) simplification(level Level) pass.FunctionPass {
 		cfg.Simplify{},
 		pb.peephole(level),
 		cfg.TailCallElim{},
-		forEachLoop(loop.LICM{Aliases: aa}, loop.Rotate{}, loop.LICM{Aliases: aa}),
+		loop.ForEach(loop.LICM{Aliases: aa}, loop.Rotate{}, loop.LICM{Aliases: aa}),
 		onlyIf(limits.unswitch > 0, pass.FunctionPass(loop.Unswitch{Threshold: limits.unswitch})),
-		forEachLoop(loop.Idiom{Aliases: aa}, loop.IndVars{}, pb.LateLoopOptimizations.passes(level), loop.Deletion{},
+		loop.ForEach(loop.Idiom{Aliases: aa}, loop.IndVars{}, pb.LateLoopOptimizations.passes(level), loop.Deletion{},
 			onlyIf(!pb.options.NoUnroll, pass.LoopPass(loop.FullUnroll{Threshold: limits.unroll})), pb.LoopOptimizerEnd.passes(level)),
 		// Unrolling has made array indices constant.
 		scalar.SROA{},
@@ -155,7 +163,18 @@ func (pb *PassBuilder) simplification(level Level) pass.FunctionPass {
 		pb.ScalarOptimizerLate.passes(level),
 		cfg.Simplify{},
 		pb.peephole(level),
+		// GVN has made constants of what was loaded, too late for the passes before it.
+		onlyIf(!pb.options.NoUnroll, pb.followUp(level, loop.LateUnroll{Threshold: limits.unroll})),
+		ifChanged(cfg.JumpThreading{}, cfg.Simplify{}, pb.peephole(level)),
+		onlyIf(limits.recursion > 0 && !pb.options.NoInline, pb.followUp(level, ipo.InlineRecursion{Threshold: limits.recursion})),
 	)
+}
+
+// followUp runs a pass that seldom finds work, and simplifies again where it has.
+func (pb *PassBuilder) followUp(level Level, p pass.FunctionPass) pass.FunctionPass {
+	aa := pb.Aliases
+	return ifChanged(p, scalar.SROA{}, pb.peephole(level), scalar.GVN{Aliases: aa}, cfg.JumpThreading{}, scalar.CorrelatedPropagation{},
+		scalar.DSE{Aliases: aa}, scalar.ADCE{}, cfg.Simplify{}, pb.peephole(level))
 }
 
 // optimization is run once on each function that is left. It makes code quicker, but harder to reason about.
@@ -165,7 +184,10 @@ func (pb *PassBuilder) optimization(level Level) pass.FunctionPass {
 		scalar.LowerConstantIntrinsics{},
 		scalar.Reassociate{},
 		onlyIf(forSpeed && !pb.options.NoUnroll, pass.FunctionPass(loop.Peel{})),
-		forEachLoop(loop.Rotate{}, loop.LICM{Aliases: aa}, loop.IndVars{}, loop.Deletion{}),
+		loop.ForEach(loop.Rotate{}, loop.LICM{Aliases: aa}, loop.IndVars{}, loop.Deletion{}),
+		// Interchange leaves in its inner loop what was outside, and counters that the vectorizer would rather have as phis.
+		onlyIf(forSpeed, ifChanged(nest.Interchange{Aliases: aa}, pb.peephole(level), loop.ForEach(loop.LICM{Aliases: aa}, loop.IndVars{}))),
+		onlyIf(forSpeed && !pb.options.NoUnroll, pass.FunctionPass(nest.Jam{Aliases: aa, Threshold: level.thresholds().jam})),
 		pb.VectorizerStart.passes(level),
 		onlyIf(forSpeed && !pb.options.NoLoopVectorize, pass.FunctionPass(vectorize.Loop{Aliases: aa, Target: target})),
 		onlyIf(forSpeed && !pb.options.NoUnroll, pass.FunctionPass(loop.Unroll{})),

@@ -156,6 +156,10 @@ func TestGeneratedHazards(t *testing.T) {
 	compareWithGCC(t, 20, levels, func(_ *testing.T, _ string, seed uint64) string { return generate.HazardProgram(seed) })
 }
 
+func TestGeneratedKernels(t *testing.T) {
+	compareWithGCC(t, 15, fuzzedLevels[1:], func(_ *testing.T, _ string, seed uint64) string { return generate.KernelProgram(seed) })
+}
+
 func TestCsmithPrograms(t *testing.T) {
 	need(t, "csmith", "csmith")
 	need(t, compare.CsmithHeaders, "libcsmith-dev")

@@ -33,6 +33,26 @@ func EvolutionOf(l *pass.Loop, v *ir.Value) (Evolution, bool) {
 	return s.of(v, 0)
 }
 
+// EvolutionIn returns how a sum of 64 bits changes over the iterations of l, if it does so evenly.
+func (s Sum) EvolutionIn(l *pass.Loop) (Evolution, bool) {
+	total, e := Evolution{Start: Sum{Const: s.Const}}, evolver{l, evolutionBudget}
+	for _, t := range s.Terms {
+		exact := ir.NSW
+		if t.Unsigned {
+			exact = ir.NUW
+		}
+		own, ok := e.of(t.Value, extension(t.Value, exact))
+		if !ok {
+			return Evolution{}, false
+		}
+		if t.Unsigned && t.Value.Type == ir.Ptr {
+			own.Start = own.Start.asNumber()
+		}
+		total = total.plus(t.Scale, own)
+	}
+	return total, true
+}
+
 type evolver struct {
 	loop   *pass.Loop
 	budget int

@@ -151,3 +151,36 @@ loop.end:
 !6 = distinct !{!6, !{!"llvm.loop.mustprogress"}}
 !7 = !{!8, !8, i64 0}
 !8 = !{!"short", !2, i64 0}
+
+declare i32 @walk(ptr) memory(read)
+
+; The call may never return, but nothing comes before it that could tell.
+define i32 @first_in_its_iteration(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %step = call i32 @walk(ptr %p)
+  %next = add i32 %i, %step
+  %done = icmp ugt i32 %next, 100
+  br i1 %done, label %exit, label %loop
+exit:
+  ret i32 0
+}
+
+declare i32 @spin(i32) memory(none)
+
+define void @keep_call_after_store(ptr %p, i32 %x) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr i32, ptr %p, i32 %i
+  store i32 %i, ptr %at
+  %step = call i32 @spin(i32 %x)
+  %next = add i32 %i, %step
+  %done = icmp ugt i32 %next, 100
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

@@ -67,3 +67,20 @@ entry:
   call void @looks_at_address(ptr %copy)
   ret void
 }
+
+@less_aligned = private constant [4 x i32] [i32 1, i32 2, i32 3, i32 4], align 4
+
+define i32 @load_needs_less_alignment(i64 %i) {
+  %slot = alloca [4 x i32], align 16
+  call void @llvm.memcpy.p0.p0.i64(ptr align 16 %slot, ptr align 4 @less_aligned, i64 16, i1 false)
+  %at = getelementptr i32, ptr %slot, i64 %i
+  %x = load i32, ptr %at, align 4
+  ret i32 %x
+}
+
+define <4 x i32> @keep_aligned_slot() {
+  %slot = alloca [4 x i32], align 16
+  call void @llvm.memcpy.p0.p0.i64(ptr align 16 %slot, ptr align 4 @less_aligned, i64 16, i1 false)
+  %x = load <4 x i32>, ptr %slot, align 16
+  ret <4 x i32> %x
+}

@@ -35,7 +35,7 @@ func main() {
 	var c campaign
 	flag.StringVar(&c.gocc, "gocc", "gocc", "the compiler to test")
 	flag.StringVar(&c.keep, "keep", "failures", "the `directory` for failing programs")
-	flag.StringVar(&c.kind, "kind", "general", "the generator: general, heap, hazard or csmith")
+	flag.StringVar(&c.kind, "kind", "general", "the generator: general, heap, hazard, kernel or csmith")
 	flag.BoolVar(&c.reduce, "reduce", false, "reduce each failing program with cvise")
 	levels := flag.String("flags", "-O0,-O2,-O3", "comma-separated sets of flags to compile with")
 	first, count := flag.Uint64("seed", 1, "the first seed"), flag.Uint64("n", 100, "how many programs to try")
@@ -96,6 +96,8 @@ func (c *campaign) program(dir string, seed uint64) (string, error) {
 		return generate.HeapProgram(seed), nil
 	case "hazard":
 		return generate.HazardProgram(seed), nil
+	case "kernel":
+		return generate.KernelProgram(seed), nil
 	case "csmith":
 		return compare.Csmith(dir, seed)
 	}

@@ -27,8 +27,7 @@ const (
 // cost returns by how many instructions inlining would grow the caller, or something over limit.
 func (e *estimator) cost(call *ir.Value, limit int) int {
 	callee := call.Callee()
-	e.known = append(e.known, make([]*ir.Value, max(callee.NumValues()-len(e.known), 0))...)
-	e.reached = append(e.reached, make([]bool, max(callee.NumBlocks()-len(e.reached), 0))...)
+	e.prepare(callee)
 	defer e.reset()
 	for i, param := range callee.Params {
 		if arg := call.Arg(i + 1); callee.Attrs.Param(i).Flags&ir.ByVal == 0 {
@@ -51,6 +50,12 @@ func (e *estimator) cost(call *ir.Value, limit int) int {
 		}
 	}
 	return cost
+}
+
+// prepare makes room for what there is to know of f.
+func (e *estimator) prepare(f *ir.Func) {
+	e.known = append(e.known, make([]*ir.Value, max(f.NumValues()-len(e.known), 0))...)
+	e.reached = append(e.reached, make([]bool, max(f.NumBlocks()-len(e.reached), 0))...)
 }
 
 func (e *estimator) reset() {

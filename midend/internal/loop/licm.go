@@ -34,6 +34,8 @@ type motion struct {
 	accesses []*ir.Value // what may read or write memory, or leave it to be read elsewhere
 	writers  []*ir.Value
 	certain  []*ir.Value // the loads and stores that run before the loop can be left
+	// hasActed says that the walk has passed an effect that stays in the loop.
+	hasActed bool
 	budget   int
 	moved    int
 }
@@ -79,6 +81,7 @@ func (m *motion) hoistAll(certainBlocks []*ir.Block, am *pass.LoopAnalyses) {
 				m.hoist(v, certain, am)
 				continue
 			}
+			m.hasActed = m.hasActed || v.HasSideEffects() && !v.Op.IsTerminator()
 			if !isInner && (m.regroup(v) || m.joinLimits(v)) {
 				m.moved++
 			}
@@ -130,8 +133,9 @@ func (m *motion) canHoist(v *ir.Value, certain bool) bool {
 	case ir.OpLoad:
 		return v.IsSimple() && (certain || analysis.IsSafeToLoad(v)) && !m.mayBeWritten(analysis.LocationOf(v))
 	case ir.OpCall:
-		// A call that may not return would pass the effects that come before it in the first iteration.
-		return certain && v.AlwaysContinues() && edit.IsRepeatable(v) && !m.readsWritten(v)
+		// A call that may not return must not pass an effect that comes before it in the first iteration.
+		// If it does return, it would do so again in each later one.
+		return certain && (v.AlwaysContinues() || !m.hasActed) && edit.IsRepeatable(v) && !m.readsWritten(v)
 	}
 	return certain || v.IsSpeculatable()
 }

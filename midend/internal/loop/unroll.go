@@ -64,7 +64,7 @@ func Innermost(f *ir.Func, am *pass.FunctionAnalyses) (loops []*pass.Loop, chang
 }
 
 func unrollFactor(l *pass.Loop) int {
-	n, small := size(l, maxUnrolledSize/2)
+	n, small := size(l, maxUnrolledSize)
 	if !small || len(l.Blocks) > 1 || l.Header.Terminator().Has(ir.NoUnroll) {
 		return 1
 	}
@@ -72,6 +72,9 @@ func unrollFactor(l *pass.Loop) int {
 		if v.Op == ir.OpCall || v.Op == ir.OpMemcpy || v.Op == ir.OpMemmove || v.Op == ir.OpMemset {
 			return 1
 		}
+	}
+	if sumsQuotients(l) {
+		return 2 // the SLP vectorizer can then divide for both iterations at once
 	}
 	// A loop that waits for a chain of operations has time to spare for its counter.
 	for phi := range l.Header.Phis() {
@@ -84,6 +87,23 @@ func unrollFactor(l *pass.Loop) int {
 		factor /= 2
 	}
 	return factor
+}
+
+// sumsQuotients reports whether l, a loop of one block, adds up terms with a division or a root that needs no earlier sum.
+func sumsQuotients(l *pass.Loop) bool {
+	carried, divided := map[*ir.Value]bool{}, map[*ir.Value]bool{}
+	for v := range Instrs(l) {
+		args := v.AppendArgs(nil)
+		carried[v] = v.Op == ir.OpPhi && v.Type.IsFloat() || slices.ContainsFunc(args, func(arg *ir.Value) bool { return carried[arg] })
+		isSlow := (v.Op == ir.OpFDiv || v.Op == ir.OpSqrt) && (v.Type == ir.Float || v.Type == ir.Double)
+		divided[v] = isSlow && !carried[v] || slices.ContainsFunc(args, func(arg *ir.Value) bool { return divided[arg] })
+	}
+	for phi := range l.Header.Phis() {
+		if next := phi.Incoming(l.Header); phi.HasOneUse() && carried[next] && divided[next] {
+			return true
+		}
+	}
+	return false
 }
 
 // chainLength returns the number of instructions on the longest way from phi to v, or a negative number if there is none.

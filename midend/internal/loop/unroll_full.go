@@ -29,13 +29,16 @@ const (
 func (FullUnroll) Name() string     { return "loop-unroll-full" }
 func (p FullUnroll) Params() string { return fmt.Sprint("threshold=", p.Threshold) }
 
-func (p FullUnroll) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
-	if _, small := size(l, p.Threshold); !small || len(l.Children) > 0 || !IsClosed(l) || l.Latch().Terminator().Has(ir.NoUnroll) {
-		return pass.PreserveAll()
+// plan returns the block whose test ends l and the number of iterations, or nil if l is not to be unrolled.
+func (p FullUnroll) plan(l *pass.Loop) (test *ir.Block, trips int) {
+	if len(l.Children) > 0 || l.Latch() == nil || l.Latch().Terminator().Has(ir.NoUnroll) {
+		return nil, 0
+	}
+	if _, small := size(l, p.Threshold); !small {
+		return nil, 0
 	}
 	spine, _ := Spine(l)
-	var test *ir.Block
-	trips := maxFullTrips + 1
+	trips = maxFullTrips + 1
 	for _, b := range spine {
 		if count, ok := analysis.ExitCount(l, b); ok {
 			if n, constant := count.Constant(); constant && n < uint64(trips-1) {
@@ -45,9 +48,17 @@ func (p FullUnroll) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	}
 	// The copies keep the other exits, so the count need only be right for as long as the loop lasts.
 	if test == nil || !IsAcyclic(l) {
-		return pass.PreserveAll()
+		return nil, 0
 	}
 	if trips > maxEarlyExitTrips && len(l.Exiting()) > 1 || trips > 1 && trips*foldedSize(l) > p.Threshold {
+		return nil, 0
+	}
+	return test, trips
+}
+
+func (p FullUnroll) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
+	test, trips := p.plan(l)
+	if test == nil || !IsClosed(l) {
 		return pass.PreserveAll()
 	}
 	Remark(&am.Analyses, l, false, fmt.Sprintf("completely unrolled loop with %d iterations", trips))

@@ -66,6 +66,9 @@ func (e *expressions) intern(v *ir.Value) *ir.Value {
 	return nil
 }
 
+// forget takes out v, which is what was recorded last.
+func (e *expressions) forget(v *ir.Value) { e.buckets.set(e.bucket(v), e.chain[v.ID]) }
+
 func sameExpression(v, w *ir.Value) bool {
 	if v.NumArgs() != w.NumArgs() || v.Op == ir.OpPhi && v.Block() != w.Block() {
 		return false

@@ -33,7 +33,7 @@ type numbering struct {
 	// onEdges are the new instructions that must move to an edge once the control flow may change.
 	onEdges []edgeInstr
 
-	erased, loadsErased, loadsAdded int
+	erased, loadsErased, loadsAdded, stringsFound int
 }
 
 // A place is the start of a location.
@@ -71,7 +71,7 @@ func (p GVN) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 		g.reached[b.ID] = true
 		certain := true
 		for v := range b.Instrs() {
-			if int(v.ID) < len(g.chain) {
+			if g.isOriginal(v) {
 				g.visit(v, certain)
 			}
 			certain = certain && v.AlwaysContinues()
@@ -87,20 +87,26 @@ func (p GVN) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	am.Count("instructions erased", g.erased)
 	am.Count("loads erased", g.loadsErased)
 	am.Count("loads added on edges", g.loadsAdded)
+	am.Count("strings found constant", g.stringsFound)
 	if g.onEdges != nil {
 		return pass.PreserveNone()
 	}
-	return pass.PreserveIf(g.erased+g.loadsErased > 0, analysis.CFG)
+	return pass.PreserveIf(g.erased+g.loadsErased+g.stringsFound > 0, analysis.CFG)
 }
 
 // visit tries to erase v. certain says that v runs whenever its block does.
 func (g *numbering) visit(v *ir.Value, certain bool) {
+	if v.Op == ir.OpCall {
+		g.useConstantStrings(v)
+	}
 	switch {
 	case isExpression(v):
 		if folded := v.Fold(); folded != nil {
 			v.Replace(folded)
 		} else if w := g.intern(v); w != nil {
 			replaceBy(v, w)
+		} else {
+			g.mergeComputed(v, certain)
 		}
 	case v.Op == ir.OpLoad && v.IsSimple():
 		g.visitLoad(v, certain)

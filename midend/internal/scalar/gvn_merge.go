@@ -115,8 +115,7 @@ func (m *merger) locate(t translated, pred *ir.Block) (analysis.Location, bool) 
 	tried := 0
 	for user := range t.index.Users() {
 		isSame := user.Op == ir.OpGEP && user.NumArgs() == 2 && user.Arg(0) == t.Pointer && user.ElemType == t.element
-		isOriginal := int(user.ID) < len(m.chain) // a new one may have yet to move to its edge
-		if isSame && isOriginal && m.dom.Dominates(user.Block(), pred) {
+		if isSame && m.isOriginal(user) && m.dom.Dominates(user.Block(), pred) {
 			t.Pointer = user
 			return t.Location, true
 		}
@@ -146,11 +145,7 @@ func (m *merger) materialize(s source, at *ir.Value) *ir.Value {
 }
 
 func (m *merger) loadOnEdge(t translated, pred *ir.Block, edge int) *ir.Value {
-	b := ir.Before(pred.Terminator())
-	b.Loc = m.load.Loc
-	if len(pred.Succs()) > 1 {
-		b.Created = func(v *ir.Value) { m.onEdges = append(m.onEdges, edgeInstr{v, edge}) }
-	}
+	b := m.builderOnEdge(pred, edge, m.load.Loc)
 	p := t.Pointer
 	if t.index != nil {
 		p = b.GEP(0, t.element, p, t.index)

@@ -57,16 +57,20 @@ func useConstant(copy *ir.Value) bool {
 	if !slot.IsStaticAlloca() || !original.IsConst() || match.ConstantContents(from.Pointer) == nil {
 		return false
 	}
-	if from.Size != slot.AllocaSize() || analysis.KnownAlign(original) < slot.Align() {
+	if from.Size != slot.AllocaSize() {
 		return false
 	}
+	align := analysis.KnownAlign(original)
 	var markers []*ir.Value
 	interchangeable := match.VisitPointerUses(slot, func(use *ir.Use) bool {
 		if match.IsLifetime(use.User()) {
 			markers = append(markers, use.User())
 			return true
 		}
-		return use.User() == copy || readsOnlyContents(use)
+		// A load says what alignment it needs. Any other use may rely on the slot's.
+		user := use.User()
+		isAligned := align >= slot.Align() || user.Op == ir.OpLoad && align >= user.Align()
+		return user == copy || isAligned && readsOnlyContents(use)
 	})
 	if !interchangeable {
 		return false

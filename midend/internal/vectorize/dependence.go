@@ -160,7 +160,8 @@ func (p *plan) conflict(b *ir.Builder, last *ir.Value) *ir.Value {
 	failed := ir.ConstBool(false)
 	add := func(fails *ir.Value) {
 		// The address of an access that never runs may be poison. Any answer will do for that one.
-		if len(p.loop.Blocks) > 1 {
+		// So may one that comes from a stale value, and then another test fails.
+		if len(p.loop.Blocks) > 1 || p.lifted != nil {
 			fails = b.Emit(ir.OpFreeze, 0, ir.I1, fails)
 		}
 		failed = b.Binary(ir.OpOr, 0, failed, fails)
@@ -203,10 +204,17 @@ func (p *plan) rangesOverlap(b *ir.Builder, c check, last *ir.Value) *ir.Value {
 	otherLow, otherHigh := c.second.bounds(b, last)
 	overlap := b.Binary(ir.OpAnd, 0, b.Cmp(ir.ULT, low, otherHigh), b.Cmp(ir.ULT, otherLow, high))
 	// The iterations that skip an access may be far outside its array, where the addresses wrap and the bounds mean nothing.
-	if !p.always[c.first.Block()] {
+	// So may those that a loop with a lifted bound never comes to.
+	mayWrap := func(a *access) bool {
+		if p.lifted != nil {
+			return !a.address.Step.IsZero()
+		}
+		return !p.always[a.Block()]
+	}
+	if mayWrap(c.first) {
 		overlap = b.Binary(ir.OpOr, 0, overlap, b.Cmp(ir.ULT, high, low))
 	}
-	if !p.always[c.second.Block()] {
+	if mayWrap(c.second) {
 		overlap = b.Binary(ir.OpOr, 0, overlap, b.Cmp(ir.ULT, otherHigh, otherLow))
 	}
 	return overlap

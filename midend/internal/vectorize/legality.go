@@ -35,7 +35,8 @@ func (p *plan) analyze() string {
 	if !p.findCount(spine) {
 		return "the number of iterations is not known on entry"
 	}
-	for _, check := range []func() string{p.checkInstructions, p.checkSearch, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences} {
+	checks := []func() string{p.checkInstructions, p.checkSearch, p.checkPhis, p.checkConditionalAccesses, p.markNeeded, p.checkDependences, p.checkLifted}
+	for _, check := range checks {
 		if obstacle := check(); obstacle != "" {
 			return obstacle
 		}

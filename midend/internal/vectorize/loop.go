@@ -36,16 +36,13 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	vectorized := 0
 	for _, l := range loops {
 		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: target}
-		if obstacle := pl.decide(); obstacle != "" {
+		if obstacle := pl.decide(); obstacle == "" {
+			pl.widenWithRemainder()
+		} else if !pl.widenLifted() {
 			loop.Remark(&am.Analyses, l, true, "loop not vectorized: "+obstacle)
 			continue
 		}
 		loop.Remark(&am.Analyses, l, false, fmt.Sprintf("vectorized loop (vectorization width: %d)", pl.lanes))
-		wantsRemainder := pl.wantsVectorRemainder()
-		pl.widen()
-		if wantsRemainder {
-			pl.widenRemainder()
-		}
 		vectorized++
 	}
 	am.Count("loops vectorized", vectorized)
@@ -85,6 +82,7 @@ type plan struct {
 	target analysis.MachineTarget
 	hints  ir.Flags // what a pragma says of it
 	count  analysis.Count
+	lifted []lifted // see fixed.go
 	facts
 	lanes int
 	// coversAll says that the vector loop does the last iterations too, with some lanes masked off.

@@ -13,6 +13,14 @@ import (
 // remainderLanes is the width of a narrow one, and the fewest iterations for which either kind is started.
 const remainderLanes = 4
 
+func (p *plan) widenWithRemainder() {
+	wantsRemainder := p.wantsVectorRemainder()
+	p.widen()
+	if wantsRemainder {
+		p.widenRemainder()
+	}
+}
+
 func (p *plan) wantsVectorRemainder() bool {
 	// worthwhile is the least cost of the iterations that the main loop may leave over.
 	const worthwhile = 80

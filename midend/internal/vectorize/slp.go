@@ -13,7 +13,7 @@ import (
 )
 
 // SLP, superword-level parallelism, joins like statements on neighbouring memory
-// (Larsen and Amarasinghe, 2000). It starts from a run of stores, or from a long sum,
+// (Larsen and Amarasinghe, 2000). It starts from a run of stores, a long sum, a loop's like sums or a sum's quotients,
 // and packs the operands from the bottom up for as long as they are alike:
 //
 //	a[0] = b[0] * k; a[1] = b[1] * k; a[2] = b[2] * k; a[3] = b[3] * k;   =>   a[0:4] = b[0:4] * k;
@@ -37,6 +37,8 @@ type packer struct {
 	target analysis.MachineTarget
 	am     *pass.FunctionAnalyses
 	packed int
+	// leaves are the loads and splats that earlier trees of the block have made.
+	leaves []*pack
 }
 
 func (p SLP) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
@@ -59,6 +61,9 @@ func (p SLP) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 		for v := range b.Instrs() {
 			s.packReduction(v)
 		}
+		s.packCarried(b)
+		s.packDivisions(b)
+		s.leaves = s.leaves[:0]
 	}
 	am.Count("trees vectorized", s.packed)
 	return pass.PreserveIf(s.packed > 0, analysis.CFG)

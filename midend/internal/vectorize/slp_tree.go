@@ -1,6 +1,7 @@
 package vectorize
 
 import (
+	"math"
 	"slices"
 
 	"gocc/ir"
@@ -17,6 +18,10 @@ type tree struct {
 	*packer
 	at    *ir.Value
 	seeds []*ir.Value // what the vector code replaces
+	// extracted are scalars whose users in other blocks will get them from the vector.
+	extracted []*ir.Value
+	// replaced are scalars all of whose users will.
+	replaced []*ir.Value
 }
 
 func newTree(s *packer, at *ir.Value, seeds []*ir.Value) *tree {
@@ -55,13 +60,13 @@ func (t *tree) canPass(access *ir.Value, loc analysis.Location, v *ir.Value) boo
 func (t *tree) grow(lanes []*ir.Value) (root *pack, gain int) {
 	whole := matcher{scope: t}
 	root = whole.pack(lanes, 0)
-	gain = t.gain(whole.packs)
+	gain, _ = t.gain(whole.packs)
 	if !slices.ContainsFunc(whole.packs, func(p *pack) bool { return p.kind == computed && areShared(p.lanes) }) {
 		return root, gain
 	}
 	pruned := matcher{scope: t, gathersShared: true}
 	prunedRoot := pruned.pack(lanes, 0)
-	if prunedGain := t.gain(pruned.packs); prunedGain > gain {
+	if prunedGain, _ := t.gain(pruned.packs); prunedGain > gain {
 		return prunedRoot, prunedGain
 	}
 	return root, gain
@@ -100,15 +105,20 @@ func elementsOf(loads []*ir.Value) []int {
 	return order
 }
 
-// gain returns by how much the scalars that the packs make dead cost more than the packs.
-func (t *tree) gain(packs []*pack) (gain int) {
+// gain returns by how much the scalars that the packs make dead cost more than the packs, and those scalars.
+func (t *tree) gain(packs []*pack) (gain int, dead map[*ir.Value]bool) {
 	dead, kept := map[*ir.Value]bool{}, map[*ir.Value]bool{}
 	for _, v := range t.seeds {
 		dead[v] = true
 	}
 	var scalars []*ir.Value
+	var leafCost float64
 	for _, p := range packs {
-		gain -= t.cost(p)
+		if p.kind == computed {
+			gain -= t.cost(p)
+		} else if t.earlierLeaf(p) == nil {
+			leafCost += float64(t.cost(p)) / float64(sharers(p))
+		}
 		if p.kind != gathered {
 			scalars = append(scalars, p.lanes...)
 			continue
@@ -117,20 +127,26 @@ func (t *tree) gain(packs []*pack) (gain int) {
 			kept[v] = true
 		}
 	}
+	gain -= int(math.Ceil(leafCost))
 	// Going backward settles each user before its operands.
 	slices.SortFunc(scalars, inBlockOrder)
 	for _, v := range slices.Backward(slices.Compact(scalars)) {
-		dead[v] = !kept[v] && areUsersIn(v, dead)
+		var within *ir.Block
+		if slices.Contains(t.extracted, v) {
+			within = v.Block()
+		}
+		dead[v] = !kept[v] && (slices.Contains(t.replaced, v) || areUsersIn(v, dead, within))
 		if dead[v] {
 			gain += t.target.Cost(v.Op, v.Type, v.Arg(0).Type)
 		}
 	}
-	return gain
+	return gain, dead
 }
 
-func areUsersIn(v *ir.Value, set map[*ir.Value]bool) bool {
+// areUsersIn reports whether set has all the users of v, or if a block is given, all those within it.
+func areUsersIn(v *ir.Value, set map[*ir.Value]bool, within *ir.Block) bool {
 	for user := range v.Users() {
-		if !set[user] {
+		if !set[user] && (within == nil || user.Block() == within) {
 			return false
 		}
 	}
@@ -172,8 +188,56 @@ func (t *tree) cost(p *pack) int {
 	return n * laneMoveCost
 }
 
+// sharers guesses how many trees will use a leaf, as each row of a matrix product uses the other matrix. Those would
+// each find the leaf too costly alone, while its scalars stay for the others.
+func sharers(p *pack) int {
+	const most = 4
+	if !p.lanes[0].IsInstr() || p.kind == gathered && !isSplat(p.lanes) {
+		return 1
+	}
+	fewest := most * len(p.lanes)
+	for _, v := range p.lanes {
+		alike := 0
+		for user := range v.Users() {
+			if alike == fewest || user.Block() != v.Block() || user.Type != v.Type || !isLanewise(user.Op) {
+				break
+			}
+			alike++
+		}
+		fewest = alike
+	}
+	if p.kind == gathered {
+		fewest /= len(p.lanes)
+	}
+	return min(max(fewest, 1), most)
+}
+
+// earlierLeaf returns the vector that another tree has made of the same scalars, before this one's place, or nil.
+func (t *tree) earlierLeaf(p *pack) *ir.Value {
+	for _, other := range t.leaves {
+		if v := other.vector; slices.Equal(other.lanes, p.lanes) && v.IsInstr() && v.Block() == t.at.Block() && v.ComesBefore(t.at) {
+			return v
+		}
+	}
+	return nil
+}
+
+// maxLeaves bounds the leaves that are kept for later trees.
+const maxLeaves = 64
+
 // leaf implements [scope].
 func (t *tree) leaf(b *ir.Builder, p *pack) *ir.Value {
+	if v := t.earlierLeaf(p); v != nil {
+		return v
+	}
+	p.vector = newLeaf(b, p)
+	if p.vector.IsInstr() && len(t.leaves) < maxLeaves {
+		t.leaves = append(t.leaves, p)
+	}
+	return p.vector
+}
+
+func newLeaf(b *ir.Builder, p *pack) *ir.Value {
 	if p.kind == gathered {
 		return p.gather(b, 1)
 	}

@@ -24,7 +24,7 @@ type widener struct {
 	active              *ir.Value // the lanes that do an iteration, if not all
 }
 
-func (p *plan) widen() {
+func (p *plan) widen() *loop.Strip {
 	l := p.loop
 	w := p.newWidener()
 	// The accesses keep their order. What waits for a recurrence is computed when a store needs it, or else last.
@@ -46,6 +46,7 @@ func (p *plan) widen() {
 	for _, m := range w.masked {
 		m.expand()
 	}
+	return w.strip
 }
 
 // newWidener makes the blocks of a vector loop that does nothing yet.
