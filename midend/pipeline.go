@@ -106,6 +106,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 		ipo.GlobalDCE{},
 		ipo.GlobalOpt{},
 		ipo.DeadArgElim{},
+		onlyIf(limits.recursion > 0 && !pb.options.NoInline, pass.ModulePass(ipo.PartialInline{})),
 		pass.ForEachComponent(ipo.FunctionAttrs{}),
 		pb.OptimizerEarly.passes(level),
 		symbol.Globals.RequirePass(),

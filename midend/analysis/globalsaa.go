@@ -16,7 +16,7 @@ func (aa globalsAA) Alias(a, b Location) AliasResult {
 	if q.Op == ir.OpGlobal {
 		p, q = q, p
 	}
-	if p.Op != ir.OpGlobal || p.Global().Kind != ir.VarSymbol || !isForeign(q, 0) {
+	if p.Op != ir.OpGlobal || p.Global().Kind != ir.VarSymbol || !isForeign(q) {
 		return MayAlias
 	}
 	// A variable that is only lent may still be what a parameter points to.
@@ -26,12 +26,30 @@ func (aa globalsAA) Alias(a, b Location) AliasResult {
 	return MayAlias
 }
 
+// maxChoicesFollowed bounds the phis and selects that are looked through for where a pointer comes from.
+const maxChoicesFollowed = 12
+
 // isForeign reports whether object was not computed from a variable's name within its function.
-func isForeign(object *ir.Value, depth int) bool {
-	if object.Op == ir.OpPhi && depth < 2 && object.NumArgs() <= maxPhiOperands {
-		return !slices.ContainsFunc(object.AppendArgs(nil), func(arg *ir.Value) bool {
-			return UnderlyingObject(arg) != object && !isForeign(UnderlyingObject(arg), depth+1)
-		})
+// Pointers may go round among phis, as two rows do that change places, but each came into the cycle from outside it.
+func isForeign(object *ir.Value) bool {
+	isSource := func(p *ir.Value) bool { return p.Op == ir.OpLoad || p.Op == ir.OpParam || p.Op == ir.OpCall }
+	if !isChoice(object) {
+		return isSource(object)
 	}
-	return object.Op == ir.OpLoad || object.Op == ir.OpParam || object.Op == ir.OpCall
+	choices := append(make([]*ir.Value, 0, maxChoicesFollowed), object)
+	for i := 0; i < len(choices); i++ {
+		if choices[i].NumArgs() > maxPhiOperands || choices[i].Type != ir.Ptr {
+			return false
+		}
+		for _, arg := range choices[i].Args() {
+			switch p := UnderlyingObject(arg); {
+			case arg.Type != ir.Ptr, isSource(p), slices.Contains(choices, p): // the first is a select's condition
+			case isChoice(p) && len(choices) < maxChoicesFollowed:
+				choices = append(choices, p)
+			default:
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -184,3 +184,46 @@ loop:
 exit:
   ret void
 }
+
+; The store before the loop shows that one after it adds no race.
+define void @stored_just_before(ptr noalias %best, ptr %p) {
+entry:
+  store i32 0, ptr %best
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %at = getelementptr i32, ptr %p, i32 %i
+  %found = load i1, ptr %at
+  br i1 %found, label %note, label %latch
+note:
+  store i32 %i, ptr %best
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, 100
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+; The fence may hand the place over to another thread.
+define void @keep_released_before(ptr noalias %best, ptr %p) {
+entry:
+  store i32 0, ptr %best
+  fence release
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %latch ]
+  %at = getelementptr i32, ptr %p, i32 %i
+  %found = load i1, ptr %at
+  br i1 %found, label %note, label %latch
+note:
+  store i32 %i, ptr %best
+  br label %latch
+latch:
+  %next = add i32 %i, 1
+  %done = icmp eq i32 %next, 100
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}

@@ -3,7 +3,7 @@
 @b = global [64 x [64 x double]] zeroinitializer, align 64
 
 ; a[i][j] = a[i-2][j] + b[i][j] depends only on its own column, which needs no test.
-define void @columns() {
+define void @columns() nounwind uwtable {
 entry:
   br label %preheader
 
@@ -35,8 +35,74 @@ loop.end.1:
   ret void
 }
 
+; Here GVN has made a phi of a[i-1][j], which becomes a load again.
+define void @carried() nounwind uwtable {
+entry:
+  br label %preheader
+
+preheader:
+  %j = phi i64 [ %23, %loop.end ], [ 0, %entry ]
+  %0 = getelementptr i64, ptr @a, i64 %j
+  %1 = getelementptr i64, ptr @b, i64 %j
+  %2 = load double, ptr %0, align 8
+  br label %loop.body.1
+
+loop.body.1:
+  %9 = phi double [ %15, %loop.body.1 ], [ %2, %preheader ]
+  %i = phi i64 [ %21, %loop.body.1 ], [ 1, %preheader ]
+  %10 = getelementptr [512 x i8], ptr %0, i64 %i
+  %13 = getelementptr [512 x i8], ptr %1, i64 %i
+  %14 = load double, ptr %13, align 8
+  %15 = fadd double %9, %14
+  store double %15, ptr %10, align 8
+  %21 = add nuw nsw i64 %i, 1
+  %22 = icmp slt i64 %21, 64
+  br i1 %22, label %loop.body.1, label %loop.end
+
+loop.end:
+  %23 = add nuw nsw i64 %j, 1
+  %24 = icmp slt i64 %23, 64
+  br i1 %24, label %preheader, label %loop.end.1
+
+loop.end.1:
+  ret void
+}
+
+; This phi starts from another place.
+define void @keep_carried() nounwind uwtable {
+entry:
+  br label %loop.body
+
+loop.body:
+  %j = phi i64 [ %21, %loop.end ], [ 0, %entry ]
+  %3 = getelementptr i64, ptr @b, i64 %j
+  %4 = load double, ptr %3, align 8
+  %5 = getelementptr i64, ptr @a, i64 %j
+  br label %loop.body.1
+
+loop.body.1:
+  %x = phi double [ %13, %loop.body.1 ], [ %4, %loop.body ]
+  %i = phi i64 [ %19, %loop.body.1 ], [ 1, %loop.body ]
+  %11 = getelementptr [512 x i8], ptr %3, i64 %i
+  %12 = load double, ptr %11, align 8
+  %13 = fadd double %x, %12
+  %17 = getelementptr [512 x i8], ptr %5, i64 %i
+  store double %13, ptr %17, align 8
+  %19 = add nuw nsw i64 %i, 1
+  %20 = icmp slt i64 %19, 64
+  br i1 %20, label %loop.body.1, label %loop.end
+
+loop.end:
+  %21 = add nuw nsw i64 %j, 1
+  %22 = icmp slt i64 %21, 64
+  br i1 %22, label %loop.body, label %loop.end.1
+
+loop.end.1:
+  ret void
+}
+
 ; The two arrays may overlap, and the rows may be longer than w.
-define void @tested(ptr %p, ptr %q, i64 %m, i64 %w) {
+define void @tested(ptr %p, ptr %q, i64 %m, i64 %w) nounwind uwtable {
 entry:
   %2 = icmp sgt i64 %m, 0
   br i1 %2, label %preheader, label %loop.end.1
@@ -74,7 +140,7 @@ loop.end.1:
 }
 
 ; a[i][j] = a[i-1][j+1] must see the old value, which the next column overwrites.
-define void @keep_diagonal() {
+define void @keep_diagonal() nounwind uwtable {
 entry:
   br label %preheader
 
@@ -103,7 +169,7 @@ loop.end.1:
 }
 
 ; It walks along its rows already.
-define void @keep_rows() {
+define void @keep_rows() nounwind uwtable {
 entry:
   br label %preheader
 
@@ -133,7 +199,7 @@ loop.end.1:
 }
 
 ; The inner count changes.
-define void @keep_triangle() {
+define void @keep_triangle() nounwind uwtable {
 entry:
   br label %preheader
 
@@ -163,7 +229,7 @@ loop.end.1:
 }
 
 ; The order of the additions decides the rounding.
-define double @keep_sum() {
+define double @keep_sum() nounwind uwtable {
 entry:
   br label %preheader
 
@@ -195,7 +261,7 @@ loop.end.1:
 }
 
 ; a[0][j] is loaded once for each column, which then overwrites it.
-define void @keep_overwritten() {
+define void @keep_overwritten() nounwind uwtable {
 entry:
   br label %loop.body
 
@@ -223,7 +289,7 @@ loop.end.1:
   ret void
 }
 
-define void @keep_volatile() {
+define void @keep_volatile() nounwind uwtable {
 entry:
   br label %preheader
 

@@ -4,7 +4,7 @@
 @y = global [64 x double] zeroinitializer, align 16
 
 ; Each row has its own sum, and the total takes them in their order.
-define double @rows() {
+define double @rows() nounwind uwtable {
 entry:
   br label %preheader
 
@@ -42,7 +42,7 @@ loop.end.1:
 }
 
 ; The store to p[j] leaves the inner loop, if a test shows that it is not in the matrix.
-define void @into_memory(ptr %p, ptr %q, i64 %n) {
+define void @into_memory(ptr %p, ptr %q, i64 %n) nounwind uwtable {
 entry:
   %4 = icmp sgt i64 %n, 0
   br label %preheader
@@ -81,7 +81,7 @@ loop.end.1:
 }
 
 ; The next row reads the x[i] that this one stores.
-define void @keep_feedback() {
+define void @keep_feedback() nounwind uwtable {
 entry:
   br label %preheader
 
@@ -116,7 +116,7 @@ loop.end.1:
 }
 
 ; One sum runs through all the rows.
-define double @keep_one_sum() {
+define double @keep_one_sum() nounwind uwtable {
 entry:
   br label %preheader
 
@@ -147,8 +147,8 @@ loop.end.1:
   ret double %16
 }
 
-; Nothing is known of where the rows lie.
-define void @keep_row_pointers(ptr %m, ptr %r) {
+; A loop finds where the rows lie, for the test that r is not among them.
+define void @row_pointers(ptr %m, ptr %r) nounwind uwtable {
 entry:
   br label %preheader
 
@@ -180,7 +180,37 @@ loop.end.1:
   ret void
 }
 
-define void @keep_call() {
+; Two rows may overlap.
+define void @keep_stored_rows(ptr %m) nounwind uwtable {
+entry:
+  br label %preheader
+
+preheader:
+  %i = phi i64 [ %15, %loop.end ], [ 0, %entry ]
+  br label %loop.body.1
+
+loop.body.1:
+  %k = phi i64 [ %13, %loop.body.1 ], [ 0, %preheader ]
+  %6 = getelementptr inbounds i64, ptr %m, i64 %k
+  %7 = load ptr, ptr %6, align 8
+  %9 = getelementptr inbounds i64, ptr %7, i64 %i
+  %10 = load double, ptr %9, align 8
+  %11 = fadd double %10, 1.000000e+00
+  store double %11, ptr %9, align 8
+  %13 = add nuw nsw i64 %k, 1
+  %14 = icmp slt i64 %13, 64
+  br i1 %14, label %loop.body.1, label %loop.end
+
+loop.end:
+  %15 = add nuw nsw i64 %i, 1
+  %16 = icmp slt i64 %15, 64
+  br i1 %16, label %preheader, label %loop.end.1
+
+loop.end.1:
+  ret void
+}
+
+define void @keep_call() nounwind uwtable {
 entry:
   br label %preheader
 

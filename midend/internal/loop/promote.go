@@ -106,10 +106,38 @@ func (m *motion) mayStoreAtExits(group []*ir.Value) bool {
 	if m.isCertain(group, ir.OpStore) {
 		return true // the loop wrote there anyway
 	}
+	if m.isJustStored(analysis.LocationOf(group[0])) {
+		return true
+	}
 	p, size := group[0].Pointer(), group[0].AccessType().StoreSize()
 	object := analysis.UnderlyingObject(p)
 	isUnshared := object.Op == ir.OpAlloca && m.aa.IsPrivate(object)
 	return isUnshared && !match.IsSanitized(group[0]) && analysis.IsDereferenceable(p, size, 1)
+}
+
+// isJustStored reports whether loc is stored to on the way into the loop, as in "best = 0; for (...) if (...) best = x;".
+// With no call or atomic access since, the memory is still there, and another thread's access would race with that store already.
+func (m *motion) isJustStored(loc analysis.Location) bool {
+	const window = 32
+	v := m.end
+	for range window {
+		if v.Prev() != nil {
+			v = v.Prev()
+		} else if pred := edit.OnlyPred(v.Block()); pred != nil {
+			v = pred.Terminator()
+		} else {
+			return false
+		}
+		switch {
+		case v.Op == ir.OpStore && v.IsSimple():
+			if _, covered := loc.Within(analysis.LocationOf(v)); covered {
+				return true
+			}
+		case v.Op.IsCall() || v.MayWrite():
+			return false
+		}
+	}
+	return false
 }
 
 // enter loads the group's location before the loop. It returns that load, and the tag for the stores at the exits.

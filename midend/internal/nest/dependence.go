@@ -21,25 +21,44 @@ import (
 // maxTests bounds the tests that are made before a nest.
 const maxTests = 12
 
-// An access is a load or a store. If it is affine, its address in iteration (i, k) is start + i*outerStep + k*innerStep.
+// A linear is a value that in iteration (i, k) of a nest is start + i*outerStep + k*innerStep.
+type linear struct{ start, outerStep, innerStep analysis.Sum }
+
+func (l linear) plus(factor int64, other linear) linear {
+	return linear{l.start.Plus(factor, other.start), l.outerStep.Plus(factor, other.outerStep), l.innerStep.Plus(factor, other.innerStep)}
+}
+
+// linearOf describes a pointer or an i64 that is used in a part of the nest, if it is linear.
+func (n *nest) linearOf(v *ir.Value, p part) (linear, bool) {
+	if p != body {
+		across, ok := analysis.EvolutionOf(n.outer, v)
+		return linear{start: across.Start, outerStep: across.Step}, ok
+	}
+	along, ok := analysis.EvolutionOf(n.inner, v)
+	if !ok || !n.isFixed(along.Step) {
+		return linear{}, false
+	}
+	across, ok := along.Start.EvolutionIn(n.outer)
+	return linear{across.Start, across.Step, along.Step}, ok
+}
+
+// An access is a load or a store.
 type access struct {
 	*ir.Value
-	part                        part
-	size                        int64
-	isAffine                    bool
-	start, outerStep, innerStep analysis.Sum
+	part     part
+	size     int64
+	isAffine bool
+	linear   // its address, if it is affine
+	// row, if not nil, is the load that is the first term of start, although it is in the nest. See rows.go.
+	row *access
 }
 
 func (n *nest) newAccess(v *ir.Value, p part) *access {
 	a := &access{Value: v, part: p, size: v.AccessType().StoreSize()}
-	var across analysis.Evolution
-	if p != body {
-		across, a.isAffine = analysis.EvolutionOf(n.outer, v.Pointer())
-	} else if along, ok := analysis.EvolutionOf(n.inner, v.Pointer()); ok && n.isFixed(along.Step) {
-		a.innerStep = along.Step
-		across, a.isAffine = along.Start.EvolutionIn(n.outer)
+	a.linear, a.isAffine = n.linearOf(v.Pointer(), p)
+	if !a.isAffine {
+		n.findRow(a)
 	}
-	a.start, a.outerStep = across.Start, across.Step
 	return a
 }
 
@@ -225,11 +244,23 @@ func (n *nest) predict(t test) (fails, isCertain bool) {
 	return greatest > t.low && least < t.high, isCertain
 }
 
-// emit computes whether t fails, given the number of each loop's last iteration.
-func (t test) emit(b *ir.Builder, lasts [3]*ir.Value) *ir.Value {
+// emit computes whether t fails, given the number of each loop's last iteration, and the hull of each row.
+func (t test) emit(b *ir.Builder, lasts [3]*ir.Value, hulls map[*ir.Value]hull) *ir.Value {
 	number := func(n int64) *ir.Value { return ir.ConstInt(ir.I64, n) }
-	least := edit.Expand(b, t.distance, ir.I64)
-	greatest := least
+	var lowest, highest analysis.Sum
+	for _, term := range t.distance.Terms {
+		low, high := []analysis.Term{term}, []analysis.Term{term}
+		if h, isRow := hulls[term.Value]; isRow {
+			low = []analysis.Term{{Value: h.first, Scale: term.Scale}, {Value: h.lowest, Scale: term.Scale}}
+			high = []analysis.Term{{Value: h.first, Scale: term.Scale}, {Value: h.highest, Scale: term.Scale}}
+		}
+		if term.Scale < 0 {
+			low, high = high, low
+		}
+		lowest.Terms = append(lowest.Terms, low...)
+		highest.Terms = append(highest.Terms, high...)
+	}
+	least, greatest := edit.Expand(b, lowest, ir.I64), edit.Expand(b, highest, ir.I64)
 	for _, a := range t.axes {
 		// The step of a loop that has one iteration is never used, so it may be poison.
 		step := edit.Freeze(b, edit.Expand(b, a.step, ir.I64))
@@ -253,5 +284,6 @@ func traffic(step analysis.Sum) int64 {
 
 // goesDownColumns reports whether a is in the inner loop, and its neighbours in memory are left to other iterations of the outer one.
 func (a *access) goesDownColumns() bool {
-	return a.part == body && a.isAffine && traffic(a.innerStep) == cacheLine && traffic(a.outerStep) == a.size
+	changesRow := a.row != nil && !a.row.innerStep.IsZero()
+	return a.part == body && a.isAffine && (changesRow || traffic(a.innerStep) == cacheLine) && traffic(a.outerStep) == a.size
 }

@@ -29,6 +29,7 @@ func (Interchange) Name() string { return "loop-interchange" }
 
 func (p Interchange) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	swapped, preserved := transformAll(f, am, p.Aliases, func(n *nest) bool {
+		n.reloadCarried()
 		if !n.gainsBySwapping() || !n.isPerfect() {
 			return false
 		}
@@ -44,11 +45,41 @@ func (p Interchange) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	return preserved
 }
 
+// reloadCarried finds the phi, if any, by which GVN has spared the inner loop from loading what it has just stored:
+//
+//	x = a[0][j]; for (i = 1; i < n; i++) a[i][j] = x = x + b[i][j];
+//
+// The store is the loop's last, so at the top of each iteration the phi equals what lies one step before the store's address.
+// The load that starts it is then taken to be a load of that place in every iteration.
+func (n *nest) reloadCarried() {
+	var store *access
+	for _, a := range n.accesses {
+		if a.Op == ir.OpStore && a.part == body {
+			store = a
+		}
+	}
+	for phi := range n.inner.Header.Phis() {
+		start, next := match.LoopOperands(n.inner, phi)
+		i := slices.IndexFunc(n.accesses, func(a *access) bool { return a.Value == start })
+		if i < 0 || store == nil || store.Arg(0) != next || !start.HasOneUse() {
+			continue
+		}
+		load := n.accesses[i]
+		isAlike := load.isAffine && store.isAffine && load.AliasTag() == store.AliasTag() && load.Align() <= store.Align()
+		if isAlike && load.outerStep.Equal(store.outerStep) && load.start.Plus(1, store.innerStep).Equal(store.start) {
+			load.part, load.innerStep = body, store.innerStep
+			n.parts[before] = slices.DeleteFunc(n.parts[before], func(v *ir.Value) bool { return v == start })
+			n.reloads = map[*ir.Value]*access{phi: load}
+			return
+		}
+	}
+}
+
 func (n *nest) gainsBySwapping() bool {
 	var now, swapped int64
 	for _, a := range n.accesses {
 		// Iterations that store to one place would come one after another, and each wait for the last.
-		if !a.isAffine || a.Op == ir.OpStore && a.outerStep.IsZero() {
+		if !a.isAffine || a.row != nil || a.Op == ir.OpStore && a.outerStep.IsZero() {
 			return false
 		}
 		now += traffic(a.innerStep)
@@ -61,7 +92,7 @@ func (n *nest) gainsBySwapping() bool {
 func (n *nest) isPerfect() bool {
 	for _, l := range []*pass.Loop{n.outer, n.inner} {
 		for phi := range l.Header.Phis() {
-			if n.increment(l, phi) == nil || phi.Type.Bits > 64 {
+			if n.reloads[phi] == nil && (n.increment(l, phi) == nil || phi.Type.Bits > 64) {
 				return false
 			}
 		}
@@ -106,6 +137,11 @@ func (n *nest) swap() {
 	n.setCounters(b, n.outer, row.index, it)
 	n.copyPart(b, before, it)
 	n.setCounters(b, n.inner, rows.index, it)
+	for phi, load := range n.reloads {
+		// The load's own address is that of the first iteration.
+		step := edit.Freeze(b, edit.Expand(b, load.innerStep, ir.I64))
+		it[phi] = b.Like(load.Value, load.Type, b.GEP(0, ir.I8, it.of(load.Pointer()), b.Binary(ir.OpMul, 0, rows.index, step)))
+	}
 	n.copyPart(b, body, it)
 	n.copyPart(b, after, it)
 
@@ -122,6 +158,9 @@ func (n *nest) swap() {
 // setCounters gives each phi of l's header the value that it has after index iterations.
 func (n *nest) setCounters(b *ir.Builder, l *pass.Loop, index *ir.Value, it iteration) {
 	for phi := range l.Header.Phis() {
+		if n.reloads[phi] != nil {
+			continue
+		}
 		start, next := match.LoopOperands(l, phi)
 		_, amount, scale := match.Increment(l, next)
 		// The step of a loop that has one iteration is never used, so it may be poison.

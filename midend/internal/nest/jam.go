@@ -50,7 +50,7 @@ func (p Jam) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 			return false
 		}
 		n.moveInvariantAccesses()
-		if !n.mayJam(factor) {
+		if !n.mayJam(factor) || !n.rowsStay() {
 			loop.Remark(&am.Analyses, n.outer, true, "loop not unrolled and jammed: an iteration may depend on one that it would overtake")
 			return false
 		}

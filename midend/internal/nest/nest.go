@@ -31,6 +31,8 @@ type nest struct {
 	accesses []*access
 	aa       *analysis.Aliases
 	tests    []test
+	// reloads has the phi, if any, that the new nest gets from memory, and the access that stands for that.
+	reloads map[*ir.Value]*access
 }
 
 // A part is where an instruction is, with respect to the inner loop.
@@ -177,16 +179,39 @@ func isShort(l *pass.Loop, count analysis.Count, trips int) bool {
 func (n *nest) newStrip(name string, factor, leastTrips int) *loop.Strip {
 	return loop.NewStrip(n.outer, n.outerCount, factor, false, name, func(b *ir.Builder, outerLast *ir.Value) *ir.Value {
 		fails := b.Cmp(ir.ULT, outerLast, ir.ConstInt(ir.I64, int64(leastTrips-1)))
-		// Where one guard fails, the other guards and the tests may be poison. They then make no difference.
+		// Where one guard fails, the others may be poison. They then make no difference.
 		for _, g := range n.guards {
 			fails = b.Binary(ir.OpOr, 0, fails, b.Cmp(ir.NE, edit.Freeze(b, g.cond), ir.ConstBool(g.truth)))
 		}
-		lasts := [...]*ir.Value{noLoop: ir.Zero(ir.I64), outerLoop: outerLast, innerLoop: edit.ExpandCount(b, n.innerCount)}
-		for _, t := range n.tests {
-			fails = b.Binary(ir.OpOr, 0, fails, edit.Freeze(b, t.emit(b, lasts)))
-		}
-		return fails
+		return n.orAnyTest(b, fails, outerLast)
 	})
+}
+
+// orAnyTest computes whether fails is true, or some test fails. It leaves b in another block.
+func (n *nest) orAnyTest(b *ir.Builder, fails, outerLast *ir.Value) *ir.Value {
+	if n.tests == nil {
+		return fails
+	}
+	top := b.Block()
+	tests := top.Func.NewBlockAfter("nest.tests", top)
+	join := top.Func.NewBlockAfter("nest.tested", tests)
+	b.CondBr(fails, join, tests).SetWeights([]uint32{1, 7})
+	b.SetAtEnd(tests)
+	lasts := [...]*ir.Value{noLoop: ir.Zero(ir.I64), outerLoop: outerLast, innerLoop: edit.ExpandCount(b, n.innerCount)}
+	hulls := map[*ir.Value]hull{}
+	for _, row := range n.rows() {
+		hulls[row.Value] = row.measure(b, lasts)
+	}
+	overlaps := ir.ConstBool(false)
+	for _, t := range n.tests {
+		overlaps = b.Binary(ir.OpOr, 0, overlaps, edit.Freeze(b, t.emit(b, lasts, hulls))) // a step that is never taken may be poison
+	}
+	b.Br(join)
+	result := join.NewPhi(ir.I1)
+	result.SetIncoming(top, ir.ConstBool(true))
+	result.SetIncoming(b.Block(), overlaps)
+	b.SetAtEnd(join)
+	return result
 }
 
 // finish ends the new nest, whose last iteration was last.

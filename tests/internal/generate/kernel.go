@@ -70,7 +70,14 @@ func (g *kernels) nest() {
 		shift := pick(g, "", "", "", "", "", " + 1", " - 1", " + W", " - W", " - W + 1", " + W - 1", " - 2 * W + 3")
 		return array + "[" + strings.ReplaceAll(pick(g, shapes...)+shift, "W", width) + "]"
 	}
-	inner := func() string { return cell(pick(g, "a", "b", "c"), usual, usual, pick(g, shapes...)) }
+	g.printf("\t%s *rows[25];\n\tfor (int i = 0; i < 25; i++) rows[i] = %s;\n", g.element,
+		pick(g, "b + i * w", "b + i * 7 % 25 * w", "i == n / 2 ? a - 3 : b + i * w", "i == m - 1 ? a : c - i"))
+	inner := func() string {
+		if g.IntN(5) == 0 {
+			return pick(g, "rows[k][i]", "rows[k][i + 1]", "rows[i][k]", "rows[n][k]")
+		}
+		return cell(pick(g, "a", "b", "c"), usual, usual, pick(g, shapes...))
+	}
 	outer := func() string { return cell(pick(g, "a", "a", "b"), "i", "i", "i * W") }
 	header := func(i, limit string) string {
 		limit = pick(g, limit, limit, limit, "16", "17", "24")
@@ -78,7 +85,10 @@ func (g *kernels) nest() {
 			"for (int %s = 1; %[1]s <= %s; %[1]s++)", "for (int %s = %s - 1; %[1]s >= 0; %[1]s--)"), i, limit)
 	}
 	g.printf("\t%s total = 0, s = 0;\n\t%s {\n", g.element, header("i", "m"))
-	switch g.IntN(4) {
+	switch g.IntN(5) {
+	case 2: // a recurrence down each column
+		back := pick(g, 1, 1, 2)
+		g.printf("\t\t%s\n\t\t\ta[k * 24 + i] = %s;\n", header("k", "n"), g.arithmetic(fmt.Sprintf("a[(k - %d) * 24 + i]", back), "b[k * 24 + i]"))
 	case 0: // a sum in a variable
 		g.printf("\t\ts = %s;\n\t\t%s s += %s;\n", pick(g, "0", "0", outer(), "total"), header("k", "n"), g.arithmetic(inner(), inner()))
 		g.printf("\t\t%s = %s;\n\t\t%s\n", outer(), g.arithmetic("s"), pick(g, "", "total = "+g.arithmetic("total", "s")+";"))
@@ -140,7 +150,8 @@ func (g *kernels) recursion() {
 		return fmt.Sprintf("%s(n - %d, %s)", g.name, 1+g.IntN(2), pick(g, "x", "x + 1", "x * 3", "x ^ n"))
 	}
 	g.printf("%sunsigned %s(int n, unsigned x) {\n", pick(g, "", "static "), g.name)
-	g.printf("\tif (n <= 0) return %s;\n\t%s\n", pick(g, "x", "1", "checksum"), pick(g, "", "", "mix(x);"))
+	large := strings.Repeat("mix(x ^ checksum >> 3); ", 20)
+	g.printf("\tif (n <= 0) return %s;\n\t%s\n", pick(g, "x", "1", "checksum"), pick(g, "", "", "mix(x);", large))
 	g.printf("\tunsigned r = %s;\n\t%s\n", self(), pick(g, "", "", "mix(r);", "if (r % 5 == 0) return x;"))
 	g.printf("\treturn %s;\n}\n", pick(g, "r + "+self(), "r * 5 - "+self(), "r * 7 + x", self(), g.name+"(n - 2, r)"))
 	for range 3 {
