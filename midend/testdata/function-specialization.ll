@@ -1,12 +1,12 @@
 ; passes: function-specialization
-define i32 @twice(i32 %x) nounwind uwtable {
+define i32 @twice(i32 %x) {
 entry:
   %1 = shl nsw i32 %x, 1
   ret i32 %1
 }
 
 ; Its call of itself passes f on, so the copy calls the copy.
-define i32 @fold(ptr %f, ptr %p, i32 %n) nounwind uwtable {
+define i32 @fold(ptr %f, ptr %p, i32 %n) {
 entry:
   br label %loop
 
@@ -40,7 +40,7 @@ cond.end:
   ret i32 %24
 }
 
-define i32 @caller(ptr %p, ptr %f) nounwind uwtable {
+define i32 @caller(ptr %p, ptr %f) {
 entry:
   %1 = call i32 @fold(ptr @twice, ptr %p, i32 50)
   %4 = call i32 @fold(ptr %f, ptr %p, i32 50)
@@ -48,7 +48,7 @@ entry:
   ret i32 %5
 }
 
-define weak i32 @replaceable(ptr %f, i32 %n) nounwind uwtable {
+define weak i32 @replaceable(ptr %f, i32 %n) {
 entry:
   br label %loop
 
@@ -79,14 +79,14 @@ cond.end:
   ret i32 %19
 }
 
-define i32 @keep_calling_weak() nounwind uwtable {
+define i32 @keep_calling_weak() {
 entry:
   %0 = call i32 @replaceable(ptr @twice, i32 50)
   ret i32 %0
 }
 
 ; Only the outermost call would know d.
-define i32 @halving(i32 %d, i32 %n) nounwind uwtable {
+define i32 @halving(i32 %d, i32 %n) {
 entry:
   br label %loop
 
@@ -117,7 +117,7 @@ cond.end:
   ret i32 %19
 }
 
-define i32 @keep_changing_argument(i32 %n) nounwind uwtable {
+define i32 @keep_changing_argument(i32 %n) {
 entry:
   %1 = call i32 @halving(i32 64, i32 %n)
   ret i32 %1

@@ -2,17 +2,26 @@
 @.str = private unnamed_addr constant [5 x i8] c"text\00", align 1
 
 ; The first product may wrap, so the phi must not get one that promises otherwise.
-define i32 @product(i32 %c, i32 %a, i32 %b) nounwind uwtable {
+define i32 @product(i32 %c, i32 %a, i32 %b) {
 entry:
   %1 = icmp ne i32 %c, 0
+  br i1 %1, label %if.then, label %if.else
+
+if.then:
   %4 = mul nsw i32 %a, %b
-  %5 = select i1 %1, i32 %4, i32 0
-  call void @use(i32 %5)
+  call void @use(i32 %4)
+  br label %if.end
+
+if.else:
+  call void @use(i32 0)
+  br label %if.end
+
+if.end:
   %7 = mul i32 %a, %b
   ret i32 %7
 }
 
-define i32 @through_phi(i32 %c, i32 %a, i32 %b, i32 %d) nounwind uwtable {
+define i32 @through_phi(i32 %c, i32 %a, i32 %b, i32 %d) {
 entry:
   %2 = icmp ne i32 %c, 0
   br i1 %2, label %if.then, label %if.end
@@ -29,7 +38,7 @@ if.end:
 }
 
 ; The call may exit, just because d is zero.
-define i32 @keep_division_after_call(i32 %c, i32 %a, i32 %d) nounwind uwtable {
+define i32 @keep_division_after_call(i32 %c, i32 %a, i32 %d) {
 entry:
   %1 = icmp ne i32 %c, 0
   br i1 %1, label %if.then, label %if.end
@@ -45,7 +54,7 @@ if.end:
   ret i32 %8
 }
 
-define i32 @keep_cheap(i32 %c, i32 %a, i32 %b) nounwind uwtable {
+define i32 @keep_cheap(i32 %c, i32 %a, i32 %b) {
 entry:
   %1 = icmp ne i32 %c, 0
   br i1 %1, label %if.then, label %if.end
@@ -60,7 +69,7 @@ if.end:
   ret i32 %7
 }
 
-define i32 @copied_string() nounwind uwtable {
+define i32 @copied_string() {
 entry:
   %s = alloca [16 x i8], align 16
   call void @llvm.memcpy.p0.p0.i64(ptr align 16 %s, ptr @.str, i64 5, i1 false)
@@ -71,7 +80,7 @@ entry:
 }
 
 ; The copy does not include the terminator.
-define i32 @keep_unterminated(ptr %s) nounwind uwtable {
+define i32 @keep_unterminated(ptr %s) {
 entry:
   store i32 1954047348, ptr %s, align 1
   %2 = call i64 @strlen(ptr %s)
@@ -79,7 +88,7 @@ entry:
   ret i32 %3
 }
 
-define i32 @keep_overwritten(ptr %s, ptr %t) nounwind uwtable {
+define i32 @keep_overwritten(ptr %s, ptr %t) {
 entry:
   call void @llvm.memcpy.p0.p0.i64(ptr %s, ptr @.str, i64 5, i1 false)
   store i8 0, ptr %t, align 1
@@ -87,10 +96,10 @@ entry:
   ret i32 %3
 }
 
-declare void @use(i32) nounwind
+declare void @use(i32)
 
-declare i64 @strlen(ptr readonly captures(none)) norecurse nounwind willreturn memory(argmem: read)
+declare i64 @strlen(ptr readonly captures(none)) norecurse willreturn memory(argmem: read)
 
-declare i32 @strcmp(ptr readonly captures(none), ptr readonly captures(none)) norecurse nounwind willreturn memory(argmem: read)
+declare i32 @strcmp(ptr readonly captures(none), ptr readonly captures(none)) norecurse willreturn memory(argmem: read)
 
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)

@@ -1,5 +1,5 @@
 ; passes: inline-recursion<threshold=20>
-define i32 @depth(ptr %p) nounwind uwtable {
+define i32 @depth(ptr %p) {
 entry:
   %1 = load i32, ptr %p, align 4
   %2 = icmp ne i32 %1, 0
@@ -18,7 +18,7 @@ cond.end:
 }
 
 ; Its frame would grow at each level.
-define i32 @keep_slot(i32 %n) nounwind uwtable {
+define i32 @keep_slot(i32 %n) {
 entry:
   %x = alloca i32, align 4
   store i32 %n, ptr %x, align 4
@@ -37,7 +37,7 @@ cond.end:
   ret i32 %7
 }
 
-define weak i32 @keep_weak(ptr %p) nounwind uwtable {
+define weak i32 @keep_weak(ptr %p) {
 entry:
   %1 = load i32, ptr %p, align 4
   %2 = icmp ne i32 %1, 0
@@ -55,7 +55,7 @@ cond.end:
   ret i32 %8
 }
 
-define i32 @keep_noinline(ptr %p) noinline nounwind uwtable {
+define i32 @keep_noinline(ptr %p) noinline {
 entry:
   %1 = load i32, ptr %p, align 4
   %2 = icmp ne i32 %1, 0
@@ -73,7 +73,7 @@ cond.end:
   ret i32 %8
 }
 
-define i32 @keep_rare(ptr %p) nounwind uwtable {
+define i32 @keep_rare(ptr %p) {
 entry:
   %1 = load i32, ptr %p, align 4
   %2 = icmp ne i32 %1, 0
@@ -91,4 +91,4 @@ cond.end:
   ret i32 %8
 }
 
-declare void @use(ptr) nounwind
+declare void @use(ptr)

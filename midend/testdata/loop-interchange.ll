@@ -3,7 +3,7 @@
 @b = global [64 x [64 x double]] zeroinitializer, align 64
 
 ; a[i][j] = a[i-2][j] + b[i][j] depends only on its own column, which needs no test.
-define void @columns() nounwind uwtable {
+define void @columns() {
 entry:
   br label %preheader
 
@@ -36,7 +36,7 @@ loop.end.1:
 }
 
 ; Here GVN has made a phi of a[i-1][j], which becomes a load again.
-define void @carried() nounwind uwtable {
+define void @carried() {
 entry:
   br label %preheader
 
@@ -69,7 +69,7 @@ loop.end.1:
 }
 
 ; This phi starts from another place.
-define void @keep_carried() nounwind uwtable {
+define void @keep_carried() {
 entry:
   br label %loop.body
 
@@ -102,7 +102,7 @@ loop.end.1:
 }
 
 ; The two arrays may overlap, and the rows may be longer than w.
-define void @tested(ptr %p, ptr %q, i64 %m, i64 %w) nounwind uwtable {
+define void @tested(ptr %p, ptr %q, i64 %m, i64 %w) {
 entry:
   %2 = icmp sgt i64 %m, 0
   br i1 %2, label %preheader, label %loop.end.1
@@ -140,7 +140,7 @@ loop.end.1:
 }
 
 ; a[i][j] = a[i-1][j+1] must see the old value, which the next column overwrites.
-define void @keep_diagonal() nounwind uwtable {
+define void @keep_diagonal() {
 entry:
   br label %preheader
 
@@ -169,7 +169,7 @@ loop.end.1:
 }
 
 ; It walks along its rows already.
-define void @keep_rows() nounwind uwtable {
+define void @keep_rows() {
 entry:
   br label %preheader
 
@@ -199,7 +199,7 @@ loop.end.1:
 }
 
 ; The inner count changes.
-define void @keep_triangle() nounwind uwtable {
+define void @keep_triangle() {
 entry:
   br label %preheader
 
@@ -229,7 +229,7 @@ loop.end.1:
 }
 
 ; The order of the additions decides the rounding.
-define double @keep_sum() nounwind uwtable {
+define double @keep_sum() {
 entry:
   br label %preheader
 
@@ -261,7 +261,7 @@ loop.end.1:
 }
 
 ; a[0][j] is loaded once for each column, which then overwrites it.
-define void @keep_overwritten() nounwind uwtable {
+define void @keep_overwritten() {
 entry:
   br label %loop.body
 
@@ -289,7 +289,7 @@ loop.end.1:
   ret void
 }
 
-define void @keep_volatile() nounwind uwtable {
+define void @keep_volatile() {
 entry:
   br label %preheader
 

@@ -4,7 +4,7 @@
 @y = global [64 x double] zeroinitializer, align 16
 
 ; Each row has its own sum, and the total takes them in their order.
-define double @rows() nounwind uwtable {
+define double @rows() {
 entry:
   br label %preheader
 
@@ -42,7 +42,7 @@ loop.end.1:
 }
 
 ; The store to p[j] leaves the inner loop, if a test shows that it is not in the matrix.
-define void @into_memory(ptr %p, ptr %q, i64 %n) nounwind uwtable {
+define void @into_memory(ptr %p, ptr %q, i64 %n) {
 entry:
   %4 = icmp sgt i64 %n, 0
   br label %preheader
@@ -81,7 +81,7 @@ loop.end.1:
 }
 
 ; The next row reads the x[i] that this one stores.
-define void @keep_feedback() nounwind uwtable {
+define void @keep_feedback() {
 entry:
   br label %preheader
 
@@ -116,7 +116,7 @@ loop.end.1:
 }
 
 ; One sum runs through all the rows.
-define double @keep_one_sum() nounwind uwtable {
+define double @keep_one_sum() {
 entry:
   br label %preheader
 
@@ -148,7 +148,7 @@ loop.end.1:
 }
 
 ; A loop finds where the rows lie, for the test that r is not among them.
-define void @row_pointers(ptr %m, ptr %r) nounwind uwtable {
+define void @row_pointers(ptr %m, ptr %r) {
 entry:
   br label %preheader
 
@@ -181,7 +181,7 @@ loop.end.1:
 }
 
 ; Two rows may overlap.
-define void @keep_stored_rows(ptr %m) nounwind uwtable {
+define void @keep_stored_rows(ptr %m) {
 entry:
   br label %preheader
 
@@ -210,7 +210,7 @@ loop.end.1:
   ret void
 }
 
-define void @keep_call() nounwind uwtable {
+define void @keep_call() {
 entry:
   br label %preheader
 
@@ -242,4 +242,4 @@ loop.end.1:
   ret void
 }
 
-declare void @f() nounwind
+declare void @f()

@@ -1,5 +1,5 @@
 ; passes: if-changed(loop-unroll-late,instcombine),loop-unroll-late
-define i32 @known(ptr %p) nounwind uwtable {
+define i32 @known(ptr %p) {
 entry:
   br label %loop
 
@@ -22,7 +22,7 @@ loop.end:
 }
 
 ; It gets no preheader or exit phi, and instcombine does not run on it.
-define i32 @keep_unknown(ptr %p, i32 %n) nounwind uwtable {
+define i32 @keep_unknown(ptr %p, i32 %n) {
 entry:
   br label %loop
 

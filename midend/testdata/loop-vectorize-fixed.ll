@@ -2,7 +2,7 @@
 @n = global i32 0, align 4
 
 ; The bound is loaded once, if p is not where n is.
-define void @bound(ptr %p) nounwind uwtable {
+define void @bound(ptr %p) {
 entry:
   %1 = load i32, ptr @n, align 4
   %2 = icmp sgt i32 %1, 0
@@ -31,7 +31,7 @@ loop.end:
 }
 
 ; The sum is stored once, if it is not among its terms.
-define void @sum(ptr %s, ptr %p) nounwind uwtable {
+define void @sum(ptr %s, ptr %p) {
 entry:
   %0 = load i32, ptr %s, align 4
   br label %loop.body
@@ -52,7 +52,7 @@ loop.end:
 }
 
 ; The loop surely changes its own bound.
-define void @keep_moving_bound(ptr %p) nounwind uwtable {
+define void @keep_moving_bound(ptr %p) {
 entry:
   %1 = load i32, ptr @n, align 4
   %2 = icmp sgt i32 %1, 0
@@ -81,7 +81,7 @@ loop.end:
 }
 
 ; The stores may be anywhere.
-define void @keep_scattered(ptr %p, ptr %q) nounwind uwtable {
+define void @keep_scattered(ptr %p, ptr %q) {
 entry:
   %1 = load i32, ptr @n, align 4
   %2 = icmp sgt i32 %1, 0
@@ -111,7 +111,7 @@ loop.end:
 }
 
 ; *rows may hold no address until the store has run, so what it points to cannot be loaded before the loop.
-define void @keep_stale_pointer(ptr %p, ptr %rows, i64 %x) nounwind uwtable {
+define void @keep_stale_pointer(ptr %p, ptr %rows, i64 %x) {
 entry:
   store i64 %x, ptr %p, align 8
   %0 = load ptr, ptr %rows, align 8

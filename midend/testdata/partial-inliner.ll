@@ -2,7 +2,7 @@
 @busy = global i32 0, align 4
 
 ; Half of the calls of a recursion that forks are its leaves.
-define i32 @count(ptr %t) nounwind uwtable {
+define i32 @count(ptr %t) {
 entry:
   %1 = icmp ne ptr %t, null
   br i1 %1, label %if.end, label %return
@@ -23,13 +23,13 @@ return:
 }
 
 ; Nothing says that this call often is.
-define i32 @keep_first_call(ptr %t) nounwind uwtable {
+define i32 @keep_first_call(ptr %t) {
 entry:
   %1 = call i32 @count(ptr %t)
   ret i32 %1
 }
 
-define i32 @keep_list(ptr %t) nounwind uwtable {
+define i32 @keep_list(ptr %t) {
 entry:
   %1 = icmp ne ptr %t, null
   br i1 %1, label %if.end, label %return
@@ -46,7 +46,7 @@ return:
   ret i32 %7
 }
 
-define i32 @cached(ptr %p) nounwind uwtable {
+define i32 @cached(ptr %p) {
 entry:
   %1 = load i32, ptr %p, align 4
   %3 = icmp ne i32 %1, 0
@@ -61,7 +61,7 @@ return:
   ret i32 %6
 }
 
-define i32 @expected(ptr %p) nounwind uwtable {
+define i32 @expected(ptr %p) {
 entry:
   %1 = call i32 @cached(ptr %p)
   %2 = add nsw i32 %1, 1
@@ -69,7 +69,7 @@ entry:
 }
 
 ; A volatile load must not be repeated.
-define void @polls() nounwind uwtable {
+define void @polls() {
 entry:
   %0 = load volatile i32, ptr @busy, align 4
   %1 = icmp ne i32 %0, 0
@@ -83,13 +83,13 @@ return:
   ret void
 }
 
-define void @keep_polling() nounwind uwtable {
+define void @keep_polling() {
 entry:
   call void @polls()
   ret void
 }
 
-define weak void @replaceable(i32 %x) nounwind uwtable {
+define weak void @replaceable(i32 %x) {
 entry:
   %1 = icmp ne i32 %x, 0
   br i1 %1, label %return, label %if.end, !prof !{!"branch_weights", i32 2000, i32 1}
@@ -102,10 +102,10 @@ return:
   ret void
 }
 
-define void @keep_calling_weak(i32 %x) nounwind uwtable {
+define void @keep_calling_weak(i32 %x) {
 entry:
   call void @replaceable(i32 %x)
   ret void
 }
 
-declare void @use(ptr) nounwind
+declare void @use(ptr)

@@ -1,5 +1,5 @@
 ; passes: slp-vectorizer
-define void @carried(ptr %p, ptr %r, i64 %n) nounwind uwtable {
+define void @carried(ptr %p, ptr %r, i64 %n) {
 entry:
   br label %loop
 
@@ -27,7 +27,7 @@ loop.end:
 }
 
 ; Each iteration needs one of the sums by itself.
-define void @keep_seen(ptr %p, ptr %r, i64 %n) nounwind uwtable {
+define void @keep_seen(ptr %p, ptr %r, i64 %n) {
 entry:
   br label %loop
 
@@ -53,7 +53,7 @@ loop.end:
   ret void
 }
 
-define double @quotients(double %s, double %a, double %b, double %c, double %d) nounwind uwtable {
+define double @quotients(double %s, double %a, double %b, double %c, double %d) {
 entry:
   %3 = fdiv double %a, %b
   %4 = fadd double %s, %3
@@ -63,7 +63,7 @@ entry:
 }
 
 ; One quotient waits for the other.
-define double @keep_continued(double %a, double %b, double %c) nounwind uwtable {
+define double @keep_continued(double %a, double %b, double %c) {
 entry:
   %2 = fdiv double %a, %b
   %5 = fadd double %2, 1.000000e+00
@@ -72,7 +72,7 @@ entry:
 }
 
 ; The first quotient is wanted before the second can be had.
-define double @keep_wanted_early(ptr %p, double %a, double %b) nounwind uwtable {
+define double @keep_wanted_early(ptr %p, double %a, double %b) {
 entry:
   %2 = fdiv double %a, %b
   %3 = fadd double %2, 1.000000e+00
@@ -84,7 +84,7 @@ entry:
 }
 
 ; No one row would repay the vectors of b, which they share.
-define void @product(ptr noalias %r, ptr %a, ptr %b) nounwind uwtable {
+define void @product(ptr noalias %r, ptr %a, ptr %b) {
 entry:
   %1 = load double, ptr %a, align 8
   %3 = load double, ptr %b, align 8
@@ -158,4 +158,4 @@ entry:
   ret void
 }
 
-declare void @use(double) nounwind
+declare void @use(double)
