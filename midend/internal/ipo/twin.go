@@ -17,7 +17,8 @@ func canTwin(f *ir.Func) bool {
 	}
 	for v := range f.Instrs() {
 		needsOwnFrame := v.Op == ir.OpFrameAddress || v.Op == ir.OpReturnAddress || v.Op == ir.OpAlloca && !v.IsStaticAlloca()
-		isPinned := v.Op.IsCall() && (v.CallHas(ir.ReturnsTwice) || v.Has(ir.MustTail))
+		// Assembly may define a label, if its author knew that the function would not be inlined.
+		isPinned := v.Op.IsCall() && (v.CallHas(ir.ReturnsTwice) || v.Has(ir.MustTail) || v.Arg(0).Op == ir.OpInlineAsm)
 		if needsOwnFrame || isPinned || v.Op == ir.OpIndirectBr || v.Block().IsAddressTaken() {
 			return false
 		}
