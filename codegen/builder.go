@@ -58,7 +58,7 @@ func (b *PassBuilder) BuildPipeline(w io.Writer) (pass.ModulePass, error) {
 	machinePassesAnd := func(last mir.Pass) pass.ModulePass {
 		return forEachMachineFunction(b.target, append(s.machine, last)...)
 	}
-	switch printer := (&asmPrinter{target: b.target, w: w}); {
+	switch printer := (&asmPrinter{target: b.target, w: w, splitFile: b.options.SplitDwarfFile}); {
 	case b.Slice.StopBefore == "" && b.Slice.StopAfter == "":
 		pipeline.Add(beginAssembly{printer: printer}, machinePassesAnd(printFunction{printer: printer}), endAssembly{printer: printer})
 	case span.stop > span.selector:
@@ -95,6 +95,9 @@ func (b *PassBuilder) stages() (*stages, error) {
 
 func (b *PassBuilder) optimizes() bool { return b.options.OptLevel > 0 }
 
+// rearranges reports whether code may move from one statement to another.
+func (b *PassBuilder) rearranges() bool { return b.optimizes() && !b.options.OptDebug }
+
 func (b *PassBuilder) targetFor(f *ir.Func) prepare.Target { return b.target.subtarget(f) }
 
 // iselPasses returns the passes over IR.
@@ -109,7 +112,7 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 		prepare.MergeIndirectBranches{},
 		prepare.LowerSwitch{},
 	)
-	if b.optimizes() {
+	if b.rearranges() {
 		passes.Add(
 			prepare.DivideByConstants{Targets: targets},
 			prepare.BypassSlowDivision{Targets: targets},
@@ -135,7 +138,7 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 func (b *PassBuilder) machinePasses() *mir.Manager {
 	passes := new(mir.Manager)
 	passes.Add(b.target.InstructionSelector())
-	if b.optimizes() {
+	if b.rearranges() {
 		// Hoisting gathers the copies of a constant in one block, where they can be merged.
 		passes.Add(machine.HoistInvariants{}, machine.CommonSubexpressions{})
 		passes.Add(b.target.SSAOptimizations()...)
@@ -146,7 +149,7 @@ func (b *PassBuilder) machinePasses() *mir.Manager {
 		regalloc.New(regalloc.Options{Fast: !b.optimizes(), Check: b.options.CheckAllocation}),
 	)
 	passes.Add(b.target.FrameLowering()...)
-	if !b.optimizes() {
+	if !b.rearranges() {
 		passes.Add(machine.FoldBranches{KeepLines: true})
 		return passes
 	}

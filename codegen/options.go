@@ -50,6 +50,10 @@ type Options struct {
 	FunctionAlign, LoopAlign int
 	// DwarfVersion is 2 to 5, or 0 to leave that to the module.
 	DwarfVersion int
+	// OptDebug keeps the code of each statement together and in order, for -Og.
+	OptDebug bool
+	// SplitDwarfFile, if set, is the name of the file that the .dwo sections of the assembly are to be moved to.
+	SplitDwarfFile string
 	// IgnoreExceptions compiles an invoke as a call, so that no exception is caught or cleaned up after.
 	IgnoreExceptions bool
 	// CheckAllocation runs the symbolic checker on each function's register allocation.

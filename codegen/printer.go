@@ -18,6 +18,7 @@ type asmPrinter struct {
 
 	debug      *dwarf.Unit   // nil without debug information
 	debugFuncs []*dwarf.Func // by index
+	splitFile  string
 
 	mu      sync.Mutex
 	waiting [][]byte // by index
@@ -48,7 +49,7 @@ func (b beginAssembly) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved 
 	p.waiting = make([][]byte, len(p.index))
 	var files []byte
 	if m.Unit != nil {
-		p.debug, p.debugFuncs = dwarf.NewUnit(m, p.target.DebugTarget()), make([]*dwarf.Func, len(p.index))
+		p.debug, p.debugFuncs = dwarf.NewUnit(m, p.target.DebugTarget(), p.splitFile), make([]*dwarf.Func, len(p.index))
 		files = p.debug.AppendHeader(nil)
 	}
 	p.write(p.target.AppendHeader(files, m))

@@ -15,14 +15,18 @@ import (
 // Compile translates the file with the given name and text. What is wrong with
 // the program goes to rep, and the error is then [diag.ErrReported].
 func Compile(name, text string, opts *Options, rep *diag.Reporter) (*ir.Module, error) {
-	unit := analyze(name, text, opts, rep)
+	unit, source := analyze(name, text, opts, rep)
 	if err := rep.Err(); err != nil {
 		return nil, err
 	}
 	if original, marked := preprocess.OriginalName(text); marked && opts.Preprocess.Preprocessed {
 		name = original // the .i file is often a temporary one
 	}
-	return lower.Unit(name, unit, &rep.Sources, opts.lowering()), nil
+	config := opts.lowering()
+	if opts.describesMacros() {
+		config.Debug.Macros = source.History()
+	}
+	return lower.Unit(name, unit, &rep.Sources, config), nil
 }
 
 // Check reports what [Compile] would, and translates nothing.
@@ -31,7 +35,7 @@ func Check(name, text string, opts *Options, rep *diag.Reporter) error {
 	return rep.Err()
 }
 
-func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
+func analyze(name, text string, opts *Options, rep *diag.Reporter) (*ast.Unit, *preprocess.Preprocessor) {
 	table := token.NewTable(opts.language())
 	checker := check.New(check.Config{
 		Language:         opts.language(),
@@ -49,9 +53,15 @@ func analyze(name, text string, opts *Options, rep *diag.Reporter) *ast.Unit {
 		Sanitizes:        opts.Sanitize.checks() != 0,
 		Processor:        opts.processor,
 	}, table, rep)
-	parse.Unit(newPreprocessor(name, text, opts, table, rep), table, checker, rep)
-	return checker.Finish()
+	source := newPreprocessor(name, text, opts, table, rep)
+	if opts.describesMacros() {
+		source.KeepHistory()
+	}
+	parse.Unit(source, table, checker, rep)
+	return checker.Finish(), source
 }
+
+func (o *Options) describesMacros() bool { return o.Debug && o.DebugMacros }
 
 func (o *Options) lowering() lower.Config {
 	config := lower.Config{
@@ -79,7 +89,7 @@ func (o *Options) lowering() lower.Config {
 	}
 	config.InstrumentFunctions, config.CallMcount = o.InstrumentFunctions, o.CallMcount
 	if o.Debug {
-		config.Debug = &ir.CompileUnit{Directory: o.Directory, Producer: o.Producer, Optimized: o.OptLevel > 0}
+		config.Debug = &ir.CompileUnit{Directory: o.Directory, Producer: o.Producer, Optimized: o.OptLevel > 0, LinesOnly: o.DebugLinesOnly}
 	}
 	return config
 }

@@ -20,6 +20,8 @@ type Options struct {
 	OptLevel int  // 0 to 3
 	OptSize  bool // -Os
 	Debug    bool // -g
+	// With Debug, these describe less and more than usual.
+	DebugLinesOnly, DebugMacros bool
 
 	// These are recorded in debug information.
 	Directory, Producer string

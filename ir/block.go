@@ -22,6 +22,7 @@ type Block struct {
 	first, last *Value
 	prev, next  *Block
 	address     *Value
+	trailing    bindingList // those after the last instruction, while that is no terminator
 
 	// Each edge is recorded at both ends, with its position at the other end:
 	// b.succs[i].preds[b.succSlots[i]] is b.
@@ -137,9 +138,23 @@ func (b *Block) MoveAfter(pos *Block) {
 
 // Erase deletes the block, its instructions and its outgoing edges. Its
 // predecessors must be gone, or be erased too before the function is used again.
+// The variables that it gave values to are optimized out in its successors.
 func (b *Block) Erase() {
+	for _, succ := range b.succs {
+		if succ != b && !succ.erased {
+			succ.Forget(b)
+		}
+	}
+	b.Discard()
+}
+
+// Discard is like [Block.Erase] for a block that the source program never runs either, or whose copies run instead.
+func (b *Block) Discard() {
 	for b.last != nil {
 		b.last.Erase()
+	}
+	for binding := b.trailing.first; binding != nil; binding = binding.next {
+		binding.block = nil
 	}
 	b.Func.unlinkBlock(b)
 	b.erased = true
@@ -148,6 +163,9 @@ func (b *Block) Erase() {
 // link inserts v before pos, or at the end if pos is nil.
 func (b *Block) link(v, pos *Value) {
 	v.block, v.next = b, pos
+	if b.Func.hasBindings {
+		b.adoptBindings(v, pos)
+	}
 	if pos != nil {
 		v.prev, pos.prev = pos.prev, v
 	} else {

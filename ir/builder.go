@@ -60,6 +60,9 @@ func (b *Builder) insert(template *Value, args ...*Value) *Value {
 		v.args[i].Set(arg)
 	}
 	block.link(v, b.pos)
+	if b.pos != nil && b.pos.IsDisplaced() && b.pos.Loc == v.Loc {
+		v.displace() // it does some of that one's work
+	}
 	if b.Created != nil {
 		b.Created(v)
 	}

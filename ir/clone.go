@@ -6,10 +6,11 @@ type Cloner struct {
 	// InlinedAt, if set, marks the copies as inlined at that call.
 	InlinedAt Loc
 
-	values map[*Value]*Value // in place of table, when few of the source's values are copied
-	table  []*Value
-	blocks map[*Block]*Block
-	scopes map[*Scope]*Scope
+	values    map[*Value]*Value // in place of table, when few of the source's values are copied
+	table     []*Value
+	blocks    map[*Block]*Block
+	scopes    map[*Scope]*Scope
+	variables map[*Variable]*Variable
 }
 
 // NewCloner returns a cloner for copying a few blocks.
@@ -74,8 +75,13 @@ func (c *Cloner) Clone(blocks []*Block, pos *Block) {
 		}
 	}
 	var copied [][2]*Value
+	var bindings [][2]*Binding
 	for _, b := range blocks {
 		for v := b.first; v != nil; v = v.next {
+			for binding := range v.Bindings() {
+				AtEnd(c.blocks[b]).Bind(Piece{c.variable(binding.Variable), binding.Offset, binding.Size}, nil)
+				bindings = append(bindings, [2]*Binding{binding, c.blocks[b].trailing.last})
+			}
 			if c.mapped(v) != nil {
 				continue
 			}
@@ -94,6 +100,64 @@ func (c *Cloner) Clone(blocks []*Block, pos *Block) {
 	for _, b := range blocks {
 		c.clonePhiOperands(b)
 	}
+	for _, pair := range bindings {
+		c.cloneFormula(pair[0], pair[1])
+	}
+	if len(blocks) > 0 && blocks[0].Func == pos.Func && pos.Func.hasBindings {
+		c.unbindOutside(blocks)
+	}
+}
+
+func (c *Cloner) cloneFormula(from, to *Binding) {
+	withinFunction := from.block.Func == to.block.Func
+	to.Formula = from.Formula.Map(func(v *Value) *Value {
+		if withinFunction {
+			return c.Value(v)
+		}
+		return c.mapped(v)
+	})
+	for _, term := range to.Formula {
+		to.watch(term.Value)
+	}
+}
+
+// unbindOutside drops the mentions of the originals in other blocks, where a copy may now have run last.
+func (c *Cloner) unbindOutside(blocks []*Block) {
+	for _, b := range blocks {
+		for v := b.first; v != nil; v = v.next {
+			v.Rebind(func(at *Block) *Value {
+				if c.blocks[at] == nil {
+					return nil
+				}
+				return v
+			})
+		}
+	}
+}
+
+// CloneRecords gives to the records of the variables that live in the memory of from, once its blocks have been copied.
+func (c *Cloner) CloneRecords(from, to *Func) {
+	for _, record := range from.DebugRecords {
+		if !record.Address.IsErased() {
+			record.Variable, record.Address = c.variable(record.Variable), c.Value(record.Address)
+			to.DebugRecords = append(to.DebugRecords, record)
+		}
+	}
+}
+
+// variable returns the one that the copies have for v. Each inlined call has its own.
+func (c *Cloner) variable(v *Variable) *Variable {
+	if c.InlinedAt.Scope == nil {
+		return v
+	}
+	if c.variables == nil {
+		c.variables = map[*Variable]*Variable{}
+	}
+	if c.variables[v] == nil {
+		c.variables[v] = new(*v)
+		c.variables[v].Loc = c.Loc(v.Loc)
+	}
+	return c.variables[v]
 }
 
 // cloneInstr appends a copy of v, without operands, to block; or returns the constant that it would compute.
@@ -110,6 +174,9 @@ func (c *Cloner) cloneInstr(v *Value, block *Block) *Value {
 	}
 	if v.Op == OpLandingPad {
 		block.Func.Personality = v.block.Func.Personality // which gives its clauses their meaning
+	}
+	if v.IsDisplaced() {
+		clone.displace()
 	}
 	clone.copyOperation(v)
 	if notes := v.Metadata(); notes != nil {

@@ -16,6 +16,14 @@ type Scope struct {
 	InlinedAt  Loc // the call, if this copy was made by inlining
 }
 
+// Outer returns the scope around s. Around an inlined function it is that of the call, and around any other nil.
+func (s *Scope) Outer() *Scope {
+	if s.Parent != nil {
+		return s.Parent
+	}
+	return s.InlinedAt.Scope
+}
+
 // A CompileUnit describes the translation unit. A module has one only if debug
 // information was asked for; locations exist either way.
 type CompileUnit struct {
@@ -23,7 +31,28 @@ type CompileUnit struct {
 	Optimized                 bool
 	DwarfVersion              int          // 2 to 5; 0 stands for 5
 	Types                     []*DebugType // described even if no variable has them, as enums are
+	// LinesOnly says that only lines and inlined calls are described.
+	LinesOnly bool
+	Macros    []Macro
 }
+
+// A Macro is one step of the preprocessor's, for a debugger that expands macros.
+type Macro struct {
+	Kind MacroKind
+	Line uint32 // in the file that is open, or 0 for the command line
+	Text string
+}
+
+// A MacroKind says what the preprocessor did, and so what a [Macro]'s text is.
+type MacroKind uint8
+
+// The kinds of step.
+const (
+	MacroDefine    MacroKind = iota // the name, any parameters, a space and the replacement
+	MacroUndefine                   // the name
+	MacroEnterFile                  // the path
+	MacroLeaveFile
+)
 
 // A Subprogram describes a source function.
 type Subprogram struct {
@@ -44,12 +73,17 @@ type Variable struct {
 
 // A DebugRecord says that a variable lives at an address for as long as its scope
 // lasts. The record is no use of the address, and once that is erased the
-// variable counts as optimized out.
+// variable is only where its [Binding]s say.
 type DebugRecord struct {
 	Variable *Variable
 	Address  *Value // an alloca, or a parameter that is passed in memory
 	Indirect bool   // Address holds a pointer to the variable
+	// Offset and Size say which bytes of the variable those are, as in a [Piece].
+	Offset, Size int64
 }
+
+// Piece returns what lives at the address.
+func (r DebugRecord) Piece() Piece { return Piece{r.Variable, r.Offset, r.Size} }
 
 // A DebugKind is the constructor of a source type.
 type DebugKind uint8

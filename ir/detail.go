@@ -92,6 +92,9 @@ func (v *Value) SetCallAttrs(attrs Attributes) { v.detail = &attrs }
 
 // SetCallArgs gives a call or an invoke another signature, and arguments to match. If that changes the result's type, it must be unused.
 func (v *Value) SetCallArgs(signature *Type, args ...*Value) {
+	if v.Type != signature.Result {
+		v.Unbind()
+	}
 	v.Type, v.ElemType = signature.Result, signature
 	for len(v.args) > 1 {
 		v.removeArg(len(v.args) - 1)

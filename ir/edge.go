@@ -201,7 +201,10 @@ func (b *Block) SplitPreds(name string, pick func(pred *Block) bool) *Block {
 // which it returns. The old block ends in a branch to the new one.
 func (b *Block) SplitBefore(pos *Value, name string) *Block {
 	tail := b.Func.NewBlockAfter(name, b)
+	// The bindings before pos belong to what has run already, and so precede the branch.
+	bindings := pos.takeBindings()
 	tail.takeFrom(b, pos)
+	b.prependBindings(bindings, nil)
 	build := AtEnd(b)
 	build.Loc = pos.Loc
 	build.Br(tail)
@@ -223,7 +226,12 @@ func (b *Block) MergeSucc() {
 func (b *Block) takeFrom(from *Block, pos *Value) {
 	for v := pos; v != nil; {
 		next := v.next
+		for binding := range v.Bindings() {
+			binding.block = b
+		}
+		bindings := v.takeBindings()
 		v.unlink()
+		b.trailing = concat(b.trailing, bindings)
 		b.link(v, nil)
 		v = next
 	}
@@ -263,7 +271,7 @@ func (f *Func) RemoveUnreachable() bool {
 	removed := false
 	for b := range f.Blocks() {
 		if !reached[b.ID] {
-			b.Erase()
+			b.Discard()
 			removed = true
 		}
 	}

@@ -43,7 +43,12 @@ func (v *Value) ToCall() {
 // ToInvoke makes an invoke of a plain call, and moves what follows it to a new block. The phis of unwind get poison for the new edge.
 func (v *Value) ToInvoke(unwind *Block) {
 	b := v.block
-	b.SplitBefore(v.next, b.Name)
+	after := v.next.takeBindings()
+	normal := b.SplitBefore(v.next, b.Name)
+	for binding := after.first; binding != nil; binding = binding.next {
+		binding.block = normal
+	}
+	normal.prependBindings(after, normal.first)
 	b.last.destroy()
 	v.Op = OpInvoke
 	v.Flags &^= Tail | NoTail

@@ -25,6 +25,7 @@ type Func struct {
 
 	first, last *Block
 	defined     bool // read by other functions' passes, so it never changes under a function pass
+	hasBindings bool
 	numValues   int32
 	numBlocks   int32
 	queued      []*Global

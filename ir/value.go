@@ -29,6 +29,8 @@ type Value struct {
 	Loc Loc
 	// Name is a hint for printing; it need not be unique.
 	Name string
+
+	debug *valueDebug // see bindings.go
 }
 
 // A Use is one operand of an instruction.
@@ -202,6 +204,9 @@ func (v *Value) ReplaceUses(with *Value) {
 	for v.firstUse != nil {
 		v.firstUse.Set(with)
 	}
+	for _, binding := range v.takeWatchers() {
+		binding.substitute(v, FormulaOf(with))
+	}
 }
 
 // Replace replaces the uses of the instruction v, and erases it.
@@ -223,6 +228,10 @@ func (v *Value) Erase() {
 
 // destroy deletes an instruction and leaves the edges alone.
 func (v *Value) destroy() {
+	if v.block.Func.hasBindings {
+		v.unbindUsers(0)
+		v.Unbind()
+	}
 	if v.firstUse != nil {
 		v.ReplaceUses(Poison(v.Type))
 	}
@@ -238,12 +247,14 @@ func (v *Value) MoveBefore(pos *Value) {
 	if v != pos {
 		v.unlink()
 		pos.block.link(v, pos)
+		v.displace()
 	}
 }
 
-// unlink takes v out of its block. v.next stays, so that a walk can go on from v.
+// unlink takes v out of its block. v.next stays, so that a walk can go on from v. The bindings before v stay in the block.
 func (v *Value) unlink() {
 	b := v.block
+	b.prependBindings(v.takeBindings(), v.next)
 	if v.prev != nil {
 		v.prev.next = v.next
 	} else {

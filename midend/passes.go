@@ -27,7 +27,7 @@ import (
 func (pb *PassBuilder) registerBuiltins() {
 	aa, limits := pb.Aliases, O2.thresholds()
 
-	RegisterParser(pb, "default", "The pipeline of a level: `default<O0>` to `default<O3>`, or `default<Os>`", levelParser(pb.DefaultPipeline))
+	RegisterParser(pb, "default", "The pipeline of a level: `default<O0>` to `default<O3>`, `default<Os>` or `default<Og>`", levelParser(pb.DefaultPipeline))
 	RegisterParser(pb, "lto", "The pipeline of a level between the two link-time extension points: `lto<O2>`", levelParser(pb.linkTimePipeline))
 
 	Register(pb, ipo.InferAttrs{}, "Marks C library functions with what the standard promises of them")
@@ -56,7 +56,13 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, ipo.AlwaysInline{}, "Inlines the functions marked `always_inline`")
 	Register(pb, ipo.FunctionAttrs{}, "Deduces which memory a function touches and which pointers it keeps")
 
-	Register(pb, scalar.Mem2Reg{}, "Promotes stack slots to SSA values")
+	RegisterParser(pb, "mem2reg", "Promotes stack slots to SSA values; `mem2reg<keep-stores>` still writes them, for a debugger", func(params string) (pass.FunctionPass, error) {
+		if params != "" && params != "keep-stores" {
+			return nil, fmt.Errorf("takes only <keep-stores>, but has <%s>", params)
+		}
+		return scalar.Mem2Reg{KeepStores: params != ""}, nil
+	})
+	Register(pb, cfg.FoldConstants{}, "Removes the branches on constants, and the code that they cut off")
 	Register(pb, scalar.SROA{}, "Splits aggregates on the stack into their fields, and promotes those")
 	Register(pb, combine.InstCombine{}, "Applies the peephole rules until none matches")
 	Register(pb, scalar.EarlyCSE{}, "Removes repeated computations, and loads with no write in between")

@@ -27,16 +27,18 @@ const (
 	O2
 	O3
 	Os
+	// Og keeps every variable where a debugger can see it, and every statement in its place.
+	Og
 )
 
 // String returns the level as it is written in flags and pipeline text.
-func (l Level) String() string { return [...]string{"O0", "O1", "O2", "O3", "Os"}[l] }
+func (l Level) String() string { return [...]string{"O0", "O1", "O2", "O3", "Os", "Og"}[l] }
 
 func levelParser(build func(Level) pass.ModulePass) func(string) (pass.ModulePass, error) {
 	return func(params string) (pass.ModulePass, error) {
-		level, ok := map[string]Level{"O0": O0, "O1": O1, "O2": O2, "O3": O3, "Os": Os, "Oz": Os}[params]
+		level, ok := map[string]Level{"O0": O0, "O1": O1, "O2": O2, "O3": O3, "Os": Os, "Oz": Os, "Og": Og}[params]
 		if !ok {
-			return nil, fmt.Errorf("needs a level, <O0> to <O3> or <Os>, but has <%s>", params)
+			return nil, fmt.Errorf("needs a level, <O0> to <O3>, <Os> or <Og>, but has <%s>", params)
 		}
 		return build(level), nil
 	}
@@ -80,8 +82,8 @@ func (pb *PassBuilder) linkTimePipeline(level Level) pass.ModulePass {
 
 // DefaultPipeline returns the pipeline default<level>.
 func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
-	if level == O0 {
-		return pb.unoptimizedPipeline()
+	if level == O0 || level == Og {
+		return pb.debuggablePipeline(level)
 	}
 	mentions := symbol.Mentions.RequirePass()
 	limits := level.thresholds()
@@ -117,18 +119,22 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 	)
 }
 
-// unoptimizedPipeline does only what the language asks for, and what plugins do.
-func (pb *PassBuilder) unoptimizedPipeline() pass.ModulePass {
-	late := pass.Sequence(pb.LateLoopOptimizations.passes(O0), pb.LoopOptimizerEnd.passes(O0))
+// debuggablePipeline does only what the language asks for, and what plugins do. At Og it also tidies each statement by itself.
+func (pb *PassBuilder) debuggablePipeline(level Level) pass.ModulePass {
+	late := pass.Sequence(pb.LateLoopOptimizations.passes(level), pb.LoopOptimizerEnd.passes(level))
 	functions := pass.Sequence(onlyIf(len(late.Passes()) > 0, loop.ForEach(late)),
-		pb.ScalarOptimizerLate.passes(O0), pb.VectorizerStart.passes(O0), pb.VectorizerEnd.passes(O0))
+		pb.ScalarOptimizerLate.passes(level), pb.VectorizerStart.passes(level), pb.VectorizerEnd.passes(level))
 	return modulePasses(
-		pb.PipelineStart.passes(O0),
-		pb.PipelineEarlySimplification.passes(O0),
-		pass.ForEachComponent(ipo.AlwaysInline{}, pb.CGSCCOptimizerLate.passes(O0)),
-		pb.OptimizerEarly.passes(O0),
+		pb.PipelineStart.passes(level),
+		pb.PipelineEarlySimplification.passes(level),
+		pass.ForEachComponent(ipo.AlwaysInline{}, pb.CGSCCOptimizerLate.passes(level)),
+		onlyIf(level == Og, pass.ForEachFunction(
+			scalar.Mem2Reg{KeepStores: true}, scalar.LowerExpect{}, scalar.EarlyCSE{}, scalar.LowerConstantIntrinsics{}, pb.peephole(level), cfg.FoldConstants{},
+		)),
+		onlyIf(level == Og, pass.ModulePass(ipo.GlobalDCE{})),
+		pb.OptimizerEarly.passes(level),
 		onlyIf(len(functions.Passes()) > 0, pass.ForEachFunction(functions)),
-		pb.OptimizerLast.passes(O0),
+		pb.OptimizerLast.passes(level),
 	)
 }
 

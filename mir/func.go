@@ -26,6 +26,8 @@ type Func struct {
 	Frame    Frame
 	// Allocated says that registers have been allocated.
 	Allocated bool
+	// Debug is what the notes of instructions and blocks refer to. It is not kept in text.
+	Debug any
 
 	operands []Operand // a slab
 }
@@ -63,6 +65,8 @@ type Block struct {
 	Labels []string
 	// Align is the alignment in bytes of the block's code, or 0.
 	Align uint8
+	// Note tells debug information what the allocator has where on entry. A pass that changes what comes before makes it 0.
+	Note uint32
 }
 
 // A Frame describes a function's stack frame.

@@ -21,6 +21,9 @@ type Instr struct {
 	// Ops lists the results first.
 	Ops []Operand
 	Loc ir.Loc
+	// Note tells debug information which statement the instruction belongs to, and where its results go. It may be 0.
+	// A pass that moves an instruction away from its statement, or changes where its results go, makes it so.
+	Note uint32
 }
 
 // A Cond is one of the target's conditions. They come in pairs, each the inverse of the other.
@@ -217,4 +220,4 @@ func (f *Func) Commute(in *Instr) {
 }
 
 // Erase marks the instruction for [Func.Sweep].
-func (in *Instr) Erase() { in.Op, in.Ops, in.Clobbers, in.Volatile = Erased, nil, 0, false }
+func (in *Instr) Erase() { in.Op, in.Ops, in.Clobbers, in.Volatile, in.Note = Erased, nil, 0, false, 0 }

@@ -51,12 +51,24 @@ func (u *unit) compile() error {
 	if u.emitIR {
 		err = c.writeIR(u.outputName(u.derivedName(c.irSuffix())), m)
 	} else {
-		err = u.produceCode(func(w io.Writer) error { return c.generate(c.codeGenBuilder(code), m, w) })
+		err = u.generate(c, code, m)
 	}
 	if err != nil {
 		return err
 	}
 	return c.finish()
+}
+
+// generate runs the back end, and takes its assembly as far as it is to go.
+func (u *unit) generate(c *compilation, code codegen.Options, m *ir.Module) error {
+	if u.splitDwarf && m.Unit != nil && (u.stopAt != assembled || isFile(u.output)) {
+		code.SplitDwarfFile = u.companionStem() + ".dwo"
+	}
+	err := u.produceCode(func(w io.Writer) error { return c.generate(c.codeGenBuilder(code), m, w) })
+	if err != nil || code.SplitDwarfFile == "" || u.stopAt >= compiled {
+		return err
+	}
+	return splitDebugInfo(u.session, &u.tools, u.object, code.SplitDwarfFile, u.stderr)
 }
 
 // module returns the input as IR.
@@ -127,6 +139,9 @@ func (o *ccOptions) asksForFramePointer() bool { return o.framePointer != nil &&
 func levelOf(code codegen.Options) midend.Level {
 	if code.OptSize {
 		return midend.Os
+	}
+	if code.OptDebug {
+		return midend.Og
 	}
 	return midend.O0 + midend.Level(code.OptLevel)
 }

@@ -108,7 +108,7 @@ func asksForHooks(m *ir.Module, attributes ...string) bool {
 
 // gcovPass returns the pipeline text of the pass that does what the flags ask.
 func (u *unit) gcovPass() (string, error) {
-	stem, err := filepath.Abs(u.coverageStem())
+	stem, err := filepath.Abs(u.companionStem())
 	if err != nil {
 		return "", err
 	}
@@ -129,12 +129,12 @@ func (u *unit) countsAtomically() bool {
 	return u.coverage.update != "single" && (u.coverage.update != "" || u.link.Threads)
 }
 
-// coverageStem returns the path of the unit's files for gcov, less their suffix. The names are gcc's:
+// companionStem returns the path of the files that go with the unit's object, less their suffix. The names are gcc's:
 //
 //	-c src/x.c -o out/y.o   out/y
 //	src/x.c -o out/prog     out/prog-x
 //	src/x.c -o out/x        out/x
-func (u *unit) coverageStem() string {
+func (u *unit) companionStem() string {
 	source := u.derivedName("")
 	if u.output == "-" || u.output == os.DevNull {
 		return source

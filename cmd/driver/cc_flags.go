@@ -26,7 +26,8 @@ func (o *ccOptions) command() *flags.Command {
 		{Title: "Preprocessor", Flags: o.preprocessorFlags(c)},
 		{Title: "Dependencies", Flags: o.dependencyFlags()},
 		{Title: "Diagnostics", Flags: o.diagnosticFlags()},
-		{Title: "Optimization and debugging", Flags: o.optimizationFlags()},
+		{Title: "Optimization", Flags: o.optimizationFlags()},
+		{Title: "Debugging", Flags: o.debugFlags()},
 		{Title: "Floating point", Flags: o.float.flags()},
 		{Title: "Passes", Flags: slices.Concat(o.passFlags(), o.pipeline.explore.flags())},
 		{Title: "Code generation", Flags: o.codeFlags()},
@@ -194,30 +195,13 @@ func (o *ccOptions) diagnosticFlags() []flags.Flag {
 func (o *ccOptions) optimizationFlags() []flags.Flag {
 	f := &o.frontend
 	return []flags.Flag{
-		flags.New("-O[<LEVEL>]", "Optimize at level 0 (the default), 1, 2 or 3; s and z favour size, g is 1, and fast is 3 with -ffast-math.", o.setOptimization),
+		flags.New("-O[<LEVEL>]", "Optimize at level 0 (the default), 1, 2 or 3; s and z favour size, g favours debugging, and fast is 3 with -ffast-math.", o.setOptimization),
 		flags.Set("-flto | -flto=<KIND>", "Optimize the program as a whole when linking. Give it when compiling too.", &o.lto, true),
 		flags.Set("-fno-lto", "", &o.lto, false),
 		flags.Do("-fpoolalloc", "Like -flto, and give each data structure on the heap a pool of its own.", func(string) { o.lto, o.poolAlloc = true, true }),
 		flags.Set("-fno-poolalloc", "", &o.poolAlloc, false),
 		flags.Toggle("-fexceptions", "Run the cleanups of variables when an exception passes, or a thread exits or is cancelled.", &f.Exceptions, true),
 		flags.Toggle("-fno-optimize-sibling-calls", "Keep the caller's frame during every call.", &f.NoTailCalls, true),
-		flags.Set("-g | -g1 | -g2 | -g3 | -ggdb | -gdwarf", "Write debugging information, by default as DWARF 5.", &f.Debug, true),
-		flags.New("-gdwarf-2 | -gdwarf-3 | -gdwarf-4 | -gdwarf-5", "Write it in that version of DWARF.", func(name, _ string) error {
-			f.Debug, o.code.DwarfVersion = true, int(name[len(name)-1]-'0')
-			return nil
-		}),
-		flags.Set("-ggdb1 | -ggdb2 | -ggdb3 | -glldb | -gfull | -gmlt | -gline-tables-only", "", &f.Debug, true),
-		flags.Set("-g0 | -ggdb0", "Write no debugging information.", &f.Debug, false),
-		flags.Set("-gz", "Compress debugging information with zlib.", &o.link.DebugCompression, "zlib"),
-		flags.Choice("-gz=<zlib,zstd,none>", "", &o.link.DebugCompression),
-		flags.New("-fdebug-prefix-map=<OLD=NEW>", "Rewrite the start of paths in debugging information.", o.debugPrefixes.add),
-		flags.String("-fdebug-compilation-dir=<DIR> | -ffile-compilation-dir=<DIR>", "Record DIR as the current directory there.", &f.Directory),
-		flags.New("-ffile-prefix-map=<OLD=NEW>", "Both -fdebug-prefix-map and -fmacro-prefix-map.", func(name, value string) error {
-			if err := o.debugPrefixes.add(name, value); err != nil {
-				return err
-			}
-			return o.macroPrefixes.add(name, value)
-		}),
 	}
 }
 

@@ -15,7 +15,7 @@ func inertFlags() []flags.Flag {
 			" | -fno-signaling-nans | -fdenormal-fp-math=ieee | -mieee-fp",
 			"Each floating type is computed in its own precision, as IEEE 754 says."),
 		flags.Ignore("-fno-sanitize-<PART> | -fno-profile-<KIND> | -fno-openmp | -fno-stack-check"+
-			" | -fno-split-stack | -fno-blocks | -gno-split-dwarf | --no-default-config",
+			" | -fno-split-stack | -fno-blocks | --no-default-config",
 			"They turn off what is never on."),
 		flags.Ignore("-fprofile-correction | -fprofile-values", "gocc's profiles do this already."),
 		flags.Ignore("-fsanitize-address-use-after-scope | -fsanitize-address-use-after-return=runtime | -shared-libsan | -shared-libasan",
@@ -81,7 +81,7 @@ func refusedFlags() []flags.Flag {
 		flags.Refuse("-fno-toplevel-reorder | -fkeep-inline-functions | -fkeep-static-consts | -fno-zero-initialized-in-bss",
 			"gocc chooses which definitions to keep, and where; see the attributes used and section"),
 		flags.Refuse("-masm=<SYNTAX>", "gocc reads and writes only AT&T syntax"),
-		flags.Refuse("-gsplit-dwarf | -gdwarf64", "gocc writes only 32-bit DWARF, in one piece"),
+		flags.Refuse("-gdwarf64", "gocc writes only 32-bit DWARF"),
 		flags.Refuse("-traditional-cpp | -traditional | -I-", "gocc's preprocessor is the standard one"),
 		flags.Refuse("-finput-charset=<NAME> | -fexec-charset=<NAME>", "gocc reads and writes only UTF-8"),
 		flags.Refuse("-rtlib=<NAME> | --rtlib=<NAME> | -unwindlib=<NAME> | --unwindlib=<NAME>", "gocc links only with libgcc"),

@@ -43,7 +43,14 @@ func (b *build) mergeObjects(link *toolchain.Link) (err error) {
 		if err := c.startExploring(link.Output, m); err != nil {
 			return err
 		}
-		return b.compileMerged(c, code, m, object)
+		if !b.splitDwarf || m.Unit == nil || !isFile(link.Output) {
+			return b.compileMerged(c, code, m, object)
+		}
+		code.SplitDwarfFile = link.Output + ".dwo"
+		if err := b.compileMerged(c, code, m, object); err != nil {
+			return err
+		}
+		return splitDebugInfo(b.session, &b.tools, object, code.SplitDwarfFile, os.Stderr)
 	})
 	return withReproducer(err, func() reproducer { return b.linkReproducer(plan) })
 }
@@ -119,6 +126,7 @@ func (b *build) tryLink(link toolchain.Link) (_ *lto.Plan, err error) {
 // mergeOptions adds to a those of b's options that hold for a whole object.
 func mergeOptions(a, b codegen.Options) codegen.Options {
 	a.OptSize = a.OptSize && (b.OptSize || b.OptLevel == 0) || b.OptSize && a.OptLevel == 0
+	a.OptDebug = a.OptDebug && (b.OptDebug || b.OptLevel == 0) || b.OptDebug && a.OptLevel == 0
 	a.OptLevel = max(a.OptLevel, b.OptLevel)
 	a.FunctionSections = a.FunctionSections || b.FunctionSections
 	a.DataSections = a.DataSections || b.DataSections

@@ -94,6 +94,7 @@ type ccOptions struct {
 	code         codegen.Options
 	framePointer *bool // nil unless a flag chose
 	lto          bool
+	splitDwarf   bool
 	poolAlloc    bool
 	coverage     coverageOptions
 	profile      profileOptions
@@ -227,7 +228,7 @@ func (o *ccOptions) setStandard(_, name string) error {
 
 func (o *ccOptions) setOptimization(_, level string) error {
 	f := &o.frontend
-	f.OptSize = false
+	f.OptSize, o.code.OptDebug = false, level == "g"
 	o.float.setLevel(level == "fast")
 	switch n, err := strconv.ParseUint(level, 10, 8); {
 	case level == "" || level == "g":

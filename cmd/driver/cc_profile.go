@@ -38,7 +38,7 @@ func (p *profileOptions) flags() []flags.Flag {
 // profileFile returns the absolute path of the unit's profile. In a directory, its name
 // is the path that it would have had, with # for each slash.
 func (u *unit) profileFile() (string, error) {
-	path, err := filepath.Abs(u.coverageStem() + ".gcda")
+	path, err := filepath.Abs(u.companionStem() + ".gcda")
 	if err != nil || u.profile.path == "" {
 		return path, err
 	}

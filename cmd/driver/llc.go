@@ -35,6 +35,7 @@ type llc struct {
 	irTool
 	code                      codegen.Options
 	fileType                  string
+	splitOutput               string
 	slice                     codegen.Slice
 	listPasses, printPipeline bool
 	choseRelocation           bool
@@ -73,6 +74,8 @@ func (l *llc) command() *flags.Command {
 				flags.Set("-function-sections", "Give each function a section of its own.", &code.FunctionSections, true),
 				flags.Set("-data-sections", "Give each variable a section of its own.", &code.DataSections, true),
 				flags.Set("-emulated-tls", "Reach thread-local variables through libgcc.", &code.EmulatedTLS, true),
+				flags.String("-split-dwarf-file=<FILE>", "Split the debug information, and tell a debugger to look for most of it in FILE.", &code.SplitDwarfFile),
+				flags.String("-split-dwarf-output=<FILE>", "With -filetype=obj, move that part to FILE.", &l.splitOutput),
 				flags.Choice("-exception-model=<none>", "Compile an invoke as a call, so that nothing is caught.", &choice).
 					Also(func() { code.IgnoreExceptions = true }),
 			}},
@@ -115,6 +118,8 @@ func (l *llc) run() error {
 		return answer(pass.Text(pipeline) + "\n")
 	case stops && l.fileType == "obj":
 		return errors.New("a pipeline that stops early cannot make an object")
+	case l.splitOutput != "" && (l.fileType != "obj" || l.code.SplitDwarfFile == "" || !isFile(l.output)):
+		return errors.New("-split-dwarf-output needs -split-dwarf-file, -filetype=obj and an object file")
 	}
 	return l.compile(func(c *compilation, m *ir.Module) error {
 		if l.choseRelocation {
@@ -128,13 +133,22 @@ func (l *llc) run() error {
 		case "null":
 			return generate(io.Discard)
 		case "obj":
-			return runAssembler(l.session, new(toolchain.Toolchain), nil, "-", l.outputName(".o"), generate, os.Stderr)
+			return l.assemble(generate)
 		}
 		if stops {
 			return l.session.WriteFile(cmp.Or(l.output, "-"), generate)
 		}
 		return l.session.WriteFile(l.outputName(".s"), generate)
 	})
+}
+
+func (l *llc) assemble(generate producer) error {
+	tools, object := new(toolchain.Toolchain), l.outputName(".o")
+	err := runAssembler(l.session, tools, nil, "-", object, generate, os.Stderr)
+	if err != nil || l.splitOutput == "" {
+		return err
+	}
+	return splitDebugInfo(l.session, tools, object, l.splitOutput, os.Stderr)
 }
 
 // stopsEarly reports whether a slice ends in a .mir file, not in assembly.

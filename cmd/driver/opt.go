@@ -62,7 +62,7 @@ func (o *opt) command() *flags.Command {
 	c.Sections = []flags.Section{
 		{Title: "The pipeline", Flags: slices.Concat([]flags.Flag{
 			flags.List("-passes=<PIPELINE> | -p=<PIPELINE>", "Run PIPELINE, such as mem2reg,inline or function(sroa,loop(licm)).", &o.passes),
-			flags.New("-O0 | -O1 | -O2 | -O3 | -Os | -Oz", "Run default<O0>, and so on.", func(name, _ string) error {
+			flags.New("-O0 | -O1 | -O2 | -O3 | -Os | -Oz | -Og", "Run default<O0>, and so on.", func(name, _ string) error {
 				o.passes = append(o.passes, "default<"+name[1:]+">")
 				return nil
 			}),

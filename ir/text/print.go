@@ -341,6 +341,9 @@ func (p *printer) body(f *ir.Func) {
 			}
 		}
 		for v := range b.Instrs() {
+			if located {
+				p.debug.bindings(v)
+			}
 			p.str("  ").instruction(v)
 			p.attachments(v)
 			if located {

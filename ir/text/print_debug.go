@@ -19,6 +19,8 @@ var debugTags = []string{
 	ir.DebugUnion: "union_type", ir.DebugEnum: "enumeration_type",
 }
 
+var emissionKinds = map[bool]string{false: "FullDebug", true: "LineTablesOnly"}
+
 // debugPrinter writes debug information as LLVM's specialized metadata.
 type debugPrinter struct {
 	*printer
@@ -64,7 +66,7 @@ func (d *debugPrinter) unit() string {
 			}
 		}
 		return "distinct " + specialized("DICompileUnit", "language", "DW_LANG_C11", "file", d.file(unit.File),
-			"producer", quote(unit.Producer), "isOptimized", unit.Optimized, "emissionKind", "FullDebug",
+			"producer", quote(unit.Producer), "isOptimized", unit.Optimized, "emissionKind", emissionKinds[unit.LinesOnly],
 			"enums", tuple(enums...), "globals", tuple(globals...))
 	})
 }
@@ -222,14 +224,9 @@ func (d *debugPrinter) finishInstruction(v *ir.Value) {
 	if loc.Scope == nil {
 		loc = ir.Loc{Scope: v.Block().Func.Loc.Scope}
 	}
+	if v.IsDisplaced() && !v.Op.IsCall() {
+		loc.Line, loc.Col = 0, 0 // which is how LLVM keeps a debugger from stopping there
+	}
 	d.str(", !dbg ").str(d.location(loc)).str("\n")
 	d.declare(v)
-}
-
-func (d *debugPrinter) declare(address *ir.Value) {
-	for _, record := range d.records[address] {
-		loc := ir.Loc{Scope: record.Variable.Loc.Scope, Line: record.Variable.Loc.Line}
-		d.str("    #dbg_declare(").typed(address).str(", ").str(d.local(record.Variable))
-		d.str(", !DIExpression(").str(when(record.Indirect, "DW_OP_deref")).str("), ").str(d.location(loc)).str(")\n")
-	}
 }

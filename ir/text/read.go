@@ -116,8 +116,9 @@ func (r *reader) read() {
 	r.dropAnnotationStrings()
 	r.moduleFlags()
 	r.verify()
-	r.debug.reader = r
-	r.debug.read()
+	if r.debug.start(r) {
+		r.debug.read()
+	}
 	for f := range r.module.Funcs() {
 		if f.Personality != nil && f.SeparateInvokes() {
 			f.Renumber()

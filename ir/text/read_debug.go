@@ -9,8 +9,8 @@ import (
 	"gocc/ir"
 )
 
-// debugReader turns LLVM's specialized metadata into debug information. It runs
-// last, so that errors in the text are found by their places in the text.
+// debugReader turns LLVM's specialized metadata into debug information. But for
+// bindings it runs last, so that errors in the text are found by their places in the text.
 type debugReader struct {
 	*reader
 	attached []debugAttachment
@@ -99,10 +99,13 @@ func (r *reader) noteLocation(v *ir.Value) {
 // isInlineLocation reports whether a location is spelled out here, as all are in the text of bitcode.
 func (r *reader) isInlineLocation() bool { return r.is(bangName) && r.tok.text == "DILocation" }
 
-// debugRecord reads what follows #kind. Only the address of a variable is kept.
+// debugRecord reads what follows #kind.
 func (r *reader) debugRecord(kind string) {
 	start := r.tok.start
 	r.skipParentheses()
+	if kind == "dbg_value" || kind == "dbg_assign" {
+		r.noteBinding(start, kind == "dbg_assign")
+	}
 	if kind != "dbg_declare" {
 		return
 	}
@@ -167,13 +170,10 @@ func (d *debugReader) readFields(n *node) (f fields) {
 	return f
 }
 
-// parseFields reads the parentheses of a specialized node. The words of a field, or of an expression, are joined.
+// parseFields reads the parentheses of a specialized node. The words of a field are joined.
 func (d *debugReader) parseFields(kind string) fields {
 	f := append(d.buffer[:0], field{text: kind})
 	d.expect('(')
-	if !d.is(labelToken) {
-		f = append(f, field{name: "operations"})
-	}
 	for !d.is(')') {
 		switch last := &f[len(f)-1]; d.tok.kind {
 		case labelToken:
@@ -199,16 +199,23 @@ func (d *debugReader) tuple(n *node) []*node {
 
 func (d *debugReader) fileName(f fields) string { return d.fields(f.node("file")).text("filename") }
 
-func (d *debugReader) read() {
-	units := d.tuple(d.nodes.get("llvm.dbg.cu"))
-	if len(units) == 0 {
-		return
+// start reports whether the module has debug information, and prepares to read it.
+func (d *debugReader) start(r *reader) bool {
+	if d.reader == nil {
+		d.reader = r
+		d.subprograms, d.debugTypes = map[*node]*ir.Subprogram{}, map[*node]*ir.DebugType{}
+		d.scopes, d.variables = map[[2]*node]*ir.Scope{}, map[[2]*node]*ir.Variable{}
 	}
-	d.subprograms, d.debugTypes = map[*node]*ir.Subprogram{}, map[*node]*ir.DebugType{}
-	d.scopes, d.variables = map[[2]*node]*ir.Scope{}, map[[2]*node]*ir.Variable{}
-	f := d.fields(units[0])
+	return len(d.units()) > 0
+}
+
+func (d *debugReader) units() []*node { return d.tuple(d.nodes.get("llvm.dbg.cu")) }
+
+func (d *debugReader) read() {
+	f := d.fields(d.units()[0])
 	unit := &ir.CompileUnit{
 		File: d.fileName(f), Directory: d.fields(f.node("file")).text("directory"), Producer: f.text("producer"), Optimized: f.has("isOptimized", "true"),
+		LinesOnly: f.text("emissionKind") == emissionKinds[true],
 	}
 	for _, enum := range d.tuple(f.node("enums")) {
 		if t := d.debugType(enum); t != nil {
@@ -227,7 +234,7 @@ func (d *debugReader) read() {
 		switch f := d.fields(a.node); {
 		case a.global.Func != nil:
 			a.global.Func.Loc = ir.Loc{Scope: d.scope(a.node, nil), Line: uint32(f.number("line"))}
-		case d.fields(f.node("var")).text("name") != "" && d.fields(f.node("expr")).text("operations") == "":
+		case d.fields(f.node("var")).text("name") != "" && len(d.operationsOf(f.node("expr"))) == 0:
 			if v := d.variable(f.node("var"), nil); v.Type != nil {
 				a.global.Debug = v
 			}
@@ -240,9 +247,11 @@ func (d *debugReader) read() {
 		}
 	}
 	for _, decl := range d.declares {
-		operations, v := d.fields(decl.expression).text("operations"), d.variable(decl.variable, d.fields(decl.location).node("inlinedAt"))
-		if decl.address != nil && v.Loc.Scope.Subprogram != nil && (operations == "" || operations == "DW_OP_deref") {
-			decl.function.DebugRecords = append(decl.function.DebugRecords, ir.DebugRecord{Variable: v, Address: decl.address, Indirect: operations != ""})
+		operations, piece, ok := d.pieceOf(decl.variable, decl.expression, decl.location)
+		isIndirect := len(operations) == 1 && isOperation(operations, "DW_OP_deref", 0)
+		if ok && decl.address != nil && (len(operations) == 0 || isIndirect) {
+			record := ir.DebugRecord{Variable: piece.Variable, Address: decl.address, Indirect: isIndirect, Offset: piece.Offset, Size: piece.Size}
+			decl.function.DebugRecords = append(decl.function.DebugRecords, record)
 		}
 	}
 }

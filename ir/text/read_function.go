@@ -41,6 +41,7 @@ type body struct {
 	nextNumber int
 	phis       []pendingPhi
 	identities []*ir.Value // instructions that only repeat their operand
+	bindings   []pendingBinding
 }
 
 // A forwardUse stands in for a value that is used before its definition.
@@ -214,6 +215,11 @@ func (r *reader) finishBody() {
 	// Each phi puts the edges in its own order, so the first has the last word.
 	for _, pending := range slices.Backward(r.phis) {
 		r.detour(pending.offset, func() { r.phiOperands(pending.phi) })
+	}
+	if len(r.bindings) > 0 && r.debug.start(r) {
+		for _, pending := range r.bindings {
+			r.detour(pending.offset, func() { r.debug.readBinding(pending) })
+		}
 	}
 	if len(r.forward) > 0 {
 		name := slices.MinFunc(slices.Collect(maps.Keys(r.forward)), func(a, b string) int { return r.forward[a].offset - r.forward[b].offset })

@@ -11,7 +11,7 @@ const (
 	formAddr        = 0x01
 	formData4       = 0x06
 	formString      = 0x08
-	formBlock1      = 0x0a
+	formBlock       = 0x09
 	formFlag        = 0x0c
 	formSdata       = 0x0d
 	formUdata       = 0x0f
@@ -19,18 +19,11 @@ const (
 	formSecOffset   = 0x17
 	formExprloc     = 0x18
 	formFlagPresent = 0x19
+	formAddrx       = 0x1b
+	formLoclistx    = 0x22
+	formRnglistx    = 0x23
 
-	opAddr           = 0x03
-	opDeref          = 0x06
-	opConst8u        = 0x0e
-	opPlusUconst     = 0x23
-	opBreg0          = 0x70
-	opFormTLSAddress = 0x9b
-	opCallFrameCFA   = 0x9c
-
-	rangeEndOfList   = 0
-	rangeOffsetPair  = 4
-	rangeBaseAddress = 5
+	unitCompile, unitSkeleton, unitSplit = 1, 4, 5
 
 	languageC99 = 0x0c
 	languageC11 = 0x1d
@@ -48,13 +41,37 @@ type entry struct {
 	abbreviation, offset int
 }
 
-// An attribute's value is its data, then a reference or what the assembler makes of symbol, then after.
+// An attribute's value is some bytes, or else a reference.
 type attribute struct {
-	name        dwarf.Attr
-	form        byte
-	data, after []byte
-	symbol      string
-	target      *entry
+	name dwarf.Attr
+	form byte
+	relocatable
+	target *entry
+}
+
+// A relocatable is bytes, between which the assembler puts the values of some symbols.
+type relocatable struct {
+	data    []byte
+	symbols []addressUse
+}
+
+// size returns the size of r if its symbols are addresses.
+func (r relocatable) size() int { return len(r.data) + 8*len(r.symbols) }
+
+func (r relocatable) withPrefix(prefix []byte) relocatable {
+	joined := relocatable{data: append(prefix, r.data...)}
+	for _, use := range r.symbols {
+		joined.symbols = append(joined.symbols, addressUse{use.at + len(prefix), use.symbol})
+	}
+	return joined
+}
+
+// appendData appends r as assembly. Each of its symbols takes width bytes.
+func appendData(b []byte, r relocatable, width int) []byte {
+	enc := encoder{out: b}
+	enc.data(r, width)
+	enc.flush()
+	return enc.out
 }
 
 func (e *entry) add(tag dwarf.Tag) *entry {
@@ -84,12 +101,15 @@ func (e *entry) text(name dwarf.Attr, s string) *entry {
 	if s == "" {
 		return e
 	}
-	return e.with(attribute{name: name, form: formString, data: append([]byte(s), 0)})
+	return e.with(attribute{name: name, form: formString, relocatable: relocatable{data: append([]byte(s), 0)}})
 }
 
 // number adds n, read as unsigned.
-func (e *entry) number(name dwarf.Attr, n int64) *entry {
-	return e.with(attribute{name: name, form: formUdata, data: binary.AppendUvarint(nil, uint64(n))})
+func (e *entry) number(name dwarf.Attr, n int64) *entry { return e.index(name, formUdata, int(n)) }
+
+// index adds n in a form that is an unsigned LEB128.
+func (e *entry) index(name dwarf.Attr, form byte, n int) *entry {
+	return e.with(attribute{name: name, form: form, relocatable: relocatable{data: binary.AppendUvarint(nil, uint64(n))}})
 }
 
 func (e *entry) flag(name dwarf.Attr, set bool) *entry {
@@ -104,11 +124,15 @@ func (e *entry) refer(name dwarf.Attr, target *entry) *entry {
 }
 
 func (e *entry) symbolic(name dwarf.Attr, form byte, symbol string) *entry {
-	return e.with(attribute{name: name, form: form, symbol: symbol})
+	return e.with(attribute{name: name, form: form, relocatable: relocatable{symbols: []addressUse{{0, symbol}}}})
 }
 
-func (e *entry) expression(name dwarf.Attr, ops []byte) *entry {
-	return e.with(attribute{name: name, form: formExprloc, data: append([]byte{byte(len(ops))}, ops...)})
+func (e *entry) signed(name dwarf.Attr, n int64) *entry {
+	return e.with(attribute{name: name, form: formSdata, relocatable: relocatable{data: appendSigned(nil, n)}})
+}
+
+func (e *entry) expression(name dwarf.Attr, code relocatable) *entry {
+	return e.with(attribute{name: name, form: formExprloc, relocatable: code.withPrefix(binary.AppendUvarint(nil, uint64(code.size())))})
 }
 
 // appendSigned appends n in signed LEB128.
@@ -119,15 +143,19 @@ func appendSigned(b []byte, n int64) []byte {
 	return append(b, byte(n)&0x7f)
 }
 
-// addressSize returns the size of the attribute's reference or symbol.
-func (a *attribute) addressSize() int {
-	switch {
-	case a.target == nil && a.symbol == "":
-		return 0
-	case a.form == formAddr || a.form == formExprloc || a.form == formBlock1:
+// symbolSize returns the size of each of the attribute's symbols.
+func (a *attribute) symbolSize() int {
+	if a.form == formAddr || a.form == formExprloc || a.form == formBlock {
 		return 8
 	}
 	return 4
+}
+
+func (a *attribute) size() int {
+	if a.target != nil {
+		return 4
+	}
+	return len(a.data) + len(a.symbols)*a.symbolSize()
 }
 
 // predate replaces a form that came with DWARF 4 by what stood for it before.
@@ -136,7 +164,7 @@ func (a *attribute) predate() {
 	case formSecOffset:
 		a.form = formData4
 	case formExprloc:
-		a.form = formBlock1
+		a.form = formBlock
 	case formFlagPresent:
 		a.form, a.data = formFlag, []byte{1}
 	}
@@ -151,19 +179,29 @@ type encoder struct {
 	size, version int
 }
 
-// appendEntries appends the abbreviations and the unit whose top is root.
-func appendEntries(b []byte, root *entry, version int) []byte {
-	// After its length and version, the header has the kind of unit, the size of an address and the abbreviations.
-	header, headerSize := "\t.byte\t1, 8\n\t.long\t.Ldebug_abbrev\n", 12
-	if version < 5 {
-		header, headerSize = "\t.long\t.Ldebug_abbrev\n\t.byte\t8\n", 11
+// appendEntries appends the abbreviations and the unit of the given kind whose top is root.
+// The two halves of a split unit have the same symbol for an identifier, which the caller defines.
+func appendEntries(b []byte, root *entry, version, kind int) []byte {
+	isSplit, abbreviations := kind == unitSplit, ".Ldebug_abbrev"
+	if isSplit {
+		abbreviations = "0"
 	}
-	enc := encoder{out: b, abbreviations: map[string]int{}, size: headerSize, version: version}
+	// After its length and version, the header has the kind of unit, the size of an address and the abbreviations.
+	header, headerSize := fmt.Sprintf("\t.byte\t%d, 8\n\t.long\t%s\n", kind, abbreviations), 12
+	switch {
+	case version < 5:
+		header, headerSize = "\t.long\t.Ldebug_abbrev\n\t.byte\t8\n", 11
+	case kind != unitCompile:
+		header, headerSize = header+"\t.quad\t.Ldebug_identifier\n", headerSize+8
+	}
+	enc := encoder{out: appendSection(b, "debug_abbrev", isSplit), abbreviations: map[string]int{}, size: headerSize, version: version}
 	enc.place(root)
 	enc.pending = append(enc.table, 0)
-	enc.out = append(enc.out, "\t.section\t.debug_abbrev,\"\",@progbits\n.Ldebug_abbrev:\n"...)
+	if !isSplit {
+		enc.out = append(enc.out, ".Ldebug_abbrev:\n"...)
+	}
 	enc.flush()
-	enc.out = fmt.Appendf(enc.out, "\t.section\t.debug_info,\"\",@progbits\n\t.long\t%d\n\t.short\t%d\n%s", enc.size-4, version, header)
+	enc.out = fmt.Appendf(appendSection(enc.out, "debug_info", isSplit), "\t.long\t%d\n\t.short\t%d\n%s", enc.size-4, version, header)
 	enc.write(root)
 	enc.flush()
 	return enc.out
@@ -179,7 +217,7 @@ func (enc *encoder) place(e *entry) {
 			a.predate()
 		}
 		enc.shape = append(binary.AppendUvarint(enc.shape, uint64(a.name)), a.form)
-		enc.size += len(a.data) + a.addressSize() + len(a.after)
+		enc.size += a.size()
 	}
 	e.abbreviation = enc.abbreviations[string(enc.shape)]
 	if e.abbreviation == 0 {
@@ -198,14 +236,11 @@ func (enc *encoder) write(e *entry) {
 	enc.pending = binary.AppendUvarint(enc.pending, uint64(e.abbreviation))
 	for i := range e.attrs {
 		a := &e.attrs[i]
-		enc.pending = append(enc.pending, a.data...)
 		if a.target != nil {
 			enc.pending = binary.LittleEndian.AppendUint32(enc.pending, uint32(a.target.offset))
-		} else if a.symbol != "" {
-			enc.flush()
-			enc.out = fmt.Appendf(enc.out, "\t.%dbyte\t%s\n", a.addressSize(), a.symbol)
+		} else {
+			enc.data(a.relocatable, a.symbolSize())
 		}
-		enc.pending = append(enc.pending, a.after...)
 	}
 	for _, child := range e.children {
 		enc.write(child)
@@ -214,6 +249,16 @@ func (enc *encoder) write(e *entry) {
 		enc.pending = append(enc.pending, 0)
 		enc.flush()
 	}
+}
+
+func (enc *encoder) data(r relocatable, width int) {
+	done := 0
+	for _, use := range r.symbols {
+		enc.pending, done = append(enc.pending, r.data[done:use.at]...), use.at
+		enc.flush()
+		enc.out = fmt.Appendf(enc.out, "\t.%dbyte\t%s\n", width, use.symbol)
+	}
+	enc.pending = append(enc.pending, r.data[done:]...)
 }
 
 func (enc *encoder) flush() {

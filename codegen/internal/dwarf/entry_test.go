@@ -36,14 +36,14 @@ func grow(r *rand.Rand, e *entry, depth int, list *[]modelEntry) {
 			values[name] = n
 		case 2:
 			n := magnitude() * int64(1-2*r.IntN(2))
-			e.with(attribute{name: name, form: formSdata, data: appendSigned(nil, n)})
+			e.signed(name, n)
 			values[name] = n
 		case 3:
 			e.flag(name, true)
 			values[name] = true
 		case 4:
 			ops := appendSigned([]byte{opBreg0}, -magnitude())
-			e.expression(name, ops)
+			e.expression(name, relocatable{data: ops})
 			values[name] = ops
 		default:
 			target := (*list)[r.IntN(len(*list))].entry
@@ -100,7 +100,7 @@ func TestEntriesSurviveTheAssembler(t *testing.T) {
 			root, want = &entry{tag: dwarf.TagCompileUnit}, nil
 			grow(r, root, -1, &want)
 		}
-		got := readEntries(t, assemble(t, appendEntries(nil, root, version)))
+		got := readEntries(t, assemble(t, appendEntries(nil, root, version, unitCompile)))
 		if len(got) != len(want) {
 			t.Fatalf("version %d: read %d entries of %d", version, len(got), len(want))
 		}

@@ -1,7 +1,10 @@
 package dwarf
 
 import (
+	"cmp"
 	"debug/dwarf"
+	"math"
+	"slices"
 
 	"gocc/ir"
 )
@@ -61,7 +64,7 @@ type scope struct {
 	parent   *scope
 	children []*scope
 	runs     [][2]int // pairs of labels
-	locals   []local
+	locals   []*local
 	statics  []*ir.Global
 }
 
@@ -71,21 +74,13 @@ type scopeTree struct {
 	scopes map[*ir.Scope]*scope
 }
 
-// outer returns the scope around s; around an inlined function, that of the call.
-func outer(s *ir.Scope) *ir.Scope {
-	if s.Parent != nil {
-		return s.Parent
-	}
-	return s.InlinedAt.Scope
-}
-
 func (t *scopeTree) add(source *ir.Scope) *scope {
-	if outer(source) == nil {
+	if source.Outer() == nil {
 		return t.root
 	}
 	s := t.scopes[source]
 	if s == nil {
-		s = &scope{source: source, parent: t.add(outer(source))}
+		s = &scope{source: source, parent: t.add(source.Outer())}
 		s.parent.children, t.scopes[source] = append(s.parent.children, s), s
 	}
 	return s
@@ -93,7 +88,7 @@ func (t *scopeTree) add(source *ir.Scope) *scope {
 
 // find returns the scope for source, or nil if it has no code.
 func (t *scopeTree) find(source *ir.Scope) *scope {
-	if outer(source) == nil {
+	if source.Outer() == nil {
 		return t.root
 	}
 	return t.scopes[source]
@@ -111,6 +106,9 @@ func (u *Unit) function(f *Func) {
 			}
 		}
 	}
+	// A debugger takes the order of the parameters from here.
+	position := func(l *local) int { return cmp.Or(l.variable.Arg, math.MaxInt) }
+	slices.SortStableFunc(f.locals, func(a, b *local) int { return cmp.Compare(position(a), position(b)) })
 	for _, l := range f.locals {
 		if s := tree.find(l.variable.Loc.Scope); s != nil {
 			s.locals = append(s.locals, l)
@@ -121,12 +119,14 @@ func (u *Unit) function(f *Func) {
 			s.statics = append(s.statics, g)
 		}
 	}
-	e := u.subprogram(source.Subprogram).expression(dwarf.AttrFrameBase, []byte{opCallFrameCFA})
-	u.scopes[source] = e
+	e := u.subprogram(source.Subprogram).expression(dwarf.AttrFrameBase, relocatable{data: []byte{opCallFrameCFA}})
+	e.flag(dwarf.AttrCallAllCalls, f.instrs != nil && u.describesCalls())
+	u.scopes[source], u.callees[u.target.Symbol(&f.source.Global)] = e, e
 	u.fill(u.cover(e, f, tree.root), f, tree.root)
 	if t := source.Subprogram.Type; t != nil && t.Variadic {
 		e.add(dwarf.TagUnspecifiedParameters)
 	}
+	u.callSites(e, f)
 }
 
 func (u *Unit) subprogram(source *ir.Subprogram) *entry {
@@ -158,7 +158,7 @@ func (u *Unit) abstractFunc(source *ir.Subprogram) *abstractFunc {
 func (u *Unit) cover(e *entry, f *Func, s *scope) *entry {
 	if len(s.runs) == 1 {
 		start, end := f.label(s.runs[0][0]), f.label(s.runs[0][1])
-		e.symbolic(dwarf.AttrLowpc, formAddr, start)
+		u.addressAttribute(e, dwarf.AttrLowpc, start)
 		if u.version < 4 {
 			return e.symbolic(dwarf.AttrHighpc, formAddr, end)
 		}
@@ -166,15 +166,15 @@ func (u *Unit) cover(e *entry, f *Func, s *scope) *entry {
 	}
 	spans := make([]span, len(s.runs))
 	for i, run := range s.runs {
-		spans[i] = span{f.label(0), f.label(run[0]), f.label(run[1])}
+		spans[i] = span{base: f.label(0), start: f.label(run[0]), end: f.label(run[1])}
 	}
-	return e.symbolic(dwarf.AttrRanges, formSecOffset, u.rangeList(spans))
+	return u.list(e, dwarf.AttrRanges, &u.ranges, spans)
 }
 
 // fill adds the variables of s and its inner scopes to e.
 func (u *Unit) fill(e *entry, f *Func, s *scope) {
 	for _, l := range s.locals {
-		u.local(e, l)
+		u.local(e, f, l)
 	}
 	for _, g := range s.statics {
 		u.global(e, g)
@@ -207,14 +207,32 @@ func (u *Unit) block(parent *entry, f *Func, s *scope) *entry {
 	return u.scopes[s.source]
 }
 
-func (u *Unit) local(parent *entry, l local) {
+func (u *Unit) local(parent *entry, f *Func, l *local) {
 	var e *entry
 	if scope := l.variable.Loc.Scope; scope.InlinedAt.Scope == nil {
 		e = u.variable(parent, l.variable)
 	} else if origin := u.abstractFunc(scope.Subprogram).variable(l.variable); origin != nil {
 		e = parent.add(variableTag(l.variable)).refer(dwarf.AttrAbstractOrigin, origin)
 	}
-	if e != nil && l.location != nil {
-		u.variables[l.variable] = e.expression(dwarf.AttrLocation, l.location)
+	switch spans := f.spansOf(l); {
+	case e == nil:
+	case spans != nil:
+		u.variables[l.variable] = u.list(e, dwarf.AttrLocation, &u.locations, spans)
+	case l.ranges == nil && !l.fixed.isEmpty():
+		u.variables[l.variable] = u.expression(e, dwarf.AttrLocation, l.fixed)
 	}
+}
+
+// spansOf returns the ranges in which l has a location.
+func (f *Func) spansOf(l *local) (spans []span) {
+	for i := range l.ranges {
+		r, end := &l.ranges[i], f.label(len(f.runs))
+		if i+1 < len(l.ranges) {
+			end = f.pointLabel(l.ranges[i+1].start)
+		}
+		if !r.location.isEmpty() {
+			spans = append(spans, span{f.label(0), f.pointLabel(r.start), end, &r.location})
+		}
+	}
+	return spans
 }

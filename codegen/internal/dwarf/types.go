@@ -122,7 +122,7 @@ func enumerators(enum *entry, t *ir.DebugType) {
 	signed := t.Base == nil || t.Base.Kind == ir.DebugSigned || t.Base.Kind == ir.DebugSignedChar
 	for _, m := range t.Members {
 		if e := enum.add(dwarf.TagEnumerator).text(dwarf.AttrName, m.Name); signed {
-			e.with(attribute{name: dwarf.AttrConstValue, form: formSdata, data: appendSigned(nil, m.Value)})
+			e.signed(dwarf.AttrConstValue, m.Value)
 		} else {
 			e.number(dwarf.AttrConstValue, m.Value)
 		}
@@ -136,7 +136,7 @@ func (u *Unit) fields(record *entry, t *ir.DebugType) {
 		case m.BitSize != 0:
 			e.number(dwarf.AttrBitSize, m.BitSize).number(dwarf.AttrDataBitOffset, m.BitOffset)
 		case u.version < 3:
-			e.expression(dwarf.AttrDataMemberLoc, binary.AppendUvarint([]byte{opPlusUconst}, uint64(m.BitOffset/8)))
+			e.expression(dwarf.AttrDataMemberLoc, relocatable{data: binary.AppendUvarint([]byte{opPlusUconst}, uint64(m.BitOffset/8))})
 		default:
 			e.number(dwarf.AttrDataMemberLoc, m.BitOffset/8)
 		}

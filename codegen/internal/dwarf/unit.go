@@ -10,15 +10,23 @@ import (
 	"cmp"
 	"debug/dwarf"
 	"fmt"
+	"hash/fnv"
 
 	"gocc/ir"
+	"gocc/ir/pass"
 	"gocc/mir"
 )
 
 // Target is what must be known of the machine and its assembler.
 type Target struct {
-	// Register returns DWARF's number for a register.
+	// Register returns DWARF's number for a register, or -1.
 	Register func(mir.Reg) int
+	// FrameOffset returns how far a slot is from where the stack pointer was before the call, if that is fixed.
+	FrameOffset func(*mir.Func, *mir.Slot) (int64, bool)
+	// IsTailCall reports whether an instruction jumps to another function.
+	IsTailCall func(*mir.Instr) bool
+	// Constant returns the number that an instruction puts in its register, if it is known.
+	Constant func(*mir.Instr) (int64, bool)
 	// Symbol spells the name of a global.
 	Symbol func(*ir.Global) string
 	// TLSOffset follows a thread-local symbol to give its offset in the module's block.
@@ -33,6 +41,10 @@ type Unit struct {
 	module  *ir.Module
 	target  Target
 	version int
+	// splitFile, if not empty, is where the debugger will find most of the unit.
+	splitFile string
+	// defined is the symbols that the object surely has an address for.
+	defined map[*ir.Global]bool
 
 	// The files are numbered before any function is printed, and then only read.
 	files       []string
@@ -46,16 +58,31 @@ type Unit struct {
 	scopes     map[*ir.Scope]*entry // of code that is not inlined
 	localTypes []*ir.DebugType      // whose entries have no parent yet
 	bounds     []variableBound
-	ranges     []byte // the assembly of the range lists
-	numLists   int
+	callees    map[string]*entry // by symbol
+	calleeUses []calleeUse
+
+	ranges, locations listSection
+	addresses         []string
+	addressIndices    map[string]int
 }
 
 // NewUnit prepares to describe m, which has debug information and whose functions still have their bodies.
-func NewUnit(m *ir.Module, target Target) *Unit {
+// With a splitFile, which needs DWARF 5, it puts what the linker need not see in sections for that file.
+func NewUnit(m *ir.Module, target Target, splitFile string) *Unit {
 	u := &Unit{
-		module: m, target: target, version: min(max(cmp.Or(m.Unit.DwarfVersion, latest), earliest), latest), fileNumbers: map[string]int{},
+		module: m, target: target, version: min(max(cmp.Or(m.Unit.DwarfVersion, latest), earliest), latest), splitFile: splitFile,
+		defined: map[*ir.Global]bool{}, fileNumbers: map[string]int{},
 		types: map[*ir.DebugType]*entry{}, abstract: map[*ir.Subprogram]*abstractFunc{},
 		variables: map[*ir.Variable]*entry{}, statics: map[*ir.Subprogram][]*ir.Global{}, scopes: map[*ir.Scope]*entry{},
+		callees: map[string]*entry{}, addressIndices: map[string]int{},
+		ranges:    listSection{name: "debug_rnglists", oldName: "debug_ranges", baseAddress: rangeBaseAddress, isSplit: splitFile != ""},
+		locations: listSection{name: "debug_loclists", oldName: "debug_loc", baseAddress: locationBaseAddress, isSplit: splitFile != ""},
+	}
+	if splitFile != "" && u.version < 5 {
+		pass.Fail(ir.Loc{}, "debug information can be split only in DWARF 5")
+	}
+	for _, g := range m.Globals() {
+		u.defined[g] = !g.IsDeclaration() && g.Linkage != ir.AvailableExternally && g.TLS == ir.NotThreadLocal
 	}
 	u.file(m.Unit.File)
 	for f := range m.Funcs() {
@@ -105,8 +132,7 @@ func (u *Unit) AppendSections(b []byte, funcs []*Func) []byte {
 	source, listed := u.module.Unit, len(u.files)
 	u.root = &entry{tag: dwarf.TagCompileUnit}
 	u.root.text(dwarf.AttrProducer, source.Producer).number(dwarf.AttrLanguage, u.language()).
-		text(dwarf.AttrName, source.File).text(dwarf.AttrCompDir, source.Directory).
-		symbolic(dwarf.AttrStmtList, formSecOffset, ".Ldebug_line")
+		text(dwarf.AttrName, source.File).text(dwarf.AttrCompDir, source.Directory)
 	for _, g := range u.module.Globals() {
 		switch {
 		case g.Debug == nil || g.IsDeclaration():
@@ -123,27 +149,52 @@ func (u *Unit) AppendSections(b []byte, funcs []*Func) []byte {
 			continue
 		}
 		u.function(f)
-		code = append(code, span{f.label(0), f.label(0), f.label(len(f.runs))})
-	}
-	if len(code) > 0 {
-		u.root.symbolic(dwarf.AttrLowpc, formAddr, "0").symbolic(dwarf.AttrRanges, formSecOffset, u.rangeList(code))
+		code = append(code, span{base: f.label(0), start: f.label(0), end: f.label(len(f.runs))})
 	}
 	for _, t := range source.Types {
 		u.typeEntry(t)
 	}
 	u.placeLocalTypes()
 	u.linkBounds()
+	u.linkCallees()
+	macros := u.describeMacros()
 
-	b = appendEntries(u.appendFiles(b, listed), u.root, u.version)
-	switch {
-	case len(u.ranges) == 0:
-	case u.version < 5:
-		b = append(append(b, "\t.section\t.debug_ranges,\"\",@progbits\n"...), u.ranges...)
-	default:
-		b = append(b, "\t.section\t.debug_rnglists,\"\",@progbits\n\t.long\t.Ldebug_ranges_end-.-4\n\t.short\t5\n\t.byte\t8, 0\n\t.long\t0\n"...)
-		b = append(append(b, u.ranges...), ".Ldebug_ranges_end:\n"...)
+	b = append(u.appendFiles(b, listed), macros...)
+	if u.splitFile != "" {
+		b = u.appendSplit(b, code)
+	} else {
+		b = appendEntries(b, u.withCode(u.root, &u.ranges, code), u.version, unitCompile)
 	}
-	return append(b, "\t.section\t.debug_line,\"\",@progbits\n.Ldebug_line:\n"...)
+	b = u.appendListSection(u.appendListSection(b, &u.ranges), &u.locations)
+	return append(appendSection(b, "debug_line", false), ".Ldebug_line:\n"...)
+}
+
+// withCode tells the top of a unit where its line table and its code are.
+func (u *Unit) withCode(top *entry, ranges *listSection, code []span) *entry {
+	top.symbolic(dwarf.AttrStmtList, formSecOffset, ".Ldebug_line")
+	if len(code) > 0 {
+		u.list(top.symbolic(dwarf.AttrLowpc, formAddr, "0"), dwarf.AttrRanges, ranges, code)
+	}
+	return top
+}
+
+// appendSplit appends the unit, and the skeleton that stays in the object and leads a debugger to it (DWARF 5 3.1.2).
+func (u *Unit) appendSplit(b []byte, code []span) []byte {
+	start := len(b)
+	b = appendEntries(b, u.root, u.version, unitSplit)
+	identifier := fnv.New64a()
+	identifier.Write(b[start:])
+	b = fmt.Appendf(b, "\t.set\t.Ldebug_identifier, %d\n", identifier.Sum64()>>1)
+
+	skeleton, ranges := &entry{tag: dwarf.TagSkeletonUnit}, listSection{name: u.ranges.name, baseAddress: rangeBaseAddress}
+	skeleton.text(dwarf.AttrDwoName, u.splitFile).text(dwarf.AttrCompDir, u.module.Unit.Directory).
+		symbolic(dwarf.AttrAddrBase, formSecOffset, ".Ldebug_addr")
+	b = u.appendListSection(appendEntries(b, u.withCode(skeleton, &ranges, code), u.version, unitSkeleton), &ranges)
+	b = fmt.Appendf(appendSection(b, "debug_addr", false), "\t.long\t%d\n\t.short\t5\n\t.byte\t8, 0\n.Ldebug_addr:\n", 4+8*len(u.addresses))
+	for _, symbol := range u.addresses {
+		b = appendAll(b, "\t.quad\t", symbol, "\n")
+	}
+	return b
 }
 
 func (u *Unit) language() int64 {
@@ -151,32 +202,6 @@ func (u *Unit) language() int64 {
 		return languageC99
 	}
 	return languageC11
-}
-
-// span is the code between two labels of the function that starts at a third.
-type span struct{ base, start, end string }
-
-// rangeList adds a list of spans (DWARF 5 2.17.3), and returns its label.
-func (u *Unit) rangeList(spans []span) string {
-	label, base := fmt.Sprintf(".Ldebug_ranges%d", u.numLists), ""
-	u.numLists++
-	u.ranges = fmt.Appendf(u.ranges, "%s:\n", label)
-	if u.version < 5 {
-		for _, s := range spans {
-			u.ranges = fmt.Appendf(u.ranges, "\t.quad\t%s, %s\n", s.start, s.end)
-		}
-		u.ranges = append(u.ranges, "\t.quad\t0, 0\n"...)
-		return label
-	}
-	for _, s := range spans {
-		if s.base != base {
-			base = s.base
-			u.ranges = fmt.Appendf(u.ranges, "\t.byte\t%d\n\t.quad\t%s\n", rangeBaseAddress, base)
-		}
-		u.ranges = fmt.Appendf(u.ranges, "\t.uleb128\t%d, %s-%[4]s, %[3]s-%[4]s\n", rangeOffsetPair, s.start, s.end, base)
-	}
-	u.ranges = fmt.Appendf(u.ranges, "\t.byte\t%d\n", rangeEndOfList)
-	return label
 }
 
 // declared says where e is declared.
@@ -201,10 +226,12 @@ func variableTag(v *ir.Variable) dwarf.Tag {
 }
 
 func (u *Unit) global(parent *entry, g *ir.Global) {
-	location := attribute{name: dwarf.AttrLocation, form: formExprloc, data: []byte{9, opAddr}, symbol: u.target.Symbol(g)}
-	if g.TLS != ir.NotThreadLocal {
-		location.data, location.after = []byte{10, opConst8u}, []byte{opFormTLSAddress}
-		location.symbol += u.target.TLSOffset
+	var location relocatable
+	if g.TLS == ir.NotThreadLocal {
+		u.push(&location, u.target.Symbol(g), opAddr, opAddrx)
+	} else {
+		u.push(&location, u.target.Symbol(g)+u.target.TLSOffset, opConst8u, opConstx)
+		location.data = append(location.data, opFormTLSAddress)
 	}
-	u.variable(parent, g.Debug).flag(dwarf.AttrExternal, !g.IsLocal()).with(location)
+	u.variable(parent, g.Debug).flag(dwarf.AttrExternal, !g.IsLocal()).expression(dwarf.AttrLocation, location)
 }

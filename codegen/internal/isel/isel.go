@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"gocc/codegen/internal/legalize"
+	"gocc/codegen/internal/variables"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
@@ -43,6 +44,8 @@ type Selector struct {
 	// Root is the instruction being selected, and Loc the location of what is emitted.
 	Root *ir.Value
 	Loc  ir.Loc
+	// Variables is nil unless source variables are to be followed.
+	Variables *variables.Table
 
 	machine Machine
 	order   []*ir.Block // reverse postorder
@@ -66,6 +69,8 @@ func New(f *mir.Func, am *mir.Analyses, types legalize.Types, machine Machine) *
 		values: make([]valueState, f.IR.NumValues()), blocks: make([]*mir.Block, f.IR.NumBlocks()),
 	}
 	f.Virtuals = make([]mir.Virtual, 0, f.IR.NumValues())
+	s.Variables = variables.New(f.IR, s.order)
+	f.Debug = s.Variables
 	s.survey()
 	return s
 }
@@ -118,6 +123,7 @@ func (s *Selector) Run() {
 		s.selectBlock(b)
 	}
 	s.resolvePlaceholders()
+	s.Variables.Selected(func(v *ir.Value) (mir.Reg, mir.Ref) { return s.resolve(s.values[v.ID].reg), s.SlotAt(v) })
 }
 
 func (s *Selector) selectBlock(b *ir.Block) {
@@ -190,6 +196,9 @@ func (s *Selector) Emit(op mir.Opcode, width uint8, args ...mir.Operand) mir.Ope
 // Add appends an instruction whose operands are complete. The result is valid until the next one.
 func (s *Selector) Add(op mir.Opcode, width uint8, ops ...mir.Operand) *mir.Instr {
 	s.batch = append(s.batch, mir.Instr{Op: op, Width: width, Ops: s.F.Operands(ops...), Loc: s.Loc})
+	if s.Loc == s.Root.Loc {
+		s.Last().Note = s.Variables.NoteAt(s.Root)
+	}
 	return s.Last()
 }
 

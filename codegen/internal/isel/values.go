@@ -54,12 +54,17 @@ func (s *Selector) resolvePlaceholders() {
 	for _, b := range s.F.Blocks {
 		for i := range b.Instrs {
 			for reg := range b.Instrs[i].Reads() {
-				for *reg&placeholder != 0 {
-					*reg = s.values[*reg&^placeholder].reg
-				}
+				*reg = s.resolve(*reg)
 			}
 		}
 	}
+}
+
+func (s *Selector) resolve(reg mir.Reg) mir.Reg {
+	for reg&placeholder != 0 {
+		reg = s.values[reg&^placeholder].reg
+	}
+	return reg
 }
 
 // NewRegister returns a new register for a value of a legal type.

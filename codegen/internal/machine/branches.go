@@ -31,7 +31,7 @@ func (p FoldBranches) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 			b.Succs[i] = p.destination(succ)
 		}
 		if len(b.Succs) == 2 && b.Succs[0] == b.Succs[1] && f.Desc(b.Terminator()).Is(mir.ReadsFlags) {
-			*b.Terminator() = mir.Instr{Op: mir.Jump, Loc: b.Terminator().Loc}
+			*b.Terminator() = mir.Instr{Op: mir.Jump, Loc: b.Terminator().Loc, Note: b.Terminator().Note}
 			b.Succs, b.Probs = b.Succs[:1], append(b.Probs[:0], 1)
 		}
 	}

@@ -3,6 +3,7 @@
 package machine
 
 import (
+	"gocc/codegen/internal/variables"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
@@ -81,15 +82,21 @@ type Renaming []mir.Reg
 // Apply renames what in reads.
 func (names Renaming) Apply(in *mir.Instr) {
 	for r := range in.Reads() {
-		for r.IsVirtual() && names[r.Index()] != mir.NoReg {
-			*r = names[r.Index()]
-		}
+		*r = names.of(*r)
 	}
+}
+
+func (names Renaming) of(r mir.Reg) mir.Reg {
+	for r.IsVirtual() && names[r.Index()] != mir.NoReg {
+		r = names[r.Index()]
+	}
+	return r
 }
 
 // Finish sweeps the function, and renames the operands of its phis, which may precede their definitions.
 func (names Renaming) Finish(f *mir.Func) {
 	f.Sweep()
+	variables.Of(f).Rename(names.of)
 	for _, b := range f.Blocks {
 		for i := range b.Phis() {
 			names.Apply(&b.Instrs[i])

@@ -66,9 +66,9 @@ func hoistMoves(f *mir.Func, b, edge *mir.Block, keep mir.RegSet) bool {
 		at--
 	}
 	for i := range moves {
-		moves[i].Loc = b.Instrs[at].Loc
+		moves[i].Loc, moves[i].Note = b.Instrs[at].Loc, 0
 	}
 	b.Instrs = slices.Insert(b.Instrs, at, moves...)
-	edge.Instrs = edge.Instrs[len(moves):]
+	edge.Instrs, edge.Note = edge.Instrs[len(moves):], 0
 	return true
 }

@@ -39,6 +39,7 @@ func (HoistInvariants) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 				h.home[in.Ops[j].Reg.Index()] = to.ID
 			}
 			if to != b {
+				in.Note = 0
 				hoisted[to.ID] = append(hoisted[to.ID], *in)
 				in.Erase()
 				count++

@@ -125,12 +125,14 @@ func (m *tailMerger) merge(a, b *mir.Block, n int) *mir.Block {
 		cutTail(a, n, tail)
 	}
 	for i, other := range b.Instrs[len(b.Instrs)-n:] {
+		tail.Instrs[i].Note = 0 // the two had other variables in those places
 		// What stands for two lines belongs to neither.
 		if in := &tail.Instrs[i]; in.Loc.Line != other.Loc.Line || in.Loc.Scope != other.Loc.Scope {
 			in.Loc.Scope, in.Loc.Line, in.Loc.Col = m.f.IR.Loc.Scope, 0, 0
 		}
 	}
 	tail.Freq += b.Freq
+	tail.Note = 0
 	cutTail(b, n, tail)
 	m.removed += n - 1
 	return tail

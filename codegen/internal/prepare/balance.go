@@ -135,6 +135,11 @@ func (s *schedule) balance(root *ir.Value) bool {
 	if before := s.collect(root); s.combine(func(x, _ *ir.Value) *ir.Value { return x }) >= before {
 		return false
 	}
+	for _, node := range s.nodes {
+		if node != root {
+			node.Unbind() // each comes before its operands
+		}
+	}
 	spare := len(s.nodes)
 	s.combine(func(x, y *ir.Value) *ir.Value {
 		spare--

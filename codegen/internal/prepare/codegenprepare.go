@@ -212,6 +212,7 @@ func selectOperand(v *ir.Value) bool {
 			}
 		}
 		if step.Arg(0) == sum && isQuiet(sum, map[*ir.Value]bool{}) {
+			step.Unbind()
 			v.SetArg(arm, x)
 			v.SetArg(3-arm, neutral)
 			v.ReplaceUses(step)

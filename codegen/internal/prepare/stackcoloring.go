@@ -31,7 +31,7 @@ func (StackColoring) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 			marker.Erase()
 		}
 	}
-	merged := 0
+	hosts := map[*ir.Value]*ir.Value{}
 	for i, host := range allocas {
 		for j := i + 1; j < len(allocas) && !host.IsErased(); j++ {
 			if guest := allocas[j]; !guest.IsErased() && overlaps[i].Bit(j) == 0 && protectedAlike(host, guest) {
@@ -39,11 +39,14 @@ func (StackColoring) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 				host.SetAlign(max(host.Align(), guest.Align()))
 				host.MoveBefore(f.Entry().First())
 				guest.Replace(host)
-				merged++
+				hosts[guest] = host
 			}
 		}
 	}
-	am.Count("allocas merged", merged)
+	for i, record := range f.DebugRecords {
+		f.DebugRecords[i].Address = cmp.Or(hosts[record.Address], record.Address)
+	}
+	am.Count("allocas merged", len(hosts))
 	return pass.Preserve(analysis.CFG)
 }
 

@@ -59,7 +59,7 @@ func (a *allocator) appendUnconstrained(out []mir.Instr, in *mir.Instr, used []b
 		}
 		virtual, physical := o.Reg, mir.Reg(o.Fixed)
 		o.Reg, o.Fixed = physical, 0
-		move := mir.Instr{Op: mir.Copy, Width: a.f.Virtuals[virtual.Index()].Size, Loc: in.Loc}
+		move := mir.Instr{Op: mir.Copy, Width: a.f.Virtuals[virtual.Index()].Size, Loc: in.Loc, Note: in.Note}
 		if !o.IsDef() {
 			move.Ops = a.f.Operands(mir.RegOp(physical).As(mir.Def), mir.RegOp(virtual))
 			out = append(out, move)

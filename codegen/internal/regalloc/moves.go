@@ -129,7 +129,7 @@ func (s *sequencer) emit(t transfer) {
 		s.emitThroughRegister(t)
 	case constant != nil && (t.to.reg != mir.NoReg || s.canStore(constant, t.to.Size)):
 		again := f.Clone(constant)
-		again.Ops[0], again.Loc = to, s.loc
+		again.Ops[0], again.Loc, again.Note = to, s.loc, 0
 		s.out = append(s.out, again)
 	case t.to.reg == mir.NoReg && t.from.reg == mir.NoReg:
 		s.emitThroughRegister(t)

@@ -49,6 +49,7 @@ func (p allocatePass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	a := p.pool.Get().(*allocator)
 	a.plan(f, p.options)
 	am.Publish(a.allocation)
+	a.noteVariables()
 	w := a.emit()
 	if a.Check {
 		w.checker.check(w.out, w.ends)

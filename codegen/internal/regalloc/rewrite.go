@@ -1,6 +1,9 @@
 package regalloc
 
-import "gocc/mir"
+import (
+	"gocc/codegen/internal/variables"
+	"gocc/mir"
+)
 
 // emit writes the new code: with each operand in its place, with the moves, and without the phis.
 func (a *allocator) emit() *rewriter {
@@ -39,11 +42,13 @@ type rewriter struct {
 	ends      []int  // by block: where its code ends in out
 	transfers []transfer
 	checker   *checker
+	// blockStart is where the present block's code starts in out.
+	blockStart int
 }
 
 func (w *rewriter) rewriteBlock(b *mir.Block) {
 	start, end := w.a.starts[b.ID], w.a.end(b)
-	w.loc = w.a.instrAt[start/2+1].Loc
+	w.loc, w.blockStart = w.a.instrAt[start/2+1].Loc, len(w.out)
 	w.emitMoves(start)
 	for p := start + 2; p < end; p += 2 {
 		in := w.a.instrAt[p/2]
@@ -113,6 +118,18 @@ func (w *rewriter) rewriteCopy(p position, in *mir.Instr) {
 		w.sequence(p, append(w.transfers[:0], t))
 	}
 	w.checker.noteCopy(len(w.out), in, t.to)
+	w.keepNote(in, t)
+}
+
+// keepNote finds a place for the note of a copy, which says where its result is.
+func (w *rewriter) keepNote(in *mir.Instr, t transfer) {
+	switch table := variables.Of(w.a.f); {
+	case table == nil:
+	case !t.to.is(t.from):
+		w.out[len(w.out)-1].Note = in.Note
+	case len(w.out) > w.blockStart:
+		table.Inherit(&w.out[len(w.out)-1].Note, in.Note) // the result was there already
+	}
 }
 
 // satisfyTies brings each tied operand to where its result will be.

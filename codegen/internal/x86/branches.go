@@ -50,6 +50,7 @@ func (p branchPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 			}
 			w.write(mir.Unreachable, 0)
 		}
+		w.keepNote(&end)
 	}
 	return pass.Preserve(mir.CFG)
 }

@@ -70,6 +70,7 @@ func clearBeforeSetting(f *mir.Func, code []mir.Instr) bool {
 	if !isComparison(compare.Op) || machine.ReadSet(&compare).Has(result.Reg) {
 		return false
 	}
+	set.Note = extend.Note // it now leaves the whole result
 	code[0], code[1], code[2] = mir.Instr{Op: ZERO, Width: 4, Ops: f.Operands(result), Loc: compare.Loc}, compare, set
 	return true
 }

@@ -149,9 +149,18 @@ func (p *functionPrinter) printInstr(in *mir.Instr) {
 	if d.Is(mir.Pseudo) {
 		pass.Fail(in.Loc, "%s has not been expanded", d.Name)
 	}
-	if p.debug != nil && !d.Is(mir.Silent) {
-		p.out = p.debug.AppendLoc(p.out, in.Loc)
+	if p.debug == nil || d.Is(mir.Silent) {
+		p.printBare(in)
+		return
 	}
+	p.out = p.debug.AppendBefore(p.out, in.Loc)
+	p.printBare(in)
+	p.out = p.debug.AppendAfter(p.out)
+}
+
+// printBare prints an instruction without its debug information.
+func (p *functionPrinter) printBare(in *mir.Instr) {
+	d := p.f.Desc(in)
 	if p.marks != nil {
 		*p.marks = append(*p.marks, mir.Mark{Offset: len(p.out), Loc: in.Loc})
 	}

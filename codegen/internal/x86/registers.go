@@ -1,9 +1,6 @@
 package x86
 
 import (
-	"slices"
-
-	"gocc/codegen/internal/dwarf"
 	"gocc/ir"
 	"gocc/mir"
 )
@@ -82,14 +79,6 @@ func registerName(r mir.Reg, width uint8) string {
 		return registerNames[r][2]
 	}
 	return registerNames[r][1]
-}
-
-// DebugTarget returns what debug information needs, with the register numbers of System V ABI 3.6.2.
-func (*Target) DebugTarget() dwarf.Target {
-	number := func(r mir.Reg) int {
-		return slices.Index([]mir.Reg{rax, rdx, rcx, rbx, rsi, rdi, rbp, rsp, r8, r9, r10, r11, r12, r13, r14, r15}, r)
-	}
-	return dwarf.Target{Register: number, Symbol: symbolName, TLSOffset: "@dtpoff"}
 }
 
 // The conditions.

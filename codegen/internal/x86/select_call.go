@@ -354,6 +354,7 @@ func (r *selector) stackParameter(p parameter) mir.Operand {
 // ReceiveParameters implements [isel.Machine].
 func (r *selector) ReceiveParameters() {
 	params, named := r.parameters()
+	r.noteArrivals(params)
 	params = slices.DeleteFunc(params, func(p parameter) bool {
 		return p.value == nil || !r.IsDemanded(p.value) || r.Slot(p.value) != 0
 	})
@@ -372,6 +373,16 @@ func (r *selector) ReceiveParameters() {
 		}
 		if p.t == ir.I1 && p.attrs.Flags&ir.ZeroExt == 0 {
 			r.keepLowBit(p.value)
+		}
+	}
+}
+
+// noteArrivals tells debug information where the parameters are on entry, even those that the code does not need.
+func (r *selector) noteArrivals(params []parameter) {
+	for _, p := range params {
+		// An i1 may arrive with other bits set.
+		if p.value != nil && p.value.Op == ir.OpParam && p.reg != mir.NoReg && (p.t != ir.I1 || p.attrs.Flags&ir.ZeroExt != 0) {
+			r.Variables.Arrives(p.value, p.reg)
 		}
 	}
 }

@@ -145,6 +145,7 @@ func sinkSavedCopies(f *mir.Func, from []bool) {
 				continue
 			}
 			to, source := move.Ops[0].Reg, move.Ops[1].Reg
+			move.Note = 0
 			b.Instrs = slices.Delete(b.Instrs, i, i+1)
 			for j := i; j < len(b.Instrs); j++ {
 				for r := range b.Instrs[j].Reads() {

@@ -26,6 +26,13 @@ func (w *codeWriter) write(op mir.Opcode, width uint8, ops ...mir.Operand) *mir.
 	return w.block.Terminator()
 }
 
+// keepNote hands the note of an instruction to the last of those that have been written for it.
+func (w *codeWriter) keepNote(in *mir.Instr) {
+	if len(w.block.Instrs) > 0 && in.Note != 0 {
+		w.block.Terminator().Note = in.Note
+	}
+}
+
 // rewrite replaces each instruction whose opcode isWanted by what expand writes.
 func rewrite(f *mir.Func, isWanted func(mir.Opcode) bool, expand func(*codeWriter, *mir.Instr)) (changed bool) {
 	w := &codeWriter{f: f, layout: make([]*mir.Block, 0, len(f.Blocks))}
@@ -42,6 +49,7 @@ func rewrite(f *mir.Func, isWanted func(mir.Opcode) bool, expand func(*codeWrite
 			if in := &rest[i]; isWanted(in.Op) {
 				w.loc = in.Loc
 				expand(w, in)
+				w.keepNote(in)
 			} else {
 				w.block.Instrs = append(w.block.Instrs, *in)
 			}

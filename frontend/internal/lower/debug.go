@@ -11,7 +11,6 @@ import (
 type debugInfo struct {
 	unit         *unit
 	described    map[any]*ir.DebugType // by record, enumeration, typedef, name or derivation
-	paths        map[string]string
 	staticScopes map[*ast.Object]*ir.Scope
 	lengths      map[*types.Extent]*ir.Variable
 }
@@ -24,14 +23,23 @@ type derivation struct {
 	length *ir.Variable
 }
 
-func newDebugInfo(u *unit, file string) *debugInfo {
-	d := &debugInfo{
-		unit: u, described: map[any]*ir.DebugType{}, paths: map[string]string{},
+// startDebugInfo completes the description of the translation unit, whose main file is given.
+func (u *unit) startDebugInfo(file string, enums []*types.Type) {
+	u.module.Unit, u.debugPaths = u.Debug, map[string]string{}
+	u.Debug.File = u.debugPath(file)
+	for i, m := range u.Debug.Macros {
+		if m.Kind == ir.MacroEnterFile {
+			u.Debug.Macros[i].Text = u.debugPath(m.Text)
+		}
+	}
+	if u.Debug.LinesOnly {
+		return
+	}
+	u.debug = &debugInfo{
+		unit: u, described: map[any]*ir.DebugType{},
 		staticScopes: map[*ast.Object]*ir.Scope{}, lengths: map[*types.Extent]*ir.Variable{},
 	}
-	u.module.Unit = u.Debug
-	u.Debug.File = d.path(file)
-	return d
+	u.debug.retain(enums)
 }
 
 // retain describes the program's own enumerations, whose constants it may use without naming their type.
@@ -50,14 +58,15 @@ func (d *debugInfo) confine(declared []*types.Type, scope *ir.Scope) {
 	}
 }
 
-func (d *debugInfo) path(name string) string {
-	if d.unit.MapPath == nil {
+// debugPath returns what debug information calls a file.
+func (u *unit) debugPath(name string) string {
+	if u.Debug == nil || u.MapPath == nil {
 		return name
 	}
-	mapped, known := d.paths[name]
+	mapped, known := u.debugPaths[name]
 	if !known {
-		mapped = d.unit.MapPath(name)
-		d.paths[name] = mapped
+		mapped = u.MapPath(name)
+		u.debugPaths[name] = mapped
 	}
 	return mapped
 }

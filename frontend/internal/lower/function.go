@@ -92,9 +92,7 @@ func (f *function) openSubprogram() {
 
 func (u *unit) position(pos diag.Pos) diag.Position {
 	where := u.sources.Position(pos)
-	if u.debug != nil {
-		where.File = u.debug.path(where.File)
-	}
+	where.File = u.debugPath(where.File)
 	return where
 }
 

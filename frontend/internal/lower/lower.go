@@ -60,7 +60,8 @@ type unit struct {
 	aliasing
 	signatures      map[signatureKey]*signature
 	usualConvention abi.Convention
-	debug           *debugInfo // nil without debug information
+	debug           *debugInfo // nil unless types and variables are described
+	debugPaths      map[string]string
 
 	settings ir.StringAttrs // of every definition
 
@@ -78,8 +79,7 @@ func Unit(name string, tree *ast.Unit, sources *diag.Sources, config Config) *ir
 	// The optimizer may neither reason about these functions nor make up calls of them.
 	u.settings = withoutBuiltins(u.settings, u.NoBuiltin, slices.Concat(u.NoBuiltins, tree.Renamed))
 	if config.Debug != nil {
-		u.debug = newDebugInfo(u, name)
-		u.debug.retain(tree.Enums)
+		u.startDebugInfo(name, tree.Enums)
 	}
 	for _, object := range tree.Globals {
 		if isRoot(object) {

@@ -85,6 +85,7 @@ func (p *Preprocessor) include(directive string) func() {
 			p.cfg.OnInclude(src.path, f.depth)
 		}
 		p.printer.entering(h.pos, f.base)
+		p.history.entered(h.pos)
 	}
 }
 

@@ -100,6 +100,7 @@ func (p *Preprocessor) define() {
 	}
 	p.setMacro(m.name, m)
 	p.printer.defined(m)
+	p.history.defined(m)
 }
 
 func (p *Preprocessor) undef() {
@@ -115,6 +116,7 @@ func (p *Preprocessor) undef() {
 		p.setMacro(m.name, nil)
 	}
 	p.printer.undefined(name)
+	p.history.undefined(p.word(name), name.Pos)
 }
 
 // readParams reads a parameter list after its opening parenthesis.

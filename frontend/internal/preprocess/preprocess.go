@@ -84,6 +84,7 @@ type Preprocessor struct {
 	scanner *scanner
 	names   specialNames
 	printer *printer // set if the output is text
+	history *history
 
 	file     *file // the innermost
 	mainName string

@@ -107,6 +107,7 @@ func (p *Preprocessor) leaveFile() bool {
 	p.file = f.parent
 	if f.depth > 0 {
 		p.printer.fileChanged(min(p.file.pos()+1, p.file.base+diag.Pos(len(p.file.text))), leavingFlag)
+		p.history.left()
 	}
 	return true
 }

@@ -301,7 +301,6 @@ const (
 	enumeratorIsUnsigned = 2
 	enumeratorHasWidth   = 4
 	expressionVersion    = 3 << 1
-	operationDeref       = 6
 )
 
 // The forms of an attribute.

@@ -185,7 +185,7 @@ func (d *disassembler) instructions() {
 		}
 		notes := b.records[in.at+1 : in.end]
 		for _, r := range notes {
-			d.debugRecord(r)
+			d.debugRecord(r, in)
 		}
 		d.statement(in)
 		for _, r := range notes {
@@ -228,12 +228,29 @@ func (d *disassembler) location(ops operands) {
 	d.str(")")
 }
 
-// debugRecord prints r if it says where a variable lives. The IR has no place for the other kinds.
-func (d *disassembler) debugRecord(r record) {
-	if r.code != bodyDebugDeclare {
+// debugRecord prints r, which goes before in, if it says where a variable is.
+func (d *disassembler) debugRecord(r record, in instruction) {
+	if !slices.Contains([]uint64{bodyDebugDeclare, bodyDebugValue, bodyDebugSimpleValue, bodyDebugAssign}, r.code) {
 		return
 	}
-	location, variable, expression, address := r.ops.next(), r.ops.next(), r.ops.next(), r.ops.next()
-	d.str("#dbg_declare(").references(operands{address, variable, expression, location})
+	location, variable, expression, value := r.ops.next(), r.ops.next(), r.ops.next(), r.ops.next()
+	switch r.code {
+	case bodyDebugDeclare:
+		d.str("#dbg_declare(").reference(value)
+	case bodyDebugValue:
+		d.str("#dbg_value(").reference(value)
+	case bodyDebugSimpleValue:
+		if in.hasResult {
+			value-- // it counts back from after the instruction
+		}
+		if id := d.relative(value); id < d.body.next {
+			d.str("#dbg_value(").typedValue(id)
+		} else {
+			d.str("#dbg_value(i1 poison") // the result of in, whose type is not known yet
+		}
+	default:
+		d.str("#dbg_assign(").reference(value)
+	}
+	d.str(", ").references(operands{variable, expression, location})
 	d.str(")\n")
 }

@@ -203,20 +203,6 @@ func (d *disassembler) enumerator(ops operands) {
 	d.str(")")
 }
 
-// debugExpression prints operations as numbers, but for a lone dereference.
-func (d *disassembler) debugExpression(ops operands) {
-	ops.next() // the version
-	d.str("!DIExpression(")
-	for i, op := range ops {
-		if len(ops) == 1 && op == operationDeref {
-			d.str("DW_OP_deref")
-		} else {
-			d.comma(i).uint(op)
-		}
-	}
-	d.str(")")
-}
-
 func (d *disassembler) specialized(l *layout, ops operands) {
 	d.str("!").str(l.name).str("(")
 	count := 0

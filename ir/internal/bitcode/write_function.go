@@ -12,13 +12,13 @@ type function struct {
 // content is what each pass makes anew of a function.
 type content struct {
 	defined, blockCount, instrCount uint64 // so far
-	addresses                       []record
+	metadata                        []record
 	code, names, attachments        []record
 }
 
 func (f *function) write(w *bitWriter) {
 	w.record(bodyBlockCount, f.blockCount)
-	w.blockOf(blockMetadata, f.addresses)
+	w.blockOf(blockMetadata, f.metadata)
 	w.records(f.code)
 	w.blockOf(blockNames, f.names)
 	w.blockOf(blockAttachments, f.attachments)
@@ -68,7 +68,7 @@ func (a *assembler) body(f *function, params []string) {
 	if !a.isLabel() {
 		f.blockCount++ // an entry block with no label, which a phi names by a number that f.blocks gives as 0
 	}
-	var declares []record // which the text has before their instruction, and bitcode after it
+	var debugRecords []record // which the text has before their instruction, and bitcode after it
 	for !a.accept("}") {
 		switch {
 		case a.tok == "\n":
@@ -76,10 +76,12 @@ func (a *assembler) body(f *function, params []string) {
 			f.defineBlock(a.next())
 			a.expect(":")
 		case a.accept("#dbg_declare"):
-			declares = append(declares, a.declare())
+			debugRecords = append(debugRecords, a.debugRecord(bodyDebugDeclare))
+		case a.accept("#dbg_value"):
+			debugRecords = append(debugRecords, a.debugRecord(bodyDebugValue))
 		default:
 			a.statement()
-			f.code, declares = append(f.code, declares...), nil
+			f.code, debugRecords = append(f.code, debugRecords...), nil
 		}
 		a.expect("\n")
 	}
@@ -119,20 +121,32 @@ func (a *assembler) location() record {
 	return record{bodyLocation, ops[1:]}
 }
 
-// declare reads the operands of a record. Its address is metadata of the function's own.
-func (a *assembler) declare() record {
+// localMetadata reads a value or a list of values, and returns the ID of the function's own metadata that stands for it.
+func (a *assembler) localMetadata() uint64 {
+	r := record{code: metadataArgumentList}
+	if a.accept("!DIArgList") {
+		a.expect("(")
+		a.list(")", func() { r.ops.add(a.localMetadata()) })
+	} else {
+		t := a.typ()
+		r = record{metadataValue, operands{a.typeIDs[t], a.value(t)}}
+	}
 	f := a.function
+	f.metadata = append(f.metadata, r)
+	return a.firstNode() + a.nodes.size() + uint64(len(f.metadata)-1)
+}
+
+// debugRecord reads the operands of a record.
+func (a *assembler) debugRecord(code uint64) record {
 	a.expect("(")
-	t := a.typ()
-	address := a.firstNode() + a.nodes.size() + uint64(len(f.addresses))
-	f.addresses = append(f.addresses, record{metadataValue, operands{a.typeIDs[t], a.value(t)}})
+	value := a.localMetadata()
 	var nodes operands
 	for a.accept(",") {
 		nodes.add(a.metadata())
 	}
 	a.expect(")")
 	variable, expression, location := nodes.at(0), nodes.at(1), nodes.at(2)
-	return record{bodyDebugDeclare, operands{location, variable, expression, address}}
+	return record{code, operands{location, variable, expression, value}}
 }
 
 // value reads a value of type t, and returns its ID.

@@ -100,13 +100,7 @@ func (a *assembler) node() record {
 	case "!DIEnumerator":
 		return a.enumerator()
 	case "!DIExpression":
-		r := record{metadataExpression, operands{expressionVersion}}
-		a.expect("(")
-		if a.accept("DW_OP_deref") {
-			r.ops.add(operationDeref)
-		}
-		a.expect(")")
-		return r
+		return a.debugExpression()
 	default:
 		return a.specialized(kind[1:], isDistinct)
 	}

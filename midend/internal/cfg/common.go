@@ -41,6 +41,7 @@ func hoistCommon(b *ir.Block) (changed bool) {
 		// Either way it was the next thing to run, so even one with effects may move. It promises only what both did.
 		v.MoveBefore(b.Terminator())
 		v.Intersect(w)
+		v.MergeLoc(w)
 		w.Replace(v)
 		changed = true
 	}
@@ -99,6 +100,7 @@ func sinkCommon(join *ir.Block) bool {
 	}
 	v.MoveBefore(join.Start())
 	v.Intersect(w)
+	v.MergeLoc(w)
 	if merge != nil {
 		merge.Replace(v)
 	}
@@ -133,6 +135,7 @@ func sinkStores(join *ir.Block) bool {
 	edit.SetArg(kept, 1, commonAddress(ir.Before(kept), stores))
 	for _, store := range stores[1:] {
 		kept.Intersect(store)
+		kept.MergeLoc(store)
 		edit.Erase(store)
 	}
 	return true

@@ -138,6 +138,8 @@ func loopBack(f *ir.Func, recursions []recursion, op ir.Op) {
 	for _, r := range recursions {
 		b, operands := r.call.Block(), r.call.AppendArgs(nil)[1:]
 		if r.operation != nil {
+			r.operation.Unbind()
+			r.call.Unbind()
 			r.call.ReplaceUses(accumulator)
 			r.operation.Flags = 0 // the terms are combined in the opposite order, which may overflow on the way
 			operands = slices.Insert(operands, 0, r.operation)

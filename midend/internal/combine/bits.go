@@ -104,6 +104,9 @@ func (r *combiner) shrinkOperands(v *ir.Value, demanded uint64, depth int) bool 
 		if simpler := r.shrink(arg, needed, depth+1); simpler != nil {
 			// The flags spoke of all the bits, and the undemanded ones have changed.
 			v.Flags &^= ir.PoisonFlags
+			if depth > 0 {
+				v.Rebind(func(*ir.Block) *ir.Value { return nil }) // its operand may have changed already
+			}
 			r.push(r.withArg(v, i, simpler))
 			return true
 		}

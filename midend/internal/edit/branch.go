@@ -176,7 +176,7 @@ func Prune(f *ir.Func) (headers []bool, changed bool) {
 	}
 	for b := range f.Blocks() {
 		if state[b.ID] == unseen {
-			b.Erase()
+			b.Discard()
 			changed = true
 		}
 	}

@@ -64,6 +64,33 @@ func (u *Updater) AtStart(b *ir.Block) *ir.Value {
 	return u.AtStart(b)
 }
 
+// Existing is like [Updater.AtStart], but returns nil where that would add a phi. Debug information must not change the code.
+func (u *Updater) Existing(b *ir.Block) (found *ir.Value) {
+	const maxBlocks = 64
+	if u.atStart[b] != nil {
+		return u.AtStart(b)
+	}
+	open := []*ir.Block{b}
+	for i := 0; i < len(open); i++ {
+		if len(open[i].Preds()) == 0 || len(open) > maxBlocks {
+			return nil
+		}
+		for _, pred := range open[i].Preds() {
+			switch {
+			case u.atEnd[pred] == nil && u.atStart[pred] == nil:
+				if !slices.Contains(open, pred) && len(open) <= maxBlocks {
+					open = append(open, pred)
+				}
+			case found != nil && found != u.AtEnd(pred):
+				return nil
+			default:
+				found = u.AtEnd(pred)
+			}
+		}
+	}
+	return found
+}
+
 // removeIfTrivial erases a finished phi that merges one value, and then the phis that it alone kept from being trivial.
 func (u *Updater) removeIfTrivial(phi *ir.Value) {
 	if u.replaced == nil {
@@ -130,7 +157,7 @@ func mergeCopy(v *ir.Value, other *ir.Block, twin *ir.Value) {
 			outside = append(outside, use)
 		}
 	}
-	if outside == nil {
+	if outside == nil && !v.IsBound() {
 		return
 	}
 	u := NewUpdater(v.Type, v.Name)
@@ -139,4 +166,10 @@ func mergeCopy(v *ir.Value, other *ir.Block, twin *ir.Value) {
 	for _, use := range outside {
 		u.Rewrite(use)
 	}
+	v.Rebind(func(b *ir.Block) *ir.Value {
+		if b == v.Block() {
+			return v
+		}
+		return u.Existing(b)
+	})
 }

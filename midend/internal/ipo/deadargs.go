@@ -50,6 +50,7 @@ func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool 
 			types = append(types, param.Type)
 		}
 	}
+	old := f.Params
 	if len(kept) == len(f.Params) && result == f.Type.Result {
 		return false
 	}
@@ -75,6 +76,9 @@ func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool 
 	for i, param := range kept {
 		f.Params[i].Name = param.Name
 		param.ReplaceUses(f.Params[i])
+	}
+	for _, param := range old {
+		param.Unbind() // those that are kept have handed their bindings on
 	}
 	f.DebugRecords = slices.DeleteFunc(f.DebugRecords, func(r ir.DebugRecord) bool {
 		return r.Address.Op == ir.OpParam && !slices.Contains(kept, r.Address)

@@ -36,14 +36,7 @@ func copyBody(call *ir.Value) (copied []*ir.Value) {
 	tail := head.SplitBefore(call, head.Name)
 	cloner.Clone(originals, head)
 	head.SetSucc(0, cloner.Block(callee.Entry()))
-	for _, record := range callee.DebugRecords {
-		if !record.Address.IsErased() {
-			variable := *record.Variable
-			variable.Loc = cloner.Loc(variable.Loc)
-			record.Variable, record.Address = &variable, cloner.Value(record.Address)
-			caller.DebugRecords = append(caller.DebugRecords, record)
-		}
-	}
+	cloner.CloneRecords(callee, caller)
 	var results []*ir.Value
 	dynamic := false
 	for _, b := range liveCopies(originals, cloner) {
@@ -152,7 +145,7 @@ func liveCopies(originals []*ir.Block, cloner *ir.Cloner) []*ir.Block {
 		if b := cloner.Block(original); reached[i] {
 			live = append(live, b)
 		} else {
-			b.Erase()
+			b.Discard()
 		}
 	}
 	return live

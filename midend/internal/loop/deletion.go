@@ -34,8 +34,9 @@ func (Deletion) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	}
 	forgetLifetimes(l)
 	edit.Redirect(l.Preheader(), 0, exits[0], results)
+	exits[0].Forget(l.Blocks...)
 	for _, b := range l.Blocks {
-		b.Erase()
+		b.Discard()
 	}
 	l.Dissolve()
 	l.Parent.DropErased()

@@ -1,6 +1,8 @@
 package loop
 
 import (
+	"cmp"
+
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
@@ -91,8 +93,15 @@ func closeValue(v *ir.Value, uses []*ir.Use, l *pass.Loop, exits []*ir.Block, do
 			}
 		}
 	}
+	v.Rebind(func(b *ir.Block) *ir.Value {
+		if l.Contains(b) {
+			return v
+		}
+		return cmp.Or(phis[b], updater.Existing(b), v)
+	})
 	for _, exit := range exits {
 		if phi := phis[exit]; phi != nil && !phi.HasUses() {
+			phi.Rebind(func(*ir.Block) *ir.Value { return v })
 			phi.Erase()
 		}
 	}

@@ -199,6 +199,7 @@ func (m *motion) joinLimits(v *ir.Value) bool {
 	b := ir.Before(m.end)
 	// The second limit may be poison when the first test fails.
 	limit := b.Binary(match.ExtremeOp(x.Pred), 0, x.Arg(1), edit.Freeze(b, y.Arg(1)))
+	x.Unbind()
 	x.Flags = 0
 	x.SetArg(1, limit)
 	v.Replace(x)

@@ -58,6 +58,7 @@ func NewStrip(l *pass.Loop, count analysis.Count, factor int, keepLast bool, nam
 	}
 	b.CondBr(skip, s.remainder, s.Setup).SetWeights(weights)
 	b.SetAtEnd(s.Setup)
+	s.Setup.Forget(l.Blocks...)
 	s.Covered = b.Binary(ir.OpAnd, 0, available, ir.ConstInt(ir.I64, -int64(factor)))
 	return s
 }

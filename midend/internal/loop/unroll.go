@@ -190,6 +190,7 @@ func (u *unrolling) chooseCounter() (int, analysis.Evolution) {
 // repeat adds an iteration in which the phis have the given values, and returns those of the next.
 func (u *unrolling) repeat(values []*ir.Value) (next []*ir.Value) {
 	body := u.loop.Header
+	clear(u.copies) // a binding may come before a value that it mentions
 	for i, phi := range u.phis {
 		u.copies[phi] = values[i]
 	}
@@ -198,9 +199,11 @@ func (u *unrolling) repeat(values []*ir.Value) (next []*ir.Value) {
 		for i, arg := range args {
 			args[i] = u.copyOf(arg)
 		}
+		u.builder.BindLike(v, u.copyOf)
 		u.builder.Loc = v.Loc
 		u.copies[v] = u.builder.Like(v, v.Type, args...)
 	}
+	u.builder.BindLike(body.Terminator(), u.copyOf)
 	for _, phi := range u.phis {
 		next = append(next, u.copyOf(phi.Incoming(body)))
 	}

@@ -155,7 +155,7 @@ func unrollFully(l *pass.Loop, test *ir.Block, trips int) (exact bool) {
 	}
 	exits, exact := l.Exits(), test == latch || len(l.Exiting()) == 1
 	for _, b := range l.Blocks {
-		b.Erase()
+		b.Discard()
 	}
 	l.Dissolve()
 	l.Parent.DropErased()

@@ -145,12 +145,7 @@ func (t *transformer) moveBody(f, variant *ir.Func, placeholders []*ir.Value) {
 	entry := variant.NewBlock("entry")
 	cloner.Clone(slices.Collect(f.Blocks()), entry)
 	entry.Erase()
-	for _, record := range f.DebugRecords {
-		if !record.Address.IsErased() {
-			record.Address = cloner.Value(record.Address)
-			variant.DebugRecords = append(variant.DebugRecords, record)
-		}
-	}
+	cloner.CloneRecords(f, variant)
 	f.DeleteBody()
 	f.Loc = ir.Loc{}
 	b := ir.AtEnd(f.NewBlock("entry"))

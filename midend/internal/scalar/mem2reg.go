@@ -22,20 +22,42 @@ import (
 type Mem2Reg struct {
 	pass.Parallel
 	pass.Idempotent
+	// KeepStores replaces only the loads. Every write to a slot stays, made volatile, so a debugger finds each variable there.
+	KeepStores bool
+}
+
+func (p Mem2Reg) Params() string {
+	if p.KeepStores {
+		return "keep-stores"
+	}
+	return ""
 }
 
 func (Mem2Reg) Name() string { return "mem2reg" }
 
-func (Mem2Reg) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+func (p Mem2Reg) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
+	if p.KeepStores {
+		promoteSlots(f, am, true)
+		pinWrites(f)
+		return pass.Preserve(analysis.CFG)
+	}
 	changed := false
 	// A slot whose address was kept in a promoted slot may be promotable in turn.
 	for range maxSlotRounds {
-		if !promoteSlots(f, am) {
+		if !promoteSlots(f, am, false) {
 			break
 		}
 		changed = true
 	}
 	return pass.PreserveIf(changed, analysis.CFG)
+}
+
+func pinWrites(f *ir.Func) {
+	for v := range f.Instrs() {
+		if isPlainWrite(v) && analysis.UnderlyingObject(analysis.LocationOf(v).Pointer).Op == ir.OpAlloca {
+			v.Flags |= ir.Volatile
+		}
+	}
 }
 
 // maxSlotRounds bounds the levels of pointers to local variables that one run sees through.
@@ -58,7 +80,7 @@ func isPromotable(slot *ir.Value) bool {
 }
 
 // promoteSlots promotes the slots that can be, and reports whether there were any.
-func promoteSlots(f *ir.Func, am *pass.FunctionAnalyses) bool {
+func promoteSlots(f *ir.Func, am *pass.FunctionAnalyses, keepsStores bool) bool {
 	var slots []*ir.Value
 	for v := range f.Entry().Instrs() {
 		if isPromotable(v) {
@@ -68,10 +90,13 @@ func promoteSlots(f *ir.Func, am *pass.FunctionAnalyses) bool {
 	if slots == nil {
 		return false
 	}
-	p := promotion{dom: analysis.DomTree.Result(f, am), slots: slots, slotOf: make([]int32, f.NumValues())}
+	p := promotion{dom: analysis.DomTree.Result(f, am), slots: slots, keepsStores: keepsStores, slotOf: make([]int32, f.NumValues())}
 	p.marks = make([]blockMarks, f.NumBlocks())
 	for i, slot := range slots {
 		p.slotOf[slot.ID] = int32(i + 1)
+	}
+	if !keepsStores {
+		p.findResidents(f)
 	}
 	p.firstPhi = int32(f.NumValues())
 	for i := range slots {
@@ -85,13 +110,15 @@ func promoteSlots(f *ir.Func, am *pass.FunctionAnalyses) bool {
 
 // A promotion numbers its slots from 1.
 type promotion struct {
-	dom       *analysis.Dominators
-	frontiers [][]*ir.Block
-	slots     []*ir.Value
-	slotOf    []int32 // by the ID of a slot or of a phi made for one
-	firstPhi  int32
-	phis      []*ir.Value
-	marks     []blockMarks
+	dom         *analysis.Dominators
+	frontiers   [][]*ir.Block
+	slots       []*ir.Value
+	slotOf      []int32 // by the ID of a slot or of a phi made for one
+	firstPhi    int32
+	keepsStores bool
+	phis        []*ir.Value
+	marks       []blockMarks
+	residents   [][]ir.Piece // by number: the source variables that live in a slot; nil without any
 
 	defining, work []*ir.Block
 }
@@ -100,6 +127,44 @@ type promotion struct {
 type blockMarks struct {
 	accessed, defines, liveIn, merges int32
 	firstAccess                       *ir.Value
+}
+
+func (p *promotion) findResidents(f *ir.Func) {
+	for _, record := range f.DebugRecords {
+		slot := record.Address
+		if slot.Op != ir.OpAlloca || p.slotOf[slot.ID] == 0 || record.Indirect || !fills(slot.ElemType, record) {
+			continue
+		}
+		if p.residents == nil {
+			p.residents = make([][]ir.Piece, len(p.slots)+1)
+		}
+		n := p.slotOf[slot.ID]
+		p.residents[n] = append(p.residents[n], record.Piece())
+	}
+}
+
+// fills reports whether a value of type t has all the bytes that record describes.
+func fills(t *ir.Type, record ir.DebugRecord) bool { return t.Size() >= sizeOf(record) }
+
+func sizeOf(record ir.DebugRecord) int64 {
+	if record.Size == 0 && record.Variable.Type != nil {
+		return record.Variable.Type.Size
+	}
+	return record.Size
+}
+
+// bind tells a debugger that what lives in slot n has a value from the instruction at on.
+func (p *promotion) bind(n int32, at, value *ir.Value) {
+	if p.residents == nil {
+		return
+	}
+	for _, piece := range p.residents[n] {
+		if at.Op == ir.OpPhi {
+			at.Block().BindFirst(piece, ir.FormulaOf(value))
+		} else {
+			ir.Before(at).Bind(piece, ir.FormulaOf(value))
+		}
+	}
 }
 
 func (p *promotion) placePhis(n int32) {
@@ -208,12 +273,17 @@ func (p *promotion) rename() {
 			case n == 0 || v.Op == ir.OpLifetimeEnd:
 			case v.Op == ir.OpPhi:
 				current.set(n, v)
+				p.bind(n, v, v)
 			case v.Op == ir.OpLoad:
 				v.Replace(current.values[n])
 			case v.Op == ir.OpStore:
 				current.set(n, v.Arg(0))
-				v.Erase()
+				p.bind(n, v, v.Arg(0))
+				if !p.keepsStores {
+					v.Erase()
+				}
 			default:
+				p.bind(n, v, nil)
 				current.set(n, ir.Undef(p.slots[n-1].ElemType))
 			}
 		}
@@ -228,6 +298,9 @@ func (p *promotion) rename() {
 // finish erases the slots, with their markers and unreachable accesses, and the phis that merge one value.
 func (p *promotion) finish() {
 	for _, slot := range p.slots {
+		if p.keepsStores {
+			break
+		}
 		for slot.HasUses() {
 			slot.FirstUse().User().Erase()
 		}

@@ -36,22 +36,36 @@ const (
 func (SROA) Name() string { return "sroa" }
 
 func (SROA) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	changed := promoteSlots(f, am)
+	changed := promoteSlots(f, am, false)
 	var s splitter
 	for range maxSlotRounds {
 		split := 0
+		s.records = recordsBySlot(f)
 		for v := range f.Entry().Instrs() {
 			if v.IsStaticAlloca() && !isPromotable(v) && s.split(v) {
 				split++
 			}
 		}
 		am.Count("stack slots split", split)
-		if !promoteSlots(f, am) && split == 0 {
+		if !promoteSlots(f, am, false) && split == 0 {
 			break
 		}
 		changed = true
 	}
 	return pass.PreserveIf(changed, analysis.CFG)
+}
+
+func recordsBySlot(f *ir.Func) (records map[*ir.Value][]ir.DebugRecord) {
+	for _, record := range f.DebugRecords {
+		if record.Address.Op != ir.OpAlloca || record.Indirect {
+			continue
+		}
+		if records == nil {
+			records = map[*ir.Value][]ir.DebugRecord{}
+		}
+		records[record.Address] = append(records[record.Address], record)
+	}
+	return records
 }
 
 // A span is the bytes from start up to end of a slot.
@@ -86,10 +100,11 @@ type splitter struct {
 	addresses []*ir.Value // the GEPs
 	markers   []*ir.Value
 	parts     []part
+	records   map[*ir.Value][]ir.DebugRecord
 }
 
 func (s *splitter) split(slot *ir.Value) bool {
-	*s = splitter{slot, s.accesses[:0], s.addresses[:0], s.markers[:0], s.parts[:0]}
+	*s = splitter{slot, s.accesses[:0], s.addresses[:0], s.markers[:0], s.parts[:0], s.records}
 	if !s.collect(slot, 0) || !s.partition() {
 		return false
 	}

@@ -16,6 +16,7 @@ func (s *splitter) rewrite() {
 		p.slot = b.Alloca(p.typ, max(p.typ.Align(), match.AlignAt(s.slot.Align(), p.start)))
 		p.slot.Name = s.slot.Name
 	}
+	s.splitRecords()
 	for _, marker := range s.markers {
 		b.SetBefore(marker)
 		for _, p := range s.parts {
@@ -41,6 +42,24 @@ func (s *splitter) rewrite() {
 		gep.Erase()
 	}
 	s.slot.Erase()
+}
+
+// splitRecords says which piece of the slot's source variables lives in each part.
+func (s *splitter) splitRecords() {
+	f := s.slot.Block().Func
+	for _, record := range s.records[s.slot] {
+		whole := span{0, sizeOf(record)}
+		for _, p := range s.parts {
+			piece := record
+			if !p.covers(whole) {
+				piece.Offset, piece.Size = record.Offset+p.start, p.clip(whole).size()
+			}
+			if p.start < whole.end {
+				piece.Address = p.slot
+				f.DebugRecords = append(f.DebugRecords, piece)
+			}
+		}
+	}
 }
 
 func (s *splitter) load(b *ir.Builder, a access) *ir.Value {

@@ -305,12 +305,16 @@ func choose(cond, x, y cell) cell {
 func (fn *function) rewrite(am *pass.Analyses) pass.Preserved {
 	replaced := 0
 	replace := func(v *ir.Value) {
-		if c := fn.cells[v.ID].constant; c != nil && v.HasUses() {
-			v.ReplaceUses(c)
-			if v.IsDead() {
-				v.Erase()
-			}
+		c, wasUsed := fn.cells[v.ID].constant, v.HasUses()
+		if c == nil {
+			return
+		}
+		v.ReplaceUses(c) // even with no use, a source variable may be bound to it
+		if wasUsed {
 			replaced++
+		}
+		if wasUsed && v.IsDead() {
+			v.Erase()
 		}
 	}
 	for _, param := range fn.Params {

@@ -1,0 +1,180 @@
+package dwarf
+
+import (
+	"debug/dwarf"
+	"encoding/binary"
+	"fmt"
+	"strconv"
+)
+
+// The kinds of entry in lists of ranges and of locations (DWARF 5 7.7.3 and 7.25).
+const (
+	endOfList           = 0
+	baseAddressByIndex  = 1
+	startByIndex        = 3 // and a length
+	offsetPair          = 4
+	rangeBaseAddress    = 5
+	locationBaseAddress = 6
+
+	opAddrx  = 0xa1
+	opConstx = 0xa2
+)
+
+// A span is the code between two labels of the function that starts at a third. In a list of locations it has one.
+type span struct {
+	base, start, end string
+	location         *expression
+}
+
+// A listSection holds lists of ranges or of locations (DWARF 5 2.17.3 and 2.6.2).
+type listSection struct {
+	// name is the section's since DWARF 5, and oldName before.
+	name, oldName string
+	baseAddress   byte
+	// isSplit says that the section goes to the split file, which can have no relocation.
+	isSplit bool
+
+	text  []byte
+	count int
+}
+
+func (s *listSection) label(n int) string {
+	if s.isSplit {
+		return ".L" + s.name + "_split" + strconv.Itoa(n)
+	}
+	return ".L" + s.name + strconv.Itoa(n)
+}
+
+// list adds a list to a section, and makes it an attribute of e.
+func (u *Unit) list(e *entry, name dwarf.Attr, s *listSection, spans []span) *entry {
+	n := s.count
+	s.count++
+	s.text = append(append(s.text, s.label(n)...), ":\n"...)
+	if u.version < 5 {
+		u.appendOldList(s, spans)
+	} else {
+		u.appendList(s, spans)
+	}
+	switch {
+	case !s.isSplit:
+		return e.symbolic(name, formSecOffset, s.label(n))
+	case name == dwarf.AttrRanges:
+		return e.index(name, formRnglistx, n)
+	}
+	return e.index(name, formLoclistx, n)
+}
+
+func (u *Unit) appendList(s *listSection, spans []span) {
+	base := ""
+	for _, span := range spans {
+		if s.isSplit && span.location != nil {
+			// gdb 13 overlooks the base address in a split file's lists of locations.
+			s.text = fmt.Appendf(s.text, "\t.uleb128\t%d, %d, %s-(%s)\n", startByIndex, u.addressIndex(span.start), span.end, span.start)
+		} else {
+			u.appendOffsets(s, span, span.base != base)
+			base = span.base
+		}
+		if span.location != nil {
+			code := u.link(*span.location)
+			s.text = appendData(s.text, code.withPrefix(binary.AppendUvarint(nil, uint64(code.size()))), 8)
+		}
+	}
+	s.text = fmt.Appendf(s.text, "\t.byte\t%d\n", endOfList)
+}
+
+func (u *Unit) appendOffsets(s *listSection, span span, hasNewBase bool) {
+	switch {
+	case !hasNewBase:
+	case s.isSplit:
+		s.text = fmt.Appendf(s.text, "\t.uleb128\t%d, %d\n", baseAddressByIndex, u.addressIndex(span.base))
+	default:
+		s.text = fmt.Appendf(s.text, "\t.byte\t%d\n\t.quad\t%s\n", s.baseAddress, span.base)
+	}
+	s.text = appendAll(s.text, "\t.uleb128\t", strconv.Itoa(offsetPair), ", ", span.start, "-", span.base, ", ", span.end, "-", span.base, "\n")
+}
+
+func (u *Unit) appendOldList(s *listSection, spans []span) {
+	for _, span := range spans {
+		s.text = appendAll(s.text, "\t.quad\t", span.start, ", ", span.end, "\n")
+		if span.location != nil {
+			code := u.link(*span.location)
+			s.text = appendData(s.text, code.withPrefix(binary.LittleEndian.AppendUint16(nil, uint16(code.size()))), 8)
+		}
+	}
+	s.text = append(s.text, "\t.quad\t0, 0\n"...)
+}
+
+func appendAll(b []byte, parts ...string) []byte {
+	for _, part := range parts {
+		b = append(b, part...)
+	}
+	return b
+}
+
+func (u *Unit) appendListSection(b []byte, s *listSection) []byte {
+	switch {
+	case s.count == 0:
+		return b
+	case u.version < 5:
+		return append(appendSection(b, s.oldName, false), s.text...)
+	}
+	end, offsets := s.label(s.count), 0
+	if s.isSplit {
+		offsets = s.count
+	}
+	b = fmt.Appendf(appendSection(b, s.name, s.isSplit), "\t.long\t%s-.-4\n\t.short\t5\n\t.byte\t8, 0\n\t.long\t%d\n%s_table:\n", end, offsets, end)
+	for n := range offsets {
+		b = appendAll(b, "\t.long\t", s.label(n), "-", end, "_table\n")
+	}
+	return appendAll(append(b, s.text...), end, ":\n")
+}
+
+// appendSection starts a debug section. The linker leaves out those of the split file.
+func appendSection(b []byte, name string, isSplit bool) []byte {
+	if isSplit {
+		return appendAll(b, "\t.section\t.", name, ".dwo,\"e\",@progbits\n")
+	}
+	return appendAll(b, "\t.section\t.", name, ",\"\",@progbits\n")
+}
+
+// addressIndex returns where the table that stays in the object has the value of symbol, for the split file to refer to.
+func (u *Unit) addressIndex(symbol string) int {
+	n, known := u.addressIndices[symbol]
+	if !known {
+		n, u.addresses = len(u.addresses), append(u.addresses, symbol)
+		u.addressIndices[symbol] = n
+	}
+	return n
+}
+
+func (u *Unit) addressAttribute(e *entry, name dwarf.Attr, symbol string) *entry {
+	if u.splitFile != "" {
+		return e.index(name, formAddrx, u.addressIndex(symbol))
+	}
+	return e.symbolic(name, formAddr, symbol)
+}
+
+// link puts the operations that push addresses into the code of e.
+func (u *Unit) link(e expression) (linked relocatable) {
+	done := 0
+	for _, use := range e.addresses {
+		linked.data, done = append(linked.data, e.code[done:use.at]...), use.at
+		u.push(&linked, use.symbol, opAddr, opAddrx)
+	}
+	linked.data = append(linked.data, e.code[done:]...)
+	return linked
+}
+
+// push appends the operation that pushes the value of symbol, in its direct form or by its index.
+func (u *Unit) push(r *relocatable, symbol string, direct, byIndex byte) {
+	if u.splitFile != "" {
+		r.data = binary.AppendUvarint(append(r.data, byIndex), uint64(u.addressIndex(symbol)))
+		return
+	}
+	r.data = append(r.data, direct)
+	r.symbols = append(r.symbols, addressUse{len(r.data), symbol})
+}
+
+func (u *Unit) expression(e *entry, name dwarf.Attr, code expression) *entry {
+	return e.expression(name, u.link(code))
+}
