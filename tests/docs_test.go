@@ -32,7 +32,7 @@ func TestDocs(t *testing.T) {
 	for _, page := range pages {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
-			for program, pkg := range map[string]string{"clang++-22": "clang-22", "rustc": "rustc"} {
+			for program, pkg := range map[string]string{"clang++-22": "clang-22", "rustc": "rustc", "gdb": "gdb"} {
 				if strings.Contains(readFile(t, page), "\n$ "+program) {
 					need(t, program, pkg)
 				}
