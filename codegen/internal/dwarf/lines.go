@@ -14,6 +14,7 @@ type Func struct {
 	prefix string // of its labels
 
 	runs       []*ir.Scope // run i of instructions in one scope goes from label i to label i+1
+	labelled   []int       // by label: how many instructions precede it
 	last       ir.Loc
 	inPrologue bool
 	// inStatement says that the line table's last row is a place to stop.
@@ -39,7 +40,7 @@ func (u *Unit) NewFunc(f *mir.Func, number int) *Func {
 	if scope := f.IR.Loc.Scope; scope == nil || scope.Subprogram == nil {
 		return nil
 	}
-	d := &Func{unit: u, source: f.IR, prefix: ".Ldebug" + strconv.Itoa(number) + "_"}
+	d := &Func{unit: u, source: f.IR, prefix: ".LD" + strconv.Itoa(number) + "_"}
 	d.locate(f)
 	return d
 }
@@ -48,14 +49,15 @@ func (f *Func) label(n int) string { return f.prefix + strconv.Itoa(n) }
 
 func (f *Func) pointLabel(p point) string {
 	if p.within {
-		return f.prefix + "at" + strconv.Itoa(p.instr) + "+1"
+		return f.prefix + "v" + strconv.Itoa(p.instr) + "+1"
 	}
-	return f.prefix + "at" + strconv.Itoa(p.instr)
+	return f.prefix + "v" + strconv.Itoa(p.instr)
 }
 
-func (f *Func) returnLabel(instr int) string { return f.prefix + "after" + strconv.Itoa(instr) }
+func (f *Func) returnLabel(instr int) string { return f.prefix + "r" + strconv.Itoa(instr) }
 
 func (f *Func) appendLabel(b []byte) []byte {
+	f.labelled = append(f.labelled, f.printed)
 	return append(strconv.AppendInt(append(b, f.prefix...), int64(len(f.runs)), 10), ":\n"...)
 }
 

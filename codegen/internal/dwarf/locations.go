@@ -32,6 +32,8 @@ type point struct {
 	within bool
 }
 
+func (p point) isAfter(instr int) bool { return p.instr > instr || p.instr == instr && p.within }
+
 // A part is a piece of a local.
 type part struct {
 	ir.Piece
@@ -270,7 +272,7 @@ func (l *locator) update(at point) {
 			l.reset()
 			continue
 		}
-		if v.ranges == nil && at.instr > 0 {
+		if v.ranges == nil && at.isAfter(0) {
 			v.ranges = append(v.ranges, locationRange{location: v.fixed})
 		}
 		v.ranges = append(v.ranges, locationRange{at, l.take()})
@@ -281,9 +283,6 @@ func (l *locator) update(at point) {
 // finishRanges asks for the labels that the ranges need.
 func (l *locator) finishRanges() {
 	for _, v := range l.out.locals {
-		if len(v.ranges) == 1 && v.ranges[0].start == (point{}) {
-			v.fixed, v.ranges = v.ranges[0].location, nil
-		}
 		for _, r := range v.ranges {
 			l.out.instrs[r.start.instr].hasLabel = true
 		}

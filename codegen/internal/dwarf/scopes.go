@@ -174,7 +174,7 @@ func (u *Unit) cover(e *entry, f *Func, s *scope) *entry {
 // fill adds the variables of s and its inner scopes to e.
 func (u *Unit) fill(e *entry, f *Func, s *scope) {
 	for _, l := range s.locals {
-		u.local(e, f, l)
+		u.local(e, f, s, l)
 	}
 	for _, g := range s.statics {
 		u.global(e, g)
@@ -207,32 +207,53 @@ func (u *Unit) block(parent *entry, f *Func, s *scope) *entry {
 	return u.scopes[s.source]
 }
 
-func (u *Unit) local(parent *entry, f *Func, l *local) {
+func (u *Unit) local(parent *entry, f *Func, s *scope, l *local) {
 	var e *entry
 	if scope := l.variable.Loc.Scope; scope.InlinedAt.Scope == nil {
 		e = u.variable(parent, l.variable)
 	} else if origin := u.abstractFunc(scope.Subprogram).variable(l.variable); origin != nil {
 		e = parent.add(variableTag(l.variable)).refer(dwarf.AttrAbstractOrigin, origin)
 	}
-	switch spans := f.spansOf(l); {
-	case e == nil:
+	if e == nil {
+		return
+	}
+	switch throughout, spans := f.locationsIn(s, l); {
 	case spans != nil:
 		u.variables[l.variable] = u.list(e, dwarf.AttrLocation, &u.locations, spans)
-	case l.ranges == nil && !l.fixed.isEmpty():
-		u.variables[l.variable] = u.expression(e, dwarf.AttrLocation, l.fixed)
+	case !throughout.isEmpty():
+		u.variables[l.variable] = u.expression(e, dwarf.AttrLocation, throughout)
 	}
 }
 
-// spansOf returns the ranges in which l has a location.
-func (f *Func) spansOf(l *local) (spans []span) {
-	for i := range l.ranges {
+// locationsIn returns where l is in all the code of s, or else the spans of that code in which it is somewhere.
+func (f *Func) locationsIn(s *scope, l *local) (throughout expression, spans []span) {
+	if l.ranges == nil {
+		return l.fixed, nil
+	}
+	var met []int
+	runs := s.runs
+	for i, r := range l.ranges {
+		for len(runs) > 0 && f.labelled[runs[0][1]] <= r.start.instr {
+			runs = runs[1:]
+		}
+		if len(runs) > 0 && (i+1 == len(l.ranges) || l.ranges[i+1].start.isAfter(f.labelled[runs[0][0]])) {
+			met = append(met, i)
+		}
+	}
+	differs := func(i int) bool { return !l.ranges[i].location.equal(&l.ranges[met[0]].location) }
+	if met != nil && !slices.ContainsFunc(met, differs) {
+		return l.ranges[met[0]].location, nil
+	}
+	base := f.label(0)
+	for _, i := range met {
 		r, end := &l.ranges[i], f.label(len(f.runs))
+		if r.location.isEmpty() {
+			continue
+		}
 		if i+1 < len(l.ranges) {
 			end = f.pointLabel(l.ranges[i+1].start)
 		}
-		if !r.location.isEmpty() {
-			spans = append(spans, span{f.label(0), f.pointLabel(r.start), end, &r.location})
-		}
+		spans = append(spans, span{base, f.pointLabel(r.start), end, &r.location})
 	}
-	return spans
+	return expression{}, spans
 }

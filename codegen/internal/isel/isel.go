@@ -69,7 +69,7 @@ func New(f *mir.Func, am *mir.Analyses, types legalize.Types, machine Machine) *
 		values: make([]valueState, f.IR.NumValues()), blocks: make([]*mir.Block, f.IR.NumBlocks()),
 	}
 	f.Virtuals = make([]mir.Virtual, 0, f.IR.NumValues())
-	s.Variables = variables.New(f.IR, s.order)
+	s.Variables = variables.New(f.IR, analysis.DomTree.Result(f.IR, am.Function()))
 	f.Debug = s.Variables
 	s.survey()
 	return s

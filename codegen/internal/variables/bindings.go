@@ -24,8 +24,8 @@ type reader struct {
 	events    [][]event // by block ID
 }
 
-// New returns the table for f, whose reachable blocks are given in reverse postorder, or nil if it needs none.
-func New(f *ir.Func, order []*ir.Block) *Table {
+// New returns the table for f, which has no unreachable block, or nil if it needs none.
+func New(f *ir.Func, dom *analysis.Dominators) *Table {
 	if unit := f.Module().Unit; unit == nil || !unit.Optimized && !f.HasBindings() {
 		return nil
 	}
@@ -34,11 +34,12 @@ func New(f *ir.Func, order []*ir.Block) *Table {
 		Table: t, f: f, numbers: map[ir.Piece]int32{}, siblings: map[*ir.Variable][]int32{},
 		residents: map[*ir.Value][]int32{}, events: make([][]event, f.NumBlocks()),
 	}
+	order := dom.Order
 	r.findPieces(order)
 	for _, b := range order {
 		r.readBlock(b)
 	}
-	onEntry := statesOnEntry(f, order, t.Pieces, r.events)
+	onEntry := statesOnEntry(f, dom, t.Pieces, r.events)
 	for _, b := range order {
 		t.addBlock(b, onEntry[b.ID], r.events[b.ID])
 	}

@@ -1,9 +1,11 @@
 package variables
 
 import (
+	"cmp"
 	"slices"
 
 	"gocc/ir"
+	"gocc/midend/analysis"
 )
 
 // This file finds the state of each piece on entry to each block. It is SSA construction, one piece at a time:
@@ -35,14 +37,16 @@ type merger struct {
 	facts  []blockFacts // by block ID
 	stamp  int32
 	region []*ir.Block
+	dom    *analysis.Dominators
 	// budget is how many more edges and phis may be looked at. After that, a piece is known only from a binding in the same block.
 	budget int
 }
 
 // statesOnEntry returns, by block ID, the pieces that are in scope in a block and known at its start.
-func statesOnEntry(f *ir.Func, order []*ir.Block, pieces []ir.Piece, events [][]event) [][]Change {
-	const budgetPerValue, leastBudget = 4000, 1 << 16
-	m := merger{facts: make([]blockFacts, f.NumBlocks()), budget: leastBudget + budgetPerValue*f.NumValues()}
+func statesOnEntry(f *ir.Func, dom *analysis.Dominators, pieces []ir.Piece, events [][]event) [][]Change {
+	const budgetPerValue, leastBudget = 1000, 1 << 16
+	order := dom.Order
+	m := merger{dom: dom, facts: make([]blockFacts, f.NumBlocks()), budget: leastBudget + budgetPerValue*f.NumValues()}
 	eventsOf := make([][]*event, len(pieces))
 	for i, b := range order {
 		m.facts[b.ID].position = int32(i)
@@ -91,15 +95,25 @@ func blocksByScope(order []*ir.Block) map[*ir.Scope][]*ir.Block {
 
 // solve reports whether the budget was enough.
 func (m *merger) solve(events []*event, wanted []*ir.Block) bool {
+	var top *ir.Block // it dominates each block that makes the piece known
 	for _, e := range events {
 		b := e.before.Block()
+		if e.AtHome || e.Formula != nil {
+			top = cmp.Or(top, b)
+			for !m.dom.Dominates(top, b) {
+				top = m.dom.Idom(top)
+			}
+		}
 		facts := &m.facts[b.ID]
 		facts.boundStamp, facts.atEnd = m.stamp, e.State
 		if e.before == b.Start() {
 			facts.boundFirstStamp = m.stamp
 		}
 	}
-	m.findRegion(wanted)
+	if top == nil {
+		return true
+	}
+	m.findRegion(wanted, top)
 	for changed := true; changed && m.budget > 0; {
 		changed = false
 		for _, b := range m.region {
@@ -112,11 +126,17 @@ func (m *merger) solve(events []*event, wanted []*ir.Block) bool {
 }
 
 // findRegion lists the blocks whose state on entry matters, in reverse postorder.
-func (m *merger) findRegion(wanted []*ir.Block) {
+func (m *merger) findRegion(wanted []*ir.Block, top *ir.Block) {
 	m.region = m.region[:0]
 	add := func(b *ir.Block) {
-		if facts := &m.facts[b.ID]; facts.regionStamp != m.stamp {
-			facts.regionStamp, facts.atStart, facts.phi, facts.guess = m.stamp, source{merge: b}, nil, guess{}
+		facts := &m.facts[b.ID]
+		if facts.regionStamp == m.stamp {
+			return
+		}
+		facts.regionStamp, facts.atStart, facts.phi, facts.guess = m.stamp, source{}, nil, guess{}
+		// Any other block can be reached without passing top, so the piece is unknown there.
+		if b != top && m.dom.Dominates(top, b) {
+			facts.atStart.merge = b
 			m.region = append(m.region, b)
 		}
 	}
