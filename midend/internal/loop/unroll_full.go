@@ -58,6 +58,12 @@ func (p FullUnroll) plan(l *pass.Loop) (test *ir.Block, trips int) {
 
 func (p FullUnroll) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 	test, trips := p.plan(l)
+	if test == nil && runsOnce(l) {
+		am.Count("loops of one iteration opened", 1)
+		edit.KeepEdge(l.Latch(), match.ExitEdge(l, l.Latch()))
+		restoreForm(l.Func, am.Function())
+		return pass.Preserve(analysis.Loops)
+	}
 	if test == nil || !IsClosed(l) {
 		return pass.PreserveAll()
 	}
@@ -69,6 +75,20 @@ func (p FullUnroll) Run(l *pass.Loop, am *pass.LoopAnalyses) pass.Preserved {
 		restoreForm(l.Func, am.Function())
 	}
 	return pass.Preserve(analysis.Loops)
+}
+
+// runsOnce reports whether l never takes its back edge. Such a loop needs no copy, so it may be of any size and have loops inside.
+func runsOnce(l *pass.Loop) bool {
+	latch := l.Latch()
+	if latch == nil || l.Forest().LoopOf(latch) != l {
+		return false
+	}
+	count, ok := analysis.ExitCount(l, latch)
+	if !ok {
+		return false
+	}
+	n, constant := count.Constant()
+	return constant && n == 0
 }
 
 // restoreForm finds the loops again after an edit that the forest could not follow, and gives them their form back.

@@ -24,7 +24,7 @@ func (p LateUnroll) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	unroll := FullUnroll{Threshold: p.Threshold}
 	isShort := func(l *pass.Loop) bool {
 		test, _ := unroll.plan(l)
-		return test != nil
+		return test != nil || runsOnce(l)
 	}
 	if !slices.ContainsFunc(analysis.Loops.Result(f, am).Loops, isShort) {
 		return pass.PreserveAll()

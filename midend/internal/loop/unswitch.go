@@ -32,19 +32,19 @@ func (p Unswitch) Params() string { return fmt.Sprint("threshold=", p.Threshold)
 func (p Unswitch) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	changed := false
 	for range unswitchRounds {
-		if !slices.ContainsFunc(analysis.Loops.Result(f, am).Loops, func(l *pass.Loop) bool { return p.condition(l) != nil }) {
+		if !slices.ContainsFunc(analysis.Loops.Result(f, am).Loops, func(l *pass.Loop) bool { return p.invariantBranch(l) != nil }) {
 			break
 		}
 		am.Invalidate(Simplify{}.Run(f, am))
 		am.Invalidate(LCSSA{}.Run(f, am))
 		budget := growthPerThreshold * p.Threshold
 		for _, l := range analysis.Loops.Result(f, am).Loops {
-			if cond := p.condition(l); cond != nil && budget > 0 && IsClosed(l) {
+			if branch := p.invariantBranch(l); branch != nil && budget > 0 && IsClosed(l) {
 				n, _ := size(l, p.Threshold)
 				budget -= n
 				Remark(&am.Analyses, l, false, "unswitched loop")
 				am.Count("loops unswitched", 1)
-				unswitch(l, cond)
+				unswitch(l, branch)
 			}
 		}
 		for b := range f.Blocks() {
@@ -57,15 +57,15 @@ func (p Unswitch) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	return pass.PreserveIf(changed)
 }
 
-// condition returns an invariant that a small innermost loop branches on, or nil.
-func (p Unswitch) condition(l *pass.Loop) *ir.Value {
+// invariantBranch returns a branch of a small innermost loop on an invariant, or nil.
+func (p Unswitch) invariantBranch(l *pass.Loop) *ir.Value {
 	if len(l.Children) > 0 {
 		return nil
 	}
 	for _, b := range l.Blocks {
 		if branch := b.Terminator(); branch.Op == ir.OpCondBr && !branch.Arg(0).IsConst() && l.IsInvariant(branch.Arg(0)) {
 			if _, small := size(l, p.Threshold); small {
-				return branch.Arg(0)
+				return branch
 			}
 			break
 		}
@@ -73,9 +73,9 @@ func (p Unswitch) condition(l *pass.Loop) *ir.Value {
 	return nil
 }
 
-// unswitch runs l where cond is true and a copy where it is false. Only l's own part of the forest stays exact.
-func unswitch(l *pass.Loop, cond *ir.Value) {
-	preheader, twin := l.Preheader(), ir.NewCloner()
+// unswitch runs l where the condition of branch is true and a copy where it is false. Only l's own part of the forest stays exact.
+func unswitch(l *pass.Loop, branch *ir.Value) {
+	cond, preheader, twin := branch.Arg(0), l.Preheader(), ir.NewCloner()
 	twin.Map(cond, ir.ConstBool(false))
 	twin.Clone(l.Blocks, l.Latch())
 	for v := range Instrs(l) {
@@ -88,7 +88,7 @@ func unswitch(l *pass.Loop, cond *ir.Value) {
 	starts := edit.PhiOperands(preheader, 0)
 	b := edit.Reterminate(preheader)
 	// The loop might never have come to the branch, so its condition may be poison.
-	b.CondBr(edit.Freeze(b, cond), l.Header, twin.Block(l.Header))
+	b.CondBr(edit.Freeze(b, cond), l.Header, twin.Block(l.Header)).SetWeights(branch.Weights())
 	edit.SetPhiOperands(preheader, 0, starts)
 	edit.SetPhiOperands(preheader, 1, starts)
 }

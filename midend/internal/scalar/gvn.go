@@ -124,7 +124,7 @@ func (g *numbering) visit(v *ir.Value, certain bool) {
 
 func (g *numbering) visitLoad(load *ir.Value, certain bool) {
 	loc, state := analysis.LocationOf(load), g.memory.Before(load)
-	found, clobber := g.find(loc, load.Type, load.Block(), state, true)
+	found, clobber := g.find(loc, load.Type, load.Block(), state, nil)
 	value, m := load, merger{numbering: g, load: load, certain: certain, budget: maxMergedEdges}
 	if found.exists() {
 		value = found.materialize(load, load)
@@ -174,14 +174,15 @@ func (s source) materialize(load, at *ir.Value) *ir.Value {
 const maxEarlierLoads = 16
 
 // find looks for the contents of loc in the given state, at the point that the walk has reached in b.
-// If there is no source, it returns the state that stopped the search.
+// If there is no source, it returns the state that stopped the search. Given a header, it takes an earlier load only if that has become a phi there.
 func (g *numbering) find(
-	loc analysis.Location, t *ir.Type, b *ir.Block, state *analysis.MemoryState, useLoads bool,
+	loc analysis.Location, t *ir.Type, b *ir.Block, state *analysis.MemoryState, header *ir.Block,
 ) (source, *analysis.MemoryState) {
 	var earlier *loaded
 	depth := int32(0)
-	for l, n := g.loads[place{loc.Pointer, loc.Offset}], 0; useLoads && l != nil && n < maxEarlierLoads; l, n = l.earlier, n+1 {
-		if !l.value.IsErased() && canExtract(l.value.Type, t) && g.dom.Dominates(l.block, b) {
+	for l, n := g.loads[place{loc.Pointer, loc.Offset}], 0; l != nil && n < maxEarlierLoads; l, n = l.earlier, n+1 {
+		isWanted := header == nil || l.value.Op == ir.OpPhi && l.value.Block() == header
+		if isWanted && !l.value.IsErased() && canExtract(l.value.Type, t) && g.dom.Dominates(l.block, b) {
 			earlier, depth = l, l.state.Depth
 			break
 		}

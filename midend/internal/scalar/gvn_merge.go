@@ -46,7 +46,7 @@ func (m *merger) plan(s *source, loc analysis.Location, b *ir.Block, clobber *an
 			return false
 		}
 		backward := m.dom.Dominates(join, pred)
-		found := m.onEdge(address, pred, backward, depth)
+		found := m.onEdge(address, pred, join, depth)
 		if !found.exists() {
 			m.missing++
 			// A load on the edge cannot trap, and keeps its tag, only if every path from there ran the original.
@@ -67,13 +67,19 @@ func canLoadOnEdge(from, to *ir.Block) bool {
 	return from.Terminator().Op == ir.OpBr || from.Terminator().Op == ir.OpCondBr && (succs[0] != to || succs[1] != to)
 }
 
-func (m *merger) onEdge(address translated, pred *ir.Block, backward bool, depth int) source {
+func (m *merger) onEdge(address translated, pred, join *ir.Block, depth int) source {
 	loc, ok := m.locate(address, pred)
 	if !ok {
 		return source{}
 	}
-	// Carrying a loaded array element into the next iteration would keep a loop from being vectorized.
-	found, clobber := m.find(loc, m.load.Type, pred, m.memory.AtEnd(pred), !backward || address.index == nil)
+	// Carrying a loaded array element into the next iteration would keep a loop from being vectorized. One
+	// that the loop carries already may go on for another iteration, as in a[i] = a[i-1] + a[i-2].
+	backward := m.dom.Dominates(join, pred)
+	var header *ir.Block
+	if backward && address.index != nil {
+		header = join
+	}
+	found, clobber := m.find(loc, m.load.Type, pred, m.memory.AtEnd(pred), header)
 	if missing := m.missing; !found.exists() && !backward && !m.plan(&found, loc, pred, clobber, depth+1) {
 		m.missing = missing
 	}

@@ -116,7 +116,7 @@ func (g *kernels) sumIntoMemory() {
 	for range 1 + g.IntN(2) {
 		g.printf("\t\t%s += %s;\n", pick(g, "a[0]", "a[1]", "a[w]", "a[k]", "s"), g.arithmetic("b[k]", "c[k]", "c[2]", "b[k + 1]"))
 	}
-	g.printf("\t\t%s\n\t}\n\tb[0] = s;\n}\n", pick(g, "", "", "c[k] = b[k];", "a[2] = b[k];"))
+	g.printf("\t\t%s\n\t}\n\tb[0] = s;\n}\n", pick(g, "", "", "c[k] = b[k];", "a[2] = b[k];", "c[k] = "+g.arithmetic("c[k - 1]", g.arithmetic("c[k - 2]", "c[k - 3]"))+";"))
 }
 
 // straightLine writes a product of small matrices, or quotients that feed one sum.
@@ -181,7 +181,7 @@ func (g *kernels) lateConstants() {
 	g.printf("\t*p = %d;\n\t%s\n", g.IntN(6), pick(g, "", "", "*q = 2;"))
 	g.printf("\t%s\n", pick(g, `strcpy(s, "late");`, `memcpy(s, "late", 4);`, `memcpy(s + 2, "late", 5);`, ""))
 	g.printf("\t%s\n", pick(g, "", "", "s[n] = 0;", "if (n > 1) s[1] = 'x';"))
-	g.printf("\tfor (int i = 0; i < *p; i++) x = x * 3 + s[i];\n")
+	g.printf("\tfor (int i = 0; i < *p; i++) %s x = x * 3 + s[i];\n", pick(g, "", "for (int j = i; j <= n; j++)"))
 	g.printf("\treturn x + strlen(s + %d) + (strcmp(s, \"late\") > 0);\n}\n", g.IntN(4))
 	for range 2 {
 		g.calls = append(g.calls, fmt.Sprintf("SHOW(%s(cells, cells + %d, %d));", g.name, g.IntN(2), g.IntN(4)))
