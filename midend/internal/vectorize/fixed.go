@@ -118,6 +118,13 @@ func (s *lifting) copyBack(v, next *ir.Value) *ir.Value {
 			use.Set(twin)
 		}
 	}
+	// The scalar loop runs when the tests fail, and then the two may differ.
+	v.Rebind(func(b *ir.Block) *ir.Value {
+		if s.loop.Contains(b) {
+			return twin
+		}
+		return nil
+	})
 	edit.Speculate(v) // the place may get its type from a store that this load now comes before
 	return twin
 }

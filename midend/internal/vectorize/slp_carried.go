@@ -89,7 +89,8 @@ func (s *packer) packPhis(phis []*ir.Value) bool {
 	s.report(nexts[0], len(phis))
 	// All that is left of the scalars is cycles through the phis.
 	for _, phi := range phis {
-		phi.SetArg(back, ir.Poison(phi.Type))
+		phi.Unbind()
+		phi.Erase()
 	}
 	for _, next := range nexts {
 		edit.EraseIfDead(next)
