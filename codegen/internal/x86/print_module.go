@@ -21,7 +21,8 @@ func (t *Target) AppendHeader(out []byte, m *ir.Module) []byte {
 	}
 	p.line(".text")
 	if m.Asm != "" {
-		p.text(m.Asm, "\n")
+		// To LLVM, and so in what rustc writes, the bare directive says that registers need no prefix.
+		p.text(strings.ReplaceAll(m.Asm+"\n", ".intel_syntax\n", ".intel_syntax noprefix\n"))
 	}
 	return p.out
 }
