@@ -123,6 +123,11 @@ func (r relinker) module(m *Module) error {
 		if g.Init != nil {
 			g.Init = r.constant(g.Init)
 		}
+		for i, a := range g.Annotations {
+			if a.Arguments != nil {
+				g.Annotations[i].Arguments = r.constant(a.Arguments)
+			}
+		}
 	}
 	for f := range m.Funcs() {
 		if f.Personality != nil {

@@ -117,6 +117,8 @@ type Global struct {
 type Annotation struct {
 	Text, File string
 	Line       uint32
+	// Arguments is a constant struct of what follows the text, or nil. The symbols in it stay alive.
+	Arguments *Value
 }
 
 // NewModule returns an empty module.

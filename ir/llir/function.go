@@ -249,6 +249,9 @@ func (f *function) memory(v *ir.Value) value.Value {
 		if v.Type == ir.Ptr {
 			unsupported("an atomicrmw of a pointer")
 		}
+		if op := v.RMWOp(); op == ir.RMWFMax || op == ir.RMWFMin {
+			unsupported("atomicrmw " + op.String())
+		}
 		update := b.NewAtomicRMW(llenum.AtomicOpFromString(v.RMWOp().String()), pointer, f.arg(v, 1), ordering(v.Ordering))
 		update.Volatile = volatile
 		return update
@@ -306,6 +309,7 @@ func (f *function) call(v *ir.Value) value.Value {
 		callee = f.as(v.Arg(0), t)
 	}
 	call := f.block.NewCall(callee, args...)
+	call.CallingConv = convention(attrs.Convention)
 	call.ReturnAttrs, call.FuncAttrs = returnAttrs(attrs), funcAttrs(attrs)
 	return call
 }

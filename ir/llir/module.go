@@ -88,6 +88,7 @@ func (c *converter) declare(g *ir.Global) constant.Constant {
 	case ir.FuncSymbol:
 		f := c.declareFunc(g.Func)
 		f.Linkage, f.Visibility, f.Preemption = linkage, visibility, preemption
+		f.CallingConv = convention(g.Func.Attrs.Convention)
 		f.Section, f.Comdat, f.Align = g.Section, c.comdat(g), ll.Align(g.Align)
 		return f
 	}
@@ -264,4 +265,14 @@ func funcAttrs(a ir.Attributes) []ll.FuncAttribute {
 		{ir.ReturnsTwice, enum.FuncAttrReturnsTwice}, {ir.StackProtect, enum.FuncAttrSSP},
 		{ir.StackProtectStrong, enum.FuncAttrSSPStrong}, {ir.StackProtectAll, enum.FuncAttrSSPReq},
 	})
+}
+
+func convention(c ir.Convention) enum.CallingConv {
+	if c == ir.PreserveNone {
+		unsupported("preserve_nonecc")
+	}
+	return map[ir.Convention]enum.CallingConv{
+		ir.Win64: enum.CallingConvWin64, ir.PreserveMost: enum.CallingConvPreserveMost, ir.PreserveAll: enum.CallingConvPreserveAll,
+		ir.FastConvention: enum.CallingConvFast, ir.ColdConvention: enum.CallingConvCold,
+	}[c]
 }

@@ -26,17 +26,34 @@ func (r *reader) attachAnnotations() {
 	for _, entry := range r.annotations {
 		if g, _ := entry.Member(0).SymbolOffset(); g != nil && entry.Member(3).Op == ir.OpConstInt {
 			annotation := ir.Annotation{Text: text(entry.Member(1)), File: text(entry.Member(2)), Line: uint32(entry.Member(3).Uint())}
+			annotation.Arguments = annotationArguments(entry)
 			g.Annotations = append(g.Annotations, annotation)
 		}
 	}
 }
 
-// dropAnnotationStrings removes the variables that are never emitted, unless code mentions them.
+// annotationArguments returns what an entry's last member points to, or nil.
+func annotationArguments(entry *ir.Value) *ir.Value {
+	const position = 4
+	if entry.Type.NumMembers() <= position || entry.Member(position).Op != ir.OpGlobal {
+		return nil
+	}
+	return entry.Member(position).Global().Init
+}
+
+// dropAnnotationStrings removes the variables that are never emitted, unless code or an annotation's arguments mention them.
 func (r *reader) dropAnnotationStrings() {
 	if !slices.ContainsFunc(r.module.Globals(), func(g *ir.Global) bool { return g.Section == metadataSection }) {
 		return
 	}
 	mentioned := map[*ir.Global]bool{}
+	for _, g := range r.module.Globals() {
+		for _, a := range g.Annotations {
+			if a.Arguments != nil {
+				a.Arguments.References(func(g *ir.Global) { mentioned[g] = true })
+			}
+		}
+	}
 	for f := range r.module.Funcs() {
 		for v := range f.Instrs() {
 			for _, arg := range v.Args() {
@@ -48,23 +65,29 @@ func (r *reader) dropAnnotationStrings() {
 }
 
 func (p *printer) annotations(m *ir.Module) {
-	holder := ir.NewModule("") // of the strings
-	variables := map[string]*ir.Global{}
+	holder := ir.NewModule("") // of the strings and the arguments
+	addressOf := func(init *ir.Value) *ir.Value {
+		g := holder.NewVar(fmt.Sprint(".annotation.", len(holder.Globals())), init.Type)
+		g.Linkage, g.Constant, g.UnnamedAddr, g.Section, g.Init = ir.Private, true, true, metadataSection, init
+		p.variable(g)
+		return g.Address()
+	}
+	addresses := map[string]*ir.Value{}
 	stringAddress := func(s string) *ir.Value {
-		if variables[s] == nil {
-			init := ir.ConstData(ir.I8, append([]byte(s), 0))
-			g := holder.NewVar(fmt.Sprint(".annotation.", len(variables)), init.Type)
-			g.Linkage, g.Constant, g.UnnamedAddr, g.Section, g.Init = ir.Private, true, true, metadataSection, init
-			p.variable(g)
-			variables[s] = g
+		if addresses[s] == nil {
+			addresses[s] = addressOf(ir.ConstData(ir.I8, append([]byte(s), 0)))
 		}
-		return variables[s].Address()
+		return addresses[s]
 	}
 	var entries []*ir.Value
 	for _, g := range m.Globals() {
 		for _, a := range g.Annotations {
+			arguments := ir.Zero(ir.Ptr)
+			if a.Arguments != nil {
+				arguments = addressOf(a.Arguments)
+			}
 			entries = append(entries, ir.ConstAggregate(ir.Struct(ir.Ptr, ir.Ptr, ir.Ptr, ir.I32, ir.Ptr),
-				g.Address(), stringAddress(a.Text), stringAddress(a.File), ir.ConstInt(ir.I32, int64(a.Line)), ir.Zero(ir.Ptr)))
+				g.Address(), stringAddress(a.Text), stringAddress(a.File), ir.ConstInt(ir.I32, int64(a.Line)), arguments))
 		}
 	}
 	p.appending(annotationsName, entries, `, section "`+metadataSection+`"`)

@@ -74,8 +74,15 @@ var expanders = map[string]struct {
 	"ubsantrap":              {1, func(e *expansion) *ir.Value { return e.Emit(ir.OpTrap, 0, ir.Void) }},
 }
 
+// maxExpandedLanes keeps one line of input from becoming a great many instructions.
+const maxExpandedLanes = 1024
+
 // expand returns what stands for the call, or nil if gocc has nothing for it.
 func (e *expansion) expand() *ir.Value {
+	isTooLong := func(arg *ir.Value) bool { return arg.Type.Len > maxExpandedLanes }
+	if e.t.Len > maxExpandedLanes || slices.ContainsFunc(e.args, isTooLong) {
+		return nil
+	}
 	var v *ir.Value
 	if row, ok := expanders[e.name]; ok && len(e.args) == row.operands {
 		v = row.expand(e)

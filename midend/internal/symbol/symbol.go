@@ -127,6 +127,11 @@ func Pinned(m *ir.Module, report func(*ir.Global)) {
 		if g.Used || len(g.Annotations) > 0 {
 			report(g)
 		}
+		for _, a := range g.Annotations {
+			if a.Arguments != nil {
+				a.Arguments.References(report)
+			}
+		}
 		if g.Func != nil && g.Func.Personality != nil {
 			report(g.Func.Personality.Global())
 		}
