@@ -25,6 +25,12 @@ type PassBuilder struct {
 	// on machine IR in SSA form, and last before the passes that spell out pseudo-instructions for the printer.
 	PreISel              pass.FunctionManager
 	PreRegAlloc, PreEmit mir.Manager
+	// RegAlloc, if set, does the work of the pass regalloc. It is given a function in SSA form, in which each
+	// operand that must be in one register names it, with a copy beside it; and for each class, the registers
+	// that it may use, the cheapest first. It must replace every virtual register by one of those or by a spill slot,
+	// and remove the phis. It may add and remove copies, and must keep the blocks and all other instructions as they are.
+	// A checker then proves that each instruction finds its operands, and stops the compile if not.
+	RegAlloc func(f *mir.Func, am *mir.Analyses, registers [][]mir.Reg)
 	// Slice, if set, runs only a part of the pipeline. One that stops early writes a .mir file in place of assembly.
 	Slice Slice
 
@@ -135,6 +141,14 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 	return passes
 }
 
+func (b *PassBuilder) allocator() mir.Pass {
+	options := regalloc.Options{Fast: !b.optimizes(), Check: b.options.CheckAllocation, Limit: b.options.RegisterLimit}
+	if b.RegAlloc != nil {
+		return regalloc.Replaced(options, b.RegAlloc)
+	}
+	return regalloc.New(options)
+}
+
 func (b *PassBuilder) machinePasses() *mir.Manager {
 	passes := new(mir.Manager)
 	passes.Add(b.target.InstructionSelector())
@@ -144,10 +158,7 @@ func (b *PassBuilder) machinePasses() *mir.Manager {
 		passes.Add(b.target.SSAOptimizations()...)
 		passes.Add(machine.DeadCode{})
 	}
-	passes.Add(
-		&b.PreRegAlloc,
-		regalloc.New(regalloc.Options{Fast: !b.optimizes(), Check: b.options.CheckAllocation}),
-	)
+	passes.Add(&b.PreRegAlloc, b.allocator())
 	passes.Add(b.target.FrameLowering()...)
 	if !b.rearranges() {
 		passes.Add(machine.FoldBranches{KeepLines: true})

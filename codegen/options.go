@@ -58,6 +58,9 @@ type Options struct {
 	IgnoreExceptions bool
 	// CheckAllocation runs the symbolic checker on each function's register allocation.
 	CheckAllocation bool
+	// RegisterLimit, unless it is 0, is how many registers of each class values may be given. It should be 4 or more.
+	// What the machine or the ABI puts in a certain register still goes there.
+	RegisterLimit int
 	// Ident names the compiler in the object's .comment section.
 	Ident string
 }

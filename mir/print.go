@@ -140,7 +140,7 @@ func (f *Func) formatOperand(o *Operand, isResult bool) string {
 		text = "undef"
 	case o.Kind == Memory:
 		text = "[" + text + "]"
-	case o.DefinesReg() && o.Reg.IsVirtual():
+	case o.DefinesReg() && o.Reg.IsVirtual() && f.Virtuals != nil:
 		v := f.Virtuals[o.Reg.Index()]
 		text += fmt.Sprintf(":%s.%d", f.Target.Classes[v.Class].Name, v.Size)
 	}
@@ -164,8 +164,10 @@ func (f *Func) formatRef(ref Ref) string {
 	if ref.IsSlot() {
 		return fmt.Sprint("slot.", -ref-1)
 	}
-	if s := f.Symbol(ref); s.Data == "" && f.findSymbol(s.Name+s.Modifier) == ref {
-		return strconv.Quote(s.Name + s.Modifier)
+	if f.Symbols != nil { // Instr.String has none
+		if s := f.Symbol(ref); s.Data == "" && f.findSymbol(s.Name+s.Modifier) == ref {
+			return strconv.Quote(s.Name + s.Modifier)
+		}
 	}
 	return fmt.Sprint("symbol.", ref-1)
 }

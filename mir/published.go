@@ -12,6 +12,7 @@ type LiveRange struct {
 	Value    Reg
 	Place    Reg // NoReg for the stack
 	From, To *Instr
+	Slot     Ref // which, if it is on the stack
 }
 
 // A Listing is the assembly of a function.

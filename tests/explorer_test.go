@@ -219,7 +219,7 @@ func seeLineDirectives(p *browser.Page) {
 }
 
 func scrollRegisters(p *browser.Page) {
-	p.Expect("spilled values are drawn", `one('.range.spilled')`)
+	p.Expect("spilled values are drawn under their slots, after the registers", `one('.range.spilled') && /^r.*slot\.0slot\.1/.test(text('.headings'))`)
 	p.Eval(`one('#view').scrollTo(100, 100)`)
 	p.Expect("the view scrolls both ways", `one('#view').scrollTop > 0 && one('#view').scrollLeft > 0`)
 	p.Expect("the headings stay", `Math.abs(box('.headings').top - box('#view').top) < 1`)

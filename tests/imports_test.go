@@ -25,7 +25,7 @@ var mayImport = map[string][]string{
 func isUnder(path, dir string) bool { return path == dir || strings.HasPrefix(path, dir+"/") }
 
 func TestImportsRunOneWay(t *testing.T) {
-	seeEverything := []string{"cmd", "tests", "midend/examples"}
+	seeEverything := []string{"cmd", "tests", "midend/examples", "codegen/examples"}
 	err := fs.WalkDir(os.DirFS(".."), ".", func(path string, _ fs.DirEntry, err error) error {
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") ||
 			slices.ContainsFunc(seeEverything, func(dir string) bool { return isUnder(path, dir) }) {

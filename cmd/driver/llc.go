@@ -71,6 +71,7 @@ func (l *llc) command() *flags.Command {
 				flags.String("-mattr=<FEATURES>", "Add to that processor's extensions and take from them, as in +avx2,-fma.", &code.Features),
 				flags.Choice("-frame-pointer=<all,none>", "Keep a frame pointer in every function, or only where one is needed.", &choice).
 					Also(func() { code.FramePointer = choice == "all" }),
+				l.registerLimitFlag(),
 				flags.Set("-function-sections", "Give each function a section of its own.", &code.FunctionSections, true),
 				flags.Set("-data-sections", "Give each variable a section of its own.", &code.DataSections, true),
 				flags.Set("-emulated-tls", "Reach thread-local variables through libgcc.", &code.EmulatedTLS, true),

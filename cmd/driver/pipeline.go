@@ -34,6 +34,7 @@ type pipelineOptions struct {
 	extensions    []extension
 	replacement   []string // pipeline text that gocc runs in place of the default
 	ignoreOptNone bool
+	registerLimit int
 	typedPointers bool
 	emitBitcode   bool // whatever the output is called
 	anonymous     bool // objects do not name the compiler
@@ -44,6 +45,11 @@ type extension struct{ point, text string }
 
 func (o *pipelineOptions) typedPointersFlag() flags.Flag {
 	return flags.Set("-typed-pointers", "Write IR with typed pointers, for LLVM 14 and older.", &o.typedPointers, true)
+}
+
+func (o *pipelineOptions) registerLimitFlag() flags.Flag {
+	const fewest = 4 // a division takes two for itself, and its operand's address two more
+	return flags.Int("-stress-regalloc=<N>", "Give values only N registers of each class, half of them callee-saved if there are such.", &o.registerLimit, fewest)
 }
 
 // irSuffix ends the name of an IR file that the user has not named.
@@ -78,7 +84,7 @@ func (o *pipelineOptions) parseForwarded(args []string) error {
 	passes := flags.List("-passes=<PIPELINE>", "", &o.replacement)
 	c := flags.Command{
 		AnyDashes: true,
-		Sections:  []flags.Section{{Flags: slices.Concat(o.watch.Flags(), o.extensionFlags(), []flags.Flag{passes})}},
+		Sections:  []flags.Section{{Flags: slices.Concat(o.watch.Flags(), o.extensionFlags(), []flags.Flag{passes, o.registerLimitFlag()})}},
 		Operand:   func(arg string) error { return fmt.Errorf("'%s' is not a flag", arg) },
 	}
 	for _, p := range o.plugins {
@@ -240,7 +246,7 @@ func (c *compilation) optimize(pb *midend.PassBuilder, pipeline pass.ModulePass,
 
 // codeGenBuilder returns a builder of the back end, with the plugins' passes.
 func (o *pipelineOptions) codeGenBuilder(options codegen.Options) *codegen.PassBuilder {
-	options.CheckAllocation = o.watch.VerifyEach
+	options.CheckAllocation, options.RegisterLimit = o.watch.VerifyEach, o.registerLimit
 	if !o.anonymous {
 		options.Ident = "gocc " + version
 	}

@@ -28,11 +28,11 @@ func (fn *function) allocation(f *mir.Func, ranges mir.Allocation) *allocation {
 	}
 	shown := &allocation{Code: fn.snapshotMachine(f), Ranges: []liveRange{}}
 	for _, live := range ranges {
-		place := ""
-		if live.Place != mir.NoReg {
-			place = f.Target.Regs[live.Place]
+		place := f.Target.Regs[live.Place]
+		if live.Place == mir.NoReg {
+			place = fmt.Sprint("slot.", -live.Slot-1) // as machine IR names it
 		}
-		shown.Ranges = append(shown.Ranges, liveRange{f.FormatReg(live.Value), place, numbers[live.From], numbers[live.To]})
+		shown.Ranges = append(shown.Ranges, liveRange{f.FormatReg(live.Value), place, live.Place == mir.NoReg, numbers[live.From], numbers[live.To]})
 	}
 	return shown
 }

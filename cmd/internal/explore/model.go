@@ -120,8 +120,9 @@ type codeLine struct {
 
 // A liveRange is a stretch of instructions, counted through the function, for which a virtual register stays in one place.
 type liveRange struct {
-	Value string `json:"value"`
-	Place string `json:"place"` // a register, or "" for the stack
-	From  int    `json:"from"`
-	To    int    `json:"to"`
+	Value     string `json:"value"`
+	Place     string `json:"place"` // a register or a slot
+	IsSpilled bool   `json:"spilled,omitempty"`
+	From      int    `json:"from"`
+	To        int    `json:"to"`
 }

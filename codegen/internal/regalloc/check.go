@@ -26,6 +26,8 @@ type event struct {
 	// For an original copy, which has been done by this point, to is its destination.
 	to     *cell
 	erased bool
+	// anywhere marks a copy whose destination is not known.
+	anywhere bool
 }
 
 // A cell is a register or a slot.
@@ -168,6 +170,8 @@ func (c *checker) step(s state, in *mir.Instr, events []event) (err error) {
 	for _, e := range events {
 		switch {
 		case e.erased:
+		case e.anywhere:
+			s.rename(&e.original)
 		case e.to != nil:
 			to, from := e.original.Ops[0].Reg, e.original.Ops[1].Reg
 			if !slices.Contains(s[*e.to], from) {

@@ -18,7 +18,7 @@ func (a *allocator) allocation() any {
 				case open && ranges[last].Place == place.reg:
 					ranges[last].To = in
 				default:
-					ranges = append(ranges, mir.LiveRange{Value: mir.VirtualReg(i), Place: place.reg, From: in, To: in})
+					ranges = append(ranges, mir.LiveRange{Value: mir.VirtualReg(i), Place: place.reg, Slot: place.slot, From: in, To: in})
 				}
 				open = place.constant == nil
 			}

@@ -29,6 +29,8 @@ type Options struct {
 	Fast bool
 	// Check runs the symbolic checker on each result.
 	Check bool
+	// Limit is the most registers of each class that values may be given, or 0 for all.
+	Limit int
 }
 
 // New returns the pass regalloc.
@@ -118,7 +120,7 @@ func (a *allocator) start(f *mir.Func, options Options) {
 		if f.Frame.Pointer {
 			set &^= mir.SetOf(f.Target.FramePointer)
 		}
-		a.allowed = append(a.allowed, set)
+		a.allowed = append(a.allowed, options.limited(set, &class, f.Target))
 	}
 	a.touched = ^f.Target.CalleeSaved
 }

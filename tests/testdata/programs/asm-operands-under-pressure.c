@@ -41,3 +41,4 @@ int main(void) {
     printf("%ld %d %ld\n", many_tied(10), same_input(3), clobbers_all(20, 2.5));
     printf("%d %d %d\n", wide_into_narrow(0x500000003), jumps(4), jumps(-4));
 }
+// needs every register

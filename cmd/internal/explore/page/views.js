@@ -118,27 +118,26 @@ function sourceView(fn, {after}) {
 function registersView(fn) {
   const allocation = fn.steps.find(s => s.allocation)?.allocation;
   if (!allocation) return note('This function did not reach the register allocator.');
-  const ROW = 20, LANE = 38;
+  const ROW = 20, LANE = 44;
   const lines = linesOf(allocation.code).slice(1), rowOf = lines.flatMap((line, i) => line.block ? [] : [i]);
   const values = [...new Set(allocation.ranges.map(r => r.value))];
-  const laneOf = r => r.place || r.value;
-  const lanes = [...new Set(allocation.ranges.toSorted((a, b) => !a.place - !b.place || a.place.localeCompare(b.place, 'en', {numeric: true})).map(laneOf))];
+  const lanes = [...new Set(allocation.ranges.toSorted((a, b) => !b.spilled - !a.spilled || a.place.localeCompare(b.place, 'en', {numeric: true})).map(r => r.place))];
   const height = lines.length * ROW, x = lane => (lanes.indexOf(lane) + 0.5) * LANE;
   const bars = allocation.ranges.map(r => {
     const y = (rowOf[r.from] + 0.55) * ROW;
     return svg('g', {style: `--hue: ${values.indexOf(r.value) * 67 % 360}`},
-      svg('title', {}, `${r.value} ${r.place ? 'in ' + r.place : 'on the stack'}`),
+      svg('title', {}, `${r.value} in ${r.place}`),
       svg('rect', {
-        class: r.place ? 'range' : 'range spilled', x: x(laneOf(r)) - 14, y, width: 28, rx: 4,
+        class: r.spilled ? 'range spilled' : 'range', x: x(r.place) - 14, y, width: 28, rx: 4,
         height: Math.max((rowOf[r.to] - rowOf[r.from] - 0.1) * ROW, 6),
       }),
-      r.to > r.from && svg('text', {x: x(laneOf(r)), y: y + 12, 'text-anchor': 'middle', style: 'font-size: 9px; fill: black'}, r.value));
+      r.to > r.from && svg('text', {x: x(r.place), y: y + 12, 'text-anchor': 'middle', style: 'font-size: 9px; fill: black'}, r.value));
   });
   const width = lanes.length * LANE;
   return html('div', {class: 'ranges'},
-    html('div', {class: 'corner'}, 'Dashed bars are on the stack, under the name of their value.'),
+    html('div', {class: 'corner'}, 'Dashed bars are in stack slots.'),
     svg('svg', {class: 'headings', width, height: 26}, lanes.map(lane =>
-      svg('text', {x: x(lane), y: 18, 'text-anchor': 'middle', class: 'faint'}, values.includes(lane) ? `[${lane}]` : lane))),
+      svg('text', {x: x(lane), y: 18, 'text-anchor': 'middle', class: 'faint'}, lane))),
     html('div', {class: 'code'}, chunks(lines, row)),
     svg('svg', {width, height}, lanes.map(lane => svg('line', {class: 'lane', x1: x(lane), x2: x(lane), y1: 0, y2: height})), bars));
 }
