@@ -21,6 +21,8 @@ type Options struct {
 	Output io.Writer
 	// These take passes out of the default pipelines.
 	NoInline, NoUnroll, NoLoopVectorize, NoSLPVectorize bool
+	// Multiversion adds the pass that compiles some functions a second time, for wider vectors.
+	Multiversion bool
 }
 
 // A PassBuilder makes pipelines. Register everything before building one.

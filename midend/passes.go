@@ -36,6 +36,7 @@ func (pb *PassBuilder) registerBuiltins() {
 		func(n int) pass.ModulePass { return ipo.Specialize{Threshold: n} })
 	Register(pb, ipo.GlobalOpt{}, "Makes unwritten static variables constant, and drops writes to unread ones")
 	Register(pb, ipo.DeadArgElim{}, "Removes unused parameters and results of static functions")
+	Register(pb, pb.multiversion(), "Compiles functions with vector loops a second time for wider vectors, to be chosen when the program runs")
 	Register(pb, ipo.PartialInline{}, "Copies to its callers the test by which a function often returns at once")
 	Register(pb, ipo.MergeFunctions{}, "Keeps one of each set of identical functions")
 	Register(pb, poolalloc.Pass{Heuristic: poolalloc.Collections{}}, "Gives each data structure on the heap a pool of its own")

@@ -15,6 +15,7 @@ import (
 	"gocc/ir/diag"
 	"gocc/ir/pass"
 	"gocc/ir/text"
+	"gocc/midend/analysis"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files and docs/passes.md")
@@ -51,11 +52,20 @@ func parse(t testing.TB, path string) *ir.Module {
 	return m
 }
 
+// A versionedTarget is the generic one, on which a function may have a second version.
+type versionedTarget struct{ analysis.GenericTarget }
+
+func (t versionedTarget) Wider(f *ir.Func) (analysis.MachineTarget, ir.StringAttrs) {
+	return analysis.TargetFor(t, f), f.Attrs.Strings.With("target-features", "+wide")
+}
+
+func (versionedTarget) TestWider(*ir.Builder) *ir.Value { return ir.ConstBool(true) }
+
 // optimize runs a pipeline on m, and returns what it printed.
 func optimize(t testing.TB, m *ir.Module, pipeline string, jobs int) string {
 	t.Helper()
 	var printed strings.Builder
-	passes, err := NewPassBuilder(Options{Output: &printed}).ParsePipeline(pipeline + ",verify")
+	passes, err := NewPassBuilder(Options{Target: versionedTarget{}, Output: &printed}).ParsePipeline(pipeline + ",verify")
 	if err == nil {
 		err = pass.Run(passes, m, pass.Config{Jobs: jobs})
 	}

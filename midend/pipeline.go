@@ -112,7 +112,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 		pass.ForEachComponent(ipo.FunctionAttrs{}),
 		pb.OptimizerEarly.passes(level),
 		symbol.Globals.RequirePass(),
-		pass.ForEachFunction(pb.optimization(level), mentions),
+		pb.optimization(level, mentions),
 		onlyIf(level == Os, pass.ModulePass(ipo.MergeFunctions{})),
 		pb.OptimizerLast.passes(level),
 		ipo.GlobalDCE{},
@@ -185,8 +185,27 @@ func (pb *PassBuilder) followUp(level Level, p pass.FunctionPass) pass.FunctionP
 }
 
 // optimization is run once on each function that is left. It makes code quicker, but harder to reason about.
-func (pb *PassBuilder) optimization(level Level) pass.FunctionPass {
-	aa, target, forSpeed := pb.Aliases, pb.options.Target, level == O2 || level == O3
+func (pb *PassBuilder) optimization(level Level, last pass.FunctionPass) pass.ModulePass {
+	if !pb.options.Multiversion || pb.options.NoLoopVectorize || !level.isForSpeed() {
+		return pass.ForEachFunction(pb.loopPreparation(level), pb.vectorization(level), last)
+	}
+	// A twin is made of loops that are ready to be vectorized, since only those show whether one is worth having.
+	versions := pb.multiversion()
+	return modulePasses(
+		pass.ForEachFunction(pb.loopPreparation(level), versions.Survey()),
+		versions,
+		pass.ForEachFunction(pb.vectorization(level), last),
+	)
+}
+
+func (l Level) isForSpeed() bool { return l == O2 || l == O3 }
+
+func (pb *PassBuilder) multiversion() ipo.Multiversion {
+	return ipo.NewMultiversion(pb.options.Target, vectorize.Loop{Aliases: pb.Aliases}.GainsFrom)
+}
+
+func (pb *PassBuilder) loopPreparation(level Level) pass.FunctionPass {
+	aa, forSpeed := pb.Aliases, level.isForSpeed()
 	return functionPasses(
 		scalar.LowerConstantIntrinsics{},
 		scalar.Reassociate{},
@@ -195,6 +214,12 @@ func (pb *PassBuilder) optimization(level Level) pass.FunctionPass {
 		// Interchange leaves in its inner loop what was outside, and counters that the vectorizer would rather have as phis.
 		onlyIf(forSpeed, ifChanged(nest.Interchange{Aliases: aa}, pb.peephole(level), loop.ForEach(loop.LICM{Aliases: aa}, loop.IndVars{}))),
 		onlyIf(forSpeed && !pb.options.NoUnroll, pass.FunctionPass(nest.Jam{Aliases: aa, Threshold: level.thresholds().jam})),
+	)
+}
+
+func (pb *PassBuilder) vectorization(level Level) pass.FunctionPass {
+	aa, target, forSpeed := pb.Aliases, pb.options.Target, level.isForSpeed()
+	return functionPasses(
 		pb.VectorizerStart.passes(level),
 		onlyIf(forSpeed && !pb.options.NoLoopVectorize, pass.FunctionPass(vectorize.Loop{Aliases: aa, Target: target})),
 		onlyIf(forSpeed && !pb.options.NoUnroll, pass.FunctionPass(loop.Unroll{})),

@@ -211,6 +211,7 @@ func (o *ccOptions) passFlags() []flags.Flag {
 		flags.Toggle("-fno-inline", "Inline only what must be inlined.", &p.midend.NoInline, true),
 		flags.Toggle("-fno-inline-functions", "", &p.midend.NoInline, true),
 		flags.Toggle("-fno-unroll-loops", "Do not unroll loops.", &p.midend.NoUnroll, true),
+		flags.Toggle("-fno-multiversion", "Do not compile vectorized functions a second time for AVX2, to be chosen when the program runs.", &p.midend.Multiversion, false),
 		flags.Toggle("-fno-vectorize", "Do not vectorize loops.", &p.midend.NoLoopVectorize, true),
 		flags.Toggle("-fno-tree-vectorize", "", &p.midend.NoLoopVectorize, true),
 		flags.Toggle("-fno-slp-vectorize", "Do not vectorize straight-line code.", &p.midend.NoSLPVectorize, true),

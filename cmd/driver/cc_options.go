@@ -18,6 +18,7 @@ import (
 	"gocc/codegen"
 	"gocc/frontend"
 	"gocc/ir/diag"
+	"gocc/midend"
 	"gocc/runtime/include"
 )
 
@@ -109,6 +110,7 @@ type ccOptions struct {
 
 func newCCOptions() *ccOptions {
 	return &ccOptions{
+		pipeline:   pipelineOptions{midend: midend.Options{Multiversion: true}},
 		jobs:       runtime.GOMAXPROCS(0),
 		frontend:   frontend.Options{PIC: true, PIE: true},
 		color:      wantsColor(),

@@ -6,9 +6,12 @@ import (
 	"gocc/ir"
 )
 
-// canTwin reports whether another function with f's body would do just what f does.
-func canTwin(f *ir.Func) bool {
-	if !isExact(f) || f.Type.Variadic || f.Has(ir.ReturnsTwice|ir.NoInline) || f.Comdat != "" {
+// canTwin reports whether f's callers may be given another function with its body.
+func canTwin(f *ir.Func) bool { return !f.Has(ir.NoInline) && canCopy(f) }
+
+// canCopy reports whether another function with f's body would do just what f does.
+func canCopy(f *ir.Func) bool {
+	if !isExact(f) || f.Type.Variadic || f.Has(ir.ReturnsTwice) || f.Comdat != "" {
 		return false
 	}
 	// The twin would copy such an argument a second time.
