@@ -19,7 +19,7 @@ type Piece struct {
 //
 //   - Before it makes an instruction compute another value, it calls [Value.Unbind].
 //   - If it does the work of some blocks elsewhere, other than by cloning them, it calls [Block.Forget].
-//   - If it leaves out a write to memory, it calls [Value.NoteOmitted].
+//   - If it leaves out a write to memory, or does it in another statement, it calls [Value.NoteOmitted].
 type Binding struct {
 	Piece
 	// Formula is nil if the piece is optimized out. It must not be modified.
@@ -98,6 +98,9 @@ func (b *Block) adoptBindings(v, pos *Value) {
 
 func (b *Block) newBinding(piece Piece, formula Formula) bindingList {
 	b.Func.hasBindings = true
+	if b.Func.hasLostTrack() {
+		formula = nil
+	}
 	binding := &Binding{Piece: piece, Formula: formula, block: b}
 	for _, term := range formula {
 		binding.watch(term.Value)
@@ -219,7 +222,8 @@ func (v *Value) unbindUsers(depth int) {
 
 // Forget makes each piece that is bound in blocks optimized out at the start of b.
 func (b *Block) Forget(blocks ...*Block) {
-	if !b.Func.hasBindings {
+	f := b.Func
+	if !f.hasBindings || f.hasLostTrack() {
 		return
 	}
 	var pieces []Piece
@@ -237,17 +241,61 @@ func (b *Block) Forget(blocks ...*Block) {
 	for _, piece := range slices.Backward(pieces) {
 		b.BindFirst(piece, nil)
 	}
+	f.forgotten += len(pieces)
+	if f.hasLostTrack() {
+		f.loseTrack()
+	}
 }
 
-// NoteOmitted says that the write v, to the object at base, will not be done here. A variable that
-// lives there is optimized out until the program shows that its memory is up to date.
-func (v *Value) NoteOmitted(base *Value) {
-	if base.IsConst() {
+// maxForgotten bounds the bindings that Forget adds to one function. They can come to the square of its size.
+const maxForgotten = 1 << 17
+
+func (f *Func) hasLostTrack() bool { return f.forgotten > maxForgotten }
+
+// loseTrack leaves every binding without a value, as all new ones will be. Then there is nothing more to forget.
+func (f *Func) loseTrack() {
+	for v := range f.Instrs() {
+		for binding := range v.Bindings() {
+			binding.Formula = nil
+		}
+	}
+}
+
+// handOn makes what b binds optimized out at the start of its only successor. It is Forget for a block that is about
+// to go, and moves the bindings themselves: along a chain of such blocks, copies would add up to their square.
+func (b *Block) handOn() {
+	var list bindingList
+	for v := b.first; v != nil; v = v.next {
+		list = concat(list, v.takeBindings())
+	}
+	succ := b.succs[0]
+	for binding := list.first; binding != nil; binding = binding.next {
+		binding.Formula, binding.block = nil, succ
+	}
+	succ.prependBindings(list, succ.Start())
+}
+
+// NoteOmitted says that the memory which the write v changes will not be as the source has it from at on: the write is left out,
+// or done at another time. A local variable that lives there is optimized out until the program shows that its memory is up to date.
+func (v *Value) NoteOmitted(at *Value) {
+	records := v.block.Func.DebugRecords
+	if len(records) == 0 {
 		return
 	}
-	for _, record := range v.block.Func.DebugRecords {
-		if record.Address == base && !record.Indirect {
-			Before(v).Bind(record.Piece(), nil)
+	const mostSteps = 16
+	sources := []*Value{v.Pointer()}
+	for i := 0; i < len(sources) && i < mostSteps; i++ {
+		switch p := sources[i]; p.Op {
+		case OpGEP:
+			sources = append(sources, p.Arg(0))
+		case OpSelect, OpPhi:
+			sources = p.AppendArgs(sources)
+		case OpAlloca, OpParam:
+			for _, record := range records {
+				if record.Address == p && !record.Indirect {
+					Before(at).Bind(record.Piece(), nil)
+				}
+			}
 		}
 	}
 }

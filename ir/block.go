@@ -141,7 +141,11 @@ func (b *Block) MoveAfter(pos *Block) {
 // The variables that it gave values to are optimized out in its successors.
 func (b *Block) Erase() {
 	for _, succ := range b.succs {
-		if succ != b && !succ.erased {
+		switch {
+		case succ == b || succ.erased || !b.Func.hasBindings:
+		case len(b.succs) == 1:
+			b.handOn()
+		default:
 			succ.Forget(b)
 		}
 	}

@@ -109,6 +109,9 @@ func (c *Cloner) Clone(blocks []*Block, pos *Block) {
 }
 
 func (c *Cloner) cloneFormula(from, to *Binding) {
+	if to.block.Func.hasLostTrack() {
+		return
+	}
 	withinFunction := from.block.Func == to.block.Func
 	to.Formula = from.Formula.Map(func(v *Value) *Value {
 		if withinFunction {

@@ -54,7 +54,22 @@ func Link(name string, modules ...*Module) (*Module, error) {
 		}
 		linked.Unit = cmp.Or(linked.Unit, m.Unit)
 	}
+	linked.distrustNoUnwind()
 	return linked, r.module(linked)
+}
+
+// distrustNoUnwind drops that attribute if any function has landing pads. C that is compiled without -fexceptions
+// has it on every function, yet lets exceptions and the end of a thread through; linked in, it must not
+// take away the cleanups of its callers. The pipeline infers the attribute again where it is true.
+func (m *Module) distrustNoUnwind() {
+	if !slices.ContainsFunc(m.globals, func(g *Global) bool { return g.Func != nil && g.Func.Personality != nil }) {
+		return
+	}
+	for _, g := range m.globals {
+		if g.Func != nil {
+			g.Func.Attrs.Func &^= NoUnwind
+		}
+	}
 }
 
 // How strongly a symbol claims its name.

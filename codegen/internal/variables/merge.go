@@ -44,8 +44,9 @@ type merger struct {
 
 // statesOnEntry returns, by block ID, the pieces that are in scope in a block and known at its start.
 func statesOnEntry(f *ir.Func, dom *analysis.Dominators, pieces []ir.Piece, events [][]event) [][]Change {
-	const budgetPerValue, leastBudget = 1000, 1 << 16
+	const budgetPerValue, leastBudget = 200, 1 << 16
 	order := dom.Order
+	const stateCost = 8 // it is kept, and looked at again for the machine code
 	m := merger{dom: dom, facts: make([]blockFacts, f.NumBlocks()), budget: leastBudget + budgetPerValue*f.NumValues()}
 	eventsOf := make([][]*event, len(pieces))
 	for i, b := range order {
@@ -62,9 +63,11 @@ func statesOnEntry(f *ir.Func, dom *analysis.Dominators, pieces []ir.Piece, even
 		if !m.solve(eventsOf[n], wanted) {
 			break
 		}
+		m.budget -= len(wanted)
 		for _, b := range wanted {
 			if state := m.stateAtStart(b); state.AtHome || state.Formula != nil {
 				onEntry[b.ID] = append(onEntry[b.ID], Change{int32(n), state})
+				m.budget -= stateCost
 			}
 		}
 	}
@@ -111,7 +114,7 @@ func (m *merger) solve(events []*event, wanted []*ir.Block) bool {
 		}
 	}
 	if top == nil {
-		return true
+		return m.budget > 0
 	}
 	m.findRegion(wanted, top)
 	for changed := true; changed && m.budget > 0; {

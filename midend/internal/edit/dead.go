@@ -46,3 +46,11 @@ func SetArg(v *ir.Value, i int, arg *ir.Value) {
 	v.SetArg(i, arg)
 	EraseIfDead(old)
 }
+
+// EraseMerged is like [Erase] for a write that has become part of a larger one, at loc.
+func EraseMerged(write *ir.Value, loc ir.Loc) {
+	if write.Loc.Line != loc.Line {
+		write.NoteOmitted(write)
+	}
+	Erase(write)
+}

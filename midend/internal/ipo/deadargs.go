@@ -58,8 +58,9 @@ func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool 
 		return false // that call needs the two signatures to be the same
 	}
 	am.Function(f).Invalidate(pass.Preserve(analysis.CFG))
+	// The attributes that are only carried may speak of the parameters or the result, so they go.
 	trim := func(attrs ir.Attributes) ir.Attributes {
-		trimmed := ir.Attributes{Func: attrs.Func, Memory: attrs.Memory, Convention: attrs.Convention, Strings: attrs.Strings, Others: attrs.Others}
+		trimmed := ir.Attributes{Func: attrs.Func, Memory: attrs.Memory, Convention: attrs.Convention, Strings: attrs.Strings}
 		if result != ir.Void {
 			trimmed.Result = attrs.Result
 		}
@@ -73,6 +74,7 @@ func trimSignature(f *ir.Func, calls []*ir.Value, am *pass.ModuleAnalyses) bool 
 	dropsResult := result != f.Type.Result
 	f.SetSignature(ir.FuncType(result, types, false))
 	f.Attrs = trim(f.Attrs)
+	f.Metadata = slices.DeleteFunc(f.Metadata, func(a ir.Attachment) bool { return a.Name == "callback" }) // which numbers the parameters
 	for i, param := range kept {
 		f.Params[i].Name = param.Name
 		param.ReplaceUses(f.Params[i])

@@ -46,7 +46,7 @@ func (PartialInline) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 		if !found || calls[f] == nil {
 			continue
 		}
-		for _, call := range exit.worthwhile(calls[f], am.Function(f)) {
+		for _, call := range slices.Backward(exit.worthwhile(calls[f], am.Function(f))) { // so that no split moves an instruction twice
 			am.Publish(func() any {
 				return pass.Remark{Loc: call.Loc, Message: fmt.Sprintf("the early return of '%s' inlined into '%s'", f.Name(), call.Block().Func.Name())}
 			})

@@ -95,6 +95,7 @@ func (s *idiomSearch) replace(store *ir.Value) bool {
 	} else {
 		b.Copy(op, destination, store.Align(), edit.ExpandAt(b, source, lowest, ir.Ptr), x.Align(), bytes)
 	}
+	store.NoteOmitted(s.loop.Preheader().Terminator())
 	edit.Erase(store)
 	return true
 }

@@ -200,7 +200,7 @@ func (m *motion) promote(group []*ir.Value) {
 	for _, v := range group {
 		if v.Op == ir.OpStore {
 			copies[v].Replace(copies[v].Arg(0))
-			v.NoteOmitted(analysis.UnderlyingObject(p))
+			v.NoteOmitted(v)
 		}
 		v.Erase()
 	}

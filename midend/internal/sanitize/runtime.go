@@ -16,6 +16,14 @@ const rarely = 1 << 20
 func i32(n int64) *ir.Value { return ir.ConstInt(ir.I32, n) }
 func i64(n int64) *ir.Value { return ir.ConstInt(ir.I64, n) }
 
+// declare returns the address of a routine, which it adds to m if need be.
+func declare(m *ir.Module, name string, signature *ir.Type) *ir.Value {
+	if g := m.Lookup(name); g != nil {
+		return g.Address()
+	}
+	return m.NewFunc(name, signature).Address()
+}
+
 // call calls a routine of the runtime, whose type is that of its operands.
 func call(b *ir.Builder, name string, result *ir.Type, args ...*ir.Value) *ir.Value {
 	params, attrs := make([]*ir.Type, len(args)), ir.Attributes{Func: ir.NoUnwind | ir.NoBuiltin | ir.NoMerge}
@@ -25,12 +33,8 @@ func call(b *ir.Builder, name string, result *ir.Type, args ...*ir.Value) *ir.Va
 			attrs = attrs.WithParam(i, ir.ParamAttrs{Flags: ir.ZeroExt})
 		}
 	}
-	m, signature := b.Block().Func.Module(), ir.FuncType(result, params, false)
-	callee := m.Lookup(name)
-	if callee == nil {
-		callee = &m.NewFunc(name, signature).Global
-	}
-	v := b.Call(signature, callee.Address(), args...)
+	signature := ir.FuncType(result, params, false)
+	v := b.Call(signature, declare(b.Block().Func.Module(), name, signature), args...)
 	v.SetCallAttrs(attrs)
 	v.Flags |= ir.NoTail // the runtime finds the line by the return address
 	return v

@@ -112,10 +112,31 @@ func watch(a access) {
 
 // announceFrame keeps up the runtime's own record of the call stack, from which it tells where an earlier access was.
 func announceFrame(f *ir.Func) {
+	catchOnTheWayOut(f)
 	b := ir.Before(afterSlots(f))
 	b.Loc = f.Loc
 	call(b, "__tsan_func_entry", ir.Void, b.Emit(ir.OpReturnAddress, 0, ir.Ptr, i32(0)))
 	for _, exit := range exits(f) {
 		call(ir.Before(exit), "__tsan_func_exit", ir.Void)
 	}
+}
+
+// catchOnTheWayOut gives each call that may throw a landing pad that only resumes, so that exceptions too leave f by an exit.
+func catchOnTheWayOut(f *ir.Func) {
+	calls := slices.DeleteFunc(slices.Collect(f.Instrs()), func(v *ir.Value) bool {
+		return v.Op != ir.OpCall || !v.MayUnwind() || v.Has(ir.MustTail)
+	})
+	if len(calls) == 0 {
+		return
+	}
+	if f.Personality == nil {
+		f.Personality = declare(f.Module(), "__gcc_personality_v0", ir.FuncType(ir.I32, nil, true))
+	}
+	pad := ir.AtEnd(f.NewBlock("unwind"))
+	pad.Loc = ir.Loc{Scope: f.Loc.Scope}
+	pad.Emit(ir.OpResume, 0, ir.Void, pad.Emit(ir.OpLandingPad, 0, ir.Struct(ir.Ptr, ir.I32)))
+	for _, v := range slices.Backward(calls) {
+		v.ToInvoke(pad.Block())
+	}
+	f.SeparateInvokes()
 }

@@ -35,7 +35,7 @@ func (p DSE) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	for _, b := range s.dom.Order {
 		for v := range b.Instrs() {
 			if isPlainWrite(v) && s.isDead(v) {
-				v.NoteOmitted(s.object)
+				v.NoteOmitted(v)
 				edit.Erase(v)
 				erased++
 			}

@@ -223,9 +223,10 @@ func mergeRun(run []filling, base, pattern, before *ir.Value) (made int) {
 		}
 		if n >= minMemsetStores {
 			b := ir.Before(before)
+			b.Loc = run[0].write.Loc
 			b.Memset(b.PtrAdd(0, base, whole.start), run[0].write.Align(), pattern, ir.ConstInt(ir.I64, whole.size()))
 			for _, f := range run[:n] {
-				f.write.Erase()
+				edit.EraseMerged(f.write, b.Loc)
 			}
 			made++
 		}

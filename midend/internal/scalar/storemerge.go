@@ -81,7 +81,7 @@ func mergeWord(stores []filling, t *ir.Type, before *ir.Value) bool {
 	}
 	b.Store(word, first.Pointer(), first.Align())
 	for _, s := range stores {
-		edit.Erase(s.write)
+		edit.EraseMerged(s.write, b.Loc)
 	}
 	return true
 }

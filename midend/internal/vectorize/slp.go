@@ -124,7 +124,7 @@ func (s *packer) packRun(stores []*ir.Value) bool {
 	b.Store(root.emit(b, t), stores[0].Pointer(), stores[0].Align()).SetAliasTag(edit.CommonTag(stores))
 	s.report(last, len(stores))
 	for _, store := range stores {
-		edit.Erase(store)
+		edit.EraseMerged(store, b.Loc)
 	}
 	return true
 }

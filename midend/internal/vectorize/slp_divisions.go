@@ -19,6 +19,8 @@ const (
 	maxDivisions = 32
 	// maxSumLength bounds the way from a quotient to the end of its sum.
 	maxSumLength = 16
+	// leastPackedBits is the narrowest register. In one with lanes to spare, those would divide 0 by 0, and raise an exception.
+	leastPackedBits = 128
 )
 
 func (s *packer) packDivisions(b *ir.Block) {
@@ -33,7 +35,7 @@ func (s *packer) packDivisions(b *ir.Block) {
 		last := slow[len(slow)-1]
 		end := endOfSum(last)
 		alike := slices.DeleteFunc(slices.Clone(slow), func(v *ir.Value) bool { return !v.SameOperation(last) || endOfSum(v) != end })
-		for lanes := min(floorPowerOfTwo(len(alike)), s.target.VectorBits()/last.Type.Bits); lanes > 1; lanes /= 2 {
+		for lanes := min(floorPowerOfTwo(len(alike)), s.target.VectorBits()/last.Type.Bits); lanes*last.Type.Bits >= leastPackedBits; lanes /= 2 {
 			if s.packTerms(alike[len(alike)-lanes:]) {
 				break
 			}
