@@ -172,6 +172,23 @@ func (s *Sources) Position(p Pos) Position {
 	return Position{mark.name, line + 1 + mark.delta, int(offset-f.lineStarts[line]) + 1}
 }
 
+// Indentation returns how far to the right p's site appears, with a tab stop at every eighth column.
+func (s *Sources) Indentation(p Pos) (width int) {
+	const tabStop = 8
+	p = s.Site(p)
+	f := s.fileOf(p)
+	offset := uint32(p - f.base)
+	line := f.lineOf(offset)
+	for _, c := range f.text[f.lineStarts[line]:offset] {
+		if c == '\t' {
+			width += tabStop - width%tabStop
+		} else {
+			width++
+		}
+	}
+	return width
+}
+
 // InSystemHeader reports whether the token at p was written in a system
 // header, which includes the body of a macro defined there.
 func (s *Sources) InSystemHeader(p Pos) bool {

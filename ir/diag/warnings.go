@@ -120,6 +120,8 @@ var warnings = map[string]warning{
 	"incompatible-pointer-types-discards-qualifiers": {group: "discarded-qualifiers", inMacros: true, isViolation: true},
 	"int-conversion":                                 {inMacros: true, isViolation: true},
 	"int-to-pointer-cast":                            {},
+	"int-to-void-pointer-cast":                       {group: "int-to-pointer-cast"},
+	"void-pointer-to-int-cast":                       {group: "pointer-to-int-cast"},
 	"integer-overflow":                               {group: "overflow"},
 	"literal-range":                                  {group: "overflow"},
 	"logical-op-parentheses":                         {level: inAll, group: "parentheses"},

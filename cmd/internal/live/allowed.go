@@ -50,7 +50,7 @@ func allowedFlags(list *[]string) []flags.Flag {
 		joined("-std=<NAME> | -ffp-contract=<WHEN> | -fsanitize=<CHECKS>", "The standard, fused arithmetic and the sanitizers.", "="),
 		toggles("wrapv trapv strict-aliasing strict-overflow builtin signed-char unsigned-char short-enums openmp-simd", "The language."),
 		toggles("fast-math math-errno associative-math reciprocal-math finite-math-only signed-zeros rounding-math", "Floating point."),
-		toggles("inline unroll-loops vectorize slp-vectorize optimize-sibling-calls", "Passes."),
+		toggles("inline unroll-loops vectorize slp-vectorize multiversion optimize-sibling-calls", "Passes."),
 		toggles("PIC PIE pic pie plt omit-frame-pointer jump-tables stack-protector stack-clash-protection", "Code generation."),
 		joined("-fstack-protector-strong | -fstack-protector-all | -fcf-protection | -ffreestanding", "More of the same.", ""),
 		joined("-march=<CPU> | -mtune=<CPU> | -mprefer-vector-width=<BITS>", "The processor.", "="),

@@ -129,7 +129,7 @@ func (c *Checker) BeginFunction(specs *ast.Specifiers, d *ast.Declarator) bool {
 		c.rep.Warnf(d.Pos, "missing-prototypes", "no previous prototype for function '%s'", c.spell(d.Name))
 	}
 	body := &ast.Body{Type: t, Params: params.Objects, Bounds: params.Bounds, Float: c.floatMode}
-	if len(params.Objects) > 0 && previous != nil && previous.Kind == ast.Function && !previous.Is(ast.Implicit) && !previous.Type.Sig.Prototype {
+	if len(params.Objects) > 0 && previous != nil && previous.Kind == ast.Function && !previous.Is(ast.Implicit) && !previous.Type.Sig.Prototype && c.IsDeclared(d.Name) {
 		c.rep.Warnf(previous.Pos, "deprecated-non-prototype", "in C23 this declares that '%s' has no parameters, but its definition has", previous.Name)
 	}
 	if len(params.Names) > 0 {

@@ -193,10 +193,12 @@ func (c *Checker) scalarCastable(n ast.Node, x ast.Expr) bool {
 	case !to.IsInteger() && !from.IsInteger():
 		return false
 	case ast.IsConstant(x) || to.Kind == types.Bool || from.Kind == types.Bool:
-	case from.Size() < to.Size() && to.Kind == types.Pointer:
-		c.rep.Warnf(n.Pos, "int-to-pointer-cast", "cast to %s from smaller integer type %s", to.Quoted(), from.Quoted()).Range(n.First, n.Last)
+	case from.Size() < to.Size() && to.Kind == types.Pointer && from.Enum == nil:
+		name := map[bool]string{false: "int-to-pointer-cast", true: "int-to-void-pointer-cast"}[to.Elem.Kind == types.Void]
+		c.rep.Warnf(n.Pos, name, "cast to %s from smaller integer type %s", to.Quoted(), from.Quoted()).Range(n.First, n.Last)
 	case to.Size() < from.Size() && from.Kind == types.Pointer:
-		c.rep.Warnf(n.Pos, "pointer-to-int-cast", "cast to smaller integer type %s from %s", to.Quoted(), from.Quoted()).Range(n.First, n.Last)
+		name := map[bool]string{false: "pointer-to-int-cast", true: "void-pointer-to-int-cast"}[from.Elem.Kind == types.Void]
+		c.rep.Warnf(n.Pos, name, "cast to smaller integer type %s from %s", to.Quoted(), from.Quoted()).Range(n.First, n.Last)
 	}
 	return true
 }

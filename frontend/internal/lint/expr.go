@@ -56,6 +56,11 @@ func (l *Linter) warnSignCompare(n ast.Node, op token.Kind, x, y ast.Expr) {
 	if known, ok := unsigned.(*ast.IntConst); ok && op.IsEquality() && known.Value.Fits(known.Typ.Bits(), true) {
 		return // no negative number can equal it
 	}
+	readingConst := l.constants
+	readingConst.Required = true
+	if known, ok := readingConst.Value(signed).(*ast.IntConst); ok {
+		signed = known
+	}
 	if mayBeNegative(signed) && !l.types.Common(ast.PromotedType(l.types, x), ast.PromotedType(l.types, y)).IsSigned() {
 		ast.Underline(l.rep.Warnf(n.Pos, "sign-compare", "comparison of integers of different signs: %s and %s", x.Type().Quoted(), y.Type().Quoted()), x, y)
 	}
@@ -83,6 +88,8 @@ func mayBeNegative(e ast.Expr) bool {
 		return false
 	case *ast.Unary:
 		return e.Op != token.Not
+	case *ast.Assign:
+		return mayBeNegative(e.Value)
 	case *ast.Conditional:
 		return mayBeNegative(e.Then) || mayBeNegative(e.Else)
 	case *ast.Convert:

@@ -242,7 +242,11 @@ func (f *flow) loop(s *ast.Loop) {
 		f.flowState, exit = f.branch(s.Cond)
 		exit.unset = exit.unset.combine(carried, difference)
 	}
-	f.sometimes = f.unset.combine(carried, intersection)
+	// After a test, which the first iteration and the later ones share, no one branch is to blame.
+	f.sometimes = varSet{}
+	if !exit.live {
+		f.sometimes = f.unset.combine(carried, intersection)
+	}
 	f.unset = f.unset.combine(carried, difference)
 	f.stmt(s.Body)
 	f.flowState = f.merge(f.continues)
@@ -331,8 +335,9 @@ func (f *flow) read(lvalue ast.Expr) {
 			name, message = "sometimes-uninitialized", "variable '%s' is used here, but some path leaves it uninitialized"
 		}
 		f.warn(lvalue, name, message, object.Name).Notef(object.Pos, "initialize the variable '%s' to silence this warning", object.Name)
+		delete(f.slots, object) // so that it is reported once
 	}
-	f.assign(lvalue) // so that it is reported once
+	f.assign(lvalue)
 }
 
 func (f *flow) assign(lvalue ast.Expr) {

@@ -20,7 +20,7 @@ type access struct {
 // FullExpression looks in a full expression for a variable that is written and
 // also used with no sequence point between (C17 6.5p2).
 func (l *Linter) FullExpression(e ast.Expr) {
-	if l.rep.Enabled(e.Info().Pos, "unsequenced") {
+	if l.reach == reachable && l.rep.Enabled(e.Info().Pos, "unsequenced") {
 		l.accesses(e)
 	}
 }

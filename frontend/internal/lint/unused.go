@@ -9,14 +9,22 @@ import (
 
 // This file holds the warnings about what is declared or computed, and never used.
 
+// SelfAssignment checks a statement that no macro has had a part in. One may come to "x = x" only in some configurations.
+func (l *Linter) SelfAssignment(e ast.Expr) {
+	assign, ok := e.(*ast.Assign)
+	if !ok || assign.Pos.InMacro() {
+		return
+	}
+	if ref, ok := assign.Target.(*ast.Ref); ok && ast.NamedObject(assign.Value) == ref.Object && ref.Typ.Quals&types.Volatile == 0 {
+		l.warn(e, "self-assign", "variable '%s' is assigned to itself", ref.Object.Name)
+	}
+}
+
 // Statement notes that e is a whole statement. As in clang, only such a store counts as no use of its variable.
 func (l *Linter) Statement(e ast.Expr) {
 	switch e := e.(type) {
 	case *ast.Assign:
 		countStore(e.Target)
-		if ref, ok := e.Target.(*ast.Ref); ok && ast.NamedObject(e.Value) == ref.Object && !e.Pos.InMacro() && ref.Typ.Quals&types.Volatile == 0 {
-			l.warn(e, "self-assign", "variable '%s' is assigned to itself", ref.Object.Name)
-		}
 	case *ast.Update:
 		countStore(e.Target)
 	default:

@@ -146,7 +146,8 @@ func (p *parser) guarded(head diag.Pos, keyword string) ast.Stmt {
 	default:
 		outer, inner, after := p.rep.Sources.Position(head), p.rep.Sources.Position(first.Pos), p.rep.Sources.Position(next.Pos)
 		adjacent := after.Line == p.rep.Sources.Position(p.prev.Pos).Line+1 // so no directive lies between
-		if adjacent && inner.Line > outer.Line && inner.Column > outer.Column && after.Column == inner.Column {
+		indentation := p.rep.Sources.Indentation
+		if adjacent && inner.Line > outer.Line && indentation(first.Pos) > indentation(head) && indentation(next.Pos) == indentation(first.Pos) {
 			p.rep.Warnf(next.Pos, "misleading-indentation", "statement is indented as if it were part of the previous '%s'", keyword).
 				Notef(head, "that '%s' is here", keyword)
 		}
@@ -200,6 +201,9 @@ func (p *parser) statement(attrs []ast.Attribute) ast.Expr {
 		x := p.expression()
 		if p.prev == first && x.Type().Kind == types.Invalid && !p.at(token.Semi) {
 			p.recovering = true // the undeclared name may be a misspelled keyword
+		}
+		if !p.prev.Pos.InMacro() && p.prev.Flags&token.Argument == 0 {
+			p.lint.SelfAssignment(x)
 		}
 		p.semicolon("expression")
 		return x

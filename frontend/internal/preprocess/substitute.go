@@ -120,7 +120,11 @@ func (p *Preprocessor) appendOperand(out []token.Token, c *call, i int, raw bool
 		if !p.charge(c, len(arg)) {
 			return out
 		}
-		return append(out, arg...)
+		for _, tok := range arg {
+			tok.Flags |= token.Argument
+			out = append(out, tok)
+		}
+		return out
 	case tok.Kind == vaOpt:
 		if len(p.expandedArgument(c, len(m.params)-1)) == 0 {
 			return out

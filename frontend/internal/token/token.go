@@ -25,6 +25,7 @@ const (
 	LineStart                   // it is the first on its line
 	Painted                     // it names a macro but must never be expanded (C17 6.10.3.4p2)
 	Digraph                     // it was spelled <: :> <% %> %: or %:%:
+	Argument                    // it has been through a macro, as part of an argument
 )
 
 // Kind is the lexical class of a token.

@@ -121,3 +121,22 @@ int misread(unsigned char c, int *p) {
 #define NOTHING ((void *)0)
 # 123  "warnings.c"
 int from_macro = NOTHING; // warning: incompatible pointer to integer conversion
+
+// These look like mistakes, and clang lets them be.
+#define NATIVE(x) x
+#define RUN(statement) statement
+const int three = 3;
+enum small { ONE = 1 };
+int lookalikes(int n, unsigned long size, enum small e) {
+  int kept;
+  n = NATIVE(n);
+  RUN(n = n;)
+  if (size > three || (kept = 4) >= size) return (void *)e != 0;
+  if (0) n = n++;
+	if (n)
+	    kept++;
+    	n++;
+  return n + kept;
+}
+
+void *widened(int n) { return (void *)n; } // warning: cast to 'void *' from smaller integer type 'int'
