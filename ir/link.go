@@ -70,6 +70,14 @@ func (m *Module) distrustNoUnwind() {
 			g.Func.Attrs.Func &^= NoUnwind
 		}
 	}
+	for f := range m.Funcs() {
+		for v := range f.Instrs() {
+			if attrs := v.CallAttrs(); v.Op.IsCall() && attrs.Func&NoUnwind != 0 {
+				attrs.Func &^= NoUnwind
+				v.SetCallAttrs(attrs)
+			}
+		}
+	}
 }
 
 // How strongly a symbol claims its name.

@@ -40,6 +40,11 @@ func (u *unit) compile() error {
 	if err := asked.Record(m); err != nil {
 		return err
 	}
+	if u.lto && !u.pipeline.midend.Multiversion {
+		for f := range m.Funcs() {
+			f.Attrs.Strings = f.Attrs.Strings.With("no-multiversion", "") // the link's own flags may not say so
+		}
+	}
 	if u.lto && !u.emitIR {
 		if err := lto.Embed(m, code); err != nil {
 			return err

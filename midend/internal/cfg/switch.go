@@ -18,7 +18,7 @@ const (
 func takeCaseAsDefault(b *ir.Block) bool {
 	const last = 2
 	succs := b.Succs()
-	if len(succs) != last+1 || !isUnreachable(succs[0]) || isUnreachable(succs[last]) {
+	if b.Terminator().Op != ir.OpSwitch || len(succs) != last+1 || !isUnreachable(succs[0]) || isUnreachable(succs[last]) {
 		return false
 	}
 	edit.Redirect(b, 0, succs[last], edit.PhiOperands(b, last))

@@ -136,17 +136,27 @@ func hasFeatures(outer, inner settings) bool {
 
 // passesVectors reports whether f makes a call whose convention depends on how wide the processor's vectors are.
 func passesVectors(f *ir.Func) bool {
-	const narrowest = 128
-	isWide := func(t *ir.Type) bool { return t.IsVector() && t.Bits > narrowest }
 	for v := range f.Instrs() {
 		if !v.Op.IsCall() || v.Arg(0).Op == ir.OpInlineAsm {
 			continue
 		}
-		if isWide(v.Type) || slices.ContainsFunc(v.AppendArgs(nil), func(arg *ir.Value) bool { return isWide(arg.Type) }) {
+		if hasWideVector(v.Type) || slices.ContainsFunc(v.AppendArgs(nil), func(arg *ir.Value) bool { return hasWideVector(arg.Type) }) {
 			return true
 		}
 	}
 	return false
+}
+
+// hasWideVector reports whether t is, or holds, a vector that some machines need several registers for.
+func hasWideVector(t *ir.Type) bool {
+	const narrowest = 128
+	switch t.Kind {
+	case ir.ArrayKind:
+		return hasWideVector(t.Elem)
+	case ir.StructKind:
+		return slices.ContainsFunc(t.Fields, hasWideVector)
+	}
+	return t.IsVector() && t.Bits > narrowest
 }
 
 // protectionAgrees reports whether inlining callee takes no canary from a frame that has one, and gives none to one that has none.

@@ -35,6 +35,8 @@ type VersionedTarget interface {
 const (
 	// maxVersionedSize is the size of the largest function that is copied for the sake of some of its loops.
 	maxVersionedSize = 600
+	// maxVersionedFrame bounds its stack slots. Where the call of the twin cannot be a jump, both frames are there at once.
+	maxVersionedFrame = 4096
 	// versionedShare is the share of a module that may be copied, on top of one function of that size.
 	versionedShare = 0.15
 
@@ -60,27 +62,44 @@ func (Multiversion) Name() string { return "multiversion" }
 // Survey returns a pass that does the costly part beforehand, and in parallel.
 func (p Multiversion) Survey() pass.FunctionPass { return p.candidates.RequirePass() }
 
+// refusals are the attributes of a function that is to have one version. Code that may not use the C library may run
+// where there are no constructors, or where the wide registers are not saved. A profiler's hook would count each call twice.
+var refusals = []string{"no-multiversion", "no-builtins", "instrument-function-entry-inlined"}
+
 func mayHaveVersions(f *ir.Func) bool {
-	// Code that may not use the C library may run where there are no constructors, or where the wide registers are not saved.
-	_, isFreestanding := f.Attrs.Strings.Lookup("no-builtins")
-	if isFreestanding || !wantsSpeed(f) || f.Has(ir.StrictFP|match.Sanitizers) || !canCopy(f) {
+	isRefused := slices.ContainsFunc(refusals, func(key string) bool {
+		_, has := f.Attrs.Strings.Lookup(key)
+		return has
+	})
+	if isRefused || !wantsSpeed(f) || f.Has(ir.StrictFP|match.Sanitizers) || !canCopy(f) || callsItself(f) {
 		return false
 	}
-	// A wide vector is passed in another way on the wider machine.
-	isWide := func(t *ir.Type) bool { return t.IsVector() || t.IsAggregate() && t.Size() > 16 }
-	if passesVectors(f) || isWide(f.Type.Result) || slices.ContainsFunc(f.Type.Params, isWide) {
+	// A wide vector is passed in another way on the wider machine, and some conventions save other registers there.
+	if f.Attrs.Convention != ir.CConvention || passesVectors(f) || hasWideVector(f.Type.Result) || slices.ContainsFunc(f.Type.Params, hasWideVector) {
 		return false
 	}
-	size := 0
+	size, frame := 0, int64(0)
 	for v := range f.Instrs() {
 		size += analysis.CodeSize(v)
-		// A sum that may be regrouped would depend on the number of lanes. A mention of the flag means that this has been done.
-		mayRegroup := v.Type.Scalar().IsFloat() && v.Has(ir.AllowReassoc)
-		if mayRegroup || v.Op == ir.OpLoad && v.Pointer().Op == ir.OpGlobal && v.Pointer().Global().Name() == flagName {
+		if v.Op == ir.OpAlloca {
+			frame += v.AllocaSize()
+		}
+		isVersioned := v.Op == ir.OpLoad && v.Pointer().Op == ir.OpGlobal && v.Pointer().Global().Name() == flagName
+		if isVersioned || mayBeRegrouped(v) {
 			return false
 		}
 	}
-	return size <= maxVersionedSize
+	return size <= maxVersionedSize && frame <= maxVersionedFrame
+}
+
+// mayBeRegrouped reports whether v is part of a sum whose rounding could depend on the number of lanes.
+func mayBeRegrouped(v *ir.Value) bool {
+	if !v.Type.Scalar().IsFloat() {
+		return false
+	}
+	// A pragma that asks for vectors allows it too.
+	isForced := func(latch *ir.Block) bool { return latch.Terminator().Has(ir.MustVectorize) }
+	return v.Has(ir.AllowReassoc) || v.Op == ir.OpPhi && slices.ContainsFunc(v.Block().Preds(), isForced)
 }
 
 func (p Multiversion) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
@@ -151,7 +170,8 @@ func (p Multiversion) flagOf(m *ir.Module) *ir.Global {
 	flag, detector := m.NewVar(flagName, ir.I8), m.NewFunc(detectorName, ir.FuncType(ir.Void, nil, false))
 	flag.Init, detector.Attrs.Func = ir.Zero(ir.I8), ir.NoUnwind|ir.NoProfile|ir.OptSize
 	for _, g := range []*ir.Global{flag, &detector.Global} {
-		g.Linkage, g.Visibility, g.DSOLocal, g.Comdat = ir.LinkOnceODR, ir.Hidden, true, g.Name()
+		// They are in no comdat, which the linker would discard even after objcopy had made them local.
+		g.Linkage, g.Visibility, g.DSOLocal = ir.LinkOnceODR, ir.Hidden, true
 	}
 	// Asking the processor is slow in a virtual machine, and each object that has versions calls this.
 	entry, ask, done := detector.NewBlock("entry"), detector.NewBlock("ask"), detector.NewBlock("done")
