@@ -92,6 +92,9 @@ func TestExplorer(t *testing.T) {
 	})
 }
 
+// withEveryRow starts a condition that reads rows which may be out of sight, and so not drawn yet.
+const withEveryRow = `all('.chunk').forEach(drawChunk), `
+
 func tab(view string) string { return fmt.Sprintf(`one('[data-view="%s"]')`, view) }
 
 func listedPass(name string) string {
@@ -196,15 +199,15 @@ func followBrokenLinks(p *browser.Page) {
 }
 
 func seeMachineBranches(p *browser.Page) {
-	p.Expect("a branch shows its targets", `/BRANCH.* -> bb\.\d+, bb\.\d/.test(text('.row'))`)
+	p.Expect("a branch shows its targets", withEveryRow+`/BRANCH.* -> bb\.\d+, bb\.\d/.test(text('.row'))`)
 	// If blocks were renumbered, the lines that name them would differ, and not only move.
 	p.Expect("blocks keep their numbers when they are moved",
-		`one('.added') && text('.added').split('\n').sort().join() === text('.removed').split('\n').sort().join()`)
+		withEveryRow+`one('.added') && text('.added').split('\n').sort().join() === text('.removed').split('\n').sort().join()`)
 }
 
 func seeDataInAssembly(p *browser.Page) {
 	const assembly = `text('.columns > :last-child .row')`
-	p.Expect("the jump table is there", `/^\.L\S+:\n.*\.long \.LBB\w+-\.L/m.test(`+assembly+`)`)
+	p.Expect("the jump table is there", withEveryRow+`/^\.L\S+:\n.*\.long \.LBB\w+-\.L/m.test(`+assembly+`)`)
 	p.Expect("the constant 2.54 is there, with its bytes", `/^\.LCPI\w+:\n52 b8 1e 85 eb 51 04 40 +\.quad/m.test(`+assembly+`)`)
 	p.Expect("the inline assembly is there", `/^90 +\.byte 0x90/m.test(`+assembly+`)`)
 	p.Expect("the table belongs to no line", `!withText('.row', '.long').dataset.source`)

@@ -53,7 +53,7 @@ func editTheSource(p *browser.Page) {
 	p.Expect("the page starts with the file and the flags", isUpToDate+` && one('#source').value.includes('clamp') && one('#flags').value === '-O2 -Wall'`)
 	p.Replace("#source", "return clipped;", "return clipped + 4321;"+browser.Up+browser.Left)
 	p.Expect("the edit is in the same view, which its keys have not moved",
-		isUpToDate+` && `+showing("histogram", "asm-printer", "diff")+` && text('#view').includes('4321')`)
+		withEveryRow+isUpToDate+` && `+showing("histogram", "asm-printer", "diff")+` && text('#view').includes('4321')`)
 	p.Expect("the editor keeps the focus", `document.activeElement.id === 'source'`)
 	p.Replace("#source", "", "int x;")
 	p.Expect("a file may have no function", `text('#view').includes('no function')`)
@@ -87,7 +87,7 @@ func compareTwoPipelines(p *browser.Page) {
 	p.Expect("a mistake in the second is reported", isUpToDate+` && /mem2rag.*pipeline B/.test(text('#messages'))`)
 	p.Replace(`[aria-label="Pipeline B"]`, "rag", "reg")
 	p.Click(tab("compare"))
-	p.Expect("only the second still calls clamp", `/call .*@clamp/.test(text('.added')) && !text('.removed').includes('clamp')`)
+	p.Expect("only the second still calls clamp", withEveryRow+`/call .*@clamp/.test(text('.added')) && !text('.removed').includes('clamp')`)
 	p.Expect("IR and assembly are both compared", `/A: IR.*\nB: IR.*\nA: assembly.*\nB: assembly/.test(text('.title'))`)
 	p.Click(`one('[name="shown"][value="1"]')`)
 	p.Expect("the second's passes can be followed", listedPass("mem2reg")+` && !`+listedPass("inline")+` && `+tab("compare")+`.ariaCurrent === 'true'`)

@@ -104,7 +104,7 @@ func (p *Page) Eval(expression string) any {
 // Expect waits for a JavaScript condition, and ends the test if it does not come to hold.
 func (p *Page) Expect(what, condition string) {
 	p.t.Helper()
-	p.evaluate("expected that "+what, "until(() => Boolean("+condition+"))")
+	p.evaluate("expected that "+what, "until(() => Boolean(("+condition+")))")
 }
 
 // Click scrolls to the element that a JavaScript expression finds, and clicks it with the mouse.

@@ -8,11 +8,12 @@ function align(a, b) {
     while (i < iEnd && j < jEnd && a[i] === b[j]) pairs.push([i++, j++]);
     let tail = 0;
     while (i < iEnd && j < jEnd && a[iEnd - 1] === b[jEnd - 1]) iEnd--, jEnd--, tail++;
-    const anchors = longestIncreasing(uniqueMatches(a, i, iEnd, b, j, jEnd));
+    const anchors = i < iEnd && j < jEnd ? longestIncreasing(uniqueMatches(a, i, iEnd, b, j, jEnd)) : [];
     for (const [x, y] of anchors) {
-      between(i, x, j, y);
+      if (i < x || j < y) between(i, x, j, y);
       pairs.push([x, y]);
-      [i, j] = [x + 1, y + 1];
+      i = x + 1;
+      j = y + 1;
     }
     if (anchors.length > 0) between(i, iEnd, j, jEnd);
     else while (i < iEnd || j < jEnd) pairs.push([i < iEnd ? i++ : -1, j < jEnd ? j++ : -1]);
@@ -23,13 +24,17 @@ function align(a, b) {
 }
 
 function uniqueMatches(a, i, iEnd, b, j, jEnd) {
-  const places = (lines, from, to) => {
-    const place = new Map();
-    for (let k = from; k < to; k++) place.set(lines[k], place.has(lines[k]) ? -1 : k);
-    return place;
-  };
-  const inB = places(b, j, jEnd);
-  return [...places(a, i, iEnd)].map(([text, x]) => [x, inB.get(text)]).filter(([x, y]) => x >= 0 && y >= 0);
+  const NOWHERE = -1, TWICE = -2, places = new Map(); // for each text of a, where it is in a and in b
+  for (let x = i; x < iEnd; x++) {
+    const place = places.get(a[x]);
+    if (place) place[0] = TWICE;
+    else places.set(a[x], [x, NOWHERE]);
+  }
+  for (let y = j; y < jEnd; y++) {
+    const place = places.get(b[y]);
+    if (place) place[1] = place[1] === NOWHERE ? y : TWICE;
+  }
+  return [...places.values()].filter(([x, y]) => x >= 0 && y >= 0);
 }
 
 function longestIncreasing(matches) {

@@ -62,7 +62,7 @@ function go(change, byKey = false) {
 const isMidend = stage => stage.name.startsWith('Midend');
 const isListed = i => state.all || state.fn.steps[i].busy || i === state.step;
 
-function drawPipeline(isFirst) {
+function drawPipeline() {
   const root = html('div', {}), boxes = new Map();
   const boxOf = index => {
     if (!boxes.has(index)) {
@@ -81,12 +81,18 @@ function drawPipeline(isFirst) {
     const {growth} = step;
     box.append(html('button', {
       class: step.busy ? 'pass' : 'pass idle', style: step.isInput ? '--accent: var(--faint); margin-bottom: 0.4rem' : undefined,
-      'aria-current': i === state.step, title: info.description, click: () => go({step: i}),
+      'data-step': i, title: info.description, click: () => go({step: i}),
     }, step.pass, step.removed ? html('small', {}, 'removed') : growth && html('small', {}, (growth > 0 ? '+' : '−') + Math.abs(growth))));
   });
   $('pipeline').replaceChildren(root);
+}
+
+function markStep(isFirst) {
+  const button = $('pipeline').querySelector(`[data-step="${state.step}"]`);
+  $('pipeline').querySelector('[aria-current]')?.removeAttribute('aria-current');
+  button.ariaCurrent = true;
   // Only the list scrolls. scrollIntoView would move the window too, where that is longer than the screen.
-  const list = $('pipeline').getBoundingClientRect(), chosen = root.querySelector('[aria-current="true"]').getBoundingClientRect();
+  const list = $('pipeline').getBoundingClientRect(), chosen = button.getBoundingClientRect();
   const overhang = Math.min(chosen.top - list.top, 0) + Math.max(chosen.bottom - list.bottom, 0);
   $('pipeline').scrollTop += isFirst ? chosen.top - list.top - list.height / 2 : overhang;
 }
@@ -128,8 +134,9 @@ function render() {
   $('all').checked = state.all;
   $('tabs').replaceChildren(...viewKeys().map(key =>
     html('button', {'aria-current': key === view, 'data-view': key, click: () => go({view: key})}, nameOfView(key))));
-  drawPipeline(fn !== previous.fn);
-  focused?.querySelector('[aria-current="true"]').focus({preventScroll: true}); // its button has been made anew
+  // A pass that changed nothing is listed only while it is chosen, unless all are.
+  const isSameList = fn === previous.fn && state.all === previous.all && (state.all || step.busy && fn.steps[previous.step].busy);
+  if (!isSameList) drawPipeline();
   drawSummary(step);
   if (fn !== previous.fn || view !== previous.view || state.step !== previous.step && !views[view].ignoresStep) {
     const top = view === 'cache' && previous.view === view ? $('view').scrollTop : 0;
@@ -138,6 +145,8 @@ function render() {
     $('view').scrollTop = top;
     reveal('.added, .removed, .start');
   }
+  markStep(fn !== previous.fn); // this measures the page, so it waits until the view has changed
+  focused?.querySelector('[aria-current="true"]').focus({preventScroll: true}); // its button may have been made anew
   markChosen($('view'));
   if (view === 'source' && line) {
     for (const pane of $('view').querySelectorAll('.columns > *')) drawWhere(pane, item => item.s === line);

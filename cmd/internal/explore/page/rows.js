@@ -1,7 +1,7 @@
 
 // A long text is drawn a chunk at a time, as it comes into sight.
 
-const CHUNK_ROWS = 100, CONTEXT_ROWS = 3;
+const CHUNK_ROWS = 50, CONTEXT_ROWS = 3;
 
 const undrawn = new WeakMap();
 const watcher = new IntersectionObserver(entries => entries.forEach(e => e.isIntersecting && drawChunk(e.target)));
@@ -40,10 +40,13 @@ function markChosen(pane) {
 
 // foldUnchanged replaces each run of items that is far from any change by one, {folded: run}.
 function foldUnchanged(items, isChanged) {
-  const isNear = i => items.slice(Math.max(i - CONTEXT_ROWS, 0), i + CONTEXT_ROWS + 1).some(isChanged);
+  const isNear = items.map(() => false);
+  items.forEach((item, i) => {
+    if (isChanged(item)) isNear.fill(true, Math.max(i - CONTEXT_ROWS, 0), i + CONTEXT_ROWS + 1);
+  });
   const kept = [];
   items.forEach((item, i) => {
-    if (isNear(i)) kept.push(item);
+    if (isNear[i]) kept.push(item);
     else if (kept.at(-1)?.folded) kept.at(-1).folded.push(item);
     else kept.push({folded: [item]});
   });

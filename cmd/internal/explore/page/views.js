@@ -5,13 +5,14 @@ const MAX_GRAPH_NODES = 1000;
 const sizeOf = snapshot => snapshot.blocks.reduce((n, b) => n + b.lines.length, 0);
 const levelOf = snapshot => snapshot.machine ? 'machine IR' : 'IR';
 
-// linesOf returns the text of a snapshot, as {t, s} for text and source line.
+// linesOf returns the text of a snapshot, as {t, s} for text and source line. Snapshots share most of their blocks, and so their lines.
 function linesOf(snapshot) {
-  const body = snapshot.blocks.flatMap(b => [
-    {t: b.name + ':', block: b.name},
-    ...b.lines.map(({t, s}) => ({t: '  ' + t, s})),
-  ]);
-  return [snapshot.head, ...body];
+  const lines = [snapshot.head];
+  for (const b of snapshot.blocks) {
+    b.text ??= [{t: b.name + ':', block: b.name}, ...b.lines.map(({t, s}) => ({t: '  ' + t, s}))];
+    for (const line of b.text) lines.push(line);
+  }
+  return lines;
 }
 
 // row shows a line. Given the line that it replaces, or that replaces it, it marks the words that the other lacks.
