@@ -26,7 +26,7 @@ type Func struct {
 	first, last *Block
 	defined     bool // read by other functions' passes, so it never changes under a function pass
 	hasBindings bool
-	forgotten int // see Block.Forget
+	forgotten   int // see Block.Forget
 	numValues   int32
 	numBlocks   int32
 	queued      []*Global
