@@ -65,6 +65,8 @@ func (vm *machine) call(fr *frame, v *ir.Value) value {
 	case vm.world != nil:
 	case callee.InlineAsm().Template == "" && v.Type == ir.Void:
 		return value{} // a barrier to the optimizer
+	case asksForFeature(v):
+		return value{bits: 1} // the interpreter has them all
 	default:
 		vm.unsupported("inline assembly")
 	}
@@ -204,4 +206,10 @@ func (vm *machine) layOutVarargs(site *ir.Value, args []value) vaList {
 		}
 	}
 	return unnamed
+}
+
+// asksForFeature reports whether a call is marked as assembly that only finds out whether the processor can do something.
+func asksForFeature(call *ir.Value) bool {
+	_, marked := call.CallAttrs().Strings.Lookup("feature-test")
+	return marked && call.Type.IsInt()
 }

@@ -35,7 +35,7 @@ gdb.execute("break main")
 gdb.execute("run")
 while gdb.selected_inferior().pid and gdb.newest_frame().find_sal().symtab:
     frames = [gdb.newest_frame()]
-    while frames[-1].older():
+    while frames[-1].name() != "main" and frames[-1].older():
         frames.append(frames[-1].older())
     if frames[-1].name() != "main":
         break

@@ -119,7 +119,16 @@ func (u *Unit) function(f *Func) {
 			s.statics = append(s.statics, g)
 		}
 	}
-	e := u.subprogram(source.Subprogram).expression(dwarf.AttrFrameBase, relocatable{data: []byte{opCallFrameCFA}})
+	var e *entry
+	if body := tree.root.copiedBody(f); body != nil {
+		// It is described as another instance of that function, so that a backtrace has one frame for it (DWARF 5 3.3.8.3).
+		origin := u.abstractFunc(body.source.Subprogram).entry
+		e = u.root.add(dwarf.TagSubprogram).refer(dwarf.AttrAbstractOrigin, origin)
+		body.runs, tree.root = tree.root.runs, body
+	} else {
+		e = u.subprogram(source.Subprogram)
+	}
+	e.expression(dwarf.AttrFrameBase, relocatable{data: []byte{opCallFrameCFA}})
 	e.flag(dwarf.AttrCallAllCalls, f.instrs != nil && u.describesCalls())
 	u.scopes[source], u.callees[u.target.Symbol(&f.source.Global)] = e, e
 	u.fill(u.cover(e, f, tree.root), f, tree.root)
@@ -127,6 +136,18 @@ func (u *Unit) function(f *Func) {
 		e.add(dwarf.TagUnspecifiedParameters)
 	}
 	u.callSites(e, f)
+}
+
+// copiedBody returns the scope of the function that f is a twin of, if s is f's outermost scope and has nothing else. Otherwise it is nil.
+func (s *scope) copiedBody(f *Func) *scope {
+	if len(s.children) != 1 || len(s.locals) > 0 {
+		return nil
+	}
+	body := s.children[0]
+	if body.source.InlinedAt != f.source.Loc || body.source.Subprogram.Name != s.source.Subprogram.Name {
+		return nil
+	}
+	return body
 }
 
 func (u *Unit) subprogram(source *ir.Subprogram) *entry {

@@ -29,5 +29,7 @@ func (costModel) TestWider(b *ir.Builder) *ir.Value {
 1:	xorl %eax, %eax
 2:`
 	asm := ir.InlineAsm{Template: template, Constraints: "={ax},~{bx},~{cx},~{dx},~{flags}", SideEffect: true}
-	return b.Cmp(ir.NE, b.Call(ir.FuncType(ir.I32, nil, false), ir.ConstInlineAsm(asm)), ir.Zero(ir.I32))
+	answer := b.Call(ir.FuncType(ir.I32, nil, false), ir.ConstInlineAsm(asm))
+	answer.SetCallAttrs(ir.Attributes{Strings: ir.StringAttrs{}.With("feature-test", "")}) // so that -check-each can go past it
+	return b.Cmp(ir.NE, answer, ir.Zero(ir.I32))
 }

@@ -110,7 +110,9 @@ func (p *Page) Expect(what, condition string) {
 // Click scrolls to the element that a JavaScript expression finds, and clicks it with the mouse.
 func (p *Page) Click(element string) {
 	p.t.Helper()
-	found := p.evaluate("clicking", "until(() => "+element+").then(e => (e.scrollIntoView({block: 'center'}), e))")
+	// The page may have yet to redraw for the last action, which would replace the element.
+	const settled = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
+	found := p.evaluate("clicking", settled+".then(() => until(() => "+element+")).then(e => (e.scrollIntoView({block: 'center'}), e))")
 	p.perform("pointer",
 		object{"type": "pointerMove", "x": 0, "y": 0, "origin": object{"type": "element", "element": object{"sharedId": found.SharedID}}},
 		object{"type": "pointerDown", "button": 0},
