@@ -83,7 +83,11 @@ func isSubsequence(part, whole []int) bool {
 // In optimized code a debugger may show fewer variables, but no value that the source does not give them there.
 func TestStepping(t *testing.T) {
 	need(t, "gdb", "gdb")
+	seeds := []uint64{34} // a jump is threaded past assignments
 	for seed := range *steppingSeeds {
+		seeds = append(seeds, seed)
+	}
+	for _, seed := range seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			source := writeFile(t, filepath.Join(t.TempDir(), "program.c"), generate.Stepping(seed))

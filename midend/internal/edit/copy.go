@@ -33,6 +33,7 @@ func CopyInto(into, from *ir.Block) *Copy {
 		}
 	}
 	build.BindLike(from.Terminator(), c.Of)
+	into.Terminator().Loc = from.Terminator().Loc // it now comes after those statements
 	return c
 }
 
