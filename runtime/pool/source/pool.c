@@ -1,9 +1,12 @@
 /* The runtime of automatic pool allocation.
 
-   All pools draw chunks from one reserved range of addresses. A chunk holds objects
+   All pools draw chunks from one range of addresses. A chunk holds objects
    of one size, without headers, for one pool. So one comparison tells a pooled object
    from one of malloc's, and masking its address finds its free list. Whatever a pool
    cannot serve goes to malloc: large objects, and all of them if the range runs out.
+
+   The range is mapped as it is needed, and not reserved: under a limit on the address
+   space a reservation would fail, or else take the room that the program needs.
 
    A pool is used by one thread at a time. Only the supply of chunks is shared. */
 
@@ -16,7 +19,10 @@
 #define FAST_PATH __attribute__((always_inline))
 
 enum { GRAIN = 8, MAX_SIZE = 256, CHUNK_SIZE = 64 << 10, HUGE_PAGE = 2 << 20 };
-static const size_t range_size = (size_t)64 << 30;
+
+/* The range lies in one of the slots from 32 to 64 TiB, far from where Linux puts anything. */
+enum { SLOTS = 512, SLOTS_TO_TRY = 8 };
+static const uintptr_t first_slot = (uintptr_t)32 << 40, slot_size = (uintptr_t)64 << 30;
 
 /* A free object holds the next one. Its memory has had other types, and will again. */
 typedef void *__attribute__((may_alias)) link;
@@ -42,10 +48,10 @@ struct pool {
 _Static_assert(sizeof(struct pool) == 8 * 130, "the pass reserves this much");
 
 static struct {
-    uintptr_t start; /* until the range is reserved, an address that no object has */
-    size_t used;
+    uintptr_t start; /* until the range is placed, an address that no object has */
+    size_t mapped, used;
     struct chunk *spare;
-    char lock, tried;
+    char lock, exhausted;
 } supply = {.start = (uintptr_t)1 << 63};
 
 static void lock(void) {
@@ -55,28 +61,46 @@ static void lock(void) {
 
 static void unlock(void) { __atomic_clear(&supply.lock, __ATOMIC_RELEASE); }
 
-static void reserve(void) {
-    char *range = mmap(NULL, range_size + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (range == MAP_FAILED) {
-        supply.used = range_size;
-        return;
+/* Maps a huge page's worth of memory just there, if that is free. */
+static int map_at(uintptr_t address) {
+    void *memory = mmap((void *)address, HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory != MAP_FAILED && memory != (void *)address)
+        munmap(memory, HUGE_PAGE);
+    return memory == (void *)address;
+}
+
+static int place_range(void) {
+    /* Our own address is as random as the system likes, and differs for each library that has pools. */
+    size_t slot = (uintptr_t)&supply >> 12;
+    for (int i = 0; i < SLOTS_TO_TRY; i++) {
+        uintptr_t start = first_slot + (slot + i) % SLOTS * slot_size;
+        if (map_at(start)) {
+            __atomic_store_n(&supply.start, start, __ATOMIC_RELAXED);
+            return 1;
+        }
     }
-    range += -(uintptr_t)range % HUGE_PAGE;
-    /* Large pages save faults, but a small program should not pay for one. */
-    madvise(range + 4 * HUGE_PAGE, range_size - 4 * HUGE_PAGE, MADV_HUGEPAGE);
-    __atomic_store_n(&supply.start, (uintptr_t)range, __ATOMIC_RELAXED);
+    return 0;
+}
+
+static void grow_range(void) {
+    uintptr_t end = supply.start + supply.mapped;
+    supply.exhausted = !(supply.mapped ? map_at(end) : place_range());
+    if (supply.exhausted)
+        return;
+    /* Huge pages save faults, but a small program should not pay for one. */
+    if (supply.mapped)
+        madvise((void *)end, HUGE_PAGE, MADV_HUGEPAGE);
+    __atomic_store_n(&supply.mapped, supply.mapped + HUGE_PAGE, __ATOMIC_RELAXED);
 }
 
 static struct chunk *take_chunk(void) {
     lock();
-    if (!supply.tried) {
-        supply.tried = 1;
-        reserve();
-    }
     struct chunk *chunk = supply.spare;
+    if (!chunk && supply.used == supply.mapped && !supply.exhausted)
+        grow_range();
     if (chunk) {
         supply.spare = chunk->next;
-    } else if (supply.used < range_size) {
+    } else if (supply.used < supply.mapped) {
         chunk = (struct chunk *)(supply.start + supply.used);
         supply.used += CHUNK_SIZE;
     }
@@ -104,7 +128,8 @@ static inline FAST_PATH struct class *class_for(struct pool *pool, size_t size) 
 
 /* Returns the class of a pooled object, and NULL for any other pointer. */
 static inline FAST_PATH struct class *class_of(void *object) {
-    if ((uintptr_t)object - __atomic_load_n(&supply.start, __ATOMIC_RELAXED) >= range_size)
+    /* Another thread may be growing the range. Older bounds still hold every object that this one can have. */
+    if ((uintptr_t)object - __atomic_load_n(&supply.start, __ATOMIC_RELAXED) >= __atomic_load_n(&supply.mapped, __ATOMIC_RELAXED))
         return NULL;
     return ((struct chunk *)((uintptr_t)object & -(uintptr_t)CHUNK_SIZE))->class;
 }
@@ -116,10 +141,13 @@ static __attribute__((noinline)) void *refill(size_t size, struct pool *pool) {
     struct class *class = class_for(pool, size);
     *chunk = (struct chunk){class, pool->chunks};
     pool->chunks = chunk;
-    char *first = (char *)(chunk + 1);
     class->stride = (size + pool->alignment - 1) & -pool->alignment;
+    /* Each object is aligned to every power of two that divides its size. */
+    size_t alignment = class->stride & -class->stride;
+    size_t header = alignment > sizeof *chunk ? alignment : sizeof *chunk;
+    char *first = (char *)chunk + header;
     class->next = first + class->stride;
-    class->end = first + (CHUNK_SIZE - sizeof *chunk) / class->stride * class->stride;
+    class->end = first + (CHUNK_SIZE - header) / class->stride * class->stride;
     return first;
 }
 
@@ -179,9 +207,12 @@ void *__gocc_pool_realloc(void *old, size_t size, struct pool *pool) {
 }
 
 void *__gocc_pool_aligned_alloc(size_t alignment, size_t size, struct pool *pool) {
-    /* Objects whose size is a multiple of 16 are aligned to that in any pool. */
-    if ((alignment == 8 || alignment == 16) && is_small(size))
-        return __gocc_pool_malloc((size + alignment - 1) & -alignment, pool);
+    if (!is_small(size) || !is_small(alignment) || alignment & (alignment - 1))
+        return aligned_alloc(alignment, size);
+    void *object = __gocc_pool_malloc((size + alignment - 1) & -alignment, pool);
+    if ((uintptr_t)object % alignment == 0)
+        return object;
+    free(object); /* the pool has passed the request on to malloc */
     return aligned_alloc(alignment, size);
 }
 
