@@ -22,6 +22,7 @@ func (b *builder) library(v *ir.Value) bool {
 	switch {
 	case has(libc.Allocates | libc.Frees):
 		b.allocate(v, Heap|Freed)
+		b.cell(v).noteCopy()
 		unify(b.cell(v), b.cell(v.Arg(1)))
 	case has(libc.Allocates | libc.Bytewise):
 		b.allocate(v, Heap|Bytes)

@@ -61,6 +61,7 @@ func (p *Program) initialize(c Cell, init *ir.Value) {
 			p.initialize(c.plus(init.Type.Offset(i)), member)
 		}
 	case init.Type == ir.Ptr && !init.IsZero():
+		c.noteCopy()
 		unify(c.target(), p.cell(init))
 	default:
 		p.escapeMentioned(init)
@@ -75,6 +76,9 @@ func (p *Program) escapeMentioned(constant *ir.Value) {
 type builder struct {
 	*Program
 	graph *Graph
+	dom   *analysis.Dominators
+	// offsets remembers what elements has returned.
+	offsets map[*ir.Value][]int64
 	// repeats reports whether a block may run more than once in a call of the graph's functions.
 	repeats func(*ir.Block) bool
 	// extra is added to what the function allocates or frees.
@@ -163,7 +167,14 @@ func (b *builder) address(gep *ir.Value) {
 		b.escape(gep, "a pointer is made from an integer")
 		return
 	}
-	unify(b.cell(gep), base.plus(gep.GEPOffset(func(_ *ir.Value, scale int64) { base.index(scale) })))
+	if offsets := b.elements(gep); offsets != nil {
+		unify(b.cell(gep), base.plus(offsets[0]))
+		return
+	}
+	offset := gep.GEPOffset(func(_ *ir.Value, scale int64) { base.index(scale) })
+	for _, place := range b.places(gep.Arg(0)) {
+		unify(b.cell(gep), place.plus(offset))
+	}
 }
 
 func (b *builder) align(c Cell, align int64) {
@@ -174,24 +185,26 @@ func (b *builder) align(c Cell, align int64) {
 
 // access notes a load or store of x.
 func (b *builder) access(v, x *ir.Value) {
-	at := b.cell(v.Pointer())
-	b.align(at, v.Align())
-	// The type of the access proves nothing: memcpy can put a pointer's bits in an object of any type.
+	b.align(b.cell(v.Pointer()), v.Align())
+	// The IR type of the access proves nothing: memcpy can put a pointer's bits in an object of any type.
 	mayLaunder := !x.IsConst()
 	var visit func(c Cell, t *ir.Type)
 	visit = func(c Cell, t *ir.Type) {
 		switch {
 		case t == ir.Ptr && !x.IsZero():
+			c.notePointer(accessType(v))
 			unify(c.target(), b.cell(x))
 		case t != ir.Ptr && holdsPointers(t):
 			for i := range t.NumMembers() {
 				visit(c.plus(t.Offset(i)), t.Member(i))
 			}
 		case t != ir.Ptr && mayLaunder:
-			c.noteData(t.StoreSize())
+			c.noteData(t.StoreSize(), accessType(v))
 		}
 	}
-	visit(at, x.Type)
+	for _, c := range b.places(v.Pointer()) {
+		visit(c, x.Type)
+	}
 }
 
 func (b *builder) copy(to, from *ir.Value, align int64) {
@@ -199,6 +212,7 @@ func (b *builder) copy(to, from *ir.Value, align int64) {
 	b.align(b.cell(from), align)
 	if contents := match.ConstantContents(analysis.UnderlyingObject(from)); contents == nil || holdsPointers(contents.Type) {
 		unify(b.cell(to), b.cell(from))
+		b.cell(to).noteCopy()
 	}
 }
 
@@ -223,6 +237,11 @@ func (b *builder) call(v *ir.Value) {
 		b.callUnknown(v, "it is passed to or returned by '"+callee.Name()+"'")
 	default:
 		b.graph.calls = append(b.graph.calls, call{v, b.repeats(v.Block())})
+		for i := range callee.Params {
+			if callee.Attrs.Param(i).Flags&ir.ByVal != 0 {
+				b.cell(v.Arg(1 + i)).noteCopy()
+			}
+		}
 		for i := 1 + len(callee.Params); i < v.NumArgs(); i++ {
 			b.cell(v.Arg(i)).mark(External, "it is a variable argument of '"+callee.Name()+"'")
 		}

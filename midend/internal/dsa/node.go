@@ -55,8 +55,10 @@ type Node struct {
 	// Why says how an External node came to be.
 	Why string
 
-	data    []span // what is accessed as a type that could hold the bits of a pointer
-	forward Cell   // where offset 0 went, if the node has been merged into another
+	data []span // what is accessed as a type that could hold the bits of a pointer
+	// pointerTypes are the C types as which its pointers are accessed. nil stands for any.
+	pointerTypes []*ir.AliasType
+	forward      Cell // where offset 0 went, if the node has been merged into another
 }
 
 // A Field is a place in a node that holds pointers.
@@ -64,8 +66,6 @@ type Field struct {
 	Offset int64
 	Target Cell
 }
-
-type span struct{ offset, size int64 }
 
 // A Cell is an offset in a node. The zero Cell is where null points.
 type Cell struct {
@@ -139,25 +139,6 @@ func (c Cell) target() Cell {
 	return fresh
 }
 
-// noteData records that size bytes at c are accessed as something other than a pointer.
-func (c Cell) noteData(size int64) {
-	switch n, offset := c.Resolve(); {
-	case n == nil || n.Flags&Bytes != 0 || slices.Contains(n.data, span{offset, size}):
-	case len(n.data) < maxFields:
-		n.data = append(n.data, span{offset, size})
-	default:
-		n.Flags |= Bytes
-	}
-}
-
-// isLaundered reports whether the pointers in a field may also pass as other data, which the graph does not follow.
-func (n *Node) isLaundered(f Field) bool {
-	return n.Flags&Bytes != 0 || slices.ContainsFunc(n.data, func(s span) bool {
-		ahead, behind := n.fold(f.Offset-s.offset), n.fold(s.offset-f.Offset)
-		return ahead >= 0 && ahead < s.size || behind >= 0 && behind < pointerSize
-	})
-}
-
 // A unifier merges cells, and then the cells that those point to.
 type unifier struct{ pending [][2]Cell }
 
@@ -203,14 +184,17 @@ func (u *unifier) merge(a, b Cell) {
 		u.link(start.plus(f.Offset), f.Target)
 	}
 	for _, s := range m.data {
-		start.plus(s.offset).noteData(s.size)
+		start.plus(s.offset).noteData(s.size, s.as)
+	}
+	for _, as := range m.pointerTypes {
+		start.notePointer(as)
 	}
 	for _, site := range m.Sites {
 		if len(n.Sites) < maxSites && !slices.Contains(n.Sites, site) {
 			n.Sites = append(n.Sites, site)
 		}
 	}
-	m.Fields, m.data, m.Sites = nil, nil, nil
+	m.Fields, m.data, m.pointerTypes, m.Sites = nil, nil, nil, nil
 }
 
 // link makes the field at c point to target.
@@ -240,8 +224,11 @@ func (u *unifier) refold(n *Node, stride int64) {
 	if stride == n.Stride {
 		return
 	}
-	fields := n.Fields
-	n.Stride, n.Fields = stride, nil
+	fields, data := n.Fields, n.data
+	n.Stride, n.Fields, n.data = stride, nil, nil
+	for _, s := range data {
+		Cell{n, s.offset}.noteData(s.size, s.as)
+	}
 	for _, f := range fields {
 		u.link(Cell{n, f.Offset}, f.Target)
 	}
@@ -267,23 +254,16 @@ func Reachable(cells []Cell, global bool) (nodes []*Node) {
 	return nodes
 }
 
-func escapeLaundered(nodes []*Node) {
-	for _, n := range nodes {
-		for _, f := range n.Fields {
-			if n.isLaundered(f) {
-				f.Target.mark(External, "a pointer to it is copied as bytes or as a number")
-			}
-		}
-	}
-}
-
 // A copier makes new nodes like those that are not Global.
 type copier map[*Node]*Node
 
 func copyNodes(nodes []*Node) copier {
 	c := copier{}
 	for _, n := range nodes {
-		c[n] = &Node{Flags: n.Flags, Stride: n.Stride, Sites: slices.Clone(n.Sites), Why: n.Why, data: slices.Clone(n.data)}
+		c[n] = &Node{
+			Flags: n.Flags, Stride: n.Stride, Sites: slices.Clone(n.Sites), Why: n.Why,
+			data: slices.Clone(n.data), pointerTypes: slices.Clone(n.pointerTypes),
+		}
 	}
 	for _, n := range nodes {
 		for _, f := range n.Fields {

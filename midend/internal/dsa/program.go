@@ -84,6 +84,9 @@ func (p *Program) NodeOf(v *ir.Value) *Node { return p.cells[v].Node() }
 // GraphOf returns the graph of a defined function.
 func (p *Program) GraphOf(f *ir.Func) *Graph { return p.graphOf[f] }
 
+// IsEntered reports whether f may be called other than directly from this module.
+func (p *Program) IsEntered(f *ir.Func) bool { return p.entered[f] }
+
 // Exported returns what each of the Exports of a call's callee is in the caller's graph.
 func (p *Program) Exported(call *ir.Value) (nodes []*Node) {
 	for _, c := range p.exported[call] {
@@ -119,7 +122,7 @@ func newProgram(m *ir.Module, am *pass.ModuleAnalyses) *Program {
 	concurrent := p.findGraphs(m, am)
 	for _, g := range p.Graphs {
 		for _, f := range g.Funcs {
-			p.build(g, f, concurrent[f], analysis.Loops.Result(f, am.Function(f)))
+			p.build(g, f, concurrent[f], am.Function(f))
 		}
 		g.callsOut = g.callsOut || slices.ContainsFunc(g.calls, func(c call) bool { return p.graphOf[c.Callee()].callsOut })
 		g.Reentrant = g.callsOut && concurrent[g.Funcs[0]]
@@ -128,8 +131,10 @@ func newProgram(m *ir.Module, am *pass.ModuleAnalyses) *Program {
 }
 
 // build adds the instructions of f to its graph.
-func (p *Program) build(g *Graph, f *ir.Func, concurrent bool, loops *pass.LoopForest) {
-	b := builder{Program: p, graph: g, repeats: func(b *ir.Block) bool { return g.Recursive || loops.LoopOf(b) != nil }}
+func (p *Program) build(g *Graph, f *ir.Func, concurrent bool, am *pass.FunctionAnalyses) {
+	loops := analysis.Loops.Result(f, am)
+	b := builder{Program: p, graph: g, dom: analysis.DomTree.Result(f, am), offsets: map[*ir.Value][]int64{}}
+	b.repeats = func(b *ir.Block) bool { return g.Recursive || loops.LoopOf(b) != nil }
 	if concurrent {
 		b.extra = Concurrent
 	}

@@ -91,7 +91,9 @@ func (g *heapGenerator) declareShapes() {
 		s := &g.shapes[i]
 		members := []string{"long key;", "char *text;", pick(g.generator, "int", "short", "long double", "lanes", "double") + " extra;"}
 		for range 1 + g.IntN(2) {
-			l := link{g.fresh("m"), g.usually("PLAIN", "NUMBER", "UNION", "BYTES", "WORD", "INTERIOR", "BOXED", "BOXED"), pick(g.generator, i, g.IntN(len(g.shapes)))}
+			form := g.usually(pick(g.generator, "PLAIN", "PLAIN", "BOUNDED", "INDEXED"),
+				"NUMBER", "UNION", "BYTES", "WORD", "WORDS", "OVERLAID", "INTERIOR", "BOXED", "BOXED")
+			l := link{g.fresh("m"), form, pick(g.generator, i, g.IntN(len(g.shapes)))}
 			s.links, members = append(s.links, l), append(members, fmt.Sprintf("%s(%s, %s);", l.form, g.shapes[l.to].name, l.name))
 		}
 		g.Shuffle(len(members), func(i, j int) { members[i], members[j] = members[j], members[i] })
@@ -109,7 +111,7 @@ func (g *heapGenerator) set(object string, l link, value string) {
 
 func (g *heapGenerator) allocate(s shape) {
 	g.line("%s *n = %s;", s.name, g.usually(pick(g.generator, "malloc(sizeof *n)", "calloc(1, sizeof *n)", "checked_malloc(sizeof *n)"),
-		"realloc(malloc(1), sizeof *n)", "aligned_alloc(64, 256)", "malloc_pointer(sizeof *n)", "malloc(sizeof *n + next() % 400)"))
+		"realloc(malloc(1), sizeof *n)", "checked_aligned_alloc(16 << next() % 6, sizeof *n)", "malloc_pointer(sizeof *n)", "malloc(sizeof *n + next() % 400)"))
 }
 
 func (g *heapGenerator) prepareLinks(s shape) {
@@ -148,7 +150,8 @@ func (g *heapGenerator) defineWalks(s shape) {
 	g.block(fmt.Sprintf("static %s *copy_%[1]s(%[1]s *p) ", s.name), 1, func() {
 		g.line("if (!p) return NULL;")
 		g.allocate(s)
-		g.line("*n = *p, n->text = p->text ? strdup(p->text) : NULL;")
+		// A copy of the whole takes the members' types away, and one by members does not.
+		g.line("%s, n->text = p->text ? strdup(p->text) : NULL;", pick(g.generator, "*n = *p", "n->key = p->key, n->extra = p->extra"))
 		g.prepareLinks(s)
 		for _, l := range s.links {
 			g.set("n", l, fmt.Sprintf("copy_%s(%s)", g.shapes[l.to].name, g.get("p", l)))
@@ -166,7 +169,7 @@ func (g *heapGenerator) defineWalks(s shape) {
 				g.line("free(p->%s);", l.name)
 			}
 		}
-		g.line("free(p->text), %s(p);", g.usually("free", "free_pointer"))
+		g.line("free(p->text), %s(p);", g.usually("free", "free_pointer", "free_in_library"))
 	})
 }
 
@@ -203,7 +206,7 @@ func (g *heapGenerator) take(shape int) string {
 	for {
 		if o := pick(g.generator, g.owners...); o.shape == shape {
 			route := g.usually(pick(g.generator, "", "", "via_struct", "via_slot", "via_offset"),
-				"via_global", "via_varargs", "via_pointer", "via_text", "via_asm", "via_bytes", "via_words", "via_sort", "via_jump")
+				"via_global", "via_varargs", "via_pointer", "via_text", "via_asm", "via_bytes", "via_words", "via_number", "via_sort", "via_jump")
 			return fmt.Sprintf("%s(TAKE(%s))", route, o.name)
 		}
 	}

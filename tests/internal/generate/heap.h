@@ -32,9 +32,34 @@ typedef float lanes __attribute__((vector_size(16)));
 #define BOXED(T, m) T **m
 #define GET_BOXED(T, m) (m[1])
 #define SET_BOXED(T, m, p) (m[1] = p)
+/* In an array, by an index that has a known range, and by one that has none. */
+static volatile int one = 1;
+#define BOUNDED(T, m) T *m[3]
+#define GET_BOUNDED(T, m) ({ T *held = NULL; for (int i = 2; i >= 0; i--) if (m[i]) held = m[i]; held; })
+#define SET_BOUNDED(T, m, p) ({ for (int i = 0; i < 3; i++) m[i] = NULL; m[next() % 3] = p; })
+#define INDEXED(T, m) T *m[2]
+#define GET_INDEXED(T, m) (m[one])
+#define SET_INDEXED(T, m, p) (m[one] = p)
+/* Numbers with a type of their own, which have the bits of a pointer all the same. */
+#define WORDS(T, m) struct { T *pointers[2]; long words[2]; } m
+#define GET_WORDS(T, m) ({ long word = m.words[one]; T *held; memcpy(&held, &word, 8); held; })
+#define SET_WORDS(T, m, p) (m.pointers[one] = p, memcpy(&m.words[one], &m.pointers[one], 8))
+/* Only the last element that a loop reaches has a pointer's bits. */
+#define OVERLAID(T, m) union { long words[3]; struct { long before[2]; T *pointer; }; } m
+#define GET_OVERLAID(T, m) ({ union { long word; T *pointer; } held; for (int i = 0; i <= 2; i++) held.word = m.words[i]; held.pointer; })
+#define SET_OVERLAID(T, m, p) (m.before[0] = m.before[1] = 0, m.pointer = p)
 
 static void *(*volatile malloc_pointer)(size_t) = malloc;
 static void (*volatile free_pointer)(void *) = free;
+
+void *reallocarray(void *, size_t, size_t);
+static void free_in_library(void *p) { free(reallocarray(p, 1, 1000)); }
+
+static void *checked_aligned_alloc(size_t alignment, size_t size) {
+	void *volatile p = aligned_alloc(alignment, (size + alignment - 1) & -alignment);
+	if ((size_t)p % alignment) abort();
+	return p;
+}
 
 static void *checked_malloc(size_t size) {
 	void *p = malloc(size);
@@ -107,6 +132,12 @@ static void *via_words(void *p) {
 	copy_word(&second, &first);
 	memcpy(&p, &second, sizeof p);
 	return p;
+}
+
+static void *via_number(void *p) {
+	static volatile size_t number;
+	number = (size_t)p + 1;
+	return (void *)(number - 1);
 }
 
 static int by_number(const void *a, const void *b) { return ((const struct pair *)a)->before - ((const struct pair *)b)->before; }
