@@ -39,7 +39,13 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, pb.multiversion(), "Compiles functions with vector loops a second time for wider vectors, to be chosen when the program runs")
 	Register(pb, ipo.PartialInline{}, "Copies to its callers the test by which a function often returns at once")
 	Register(pb, ipo.MergeFunctions{}, "Keeps one of each set of identical functions")
-	Register(pb, poolalloc.Pass{Heuristic: poolalloc.Collections{}}, "Gives each data structure on the heap a pool of its own")
+	RegisterParser(pb, "poolalloc", "Gives each data structure on the heap a pool of its own; `poolalloc<alone>` knows that only the C library is linked in",
+		func(params string) (pass.ModulePass, error) {
+			if params != "" && params != "alone" {
+				return nil, fmt.Errorf("takes only <alone>, but has <%s>", params)
+			}
+			return poolalloc.Pass{Heuristic: poolalloc.Collections{}, Alone: params != ""}, nil
+		})
 	Register(pb, sanitize.Address{}, "Checks the accesses of `sanitize_address` functions, and puts red zones around variables")
 	Register(pb, sanitize.Thread{}, "Tells the race detector of the accesses of `sanitize_thread` functions")
 	Register(pb, sanitize.Coverage{}, "Tells a fuzzer of the edges and comparisons of `\"sanitize-coverage\"` functions")

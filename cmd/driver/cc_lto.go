@@ -43,11 +43,12 @@ func (b *build) mergeObjects(link *toolchain.Link) (err error) {
 		if err := c.startExploring(link.Output, m); err != nil {
 			return err
 		}
+		alone := !plan.HasOtherCode && !link.Shared && !link.ExportDynamic
 		if !b.splitDwarf || m.Unit == nil || !isFile(link.Output) {
-			return b.compileMerged(c, code, m, object)
+			return b.compileMerged(c, code, m, object, alone)
 		}
 		code.SplitDwarfFile = link.Output + ".dwo"
-		if err := b.compileMerged(c, code, m, object); err != nil {
+		if err := b.compileMerged(c, code, m, object, alone); err != nil {
 			return err
 		}
 		return splitDebugInfo(b.session, &b.tools, object, code.SplitDwarfFile, os.Stderr)
@@ -135,9 +136,10 @@ func mergeOptions(a, b codegen.Options) codegen.Options {
 	return a
 }
 
-func (b *build) compileMerged(c *compilation, code codegen.Options, m *ir.Module, object string) (err error) {
+// compileMerged makes an object of m. alone says that nothing but the C library joins it, in an executable.
+func (b *build) compileMerged(c *compilation, code codegen.Options, m *ir.Module, object string, alone bool) (err error) {
 	if b.poolAlloc {
-		if m, err = allocatePools(c, m, code); err != nil {
+		if m, err = allocatePools(c, m, code, alone); err != nil {
 			return err
 		}
 	}

@@ -16,13 +16,17 @@ import (
 const poolArchive = "libpoolalloc_rt.a"
 
 // allocatePools carries out -fpoolalloc on the whole program. It adds the runtime as IR, so that its fast paths can be inlined.
-func allocatePools(c *compilation, m *ir.Module, code codegen.Options) (*ir.Module, error) {
+func allocatePools(c *compilation, m *ir.Module, code codegen.Options, alone bool) (*ir.Module, error) {
 	pb, err := c.passBuilder(os.Stderr, code)
 	if err != nil {
 		return nil, err
 	}
 	// The analysis is more exact once local variables are values.
-	pipeline, err := pb.ParsePipeline("function(sroa,early-cse,simplifycfg,instcombine),elim-avail-extern,globaldce,poolalloc")
+	passes := "function(sroa,early-cse,simplifycfg,instcombine),elim-avail-extern,globaldce,poolalloc"
+	if alone {
+		passes += "<alone>"
+	}
+	pipeline, err := pb.ParsePipeline(passes)
 	if err != nil {
 		return nil, err
 	}

@@ -85,6 +85,15 @@ entry:
   ret i64 1
 }
 
+; The callee may change a descriptor. The library cannot.
+define i64 @claims_no_effects(ptr %function) {
+entry:
+  %0 = call i64 @two_lists(i64 3) memory(read)
+  %1 = call i64 %function() memory(read)
+  call void @unknown(ptr null) memory(read)
+  ret i64 %0
+}
+
 declare ptr @malloc(i64)
 
 declare void @free(ptr)

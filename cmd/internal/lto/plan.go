@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -35,9 +36,14 @@ type Plan struct {
 	// Inputs are the link's, without the objects that have been merged. An archive
 	// stays, and yields no merged member, since nothing is left to ask for one.
 	Inputs []string
+	// HasOtherCode says that the link has code which is neither merged nor the C library's, or lets such code in at run time.
+	HasOtherCode bool
 
 	needed map[string]bool // the symbols that something outside the IR mentions
 }
+
+// systemFiles matches the names of the C library's files, of libgcc's and of the start files.
+const systemFiles = `^([Sr]?crt(1|i|n|begin.?|end.?|fastmath)\.o|ld-linux.*|lib(c|c_nonshared|m|m-[0-9.]+|mvec|gcc|gcc_eh|gcc_s)\.(a|so[0-9.]*))$`
 
 // NewPlan reads what the linker printed under [TraceFlags], given inputs, and the file that it made.
 func NewPlan(inputs []string, trace, trial string) (*Plan, error) {
@@ -45,6 +51,7 @@ func NewPlan(inputs []string, trace, trial string) (*Plan, error) {
 	// GNU ld writes (ARCHIVE)MEMBER, and the others ARCHIVE(MEMBER).
 	member, archives := regexp.MustCompile(`^\((.+)\)(.+)$|^(.+)\((.+)\)$`), map[string]archive{}
 	wholeArchives := slices.ContainsFunc(inputs, func(arg string) bool { return strings.HasSuffix(arg, "-whole-archive") })
+	system := regexp.MustCompile(systemFiles)
 	seen := map[string]bool{}
 	for line := range strings.Lines(trace) {
 		name := strings.TrimSpace(line)
@@ -53,17 +60,26 @@ func NewPlan(inputs []string, trace, trial string) (*Plan, error) {
 		}
 		seen[name] = true
 		var err error
+		payloads, code := len(p.Payloads), "" // code is the file that the line's code comes from
 		if _, statErr := os.Stat(name); statErr == nil {
 			err = p.addFile(name)
+			if !strings.HasSuffix(name, ".a") { // an archive's members have lines of their own
+				code = name
+			}
 		} else if parts := member.FindStringSubmatch(name); parts != nil {
-			err = p.addMember(archives, parts[1]+parts[3], parts[2]+parts[4], !wholeArchives)
+			code = parts[1] + parts[3]
+			err = p.addMember(archives, code, parts[2]+parts[4], !wholeArchives)
 		}
 		if err != nil {
 			return nil, err
 		}
+		if code != "" && len(p.Payloads) == payloads && !system.MatchString(filepath.Base(code)) {
+			p.HasOtherCode = true
+		}
 	}
 	for _, arg := range p.Inputs {
 		p.needWords(arg) // as in -u NAME or --entry=NAME
+		p.HasOtherCode = p.HasOtherCode || arg == "-E" || strings.Contains(arg, "-export-dynamic") || strings.Contains(arg, "-dynamic-list")
 	}
 	return p, p.needExports(trial)
 }

@@ -23,7 +23,12 @@ import (
 //
 // A pool is a local variable of the function that the structure does not outlive, a
 // parameter of the functions below that, and a global if a global variable reaches the structure.
-type Pass struct{ Heuristic Heuristic }
+// In a closed program, the structures that can have no pool of their own share a common one.
+type Pass struct {
+	Heuristic Heuristic
+	// Alone says that the module becomes an executable with nothing but the C library.
+	Alone bool
+}
 
 // A Heuristic chooses among the structures that can safely be pooled.
 type Heuristic interface {
@@ -34,9 +39,10 @@ type Heuristic interface {
 // Collections is the heuristic that pools all but single objects.
 type Collections struct{}
 
-// Reject implements [Heuristic]. The callers of what makes a Global node's objects are not known, so those may always be many.
+// Reject implements [Heuristic]. The callers of what makes a Global or External node's objects are not known, so
+// those may always be many.
 func (Collections) Reject(n *dsa.Node) string {
-	if n.Flags&(dsa.Many|dsa.Global) == 0 {
+	if n.Flags&(dsa.Many|dsa.Global|dsa.External) == 0 {
 		return "it is a single object"
 	}
 	return ""
@@ -57,9 +63,13 @@ type transformer struct {
 	am      *pass.ModuleAnalyses
 	// jumps says that a function may be left without returning, which would leak its pools.
 	jumps bool
+	// opening says why the program is not closed, and is empty if it is.
+	opening string
+	// shares says that some allocation needs the common pool.
+	shares bool
 
 	params   map[*dsa.Graph][]*dsa.Node // the nodes whose pools a graph's functions are passed
-	wanted   map[*dsa.Node]bool         // the Exports that some caller has a pool for
+	verdicts map[*dsa.Node][]verdict    // one for each node, but for an Export one for each kind of caller
 	decided  map[*dsa.Node]bool
 	statics  map[*dsa.Node]*ir.Value
 	reported map[pass.Remark]bool
@@ -74,11 +84,15 @@ func (p Pass) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 		am:       am,
 		jumps:    slices.ContainsFunc(jumpers, func(name string) bool { return m.Lookup(name) != nil }),
 		params:   map[*dsa.Graph][]*dsa.Node{},
-		wanted:   map[*dsa.Node]bool{},
+		opening:  p.findOpening(m, am),
+		verdicts: map[*dsa.Node][]verdict{},
 		decided:  map[*dsa.Node]bool{},
 		statics:  map[*dsa.Node]*ir.Value{},
 		reported: map[pass.Remark]bool{},
 		variants: map[*ir.Func]*ir.Func{},
+	}
+	if t.opening == "" {
+		t.fallbackAlignment = mallocAlignment
 	}
 	for _, g := range slices.Backward(t.program.Graphs) {
 		t.plan(g)
@@ -93,7 +107,7 @@ func (p Pass) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 		}
 	}
 	am.Count("pools", pools)
-	if pools == 0 {
+	if pools == 0 && !t.shares {
 		return pass.PreserveAll()
 	}
 	for _, g := range t.program.Graphs {
@@ -107,29 +121,6 @@ func (p Pass) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 		}
 	}
 	return pass.PreserveNone()
-}
-
-// plan decides which of a graph's nodes have pools, once its callers have said for which they would pass one.
-func (t *transformer) plan(g *dsa.Graph) {
-	if !slices.ContainsFunc(g.Funcs, func(f *ir.Func) bool { return !canTakePools(f) }) {
-		for _, n := range g.Exports {
-			if t.wanted[n] && len(t.params[g]) < maxPoolParams {
-				t.params[g] = append(t.params[g], n)
-			}
-		}
-	}
-	for _, f := range g.Funcs {
-		for v := range f.Instrs() {
-			if allocates(v) {
-				t.hasPool(g, t.program.NodeOf(v))
-			}
-			for i, n := range t.program.Exported(v) {
-				if t.hasPool(g, n) {
-					t.wanted[t.program.GraphOf(v.Callee()).Exports[i]] = true
-				}
-			}
-		}
-	}
 }
 
 func (t *transformer) draw(g *dsa.Graph) pass.Drawing {
@@ -147,54 +138,8 @@ func canTakePools(f *ir.Func) bool {
 	return !f.Type.Variadic
 }
 
-// hasPool reports whether the functions of g can name a pool for n. It decides on that if they own n.
-func (t *transformer) hasPool(g *dsa.Graph, n *dsa.Node) bool {
-	if slices.Contains(g.Exports, n) {
-		return slices.Contains(t.params[g], n)
-	}
-	pooled, decided := t.decided[n]
-	if decided {
-		return pooled
-	}
-	var obstacle string
-	switch {
-	case n.Flags&dsa.External != 0:
-		obstacle = n.Why
-	case t.isStatic(n) && n.Flags&dsa.Concurrent != 0:
-		obstacle = "several threads may allocate or free it"
-	case !t.isStatic(n) && !canTakePools(g.Funcs[0]):
-		obstacle = "'" + g.Funcs[0].Name() + "' cannot hold a pool"
-	case !t.isStatic(n) && g.Reentrant:
-		// Each level of the recursion would have a descriptor in its frame, and chunks that it hardly uses.
-		obstacle = "'" + g.Funcs[0].Name() + "' may be recursive through a function pointer"
-	default:
-		obstacle = t.Heuristic.Reject(n)
-	}
-	t.decided[n] = obstacle == ""
-	t.report(g, n, obstacle)
-	return obstacle == ""
-}
-
 // isStatic reports whether the pool of n would last as long as the program.
 func (t *transformer) isStatic(n *dsa.Node) bool { return n.Flags&dsa.Global != 0 || t.jumps }
-
-func (t *transformer) report(g *dsa.Graph, n *dsa.Node, obstacle string) {
-	message := "comes from a pool that is local to '" + g.Funcs[0].Name() + "'"
-	if obstacle != "" {
-		message = "stays on malloc because " + obstacle
-	} else if t.isStatic(n) {
-		message = "comes from a global pool"
-	}
-	for _, site := range n.Sites {
-		if allocates(site) {
-			remark := pass.Remark{Loc: site.Loc, Missed: obstacle != "", Message: "what '" + site.Block().Func.Name() + "' allocates " + message}
-			if !t.reported[remark] {
-				t.reported[remark] = true
-				t.am.Publish(func() any { return remark })
-			}
-		}
-	}
-}
 
 func allocates(v *ir.Value) bool {
 	known := libc.Lookup(analysis.LibraryCall(v))

@@ -42,6 +42,9 @@ func (t *transformer) rewrite(f *ir.Func, g *dsa.Graph) {
 	}
 	f.Attrs.Memory = 0
 	for _, v := range slices.Collect(f.Instrs()) {
+		if v.Op.IsCall() {
+			forgetEffects(v)
+		}
 		if v.Op == ir.OpCall {
 			fr.rewriteCall(v)
 		}
@@ -64,7 +67,17 @@ func (t *transformer) rewrite(f *ir.Func, g *dsa.Graph) {
 	}
 }
 
-// poolOf returns the descriptor for n's objects, or nil if they stay on malloc.
+// forgetEffects drops what a call claims about memory, if it may run this module's code.
+// malloc's state was hidden from the program, but a descriptor is memory like any other.
+func forgetEffects(call *ir.Value) {
+	isElsewhere := call.Arg(0).Op == ir.OpInlineAsm || call.Callee() != nil && call.Callee().IsDeclaration()
+	if attrs := call.CallAttrs(); attrs.Memory != 0 && !isElsewhere {
+		attrs.Memory = 0
+		call.SetCallAttrs(attrs)
+	}
+}
+
+// poolOf returns the descriptor for n's objects, or nil if they have no pool of their own.
 func (fr *frame) poolOf(n *dsa.Node) *ir.Value {
 	switch {
 	case fr.pools[n] != nil || !fr.decided[n]:
@@ -88,7 +101,7 @@ func (fr *frame) poolOf(n *dsa.Node) *ir.Value {
 // alignment returns what the objects of n need: malloc's 16 only if some access relies on it.
 func alignment(n *dsa.Node) int64 {
 	if n.Flags&dsa.Aligned != 0 {
-		return 16
+		return mallocAlignment
 	}
 	return 8
 }
@@ -101,8 +114,9 @@ func (fr *frame) rewriteCall(v *ir.Value) {
 		replacement = fr.call(b, "free", ir.Void, args...)
 	case allocates(v):
 		// Even if the new object is not to be pooled, the old one of a realloc may be.
-		if pool := fr.poolOf(fr.program.NodeOf(v)); pool != nil || name == "realloc" {
-			replacement = fr.call(b, fr.entryPoint(name, v), ir.Ptr, append(args, fr.orNone(pool))...)
+		n := fr.program.NodeOf(v)
+		if pool := fr.poolOf(n); pool != nil || name == "realloc" || fr.mayShare(n) {
+			replacement = fr.call(b, fr.entryPoint(name, v), ir.Ptr, append(args, fr.orFallback(pool))...)
 		}
 	case v.Has(ir.MustTail): // it cannot take more arguments, so its callee does without pools
 	case fr.variants[v.Callee()] != nil && v.Callee().Type == v.ElemType:
@@ -111,13 +125,11 @@ func (fr *frame) rewriteCall(v *ir.Value) {
 			if exported := fr.program.Exported(v); exported != nil {
 				n = exported[slices.Index(callee.Exports, n)]
 			}
-			args = append(args, fr.orNone(fr.poolOf(n)))
+			args = append(args, fr.orFallback(fr.poolOf(n)))
 		}
 		variant := fr.variants[v.Callee()]
 		replacement = b.Call(variant.Type, variant.Address(), args...)
-		attrs := v.CallAttrs()
-		attrs.Memory = 0
-		replacement.SetCallAttrs(attrs)
+		replacement.SetCallAttrs(v.CallAttrs())
 	}
 	if replacement != nil {
 		replacement.Name = v.Name
@@ -149,7 +161,7 @@ func (t *transformer) moveBody(f, variant *ir.Func, placeholders []*ir.Value) {
 	f.DeleteBody()
 	f.Loc = ir.Loc{}
 	b := ir.AtEnd(f.NewBlock("entry"))
-	noPools := slices.Repeat([]*ir.Value{t.orNone(nil)}, len(placeholders))
+	noPools := slices.Repeat([]*ir.Value{t.orFallback(nil)}, len(placeholders))
 	result := b.Call(variant.Type, variant.Address(), slices.Concat(f.Params, noPools)...)
 	result.SetCallAttrs(ir.Attributes{Convention: f.Attrs.Convention, Result: f.Attrs.Result, Params: f.Attrs.Params})
 	if result.Type == ir.Void {

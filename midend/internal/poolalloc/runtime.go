@@ -5,8 +5,18 @@ import "gocc/ir"
 // A runtime declares, as they are needed, the functions of runtime/pool/pool.c.
 type runtime struct {
 	module *ir.Module
-	none   *ir.Value
+	// fallback is the descriptor for what has no pool of its own. It is the common pool, or with
+	// an alignment of 0 one that passes every request on to malloc.
+	fallback          *ir.Value
+	fallbackAlignment int64
 }
+
+const (
+	// mallocAlignment is what any object of malloc's may be assumed to have.
+	mallocAlignment = 16
+	// maxObjectSize is the runtime's MAX_SIZE. It passes larger requests on to malloc.
+	maxObjectSize = 256
+)
 
 // descriptorType returns the type of struct pool: its alignment, then words that start as zeros.
 func descriptorType() *ir.Type {
@@ -36,13 +46,13 @@ func (r *runtime) newStatic(alignment int64) *ir.Value {
 	return g.Address()
 }
 
-// orNone returns pool, or if that is nil the descriptor that passes every request on to malloc.
-func (r *runtime) orNone(pool *ir.Value) *ir.Value {
+// orFallback returns pool, unless that is nil.
+func (r *runtime) orFallback(pool *ir.Value) *ir.Value {
 	if pool != nil {
 		return pool
 	}
-	if r.none == nil {
-		r.none = r.newStatic(0)
+	if r.fallback == nil {
+		r.fallback = r.newStatic(r.fallbackAlignment)
 	}
-	return r.none
+	return r.fallback
 }
