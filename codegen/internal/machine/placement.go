@@ -56,6 +56,12 @@ func formChains(f *mir.Func, depth func(int32) int) (next []*mir.Block, isHead [
 	}
 	var edges []edge
 	for _, b := range f.Blocks {
+		// The arms of an even diamond stay between its ends. Either path then takes one jump. With one arm
+		// out of line, a path takes none or two, which is no fewer, and the predictor learns long patterns less well.
+		if long, short := evenArms(b); long != nil {
+			edges = append(edges, edge{b, long, b.Freq}, edge{long, short, b.Freq})
+			continue
+		}
 		for i, succ := range b.Succs {
 			weight := b.Freq * b.Probs[i]
 			switch {
@@ -84,6 +90,26 @@ func formChains(f *mir.Func, depth func(int32) int) (next []*mir.Block, isHead [
 		otherEnd[head.ID], otherEnd[tail.ID] = tail, head
 	}
 	return next, isHead
+}
+
+// evenArms returns the two arms of a diamond that starts at top, if they are about as likely, or else nil.
+// The short one is to come second, so that the jump over it tends to stay within its cache line.
+func evenArms(top *mir.Block) (long, short *mir.Block) {
+	const leastShare = 0.45
+	isArm := func(b *mir.Block) bool {
+		return len(b.Preds) == 1 && len(b.Succs) == 1 && b.Terminator().Op == mir.Jump
+	}
+	if len(top.Succs) != 2 || min(top.Probs[0], top.Probs[1]) < leastShare {
+		return nil, nil
+	}
+	long, short = top.Succs[0], top.Succs[1]
+	if !isArm(long) || !isArm(short) || long.Succs[0] != short.Succs[0] {
+		return nil, nil
+	}
+	if len(long.Instrs) < len(short.Instrs) {
+		return short, long
+	}
+	return long, short
 }
 
 func isCold(b *mir.Block) bool {
