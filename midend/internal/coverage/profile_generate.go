@@ -44,8 +44,9 @@ func (p ProfileGenerate) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserv
 		}
 		calls = append(calls, indirectCalls(g.f)...)
 	}
-	callees := listCallees(m, graphs, symbol.Globals.Result(m, am))
+	uses := symbol.Globals.Result(m, am)
 	counters := insertCounters(m, graphs, p.atomic)
+	callees := listCallees(m, graphs, uses)
 	sites := watchCalls(m, calls)
 
 	// These are the members of the runtime's struct profile.
@@ -63,17 +64,26 @@ func (p ProfileGenerate) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserv
 	return pass.PreserveNone()
 }
 
-// listCallees makes the table by which the runtime finds the identity of an address.
+// listCallees makes the table by which the runtime finds the identity of an address. Each function writes its own
+// address there when it runs. A table that held them from the start would keep dead ones alive, and those may not link.
 func listCallees(m *ir.Module, graphs []*flowGraph, uses symbol.Uses) *ir.Global {
 	row := ir.Struct(ir.Ptr, ir.I64)
+	var callees []*ir.Func
 	var rows []*ir.Value
 	for _, g := range graphs {
-		// A function that must be inlined may not compile by itself, so the table must not keep it alive.
+		// A function that must be inlined may not compile by itself, so its inlined copies must not keep it alive.
 		if uses.Of(&g.f.Global) != 0 && !g.f.Has(ir.AlwaysInline) {
-			rows = append(rows, ir.ConstAggregate(row, g.f.Address(), ir.ConstInt(ir.I64, int64(identityOf(g.f)))))
+			callees = append(callees, g.f)
+			rows = append(rows, ir.ConstAggregate(row, ir.Zero(ir.Ptr), ir.ConstInt(ir.I64, int64(identityOf(g.f)))))
 		}
 	}
-	return newConstant(m, "__gocc_profile_callees", ir.ConstAggregate(ir.Array(row, len(rows)), rows...))
+	table := newVariable(m, "__gocc_profile_callees", ir.ConstAggregate(ir.Array(row, len(rows)), rows...))
+	for i, f := range callees {
+		own := ir.ConstAddress(ir.Ptr, table.Address(), int64(i)*row.Size())
+		store := before(startOf(f.Entry())).Store(f.Address(), own, row.Align())
+		store.Ordering = ir.Monotonic // several threads may write it
+	}
+	return table
 }
 
 // watchCalls reports the target of each call to the runtime, and returns the array in which that keeps them.

@@ -21,7 +21,7 @@ struct profile {
   const struct outline { uint64_t identity, checksum, counters, sites; } *functions;
   uint64_t *counters;
   struct site *sites;
-  const struct callee { const void *address; uint64_t identity; } *callees;
+  struct callee { const void *address; uint64_t identity; } *callees; // an address is null until its function has run
   uint64_t function_count, counter_count, site_count, callee_count;
 };
 
@@ -67,7 +67,7 @@ HIDDEN void __gocc_profile_call(struct site *site, const void *address) {
 static uint64_t identity_of(const void *address) {
   for (struct profile *unit = profiles->units; unit; unit = unit->next)
     for (uint64_t i = 0; i < unit->callee_count; i++)
-      if (unit->callees[i].address == address)
+      if (LOAD(unit->callees[i].address) == address)
         return unit->callees[i].identity;
   return 0;
 }
