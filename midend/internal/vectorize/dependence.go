@@ -14,6 +14,8 @@ const (
 	maxChecks = 24
 	// maxFineChecks bounds them while each is for one pair of accesses, which lets a loop work in place.
 	maxFineChecks = 12
+	// maxOuterChecks bounds the further ones that are made only once, before the loop around it.
+	maxOuterChecks = 96
 )
 
 // The vector loop does an access for all lanes before it does the next. That changes
@@ -42,6 +44,8 @@ func (p *plan) checkDependences() string {
 				p.keepsOrder = true
 			case !first.hasBounds() || !second.hasBounds():
 				return "two accesses may overlap, and their bounds are not known"
+			case p.isOuter(c) && len(p.outerChecks) < maxOuterChecks:
+				p.outerChecks = withCheck(p.outerChecks, c)
 			case c.inStep():
 				p.addCheck(c)
 			default:
@@ -82,10 +86,36 @@ func (p *plan) coarsenChecks() {
 	}
 }
 
-func (p *plan) addCheck(c check) {
-	if !slices.ContainsFunc(p.checks, c.sameAs) {
-		p.checks = append(p.checks, c)
+func (p *plan) addCheck(c check) { p.checks = withCheck(p.checks, c) }
+
+func withCheck(checks []check, c check) []check {
+	if slices.ContainsFunc(checks, c.sameAs) {
+		return checks
 	}
+	return append(checks, c)
+}
+
+// isOuter reports whether c has the same outcome throughout the loop around this one, as for two arrays that share an index.
+func (p *plan) isOuter(c check) bool {
+	outer := p.loop.Parent
+	if outer == nil || !c.inStep() || outer.Preheader() == nil {
+		return false
+	}
+	// A block that was made for another vector loop may be inside it, although the forest does not say so.
+	mayVary := func(t analysis.Term) bool {
+		return t.Value.IsInstr() && (int(t.Value.Block().ID) >= p.forestBlocks || !outer.IsInvariant(t.Value))
+	}
+	return !slices.ContainsFunc(c.distance().Terms, mayVary)
+}
+
+// outerConflict computes, before the loop around this one, whether any of the outer checks fails.
+func (p *plan) outerConflict() *ir.Value {
+	b, failed := ir.Before(p.loop.Parent.Preheader().Terminator()), ir.ConstBool(false)
+	for _, c := range p.outerChecks {
+		// As for the others, any answer will do for an address that is poison.
+		failed = b.Binary(ir.OpOr, 0, failed, b.Emit(ir.OpFreeze, 0, ir.I1, c.isTooClose(b, p.lanes)))
+	}
+	return failed
 }
 
 // coarse returns a check of the whole ranges that two accesses and their neighbours cover, which serves them all.
@@ -152,12 +182,15 @@ func (c check) safeLanes() int {
 
 // assumesAnything reports whether the vector loop is right only if some test passes.
 func (p *plan) assumesAnything() bool {
-	return len(p.checks)+len(p.indices)+len(p.unitStrides)+len(p.earlyExits) > 0 || p.numbersIterations
+	return len(p.checks)+len(p.outerChecks)+len(p.indices)+len(p.unitStrides)+len(p.earlyExits) > 0 || p.numbersIterations
 }
 
 // conflict computes whether any of those tests fails, given the number of the last iteration.
 func (p *plan) conflict(b *ir.Builder, last *ir.Value) *ir.Value {
 	failed := ir.ConstBool(false)
+	if p.outerChecks != nil {
+		failed = p.outerConflict()
+	}
 	add := func(fails *ir.Value) {
 		// The address of an access that never runs may be poison. Any answer will do for that one.
 		// So may one that comes from a stale value, and then another test fails.

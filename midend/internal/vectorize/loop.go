@@ -33,9 +33,9 @@ func (p Loop) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 		return pass.PreserveAll()
 	}
 	loops, changed := loop.Innermost(f, am)
-	vectorized := 0
+	vectorized, forestBlocks := 0, f.NumBlocks()
 	for _, l := range loops {
-		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: target}
+		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: target, forestBlocks: forestBlocks}
 		if obstacle := pl.decide(); obstacle == "" {
 			pl.widenWithRemainder()
 		} else if !pl.widenLifted() {
@@ -83,6 +83,8 @@ type plan struct {
 	hints  ir.Flags // what a pragma says of it
 	count  analysis.Count
 	lifted []lifted // see fixed.go
+	// forestBlocks is how many blocks the function had when its loops were found.
+	forestBlocks int
 	facts
 	lanes int
 	// coversAll says that the vector loop does the last iterations too, with some lanes masked off.
@@ -111,6 +113,7 @@ type facts struct {
 	keepsLast         bool // the last iteration must be left to the scalar loop
 	keepsOrder        bool // two accesses of one iteration may overlap, so none may move
 	checks            []check
+	outerChecks       []check // made before the loop around this one
 	indices           []narrowIndex
 	unitStrides       []analysis.Term
 	numbersIterations bool // their numbers must fit in 31 bits

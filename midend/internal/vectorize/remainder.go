@@ -34,7 +34,7 @@ func (p *plan) wantsVectorRemainder() bool {
 // widenRemainder puts that loop before what is left of one that has been widened.
 func (p *plan) widenRemainder() {
 	loop.Canonicalize(p.loop)
-	rest := plan{loop: p.loop, aa: p.aa, target: p.target, hints: p.hints, lanes: remainderLanes}
+	rest := plan{loop: p.loop, aa: p.aa, target: p.target, hints: p.hints, forestBlocks: p.forestBlocks, lanes: remainderLanes}
 	if rest.analyze() != "" || rest.maxLanes < remainderLanes {
 		return
 	}

@@ -19,7 +19,7 @@ func (p Loop) GainsFrom(wider analysis.MachineTarget, f *ir.Func, am *pass.Funct
 		if len(l.Children) > 0 || !loop.IsCanonical(l) || analysis.Frequencies.Result(f, am).Of(l.Preheader()) < leastEntries {
 			continue
 		}
-		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: wider}
+		pl := plan{loop: l, aa: p.Aliases.Result(f, am), target: wider, forestBlocks: f.NumBlocks()}
 		if pl.decide() == "" && pl.vectorTrips() >= leastTrips && pl.lanes*pl.widestLane() >= wider.VectorBits() {
 			return true
 		}
