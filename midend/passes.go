@@ -90,6 +90,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, cfg.JumpThreading{}, "Lets an edge skip a branch whose outcome it determines")
 	Register(pb, cfg.Flatten{}, "Joins the branches of `&&` and `||` into one")
 	RegisterParser(pb, "flattencfg", "The older name of `flatten-cfg`", withoutParams(pass.FunctionPass(cfg.Flatten{})))
+	Register(pb, cfg.SelectOptimize{}, "Turns the selects that a profile shows to be predictable into branches")
 	Register(pb, cfg.TailCallElim{}, "Turns tail recursion into loops, and marks tail calls")
 	registerTunable(pb, limits.recursion, "Inlines a small recursive function into itself", func(n int) pass.FunctionPass { return ipo.InlineRecursion{Threshold: n} })
 
@@ -103,6 +104,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	registerTunable(pb, limits.unroll, "Runs `loop-unroll-full` if some loop is short, and else changes nothing",
 		func(n int) pass.FunctionPass { return loop.LateUnroll{Threshold: n} })
 	registerTunable(pb, limits.unswitch, "Moves invariant branches out of loops", func(n int) pass.FunctionPass { return loop.Unswitch{Threshold: n} })
+	Register(pb, loop.VersionDescents{}, "Gives binary searches and heaps a copy that branches, for arrays too large for the cache")
 	Register(pb, nest.Interchange{Aliases: aa}, "Swaps two nested loops that walk down the columns of their arrays")
 	registerTunable(pb, limits.jam, "Has one inner loop serve several iterations of the loop around it",
 		func(n int) pass.FunctionPass { return nest.Jam{Aliases: aa, Threshold: n} })

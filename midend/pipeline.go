@@ -230,6 +230,9 @@ func (pb *PassBuilder) vectorization(level Level) pass.FunctionPass {
 		onlyIf(level != O1 && !pb.options.NoSLPVectorize, pass.FunctionPass(vectorize.SLP{Aliases: aa, Target: target})),
 		pb.peephole(level),
 		scalar.StoreMerging{},
+		// No simplifycfg may follow these two, or it would make selects again. Sinking fills their arms.
+		cfg.SelectOptimize{},
+		onlyIf(forSpeed, pass.FunctionPass(loop.VersionDescents{})),
 		scalar.Sink{},
 		cfg.TailCallElim{},
 	)

@@ -11,14 +11,14 @@ import (
 var kernelPrelude string
 
 // KernelProgram returns a program of small functions in the shapes that the optimizer reorders or copies:
-// nests of loops and straight lines over arrays that may overlap, recursions, and callees that are given constants.
+// nests of loops and straight lines over arrays that may overlap, searches, recursions, and callees that are given constants.
 func KernelProgram(seed uint64) string {
 	g := &kernels{Rand: rand.New(rand.NewPCG(seed, 3))}
 	g.out.WriteString(kernelPrelude)
 	for range 12 {
 		g.name = fmt.Sprint("k", len(g.calls))
 		g.element = pick(g, "double", "double", "float", "unsigned")
-		pick(g, g.nest, g.nest, g.nest, g.nest, g.sumIntoMemory, g.sumIntoMemory, g.straightLine, g.recursion, g.configurable, g.lateConstants)()
+		pick(g, g.nest, g.nest, g.nest, g.nest, g.sumIntoMemory, g.sumIntoMemory, g.straightLine, g.recursion, g.configurable, g.lateConstants, g.descent)()
 	}
 	g.printf("int main(void) {\n")
 	for _, call := range g.calls {
@@ -143,6 +143,21 @@ func (g *kernels) straightLine() {
 		g.printf("\tc[0] = b[1] / (2 + SQUARE(c[3])) + b[5] / (3 + SQUARE(a[2])) - b[2] / (n + 1) + 1 / (4 + SQUARE(b[7]));\n")
 	}
 	g.printf("}\n")
+}
+
+// descent writes a binary search or a walk down a heap. Its range may be far longer than the array, which it then wraps around.
+func (g *kernels) descent() {
+	g.overArrays()
+	g.printf("\t%s lo = %s, hi = m << n, steps = 0;\n\twhile (lo %s hi) {\n", pick(g, "int", "long", "unsigned"), pick(g, "0", "1", "m"), pick(g, "<", "<="))
+	if g.IntN(2) == 0 {
+		g.printf("\t\tlong mid = %s;\n", pick(g, "lo + (hi - lo) / 2", "(lo + hi) >> 1"))
+		g.printf("\t\t%s\n", pick(g, "if (!mid) break;", "if (!mid || a[mid & 511] == n) break;"))
+		g.printf("\t\tif (a[mid & 511] < %s) lo = mid + 1%s; else hi = mid - 1;\n", pick(g, "n", "b[mid & 255]"), pick(g, "", ", steps++"))
+	} else {
+		g.printf("\t\tlo = 2 * lo + 1;\n\t\tif (%sa[lo & 511] < b[(lo + 1) & 511]) lo++;\n", pick(g, "", "lo < hi && "))
+		g.printf("\t\t%s\n", pick(g, "", "a[steps++] = c[lo & 511];", "if (c[lo & 511] == n) break;"))
+	}
+	g.printf("\t}\n\tc[0] = lo;\n\tc[1] = hi;\n\tc[2] = steps;\n}\n")
 }
 
 func (g *kernels) recursion() {
