@@ -11,7 +11,7 @@ func forEachMachineFunction(t target, passes ...mir.Pass) pass.ModulePass {
 	return pass.ForEachFunction(machineAdaptor{pass.Nest("machine-function", passes...), t})
 }
 
-// A machineAdaptor runs machine passes on a machine function that starts empty, and is freed after the last.
+// A machineAdaptor runs machine passes on a machine function that starts empty, and is freed after the last. So is its IR.
 type machineAdaptor struct {
 	pass.Nested[*mir.Func, *mir.Analyses]
 	target target
@@ -22,7 +22,8 @@ func (a machineAdaptor) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserve
 		function := &mir.Func{IR: f, Target: a.target.subtarget(f).Machine()}
 		a.Passes.Run(function, mir.NewAnalyses(function, am))
 	}
-	return pass.PreserveAll()
+	f.ReleaseBody()
+	return pass.PreserveNone()
 }
 
 func isEmitted(f *ir.Func) bool { return f.Linkage != ir.AvailableExternally }

@@ -6,12 +6,6 @@ import (
 	"gocc/ir/graph"
 )
 
-// Slabs start small, since most functions are, and double up to this many objects.
-const (
-	minSlab = 8
-	maxSlab = 512
-)
-
 // A Func is a function, defined or only declared. Its Type is its signature.
 type Func struct {
 	Global
@@ -33,10 +27,6 @@ type Func struct {
 	entryCount  *uint64
 	notes       map[*Value][]Attachment
 	assertions  *assertions
-
-	values []Value
-	uses   []Use
-	blocks []Block
 }
 
 func newFunc(m *Module, name string, signature *Type) *Func {
@@ -114,12 +104,7 @@ func (f *Func) NewBlock(name string) *Block { return f.NewBlockAfter(name, f.las
 
 // NewBlockAfter adds an empty block after pos, or as the new entry if pos is nil.
 func (f *Func) NewBlockAfter(name string, pos *Block) *Block {
-	if len(f.blocks) == 0 {
-		f.blocks = make([]Block, min(max(int(f.numBlocks)/2, 2), maxSlab))
-	}
-	b := &f.blocks[0]
-	f.blocks = f.blocks[1:]
-	b.Func, b.ID, b.Name, b.ordered = f, f.numBlocks, name, true
+	b := &Block{Func: f, ID: f.numBlocks, Name: name, ordered: true}
 	b.preds, b.succs = b.room.preds[:0], b.room.succs[:0]
 	b.predSlots, b.succSlots = b.room.predSlots[:0], b.room.succSlots[:0]
 	f.numBlocks++
@@ -162,10 +147,20 @@ func (f *Func) unlinkBlock(b *Block) {
 func (f *Func) DeleteBody() {
 	f.first, f.last, f.defined, f.DebugRecords = nil, nil, false, nil
 	f.Personality = nil
-	f.values, f.uses, f.blocks = nil, nil, nil
 	f.notes, f.assertions = nil, nil
 	f.numValues, f.numBlocks = 0, 0
 	f.SetSignature(f.Type)
+}
+
+// ReleaseBody frees the instructions of a function that has been compiled, and leaves one
+// that is unreachable. Unlike [Func.DeleteBody], it changes nothing that another function's passes read.
+func (f *Func) ReleaseBody() {
+	f.first, f.last, f.DebugRecords = nil, nil, nil
+	f.notes, f.assertions, f.hasBindings = nil, nil, false
+	for _, param := range f.Params {
+		param.firstUse, param.debug = nil, nil
+	}
+	AtEnd(f.NewBlock("entry")).Unreachable()
 }
 
 // Renumber makes the IDs dense again, in layout order. Side tables become stale.
@@ -202,26 +197,29 @@ func (f *Func) CFG() (*graph.Graph, []*Block) {
 	}), blocks
 }
 
+// newValue allocates an instruction, in one piece with its operands if they are few. Instructions
+// share no slab: most are erased sooner or later, and one that lasts would keep its neighbours' memory.
 func (f *Func) newValue(op Op, t *Type, numArgs int) *Value {
-	if len(f.values) == 0 {
-		f.values = make([]Value, min(max(int(f.numValues)/2, minSlab), maxSlab))
+	var v *Value
+	switch numArgs {
+	case 1:
+		piece := new(withUses[[1]Use])
+		v, piece.args = &piece.Value, piece.uses[:]
+	case 2:
+		piece := new(withUses[[2]Use])
+		v, piece.args = &piece.Value, piece.uses[:]
+	default:
+		v = &Value{args: make([]Use, numArgs)}
 	}
-	v := &f.values[0]
-	f.values = f.values[1:]
 	v.Op, v.Type, v.ID = op, t, f.numValues
 	f.numValues++
-	v.args = f.newUses(numArgs)
 	for i := range v.args {
 		v.args[i].user, v.args[i].index = v, int32(i)
 	}
 	return v
 }
 
-func (f *Func) newUses(n int) []Use {
-	if len(f.uses) < n {
-		f.uses = make([]Use, max(n, min(max(int(f.numValues)/2, minSlab), maxSlab)))
-	}
-	uses := f.uses[:n:n]
-	f.uses = f.uses[n:]
-	return uses
+type withUses[Array any] struct {
+	Value
+	uses Array
 }

@@ -138,7 +138,7 @@ func (v *Value) SwapArgs(i, j int) {
 func (v *Value) addArg(arg *Value) {
 	n := len(v.args)
 	if n == cap(v.args) {
-		grown := v.block.Func.newUses(max(2, 2*n))[:n]
+		grown := make([]Use, n, max(2, 2*n))
 		for i := range grown {
 			grown[i].user, grown[i].index = v, int32(i)
 			grown[i].Set(v.args[i].value)
