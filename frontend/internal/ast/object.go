@@ -70,13 +70,27 @@ type Object struct {
 	Body  *Body        // of a defined function
 	Owner *Object      // the function in which a static local is declared
 
-	Attributes
+	Align   int64  // 0 for that of the type
+	AsmName string // its symbol or, for a register variable, its register
+	Format  *Format
+	NonNull []NonNull
+
+	// Rare is for reading. Objects share an empty one until [Object.Edit] is called.
+	*Rare
 }
 
-// Attributes are the properties of an object that need more than a flag.
-type Attributes struct {
-	Align          int64  // 0 for that of the type
-	AsmName        string // its symbol or, for a register variable, its register
+// Edit returns the object's rare properties, to be changed.
+func (o *Object) Edit() *Rare {
+	if !o.isOwn {
+		o.Rare = &Rare{isOwn: true}
+	}
+	return o.Rare
+}
+
+// Rare is the properties that few objects have. They are kept apart, since they would be two thirds of each.
+type Rare struct {
+	isOwn bool
+
 	Section        string
 	Visibility     string
 	TLSModel       string
@@ -85,17 +99,15 @@ type Attributes struct {
 	Versions       []string // its other names, each with a version
 	NoBuiltins     []string // the library functions whose names say nothing within it
 	Annotations    []string
-	ZeroRegisters  string  // those that it clears as it returns
-	Cleanup        *Object // called with its address when it goes out of scope
-	Format         *Format
+	ZeroRegisters  string     // those that it clears as it returns
+	Cleanup        *Object    // called with its address when it goes out of scope
 	Processor      *Processor // if it is not that of the unit
 	Requests       []string   // the items of its target attribute
 	Clones         []Clone    // the best first
 	Constructor    uint16     // the priority at which it runs before main; 0 if it does not
 	Destructor     uint16
 	NoSanitize     sanitizer.Set // the checks that leave it alone
-	NonNull        []NonNull
-	ReturnsNonNull diag.Pos // of that attribute, if it has it
+	ReturnsNonNull diag.Pos      // of that attribute, if it has it
 }
 
 // NonNull says that an argument of a function is never a null pointer.

@@ -111,20 +111,20 @@ func (c *Checker) applyArguments(object *ast.Object, attr ast.Attribute) {
 	case "aligned":
 		object.Align = max(object.Align, c.alignedArgument(attr))
 	case "alias", "ifunc":
-		object.Target = c.stringArgument(attr)
+		object.Edit().Target = c.stringArgument(attr)
 	case "weakref":
 		if len(attr.Args) > 0 {
-			object.Target = c.stringArgument(attr)
+			object.Edit().Target = c.stringArgument(attr)
 		}
 	case "section":
-		object.Section = c.stringArgument(attr)
+		object.Edit().Section = c.stringArgument(attr)
 		if object.Is(ast.Automatic) {
 			c.rep.Errorf(attr.Pos, "'section' attribute does not apply to an automatic variable")
 		}
 	case "annotate":
 		c.applyAnnotation(object, attr)
 	case "zero_call_used_regs":
-		object.ZeroRegisters = c.stringArgument(attr)
+		object.Edit().ZeroRegisters = c.stringArgument(attr)
 		if !isZeroingChoice(object.ZeroRegisters) {
 			c.rep.Errorf(attr.Pos, "'zero_call_used_regs' attribute cannot be '%s'", object.ZeroRegisters)
 		}
@@ -132,27 +132,27 @@ func (c *Checker) applyArguments(object *ast.Object, attr ast.Attribute) {
 		c.applyVersion(object, attr)
 	case "no_builtin":
 		for _, arg := range attr.Args {
-			object.NoBuiltins = append(object.NoBuiltins, c.Text(arg))
+			object.Edit().NoBuiltins = append(object.NoBuiltins, c.Text(arg))
 		}
 		if len(attr.Args) == 0 {
 			object.Flags |= ast.NoBuiltins
 		}
 	case "visibility":
-		object.Visibility = c.visibility(attr.Pos, c.stringArgument(attr))
+		object.Edit().Visibility = c.visibility(attr.Pos, c.stringArgument(attr))
 	case "tls_model":
-		switch object.TLSModel = c.stringArgument(attr); object.TLSModel {
+		switch object.Edit().TLSModel = c.stringArgument(attr); object.TLSModel {
 		case "global-dynamic", "local-dynamic", "initial-exec", "local-exec":
 		default:
 			c.rep.Errorf(attr.Pos, "unknown TLS model '%s'", object.TLSModel)
 		}
 	case "deprecated", "unavailable", "error", "warning":
 		if len(attr.Args) > 0 {
-			object.Message = c.Text(attr.Args[0])
+			object.Edit().Message = c.Text(attr.Args[0])
 		}
 	case "constructor":
-		object.Constructor = c.priority(attr)
+		object.Edit().Constructor = c.priority(attr)
 	case "destructor":
-		object.Destructor = c.priority(attr)
+		object.Edit().Destructor = c.priority(attr)
 	case "cleanup":
 		c.applyCleanup(object, attr)
 	case "target":
@@ -219,7 +219,7 @@ func (c *Checker) applyAnnotation(object *ast.Object, attr ast.Attribute) {
 		return
 	}
 	if text := c.Text(attr.Args[0]); !slices.Contains(object.Annotations, text) {
-		object.Annotations = append(object.Annotations, text)
+		object.Edit().Annotations = append(object.Annotations, text)
 	}
 }
 
@@ -228,7 +228,7 @@ func (c *Checker) applyVersion(object *ast.Object, attr ast.Attribute) {
 	case !strings.Contains(version, "@") || strings.ContainsAny(version, " \t\n,;\""):
 		c.rep.Errorf(attr.Pos, "'symver' attribute takes a name, '@' and a version")
 	case !slices.Contains(object.Versions, version):
-		object.Versions = append(object.Versions, version)
+		object.Edit().Versions = append(object.Versions, version)
 	}
 }
 
@@ -247,7 +247,7 @@ func (c *Checker) applyCleanup(object *ast.Object, attr ast.Attribute) {
 		return
 	}
 	c.use(cleanup, attr.Word.Pos)
-	object.Cleanup = cleanup
+	object.Edit().Cleanup = cleanup
 	object.Flags |= ast.AddressTaken | ast.MaybeUnused
 }
 

@@ -71,7 +71,7 @@ func (c *Checker) arithmetic(n ast.Node, op token.Kind, x, y ast.Expr) ast.Expr 
 	if hasExcessPrecision(n.Typ) {
 		return c.binaryInFloat(n, op, x, y)
 	}
-	e := c.binaries.Add(ast.Binary{Node: n, Op: op, X: x, Y: y})
+	e := &ast.Binary{Node: n, Op: op, X: x, Y: y}
 	c.lint.Arithmetic(e)
 	return c.fold(e)
 }

@@ -14,6 +14,7 @@ import (
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
+	"reflect"
 )
 
 // Config holds the options that change what a program means.
@@ -49,7 +50,7 @@ type Checker struct {
 
 	scopes
 	pragmas
-	nodes
+	nothingRare *ast.Rare // shared by the objects that have no rare property
 
 	linked   []*ast.Object // by name: what has linkage, whether it is visible or not
 	inlines  []inlineFacts // by Object.Index
@@ -68,7 +69,7 @@ func New(config Config, table *token.Table, rep *diag.Reporter) *Checker {
 		config: config, table: table, rep: rep, types: u, unit: &ast.Unit{Types: u}, lint: lint.New(u, config.Wrapv, rep),
 		invalid: u.Basic(types.Invalid), void: u.Basic(types.Void), boolean: u.Basic(types.Bool),
 		char: u.Basic(types.Char), integer: u.Basic(types.Int), long: u.Basic(types.Long),
-		size: u.Basic(types.ULong), double: u.Basic(types.Double),
+		size: u.Basic(types.ULong), double: u.Basic(types.Double), nothingRare: new(ast.Rare),
 	}
 	c.floatMode = config.Float
 	c.unit.Processor = c.processor(diag.NoPos, "", "")
@@ -85,7 +86,7 @@ func New(config Config, table *token.Table, rep *diag.Reporter) *Checker {
 func (c *Checker) Lint() *lint.Linter { return c.lint }
 
 func (c *Checker) predefineType(name string, t *types.Type) {
-	c.bind(ast.Binding{Name: c.table.Intern(name), Object: &ast.Object{Kind: ast.Typedef, Name: name, Type: t.Named(name)}})
+	c.bind(ast.Binding{Name: c.table.Intern(name), Object: &ast.Object{Kind: ast.Typedef, Name: name, Type: t.Named(name), Rare: c.nothingRare}})
 }
 
 // Finish ends the translation unit and returns it.
@@ -97,6 +98,9 @@ func (c *Checker) Finish() *ast.Unit {
 		c.noteRenaming(object)
 	}
 	c.checkSymbols()
+	if !reflect.ValueOf(*c.nothingRare).IsZero() {
+		panic("check: an object was changed without Edit")
+	}
 	return c.unit
 }
 

@@ -7,7 +7,7 @@ import (
 
 // evaluator returns the evaluator for the code being read.
 func (c *Checker) evaluator(required bool) eval.Evaluator {
-	return eval.Evaluator{Types: c.types, Integers: &c.integers, Required: required, Environment: c.seesEnvironment()}
+	return eval.Evaluator{Types: c.types, Required: required, Environment: c.seesEnvironment()}
 }
 
 // fold replaces an operator by its result, if its operands are constants.

@@ -12,16 +12,16 @@ func (c *Checker) value(e ast.Expr) ast.Expr {
 	switch t := n.Typ; {
 	case t.Kind == types.Array:
 		markAddressTaken(e)
-		return c.addresses.Add(ast.AddrOf{Node: ast.Typed(*n, t.Elem.Pointer()), X: e})
+		return &ast.AddrOf{Node: ast.Typed(*n, t.Elem.Pointer()), X: e}
 	case t.Kind == types.Func:
-		return c.addresses.Add(ast.AddrOf{Node: ast.Typed(*n, t.Pointer()), X: e})
+		return &ast.AddrOf{Node: ast.Typed(*n, t.Pointer()), X: e}
 	case !n.Lvalue:
 		return e
 	case t.Kind != types.Void && !c.requireComplete(n.Pos, t, "use of a value of incomplete type"):
 		return c.Bad(n.Pos)
 	}
 	c.lint.Access(e)
-	load := c.loads.Add(ast.Load{Node: ast.Typed(*n, n.Typ.Unqualified()), X: e})
+	load := &ast.Load{Node: ast.Typed(*n, n.Typ.Unqualified()), X: e}
 	if n.Typ.Quals&types.Const != 0 {
 		if root := ast.RootObject(e); root != nil && root.Is(ast.Constexpr) {
 			if known := c.evaluate(load, true); known != nil && ast.IsConstant(known) {
@@ -56,7 +56,7 @@ func (c *Checker) conversion(n ast.Node, e ast.Expr, explicit bool) ast.Expr {
 			return known
 		}
 	}
-	return c.converts.Add(ast.Convert{Node: n, X: e, Explicit: explicit})
+	return &ast.Convert{Node: n, X: e, Explicit: explicit}
 }
 
 // balance applies the usual arithmetic conversions (C17 6.3.1.8). A real

@@ -8,7 +8,7 @@ import (
 )
 
 func (c *Checker) newObject(kind ast.ObjectKind, name ast.Ident, t *types.Type) *ast.Object {
-	return c.objects.Add(ast.Object{Kind: kind, Name: c.spell(name.Name), Pos: name.Pos, Type: t})
+	return &ast.Object{Kind: kind, Name: c.spell(name.Name), Pos: name.Pos, Type: t, Rare: c.nothingRare}
 }
 
 // allocate gives a variable or function its place in the unit or in the current function.

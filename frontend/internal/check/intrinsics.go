@@ -105,7 +105,7 @@ func (c *Checker) defineIntrinsic(name ast.Ident, fn *intrinsic.Function) *ast.O
 	function := c.newLinked(ast.Function, name, body.Type, ast.Internal)
 	function.Flags, function.Body = ast.Defined|ast.Inline, body
 	if needed, _ := fn.Needs(); len(needed) > 0 {
-		function.Processor = c.processor(name.Pos, "", "+"+strings.Join(needed, ",+"))
+		function.Edit().Processor = c.processor(name.Pos, "", "+"+strings.Join(needed, ",+"))
 	}
 	c.unit.Funcs = append(c.unit.Funcs, function)
 	return function

@@ -53,7 +53,7 @@ func (c *Checker) declareLinked(kind ast.ObjectKind, specs *ast.Specifiers, d *a
 		object.AsmName = d.AsmName
 	}
 	if n := len(c.visibilities); n > 0 && object.Visibility == "" {
-		object.Visibility = c.visibilities[n-1]
+		object.Edit().Visibility = c.visibilities[n-1]
 	}
 	object.Align = max(object.Align, specs.Align)
 	c.applyAttributes(object, specs.Attrs, d.Attrs)
@@ -142,7 +142,7 @@ func (c *Checker) checkAlias(alias *ast.Object, definitions map[string]*ast.Obje
 		}
 		if target.Target == "" {
 			if alias.Is(ast.IFunc) { // the loader calls a resolver before any sanitizer's runtime has started
-				target.NoSanitize = sanitizer.All
+				target.Edit().NoSanitize = sanitizer.All
 			}
 			return
 		}

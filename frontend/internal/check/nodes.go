@@ -7,19 +7,6 @@ import (
 	"gocc/ir/diag"
 )
 
-// nodes allocates the commonest nodes in bulk.
-type nodes struct {
-	objects   ast.Slab[ast.Object]
-	integers  ast.Slab[ast.IntConst]
-	refs      ast.Slab[ast.Ref]
-	loads     ast.Slab[ast.Load]
-	addresses ast.Slab[ast.AddrOf]
-	derefs    ast.Slab[ast.Deref]
-	members   ast.Slab[ast.Member]
-	converts  ast.Slab[ast.Convert]
-	binaries  ast.Slab[ast.Binary]
-}
-
 // at returns the node of an expression that is one token.
 func at(pos diag.Pos, t *types.Type) ast.Node {
 	return ast.Node{Typ: t, Pos: pos, First: pos, Last: pos}
@@ -37,7 +24,7 @@ func prefixed(pos diag.Pos, x ast.Expr) ast.Node {
 
 // intConst returns v, reduced to the type of n.
 func (c *Checker) intConst(n ast.Node, v constant.Int) ast.Expr {
-	return c.integers.Add(ast.IntConst{Node: n, Value: v.Wrap(n.Typ.Bits(), n.Typ.IsSigned())})
+	return &ast.IntConst{Node: n, Value: v.Wrap(n.Typ.Bits(), n.Typ.IsSigned())}
 }
 
 // small returns the constant v of type t, at the place of n.

@@ -52,7 +52,7 @@ func (c *Checker) deref(n ast.Node, p ast.Expr) ast.Expr {
 	}
 	n.Typ = p.Type().Elem
 	n.Lvalue = n.Typ.Kind != types.Func
-	return c.derefs.Add(ast.Deref{Node: n, X: p})
+	return &ast.Deref{Node: n, X: p}
 }
 
 // Member checks x.name or x->name (C17 6.5.2.3).
@@ -91,7 +91,8 @@ func (c *Checker) selectMember(x ast.Expr, name ast.Ident) ast.Expr {
 		}
 		n := ast.Node{Typ: field.Type, Pos: name.Pos, First: x.Info().First, Last: name.Pos, Lvalue: x.Info().Lvalue}
 		n.Typ = n.Typ.Qualified(x.Type().Quals &^ types.Atomic)
-		if x = c.members.Add(ast.Member{Node: n, X: x, Field: field}); !field.IsAnonymous() {
+		x = &ast.Member{Node: n, X: x, Field: field}
+		if !field.IsAnonymous() {
 			return x
 		}
 	}

@@ -114,7 +114,7 @@ func (c *Checker) applyWeakPragmas() {
 		if object != nil {
 			object.Flags |= ast.Weak
 			if pragma.target != "" {
-				object.Target = pragma.target
+				object.Edit().Target = pragma.target
 			}
 		}
 	}

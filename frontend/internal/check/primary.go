@@ -52,7 +52,7 @@ func (c *Checker) Name(name ast.Ident, called bool) ast.Expr {
 		c.Extension(name.Pos, "static-in-inline", "using a static name in an inline function with external linkage")
 	}
 	n.Lvalue = object.Kind == ast.Variable
-	return c.refs.Add(ast.Ref{Node: n, Object: object})
+	return &ast.Ref{Node: n, Object: object}
 }
 
 // undeclared declares a name that is used without a declaration. If that is an

@@ -14,20 +14,20 @@ func (c *Checker) applySanitizerAttribute(object *ast.Object, attr ast.Attribute
 	case "no_sanitize":
 		for _, arg := range attr.Args {
 			// gcc takes a list in one string. A name that is unknown turns off what is never on.
-			object.NoSanitize |= sanitizer.Named(strings.Split(c.Text(arg), ",")...)
+			object.Edit().NoSanitize |= sanitizer.Named(strings.Split(c.Text(arg), ",")...)
 		}
 	case "no_sanitize_address", "no_address_safety_analysis":
-		object.NoSanitize |= sanitizer.Address
+		object.Edit().NoSanitize |= sanitizer.Address
 	case "disable_sanitizer_instrumentation":
-		object.NoSanitize |= sanitizer.All
+		object.Edit().NoSanitize |= sanitizer.All
 	case "no_sanitize_coverage":
-		object.NoSanitize |= sanitizer.Coverage
+		object.Edit().NoSanitize |= sanitizer.Coverage
 	case "no_sanitize_thread":
-		object.NoSanitize |= sanitizer.Thread
+		object.Edit().NoSanitize |= sanitizer.Thread
 	case "no_sanitize_undefined":
-		object.NoSanitize |= sanitizer.Undefined
+		object.Edit().NoSanitize |= sanitizer.Undefined
 	case "returns_nonnull":
-		object.ReturnsNonNull = attr.Pos
+		object.Edit().ReturnsNonNull = attr.Pos
 	case "nonnull":
 		if len(attr.Args) == 0 {
 			object.NonNull = append(object.NonNull, ast.NonNull{Argument: ast.EveryArgument, Pos: attr.Pos})

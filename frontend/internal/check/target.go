@@ -33,16 +33,17 @@ func (c *Checker) requestsOf(attr ast.Attribute) (requests []string) {
 // applyTarget gives a function the processor that the pragmas in force and then its own requests come to.
 func (c *Checker) applyTarget(function *ast.Object, pos diag.Pos, requests []string) {
 	cpu, features := parseTarget(append(strings.Split(c.target, ","), requests...))
-	function.Requests, function.Processor = requests, c.processor(pos, cpu, features)
+	rare := function.Edit()
+	rare.Requests, rare.Processor = requests, c.processor(pos, cpu, features)
 	// One that asks for nothing new stays like the others, which can then inline it.
 	if function.Processor.Attrs.Equal(c.unit.Processor.Attrs) {
-		function.Processor = nil
+		function.Edit().Processor = nil
 	}
 }
 
 // applyClones reads an attribute such as target_clones("avx2", "arch=x86-64-v2", "default").
 func (c *Checker) applyClones(function *ast.Object, attr ast.Attribute) {
-	function.Clones = nil
+	function.Edit().Clones = nil
 	hasDefault := false
 	for _, request := range c.requestsOf(attr) {
 		request = strings.TrimSpace(request)
@@ -57,7 +58,7 @@ func (c *Checker) applyClones(function *ast.Object, attr ast.Attribute) {
 		case !ok:
 			c.rep.Errorf(attr.Pos, "'target_clones' attribute cannot test for '%s'", request)
 		default:
-			function.Clones = append(function.Clones, ast.Clone{Name: name, Processor: c.processor(attr.Pos, cpu, features), Test: test})
+			function.Edit().Clones = append(function.Clones, ast.Clone{Name: name, Processor: c.processor(attr.Pos, cpu, features), Test: test})
 		}
 	}
 	if !hasDefault {

@@ -60,7 +60,7 @@ func (c *Checker) addressOf(n ast.Node, x ast.Expr) ast.Expr {
 	case root != nil && root.Is(ast.Register):
 		return c.rejectAt(n.Pos, x, "address of register variable requested")
 	}
-	return c.addresses.Add(ast.AddrOf{Node: ast.Typed(n, x.Type().Pointer()), X: x})
+	return &ast.AddrOf{Node: ast.Typed(n, x.Type().Pointer()), X: x}
 }
 
 // markAddressTaken marks and returns the root object of e.

@@ -15,8 +15,7 @@ import (
 
 // An Evaluator evaluates the expressions at one place in a program.
 type Evaluator struct {
-	Types    *types.Universe
-	Integers *ast.Slab[ast.IntConst] // where integer results are allocated
+	Types *types.Universe
 	// Required says that the place needs a constant. GNU C then goes further, and also reads const objects.
 	Required bool
 	// Environment says that the code may change the rounding mode or test the exception flags.
@@ -25,7 +24,7 @@ type Evaluator struct {
 
 // Integer returns x, reduced to the type of n.
 func (v Evaluator) Integer(n ast.Node, x constant.Int) ast.Expr {
-	return v.Integers.Add(ast.IntConst{Node: n, Value: x.Wrap(n.Typ.Bits(), n.Typ.IsSigned())})
+	return &ast.IntConst{Node: n, Value: x.Wrap(n.Typ.Bits(), n.Typ.IsSigned())}
 }
 
 // Value returns e as an arithmetic constant or an AddressConst, or nil if it is not known before the program runs.

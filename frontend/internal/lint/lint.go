@@ -26,7 +26,7 @@ type Linter struct {
 
 // New returns a linter that reports to rep. If wraps, signed overflow is defined.
 func New(u *types.Universe, wraps bool, rep *diag.Reporter) *Linter {
-	return &Linter{rep: rep, types: u, wraps: wraps, constants: eval.Evaluator{Types: u, Integers: new(ast.Slab[ast.IntConst])}}
+	return &Linter{rep: rep, types: u, wraps: wraps, constants: eval.Evaluator{Types: u}}
 }
 
 // Operator checks a binary operator, with its operands as they were written.
