@@ -12,10 +12,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"runtime"
-	"runtime/debug"
 
 	"gocc/cmd/internal/flags"
+	"gocc/cmd/internal/heap"
 	"gocc/cmd/internal/release"
 	"gocc/cmd/internal/toolchain"
 	"gocc/ir/diag"
@@ -33,7 +32,7 @@ var errDone = errors.New("done")
 
 // runTool runs the body of the named tool, and returns its exit status.
 func runTool(name string, body func(*toolchain.Session) error) int {
-	delayFirstCollection()
+	heap.Prepare()
 	session := toolchain.NewSession()
 	defer session.Close()
 	return report(os.Stderr, name, guard(func() error { return body(session) }))
@@ -78,17 +77,5 @@ func helpFlags(c *flags.Command) []flags.Flag {
 	return []flags.Flag{
 		flags.New("--help", "Print this help.", func(_, _ string) error { return answer(c.Help()) }),
 		flags.New("--manual", "Print the manual page, in roff.", func(_, _ string) error { return answer(c.Manual()) }),
-	}
-}
-
-// delayFirstCollection suits the collector to a process that is short-lived
-// and keeps most of what it allocates: a typical compile ends before the first
-// collection, and a large one then collects at the usual pace.
-func delayFirstCollection() {
-	// The runtime's first goal is 4 MiB times this percentage.
-	const firstPercent, laterPercent = 1200, 150
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(firstPercent)
-		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
 	}
 }

@@ -4,12 +4,11 @@ import (
 	"cmp"
 	"os"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
-	"syscall"
 
 	"gocc/cmd/internal/flags"
+	"gocc/cmd/internal/heap"
 	"gocc/cmd/internal/toolchain"
 	"gocc/ir"
 	"gocc/ir/diag"
@@ -67,11 +66,9 @@ func (t *irTool) compile(work func(*compilation, *ir.Module) error) error {
 	err := guard(func() error {
 		modules := slices.Clone(t.sources)
 		modules[0].text, _ = modules[0].split()
-		// Most of what reading allocates is the module, so a collection would free little, and slow every store.
-		percent := debug.SetGCPercent(-1)
-		reserveHugePages(len(modules[0].text))
+		const heapPerByte, mostHeap = 32, 512 << 20
+		heap.Expect(min(heapPerByte*len(modules[0].text), mostHeap))
 		m, err := c.linkIR(modules)
-		debug.SetGCPercent(percent)
 		if err != nil {
 			return err
 		}
@@ -87,17 +84,4 @@ func (t *irTool) compile(work func(*compilation, *ir.Module) error) error {
 		args := slices.DeleteFunc(slices.Clone(t.args), func(arg string) bool { return slices.Contains(t.inputs, arg) })
 		return reproducer{slices.Concat(os.Args[:1], args, []string{"-o", os.DevNull}), t.sources}
 	}))
-}
-
-// reserveHugePages has the kernel supply the memory for reading a large input 2 MiB at a time. In pages of 4 KiB that takes
-// a quarter of the time. The advice sticks only to memory that is mapped, and the runtime maps its heap as it grows;
-// so a block is allocated, left untouched, and freed again for the reader to use.
-func reserveHugePages(inputBytes int) {
-	const leastInput, heapPerByte, most = 1 << 20, 32, 512 << 20
-	if inputBytes < leastInput {
-		return
-	}
-	// A kernel without huge pages refuses, which changes nothing.
-	_ = syscall.Madvise(make([]byte, min(heapPerByte*inputBytes, most)), syscall.MADV_HUGEPAGE)
-	runtime.GC()
 }

@@ -1,0 +1,76 @@
+// Package heap suits Go's memory manager to a compiler: a process that is
+// short-lived, and keeps much of what it allocates. Nothing here changes a result.
+package heap
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"sync"
+)
+
+const (
+	// allowance is the size that the heap may reach without a collection. A typical compile ends before that.
+	allowance = 64 << 20
+	// leastGrowth is the percentage by which a larger heap may grow between collections. It trades time
+	// for memory: at 100, a large file takes a fifth less time and half as much memory again.
+	leastGrowth = 30
+)
+
+// Prepare is called as the process starts.
+func Prepare() {
+	// The linker turns this off by itself, except in a program that can load plugins.
+	runtime.MemProfileRate = 0
+	reserveFirstPages()
+	allow(allowance)
+}
+
+// Expect announces that about size bytes will be allocated, and nearly all kept.
+// A collection would then free little, and slow every store.
+func Expect(size int) {
+	if size > allowance {
+		reservePages(size)
+		allow(size)
+	}
+}
+
+// budget is the room that the heap may take. It never falls: memory that has
+// been touched is paid for, and to use it saves collections.
+var budget struct {
+	sync.Mutex
+	room    int
+	tracked sync.Once
+}
+
+// allow lets the heap take room bytes, unless the user has set the collector's pace.
+func allow(room int) {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	budget.tracked.Do(trackCollections)
+	budget.Lock()
+	defer budget.Unlock()
+	live, holes := measure()
+	// The runtime takes a percentage of what is live, and counts no less than this.
+	const smallestHeap = 4 << 20
+	live = max(live, smallestHeap)
+	budget.room = max(budget.room, room, holes+live+live/100*leastGrowth)
+	debug.SetGCPercent(100*(budget.room-holes)/live - 100)
+}
+
+// trackCollections sets the pace anew after each collection, which is what frees the object made here.
+func trackCollections() {
+	runtime.AddCleanup(new(*byte), func(struct{}) {
+		trackCollections()
+		allow(0)
+	}, struct{}{})
+}
+
+// measure returns how much the last collection kept, and the size of the
+// gaps between objects, which only others of the same size can fill.
+func measure() (live, holes int) {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
+	metrics.Read(samples)
+	return int(samples[0].Value.Uint64()), int(samples[1].Value.Uint64())
+}
