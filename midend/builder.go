@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -48,6 +49,7 @@ type PassBuilder struct {
 
 	options       Options
 	table         []entry
+	hasBuiltins   sync.Once
 	aliasAnalyses []func(*ir.Func, *pass.FunctionAnalyses) analysis.AliasAnalysis
 }
 
@@ -95,14 +97,24 @@ func NewPassBuilder(options Options) *PassBuilder {
 		}
 		return more
 	})
-	pb.registerBuiltins()
 	return pb
+}
+
+// entries returns the pass table. Only text needs gocc's own passes in it, so they are put in, first, when it is read.
+func (pb *PassBuilder) entries() []entry {
+	pb.hasBuiltins.Do(func() {
+		added := pb.table
+		pb.table = nil
+		pb.registerBuiltins()
+		pb.table = append(pb.table, added...)
+	})
+	return pb.table
 }
 
 // Passes returns the pass table: by scope, and within one in order of registration.
 func (pb *PassBuilder) Passes() []PassInfo {
-	infos := make([]PassInfo, len(pb.table))
-	for i, e := range pb.table {
+	infos := make([]PassInfo, len(pb.entries()))
+	for i, e := range pb.entries() {
 		infos[i] = e.PassInfo
 	}
 	slices.SortStableFunc(infos, func(a, b PassInfo) int { return int(a.Scope) - int(b.Scope) })

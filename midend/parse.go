@@ -94,7 +94,7 @@ func (pb *PassBuilder) makePass(e pass.Element, outer Scope) (scoped, error) {
 		}
 	}
 	var names []string
-	for _, row := range pb.table {
+	for _, row := range pb.entries() {
 		names = append(names, row.Name)
 	}
 	if near := diag.Nearest(full, slices.Values(names)); near != "" {
@@ -105,7 +105,7 @@ func (pb *PassBuilder) makePass(e pass.Element, outer Scope) (scoped, error) {
 
 // lookup returns the last row with a name that can run inside the scope outer, or else any with that name, or nil.
 func (pb *PassBuilder) lookup(name string, outer Scope) (found *entry) {
-	for i, row := range pb.table {
+	for i, row := range pb.entries() {
 		if row.Name == name && (row.Scope >= outer || found == nil) {
 			found = &pb.table[i]
 		}

@@ -20,43 +20,15 @@ func (u *unit) compile() error {
 		return frontend.Check(u.displayName(), u.text, &u.options, u.rep)
 	}
 	c := u.pipeline.newCompilation(u.session, u.stderr, u.rep, u.jobs)
-	m, err := u.module(c)
-	if err != nil || u.stopAt == checked {
+	var err error
+	switch {
+	case u.stopAt == checked:
+		_, err = u.module(c)
 		return err
-	}
-	if !u.mergesObjects() {
-		if err := c.startExploring(u.displayName(), m, source{u.displayName(), u.text}); err != nil {
-			return err
-		}
-	}
-	if err := u.instrumentSource(c, m); err != nil {
-		return err
-	}
-	u.applyTLSModel(m)
-	code := u.codeOptions()
-	// The IR of -O0 is often optimized later, and should not be bound to that level's frame pointers.
-	asked := code
-	asked.FramePointer = u.asksForFramePointer()
-	if err := asked.Record(m); err != nil {
-		return err
-	}
-	if u.lto && !u.pipeline.midend.Multiversion {
-		for f := range m.Funcs() {
-			f.Attrs.Strings = f.Attrs.Strings.With("no-multiversion", "") // the link's own flags may not say so
-		}
-	}
-	if u.lto && !u.emitIR {
-		if err := lto.Embed(m, code); err != nil {
-			return err
-		}
-	}
-	if err := u.optimize(c, code, m); err != nil {
-		return err
-	}
-	if u.emitIR {
-		err = c.writeIR(u.outputName(u.derivedName(c.irSuffix())), m)
-	} else {
-		err = u.generate(c, code, m)
+	case u.emitIR:
+		err = u.produceIR(c)
+	default:
+		err = u.generate(c)
 	}
 	if err != nil {
 		return err
@@ -64,16 +36,74 @@ func (u *unit) compile() error {
 	return c.finish()
 }
 
-// generate runs the back end, and takes its assembly as far as it is to go.
-func (u *unit) generate(c *compilation, code codegen.Options, m *ir.Module) error {
-	if u.splitDwarf && m.Unit != nil && (u.stopAt != assembled || isFile(u.output)) {
-		code.SplitDwarfFile = u.companionStem() + ".dwo"
+func (u *unit) produceIR(c *compilation) error {
+	m, err := u.optimizedModule(c)
+	if err != nil {
+		return err
 	}
-	err := u.produceCode(func(w io.Writer) error { return c.generate(c.codeGenBuilder(code), m, w) })
+	return c.writeIR(u.outputName(u.derivedName(c.irSuffix())), m)
+}
+
+// generate runs all three stages, and takes the assembly as far as it is to go.
+// The assembler is started first, and so gets ready on the core that the front end leaves idle.
+func (u *unit) generate(c *compilation) error {
+	code := u.codeOptions()
+	err := u.produceCode(func(w io.Writer) error {
+		m, err := u.optimizedModule(c)
+		if err != nil {
+			return err
+		}
+		if u.splitDwarf && m.Unit != nil && (u.stopAt != assembled || isFile(u.output)) {
+			code.SplitDwarfFile = u.companionStem() + ".dwo"
+		}
+		return c.generate(c.codeGenBuilder(code), m, w)
+	})
 	if err != nil || code.SplitDwarfFile == "" || u.stopAt >= compiled {
 		return err
 	}
 	return splitDebugInfo(u.session, &u.tools, u.object, code.SplitDwarfFile, u.stderr)
+}
+
+// optimizedModule runs the front end and the midend.
+func (u *unit) optimizedModule(c *compilation) (*ir.Module, error) {
+	m, err := u.module(c)
+	if err != nil {
+		return nil, err
+	}
+	if !u.mergesObjects() {
+		if err := c.startExploring(u.displayName(), m, source{u.displayName(), u.text}); err != nil {
+			return nil, err
+		}
+	}
+	if err := u.instrumentSource(c, m); err != nil {
+		return nil, err
+	}
+	code := u.codeOptions()
+	if err := u.recordOptions(code, m); err != nil {
+		return nil, err
+	}
+	if u.lto && !u.emitIR {
+		if err := lto.Embed(m, code); err != nil {
+			return nil, err
+		}
+	}
+	return m, u.optimize(c, code, m)
+}
+
+// recordOptions writes into the IR the flags that change code.
+func (u *unit) recordOptions(code codegen.Options, m *ir.Module) error {
+	u.applyTLSModel(m)
+	// The IR of -O0 is often optimized later, and should not be bound to that level's frame pointers.
+	code.FramePointer = u.asksForFramePointer()
+	if err := code.Record(m); err != nil {
+		return err
+	}
+	if u.lto && !u.pipeline.midend.Multiversion {
+		for f := range m.Funcs() {
+			f.Attrs.Strings = f.Attrs.Strings.With("no-multiversion", "") // the link's own flags may not say so
+		}
+	}
+	return nil
 }
 
 // module returns the input as IR.

@@ -15,12 +15,6 @@ import (
 //
 // gocc reads that much of their language: flags to add, each on the condition that another was or was not given.
 
-var (
-	specHeading = regexp.MustCompile(`^\*(self_spec|cc1_options|cc1):\s*\+`)
-	// specCondition matches one that has no other within it.
-	specCondition = regexp.MustCompile(`%\{(!?)([\w=-]+):([^{}]*)\}`)
-)
-
 // flagsOfSpecs returns the flags that a spec file adds to args.
 func flagsOfSpecs(path string, args []string) ([]string, error) {
 	data, err := os.ReadFile(path)
@@ -28,11 +22,12 @@ func flagsOfSpecs(path string, args []string) ([]string, error) {
 		return nil, fmt.Errorf("cannot read the spec file: %w", err)
 	}
 	text := strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
-	heading := specHeading.FindString(text)
+	heading := regexp.MustCompile(`^\*(self_spec|cc1_options|cc1):\s*\+`).FindString(text)
 	text = text[len(heading):]
-	for specCondition.MatchString(text) {
-		text = specCondition.ReplaceAllStringFunc(text, func(condition string) string {
-			parts := specCondition.FindStringSubmatch(condition)
+	innermost := regexp.MustCompile(`%\{(!?)([\w=-]+):([^{}]*)\}`) // a condition with no other within it
+	for innermost.MatchString(text) {
+		text = innermost.ReplaceAllStringFunc(text, func(condition string) string {
+			parts := innermost.FindStringSubmatch(condition)
 			if wanted := parts[1] == ""; slices.Contains(args, "-"+parts[2]) == wanted {
 				return parts[3]
 			}

@@ -42,14 +42,31 @@ func runTasks(tasks []task, workers int) {
 		}
 	}
 	var group sync.WaitGroup
-	for range workers {
-		group.Go(s.work)
+	for range workers - 1 {
+		group.Go(func() {
+			reserveStack(false)
+			s.work()
+		})
 	}
+	s.work()
 	group.Wait()
 	if s.failure != nil {
 		panic(s.failure)
 	}
 }
+
+// reserveStack makes the stack as large as passes need, while it is empty. To double it
+// again and again on the way down would cost a fortieth of a small compile.
+//
+//go:noinline
+func reserveStack(call bool) {
+	if call { // the room for the argument is needed even if not
+		takeRoom([48 << 10]byte{})
+	}
+}
+
+//go:noinline
+func takeRoom([48 << 10]byte) {}
 
 type schedule struct {
 	tasks   []task

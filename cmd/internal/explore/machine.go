@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 
 	"golang.org/x/arch/x86/x86asm"
 
@@ -37,7 +38,9 @@ func (fn *function) allocation(f *mir.Func, ranges mir.Allocation) *allocation {
 	return shown
 }
 
-var dataDirective = regexp.MustCompile(`^\.(byte|short|word|int|long|quad|zero|ascii|asciz|string)\b`)
+var dataDirective = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\.(byte|short|word|int|long|quad|zero|ascii|asciz|string)\b`)
+})
 
 // recordListing keeps the lines of a function's assembly, but for the directives that make no bytes.
 func (fn *function) recordListing(listing mir.Listing) {
@@ -54,7 +57,7 @@ func (fn *function) recordListing(listing mir.Listing) {
 		case code.Text == ".cfi_endproc":
 			loc = ir.Loc{} // the tables and constants that follow belong to no one line
 			continue
-		case strings.HasPrefix(code.Text, ".") && !dataDirective.MatchString(code.Text):
+		case strings.HasPrefix(code.Text, ".") && !dataDirective().MatchString(code.Text):
 			continue
 		default:
 			code.line = line{"  " + code.Text, fn.source.lineOf(loc)}

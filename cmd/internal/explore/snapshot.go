@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"gocc/ir"
 	"gocc/ir/graph"
@@ -140,7 +141,9 @@ func (fn *function) snapshotMachine(f *mir.Func) snapshot {
 	return s
 }
 
-var localName = regexp.MustCompile(`%[\w.$-]+`)
+var localName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`%[\w.$-]+`)
+})
 
 // drawing returns d with the function's values under the names that the page gives them, or nil if it is empty.
 func (fn *function) drawing(d pass.Drawing) *drawing {
@@ -157,7 +160,7 @@ func (fn *function) drawing(d pass.Drawing) *drawing {
 	for i := range nodes {
 		nodes[i].Lines = slices.Clone(nodes[i].Lines)
 		for j, line := range nodes[i].Lines {
-			nodes[i].Lines[j] = localName.ReplaceAllStringFunc(line, func(name string) string { return cmp.Or(stable[name], name) })
+			nodes[i].Lines[j] = localName().ReplaceAllStringFunc(line, func(name string) string { return cmp.Or(stable[name], name) })
 		}
 	}
 	return &drawing{d.Kind, d.Title, nodes}

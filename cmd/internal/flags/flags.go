@@ -36,10 +36,11 @@ type Section struct {
 
 // A Flag is one row of a table. One without help is not shown.
 type Flag struct {
-	spellings []spelling
-	help      string
-	treatment Treatment
-	set       func(name, value string) error // nil if the flag is refused
+	specification string // see [New]
+	parsed        []spelling
+	help          string
+	treatment     Treatment
+	set           func(name, value string) error // nil if the flag is refused
 }
 
 // A Treatment says what becomes of a flag.
@@ -85,8 +86,15 @@ const (
 //	-std=<NAME>   a value after =, or in the next argument
 //	-O[<LEVEL>]   a joined value that may be empty
 func New(specification, help string, set func(name, value string) error) Flag {
-	f := Flag{help: help, set: set}
-	for text := range strings.SplitSeq(specification, " | ") {
+	return Flag{specification: specification, help: help, set: set}
+}
+
+// spellings takes the specification apart. That waits until now, since a run has a use for few rows.
+func (f *Flag) spellings() []spelling {
+	if f.parsed != nil {
+		return f.parsed
+	}
+	for text := range strings.SplitSeq(f.specification, " | ") {
 		name, placeholder, _ := strings.Cut(text, "<")
 		s := spelling{name: name, form: joined, placeholder: strings.TrimRight(placeholder, ">]")}
 		switch last := len(name) - 1; {
@@ -99,9 +107,9 @@ func New(specification, help string, set func(name, value string) error) Flag {
 		case name[last] == '[':
 			s.name, s.form = name[:last], optional
 		}
-		f.spellings = append(f.spellings, s)
+		f.parsed = append(f.parsed, s)
 	}
-	return f
+	return f.parsed
 }
 
 // Do returns a flag that calls action with its value, and cannot fail.
@@ -140,7 +148,7 @@ func Int(specification, help string, p *int, least int) Flag {
 // lists, as in -filetype=<asm,obj>.
 func Choice(specification, help string, p *string) Flag {
 	f := New(specification, help, nil)
-	choices := f.spellings[0].placeholder
+	choices := f.spellings()[0].placeholder
 	f.set = func(name, value string) error {
 		if strings.Contains(value, ",") || !strings.Contains(","+choices+",", ","+value+",") {
 			return fmt.Errorf("invalid value '%s' for '%s'; choose from %s", value, name, strings.ReplaceAll(choices, ",", ", "))
@@ -263,10 +271,14 @@ func (c *Command) Lookup(arg string) *Flag {
 	return flag
 }
 
-func (c *Command) spellings() iter.Seq2[*Flag, spelling] {
+// spellings yields those of the rows that mention part.
+func (c *Command) spellings(part string) iter.Seq2[*Flag, spelling] {
 	return func(yield func(*Flag, spelling) bool) {
 		for f := range c.Flags() {
-			for _, s := range f.spellings {
+			if !strings.Contains(f.specification, part) {
+				continue
+			}
+			for _, s := range f.spellings() {
 				if !yield(f, s) {
 					return
 				}
@@ -278,7 +290,9 @@ func (c *Command) spellings() iter.Seq2[*Flag, spelling] {
 // find returns the flag with the longest name that arg fits, the first of a
 // tie, and the value joined to it.
 func (c *Command) find(arg string) (flag *Flag, best spelling, value string) {
-	for f, s := range c.spellings() {
+	// A name that fits has a dash and then the same first letter.
+	letters := strings.TrimLeft(arg, "-")
+	for f, s := range c.spellings("-" + letters[:min(len(letters), 1)]) {
 		text, name := arg, s.name
 		if c.AnyDashes {
 			text, name = strings.TrimPrefix(text[1:], "-"), strings.TrimLeft(name, "-")
@@ -304,7 +318,7 @@ func (c *Command) find(arg string) (flag *Flag, best spelling, value string) {
 func (c *Command) unknown(arg string) error {
 	name, value, hasValue := strings.Cut(arg, "=")
 	nearest := diag.Nearest(name, func(yield func(string) bool) {
-		for _, s := range c.spellings() {
+		for _, s := range c.spellings("") {
 			if hasValue == (s.form == equals) && len(s.name) > len("-xy") && !yield(s.name) {
 				return
 			}

@@ -58,8 +58,9 @@ func (c *Command) shownSections() []Section {
 // Spellings returns the ways to write f, with placeholders for values.
 func (f *Flag) Spellings() []string {
 	formats := [...]string{bare: "%s%s", joined: "%s%s", separate: "%s %s", equals: "%s=%s", optional: "%s[%s]"}
-	all := make([]string, len(f.spellings))
-	for i, s := range f.spellings {
+	spellings := f.spellings()
+	all := make([]string, len(spellings))
+	for i, s := range spellings {
 		all[i] = fmt.Sprintf(formats[s.form], s.name, strings.ReplaceAll(s.placeholder, ",", "|"))
 	}
 	return all

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+	"unsafe"
 )
 
 // A Session runs programs and creates files for one command. Closing it, or an
@@ -161,7 +162,7 @@ func (s *Session) writeFile(path string, write func(io.Writer) error) error {
 	case s.DryRun:
 		return nil
 	case path == "-":
-		return describe("write to", "standard output", write(os.Stdout))
+		return writeTo(os.Stdout, "standard output", write)
 	}
 	s.mu.Lock()
 	f, err := os.Create(path)
@@ -173,12 +174,16 @@ func (s *Session) writeFile(path string, write func(io.Writer) error) error {
 		return describe("open output file", "'"+path+"'", err)
 	}
 	return s.produce(path, func() error {
-		err := write(f)
-		if closeErr := f.Close(); err == nil {
-			err = closeErr
-		}
-		return describe("write to", "'"+path+"'", err)
+		err := writeTo(f, "'"+path+"'", write)
+		return cmp.Or(err, describe("write to", "'"+path+"'", f.Close()))
 	})
+}
+
+// writeTo calls write, and tells the failure of f from those that write meets elsewhere.
+func writeTo(f *os.File, what string, write func(io.Writer) error) error {
+	w := &watchedWriter{Writer: f}
+	err := write(w)
+	return cmp.Or(describe("write to", what, w.err), err)
 }
 
 // describe rewords a file system's error, and passes any other through.
@@ -198,7 +203,8 @@ func ReadFile(path string) (string, error) {
 	} else {
 		data, err = os.ReadFile(path)
 	}
-	return string(data), describe("read", "'"+path+"'", err)
+	// Nothing else has the bytes, so they need no copy to stay as they are.
+	return unsafe.String(unsafe.SliceData(data), len(data)), describe("read", "'"+path+"'", err)
 }
 
 // A Command is a program to run.

@@ -34,9 +34,10 @@ func (t *Toolchain) ExpandSysroot(dir string) string {
 
 // IncludeDirs returns the directories of the system's headers.
 func (t *Toolchain) IncludeDirs() []string {
-	own := "/usr/include/" + t.Multiarch()
+	library := t.libc(nil)
+	own := "/usr/include/" + library.multiarch()
 	// Where musl is a guest, the other directories are glibc's.
-	if t.libc(nil) == musl && t.existing(own) != nil {
+	if library == musl && t.existing(own) != nil {
 		return t.existing(own)
 	}
 	return t.existing("/usr/local/include", own, "/include", "/usr/include")

@@ -213,13 +213,18 @@ type Function struct {
 // Functions returns the members of the area's rows.
 func (a Area) Functions() (all []Function) {
 	for _, row := range a.Rows {
-		for i := range strings.Count(row.Names, ",") + 1 {
-			fn := Function{a.Prefix + choose(row.Names, i), row}
-			fn.Signature = choose(row.Signature, i)
-			all = append(all, fn)
-		}
+		all = append(all, row.functions(a.Prefix)...)
 	}
 	return all
+}
+
+func (r Row) functions(prefix string) []Function {
+	members := make([]Function, strings.Count(r.Names, ",")+1)
+	for i := range members {
+		members[i] = Function{prefix + choose(r.Names, i), r}
+		members[i].Signature = choose(r.Signature, i)
+	}
+	return members
 }
 
 // choose replaces the list in text by its member i, and so each T after the list.
@@ -233,16 +238,31 @@ func choose(text string, i int) string {
 	return before + member + strings.ReplaceAll(after, "T", member)
 }
 
-var byName = sync.OnceValue(func() map[string]*Function {
-	all := make(map[string]*Function, 512)
-	for _, area := range Table() {
-		functions := area.Functions()
-		for i := range functions {
-			all[functions[i].Name] = &functions[i]
+var (
+	table  = sync.OnceValue(Table)
+	byName sync.Map // what find has answered
+)
+
+// find spells out only the rows that start as name does, since a unit uses few built-ins.
+func find(name string) (found *Function) {
+	for _, area := range table() {
+		rest, ok := strings.CutPrefix(name, area.Prefix)
+		if !ok {
+			continue
+		}
+		for _, row := range area.Rows {
+			if stem, _, _ := strings.Cut(row.Names, "{"); !strings.HasPrefix(rest, stem) {
+				continue
+			}
+			for _, member := range row.functions(area.Prefix) {
+				if member.Name == name {
+					found = &member
+				}
+			}
 		}
 	}
-	return all
-})
+	return found
+}
 
 // Lookup returns the built-in with the given name, or nil. A __sync_ name may end in the size of its operand.
 func Lookup(name string) *Function {
@@ -251,5 +271,10 @@ func Lookup(name string) *Function {
 			name = strings.TrimSuffix(name, size)
 		}
 	}
-	return byName()[name]
+	found, ok := byName.Load(name)
+	if !ok {
+		// The name is a part of the source, which the map should not keep alive.
+		found, _ = byName.LoadOrStore(strings.Clone(name), find(name))
+	}
+	return found.(*Function)
 }

@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"unsafe"
 
 	"gocc/frontend/internal/token"
 	"gocc/ir/diag"
@@ -224,25 +226,18 @@ func (p *Preprocessor) readFile(name string, pos diag.Pos, limit int64) (string,
 }
 
 func readPrefix(name string, limit int64) (text string, info fs.FileInfo, err error) {
-	f, err := os.Open(name)
+	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
-		return "", nil, err
+		return "", nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
+	// os.Open would spend five more system calls on finding out that a file cannot be polled.
+	f := os.NewFile(uintptr(fd), name)
 	defer func() { err = errors.Join(err, f.Close()) }()
 	if info, err = f.Stat(); err != nil {
 		return "", nil, err
 	}
-	var b strings.Builder
-	b.Grow(int(min(info.Size(), limit)))
-	var chunk [16 << 10]byte
-	for int64(b.Len()) < limit {
-		n, err := f.Read(chunk[:min(int64(len(chunk)), limit-int64(b.Len()))])
-		b.Write(chunk[:n])
-		if err == io.EOF {
-			break
-		} else if err != nil {
-			return "", nil, err
-		}
-	}
-	return b.String(), info, nil
+	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), limit)+bytes.MinRead))
+	_, err = data.ReadFrom(io.LimitReader(f, limit))
+	// Nothing else has the bytes, so they need no copy to stay as they are.
+	return unsafe.String(unsafe.SliceData(data.Bytes()), data.Len()), info, err
 }

@@ -16,7 +16,8 @@ type Table struct {
 
 // NewTable returns a table that knows the keywords of lang.
 func NewTable(lang Language) *Table {
-	t := &Table{names: newInterner(), literals: newInterner(), keywords: []Kind{Ident}}
+	const nameSlots, literalSlots = 1 << 13, 1 << 11 // a few system headers' worth
+	t := &Table{names: newInterner(nameSlots), literals: newInterner(literalSlots), keywords: []Kind{Ident}}
 	for _, keyword := range keywords {
 		if lang.has(keyword.in) {
 			t.Intern(keyword.spelling)
@@ -71,9 +72,8 @@ type interner struct {
 
 type slot struct{ hash, id uint32 }
 
-func newInterner() interner {
-	const initialSlots = 1 << 12 // a few system headers' worth
-	return interner{maphash.MakeSeed(), make([]slot, initialSlots), make([]string, 1, initialSlots/2)}
+func newInterner(slots int) interner {
+	return interner{maphash.MakeSeed(), make([]slot, slots), make([]string, 1, slots/2)}
 }
 
 func (in *interner) intern(s string) uint32 {

@@ -29,7 +29,7 @@ func generate(sources string, rows []row) []byte {
 		func(r row) string { return fmt.Sprintf("case %#x: return %s", r.key(), r.Name) }, "}\nreturn mir.Erased\n}\n\n")
 	out = fmt.Appendf(out, "var featureLists = [...][4]features{\n%s,\n}\n\n", strings.Join(needs, ",\n"))
 	for i, list := range operands {
-		out = fmt.Appendf(out, "var operands%d = [...]mir.OperandDesc{%s}\n", i, list)
+		out = fmt.Appendf(out, "var operands%d = []mir.OperandDesc{%s}\n", i, list)
 	}
 	return out
 }
@@ -61,7 +61,7 @@ func (r row) description(lists *pool) string {
 	if r.Pseudo {
 		traits = append(traits, "mir.Pseudo")
 	}
-	text := fmt.Sprintf("%s: {Name: %[1]q, Spelling: %q, Cost: %d, Operands: operands%d[:]",
+	text := fmt.Sprintf("%s: {Name: %[1]q, Spelling: %q, Cost: %d, Operands: operands%d",
 		r.Name, strings.ReplaceAll(r.Spelling, "; ", "\n\t"), max(r.Cost, 1), lists.index(strings.Join(operands, ", ")))
 	if len(traits) > 0 {
 		text += ", Traits: " + union(traits)
