@@ -49,13 +49,13 @@ type Convention uint8
 
 // The calling conventions.
 const (
-	CConvention    Convention = iota // that of the System V ABI
-	Win64                            // Microsoft's
-	PreserveNone                     // the callee may change every register but the frame's
-	PreserveMost                     // the callee changes hardly any general register
-	PreserveAll                      // the callee changes hardly any register
-	FastConvention                   // fastcc, which on this machine is the same as the C convention
-	ColdConvention                   // coldcc: the callee changes no register but rax
+	CConvention            Convention = iota // that of the System V ABI
+	Win64Convention                          // Microsoft's
+	PreserveNoneConvention                   // the callee may change every register but the frame's
+	PreserveMostConvention                   // the callee changes hardly any general register
+	PreserveAllConvention                    // the callee changes hardly any register
+	FastConvention                           // fastcc, which on this machine is the same as the C convention
+	ColdConvention                           // coldcc: the callee changes no register but rax
 )
 
 // FuncAttrs is a set of LLVM's function attributes.

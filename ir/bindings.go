@@ -120,7 +120,7 @@ func (b *Binding) substitute(v *Value, with Formula) {
 	if b.block == nil || !b.Formula.mentions(v) {
 		return
 	}
-	b.Formula = b.Formula.Substitute(v, with)
+	b.Formula = b.Formula.substitute(v, with)
 	if b.Formula != nil {
 		for _, term := range with {
 			b.watch(term.Value)

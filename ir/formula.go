@@ -47,8 +47,8 @@ func (f Formula) Map(mapping func(*Value) *Value) Formula {
 	return mapped
 }
 
-// Substitute returns f with another formula in the place of v, or nil if that is nil or the result is too long.
-func (f Formula) Substitute(v *Value, with Formula) (result Formula) {
+// substitute returns f with another formula in the place of v, or nil if that is nil or the result is too long.
+func (f Formula) substitute(v *Value, with Formula) (result Formula) {
 	for i := 0; i < len(f); i++ {
 		switch {
 		case f[i].Value == v && with == nil:

@@ -268,11 +268,12 @@ func funcAttrs(a ir.Attributes) []ll.FuncAttribute {
 }
 
 func convention(c ir.Convention) enum.CallingConv {
-	if c == ir.PreserveNone {
+	if c == ir.PreserveNoneConvention {
 		unsupported("preserve_nonecc")
 	}
 	return map[ir.Convention]enum.CallingConv{
-		ir.Win64: enum.CallingConvWin64, ir.PreserveMost: enum.CallingConvPreserveMost, ir.PreserveAll: enum.CallingConvPreserveAll,
+		ir.Win64Convention:        enum.CallingConvWin64,
+		ir.PreserveMostConvention: enum.CallingConvPreserveMost, ir.PreserveAllConvention: enum.CallingConvPreserveAll,
 		ir.FastConvention: enum.CallingConvFast, ir.ColdConvention: enum.CallingConvCold,
 	}[c]
 }

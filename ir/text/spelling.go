@@ -71,8 +71,8 @@ var funcAttrs = words[ir.FuncAttrs]{
 }
 
 var conventionNames = []string{
-	ir.CConvention: "ccc", ir.Win64: "win64cc", ir.PreserveNone: "preserve_nonecc", ir.PreserveMost: "preserve_mostcc",
-	ir.PreserveAll: "preserve_allcc", ir.FastConvention: "fastcc", ir.ColdConvention: "coldcc",
+	ir.CConvention: "ccc", ir.Win64Convention: "win64cc", ir.PreserveNoneConvention: "preserve_nonecc", ir.PreserveMostConvention: "preserve_mostcc",
+	ir.PreserveAllConvention: "preserve_allcc", ir.FastConvention: "fastcc", ir.ColdConvention: "coldcc",
 }
 
 var paramFlags = words[ir.ParamFlags]{

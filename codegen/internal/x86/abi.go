@@ -30,7 +30,7 @@ type argumentAssigner struct {
 
 func (r *selector) newAssigner(c ir.Convention, signature *ir.Type) argumentAssigner {
 	a := argumentAssigner{convention: &conventions[c], types: r.Selector.Types, named: len(signature.Params)}
-	if c == ir.PreserveNone && signature.Variadic {
+	if c == ir.PreserveNoneConvention && signature.Variadic {
 		a.convention = &conventions[ir.CConvention] // whose registers va_start knows
 	}
 	if a.positional {

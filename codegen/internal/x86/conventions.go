@@ -30,18 +30,18 @@ const (
 
 var conventions = [...]convention{
 	ir.CConvention: {integers: integerArguments[:], vectors: numVectorArguments, saved: calleeSaved, scratch: r11},
-	ir.Win64: {
+	ir.Win64Convention: {
 		integers: []mir.Reg{rcx, rdx, r8, r9}, vectors: 4, positional: true,
 		saved: calleeSaved | 1<<rsi | 1<<rdi | 1<<(xmm0+16) - 1<<(xmm0+6), scratch: r11,
 	},
-	ir.PreserveNone: {
+	ir.PreserveNoneConvention: {
 		integers: []mir.Reg{r12, r13, r14, r15, rdi, rsi, rdx, rcx, r8, r9, r11, rax}, vectors: numVectorArguments,
 		saved: 1 << rbp, scratch: r10,
 	},
-	ir.PreserveMost:   {integers: integerArguments[:], vectors: numVectorArguments, saved: generalRegisters &^ (1 << r11), scratch: r11},
-	ir.PreserveAll:    {integers: integerArguments[:], vectors: numVectorArguments, saved: generalRegisters&^(1<<r11) | lowerVectorRegisters, scratch: r11},
-	ir.FastConvention: {integers: integerArguments[:], vectors: numVectorArguments, saved: calleeSaved, scratch: r11},
-	ir.ColdConvention: {integers: integerArguments[:], vectors: numVectorArguments, saved: generalRegisters&^(1<<rax) | lowerVectorRegisters, scratch: rax},
+	ir.PreserveMostConvention: {integers: integerArguments[:], vectors: numVectorArguments, saved: generalRegisters &^ (1 << r11), scratch: r11},
+	ir.PreserveAllConvention:  {integers: integerArguments[:], vectors: numVectorArguments, saved: generalRegisters&^(1<<r11) | lowerVectorRegisters, scratch: r11},
+	ir.FastConvention:         {integers: integerArguments[:], vectors: numVectorArguments, saved: calleeSaved, scratch: r11},
+	ir.ColdConvention:         {integers: integerArguments[:], vectors: numVectorArguments, saved: generalRegisters&^(1<<rax) | lowerVectorRegisters, scratch: rax},
 }
 
 // isStandard reports whether c is the C convention, under whatever name.

@@ -23,7 +23,7 @@ func (selectPass) Name() string { return "x86-isel" }
 
 func (p selectPass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	r := &selector{Subtarget: p.target.For(f.IR), makesTailCalls: p.target.Optimize && settings.AllowsTailCalls(f.IR), usesTLSDescriptors: p.target.TLSDescriptors}
-	if f.IR.Attrs.Convention == ir.PreserveAll && r.features.includes(avx) {
+	if f.IR.Attrs.Convention == ir.PreserveAllConvention && r.features.includes(avx) {
 		pass.Fail(f.IR.Loc, "preserve_allcc is not supported with AVX, whose registers it would have to save whole")
 	}
 	types := r.Subtarget.Types()

@@ -115,7 +115,7 @@ func (c Convention) Argument(t *types.Type) Value {
 
 // Signature classifies the result and the arguments of a call, of which the first named have parameters.
 func (c Convention) Signature(result *types.Type, args []*types.Type, named int) (Value, []Value) {
-	if c.Calls == ir.Win64 {
+	if c.Calls == ir.Win64Convention {
 		return microsoftSignature(result, args)
 	}
 	returned, passed := c.Result(result), make([]Value, len(args))

@@ -15,7 +15,9 @@ func fitsWord(t *types.Type) bool {
 }
 
 // IsByReference reports whether an argument of type t travels as [ByReference].
-func (c Convention) IsByReference(t *types.Type) bool { return c.Calls == ir.Win64 && !fitsWord(t) }
+func (c Convention) IsByReference(t *types.Type) bool {
+	return c.Calls == ir.Win64Convention && !fitsWord(t)
+}
 
 func microsoftSignature(result *types.Type, args []*types.Type) (Value, []Value) {
 	passed := make([]Value, len(args))

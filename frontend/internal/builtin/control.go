@@ -27,7 +27,7 @@ func (c *Expander) vaStart(call invocation) ast.Expr {
 	if fn == nil || !fn.Body.Type.Sig.Variadic {
 		return c.reject(call.args[0], "'va_start' used in a function with fixed arguments")
 	}
-	if isMicrosoft := fn.Type.Sig.Convention == ir.Win64; isMicrosoft != (call.name == "__builtin_ms_va_start") {
+	if isMicrosoft := fn.Type.Sig.Convention == ir.Win64Convention; isMicrosoft != (call.name == "__builtin_ms_va_start") {
 		return c.reject(call.args[0], "'%s' does not suit the calling convention of '%s'", call.name, fn.Name)
 	}
 	// C23's <stdarg.h> passes a constant in place of the parameter.

@@ -89,7 +89,7 @@ func (u *unit) newSignature(convention abi.Convention, result *types.Type, args 
 // extension says how a narrow integer fills its register.
 func extension(t *types.Type, convention abi.Convention) ir.ParamAttrs {
 	switch {
-	case !t.IsInteger() || t.Bits() >= 32 || convention.Calls == ir.Win64:
+	case !t.IsInteger() || t.Bits() >= 32 || convention.Calls == ir.Win64Convention:
 		return ir.ParamAttrs{}
 	case t.IsSigned():
 		return ir.ParamAttrs{Flags: ir.SignExt}

@@ -84,7 +84,7 @@ func (f *function) nextRegister(list *ir.Value, t *ir.Type) *ir.Value {
 func (f *function) msVaArg(list *ir.Value, t *types.Type) value {
 	address := f.b.Load(ir.Ptr, list, intSlotSize)
 	f.b.Store(f.b.PtrAdd(0, address, intSlotSize), list, intSlotSize)
-	if (abi.Convention{Calls: ir.Win64}).IsByReference(t) {
+	if (abi.Convention{Calls: ir.Win64Convention}).IsByReference(t) {
 		address = f.b.Load(ir.Ptr, address, intSlotSize)
 	}
 	return f.detached(f.load(untyped(address, t, min(t.Align(), intSlotSize))), t)

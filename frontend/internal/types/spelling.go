@@ -126,4 +126,7 @@ func (k Kind) String() string {
 }
 
 // ConventionNames are the attributes that choose each calling convention.
-var ConventionNames = []string{ir.CConvention: "sysv_abi", ir.Win64: "ms_abi", ir.PreserveNone: "preserve_none", ir.PreserveMost: "preserve_most"}
+var ConventionNames = []string{
+	ir.CConvention: "sysv_abi", ir.Win64Convention: "ms_abi",
+	ir.PreserveNoneConvention: "preserve_none", ir.PreserveMostConvention: "preserve_most",
+}
