@@ -2,4 +2,4 @@
 package release
 
 // Version is gocc's own version.
-const Version = "0.1.0"
+const Version = "0.2.0"
