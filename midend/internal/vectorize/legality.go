@@ -28,8 +28,15 @@ func (p *plan) analyze() string {
 	if !loop.IsAcyclic(l) || !loop.IsClosed(l) {
 		return notUnderstood
 	}
-	if match.ExitEdge(l, l.Latch()) < 0 && match.ExitEdge(l, l.Header) >= 0 {
-		return "it is tested at its top; loop-rotate moves the test to the bottom"
+	// Only the latch's test is read for a count, so a loop that is tested elsewhere may well have one.
+	if match.ExitEdge(l, l.Latch()) < 0 {
+		isTest := func(b *ir.Block) bool { return match.ExitEdge(l, b) >= 0 }
+		if isTest(l.Header) {
+			return "it is tested at its top; loop-rotate moves the test to the bottom"
+		}
+		if slices.ContainsFunc(spine, isTest) {
+			return "it is tested in its middle, and not at its bottom"
+		}
 	}
 	p.facts = newFacts(spine)
 	if !p.findCount(spine) {
