@@ -44,7 +44,7 @@ var descriptions = map[string]string{
 	"stack-coloring":              "Lets allocas whose lifetimes never overlap share one",
 	"codegenprepare":              "Reshapes the IR so that more of it folds into instructions",
 	"lower-constrained":           "Pins in place the operations that see the floating-point environment",
-	"lower-invoke":                "Refuses exception handling, or turns each invoke into a call",
+	"lower-invoke":                "Makes calls of each resume, and of the invokes that cannot unwind",
 	"stack-protector":             "Puts a guard value in the frame, and checks it before returning",
 	"legalize":                    "Promotes, expands, widens, splits or scalarizes the types that the machine lacks",
 	"split-geps":                  "Breaks address arithmetic into steps that fit an addressing mode",

@@ -16,7 +16,7 @@ func (o *ccOptions) command() *flags.Command {
 		Name:    "gocc",
 		Summary: "an optimizing C compiler for x86-64 Linux",
 		Usage:   "[options] file...",
-		Description: "gocc compiles C (.c, .i), LLVM IR (.ll) and assembly (.s, .S), and links the results with " +
+		Description: "gocc compiles C (.c, .i), LLVM IR (.ll, .bc) and assembly (.s, .S), and links the results with " +
 			"any other files it is given. It takes gcc's and clang's options, and also reads them from @FILE.",
 		Operand: o.addInput,
 	}
