@@ -10,9 +10,13 @@ import (
 var widerChoice = processorChoice{baselineProcessor, "+avx2"}
 
 // Wider returns the machine that most processors have besides that of f, and the attributes that select
-// it. It returns nil if the user has chosen f's processor, since that may be meant to rule out the other.
+// it. It returns nil if the user has chosen f's processor, since that may be meant to rule out the other,
+// or has asked for narrow vectors.
 func (m costModel) Wider(f *ir.Func) (analysis.MachineTarget, ir.StringAttrs) {
 	if choiceOf(f.Attrs.Strings) != (processorChoice{}) || m.target.CPU != "" || m.target.Features != "" {
+		return nil, ir.StringAttrs{}
+	}
+	if width, _ := f.Attrs.Strings.Lookup(settings.VectorWidth); width == "128" {
 		return nil, ir.StringAttrs{}
 	}
 	twin := ir.Func{Attrs: ir.Attributes{Strings: f.Attrs.Strings.With(settings.CPU, widerChoice.cpu).With(settings.Features, widerChoice.features)}}
