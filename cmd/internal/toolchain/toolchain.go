@@ -37,7 +37,7 @@ func (t *Toolchain) IncludeDirs() []string {
 	library := t.libc(nil)
 	own := "/usr/include/" + library.multiarch()
 	// Where musl is a guest, the other directories are glibc's.
-	if library == musl && t.existing(own) != nil {
+	if library == musl && t.existing(own, "/usr/include/"+glibc.multiarch()) != nil {
 		return t.existing(own)
 	}
 	return t.existing("/usr/local/include", own, "/include", "/usr/include")

@@ -108,7 +108,7 @@ func (p *Preprocessor) reportMissing(h header) {
 	if _, ok := p.search(header{name: h.name}, false); ok && h.angled {
 		d.Notef(diag.NoPos, `it would be found with quotes: "%s"`, h.name)
 	} else if slices.Contains([]string{"stdio.h", "stdlib.h", "string.h"}, h.name) && len(p.cfg.Dirs) > 0 {
-		d.Notef(diag.NoPos, "the C library's headers are missing; install libc6-dev (Debian, Ubuntu) or glibc-devel (Fedora)")
+		d.Notef(diag.NoPos, "the C library's headers are missing; install libc6-dev or musl-dev (Debian, Ubuntu), or glibc-devel (Fedora)")
 	}
 }
 
