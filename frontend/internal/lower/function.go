@@ -31,6 +31,9 @@ type function struct {
 	extents  map[*types.Extent]*ir.Value // slots with the lengths of variable length arrays
 	shared   map[*ast.Shared]value
 	cleanups []cleanup
+	// exitNumber is a slot that says which of the numberedExits is passing through the shared cleanups.
+	exitNumber    *ir.Value
+	numberedExits int64
 	// protections are those of all the variables with a cleanup, in order.
 	protections []*protection
 

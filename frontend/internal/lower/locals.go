@@ -1,34 +1,9 @@
 package lower
 
 import (
-	"slices"
-
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/types"
 	"gocc/ir"
-)
-
-// cleanup is something to do when a variable goes out of scope.
-type cleanup struct {
-	kind   cleanupKind
-	object *ast.Object
-	guard  *ast.Guard
-	stack  *ir.Value // a slot with the stack pointer to restore
-	// ways has, for each destination, the block that does this cleanup and all the others on the way there.
-	ways map[*ir.Block]*ir.Block
-	// protection does a call's work when an exception passes.
-	protection *protection
-}
-
-// cleanupKind is a set of kinds. A lifetime need not end on every path: the
-// variable then merely keeps its space for longer.
-type cleanupKind uint8
-
-const (
-	endLifetime cleanupKind = 1 << iota
-	restoreStack
-	callCleanup
-	allCleanups = endLifetime | restoreStack | callCleanup
 )
 
 // local returns the slot of an automatic variable.
@@ -157,76 +132,6 @@ func (f *function) scale(x, y *ir.Value, flags ir.Flags) *ir.Value {
 func (f *function) sizeOf(t *types.Type) *ir.Value {
 	count, elem := f.elementCount(t)
 	return f.scale(count, i64(elem.Size()), ir.NUW)
-}
-
-// unwind runs the cleanups of the given kinds, but for the outermost keep of them.
-func (f *function) unwind(keep int, kinds cleanupKind) {
-	for _, c := range slices.Backward(f.cleanups[keep:]) {
-		if c.kind&kinds != 0 && f.isLive() {
-			f.runCleanup(c)
-		}
-	}
-}
-
-// unwindTowards is unwind on the way to a block, or with nil to the caller. The jumps to one
-// place share their calls, or n variables with a jump after each would need n*n/2 of them.
-func (f *function) unwindTowards(destination *ir.Block, keep int, kinds cleanupKind) {
-	for _, c := range slices.Backward(f.cleanups[keep:]) {
-		if c.kind&kinds == 0 || !f.isLive() {
-			continue
-		}
-		if way := c.ways[destination]; way != nil {
-			f.goTo(way)
-			return
-		}
-		if c.kind == callCleanup {
-			c.ways[destination] = f.fn.NewBlock("cleanup")
-			f.enter(c.ways[destination])
-		}
-		f.runCleanup(c)
-	}
-}
-
-// exit jumps to destination, by way of the cleanups.
-func (f *function) exit(destination *ir.Block, keep int, kinds cleanupKind) {
-	f.unwindTowards(destination, keep, kinds)
-	f.goTo(destination)
-}
-
-func (f *function) runCleanup(c cleanup) {
-	switch c.kind {
-	case endLifetime:
-		f.b.Emit(ir.OpLifetimeEnd, 0, ir.Void, f.local(c.object))
-	case restoreStack:
-		f.b.Emit(ir.OpStackRestore, 0, ir.Void, f.b.Load(ir.Ptr, c.stack, ir.Ptr.Align()))
-	default:
-		// If it throws, the variable has had its turn.
-		c.protection.outer.cover(f.callCleanup(c.object))
-	}
-}
-
-// callCleanup returns the call of a variable's cleanup.
-func (f *function) callCleanup(object *ast.Object) *ir.Value {
-	callee := object.Cleanup
-	convention := f.conventionOf(callee)
-	convention.Calls = callee.Type.Sig.Convention
-	sig := f.newSignature(convention, callee.Type.Elem, []*types.Type{object.Type.Pointer()}, 1, false)
-	return f.emitCall(sig, f.callee(callee).Address(), []value{{scalar: f.variable(object).addr}}, f.resultPlace(sig, nil))
-}
-
-// cleanupsAt returns how many of the current cleanups are in force at label too.
-func (f *function) cleanupsAt(label *ast.Label) int {
-	keep := len(f.cleanups)
-	for i, c := range slices.Backward(f.cleanups) {
-		if c.guard == nil {
-			continue
-		}
-		if label.Guard.Within(c.guard) {
-			break
-		}
-		keep = i
-	}
-	return keep
 }
 
 func (f *function) initializeVariable(object *ast.Object) {
