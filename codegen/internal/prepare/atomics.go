@@ -1,6 +1,8 @@
 package prepare
 
 import (
+	"slices"
+
 	"gocc/codegen/internal/legalize"
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -24,7 +26,8 @@ func (p ExpandAtomics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved 
 			atomics = append(atomics, v)
 		}
 	}
-	for _, v := range atomics {
+	// From the last, so that splitting a block moves each instruction once.
+	for _, v := range slices.Backward(atomics) {
 		expandAtomic(v, p.Targets(f))
 	}
 	return pass.PreserveIf(len(atomics) > 0)

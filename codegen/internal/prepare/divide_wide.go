@@ -1,6 +1,8 @@
 package prepare
 
 import (
+	"slices"
+
 	"gocc/ir"
 	"gocc/ir/pass"
 )
@@ -19,7 +21,8 @@ func (ExpandWideDivision) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserv
 			work = append(work, v)
 		}
 	}
-	for _, v := range work {
+	// From the last, so that splitting a block moves each instruction once.
+	for _, v := range slices.Backward(work) {
 		v.Replace(divideWide(v))
 	}
 	return pass.PreserveIf(len(work) > 0)

@@ -1,6 +1,8 @@
 package prepare
 
 import (
+	"slices"
+
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
@@ -34,7 +36,8 @@ func (p LowerIntrinsics) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserve
 	if len(loops) == 0 {
 		return pass.PreserveIf(changed, analysis.CFG)
 	}
-	for _, v := range loops {
+	// From the last, so that splitting a block moves each instruction once.
+	for _, v := range slices.Backward(loops) {
 		copyInLoop(v, target.WidestMove())
 	}
 	return pass.PreserveNone()

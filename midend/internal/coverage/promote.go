@@ -2,6 +2,7 @@ package coverage
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"gocc/ir"
@@ -94,7 +95,7 @@ func (PromoteCalls) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 		return pass.PreserveAll()
 	}
 	for f := range m.Funcs() {
-		for _, call := range indirectCalls(f) {
+		for _, call := range slices.Backward(indirectCalls(f)) { // so that no split moves an instruction twice
 			targets, left := takeTargets(call), 100
 			for _, t := range targets[:min(len(targets), mostPromotions)] {
 				callee := functions[t.identity]

@@ -32,31 +32,39 @@ const (
 func (PartialInline) Name() string { return "partial-inliner" }
 
 func (PartialInline) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
+	var all []*ir.Value
 	calls := map[*ir.Func][]*ir.Value{}
 	for f := range m.Funcs() {
 		for _, mention := range symbol.Mentions.Result(f, am.Function(f)) {
 			if v := mention.User; mention.Index == 0 && v.Op == ir.OpCall && isDirectCall(v) && wantsSpeed(f) {
+				all = append(all, v)
 				calls[v.Callee()] = append(calls[v.Callee()], v)
 			}
 		}
 	}
-	inlined := 0
+	chosen := map[*ir.Value]earlyExit{}
 	for f := range m.Funcs() {
-		exit, found := earlyExitOf(f)
-		if !found || calls[f] == nil {
-			continue
-		}
-		for _, call := range slices.Backward(exit.worthwhile(calls[f], am.Function(f))) { // so that no split moves an instruction twice
-			am.Publish(func() any {
-				return pass.Remark{Loc: call.Loc, Message: fmt.Sprintf("the early return of '%s' inlined into '%s'", f.Name(), call.Block().Func.Name())}
-			})
-			exit.copyTo(call)
-			am.Function(call.Block().Func).Invalidate(pass.PreserveNone())
-			inlined++
+		if exit, found := earlyExitOf(f); found && calls[f] != nil {
+			for _, call := range exit.worthwhile(calls[f], am.Function(f)) {
+				chosen[call] = exit
+			}
 		}
 	}
-	am.Count("early returns inlined", inlined)
-	return pass.PreserveIf(inlined > 0, pass.Inner)
+	// Backward through all the calls, whatever their callees, so that no split moves an instruction twice.
+	for _, call := range slices.Backward(all) {
+		exit, isChosen := chosen[call]
+		if !isChosen {
+			continue
+		}
+		caller := call.Block().Func
+		am.Publish(func() any {
+			return pass.Remark{Loc: call.Loc, Message: fmt.Sprintf("the early return of '%s' inlined into '%s'", exit.f.Name(), caller.Name())}
+		})
+		exit.copyTo(call)
+		am.Function(caller).Invalidate(pass.PreserveNone())
+	}
+	am.Count("early returns inlined", len(chosen))
+	return pass.PreserveIf(len(chosen) > 0, pass.Inner)
 }
 
 // An earlyExit is an edge of a function's first branch that leads straight to a return.
