@@ -124,11 +124,21 @@ func (s *regionSplitter) obstacle(v *visit, r mir.Reg) segment {
 	if !isBlocked(v.fixed, v.busy) {
 		return segment{}
 	}
+	isClearAt := func(p position) bool { return !isBlocked(occupied.fixed.at[p], occupied.busy.at[p]) }
+	isClearAround := func(p position) bool {
+		return !isBlocked(occupied.fixed.summary[p/chunk], occupied.busy.summary[p/chunk])
+	}
 	hull := v.segment
-	for !hull.isEmpty() && !isBlocked(occupied.fixed.at[hull.from], occupied.busy.at[hull.from]) {
+	for !hull.isEmpty() && isClearAt(hull.from) {
+		if hull.from%chunk == 0 && hull.to-hull.from > chunk && isClearAround(hull.from) {
+			hull.from += chunk - 1
+		}
 		hull.from++
 	}
-	for !hull.isEmpty() && !isBlocked(occupied.fixed.at[hull.to-1], occupied.busy.at[hull.to-1]) {
+	for !hull.isEmpty() && isClearAt(hull.to-1) {
+		if hull.to%chunk == 0 && hull.to-hull.from > chunk && isClearAround(hull.to-1) {
+			hull.to -= chunk - 1
+		}
 		hull.to--
 	}
 	return hull

@@ -10,13 +10,20 @@ import (
 
 // isTruth reports whether e, as it was written, is plainly 0 or 1.
 func isTruth(e ast.Expr) bool {
+	// Each operator of a chain asks about all that comes before it, so a long chain gets no answer.
+	const maxDepth = 32
+	return isTruthWithin(e, maxDepth)
+}
+
+func isTruthWithin(e ast.Expr, depth int) bool {
 	switch e := asWritten(e).(type) {
 	case *ast.Compare, *ast.Logical:
 		return e.Type().IsScalar()
 	case *ast.Unary:
 		return e.Op == token.Not
 	case *ast.Binary:
-		return (e.Op == token.Amp || e.Op == token.Pipe || e.Op == token.Caret) && isTruth(e.X) && isTruth(e.Y)
+		isBitwise := e.Op == token.Amp || e.Op == token.Pipe || e.Op == token.Caret
+		return isBitwise && depth > 0 && isTruthWithin(e.X, depth-1) && isTruthWithin(e.Y, depth-1)
 	case *ast.IntConst:
 		return e.Value.Uint64() <= 1
 	default:

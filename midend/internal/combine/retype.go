@@ -15,12 +15,10 @@ const maxWebSize = 16
 // Every user still sees a cast back to the old type, so stores keep their types and tags. Two casts
 // that cancel can only lose poison, which the first spreads from one lane to the others.
 func (r *combiner) retypeWeb(phi *ir.Value) *ir.Value {
-	args := phi.AppendArgs(make([]*ir.Value, 0, 4))
-	cast := slices.IndexFunc(args, func(arg *ir.Value) bool { return arg.Op == ir.OpBitcast })
-	if cast < 0 {
+	t := castSource(phi)
+	if t == nil {
 		return nil
 	}
-	t := args[cast].Arg(0).Type
 	web := castWeb(phi, t)
 	if web == nil {
 		return nil
@@ -51,6 +49,20 @@ func (r *combiner) retypeWeb(phi *ir.Value) *ir.Value {
 		r.erase(web[i])
 	}
 	return castBack(0)
+}
+
+// castSource returns the type that phi's operands might all be cast from, or nil. One operand decides that,
+// which matters since a phi is visited again whenever any of them changes.
+func castSource(phi *ir.Value) *ir.Type {
+	for _, arg := range phi.Args() {
+		if arg.Op == ir.OpBitcast {
+			return arg.Arg(0).Type
+		}
+		if arg.Op != ir.OpPhi && !arg.IsConst() {
+			break
+		}
+	}
+	return nil
 }
 
 // castWeb returns phi and the phis connected to it, if they get only constants and casts from t, and are only cast to t or stored.
