@@ -30,11 +30,12 @@ func (l linear) plus(factor int64, other linear) linear {
 
 // linearOf describes a pointer or an i64 that is used in a part of the nest, if it is linear.
 func (n *nest) linearOf(v *ir.Value, p part) (linear, bool) {
-	if p != body {
+	in := n.innerAt(p)
+	if in == nil {
 		across, ok := analysis.EvolutionOf(n.outer, v)
 		return linear{start: across.Start, outerStep: across.Step}, ok
 	}
-	along, ok := analysis.EvolutionOf(n.inner, v)
+	along, ok := analysis.EvolutionOf(in.Loop, v)
 	if !ok || !n.isFixed(along.Step) {
 		return linear{}, false
 	}
@@ -46,6 +47,7 @@ func (n *nest) linearOf(v *ir.Value, p part) (linear, bool) {
 type access struct {
 	*ir.Value
 	part     part
+	counter  int // that of the inner loop in which it was found, or noLoop
 	size     int64
 	isAffine bool
 	linear   // its address, if it is affine
@@ -55,6 +57,9 @@ type access struct {
 
 func (n *nest) newAccess(v *ir.Value, p part) *access {
 	a := &access{Value: v, part: p, size: v.AccessType().StoreSize()}
+	if in := n.innerAt(p); in != nil {
+		a.counter = in.counter
+	}
 	a.linear, a.isAffine = n.linearOf(v.Pointer(), p)
 	if !a.isAffine {
 		n.findRow(a)
@@ -66,7 +71,7 @@ func (n *nest) newAccess(v *ir.Value, p part) *access {
 const (
 	noLoop = iota
 	outerLoop
-	innerLoop
+	firstInner // the others follow
 )
 
 // A span is a number of steps: that of a loop's last iteration, plus a constant.
@@ -117,19 +122,9 @@ func (n *nest) mayOvertake(first, second *access, o order) bool {
 	if slices.ContainsFunc(distance.Terms, func(t analysis.Term) bool { return t.Value.Type == ir.Ptr }) {
 		return n.requireApart(first, second)
 	}
-	// Each of the two loops gives a few cases, and each pair of cases a test.
-	outer := []test{bothWhole(first.outerStep, second.outerStep, outerLoop)}
-	inner := []test{bothWhole(first.innerStep, second.innerStep, innerLoop)}
-	if step := first.outerStep; step.Equal(second.outerStep) && o.isSame {
-		outer = []test{{}}
-	} else if step.Equal(second.outerStep) && o != anyOrder {
-		outer = someSteps(step, o.ahead, distance)
-	}
-	if step := first.innerStep; step.Equal(second.innerStep) && o.isCrossed {
-		inner = someSteps(step.Times(-1), span{loop: innerLoop}, distance)
-	}
-	for _, across := range outer {
-		for _, along := range inner {
+	// Each of the two levels gives a few cases, and each pair of cases a test.
+	for _, across := range outerCases(first, second, o, distance) {
+		for _, along := range innerCases(first, second, o, distance) {
 			if !n.require(newTest(first, second, across, along)) {
 				return false
 			}
@@ -138,9 +133,49 @@ func (n *nest) mayOvertake(first, second *access, o order) bool {
 	return true
 }
 
-// bothWhole returns the share of a loop in the distance, if the two accesses may be in any of its iterations.
-func bothWhole(firstStep, secondStep analysis.Sum, l int) test {
-	return test{axes: []axis{{secondStep, span{loop: l}}, {firstStep.Times(-1), span{loop: l}}}}
+// outerCases returns the shares that the outer loop may have in the distance of two accesses, which start that far apart.
+func outerCases(first, second *access, o order, distance analysis.Sum) []test {
+	isInStep := first.outerStep.Equal(second.outerStep)
+	switch {
+	case isInStep && o.isSame:
+		return []test{{}}
+	case isInStep && o != anyOrder:
+		return someSteps(first.outerStep, o.ahead, distance)
+	case distance.IsZero() && o.ahead.loop == noLoop && o.ahead.plus > 0:
+		// They start at one place and part, as m[i][j] and m[j][i] do from the diagonal. If the first is in
+		// iteration i and the second in i + a, they are i*parting + a*step apart. The cases are i = 0 and i > 0.
+		parting, step := second.outerStep.Plus(-1, first.outerStep), second.outerStep
+		ahead := axis{step, span{plus: o.ahead.plus - 1}}
+		return []test{
+			{distance: step, axes: []axis{ahead}},
+			{distance: step.Plus(1, parting), axes: []axis{ahead, {parting, span{outerLoop, -1}}}},
+		}
+	}
+	return []test{anyOuter(first, second)}
+}
+
+// innerCases does the same for the inner loops.
+func innerCases(first, second *access, o order, distance analysis.Sum) []test {
+	step := first.innerStep
+	switch {
+	case !step.Equal(second.innerStep):
+	case o.isCrossed:
+		return someSteps(step.Times(-1), span{loop: first.counter}, distance)
+	case first.part != second.part && first.goesDownColumns():
+		// One range would take in the whole of the rows between. So the second is in the same row, a later one or an earlier one.
+		return slices.Concat([]test{{}}, someSteps(step, span{loop: second.counter}, distance), someSteps(step.Times(-1), span{loop: first.counter}, distance))
+	}
+	return []test{anyInner(first, second)}
+}
+
+// anyOuter returns the share of the outer loop in the distance, if the two accesses may be in any of its iterations.
+func anyOuter(first, second *access) test {
+	return test{axes: []axis{{second.outerStep, span{loop: outerLoop}}, {first.outerStep.Times(-1), span{loop: outerLoop}}}}
+}
+
+// anyInner does the same for the inner loops.
+func anyInner(first, second *access) test {
+	return test{axes: []axis{{second.innerStep, span{loop: second.counter}}, {first.innerStep.Times(-1), span{loop: first.counter}}}}
 }
 
 // someSteps returns the share of a loop in the distance, if that is from 1 to most steps. The first few are each a
@@ -186,7 +221,7 @@ func newTest(first, second *access, across, along test) test {
 // different pointers, so mostly to different arrays, and one test serves them together with their neighbours.
 func (n *nest) requireApart(a, b *access) bool {
 	whole := func(first, second *access) test {
-		return newTest(first, second, bothWhole(first.outerStep, second.outerStep, outerLoop), bothWhole(first.innerStep, second.innerStep, innerLoop))
+		return newTest(first, second, anyOuter(first, second), anyInner(first, second))
 	}
 	for _, t := range []test{whole(a, b), whole(b, a)} {
 		if i := slices.IndexFunc(n.tests, t.hasRangeOf); i >= 0 {
@@ -232,7 +267,7 @@ func (n *nest) predict(t test) (fails, isCertain bool) {
 		var last uint64
 		if a.span.loop != noLoop {
 			var known bool
-			last, known = map[int]analysis.Count{outerLoop: n.outerCount, innerLoop: n.innerCount}[a.span.loop].Constant()
+			last, known = n.countAt(a.span.loop).Constant()
 			if !known || last > large {
 				last, isCertain = few, false
 			}
@@ -244,8 +279,15 @@ func (n *nest) predict(t test) (fails, isCertain bool) {
 	return greatest > t.low && least < t.high, isCertain
 }
 
+func (n *nest) countAt(counter int) analysis.Count {
+	if counter == outerLoop {
+		return n.outerCount
+	}
+	return n.inners[counter-firstInner].count
+}
+
 // emit computes whether t fails, given the number of each loop's last iteration, and the hull of each row.
-func (t test) emit(b *ir.Builder, lasts [3]*ir.Value, hulls map[*ir.Value]hull) *ir.Value {
+func (t test) emit(b *ir.Builder, lasts []*ir.Value, hulls map[*ir.Value]hull) *ir.Value {
 	number := func(n int64) *ir.Value { return ir.ConstInt(ir.I64, n) }
 	var lowest, highest analysis.Sum
 	for _, term := range t.distance.Terms {
@@ -282,8 +324,8 @@ func traffic(step analysis.Sum) int64 {
 	return max(step.Const, -step.Const)
 }
 
-// goesDownColumns reports whether a is in the inner loop, and its neighbours in memory are left to other iterations of the outer one.
+// goesDownColumns reports whether a moves in an inner loop, and its neighbours in memory are left to other iterations of the outer one.
 func (a *access) goesDownColumns() bool {
 	changesRow := a.row != nil && !a.row.innerStep.IsZero()
-	return a.part == body && a.isAffine && (changesRow || traffic(a.innerStep) == cacheLine) && traffic(a.outerStep) == a.size
+	return a.isAffine && (changesRow || traffic(a.innerStep) == cacheLine) && traffic(a.outerStep) == a.size
 }

@@ -28,7 +28,7 @@ const leastRowLength = 8
 func (Interchange) Name() string { return "loop-interchange" }
 
 func (p Interchange) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	swapped, preserved := transformAll(f, am, p.Aliases, func(n *nest) bool {
+	swapped, preserved := transformAll(f, am, p.Aliases, 1, func(n *nest) bool {
 		n.reloadCarried()
 		if !n.gainsBySwapping() || !n.isPerfect() {
 			return false
@@ -58,8 +58,8 @@ func (n *nest) reloadCarried() {
 			store = a
 		}
 	}
-	for phi := range n.inner.Header.Phis() {
-		start, next := match.LoopOperands(n.inner, phi)
+	for phi := range n.inners[0].Header.Phis() {
+		start, next := match.LoopOperands(n.inners[0].Loop, phi)
 		i := slices.IndexFunc(n.accesses, func(a *access) bool { return a.Value == start })
 		if i < 0 || store == nil || store.Arg(0) != next || !start.HasOneUse() {
 			continue
@@ -67,7 +67,7 @@ func (n *nest) reloadCarried() {
 		load := n.accesses[i]
 		isAlike := load.isAffine && store.isAffine && load.AliasTag() == store.AliasTag() && load.Align() <= store.Align()
 		if isAlike && load.outerStep.Equal(store.outerStep) && load.start.Plus(1, store.innerStep).Equal(store.start) {
-			load.part, load.innerStep = body, store.innerStep
+			load.part, load.counter, load.innerStep = body, store.counter, store.innerStep
 			n.parts[before] = slices.DeleteFunc(n.parts[before], func(v *ir.Value) bool { return v == start })
 			n.reloads = map[*ir.Value]*access{phi: load}
 			return
@@ -90,7 +90,7 @@ func (n *nest) gainsBySwapping() bool {
 
 // isPerfect reports whether each iteration of the inner loop can be done from the two counters alone.
 func (n *nest) isPerfect() bool {
-	for _, l := range []*pass.Loop{n.outer, n.inner} {
+	for _, l := range []*pass.Loop{n.outer, n.inners[0].Loop} {
 		for phi := range l.Header.Phis() {
 			if n.reloads[phi] == nil && (n.increment(l, phi) == nil || phi.Type.Bits > 64) {
 				return false
@@ -128,7 +128,7 @@ func (n *nest) swap() {
 	strip := n.newStrip("interchange", 1, leastRowLength)
 	b := ir.AtEnd(strip.Setup)
 	b.Loc = n.outer.Latch().Terminator().Loc
-	innerTrips := b.Binary(ir.OpAdd, 0, edit.ExpandCount(b, n.innerCount), ir.ConstInt(ir.I64, 1))
+	innerTrips := b.Binary(ir.OpAdd, 0, edit.ExpandCount(b, n.inners[0].count), ir.ConstInt(ir.I64, 1))
 	rows := startLoop(b, "interchange.outer")
 	row := startLoop(b, "interchange.inner")
 	latch := n.outer.Func.NewBlockAfter("interchange.latch", row.header)
@@ -136,7 +136,7 @@ func (n *nest) swap() {
 	it := iteration{}
 	n.setCounters(b, n.outer, row.index, it)
 	n.copyPart(b, before, it)
-	n.setCounters(b, n.inner, rows.index, it)
+	n.setCounters(b, n.inners[0].Loop, rows.index, it)
 	for phi, load := range n.reloads {
 		// The load's own address is that of the first iteration.
 		step := edit.Freeze(b, edit.Expand(b, load.innerStep, ir.I64))
@@ -148,11 +148,11 @@ func (n *nest) swap() {
 	b.Loc = n.outer.Latch().Terminator().Loc
 	row.end(b, 1, strip.Covered, latch)
 	b.SetAtEnd(latch)
-	b.Loc = n.inner.Latch().Terminator().Loc
+	b.Loc = n.inners[0].Latch().Terminator().Loc
 	rows.end(b, 1, innerTrips, strip.Middle)
 	// Both orders end with the same iteration, so it has the values that the nest leaves behind.
 	n.finish(strip, it)
-	n.inner.Header.Terminator().Flags |= ir.NoVectorize
+	n.inners[0].Header.Terminator().Flags |= ir.NoVectorize
 }
 
 // setCounters gives each phi of l's header the value that it has after index iterations.

@@ -23,6 +23,7 @@ import (
 //
 // Each sum keeps its order, so floating-point results are the same, but the processor
 // no longer waits for one addition after another. And a column's cache lines serve its neighbours too.
+// What all the iterations add to stays in a register between them (totals.go). Of several inner loops, each is jammed.
 type Jam struct {
 	pass.Parallel
 	Aliases *analysis.AliasManager
@@ -38,18 +39,30 @@ const (
 	mostCarried = 12
 	// leastInnerTrips is where the processor no longer overlaps the iterations of the outer loop by itself.
 	leastInnerTrips = 12
+	// mostInners allows for a few sweeps over one row or column.
+	mostInners = 3
+	// vectorGrowth is how many times its size a loop takes when it is vectorized, with its tests and remainders.
+	vectorGrowth = 5
 )
 
 func (Jam) Name() string     { return "loop-unroll-and-jam" }
 func (p Jam) Params() string { return fmt.Sprint("threshold=", p.Threshold) }
 
 func (p Jam) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
-	jammed, preserved := transformAll(f, am, p.Aliases, func(n *nest) bool {
-		factor := p.chooseFactor(n)
-		if factor < 2 || !n.startsIndependently() {
+	jammed, preserved := transformAll(f, am, p.Aliases, mostInners, func(n *nest) bool {
+		isBrief := func(in *inner) bool { return isShort(in.Loop, in.count, leastInnerTrips) }
+		if slices.ContainsFunc(n.inners, isBrief) || !n.startsIndependently() {
 			return false
 		}
-		n.moveInvariantAccesses()
+		for _, in := range n.inners {
+			n.findTotals(in)
+			n.moveInvariantAccesses(in)
+			n.findRowTotals(in)
+		}
+		factor := p.chooseFactor(n)
+		if factor < 2 {
+			return false
+		}
 		if !n.mayJam(factor) || !n.rowsStay() {
 			loop.Remark(&am.Analyses, n.outer, true, "loop not unrolled and jammed: an iteration may depend on one that it would overtake")
 			return false
@@ -64,27 +77,24 @@ func (p Jam) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 
 // chooseFactor returns how many iterations of the outer loop are best done together.
 func (p Jam) chooseFactor(n *nest) int {
-	carried, waits := 0, false
-	for phi := range n.inner.Header.Phis() {
-		if !n.isShared(phi) {
-			carried++
+	factor, carried, size := rowsJammed, 0, sizeOf(slices.Concat(n.parts...))
+	for _, in := range n.inners {
+		switch {
+		case n.goesDownColumns(in):
+			factor = columnsJammed
+		case n.waits(in):
+		case in.rowTotals != nil:
+			size += (vectorGrowth - 1) * sizeOf(n.parts[in.body])
+		default:
+			return 1 // it is quicker by itself, in vectors
 		}
-		// A sum that may be regrouped is better left to the vectorizer.
-		_, next := match.LoopOperands(n.inner, phi)
-		waits = waits || phi.Type.IsFloat() && phi.Type.Bits <= 64 && !next.Has(ir.AllowReassoc) && n.feeds(phi, next)
-	}
-	factor := rowsJammed
-	switch {
-	case isShort(n.inner, n.innerCount, leastInnerTrips):
-		return 1
-	case slices.ContainsFunc(n.accesses, (*access).goesDownColumns):
-		factor = columnsJammed
-	case !waits:
-		return 1
-	}
-	size := 0
-	for _, v := range slices.Concat(n.parts[:]...) {
-		size += analysis.CodeSize(v)
+		own := len(in.totals)
+		for phi := range in.Header.Phis() {
+			if !n.isShared(in, phi) {
+				own++
+			}
+		}
+		carried = max(carried, own)
 	}
 	for factor > 1 && (factor*size > p.Threshold || factor*carried > mostCarried || isShort(n.outer, n.outerCount, factor)) {
 		factor /= 2
@@ -92,29 +102,56 @@ func (p Jam) chooseFactor(n *nest) int {
 	return factor
 }
 
-// feeds reports whether the inner loop computes v from phi.
-func (n *nest) feeds(phi, v *ir.Value) bool {
-	fed := map[*ir.Value]bool{phi: true}
-	for _, w := range n.parts[body] {
+func sizeOf(instrs []*ir.Value) (size int) {
+	for _, v := range instrs {
+		size += analysis.CodeSize(v)
+	}
+	return size
+}
+
+func (n *nest) goesDownColumns(in *inner) bool {
+	return slices.ContainsFunc(n.accesses, func(a *access) bool { return a.part == in.body && a.goesDownColumns() })
+}
+
+// waits reports whether each iteration of an inner loop waits for a floating-point result of the one before.
+func (n *nest) waits(in *inner) bool {
+	isChain := func(old, next *ir.Value) bool {
+		// A sum that may be regrouped is better left to the vectorizer.
+		return old.Type.IsFloat() && old.Type.Bits <= 64 && !next.Has(ir.AllowReassoc) && n.feeds(in, old, next)
+	}
+	for phi := range in.Header.Phis() {
+		if isChain(phi, phi.Incoming(in.Header)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(in.totals, func(u update) bool { return isChain(u.load.Value, u.store.Arg(0)) })
+}
+
+// feeds reports whether an inner loop computes v from source.
+func (n *nest) feeds(in *inner, source, v *ir.Value) bool {
+	fed := map[*ir.Value]bool{source: true}
+	for _, w := range n.parts[in.body] {
 		fed[w] = slices.ContainsFunc(w.AppendArgs(nil), func(arg *ir.Value) bool { return fed[arg] })
 	}
 	return fed[v]
 }
 
-// isShared reports whether a phi of the inner loop counts alike in all iterations of the outer one.
-func (n *nest) isShared(phi *ir.Value) bool {
-	start, _ := match.LoopOperands(n.inner, phi)
-	return n.outer.IsInvariant(start) && n.increment(n.inner, phi) != nil
+// isShared reports whether a phi of an inner loop counts alike in all iterations of the outer one.
+func (n *nest) isShared(in *inner, phi *ir.Value) bool {
+	start, _ := match.LoopOperands(in.Loop, phi)
+	return n.outer.IsInvariant(start) && n.increment(in.Loop, phi) != nil
 }
 
-// startsIndependently reports whether an iteration of the outer loop needs no result of the one before until its inner loop has ended.
+// startsIndependently reports whether an iteration of the outer loop needs no result of the one before until its inner loops have ended.
 func (n *nest) startsIndependently() bool {
 	for phi := range n.outer.Header.Phis() {
 		if n.increment(n.outer, phi) != nil {
 			continue
 		}
 		for user := range phi.Users() {
-			isEarly := slices.Contains(n.parts[before], user) || user.Block() == n.inner.Header
+			isEarly := slices.ContainsFunc(n.inners, func(in *inner) bool {
+				return user.Block() == in.Header || slices.Contains(n.parts[in.body-1], user)
+			})
 			if isEarly {
 				return false
 			}
@@ -123,42 +160,12 @@ func (n *nest) startsIndependently() bool {
 	return true
 }
 
-// moveInvariantAccesses takes out of the inner loop the accesses of one place that LICM had to leave there, if tests can show
-// that the others keep off that place. A load then finds the same each time, and of the stores only the last one counts.
-func (n *nest) moveInvariantAccesses() {
-	var sunk []*ir.Value
-	inBody := slices.DeleteFunc(slices.Clone(n.accesses), func(a *access) bool { return a.part != body })
-	for _, a := range inBody {
-		if !n.inner.IsInvariant(a.Pointer()) {
-			continue
-		}
-		tests := slices.Clone(n.tests)
-		isInTheWay := func(other *access) bool {
-			if a.Op == ir.OpLoad {
-				return !n.mayOvertake(other, a, order{isSame: true})
-			}
-			return other != a && !n.mayOvertake(a, other, order{isSame: true})
-		}
-		if slices.ContainsFunc(inBody, isInTheWay) {
-			n.tests = tests
-			continue
-		}
-		n.parts[body] = slices.DeleteFunc(n.parts[body], func(v *ir.Value) bool { return v == a.Value })
-		if a.Op == ir.OpLoad {
-			a.part, n.parts[before] = before, append(n.parts[before], a.Value)
-		} else {
-			a.part, sunk = after, append(sunk, a.Value)
-		}
-	}
-	n.parts[after] = slices.Concat(sunk, n.parts[after])
-}
-
 // mayJam reports whether the accesses allow it. Of two iterations that are jammed, the later one's
-// access overtakes the other's if it is in an earlier part, or in an earlier iteration of the inner loop.
+// access overtakes the other's if it is in an earlier part, or in an earlier iteration of the same inner loop.
 func (n *nest) mayJam(factor int) bool {
 	for _, first := range n.accesses {
 		for _, second := range n.accesses {
-			o := order{ahead: span{plus: int64(factor - 1)}, isCrossed: first.part == body && second.part == body}
+			o := order{ahead: span{plus: int64(factor - 1)}, isCrossed: first.part == second.part && n.innerAt(first.part) != nil}
 			if (second.part < first.part || o.isCrossed) && !n.mayOvertake(first, second, o) {
 				return false
 			}
@@ -178,16 +185,20 @@ func (n *nest) jam(factor int) {
 		first[phi] = newPhi(group.header, phi.Name, start)
 	}
 	copies := n.startCopies(b, first, factor)
-	latch := n.jamInnerLoops(b, copies)
-
-	b.SetAtEnd(latch)
+	for _, in := range n.inners {
+		for _, it := range copies {
+			n.copyPart(b, in.body-1, it)
+		}
+		n.jamInnerLoop(b, in, copies)
+	}
+	latch := b.Block()
 	for i, it := range copies {
 		for phi := range n.outer.Header.Phis() {
 			if i > 0 && it[phi] == nil { // it is no counter, and only this part uses it
 				it[phi] = copies[i-1].of(phi.Incoming(n.outer.Latch()))
 			}
 		}
-		n.copyPart(b, after, it)
+		n.copyPart(b, n.lastPart(), it)
 	}
 	b.Loc = n.outer.Latch().Terminator().Loc
 	group.end(b, factor, strip.Covered, strip.Middle)
@@ -198,7 +209,7 @@ func (n *nest) jam(factor int) {
 	n.finish(strip, last)
 }
 
-// startCopies does what comes before the inner loop in each of factor iterations, given the phis of the first.
+// startCopies gives each of factor iterations its counters, given the phis of the first.
 func (n *nest) startCopies(b *ir.Builder, first iteration, factor int) []iteration {
 	copies := []iteration{maps.Clone(first)}
 	for len(copies) < factor {
@@ -210,44 +221,50 @@ func (n *nest) startCopies(b *ir.Builder, first iteration, factor int) []iterati
 		}
 		copies = append(copies, it)
 	}
-	for _, it := range copies {
-		n.copyPart(b, before, it)
-	}
 	return copies
 }
 
-// jamInnerLoops ends b's block by one loop that does the inner loops of all the copies, and returns the block after it.
-func (n *nest) jamInnerLoops(b *ir.Builder, copies []iteration) *ir.Block {
-	old, branch := n.inner.Header, n.inner.Header.Terminator()
+// jamInnerLoop ends b's block by one loop that does an inner loop for all the copies, and leaves b in the block after it.
+func (n *nest) jamInnerLoop(b *ir.Builder, in *inner, copies []iteration) {
+	old, branch := in.Header, in.Header.Terminator()
 	header := old.Func.NewBlockAfter("jam.inner", b.Block())
 	exit := old.Func.NewBlockAfter("jam.latch", header)
 	b.Br(header)
 	b.SetAtEnd(header)
 	// A new phi goes first, so going backward leaves those of one sum in the order of their iterations.
 	for phi := range old.Phis() {
-		start, _ := match.LoopOperands(n.inner, phi)
+		start, _ := match.LoopOperands(in.Loop, phi)
 		for i, it := range slices.Backward(copies) {
-			if last := len(copies) - 1; i < last && n.isShared(phi) {
+			if last := len(copies) - 1; i < last && n.isShared(in, phi) {
 				it[phi] = copies[last][phi]
 			} else {
 				it[phi] = newPhi(header, phi.Name, it.of(start))
 			}
 		}
 	}
-	for _, it := range copies {
-		n.copyPart(b, body, it)
-	}
-	// All the copies have the same count, so any one's test will do.
-	targets := [2]*ir.Block{header, header}
-	targets[match.ExitEdge(n.inner, old)] = exit
-	b.Loc = branch.Loc
-	twin := b.CondBr(copies[0].of(branch.Arg(0)), targets[0], targets[1])
-	twin.Flags = branch.Flags | ir.NoUnroll | ir.NoVectorize
-	twin.SetWeights(branch.Weights())
-	for phi := range old.Phis() {
+	for _, u := range in.totals {
 		for _, it := range slices.Backward(copies) {
-			it[phi].SetIncoming(header, it.of(phi.Incoming(old)))
+			it[u.load.Value] = newPhi(header, "total", it[u.load.Value])
 		}
 	}
-	return exit
+	n.copyBodies(b, in, copies)
+	// All the copies have the same count, so any one's test will do.
+	targets := [2]*ir.Block{header, header}
+	targets[match.ExitEdge(in.Loop, old)] = exit
+	b.Loc = branch.Loc
+	twin := b.CondBr(copies[0].of(branch.Arg(0)), targets[0], targets[1])
+	twin.Flags = branch.Flags | ir.NoUnroll
+	if n.goesDownColumns(in) || n.waits(in) {
+		twin.Flags |= ir.NoVectorize
+	}
+	twin.SetWeights(branch.Weights())
+	for _, it := range slices.Backward(copies) {
+		for phi := range old.Phis() {
+			it[phi].SetIncoming(header, it.of(phi.Incoming(old)))
+		}
+		for _, u := range in.totals {
+			it[u.load.Value].SetIncoming(header, it.of(u.store.Arg(0)))
+		}
+	}
+	b.SetAtEnd(exit)
 }

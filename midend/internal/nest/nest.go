@@ -1,4 +1,4 @@
-// Package nest holds the passes that change the order in which two nested loops do their iterations.
+// Package nest holds the passes that change the order in which nested loops do their iterations.
 //
 // Each puts a new nest in front of the old one, as a [loop.Strip]. The new one runs only
 // if the tests of dependence.go pass, and the old one does whatever is left.
@@ -15,17 +15,18 @@ import (
 	"gocc/midend/internal/match"
 )
 
-// A nest is two counted loops whose iterations form a rectangle. If its guards hold, it has no other branch:
+// A nest is a counted loop around one or a few others, whose counts are the same each time. If its guards hold, it has no other branch:
 //
 //	do { before; do body; while (k != n); after; } while (i != m);
 //
 // It only computes, loads and stores. So once it has started it ends, and every access runs in every iteration.
 type nest struct {
-	outer, inner           *pass.Loop
-	outerCount, innerCount analysis.Count
-	guards                 []guard
-	// parts has the instructions other than terminators and the phis of the two headers.
-	parts [3][]*ir.Value
+	outer      *pass.Loop
+	outerCount analysis.Count
+	inners     []*inner // in the order in which they run
+	guards     []guard
+	// parts has the instructions other than terminators and the phis of the headers.
+	parts [][]*ir.Value
 	// cameFrom gives the predecessor by which control reaches each block outside the headers.
 	cameFrom map[*ir.Block]*ir.Block
 	accesses []*access
@@ -35,16 +36,38 @@ type nest struct {
 	reloads map[*ir.Value]*access
 }
 
-// A part is where an instruction is, with respect to the inner loop.
+// An inner is a loop of one block inside the outer one.
+type inner struct {
+	*pass.Loop
+	count analysis.Count
+	body  part
+	// counter is the number by which a span refers to the count. Loops with the same count share it, and thereby their tests.
+	counter int
+	// totals and rowTotals are what the jammed loop keeps in registers. See totals.go.
+	totals, rowTotals []update
+}
+
+// A part is where an instruction is. The odd ones are the bodies of the inner loops, and the even ones the straight code around those.
 type part int
 
+// The parts of a nest with one inner loop.
 const (
 	before part = iota
 	body
 	after
 )
 
-// A guard is a condition that is the same in all iterations, and its value on the way to the inner loop.
+// innerAt returns the loop whose body is p, or nil.
+func (n *nest) innerAt(p part) *inner {
+	if p%2 == 0 {
+		return nil
+	}
+	return n.inners[p/2]
+}
+
+func (n *nest) lastPart() part { return part(len(n.parts) - 1) }
+
+// A guard is a condition that is the same in all iterations, and its value on the way to an inner loop.
 type guard struct {
 	cond  *ir.Value
 	truth bool
@@ -56,21 +79,24 @@ const (
 	maxAccesses = 32
 )
 
-// transformAll offers each nest of f to transform, and returns how many it took, and what is preserved.
-func transformAll(f *ir.Func, am *pass.FunctionAnalyses, aliases *analysis.AliasManager, transform func(*nest) bool) (int, pass.Preserved) {
-	isPair := func(l *pass.Loop) bool { return len(l.Children) == 1 && len(l.Children[0].Blocks) == 1 }
-	if f.Has(ir.OptSize|ir.MinSize|ir.Cold) || !slices.ContainsFunc(analysis.Loops.Result(f, am).Loops, isPair) {
+// transformAll offers transform each nest of f that has at most mostInners inner loops. It returns how many were taken, and what is preserved.
+func transformAll(f *ir.Func, am *pass.FunctionAnalyses, aliases *analysis.AliasManager, mostInners int, transform func(*nest) bool) (int, pass.Preserved) {
+	isOuter := func(l *pass.Loop) bool {
+		hasBranches := func(child *pass.Loop) bool { return len(child.Blocks) > 1 }
+		return len(l.Children) > 0 && len(l.Children) <= mostInners && !slices.ContainsFunc(l.Children, hasBranches)
+	}
+	if f.Has(ir.OptSize|ir.MinSize|ir.Cold) || !slices.ContainsFunc(analysis.Loops.Result(f, am).Loops, isOuter) {
 		return 0, pass.PreserveAll()
 	}
 	innermost, changed := loop.Innermost(f, am)
 	taken := 0
 	// No two of these nests share a block, so each is still what the forest says.
-	for _, inner := range innermost {
-		if inner.Parent == nil || !isPair(inner.Parent) {
+	for _, l := range innermost {
+		if l.Parent == nil || l != l.Parent.Children[0] || !isOuter(l.Parent) {
 			continue
 		}
-		n := &nest{outer: inner.Parent, inner: inner, cameFrom: map[*ir.Block]*ir.Block{}, aa: aliases.Result(f, am)}
-		if n.isRectangle() && n.findPath() && n.findAccesses() && transform(n) {
+		n := &nest{outer: l.Parent, cameFrom: map[*ir.Block]*ir.Block{}, aa: aliases.Result(f, am)}
+		if n.findCounts() && n.findPath() && n.findAccesses() && transform(n) {
 			taken++
 		}
 	}
@@ -80,23 +106,40 @@ func transformAll(f *ir.Func, am *pass.FunctionAnalyses, aliases *analysis.Alias
 	return 0, pass.PreserveIf(changed, analysis.CFG)
 }
 
-// isRectangle finds the two counts, and reports whether the inner one is always the same.
-func (n *nest) isRectangle() (ok bool) {
-	for _, l := range []*pass.Loop{n.outer, n.inner} {
-		// A pragma says how the programmer wants the loop, and a pass marks one that only does a remainder.
-		if !loop.IsClosed(l) || l.Latch().Terminator().Flags&ir.LoopFlags&^ir.MustProgress != 0 {
-			return false
-		}
-	}
-	n.outerCount, ok = loop.RotatedCount(n.outer)
+// findCounts lists the inner loops, and reports whether all the loops are counted, and the inner counts always the same.
+func (n *nest) findCounts() (ok bool) {
+	n.outerCount, ok = countOf(n.outer)
 	if !ok {
 		return false
 	}
-	n.innerCount, ok = loop.RotatedCount(n.inner)
-	if g := n.innerCount.Guard; ok && g != nil {
-		ok = n.isFixed(g.X) && n.isFixed(g.Y)
+	children := slices.Clone(n.outer.Children)
+	if len(children) > 1 {
+		n.outer.Sort()
+		slices.SortFunc(children, func(a, b *pass.Loop) int { return n.outer.Position(a.Header) - n.outer.Position(b.Header) })
 	}
-	return ok && n.isFixed(n.innerCount.Distance)
+	for i, l := range children {
+		count, ok := countOf(l)
+		if g := count.Guard; !ok || !n.isFixed(count.Distance) || g != nil && (!n.isFixed(g.X) || !n.isFixed(g.Y)) {
+			return false
+		}
+		n.inners = append(n.inners, &inner{Loop: l, count: count, body: part(2*i + 1)})
+		n.inners[i].counter = firstInner + slices.IndexFunc(n.inners, func(other *inner) bool { return isSameCount(other.count, count) })
+	}
+	return true
+}
+
+func countOf(l *pass.Loop) (analysis.Count, bool) {
+	// A pragma says how the programmer wants the loop, and a pass marks one that only does a remainder.
+	if !loop.IsClosed(l) || l.Latch().Terminator().Flags&ir.LoopFlags&^ir.MustProgress != 0 {
+		return analysis.Count{}, false
+	}
+	return loop.RotatedCount(l)
+}
+
+func isSameCount(a, b analysis.Count) bool {
+	g, h := a.Guard, b.Guard
+	isSameGuard := g == h || g != nil && h != nil && g.Pred == h.Pred && g.X.Equal(h.X) && g.Y.Equal(h.Y)
+	return isSameGuard && a.Type == b.Type && a.Step == b.Step && a.Distance.Equal(b.Distance)
 }
 
 // isFixed reports whether s is the same throughout the nest.
@@ -106,43 +149,66 @@ func (n *nest) isFixed(s analysis.Sum) bool {
 
 // findPath fills in the parts and the guards, and reports whether the outer loop has that shape.
 func (n *nest) findPath() bool {
-	var blocks [3][]*ir.Block
-	for b := n.inner.Preheader(); ; b = n.cameFrom[b] {
-		blocks[before] = slices.Insert(blocks[before], 0, b)
-		if b == n.outer.Header {
-			break
-		}
-		pred := edit.OnlyPred(b)
-		if pred == nil || len(blocks[before]) > maxInstrs {
+	straight := []*ir.Block{n.outer.Header}
+	for _, in := range n.inners {
+		straight = n.wayTo(in.Preheader(), straight)
+		if straight == nil {
 			return false
+		}
+		n.addPart(straight...)
+		n.addPart(in.Header)
+		straight = n.wayOn(in)
+	}
+	n.addPart(straight...)
+	return len(straight) > 0 && straight[len(straight)-1] == n.outer.Latch() && len(slices.Concat(n.parts...)) <= maxInstrs
+}
+
+// wayOn returns the blocks of the outer loop that follow an inner one, up to the next choice or the next loop.
+func (n *nest) wayOn(in *inner) (blocks []*ir.Block) {
+	last := in.Header
+	isStraight := func(b *ir.Block) bool {
+		return n.outer.Contains(b) && b != n.outer.Header && !slices.Contains(b.Succs(), b)
+	}
+	for b := last.Succs()[match.ExitEdge(in.Loop, last)]; b != nil && isStraight(b) && len(blocks) < maxInstrs; last, b = b, edit.OnlySucc(b) {
+		blocks = append(blocks, b)
+		n.cameFrom[b] = last
+	}
+	return blocks
+}
+
+// wayTo extends a path to a preheader, and adds the guards that lead there. It returns nil if any other branch is in between.
+func (n *nest) wayTo(preheader *ir.Block, path []*ir.Block) []*ir.Block {
+	end := len(path)
+	if end == 0 {
+		return nil
+	}
+	for b := preheader; b != path[end-1]; b = n.cameFrom[b] {
+		path = slices.Insert(path, end, b)
+		pred := edit.OnlyPred(b)
+		if pred == nil || len(path) > maxInstrs {
+			return nil
 		}
 		switch branch := pred.Terminator(); {
 		case branch.Op == ir.OpCondBr && n.outer.IsInvariant(branch.Arg(0)):
 			n.guards = append(n.guards, guard{branch.Arg(0), b.PredSlot(0) == 0})
 		case branch.Op != ir.OpBr:
-			return false
+			return nil
 		}
 		n.cameFrom[b] = pred
 	}
-	last := n.inner.Header
-	blocks[body] = []*ir.Block{last}
-	for b := last.Succs()[match.ExitEdge(n.inner, last)]; last != n.outer.Latch(); last, b = b, edit.OnlySucc(b) {
-		if b == nil || !n.outer.Contains(b) || len(blocks[after]) > maxInstrs {
-			return false
-		}
-		blocks[after] = append(blocks[after], b)
-		n.cameFrom[b] = last
-	}
-	for p, list := range blocks {
-		for _, b := range list {
-			for v := b.First(); v != b.Terminator(); v = v.Next() {
-				if v.Op != ir.OpPhi || n.cameFrom[b] != nil {
-					n.parts[p] = append(n.parts[p], v)
-				}
+	return path
+}
+
+func (n *nest) addPart(blocks ...*ir.Block) {
+	var instrs []*ir.Value
+	for _, b := range blocks {
+		for v := b.First(); v != b.Terminator(); v = v.Next() {
+			if v.Op != ir.OpPhi || n.cameFrom[b] != nil {
+				instrs = append(instrs, v)
 			}
 		}
 	}
-	return len(n.parts[before])+len(n.parts[body])+len(n.parts[after]) <= maxInstrs
+	n.parts = append(n.parts, instrs)
 }
 
 // findAccesses describes the loads and stores, and reports whether all else only computes.
@@ -197,7 +263,10 @@ func (n *nest) orAnyTest(b *ir.Builder, fails, outerLast *ir.Value) *ir.Value {
 	join := top.Func.NewBlockAfter("nest.tested", tests)
 	b.CondBr(fails, join, tests).SetWeights([]uint32{1, 7})
 	b.SetAtEnd(tests)
-	lasts := [...]*ir.Value{noLoop: ir.Zero(ir.I64), outerLoop: outerLast, innerLoop: edit.ExpandCount(b, n.innerCount)}
+	lasts := []*ir.Value{noLoop: ir.Zero(ir.I64), outerLoop: outerLast}
+	for _, in := range n.inners {
+		lasts = append(lasts, edit.ExpandCount(b, in.count))
+	}
 	hulls := map[*ir.Value]hull{}
 	for _, row := range n.rows() {
 		hulls[row.Value] = row.measure(b, lasts)
@@ -217,7 +286,9 @@ func (n *nest) orAnyTest(b *ir.Builder, fails, outerLast *ir.Value) *ir.Value {
 // finish ends the new nest, whose last iteration was last.
 func (n *nest) finish(strip *loop.Strip, last iteration) {
 	strip.Finish(last.of)
-	n.inner.Header.Terminator().Flags |= ir.NoUnroll
+	for _, in := range n.inners {
+		in.Header.Terminator().Flags |= ir.NoUnroll
+	}
 }
 
 // An iteration gives what stands for each value of a nest in one copy of it.

@@ -62,14 +62,14 @@ func (n *nest) rowsStay() bool {
 type hull struct{ first, lowest, highest *ir.Value }
 
 // measure computes the hull of what row loads. The nest must be sure to run, so that it too would read all those pointers.
-func (row *access) measure(b *ir.Builder, lasts [3]*ir.Value) hull {
+func (row *access) measure(b *ir.Builder, lasts []*ir.Value) hull {
 	start, zero := edit.Expand(b, row.start, ir.Ptr), ir.Zero(ir.I64)
 	// If a store does change them, some test fails, and they may be anything until then.
 	read := func(p *ir.Value) *ir.Value {
 		return edit.Freeze(b, b.Cast(ir.OpPtrToInt, b.Load(ir.Ptr, p, row.Align()), ir.I64))
 	}
 	first := read(start)
-	step, last := row.innerStep, lasts[innerLoop]
+	step, last := row.innerStep, lasts[row.counter]
 	if step.IsZero() {
 		step, last = row.outerStep, lasts[outerLoop]
 	}

@@ -18,7 +18,8 @@ func KernelProgram(seed uint64) string {
 	for range 12 {
 		g.name = fmt.Sprint("k", len(g.calls))
 		g.element = pick(g, "double", "double", "float", "unsigned")
-		pick(g, g.nest, g.nest, g.nest, g.nest, g.sumIntoMemory, g.sumIntoMemory, g.straightLine, g.recursion, g.configurable, g.lateConstants, g.descent)()
+		pick(g, g.nest, g.nest, g.nest, g.nest, g.sweeps, g.sweeps, g.sumIntoMemory, g.sumIntoMemory,
+			g.straightLine, g.recursion, g.configurable, g.lateConstants, g.descent)()
 	}
 	g.printf("int main(void) {\n")
 	for _, call := range g.calls {
@@ -104,6 +105,28 @@ func (g *kernels) nest() {
 		g.printf("\t\t}\n")
 	}
 	g.printf("\t}\n\tc[0] = total + s;\n}\n")
+}
+
+// sweeps writes a loop around a few others, which go over one row or column of the matrix b, and keep totals in a and c.
+func (g *kernels) sweeps() {
+	g.overArrays()
+	width := pick(g, "w", "24")
+	usual := pick(g, "i * W + k", "k * W + i")
+	cell := func() string {
+		return "b[" + strings.ReplaceAll(usual+pick(g, "", "", "", "", "", " + 1", " - 1", " + W", " - W"), "W", width) + "]"
+	}
+	total := func(place string, terms ...string) string {
+		return fmt.Sprintf("s = %s; %[1]s = s / 2 + %s / 2;", place, g.arithmetic(terms...))
+	}
+	g.printf("\t%s s = 0;\n\tfor (int i = 0; i < m; i++) {\n\t\ts = 1;\n\t\t%s\n", g.element, pick(g, "", "a[i] = 0;"))
+	for range pick(g, 1, 1, 2, 2, 3) {
+		g.printf("\t\tfor (int k = %s) {\n", pick(g, "0; k < n; k++", "0; k < n; k++", "n - 1; k >= 0; k--", "1; k < 20; k++"))
+		for range pick(g, 1, 1, 2) {
+			g.printf("\t\t\t%s\n", pick(g, total("a[i]", cell()), total("c[k]", cell(), "a[i]"), total("c[k]", cell()), total(cell(), "a[i]", "c[k]")))
+		}
+		g.printf("\t\t}\n\t\t%s\n", pick(g, "", "", "a[i] = "+g.arithmetic("a[i]", "s")+";"))
+	}
+	g.printf("\t\t%s\n\t}\n\tc[0] = s;\n}\n", pick(g, "", "", "a[i * "+width+"] = a[i];"))
 }
 
 func (g *kernels) sumIntoMemory() {
