@@ -63,3 +63,19 @@ loop:
 end:
   ret float %new
 }
+
+; The step and its test go below the last use of the old value.
+define void @early_test(ptr %p, i64 %n) {
+entry:
+  br label %loop
+
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %next = add i64 %i, 1
+  %more = icmp slt i64 %next, %n
+  store volatile i64 %i, ptr %p
+  br i1 %more, label %loop, label %exit
+
+exit:
+  ret void
+}

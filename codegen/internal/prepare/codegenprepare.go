@@ -32,7 +32,7 @@ func (p CodeGenPrepare) Run(f *ir.Func, _ *pass.FunctionAnalyses) pass.Preserved
 		changed = joinLoad(v) || selectOperand(v) || changed
 	}
 	for b := range f.Blocks() {
-		changed = testNextValue(b) || changed
+		changed = testNextValue(b) || delayTest(b) || changed
 	}
 	for b := range f.Blocks() {
 		changed = delaySteps(b) || changed

@@ -74,6 +74,23 @@ func delayIncrement(phi *ir.Value) (changed bool) {
 	return changed
 }
 
+// delayTest moves the test of a counter's next value down to the branch on it, so that the step can follow.
+func delayTest(b *ir.Block) bool {
+	branch := b.Terminator()
+	if branch.Op != ir.OpCondBr {
+		return false
+	}
+	test := branch.Arg(0)
+	if test.Op != ir.OpICmp || test.Block() != b || test.Next() == branch || !test.HasOneUse() {
+		return false
+	}
+	if next := test.Arg(0); next.Op != ir.OpAdd && next.Op != ir.OpGEP || next.Arg(0).Op != ir.OpPhi {
+		return false
+	}
+	test.MoveBefore(branch)
+	return true
+}
+
 // testNextValue makes a loop that ends on its counter's old value test the new one:
 //
 //	%next = add %n, -1; icmp ne %n, 1   =>   %next = add %n, -1; icmp ne %next, 0
