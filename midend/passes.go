@@ -100,6 +100,7 @@ func (pb *PassBuilder) registerBuiltins() {
 	Register(pb, loop.Idiom{Aliases: aa}, "Turns loops into memset, memcpy and strlen, and bitwise CRCs into tables")
 	Register(pb, loop.Deletion{}, "Removes loops that have no effect")
 	Register(pb, loop.Peel{}, "Takes out of a loop the first iterations, where only those are irregular")
+	Register(pb, loop.PeelTip{}, "Takes out of a triangular nest the first iteration, which skips the inner loop")
 	registerTunable(pb, limits.unroll, "Unrolls short loops completely", func(n int) pass.LoopPass { return loop.FullUnroll{Threshold: n} })
 	registerTunable(pb, limits.unroll, "Runs `loop-unroll-full` if some loop is short, and else changes nothing",
 		func(n int) pass.FunctionPass { return loop.LateUnroll{Threshold: n} })

@@ -213,6 +213,7 @@ func (pb *PassBuilder) loopPreparation(level Level) pass.FunctionPass {
 		loop.ForEach(loop.Rotate{}, loop.LICM{Aliases: aa}, loop.IndVars{}, loop.Deletion{}),
 		// Interchange leaves in its inner loop what was outside, and counters that the vectorizer would rather have as phis.
 		onlyIf(forSpeed, ifChanged(nest.Interchange{Aliases: aa}, pb.peephole(level), loop.ForEach(loop.LICM{Aliases: aa}, loop.IndVars{}))),
+		onlyIf(level == O3 && !pb.options.NoUnroll, ifChanged(loop.PeelTip{}, cfg.Simplify{})),
 		onlyIf(forSpeed && !pb.options.NoUnroll, pass.FunctionPass(nest.Jam{Aliases: aa, Threshold: level.thresholds().jam})),
 	)
 }

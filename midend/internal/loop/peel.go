@@ -108,14 +108,16 @@ func overwritesItsInputOnce(l *pass.Loop) bool {
 	return slices.ContainsFunc(loaded, func(address analysis.Sum) bool { return slices.ContainsFunc(firstStored, address.Equal) })
 }
 
-// peelOne peels a loop of one block, and gives it a new preheader.
+// peelOne peels a closed loop whose latch has a choice, and gives it a new preheader.
 func peelOne(l *pass.Loop) {
 	preheader := l.Preheader()
 	it := copyIteration(l, edit.PhiOperands(preheader, 0), preheader)
-	first, back := it.Block(l.Header), slices.Index(l.Header.Succs(), l.Header)
-	first.Terminator().Flags &^= ir.LoopFlags
-	preheader.SetSucc(0, first)
-	edit.Redirect(first, back, l.Header, it.next)
-	l.Parent.AddBlock(first)
-	l.Parent.AddBlock(first.SplitEdge(back, "peeled"))
+	latch, back := it.Block(l.Latch()), slices.Index(l.Latch().Succs(), l.Header)
+	latch.Terminator().Flags &^= ir.LoopFlags
+	preheader.SetSucc(0, it.Block(l.Header))
+	edit.Redirect(latch, back, l.Header, it.next)
+	for _, b := range l.Blocks {
+		l.Parent.AddBlock(it.Block(b))
+	}
+	l.Parent.AddBlock(latch.SplitEdge(back, "peeled"))
 }

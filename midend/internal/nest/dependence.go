@@ -122,6 +122,10 @@ func (n *nest) mayOvertake(first, second *access, o order) bool {
 	if slices.ContainsFunc(distance.Terms, func(t analysis.Term) bool { return t.Value.Type == ir.Ptr }) {
 		return n.requireApart(first, second)
 	}
+	if n.inners[0].growing != nil && o != anyOrder {
+		first, second, o = n.inners[0].alongEdge(first, second, o)
+		distance = second.start.Plus(-1, first.start)
+	}
 	// Each of the two levels gives a few cases, and each pair of cases a test.
 	for _, across := range outerCases(first, second, o, distance) {
 		for _, along := range innerCases(first, second, o, distance) {

@@ -29,6 +29,9 @@ func (Interchange) Name() string { return "loop-interchange" }
 
 func (p Interchange) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 	swapped, preserved := transformAll(f, am, p.Aliases, 1, func(n *nest) bool {
+		if n.inners[0].growing != nil {
+			return false
+		}
 		n.reloadCarried()
 		if !n.gainsBySwapping() || !n.isPerfect() {
 			return false

@@ -96,7 +96,7 @@ func (p Jam) chooseFactor(n *nest) int {
 		}
 		carried = max(carried, own)
 	}
-	for factor > 1 && (factor*size > p.Threshold || factor*carried > mostCarried || isShort(n.outer, n.outerCount, factor)) {
+	for factor > 1 && (factor*size+n.overhangSize(factor) > p.Threshold || factor*carried > mostCarried || isShort(n.outer, n.outerCount, factor)) {
 		factor /= 2
 	}
 	return factor
@@ -198,6 +198,7 @@ func (n *nest) jam(factor int) {
 				it[phi] = copies[i-1].of(phi.Incoming(n.outer.Latch()))
 			}
 		}
+		n.copyOverhang(b, i, it)
 		n.copyPart(b, n.lastPart(), it)
 	}
 	b.Loc = n.outer.Latch().Terminator().Loc
@@ -248,7 +249,7 @@ func (n *nest) jamInnerLoop(b *ir.Builder, in *inner, copies []iteration) {
 		}
 	}
 	n.copyBodies(b, in, copies)
-	// All the copies have the same count, so any one's test will do.
+	// No copy has fewer iterations than the first.
 	targets := [2]*ir.Block{header, header}
 	targets[match.ExitEdge(in.Loop, old)] = exit
 	b.Loc = branch.Loc

@@ -15,7 +15,8 @@ import (
 	"gocc/midend/internal/match"
 )
 
-// A nest is a counted loop around one or a few others, whose counts are the same each time. If its guards hold, it has no other branch:
+// A nest is a counted loop around one or a few others, whose counts are the same each time, or form a triangle.
+// If its guards hold, it has no other branch:
 //
 //	do { before; do body; while (k != n); after; } while (i != m);
 //
@@ -43,6 +44,8 @@ type inner struct {
 	body  part
 	// counter is the number by which a span refers to the count. Loops with the same count share it, and thereby their tests.
 	counter int
+	// growing, if not nil, is how the count evolves, which is then not always the same. See triangle.go.
+	growing *analysis.Evolution
 	// totals and rowTotals are what the jammed loop keeps in registers. See totals.go.
 	totals, rowTotals []update
 }
@@ -67,10 +70,10 @@ func (n *nest) innerAt(p part) *inner {
 
 func (n *nest) lastPart() part { return part(len(n.parts) - 1) }
 
-// A guard is a condition that is the same in all iterations, and its value on the way to an inner loop.
+// A guard is a comparison of invariants. If it holds before the nest, a branch always leads on to an inner loop.
 type guard struct {
-	cond  *ir.Value
-	truth bool
+	pred ir.Pred
+	x, y *ir.Value
 }
 
 // The bounds on a nest, which keep the search of all pairs of its accesses short.
@@ -106,7 +109,7 @@ func transformAll(f *ir.Func, am *pass.FunctionAnalyses, aliases *analysis.Alias
 	return 0, pass.PreserveIf(changed, analysis.CFG)
 }
 
-// findCounts lists the inner loops, and reports whether all the loops are counted, and the inner counts always the same.
+// findCounts lists the inner loops, and reports whether all the loops are counted, and the inner counts regular.
 func (n *nest) findCounts() (ok bool) {
 	n.outerCount, ok = countOf(n.outer)
 	if !ok {
@@ -118,12 +121,13 @@ func (n *nest) findCounts() (ok bool) {
 		slices.SortFunc(children, func(a, b *pass.Loop) int { return n.outer.Position(a.Header) - n.outer.Position(b.Header) })
 	}
 	for i, l := range children {
-		count, ok := countOf(l)
-		if g := count.Guard; !ok || !n.isFixed(count.Distance) || g != nil && (!n.isFixed(g.X) || !n.isFixed(g.Y)) {
+		in := &inner{Loop: l, body: part(2*i + 1)}
+		in.count, ok = countOf(l)
+		if !ok || !n.hasFixedCount(in) && (len(children) > 1 || !n.findGrowth(in)) {
 			return false
 		}
-		n.inners = append(n.inners, &inner{Loop: l, count: count, body: part(2*i + 1)})
-		n.inners[i].counter = firstInner + slices.IndexFunc(n.inners, func(other *inner) bool { return isSameCount(other.count, count) })
+		n.inners = append(n.inners, in)
+		in.counter = firstInner + slices.IndexFunc(n.inners, func(other *inner) bool { return isSameCount(other.count, in.count) })
 	}
 	return true
 }
@@ -134,6 +138,11 @@ func countOf(l *pass.Loop) (analysis.Count, bool) {
 		return analysis.Count{}, false
 	}
 	return loop.RotatedCount(l)
+}
+
+func (n *nest) hasFixedCount(in *inner) bool {
+	g := in.count.Guard
+	return n.isFixed(in.count.Distance) && (g == nil || n.isFixed(g.X) && n.isFixed(g.Y))
 }
 
 func isSameCount(a, b analysis.Count) bool {
@@ -188,15 +197,25 @@ func (n *nest) wayTo(preheader *ir.Block, path []*ir.Block) []*ir.Block {
 		if pred == nil || len(path) > maxInstrs {
 			return nil
 		}
-		switch branch := pred.Terminator(); {
-		case branch.Op == ir.OpCondBr && n.outer.IsInvariant(branch.Arg(0)):
-			n.guards = append(n.guards, guard{branch.Arg(0), b.PredSlot(0) == 0})
-		case branch.Op != ir.OpBr:
+		if branch := pred.Terminator(); branch.Op != ir.OpBr && (branch.Op != ir.OpCondBr || !n.addGuard(branch.Arg(0), b.PredSlot(0) == 0)) {
 			return nil
 		}
 		n.cameFrom[b] = pred
 	}
 	return path
+}
+
+// addGuard reports whether one test before the nest can show that cond always has the value truth, and adds it.
+func (n *nest) addGuard(cond *ir.Value, truth bool) bool {
+	if n.outer.IsInvariant(cond) {
+		n.guards = append(n.guards, guard{ir.EQ, cond, ir.ConstBool(truth)})
+		return true
+	}
+	floor, ok := loop.FloorOf(n.outer, cond, truth)
+	if ok {
+		n.guards = append(n.guards, guard{floor.Pred, floor.Start, floor.Bound})
+	}
+	return ok
 }
 
 func (n *nest) addPart(blocks ...*ir.Block) {
@@ -247,7 +266,7 @@ func (n *nest) newStrip(name string, factor, leastTrips int) *loop.Strip {
 		fails := b.Cmp(ir.ULT, outerLast, ir.ConstInt(ir.I64, int64(leastTrips-1)))
 		// Where one guard fails, the others may be poison. They then make no difference.
 		for _, g := range n.guards {
-			fails = b.Binary(ir.OpOr, 0, fails, b.Cmp(ir.NE, edit.Freeze(b, g.cond), ir.ConstBool(g.truth)))
+			fails = b.Binary(ir.OpOr, 0, fails, b.Cmp(g.pred.Inverse(), edit.Freeze(b, g.x), edit.Freeze(b, g.y)))
 		}
 		return n.orAnyTest(b, fails, outerLast)
 	})
@@ -265,7 +284,7 @@ func (n *nest) orAnyTest(b *ir.Builder, fails, outerLast *ir.Value) *ir.Value {
 	b.SetAtEnd(tests)
 	lasts := []*ir.Value{noLoop: ir.Zero(ir.I64), outerLoop: outerLast}
 	for _, in := range n.inners {
-		lasts = append(lasts, edit.ExpandCount(b, in.count))
+		lasts = append(lasts, in.longestCount(b, outerLast))
 	}
 	hulls := map[*ir.Value]hull{}
 	for _, row := range n.rows() {

@@ -118,11 +118,13 @@ func (g *kernels) sweeps() {
 	total := func(place string, terms ...string) string {
 		return fmt.Sprintf("s = %s; %[1]s = s / 2 + %s / 2;", place, g.arithmetic(terms...))
 	}
-	g.printf("\t%s s = 0;\n\tfor (int i = 0; i < m; i++) {\n\t\ts = 1;\n\t\t%s\n", g.element, pick(g, "", "a[i] = 0;"))
-	for range pick(g, 1, 1, 2, 2, 3) {
-		g.printf("\t\tfor (int k = %s) {\n", pick(g, "0; k < n; k++", "0; k < n; k++", "n - 1; k >= 0; k--", "1; k < 20; k++"))
+	g.printf("\t%s s = 0;\n\tfor (int i = %d; i < m; i++) {\n\t\ts = 1;\n\t\t%s\n", g.element, pick(g, 0, 0, 1), pick(g, "", "a[i] = 0;"))
+	for range pick(g, 1, 1, 1, 2, 2, 3) {
+		g.printf("\t\tfor (int k = %s) {\n", pick(g, "0; k < n; k++", "0; k < n; k++", "n - 1; k >= 0; k--", "1; k < 20; k++",
+			"0; k < i; k++", "0; k < i; k++", "0; k <= i; k++", "n; k < i; k++"))
 		for range pick(g, 1, 1, 2) {
-			g.printf("\t\t\t%s\n", pick(g, total("a[i]", cell()), total("c[k]", cell(), "a[i]"), total("c[k]", cell()), total(cell(), "a[i]", "c[k]")))
+			g.printf("\t\t\t%s\n", pick(g, total("a[i]", cell()), total("c[k]", cell(), "a[i]"), total("c[k]", cell()),
+				total("a[i]", cell(), pick(g, "a[k]", "a[k]", "a[k + 1]", "a[k - 1]")), total(cell(), "a[i]", "c[k]")))
 		}
 		g.printf("\t\t}\n\t\t%s\n", pick(g, "", "", "a[i] = "+g.arithmetic("a[i]", "s")+";"))
 	}
