@@ -21,11 +21,15 @@ type verdict struct {
 
 func (v verdict) hasPool() bool { return v.obstacle == "" }
 
+// maxLocalPools bounds the pools of one function. Each takes a kilobyte of its frame, and a call at each return.
+const maxLocalPools = 16
+
 // maxVerdicts bounds the remarks of either kind on one allocation, which may serve any number of structures.
 const maxVerdicts = 8
 
 // plan decides which of a graph's nodes have pools, once its callers have said for which they would pass one.
 func (t *transformer) plan(g *dsa.Graph) {
+	t.rigid[g] = slices.ContainsFunc(g.Funcs, func(f *ir.Func) bool { return !canTakePools(f) })
 	for _, n := range g.Exports {
 		t.planParameter(g, n)
 	}
@@ -48,7 +52,7 @@ func (t *transformer) planParameter(g *dsa.Graph, n *dsa.Node) {
 	name := "'" + g.Funcs[0].Name() + "'"
 	switch {
 	case !slices.ContainsFunc(t.verdicts[n], verdict.hasPool):
-	case slices.ContainsFunc(g.Funcs, func(f *ir.Func) bool { return !canTakePools(f) }):
+	case t.rigid[g]:
 		t.verdicts[n] = []verdict{{obstacle: name + " cannot be passed a pool"}}
 	case len(t.params[g]) == maxPoolParams:
 		t.verdicts[n] = []verdict{{obstacle: fmt.Sprintf("%s would need more than %d pools", name, maxPoolParams)}}
@@ -94,12 +98,15 @@ func (t *transformer) decide(g *dsa.Graph, n *dsa.Node) verdict {
 		return verdict{obstacle: "several threads may allocate or free it"}
 	case t.isStatic(n):
 		return verdict{pool: "a global pool"}
-	case !canTakePools(g.Funcs[0]):
+	case t.rigid[g]:
 		return verdict{obstacle: owner + " cannot hold a pool"}
 	case g.Reentrant:
 		// Each level of the recursion would have a descriptor in its frame, and chunks that it hardly uses.
 		return verdict{obstacle: owner + " may be recursive through a function pointer"}
+	case t.locals[g] == maxLocalPools:
+		return verdict{obstacle: fmt.Sprintf("%s would hold more than %d pools", owner, maxLocalPools)}
 	}
+	t.locals[g]++
 	return verdict{pool: "a pool that is local to " + owner}
 }
 

@@ -48,7 +48,7 @@ func (Collections) Reject(n *dsa.Node) string {
 	return ""
 }
 
-// maxPoolParams bounds the descriptors that a function is passed. Its other structures stay on malloc.
+// maxPoolParams bounds the descriptors that a function is passed. Its other structures have no pool of their own.
 const maxPoolParams = 4
 
 // jumpers are the library functions that leave their callers without returning, while the program goes on.
@@ -69,6 +69,8 @@ type transformer struct {
 	shares bool
 
 	params   map[*dsa.Graph][]*dsa.Node // the nodes whose pools a graph's functions are passed
+	locals   map[*dsa.Graph]int         // how many pools a graph's function holds
+	rigid    map[*dsa.Graph]bool        // its functions can neither hold pools nor be passed any
 	verdicts map[*dsa.Node][]verdict    // one for each node, but for an Export one for each kind of caller
 	decided  map[*dsa.Node]bool
 	statics  map[*dsa.Node]*ir.Value
@@ -84,6 +86,8 @@ func (p Pass) Run(m *ir.Module, am *pass.ModuleAnalyses) pass.Preserved {
 		am:       am,
 		jumps:    slices.ContainsFunc(jumpers, func(name string) bool { return m.Lookup(name) != nil }),
 		params:   map[*dsa.Graph][]*dsa.Node{},
+		locals:   map[*dsa.Graph]int{},
+		rigid:    map[*dsa.Graph]bool{},
 		opening:  p.findOpening(m, am),
 		verdicts: map[*dsa.Node][]verdict{},
 		decided:  map[*dsa.Node]bool{},
