@@ -24,8 +24,8 @@ type VersionDescents struct{ pass.Parallel }
 const (
 	// longestDescent is the size of the largest loop that is copied.
 	longestDescent = 60
-	// cachedBytes is about as much as the caches and the TLB keep close to one core.
-	cachedBytes = 4 << 20
+	// cachedBytes is about the size of one core's own cache. The rest of the program competes for it too.
+	cachedBytes = 1 << 20
 	// pointeeBytes is what an element takes of the cache if the loop follows it as a pointer.
 	pointeeBytes = 64
 )
