@@ -139,6 +139,9 @@ func (o *ccOptions) finishSanitizers() error {
 	if s.checks.has("thread") && (s.checks.has("address") || s.checks.has("leak")) {
 		return errors.New("'-fsanitize=thread' cannot be combined with 'address' or 'leak'")
 	}
+	if o.poolAlloc && slices.ContainsFunc([]string{"address", "leak", "thread"}, s.checks.has) {
+		return errors.New("'-fpoolalloc' cannot be combined with '-fsanitize=address', 'leak' or 'thread', which must see each allocation")
+	}
 	s.completeCoverage()
 	// Unless it is told not to, a program goes on after a report of undefined behaviour.
 	recovering := choice(checksNamed("undefined"))

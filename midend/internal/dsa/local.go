@@ -63,10 +63,14 @@ func (p *Program) initialize(c Cell, init *ir.Value) {
 	case init.Type == ir.Ptr && !init.IsZero():
 		c.noteCopy()
 		unify(c.target(), p.cell(init))
-	default:
+	case mayHoldAddress(init):
+		c.noteData(init.Type.StoreSize(), nil)
 		p.escapeMentioned(init)
 	}
 }
+
+// mayHoldAddress reports whether the bits of x may be part of an address. Even a plain number may: that of a fixed mapping.
+func mayHoldAddress(x *ir.Value) bool { return !x.IsZero() && !x.IsUndefined() }
 
 func (p *Program) escapeMentioned(constant *ir.Value) {
 	constant.References(func(g *ir.Global) { p.cell(g.Address()).mark(External, "its address is used as a number") })
@@ -187,7 +191,7 @@ func (b *builder) align(c Cell, align int64) {
 func (b *builder) access(v, x *ir.Value) {
 	b.align(b.cell(v.Pointer()), v.Align())
 	// The IR type of the access proves nothing: memcpy can put a pointer's bits in an object of any type.
-	mayLaunder := !x.IsConst()
+	mayLaunder := mayHoldAddress(x)
 	var visit func(c Cell, t *ir.Type)
 	visit = func(c Cell, t *ir.Type) {
 		switch {
@@ -210,9 +214,14 @@ func (b *builder) access(v, x *ir.Value) {
 func (b *builder) copy(to, from *ir.Value, align int64) {
 	b.align(b.cell(to), align)
 	b.align(b.cell(from), align)
-	if contents := match.ConstantContents(analysis.UnderlyingObject(from)); contents == nil || holdsPointers(contents.Type) {
+	switch contents := match.ConstantContents(analysis.UnderlyingObject(from)); {
+	case contents == nil || holdsPointers(contents.Type):
 		unify(b.cell(to), b.cell(from))
 		b.cell(to).noteCopy()
+	case mayHoldAddress(contents): // no more than all of it is copied
+		for _, c := range b.places(to) {
+			c.noteData(contents.Type.StoreSize(), nil)
+		}
 	}
 }
 

@@ -15,6 +15,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 
 #define FAST_PATH __attribute__((always_inline))
 
@@ -51,22 +52,25 @@ static struct {
     uintptr_t start; /* until the range is placed, an address that no object has */
     size_t mapped, used;
     struct chunk *spare;
-    char lock, exhausted;
+    char busy, exhausted;
 } supply = {.start = (uintptr_t)1 << 63};
 
-static void lock(void) {
-    while (__atomic_test_and_set(&supply.lock, __ATOMIC_ACQUIRE))
-        ;
+/* The program may have other uses for names such as mmap, and errno is to stay as it is. */
+static long system_call(long number, uintptr_t address, long size, long mode, long flags) {
+    register long fourth __asm__("r10") = flags, file __asm__("r8") = -1, offset __asm__("r9") = 0;
+    __asm__ volatile("syscall"
+                     : "+a"(number)
+                     : "D"(address), "S"(size), "d"(mode), "r"(fourth), "r"(file), "r"(offset)
+                     : "rcx", "r11", "memory");
+    return number;
 }
-
-static void unlock(void) { __atomic_clear(&supply.lock, __ATOMIC_RELEASE); }
 
 /* Maps a huge page's worth of memory just there, if that is free. */
 static int map_at(uintptr_t address) {
-    void *memory = mmap((void *)address, HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (memory != MAP_FAILED && memory != (void *)address)
-        munmap(memory, HUGE_PAGE);
-    return memory == (void *)address;
+    long memory = system_call(SYS_mmap, address, HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS);
+    if (memory >= 0 && (uintptr_t)memory != address)
+        system_call(SYS_munmap, memory, HUGE_PAGE, 0, 0);
+    return (uintptr_t)memory == address;
 }
 
 static int place_range(void) {
@@ -89,22 +93,35 @@ static void grow_range(void) {
         return;
     /* Huge pages save faults, but a small program should not pay for one. */
     if (supply.mapped)
-        madvise((void *)end, HUGE_PAGE, MADV_HUGEPAGE);
+        system_call(SYS_madvise, end, HUGE_PAGE, MADV_HUGEPAGE, 0);
     __atomic_store_n(&supply.mapped, supply.mapped + HUGE_PAGE, __ATOMIC_RELAXED);
 }
 
-static struct chunk *take_chunk(void) {
-    lock();
-    struct chunk *chunk = supply.spare;
-    if (!chunk && supply.used == supply.mapped && !supply.exhausted)
+/* Chunks may be given back meanwhile. But only one thread takes any, so the first cannot go and come again. */
+static struct chunk *take_spare(void) {
+    struct chunk *chunk = __atomic_load_n(&supply.spare, __ATOMIC_ACQUIRE);
+    while (chunk && !__atomic_compare_exchange_n(&supply.spare, &chunk, chunk->next, 1, __ATOMIC_ACQUIRE, __ATOMIC_ACQUIRE))
+        ;
+    return chunk;
+}
+
+static struct chunk *take_fresh(void) {
+    if (supply.used == supply.mapped && !supply.exhausted)
         grow_range();
-    if (chunk) {
-        supply.spare = chunk->next;
-    } else if (supply.used < supply.mapped) {
-        chunk = (struct chunk *)(supply.start + supply.used);
-        supply.used += CHUNK_SIZE;
-    }
-    unlock();
+    if (supply.used == supply.mapped)
+        return NULL;
+    supply.used += CHUNK_SIZE;
+    return (struct chunk *)(supply.start + supply.used - CHUNK_SIZE);
+}
+
+/* Returns NULL rather than wait for another thread, which after a fork would be for ever. */
+static struct chunk *take_chunk(void) {
+    if (__atomic_test_and_set(&supply.busy, __ATOMIC_ACQUIRE))
+        return NULL;
+    struct chunk *chunk = take_spare();
+    if (!chunk)
+        chunk = take_fresh();
+    __atomic_clear(&supply.busy, __ATOMIC_RELEASE);
     return chunk;
 }
 
@@ -116,10 +133,9 @@ void __gocc_pool_destroy(struct pool *pool) {
         return;
     while (last->next)
         last = last->next;
-    lock();
-    last->next = supply.spare;
-    supply.spare = pool->chunks;
-    unlock();
+    last->next = __atomic_load_n(&supply.spare, __ATOMIC_RELAXED);
+    while (!__atomic_compare_exchange_n(&supply.spare, &last->next, pool->chunks, 1, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        ;
 }
 
 static inline FAST_PATH int is_small(size_t size) { return size - 1 < MAX_SIZE; }
