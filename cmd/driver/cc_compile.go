@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"sync"
 
 	"gocc/cmd/internal/lto"
 	"gocc/codegen"
@@ -45,11 +46,18 @@ func (u *unit) produceIR(c *compilation) error {
 }
 
 // generate runs all three stages, and takes the assembly as far as it is to go.
-// The assembler is started first, and so gets ready on the core that the front end leaves idle.
 func (u *unit) generate(c *compilation) error {
 	code := u.codeOptions()
+	module := sync.OnceValues(func() (*ir.Module, error) { return u.optimizedModule(c) })
+	// The assembler is started first, and gets ready on the core that the front end leaves idle.
+	// A file of assembly gains nothing by that, and an error should leave the old one alone.
+	if u.stopAt >= compiled || u.saveTemps {
+		if _, err := module(); err != nil {
+			return err
+		}
+	}
 	err := u.produceCode(func(w io.Writer) error {
-		m, err := u.optimizedModule(c)
+		m, err := module()
 		if err != nil {
 			return err
 		}

@@ -170,17 +170,23 @@ func runAssembler(session *toolchain.Session, tools *toolchain.Toolchain, extra 
 		data, err := toolchain.ReadFile(temp)
 		return cmp.Or(err, session.WriteFile(object, writeString(data)))
 	}
-	args, err := tools.AssembleCommand(source, object, extra)
-	if err != nil {
-		return err
-	}
-	return session.Produce(object, func() error {
+	assemble := func(output string) error {
+		args, err := tools.AssembleCommand(source, output, extra)
+		if err != nil {
+			return err
+		}
 		// The assembler's messages wait, since feed may be writing some of its own.
 		var messages bytes.Buffer
-		err := session.Run(toolchain.Command{Args: args, Stdout: &messages, Stderr: &messages, Feed: feed})
+		err = session.Run(toolchain.Command{Args: args, Stdout: &messages, Stderr: &messages, Feed: feed})
 		say(stderr, "%s", messages.Bytes())
 		return err
-	})
+	}
+	writesRule := slices.ContainsFunc(extra, func(arg string) bool { return strings.HasPrefix(strings.TrimLeft(arg, "-"), "MD") })
+	if feed != nil && !writesRule { // a rule for make would name the draft
+		// If gocc dies, the assembler takes that for the end of its input, and makes an object of what it has.
+		return session.Replace(object, assemble)
+	}
+	return session.Produce(object, func() error { return assemble(object) })
 }
 
 func (u *unit) displayName() string {

@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 
 	"gocc/cmd/internal/flags"
 	"gocc/cmd/internal/heap"
@@ -23,8 +24,9 @@ import (
 const version = release.Version
 
 const (
-	exitError    = 1
-	exitInternal = 2
+	exitError      = 1
+	exitInternal   = 2
+	exitBrokenPipe = 128 + int(syscall.SIGPIPE) // what a shell shows for a program that died of it
 )
 
 // errDone stops a tool, successfully, once a flag such as --help has been answered.
@@ -55,6 +57,8 @@ func report(w io.Writer, tool string, err error) int {
 	switch {
 	case err == nil, errors.Is(err, errDone):
 		return 0
+	case errors.Is(err, syscall.EPIPE): // the reader has seen enough, as head does
+		return exitBrokenPipe
 	case !errors.Is(err, diag.ErrReported):
 		say(w, "%s: error: %v\n", tool, err)
 	}

@@ -1,6 +1,7 @@
 package heap
 
 import (
+	"math"
 	"runtime"
 	"syscall"
 	"unsafe"
@@ -14,6 +15,9 @@ import (
 
 // reservePages does that with a block of size bytes.
 func reservePages(size int) {
+	if isAddressSpaceLimited() {
+		return
+	}
 	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE)
 	runtime.GC()
 }
@@ -21,6 +25,9 @@ func reservePages(size int) {
 // reserveFirstPages does it with the stack of a goroutine, which is freed without
 // the collection that a small compile could not afford.
 func reserveFirstPages() {
+	if isAddressSpaceLimited() {
+		return
+	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -30,6 +37,12 @@ func reserveFirstPages() {
 		_, _, _ = syscall.Syscall(syscall.SYS_MADVISE, top-firstPages, firstPages, syscall.MADV_HUGEPAGE)
 	}()
 	<-done
+}
+
+// isAddressSpaceLimited reports whether ulimit -v is in force. To reserve what may not be needed could then be fatal.
+func isAddressSpaceLimited() bool {
+	var limit syscall.Rlimit
+	return syscall.Getrlimit(syscall.RLIMIT_AS, &limit) != nil || limit.Cur != math.MaxUint64
 }
 
 const (

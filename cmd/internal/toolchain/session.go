@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -30,6 +31,7 @@ type Session struct {
 	tempDir    string
 	temps      int
 	signals    chan os.Signal
+	unheeded   chan os.Signal
 }
 
 // NewSession returns a session that handles interrupts until it is closed.
@@ -40,6 +42,9 @@ func NewSession() *Session {
 			signal.Notify(s.signals, sig)
 		}
 	}
+	// A write to a closed pipe then fails like any other, instead of ending the process before it has cleaned up.
+	s.unheeded = make(chan os.Signal, 1)
+	signal.Notify(s.unheeded, syscall.SIGPIPE)
 	go s.dieOnSignal()
 	return s
 }
@@ -64,6 +69,7 @@ func (s *Session) Close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.cleanUp()
+	signal.Stop(s.unheeded)
 	signal.Stop(s.signals)
 	close(s.signals)
 }
@@ -147,6 +153,37 @@ func (s *Session) produce(path string, create func() error) error {
 	defer s.mu.Unlock()
 	delete(s.unfinished, path)
 	return nil
+}
+
+// Replace is like Produce, but has create make a draft beside path, which takes its place if all goes well.
+// So even if this process is killed, and its helper runs on, make finds no file that is new and incomplete.
+func (s *Session) Replace(path string, create func(draft string) error) error {
+	if err := s.checkReserved(path); err != nil {
+		return err
+	}
+	draft, ok := s.newDraft(path)
+	if !ok {
+		return s.produce(path, func() error { return create(path) })
+	}
+	return s.produce(draft, func() error {
+		if err := create(draft); err != nil {
+			return err
+		}
+		return os.Rename(draft, path)
+	})
+}
+
+// newDraft makes an empty file beside path. It does not for a device or a link, which must be written through.
+func (s *Session) newDraft(path string) (draft string, ok bool) {
+	if info, err := os.Lstat(path); s.DryRun || err == nil && !info.Mode().IsRegular() {
+		return "", false
+	}
+	dir, _ := filepath.Split(path)
+	draft = fmt.Sprintf("%s.gocc-%x.tmp", dir, rand.Uint64())
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unfinished[draft] = true
+	return draft, os.WriteFile(draft, nil, 0o666) == nil
 }
 
 // WriteFile produces the file at path, or standard output if that is "-".

@@ -226,12 +226,10 @@ func (p *Preprocessor) readFile(name string, pos diag.Pos, limit int64) (string,
 }
 
 func readPrefix(name string, limit int64) (text string, info fs.FileInfo, err error) {
-	fd, err := syscall.Open(name, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	f, err := os.Open(name)
 	if err != nil {
-		return "", nil, &fs.PathError{Op: "open", Path: name, Err: err}
+		return "", nil, err
 	}
-	// os.Open would spend five more system calls on finding out that a file cannot be polled.
-	f := os.NewFile(uintptr(fd), name)
 	defer func() { err = errors.Join(err, f.Close()) }()
 	if info, err = f.Stat(); err != nil {
 		return "", nil, err
