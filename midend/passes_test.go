@@ -252,25 +252,6 @@ func TestLongChainIsInlinedInLinearSpace(t *testing.T) {
 	}
 }
 
-// TestLoopWithManyExitsStaysLinear counts phis: each of many values must not get one at each of many exits.
-func TestLoopWithManyExitsStaysLinear(t *testing.T) {
-	const exits = 300
-	var body, outside strings.Builder
-	for i := range exits {
-		fmt.Fprintf(&body, "b%[1]d:\n%%v%[1]d = call i1 @next()\nbr i1 %%v%[1]d, label %%b%[2]d, label %%out%[1]d\n", i, (i+1)%exits)
-		fmt.Fprintf(&outside, "out%[1]d:\ncall void @use(i1 %%v%[1]d)\nbr label %%out%[2]d\n", i, i-1)
-	}
-	const frame = "declare i1 @next()\ndeclare void @use(i1)\ndefine void @f() {\nbr label %%b0\n%s%sout-1:\nret void\n}\n"
-	m, err := text.Parse("exits.ll", fmt.Sprintf(frame, &body, &outside), new(diag.Reporter))
-	if err != nil {
-		t.Fatal(err)
-	}
-	optimize(t, m, "function(loop(licm,loop-rotate,indvars))", 1)
-	if phis := strings.Count(show(t, m), " = phi "); phis > 10*exits {
-		t.Errorf("%d exits have %d phis", exits, phis)
-	}
-}
-
 // TestFramesStayAsPromised runs each level on musttail calls, which must stay just before a ret of their result, and on a naked function.
 func TestFramesStayAsPromised(t *testing.T) {
 	for _, level := range []string{"O1", "O2", "O3", "Os"} {

@@ -11,7 +11,6 @@ import (
 
 // LCSSA makes every use of a loop's value outside the loop a phi in an exit block.
 // A pass that copies or replaces the loop then has only those phis to repair.
-// A loop that would need too many is left open, so such a pass must ask [IsClosed].
 type LCSSA struct {
 	pass.Parallel
 	pass.Idempotent
@@ -28,25 +27,14 @@ func (LCSSA) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved {
 }
 
 func closeLoop(l *pass.Loop, am *pass.FunctionAnalyses) {
-	// Each value may need a phi at each exit. A real loop has few of one or the other.
-	const phisPerInstr, leastBudget = 16, 1 << 12
-	var leaving []*ir.Value
-	budget := leastBudget
+	var exits []*ir.Block
 	for v := range Instrs(l) {
-		budget += phisPerInstr
-		if usesOutside(v, l) != nil {
-			leaving = append(leaving, v)
+		if uses := usesOutside(v, l); uses != nil {
+			if exits == nil {
+				exits = l.Exits()
+			}
+			closeValue(v, uses, l, exits, analysis.DomTree.Result(l.Func, am))
 		}
-	}
-	if leaving == nil {
-		return
-	}
-	exits := l.Exits()
-	if len(leaving)*len(exits) > budget {
-		return
-	}
-	for _, v := range leaving {
-		closeValue(v, usesOutside(v, l), l, exits, analysis.DomTree.Result(l.Func, am))
 	}
 }
 
