@@ -124,6 +124,9 @@ func (c *campaign) try(dir string, seed uint64) error {
 	case c.kind == "csmith" && errors.Is(err, compare.ErrNoReference):
 		c.skipped++
 		err = nil
+	case err != nil && strings.Contains(err.Error(), "impossible constraints"): // gcc's allocator gives up on an asm statement
+		c.skipped++
+		err = nil
 	case err != nil:
 		err = fmt.Errorf("seed %d: %w", seed, err)
 	default:
