@@ -156,7 +156,8 @@ func (s *Session) produce(path string, create func() error) error {
 }
 
 // Replace is like Produce, but has create make a draft beside path, which takes its place if all goes well.
-// So even if this process is killed, and its helper runs on, make finds no file that is new and incomplete.
+// Otherwise what was at path stays. So even if this process is killed, and the program
+// that it started runs on, make finds no file that is new and incomplete.
 func (s *Session) Replace(path string, create func(draft string) error) error {
 	if err := s.checkReserved(path); err != nil {
 		return err
@@ -168,6 +169,11 @@ func (s *Session) Replace(path string, create func(draft string) error) error {
 	return s.produce(draft, func() error {
 		if err := create(draft); err != nil {
 			return err
+		}
+		if s.Trace != nil {
+			if _, err := fmt.Fprintln(s.Trace, "", QuoteCommand([]string{"mv", draft, path})); err != nil {
+				return err
+			}
 		}
 		return os.Rename(draft, path)
 	})
