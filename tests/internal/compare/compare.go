@@ -106,7 +106,10 @@ func run(dir string, limit time.Duration, program string, args ...string) ([]byt
 	cmd.Dir = dir
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
-		message, _, _ := strings.Cut(string(exit.Stderr), "\n")
+		message, rest, _ := strings.Cut(string(exit.Stderr), "\n")
+		if strings.Contains(message, "In function") { // gcc says where before it says what
+			message, _, _ = strings.Cut(rest, "\n")
+		}
 		err = errors.New(message)
 	}
 	return out, err
