@@ -22,7 +22,6 @@ const (
 func Prepare() {
 	// The linker turns this off by itself, except in a program that can load plugins.
 	runtime.MemProfileRate = 0
-	reserveFirstPages()
 	allow(allowance)
 }
 
