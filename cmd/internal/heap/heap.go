@@ -14,7 +14,7 @@ const (
 	// allowance is the size that the heap may reach without a collection. A typical compile ends before that.
 	allowance = 64 << 20
 	// leastGrowth is the percentage by which a larger heap may grow between collections. It trades time
-	// for memory: at 100, a large file takes a fifth less time and half as much memory again.
+	// for memory: at 200, Duktape takes a fifth less time, and over half as much memory again.
 	leastGrowth = 30
 )
 
