@@ -235,7 +235,7 @@ func findTheDrawing(p *browser.Page) {
 }
 
 func seeTheMarkedLine(p *browser.Page) {
-	const isClear = `all('.columns > *').every(pane => {
+	const isClear = `all('.columns > *').length > 1 && all('.columns > *').every(pane => {
 		const top = pane.querySelector('.chosen').getBoundingClientRect().top;
 		return top >= pane.querySelector('.title').getBoundingClientRect().bottom && top < pane.getBoundingClientRect().bottom;
 	})`
