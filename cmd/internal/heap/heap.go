@@ -18,19 +18,22 @@ const (
 	leastGrowth = 30
 )
 
-// Prepare is called as the process starts.
+// Prepare is called as the process starts. It does nothing to the heap if the user has set the collector's pace.
 func Prepare() {
 	// The linker turns this off by itself, except in a program that can load plugins.
 	runtime.MemProfileRate = 0
-	allow(allowance)
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	allow(allowance, usage{})
+	trackCollections()
 }
 
 // Expect announces that about size bytes will be allocated, and nearly all kept.
 // A collection would then free little, and slow every store.
 func Expect(size int) {
-	if size > allowance {
-		reservePages(size)
-		allow(size)
+	if size > allowance && os.Getenv("GOGC") == "" {
+		allow(size, measure())
 	}
 }
 
@@ -38,38 +41,40 @@ func Expect(size int) {
 // been touched is paid for, and to use it saves collections.
 var budget struct {
 	sync.Mutex
-	room    int
-	tracked sync.Once
+	room     int
+	reserved int // how much of the heap comes in huge pages
 }
 
-// allow lets the heap take room bytes, unless the user has set the collector's pace.
-func allow(room int) {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	budget.tracked.Do(trackCollections)
+// allow lets the heap take room bytes, or as many as it needs to grow.
+func allow(room int, now usage) {
 	budget.Lock()
 	defer budget.Unlock()
-	live, holes := measure()
 	// The runtime takes a percentage of what is live, and counts no less than this.
 	const smallestHeap = 4 << 20
-	live = max(live, smallestHeap)
-	budget.room = max(budget.room, room, holes+live+live/100*leastGrowth)
-	debug.SetGCPercent(100*(budget.room-holes)/live - 100)
+	live := max(now.live, smallestHeap)
+	budget.room = max(budget.room, room, now.holes+live+live/100*leastGrowth)
+	debug.SetGCPercent(100*(budget.room-now.holes)/live - 100)
+	if budget.room > budget.reserved {
+		budget.reserved += reservePages(budget.room - budget.reserved)
+	}
 }
 
 // trackCollections sets the pace anew after each collection, which is what frees the object made here.
 func trackCollections() {
 	runtime.AddCleanup(new(*byte), func(struct{}) {
 		trackCollections()
-		allow(0)
+		allow(0, measure())
 	}, struct{}{})
 }
 
-// measure returns how much the last collection kept, and the size of the
-// gaps between objects, which only others of the same size can fill.
-func measure() (live, holes int) {
+// A usage is the state of the heap after a collection.
+type usage struct {
+	live  int // what was kept
+	holes int // the gaps between objects, which only others of the same size can fill
+}
+
+func measure() usage {
 	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/unused:bytes"}}
 	metrics.Read(samples)
-	return int(samples[0].Value.Uint64()), int(samples[1].Value.Uint64())
+	return usage{int(samples[0].Value.Uint64()), int(samples[1].Value.Uint64())}
 }

@@ -2,21 +2,58 @@ package heap
 
 import (
 	"math"
-	"runtime"
+	"sync"
 	"syscall"
+	"unsafe"
 )
 
+// reservation is the size of each stack that reservePages borrows, which must be a power of two.
+const reservation = 64 << 20
+
+const page = 4 << 10
+
 // reservePages has the kernel supply the next size bytes of the heap 2 MiB at a time, which saves most of their faults.
-// That is not for every compile: where a host takes back the free memory of a virtual machine, a small one loses more by it.
-func reservePages(size int) {
+// It returns the size, rounded up to what it has asked for.
+//
+// That advice sticks only to memory that is mapped, and the runtime maps its heap as that grows. So the heap is made
+// to grow now, by stacks that are never used: unlike an object, a large stack is free again without a collection.
+// Should the runtime place or free them otherwise, only the gain is lost.
+func reservePages(size int) int {
 	if isAddressSpaceLimited() {
-		return
+		return 0
 	}
-	// The advice sticks only to memory that is mapped, and the runtime maps its heap as that grows. So a block
-	// is allocated, left untouched, and freed again. A kernel without huge pages refuses, which changes nothing.
-	_ = syscall.Madvise(make([]byte, size), syscall.MADV_HUGEPAGE)
-	runtime.GC()
+	var advised, ended sync.WaitGroup
+	stacks := (size + reservation - 1) / reservation
+	advised.Add(stacks)
+	for range stacks {
+		ended.Go(func() {
+			adviseStack()
+			advised.Done()
+			advised.Wait() // or the next goroutine would be given the same memory
+		})
+	}
+	ended.Wait()
+	return stacks * reservation
 }
+
+// adviseStack grows the stack to the size of a reservation, and asks for huge pages for it.
+func adviseStack() {
+	growStack(false)
+	var nearTop byte
+	top := (uintptr(unsafe.Pointer(&nearTop)) | (page - 1)) + 1
+	// A kernel without huge pages refuses, which changes nothing.
+	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, top-reservation, reservation, syscall.MADV_HUGEPAGE)
+}
+
+//go:noinline
+func growStack(call bool) {
+	if call { // the room for the argument is needed even if not
+		takeRoom([reservation / 2]byte{})
+	}
+}
+
+//go:noinline
+func takeRoom([reservation / 2]byte) {}
 
 // isAddressSpaceLimited reports whether ulimit -v is in force. To reserve what may not be needed could then be fatal.
 func isAddressSpaceLimited() bool {
