@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"gocc/ir"
-	"gocc/ir/graph"
 )
 
 type (
@@ -33,18 +32,7 @@ type Component struct {
 	after    []int32 // the components that must finish first
 	finished map[int32]bool
 	deferred []func()
-}
-
-// A round is one bottom-up walk over a module's components.
-type round struct {
-	components []*Component
-	functions  map[*ir.Func]*functionFacts
-	summaries  sync.Map
-}
-
-type functionFacts struct {
-	node, component  int32
-	calls, otherUses int
+	deleted  []*ir.Func
 }
 
 // Contains reports whether f is one of the component's functions.
@@ -99,6 +87,31 @@ func (c *Component) Uses(f *ir.Func) (calls, others int) {
 
 // Defer runs change when the round ends, in component order, with nothing else running.
 func (c *Component) Defer(change func()) { c.deferred = append(c.deferred, change) }
+
+// DeleteUnused deletes those of funcs that were only called, and only from c, when the round began, and that c no longer uses.
+// The caller vouches that nothing outside the IR needs them. Their memory is freed at once, and their symbols
+// go when the round ends.
+//
+// No other task can be reading such a function, or come to: it could learn of it only from one of c's.
+func (c *Component) DeleteUnused(funcs []*ir.Func, am *ComponentAnalyses) {
+	unused := map[*ir.Func]bool{}
+	for _, f := range funcs {
+		if facts := c.round.functions[f]; facts != nil && facts.isPrivateTo(c.index) {
+			unused[f] = true
+		}
+	}
+	for _, user := range c.Funcs {
+		if len(unused) == 0 {
+			return
+		}
+		forEachMention(user, func(g *ir.Global, _ bool) { delete(unused, g.Func) })
+	}
+	for f := range unused {
+		am.module.Function(f).Invalidate(PreserveNone())
+		f.ReleaseBody()
+		c.deleted = append(c.deleted, f)
+	}
+}
 
 type summaryKey[T any] struct{ f *ir.Func }
 
@@ -158,7 +171,8 @@ func (a componentAdaptor) Run(m *ir.Module, am *ModuleAnalyses) Preserved {
 			changed.Store(true)
 		}
 	}
-	return PreserveIf(changed.Load(), Inner)
+	deleted := r.removeDeleted(m)
+	return PreserveIf(changed.Load() || deleted, Inner)
 }
 
 func newComponentAnalyses(c *Component, module *ModuleAnalyses) *ComponentAnalyses {
@@ -193,80 +207,4 @@ type memberAdaptor struct {
 
 func (a memberAdaptor) Run(c *Component, am *ComponentAnalyses) Preserved {
 	return PreserveIf(runOnFunctions(a.Passes, c.Funcs, am.module), Inner)
-}
-
-// newRound finds the components. One comes after those that it calls, and also
-// after those whose addresses it takes, unless that would make a cycle: such a
-// function is often called once its address has been propagated.
-func newRound(m *ir.Module) *round {
-	funcs := slices.Collect(m.Funcs())
-	r := &round{functions: make(map[*ir.Func]*functionFacts, len(funcs))}
-	for i, f := range funcs {
-		r.functions[f] = &functionFacts{node: int32(i)}
-	}
-	calls, mentions := r.scanUses(m, funcs)
-	_, cycle := graph.New(len(funcs), func(n int32, succs []int32) []int32 {
-		return append(append(succs, calls[n]...), mentions[n]...)
-	}).Components()
-	needs := graph.New(len(funcs), func(n int32, succs []int32) []int32 {
-		acyclic := slices.DeleteFunc(mentions[n], func(to int32) bool { return cycle[to] == cycle[n] })
-		return append(append(succs, calls[n]...), acyclic...)
-	})
-	groups, index := needs.Components()
-	for i, group := range groups {
-		c := &Component{round: r, index: int32(i)}
-		// The search found callers first, and callees are better simplified first.
-		for _, n := range slices.Backward(group) {
-			c.Funcs = append(c.Funcs, funcs[n])
-			r.functions[funcs[n]].component = c.index
-			for _, to := range needs.Succs(n) {
-				if index[to] != c.index {
-					c.after = append(c.after, index[to])
-				}
-			}
-		}
-		slices.Sort(c.after)
-		c.after = slices.Compact(c.after)
-		r.components = append(r.components, c)
-	}
-	return r
-}
-
-// scanUses counts the uses of each function, and lists those that each one calls and otherwise mentions.
-func (r *round) scanUses(m *ir.Module, funcs []*ir.Func) (calls, mentions [][]int32) {
-	calls, mentions = make([][]int32, len(funcs)), make([][]int32, len(funcs))
-	var mentioned []int32
-	mention := func(g *ir.Global) {
-		if facts := r.functions[g.Func]; facts != nil {
-			facts.otherUses++
-			mentioned = append(mentioned, facts.node)
-		}
-	}
-	for n, f := range funcs {
-		mentioned = nil
-		for v := range f.Instrs() {
-			for i, arg := range v.Args() {
-				if !arg.IsConst() || arg.Op == ir.OpConstInt {
-					continue
-				}
-				if i > 0 || !v.Op.IsCall() || v.Callee() == nil {
-					arg.References(mention)
-				} else if facts := r.functions[v.Callee()]; facts != nil {
-					facts.calls++
-					calls[n] = append(calls[n], facts.node)
-				}
-			}
-		}
-		mentions[n] = mentioned
-	}
-	mentioned = nil
-	for _, g := range m.Globals() {
-		if g.Init != nil {
-			g.Init.References(mention)
-		}
-	}
-	for _, s := range slices.Concat(m.Ctors, m.Dtors) {
-		mention(s.Func)
-	}
-	return calls, mentions
 }

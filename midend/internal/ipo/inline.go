@@ -9,6 +9,7 @@ import (
 	"gocc/ir/pass"
 	"gocc/midend/analysis"
 	"gocc/midend/internal/edit"
+	"gocc/midend/internal/symbol"
 )
 
 // Inline replaces a call by the body of its callee if that is small, becomes
@@ -53,6 +54,7 @@ type inliner struct {
 	threshold  int
 	onlyForced bool
 	estimator  estimator
+	callees    []*ir.Func // those that have been inlined
 }
 
 // A site is a call, and the inlining that brought it into its function, if any.
@@ -83,7 +85,19 @@ func (in *inliner) run() pass.Preserved {
 			changed = true
 		}
 	}
+	in.deleteUnusedCallees()
 	return pass.PreserveIf(changed, pass.Inner)
+}
+
+// deleteUnusedCallees does early what globaldce would do. Until then, a large program would take up its memory twice.
+func (in *inliner) deleteUnusedCallees() {
+	uses, known := symbol.Globals.Outer(in.am.Module())
+	if !known {
+		return
+	}
+	// What escapes includes what is named in assembly, or kept by an attribute.
+	mustStay := func(f *ir.Func) bool { return !uses.Of(&f.Global).AreCallsKnown() || f.Comdat != "" }
+	in.component.DeleteUnused(slices.DeleteFunc(in.callees, mustStay), in.am)
 }
 
 // A height is the length of the longest chain of callees that has been inlined into a function.
@@ -109,6 +123,7 @@ func (in *inliner) inlineInto(f *ir.Func) (inlined int) {
 			continue
 		}
 		callee := s.call.Callee()
+		in.callees = append(in.callees, callee)
 		in.adopt(f, after)
 		pass.PublishSummary(in.component, f, max(in.heightOf(f), in.heightOf(callee)+1))
 		origin := &inlining{callee, s.origin, 1}
