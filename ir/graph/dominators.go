@@ -17,36 +17,52 @@ type DomTree struct {
 // Dominators builds the dominator tree with the Semi-NCA algorithm (Georgiadis,
 // "Linear-Time Algorithms for Dominators and Related Problems", 2005).
 func (g *Graph) Dominators(root int32) *DomTree {
-	n := g.Len()
-	t := &DomTree{idom: filled(n, None), Order: make([]int32, 0, n)}
-	// The algorithm works on depth-first numbers.
-	number, node, parent := filled(n, None), make([]int32, 0, n), make([]int32, 0, n)
-	g.succs.search(root, func(v, from int32) {
-		number[v] = int32(len(node))
-		node, parent = append(node, v), append(parent, number[max(from, 0)])
-	}, func(v int32) { t.Order = append(t.Order, v) })
-	slices.Reverse(t.Order)
+	s := g.search(root)
+	defer s.release()
+	t := newDomTree(g.Len(), len(s.node))
+	for i, v := range s.postorder {
+		t.Order[len(t.Order)-1-i] = v
+	}
 
-	semi := semidominators(g, number, node, parent)
-	idom := parent
-	for w := 1; w < len(node); w++ {
+	// The algorithm works on depth-first numbers.
+	semi := s.semidominators(g)
+	idom := s.parent
+	for w := 1; w < len(s.node); w++ {
 		for idom[w] > semi[w] {
 			idom[w] = idom[idom[w]]
 		}
-		t.idom[node[w]] = node[idom[w]]
+		t.idom[s.node[w]] = s.node[idom[w]]
 	}
 	t.index(root)
 	return t
 }
 
-func semidominators(g *Graph, number, node, parent []int32) []int32 {
-	semi, best := make([]int32, len(node)), make([]int32, len(node))
-	ancestor := slices.Clone(parent)
-	var path []int32
-	for w := int32(len(node)) - 1; w > 0; w-- {
-		semi[w] = parent[w]
-		for _, pred := range g.Preds(node[w]) {
-			v := number[pred]
+// newDomTree returns an empty tree for a graph of n nodes, of which some are reached. Its tables share one allocation.
+func newDomTree(n, reached int) *DomTree {
+	room := make([]int32, 5*n+2+3*reached)
+	take := func(length int) []int32 {
+		table := room[:length:length]
+		room = room[length:]
+		return table
+	}
+	fill(room[:3*n], None)
+	return &DomTree{
+		idom: take(n), enter: take(n), leave: take(n), depth: take(n),
+		Order: take(reached), Preorder: take(reached), children: adjacency{take(n + 2), take(reached - 1)},
+	}
+}
+
+func (s *search) semidominators(g *Graph) []int32 {
+	n := len(s.node)
+	s.spare = resized(s.spare, 3*n)
+	semi, best, ancestor := s.spare[:n], s.spare[n:2*n], s.spare[2*n:]
+	copy(ancestor, s.parent)
+	var room [16]int32
+	path := room[:0]
+	for w := int32(n) - 1; w > 0; w-- {
+		semi[w] = s.parent[w]
+		for _, pred := range g.Preds(s.node[w]) {
+			v := s.number[pred]
 			if v == None {
 				continue
 			}
@@ -69,31 +85,27 @@ func semidominators(g *Graph, number, node, parent []int32) []int32 {
 
 // index derives the children, depths and intervals from the immediate dominators.
 func (t *DomTree) index(root int32) {
-	n := len(t.idom)
-	start, nodes := make([]int32, n+2), make([]int32, len(t.Order)-1)
-	for _, v := range t.Order[1:] {
+	start, nodes := t.children.start, t.children.nodes
+	// A node's depth counts its descendants, until the node is placed.
+	descendants := t.depth
+	for _, v := range slices.Backward(t.Order[1:]) {
 		start[t.idom[v]+2]++
+		descendants[t.idom[v]] += 1 + descendants[v]
 	}
 	for i := 2; i < len(start); i++ {
 		start[i] += start[i-1]
 	}
-	size := filled(n, 1)
-	for _, v := range slices.Backward(t.Order[1:]) {
-		size[t.idom[v]] += size[v]
-	}
-	t.depth, t.enter, t.leave = make([]int32, n), filled(n, None), filled(n, None)
-	t.Preorder = make([]int32, len(t.Order))
 	// Until a node's children are all placed, leave is where the next one goes.
-	t.Preorder[0], t.enter[root], t.leave[root] = root, 0, 1
+	t.Preorder[0], t.depth[root], t.enter[root], t.leave[root] = root, 0, 0, 1
 	for _, v := range t.Order[1:] {
-		up := t.idom[v]
+		up, size := t.idom[v], 1+descendants[v]
 		nodes[start[up+1]] = v
 		start[up+1]++
 		t.depth[v], t.enter[v], t.leave[v] = t.depth[up]+1, t.leave[up], t.leave[up]+1
-		t.leave[up] += size[v]
+		t.leave[up] += size
 		t.Preorder[t.enter[v]] = v
 	}
-	t.children = adjacency{start[:n+1], nodes}
+	t.children.start = start[:len(start)-1]
 }
 
 // Reaches reports whether the root reaches n.

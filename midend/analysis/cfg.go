@@ -46,9 +46,25 @@ func computePostDomTree(f *ir.Func, _ *pass.FunctionAnalyses) *Dominators {
 var Loops = pass.NewAnalysis("loops", CFG, computeLoops)
 
 func computeLoops(f *ir.Func, am *pass.FunctionAnalyses) *pass.LoopForest {
+	if onlyGoesForward(f) {
+		return new(pass.LoopForest)
+	}
 	// Asking for DomTree would tie the forest's life to it, and loop passes keep only the forest up to date.
 	cfg, blocks := f.CFG()
 	return pass.NewLoopForest(f, cfg, blocks, cfg.Dominators(f.Entry().ID))
+}
+
+// onlyGoesForward reports whether every edge leads to a higher ID, which rules out a cycle.
+// That holds for most functions without loops, once they have been renumbered.
+func onlyGoesForward(f *ir.Func) bool {
+	for b := range f.Blocks() {
+		for _, succ := range b.Succs() {
+			if succ.ID <= b.ID {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Dominators is a dominator tree over blocks.
