@@ -57,7 +57,7 @@ func (b *Builder) insert(template *Value, args ...*Value) *Value {
 	v.copyOperation(template)
 	v.Loc = b.Loc
 	for i, arg := range args {
-		v.args[i].Set(arg)
+		v.SetArg(i, arg)
 	}
 	block.link(v, b.pos)
 	if b.pos != nil && b.pos.IsDisplaced() && b.pos.Loc == v.Loc {

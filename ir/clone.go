@@ -93,7 +93,7 @@ func (c *Cloner) Clone(blocks []*Block, pos *Block) {
 		}
 	}
 	for _, pair := range copied {
-		for i := range pair[0].args {
+		for i := range pair[0].NumArgs() {
 			pair[1].SetArg(i, c.Value(pair[0].Arg(i)))
 		}
 	}
@@ -172,7 +172,7 @@ func (c *Cloner) cloneInstr(v *Value, block *Block) *Value {
 		if folded := c.fold(v); folded != nil {
 			return folded
 		}
-		clone = block.Func.newValue(v.Op, v.Type, len(v.args))
+		clone = block.Func.newValue(v.Op, v.Type, v.NumArgs())
 		block.link(clone, nil)
 	}
 	if v.Op == OpLandingPad {
@@ -191,16 +191,16 @@ func (c *Cloner) cloneInstr(v *Value, block *Block) *Value {
 
 func (c *Cloner) fold(v *Value) *Value {
 	var room [3]*Value
-	if len(v.args) > len(room) {
+	if v.NumArgs() > len(room) {
 		return nil
 	}
-	for i := range v.args {
+	for i := range v.NumArgs() {
 		room[i] = c.Value(v.Arg(i))
 		if !room[i].IsConst() {
 			return nil
 		}
 	}
-	return v.FoldWith(room[:len(v.args)]...)
+	return v.FoldWith(room[:v.NumArgs()]...)
 }
 
 // clonePhiOperands fills in the phi operands for the edges that leave the copy of b.

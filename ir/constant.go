@@ -34,9 +34,9 @@ type listKey struct {
 func newConst(op Op, t *Type, args ...*Value) *Value {
 	v := &Value{Op: op, Type: t, ID: -1}
 	if len(args) > 0 {
-		v.args = make([]Use, len(args))
+		v.operands = listOf(make([]Use, len(args)))
 		for i, arg := range args {
-			v.args[i].value = arg
+			v.args()[i].value = arg
 		}
 	}
 	return v
@@ -79,7 +79,7 @@ func internList(op Op, t *Type, bits uint64, args ...*Value) *Value {
 	defer pool.mu.Unlock()
 	key := listKey{op, args[0], args[len(args)-1], bits}
 	for _, v := range pool.lists[key] {
-		if slices.EqualFunc(v.args, args, func(u Use, arg *Value) bool { return u.value == arg }) {
+		if slices.EqualFunc(v.args(), args, func(u Use, arg *Value) bool { return u.value == arg }) {
 			return v
 		}
 	}
@@ -280,7 +280,7 @@ func (v *Value) Splat() *Value {
 	if v.Op != OpConstVector {
 		return v
 	}
-	for i := range v.args {
+	for i := range v.NumArgs() {
 		if v.Arg(i) != v.Arg(0) {
 			return v
 		}

@@ -21,6 +21,6 @@ func (b *Builder) ConstrainedCmp(pred Pred, flags Flags, x, y *Value) *Value {
 }
 
 func constrainedFits(v *Value) bool {
-	plain := Value{Op: v.ConstrainedOp(), Type: v.Type, Pred: v.Pred, args: v.args}
+	plain := Value{Op: v.ConstrainedOp(), Type: v.Type, Pred: v.Pred, operands: v.operands}
 	return plain.Op.CanBeConstrained() && wellTyped(&plain)
 }

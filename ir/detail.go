@@ -96,8 +96,8 @@ func (v *Value) SetCallArgs(signature *Type, args ...*Value) {
 		v.Unbind()
 	}
 	v.Type, v.ElemType = signature.Result, signature
-	for len(v.args) > 1 {
-		v.removeArg(len(v.args) - 1)
+	for v.NumArgs() > 1 {
+		v.removeArg(v.NumArgs() - 1)
 	}
 	for _, arg := range args {
 		v.addArg(arg)
@@ -163,7 +163,7 @@ func (v *Value) SetIncoming(pred *Block, arg *Value) {
 func (v *Value) GEPOffset(variable func(index *Value, scale int64)) int64 {
 	var offset int64
 	t := v.ElemType
-	for i := 1; i < len(v.args); i++ {
+	for i := 1; i < v.NumArgs(); i++ {
 		index := v.Arg(i)
 		if i > 1 && t.Kind == StructKind {
 			field := int(index.Int())

@@ -247,8 +247,8 @@ func (b *Block) NewPhi(t *Type) *Value { return b.newPhi(t, b.first) }
 
 func (b *Block) newPhi(t *Type, pos *Value) *Value {
 	phi, poison := b.Func.newValue(OpPhi, t, len(b.preds)), Poison(t)
-	for i := range phi.args {
-		phi.args[i].value = poison
+	for i := range phi.NumArgs() {
+		phi.args()[i].value = poison
 	}
 	b.link(phi, pos)
 	return phi

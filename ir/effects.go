@@ -17,7 +17,7 @@ func (v *Value) MayRead() bool {
 
 // copiesArgument reports whether a call has a [ByVal] argument.
 func (v *Value) copiesArgument() bool {
-	for i := 1; i < len(v.args); i++ {
+	for i := 1; i < v.NumArgs(); i++ {
 		if v.Arg(i).Type == Ptr && v.ArgAttrs(i-1).Flags&ByVal != 0 {
 			return true
 		}
@@ -78,10 +78,10 @@ func (v *Value) IsSpeculatable() bool {
 func (v *Value) SameOperation(w *Value) bool {
 	const promises = PoisonFlags | FastMath | LoopFlags | Tail | NonTemporal
 	if v.Op != w.Op || v.Type != w.Type || v.ElemType != w.ElemType || v.Pred != w.Pred ||
-		v.Ordering != w.Ordering || len(v.args) != len(w.args) || (v.Flags^w.Flags)&^promises != 0 {
+		v.Ordering != w.Ordering || v.NumArgs() != w.NumArgs() || (v.Flags^w.Flags)&^promises != 0 {
 		return false
 	}
-	for i := range v.args {
+	for i := range v.NumArgs() {
 		if v.Arg(i).Type != w.Arg(i).Type {
 			return false
 		}

@@ -5,7 +5,7 @@ import "slices"
 // Fold returns the constant that an instruction computes, or nil if an operand
 // is not constant or the result is not known until run time.
 func (v *Value) Fold() *Value {
-	for i := range v.args {
+	for i := range v.NumArgs() {
 		if !v.Arg(i).IsConst() {
 			return nil
 		}

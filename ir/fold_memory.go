@@ -66,7 +66,7 @@ func (v *Value) ReadBytes(buf []byte, offset int64) bool {
 		copyFrom(buf, littleEndian(v.encoding(), v.Type.StoreSize()), offset)
 	case OpConstVector:
 		packed := new(big.Int)
-		for i := len(v.args) - 1; i >= 0; i-- {
+		for i := v.NumArgs() - 1; i >= 0; i-- {
 			packed.Lsh(packed, uint(v.Type.Elem.Bits))
 			if lane := v.Arg(i); lane.Op == OpConstInt || lane.Op == OpConstFloat {
 				packed.Or(packed, lane.encoding())
@@ -76,7 +76,7 @@ func (v *Value) ReadBytes(buf []byte, offset int64) bool {
 		}
 		copyFrom(buf, littleEndian(packed, v.Type.StoreSize()), offset)
 	case OpConstAggregate:
-		for i := v.Type.memberAt(offset); i < len(v.args); i++ {
+		for i := v.Type.memberAt(offset); i < v.NumArgs(); i++ {
 			start := v.Type.Offset(i) - offset
 			if start >= int64(len(buf)) {
 				break

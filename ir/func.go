@@ -201,20 +201,24 @@ func (f *Func) CFG() (*graph.Graph, []*Block) {
 // share no slab: most are erased sooner or later, and one that lasts would keep its neighbours' memory.
 func (f *Func) newValue(op Op, t *Type, numArgs int) *Value {
 	var v *Value
+	var uses []Use
 	switch numArgs {
 	case 1:
 		piece := new(withUses[[1]Use])
-		v, piece.args = &piece.Value, piece.uses[:]
+		v, uses = &piece.Value, piece.uses[:]
 	case 2:
 		piece := new(withUses[[2]Use])
-		v, piece.args = &piece.Value, piece.uses[:]
+		v, uses = &piece.Value, piece.uses[:]
+	case 3:
+		piece := new(withUses[[3]Use])
+		v, uses = &piece.Value, piece.uses[:]
 	default:
-		v = &Value{args: make([]Use, numArgs)}
+		v, uses = new(Value), make([]Use, numArgs)
 	}
-	v.Op, v.Type, v.ID = op, t, f.numValues
+	v.Op, v.Type, v.ID, v.operands = op, t, f.numValues, listOf(uses)
 	f.numValues++
-	for i := range v.args {
-		v.args[i].user, v.args[i].index = v, int32(i)
+	for i := range uses {
+		uses[i].user = v
 	}
 	return v
 }

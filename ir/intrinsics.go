@@ -19,7 +19,7 @@ func (v *Value) MaskedOperands() (address, mask, vector *Value) {
 }
 
 func maskedAccessFits(v *Value) bool {
-	if len(v.args) != 3 {
+	if v.NumArgs() != 3 {
 		return false
 	}
 	address, mask, vector := v.MaskedOperands()

@@ -304,7 +304,7 @@ func (v *Value) References(report func(*Global)) {
 	case OpBlockAddress:
 		report(&v.AddressedBlock().Func.Global)
 	case OpConstVector, OpConstAggregate, OpAddress, OpAddressDiff:
-		for i := range v.args {
+		for i := range v.NumArgs() {
 			v.Arg(i).References(report)
 		}
 	}

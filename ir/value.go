@@ -1,7 +1,5 @@
 package ir
 
-import "iter"
-
 // A Value is an instruction, a parameter or a constant.
 type Value struct {
 	Op       Op
@@ -18,7 +16,7 @@ type Value struct {
 	// ElemType is what an alloca holds, what a GEP indexes, or the function type of a call.
 	ElemType *Type
 
-	args       []Use
+	operands   operandList
 	firstUse   *Use
 	block      *Block
 	prev, next *Value
@@ -31,51 +29,6 @@ type Value struct {
 	Name string
 
 	debug *valueDebug // see bindings.go
-}
-
-// A Use is one operand of an instruction.
-type Use struct {
-	value *Value
-	user  *Value
-	next  *Use
-	link  **Use // what points to this use; nil if value is a constant
-	index int32
-}
-
-// Value returns the operand.
-func (u *Use) Value() *Value { return u.value }
-
-// User returns the instruction that has the operand.
-func (u *Use) User() *Value { return u.user }
-
-// Index returns the operand's position in its user.
-func (u *Use) Index() int { return int(u.index) }
-
-// Block returns the block in which the operand is needed: for a phi, the predecessor.
-func (u *Use) Block() *Block {
-	if u.user.Op == OpPhi {
-		return u.user.block.preds[u.Index()]
-	}
-	return u.user.block
-}
-
-// Set replaces the operand.
-func (u *Use) Set(v *Value) {
-	if u.link != nil {
-		*u.link = u.next
-		if u.next != nil {
-			u.next.link = u.link
-		}
-		u.link = nil
-	}
-	u.value = v
-	if v != nil && v.ID >= 0 {
-		u.next, u.link = v.firstUse, &v.firstUse
-		if u.next != nil {
-			u.next.link = &u.next
-		}
-		v.firstUse = u
-	}
 }
 
 // IsConst reports whether v is a constant of any kind, addresses included.
@@ -98,103 +51,6 @@ func (v *Value) Next() *Value { return v.next }
 
 // Prev returns the preceding instruction of the block, or nil.
 func (v *Value) Prev() *Value { return v.prev }
-
-// NumArgs returns the number of operands.
-func (v *Value) NumArgs() int { return len(v.args) }
-
-// Arg returns operand i.
-func (v *Value) Arg(i int) *Value { return v.args[i].value }
-
-// SetArg replaces operand i.
-func (v *Value) SetArg(i int, arg *Value) { v.args[i].Set(arg) }
-
-// Args yields each operand with its index.
-func (v *Value) Args() iter.Seq2[int, *Value] {
-	return func(yield func(int, *Value) bool) {
-		for i := range v.args {
-			if !yield(i, v.args[i].value) {
-				return
-			}
-		}
-	}
-}
-
-// AppendArgs appends the operands to list.
-func (v *Value) AppendArgs(list []*Value) []*Value {
-	for i := range v.args {
-		list = append(list, v.args[i].value)
-	}
-	return list
-}
-
-// SwapArgs exchanges operands i and j.
-func (v *Value) SwapArgs(i, j int) {
-	a, b := v.Arg(i), v.Arg(j)
-	v.SetArg(i, b)
-	v.SetArg(j, a)
-}
-
-// addArg appends an operand. Growing moves the uses, so they are linked again.
-func (v *Value) addArg(arg *Value) {
-	n := len(v.args)
-	if n == cap(v.args) {
-		grown := make([]Use, n, max(2, 2*n))
-		for i := range grown {
-			grown[i].user, grown[i].index = v, int32(i)
-			grown[i].Set(v.args[i].value)
-			v.args[i].Set(nil)
-		}
-		v.args = grown
-	}
-	v.args = v.args[:n+1]
-	v.args[n].user, v.args[n].index = v, int32(n)
-	v.args[n].Set(arg)
-}
-
-// removeArg deletes operand i and moves the last one into its place.
-func (v *Value) removeArg(i int) {
-	last := len(v.args) - 1
-	v.SetArg(i, v.Arg(last))
-	v.SetArg(last, nil)
-	v.args = v.args[:last]
-}
-
-// Uses yields the uses of an instruction or parameter. The loop's body may
-// change the use that it was given, but no other use of v.
-func (v *Value) Uses() iter.Seq[*Use] {
-	return func(yield func(*Use) bool) {
-		for u := v.firstUse; u != nil; {
-			next := u.next
-			if !yield(u) {
-				return
-			}
-			u = next
-		}
-	}
-}
-
-// Users yields the user of each use, so it may yield an instruction twice.
-// The loop's body must leave the other uses of v alone.
-func (v *Value) Users() iter.Seq[*Value] {
-	return func(yield func(*Value) bool) {
-		for u := v.firstUse; u != nil; {
-			next := u.next
-			if !yield(u.user) {
-				return
-			}
-			u = next
-		}
-	}
-}
-
-// FirstUse returns some use of v, or nil.
-func (v *Value) FirstUse() *Use { return v.firstUse }
-
-// HasUses reports whether an instruction or parameter is used.
-func (v *Value) HasUses() bool { return v.firstUse != nil }
-
-// HasOneUse reports whether an instruction or parameter has exactly one use.
-func (v *Value) HasOneUse() bool { return v.firstUse != nil && v.firstUse.next == nil }
 
 // ReplaceUses makes every use of v a use of with.
 func (v *Value) ReplaceUses(with *Value) {
@@ -235,11 +91,11 @@ func (v *Value) destroy() {
 	if v.firstUse != nil {
 		v.ReplaceUses(Poison(v.Type))
 	}
-	for i := range v.args {
-		v.args[i].Set(nil)
+	for i := range v.NumArgs() {
+		v.SetArg(i, nil)
 	}
 	v.unlink()
-	v.Op, v.args = opErased, nil
+	v.Op, v.operands.length = opErased, 0
 }
 
 // MoveBefore moves an instruction that is no terminator to just before pos.

@@ -83,7 +83,7 @@ func blockFault(b *Block) string {
 	case OpCondBr, OpInvoke:
 		want = 2
 	case OpSwitch:
-		want = len(b.last.args)
+		want = b.last.NumArgs()
 	}
 	if weights := b.last.Weights(); len(b.succs) != want || weights != nil && len(weights) != want {
 		return "the terminator has the wrong number of successors or weights"
@@ -101,7 +101,7 @@ func placementFault(v *Value) string {
 		return ""
 	case v.prev != nil && v.prev.Op != OpPhi:
 		return "a phi follows another instruction"
-	case len(v.args) != len(v.block.preds):
+	case v.NumArgs() != len(v.block.preds):
 		return "a phi needs one operand for each predecessor"
 	}
 	for i, pred := range v.block.preds {
@@ -124,7 +124,7 @@ func operandFault(v *Value, dom *graph.DomTree) string {
 		case arg.Op == OpParam && (arg.ParamIndex() >= len(f.Params) || f.Params[arg.ParamIndex()] != arg),
 			arg.Op != OpParam && arg.block.Func != f:
 			return fmt.Sprintf("operand %d belongs to another function", i)
-		case arg.Op != OpParam && !dominatesUse(dom, arg, &v.args[i]):
+		case arg.Op != OpParam && !dominatesUse(dom, arg, &v.args()[i]):
 			return fmt.Sprintf("operand %d (%s %q) does not dominate its use", i, arg.Op, arg.Name)
 		}
 	}

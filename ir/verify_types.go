@@ -31,13 +31,13 @@ func wellTyped(v *Value) bool {
 	case op.is(named):
 		return v.IntrinsicName() != ""
 	case op.is(cast):
-		return len(v.args) == 1 && castFits(op, v.Arg(0).Type, v.Type)
+		return v.NumArgs() == 1 && castFits(op, v.Arg(0).Type, v.Type)
 	case op.is(call):
 		return callFits(v)
 	case op.is(terminator):
 		return terminatorFits(v)
 	case op.is(members):
-		return len(v.args) > 0 && memberAccessFits(v)
+		return v.NumArgs() > 0 && memberAccessFits(v)
 	case op.is(memory):
 		return memoryAccessFits(v)
 	}
@@ -56,7 +56,7 @@ func takesOwnType(v *Value) bool {
 
 // takes reports whether v's operands have exactly the given types; nil stands for any.
 func (v *Value) takes(types ...*Type) bool {
-	if len(v.args) != len(types) {
+	if v.NumArgs() != len(types) {
 		return false
 	}
 	for i, t := range types {
@@ -95,7 +95,7 @@ func castFits(op Op, from, to *Type) bool {
 }
 
 func callFits(v *Value) bool {
-	signature, n := v.ElemType, len(v.args)-1
+	signature, n := v.ElemType, v.NumArgs()-1
 	if n < len(signature.Params) || n > len(signature.Params) && !signature.Variadic {
 		return false
 	}
@@ -165,7 +165,7 @@ func memoryAccessFits(v *Value) bool {
 	case OpAlloca:
 		return v.takes(nil) && v.Arg(0).Type.IsInt()
 	case OpGEP:
-		return len(v.args) > 0 && gepFits(v)
+		return v.NumArgs() > 0 && gepFits(v)
 	case OpStore:
 		return v.takes(nil, Ptr) && v.Arg(0).Type != Void
 	case OpFence, OpStackSave:
@@ -186,7 +186,7 @@ func memoryAccessFits(v *Value) bool {
 
 func gepFits(v *Value) bool {
 	t := v.ElemType
-	for i := 1; i < len(v.args); i++ {
+	for i := 1; i < v.NumArgs(); i++ {
 		index := v.Arg(i).Splat()
 		switch {
 		case !index.Type.Scalar().IsInt():
