@@ -64,4 +64,20 @@ func (s Sum) Times(factor int64) Sum { return Sum{}.Plus(factor, s) }
 func (s Sum) Offset(n int64) Sum { return Sum{s.Const + n, s.Terms} }
 
 // Equal reports whether two sums have the same constant and terms.
-func (s Sum) Equal(other Sum) bool { return s.Plus(-1, other).IsZero() }
+func (s Sum) Equal(other Sum) bool {
+	return s.Const == other.Const && s.hasTermsOf(other) && other.hasTermsOf(s)
+}
+
+// hasTermsOf reports whether each term of other has the same scale in s.
+func (s Sum) hasTermsOf(other Sum) bool {
+	return !slices.ContainsFunc(other.Terms, func(t Term) bool { return s.scaleOf(t) != other.scaleOf(t) })
+}
+
+func (s Sum) scaleOf(like Term) (scale int64) {
+	for _, t := range s.Terms {
+		if t.Value == like.Value && t.Unsigned == like.Unsigned {
+			scale += t.Scale
+		}
+	}
+	return scale
+}

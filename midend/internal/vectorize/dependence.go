@@ -154,13 +154,11 @@ func (c check) sameAs(other check) bool {
 	same := func(a, b *access) bool {
 		return a.size == b.size && a.address.Start.Equal(b.address.Start) && a.address.Step.Equal(b.address.Step)
 	}
-	switch {
-	case c.inStep() != other.inStep():
-		return false
-	case same(c.first, other.first) && same(c.second, other.second):
-		return true
+	if same(c.first, other.first) && same(c.second, other.second) {
+		return c.inStep() == other.inStep()
 	}
-	return !c.inStep() && same(c.first, other.second) && same(c.second, other.first) // ranges overlap in either order
+	// Ranges overlap in either order.
+	return same(c.first, other.second) && same(c.second, other.first) && !c.inStep() && !other.inStep()
 }
 
 // safeLanes returns how many lanes two accesses at a constant distance allow.

@@ -25,8 +25,8 @@ func (a *access) offsetFrom(other *access) (int64, bool) {
 	if !a.isAffine || !other.isAffine || !a.address.Step.Equal(other.address.Step) {
 		return 0, false
 	}
-	distance := a.address.Start.Plus(-1, other.address.Start)
-	return distance.Const, distance.IsConst()
+	distance := a.address.Start.Const - other.address.Start.Const
+	return distance, a.address.Start.Equal(other.address.Start.Offset(distance))
 }
 
 func (p *plan) findGroups() {
