@@ -13,14 +13,20 @@ type Manager[U any, AM Level] struct {
 
 // A step is a pass, with what a manager needs to know about it on every run.
 type step[U any, AM Level] struct {
-	pass                            Pass[U, AM]
-	name, text                      string
-	required, idempotent, container bool
+	pass                Pass[U, AM]
+	name                string
+	required, container bool
+	idempotentAs        string // the text of an idempotent pass, or ""
 }
 
-// A container is a manager or an adaptor.
+// A container is a manager or an adaptor. It is [Required].
 type container interface {
 	pipelineText() string
+}
+
+func isContainer(p any) bool {
+	_, ok := p.(container)
+	return ok
 }
 
 // Add appends passes. The passes of another manager are added one by one.
@@ -30,9 +36,11 @@ func (m *Manager[U, AM]) Add(passes ...Pass[U, AM]) {
 			m.steps = append(m.steps, nested.steps...)
 			continue
 		}
-		s := step[U, AM]{pass: p, name: p.Name(), text: Text(p), required: isRequired(p)}
-		_, s.idempotent = p.(interface{ idempotent() })
-		_, s.container = p.(container)
+		s := step[U, AM]{pass: p, name: p.Name(), required: isRequired(p)}
+		s.container = s.required && isContainer(p)
+		if isIdempotent(p) {
+			s.idempotentAs = Text(p)
+		}
 		m.steps = append(m.steps, s)
 	}
 }
@@ -76,10 +84,10 @@ func (m *Manager[U, AM]) Run(unit U, am AM) Preserved {
 
 func (s *step[U, AM]) run(unit U, am AM) (changed bool) {
 	cache := am.core()
-	event := Event{Pass: s.name, Unit: unit, UnitName: cache.name(), Container: s.container, Required: s.required, level: am}
-	if s.idempotent && slices.Contains(cache.settled, s.text) {
+	if s.idempotentAs != "" && slices.Contains(cache.settled, s.idempotentAs) {
 		return false
 	}
+	event := Event{Pass: s.name, Unit: unit, UnitName: cache.name(), Container: s.container, Required: s.required, level: am}
 	if !cache.config.beforePass(event, cache.optNone) {
 		return false
 	}
@@ -90,8 +98,8 @@ func (s *step[U, AM]) run(unit U, am AM) (changed bool) {
 	cache.Invalidate(preserved)
 	cache.config.afterPass(event, preserved)
 	cache.pass = outerPass
-	if s.idempotent {
-		cache.settled = append(cache.settled, s.text)
+	if s.idempotentAs != "" {
+		cache.settled = append(cache.settled, s.idempotentAs)
 	}
 	return preserved.Changed()
 }
@@ -103,7 +111,7 @@ func (m *Manager[U, AM]) parallel() bool {
 func (m *Manager[U, AM]) pipelineText() string {
 	texts := make([]string, len(m.steps))
 	for i, s := range m.steps {
-		texts[i] = s.text
+		texts[i] = Text(s.pass)
 	}
 	return strings.Join(texts, ",")
 }

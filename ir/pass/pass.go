@@ -42,6 +42,11 @@ func isRequired(p any) bool {
 	return ok
 }
 
+func isIdempotent(p any) bool {
+	_, ok := p.(interface{ idempotent() })
+	return ok
+}
+
 func isParallel(p any) bool {
 	marked, ok := p.(interface{ parallel() bool })
 	return ok && marked.parallel()

@@ -16,12 +16,16 @@ const (
 	// leastGrowth is the percentage by which a larger heap may grow between collections. It trades time
 	// for memory: at 200, Duktape takes a fifth less time, and over half as much memory again.
 	leastGrowth = 30
+	// usualStack is enough for the parser and the passes in an ordinary file.
+	usualStack = 48 << 10
 )
 
-// Prepare is called as the process starts. It does nothing to the heap if the user has set the collector's pace.
+// Prepare is called as the process starts. It leaves the heap alone if the user has set the collector's pace.
 func Prepare() {
 	// The linker turns this off by itself, except in a program that can load plugins.
 	runtime.MemProfileRate = 0
+	// The stack is nearly empty now. Later, each doubling would copy and decode every frame.
+	growStack[[usualStack]byte](nil)
 	if os.Getenv("GOGC") != "" {
 		return
 	}

@@ -38,22 +38,21 @@ func reservePages(size int) int {
 
 // adviseStack grows the stack to the size of a reservation, and asks for huge pages for it.
 func adviseStack() {
-	growStack(false)
+	growStack[[reservation / 2]byte](nil)
 	var nearTop byte
 	top := (uintptr(unsafe.Pointer(&nearTop)) | (page - 1)) + 1
 	// A kernel without huge pages refuses, which changes nothing.
 	_, _, _ = syscall.RawSyscall(syscall.SYS_MADVISE, top-reservation, reservation, syscall.MADV_HUGEPAGE)
 }
 
+// growStack makes the stack of the calling goroutine larger than a Room. It is only ever given nil.
+//
 //go:noinline
-func growStack(call bool) {
-	if call { // the room for the argument is needed even if not
-		takeRoom([reservation / 2]byte{})
+func growStack[Room any](take func() Room) {
+	if take != nil { // the room for the result is needed even so
+		take()
 	}
 }
-
-//go:noinline
-func takeRoom([reservation / 2]byte) {}
 
 // isAddressSpaceLimited reports whether ulimit -v is in force. To reserve what may not be needed could then be fatal.
 func isAddressSpaceLimited() bool {

@@ -25,7 +25,7 @@ type Session struct {
 	DryRun bool      // commands are shown, but not run
 
 	mu         sync.Mutex
-	running    map[*os.Process]chan struct{} // closed when the process has ended
+	running    map[*os.Process]func() error // waits for the process to end
 	unfinished map[string]bool
 	reserved   map[string]string // for each path, what it is kept for
 	tempDir    string
@@ -36,7 +36,7 @@ type Session struct {
 
 // NewSession returns a session that handles interrupts until it is closed.
 func NewSession() *Session {
-	s := &Session{running: map[*os.Process]chan struct{}{}, unfinished: map[string]bool{}, reserved: map[string]string{}, signals: make(chan os.Signal, 1)}
+	s := &Session{running: map[*os.Process]func() error{}, unfinished: map[string]bool{}, reserved: map[string]string{}, signals: make(chan os.Signal, 1)}
 	for _, sig := range []os.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
 		if !signal.Ignored(sig) {
 			signal.Notify(s.signals, sig)
@@ -76,9 +76,9 @@ func (s *Session) Close() {
 
 // cleanUp does what it can; there is nobody left to tell of a failure.
 func (s *Session) cleanUp() {
-	for process, ended := range s.running {
+	for process, wait := range s.running {
 		_ = process.Kill()
-		<-ended
+		_ = wait()
 	}
 	for path := range s.unfinished {
 		// An output such as /dev/null is not ours to remove.
@@ -312,15 +312,10 @@ func (s *Session) start(cmd *exec.Cmd) (wait func() error, err error) {
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	var result error
-	ended := make(chan struct{})
-	s.running[cmd.Process] = ended
-	go func() {
-		result = cmd.Wait()
-		close(ended)
-	}()
+	waitOnce := sync.OnceValue(cmd.Wait)
+	s.running[cmd.Process] = waitOnce
 	return func() error {
-		<-ended
+		result := waitOnce()
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		delete(s.running, cmd.Process)
