@@ -19,7 +19,7 @@ const page = 4 << 10
 // to grow now, by stacks that are never used: unlike an object, a large stack is free again without a collection.
 // Should the runtime place or free them otherwise, only the gain is lost.
 func reservePages(size int) int {
-	if isAddressSpaceLimited() {
+	if isLimited(syscall.RLIMIT_AS) || isLimited(syscall.RLIMIT_DATA) {
 		return 0
 	}
 	var advised, ended sync.WaitGroup
@@ -54,8 +54,8 @@ func growStack[Room any](take func() Room) {
 	}
 }
 
-// isAddressSpaceLimited reports whether ulimit -v is in force. To reserve what may not be needed could then be fatal.
-func isAddressSpaceLimited() bool {
+// isLimited reports whether ulimit has bounded a resource. To reserve what may not be needed could then be fatal.
+func isLimited(resource int) bool {
 	var limit syscall.Rlimit
-	return syscall.Getrlimit(syscall.RLIMIT_AS, &limit) != nil || limit.Cur != math.MaxUint64
+	return syscall.Getrlimit(resource, &limit) != nil || limit.Cur != math.MaxUint64
 }
