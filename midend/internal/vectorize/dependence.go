@@ -34,6 +34,7 @@ func (c check) inStep() bool {
 func (c check) distance() analysis.Sum { return c.second.address.Start.Plus(-1, c.first.address.Start) }
 
 func (p *plan) checkDependences() string {
+	isCoarse := false
 	for i, first := range p.accesses {
 		for _, second := range p.accesses[i+1:] {
 			switch c := (check{first, second}); {
@@ -46,15 +47,17 @@ func (p *plan) checkDependences() string {
 				return "two accesses may overlap, and their bounds are not known"
 			case p.isOuter(c) && len(p.outerChecks) < maxOuterChecks:
 				p.outerChecks = withCheck(p.outerChecks, c)
-			case c.inStep():
+			case isCoarse && len(p.checks) > maxChecks: // the loop is refused below, and to list more would take quadratic time
+			case c.inStep() && !isCoarse:
 				p.addCheck(c)
 			default:
 				p.addCheck(p.coarse(c))
 			}
+			if !isCoarse && len(p.checks) > maxFineChecks {
+				p.coarsenChecks()
+				isCoarse = true
+			}
 		}
-	}
-	if len(p.checks) > maxFineChecks {
-		p.coarsenChecks()
 	}
 	switch {
 	case p.maxLanes < 2:
