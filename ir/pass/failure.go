@@ -32,13 +32,13 @@ func (c *Crash) Error() string {
 }
 
 // blame, when deferred, turns a panic into a Crash of the innermost running pass.
-func blame(e Event) {
+func blame(pass string, unitName func() string) {
 	switch value := recover().(type) {
 	case nil:
 	case *Error, *Crash:
 		panic(value)
 	default:
-		panic(&Crash{e.Pass, e.UnitName, value, debug.Stack()})
+		panic(&Crash{pass, unitName(), value, debug.Stack()})
 	}
 }
 
@@ -49,7 +49,7 @@ func catch(work func()) (err error) {
 			err = value.(error)
 		}
 	}()
-	defer blame(Event{Pass: "manager", UnitName: "the module"})
+	defer blame("manager", func() string { return "the module" })
 	work()
 	return nil
 }

@@ -13,13 +13,12 @@ type Manager[U any, AM Level] struct {
 
 // A step is a pass, with what a manager needs to know about it on every run.
 type step[U any, AM Level] struct {
-	pass                Pass[U, AM]
-	name                string
-	required, container bool
-	idempotentAs        string // the text of an idempotent pass, or ""
+	pass         Pass[U, AM]
+	name         string
+	idempotentAs string // the text of an idempotent pass, or ""
 }
 
-// A container is a manager or an adaptor. It is [Required].
+// A container is a manager or an adaptor.
 type container interface {
 	pipelineText() string
 }
@@ -36,8 +35,7 @@ func (m *Manager[U, AM]) Add(passes ...Pass[U, AM]) {
 			m.steps = append(m.steps, nested.steps...)
 			continue
 		}
-		s := step[U, AM]{pass: p, name: p.Name(), required: isRequired(p)}
-		s.container = s.required && isContainer(p)
+		s := step[U, AM]{pass: p, name: p.Name()}
 		if isIdempotent(p) {
 			s.idempotentAs = Text(p)
 		}
@@ -87,13 +85,17 @@ func (s *step[U, AM]) run(unit U, am AM) (changed bool) {
 	if s.idempotentAs != "" && slices.Contains(cache.settled, s.idempotentAs) {
 		return false
 	}
-	event := Event{Pass: s.name, Unit: unit, UnitName: cache.name(), Container: s.container, Required: s.required, level: am}
-	if !cache.config.beforePass(event, cache.optNone) {
-		return false
+	// Most runs are neither watched nor liable to be skipped, and have no use for an event.
+	var event Event
+	if cache.optNone || len(cache.config.Instrumentation) > 0 {
+		event = Event{Pass: s.name, Unit: unit, UnitName: cache.name(), Container: isContainer(s.pass), Required: isRequired(s.pass), level: am}
+		if !cache.config.beforePass(event, cache.optNone) {
+			return false
+		}
 	}
 	outerPass := cache.pass
 	cache.pass = s.name
-	defer blame(event)
+	defer blame(s.name, cache.name)
 	preserved := s.pass.Run(unit, am)
 	cache.Invalidate(preserved)
 	cache.config.afterPass(event, preserved)
