@@ -11,18 +11,21 @@ import (
 // place in a preorder walk of the dominator tree, by what they compute.
 type expressions struct {
 	buckets *scoped[*ir.Value]
-	chain   []*ir.Value // by ID: the earlier instruction in the same bucket
+	chain   *scoped[*ir.Value] // by ID: the earlier instruction in the same bucket
 }
 
 // maxChain bounds the search of one bucket, where constants that hash alike could pile up.
 const maxChain = 32
 
 func newExpressions(f *ir.Func) expressions {
-	return expressions{valueTables.get(1 << bits.Len(uint(f.NumValues()/2))), make([]*ir.Value, f.NumValues())}
+	return expressions{valueTables.get(1 << bits.Len(uint(f.NumValues()/2))), valueTables.get(f.NumValues())}
 }
 
 // release ends the table's use.
-func (e *expressions) release() { valueTables.put(e.buckets) }
+func (e *expressions) release() {
+	valueTables.put(e.buckets)
+	valueTables.put(e.chain)
+}
 
 func hashOperand(v *ir.Value) uint64 {
 	const multiplier = 0x9e3779b97f4a7c15
@@ -54,20 +57,20 @@ func (e *expressions) bucket(v *ir.Value) int32 {
 func (e *expressions) intern(v *ir.Value) *ir.Value {
 	bucket := e.bucket(v)
 	first := e.buckets.values[bucket]
-	for w, n := first, 0; w != nil && n < maxChain; w, n = e.chain[w.ID], n+1 {
+	for w, n := first, 0; w != nil && n < maxChain; w, n = e.chain.values[w.ID], n+1 {
 		if w.Op == v.Op && sameExpression(v, w) {
 			return w
 		}
 	}
-	if int(v.ID) < len(e.chain) {
-		e.chain[v.ID] = first
+	if int(v.ID) < len(e.chain.values) {
+		e.chain.values[v.ID] = first
 		e.buckets.set(bucket, v)
 	}
 	return nil
 }
 
 // forget takes out v, which is what was recorded last.
-func (e *expressions) forget(v *ir.Value) { e.buckets.set(e.bucket(v), e.chain[v.ID]) }
+func (e *expressions) forget(v *ir.Value) { e.buckets.set(e.bucket(v), e.chain.values[v.ID]) }
 
 func sameExpression(v, w *ir.Value) bool {
 	if v.NumArgs() != w.NumArgs() || v.Op == ir.OpPhi && v.Block() != w.Block() {

@@ -112,7 +112,7 @@ func hasOperands(v *ir.Value, args []*ir.Value) bool {
 }
 
 // isOriginal reports whether v was there before the walk. A new instruction may have yet to move to its edge.
-func (g *numbering) isOriginal(v *ir.Value) bool { return int(v.ID) < len(g.chain) }
+func (g *numbering) isOriginal(v *ir.Value) bool { return int(v.ID) < len(g.chain.values) }
 
 // builderOnEdge returns a builder whose instructions end up on an outgoing edge of pred.
 func (g *numbering) builderOnEdge(pred *ir.Block, edge int, loc ir.Loc) *ir.Builder {
