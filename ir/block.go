@@ -16,22 +16,23 @@ type Block struct {
 	ID      int32
 	erased  bool
 	ordered bool
-	// Name is a hint for printing; it need not be unique.
-	Name string
 
+	next, prev  *Block
 	first, last *Value
-	prev, next  *Block
-	address     *Value
-	trailing    bindingList // those after the last instruction, while that is no terminator
 
 	// Each edge is recorded at both ends, with its position at the other end:
 	// b.succs[i].preds[b.succSlots[i]] is b.
-	preds, succs         []*Block
-	predSlots, succSlots []int32
-	room                 struct {
-		preds, succs         [2]*Block
-		predSlots, succSlots [2]int32
+	succs, preds []*Block
+	room         struct {
+		succs, preds         [2]*Block
+		succSlots, predSlots [2]int32
 	}
+	succSlots, predSlots []int32
+
+	// Name is a hint for printing; it need not be unique.
+	Name     string
+	address  *Value
+	trailing bindingList // those after the last instruction, while that is no terminator
 }
 
 // First returns the first instruction, or nil.

@@ -12,14 +12,16 @@ type Value struct {
 	ID    int32
 	order uint32 // increases along the block while Block.ordered holds
 
-	Type *Type
+	// What a walk over the code reads of each value comes first, to share a cache line.
+	next     *Value
+	operands operandList
+	Type     *Type
+	firstUse *Use
+	block    *Block
+
+	prev *Value
 	// ElemType is what an alloca holds, what a GEP indexes, or the function type of a call.
 	ElemType *Type
-
-	operands   operandList
-	firstUse   *Use
-	block      *Block
-	prev, next *Value
 
 	bits   uint64 // a constant's bits, or a small per-opcode fact: see detail.go
 	detail any    // a larger per-opcode fact, immutable and shared by clones
