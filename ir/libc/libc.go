@@ -6,6 +6,7 @@ package libc
 import (
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"gocc/ir"
 )
@@ -50,29 +51,50 @@ const (
 )
 
 // Lookup returns the function with the given name, or nil.
-func Lookup(name string) *Function { return functions()[name] }
+func Lookup(name string) *Function {
+	if e := entries()[name]; e != nil {
+		return e.member(0)
+	}
+	for i := 1; i < len(members); i++ {
+		if stem, ok := strings.CutSuffix(name, members[i].suffix); ok {
+			if e := entries()[stem]; e != nil && e.isFamily() {
+				return e.member(i)
+			}
+		}
+	}
+	return nil
+}
 
-var functions = sync.OnceValue(func() map[string]*Function {
-	all := make(map[string]*Function, 512)
-	add := func(r row, suffix string) {
-		f := r.function()
-		for name := range strings.FieldsSeq(r.names) {
-			all[name+suffix] = f
+// members are those of a family: how each one's name ends, and what F stands for in its prototype.
+var members = [...]struct{ suffix, word string }{{"", "double"}, {"f", "float"}, {"l", "ldouble"}}
+
+// An entry is a row with its functions, which are made when asked for, since a unit calls few of them.
+type entry struct {
+	*row
+	functions [len(members)]atomic.Pointer[Function]
+}
+
+var entries = sync.OnceValue(func() map[string]*entry {
+	all, byName := make([]entry, len(table)), make(map[string]*entry, 2*len(table))
+	for i := range table {
+		all[i].row = &table[i]
+		for name := range strings.SplitSeq(table[i].names, " ") {
+			byName[name] = &all[i]
 		}
 	}
-	for _, r := range table {
-		if !strings.ContainsAny(r.prototype, "FC") {
-			add(r, "")
-			continue
-		}
-		family := r.prototype
-		for suffix, word := range map[string]string{"": "double", "f": "float", "l": "ldouble"} {
-			r.prototype = strings.ReplaceAll(strings.ReplaceAll(family, "F", word), "C", "complex-"+word)
-			add(r, suffix)
-		}
-	}
-	return all
+	return byName
 })
+
+func (r *row) isFamily() bool { return strings.ContainsAny(r.prototype, "FC") }
+
+func (e *entry) member(i int) *Function {
+	if e.functions[i].Load() == nil {
+		r, word := *e.row, members[i].word
+		r.prototype = strings.ReplaceAll(strings.ReplaceAll(r.prototype, "F", word), "C", "complex-"+word)
+		e.functions[i].CompareAndSwap(nil, r.function())
+	}
+	return e.functions[i].Load()
+}
 
 func (r row) function() *Function {
 	f := &Function{Header: r.header, Prototype: r.prototype, Traits: r.traits}

@@ -14,17 +14,45 @@ func ExampleLookup() {
 	// Output: string str(cstr int) ptr (ptr, i32) true
 }
 
-func TestNoNameHasTwoRows(t *testing.T) {
-	want := 0
-	for _, r := range table {
-		n := len(strings.Fields(r.names))
-		if strings.ContainsAny(r.prototype, "FC") {
-			n *= 3
+// names yields the name of each function, and the row that it is in.
+func names(yield func(string, *row) bool) {
+	for i := range table {
+		r, family := &table[i], members[:1]
+		if r.isFamily() {
+			family = members[:]
 		}
-		want += n
+		for _, stem := range strings.Fields(r.names) {
+			for _, member := range family {
+				if !yield(stem+member.suffix, r) {
+					return
+				}
+			}
+		}
 	}
-	if got := len(functions()); got != want {
-		t.Errorf("the rows name %d functions, of which %d differ", want, got)
+}
+
+func TestNoNameHasTwoRows(t *testing.T) {
+	seen := map[string]bool{}
+	for name, r := range names {
+		if f := Lookup(name); seen[name] || f == nil || f.Header != r.header || f != Lookup(name) {
+			t.Errorf("%s is in two rows, or is not found in its own", name)
+		}
+		seen[name] = true
+	}
+}
+
+func TestOnlyFamiliesTakeSuffixes(t *testing.T) {
+	for name, want := range map[string]string{
+		"erf": "double(double)", "erff": "float(float)", "ceill": "ldouble(ldouble)", "modf": "double(double ptr)",
+		"cabsf": "float(complex-float)", "putsf": "", "absl": "", "sinfl": "", "f": "", "": "",
+	} {
+		got := ""
+		if f := Lookup(name); f != nil {
+			got = f.Prototype
+		}
+		if got != want {
+			t.Errorf("%q: got %q, want %q", name, got, want)
+		}
 	}
 }
 
@@ -40,7 +68,8 @@ func TestWhatFirstArgumentsPromise(t *testing.T) {
 }
 
 func TestCheckedFunctionsAddOneArgument(t *testing.T) {
-	for name, f := range functions() {
+	for name := range names {
+		f := Lookup(name)
 		if f.Traits&Checks == 0 {
 			continue
 		}
