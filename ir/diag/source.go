@@ -139,6 +139,9 @@ func (s *Sources) AddMacro(name string, body []Pos) Macro {
 	return Macro(len(s.macros) - 1)
 }
 
+// usualExpansions is more than the headers of the C library make.
+const usualExpansions = 1 << 14
+
 // AddExpansion records that m was expanded at use. Token i of its replacement
 // list then has position result+i. It returns NoPos when positions run out.
 func (s *Sources) AddExpansion(m Macro, use Pos) Pos {
@@ -147,6 +150,10 @@ func (s *Sources) AddExpansion(m Macro, use Pos) Pos {
 		return NoPos
 	}
 	s.macroSpace += n
+	if len(s.expansions) == cap(s.expansions) {
+		// append would copy the list dozens of times on its way to the length that a few headers give it.
+		s.expansions = append(make([]expansion, 0, max(usualExpansions, 2*len(s.expansions))), s.expansions...)
+	}
 	s.expansions = append(s.expansions, expansion{base, use, m})
 	return base
 }

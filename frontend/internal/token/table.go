@@ -1,12 +1,14 @@
 package token
 
-import "hash/maphash"
-
 // A Name is an interned identifier. Names are dense, so they can index slices.
 type Name uint32
 
 // NoName is the name of what is anonymous. Its spelling is empty.
 const NoName Name = 0
+
+// UsualNames is room for the names of a unit that includes a few system headers. A
+// table by name that starts with it seldom grows, and what it does not use is never touched.
+const UsualNames = 1 << 12
 
 // A Table interns the spellings of one translation unit.
 type Table struct {
@@ -16,8 +18,8 @@ type Table struct {
 
 // NewTable returns a table that knows the keywords of lang.
 func NewTable(lang Language) *Table {
-	const nameSlots, literalSlots = 1 << 13, 1 << 11 // a few system headers' worth
-	t := &Table{names: newInterner(nameSlots), literals: newInterner(literalSlots), keywords: []Kind{Ident}}
+	const usualLiterals = 1 << 9
+	t := &Table{names: newInterner(UsualNames), literals: newInterner(usualLiterals), keywords: []Kind{Ident}}
 	for _, keyword := range keywords {
 		if lang.has(keyword.in) {
 			t.Intern(keyword.spelling)
@@ -61,53 +63,28 @@ func (t *Table) Text(tok Token) string {
 
 var digraphs = [...]string{LBracket: "<:", RBracket: ":>", LBrace: "<%", RBrace: "%>", Hash: "%:", HashHash: "%:%:"}
 
-// An interner numbers strings from 1 in order of appearance; 0 is the empty
-// string. It is an open-addressed table whose slots hold no pointers, which is
-// quicker than a map to probe, to grow and to collect.
-type interner struct {
-	seed      maphash.Seed
-	slots     []slot // a power of two, at most half full
-	spellings []string
+// ByName holds a T for each name, which starts as zero.
+type ByName[T any] []T
+
+// Get returns the element for n.
+func (t ByName[T]) Get(n Name) (element T) {
+	if int(n) < len(t) {
+		element = t[n]
+	}
+	return element
 }
 
-type slot struct{ hash, id uint32 }
-
-func newInterner(slots int) interner {
-	return interner{maphash.MakeSeed(), make([]slot, slots), make([]string, 1, slots/2)}
+// Ref returns the address of the element for n, which holds until the next call.
+func (t *ByName[T]) Ref(n Name) *T {
+	if int(n) >= len(*t) {
+		t.reach(int(n))
+	}
+	return &(*t)[n]
 }
 
-func (in *interner) intern(s string) uint32 {
-	if s == "" {
-		return 0
+func (t *ByName[T]) reach(i int) {
+	if i >= cap(*t) {
+		*t = append(make([]T, 0, max(UsualNames, 2*i)), *t...)
 	}
-	hash, mask := uint32(maphash.String(in.seed, s)), uint32(len(in.slots)-1)
-	i := hash & mask
-	for ; in.slots[i].id != 0; i = (i + 1) & mask {
-		if slot := in.slots[i]; slot.hash == hash && in.spellings[slot.id] == s {
-			return slot.id
-		}
-	}
-	id := uint32(len(in.spellings))
-	in.spellings = append(in.spellings, s)
-	in.slots[i] = slot{hash, id}
-	if 2*len(in.spellings) > len(in.slots) {
-		in.grow()
-	}
-	return id
-}
-
-func (in *interner) grow() {
-	old := in.slots
-	in.slots = make([]slot, 4*len(old))
-	mask := uint32(len(in.slots) - 1)
-	for _, slot := range old {
-		if slot.id == 0 {
-			continue
-		}
-		i := slot.hash & mask
-		for in.slots[i].id != 0 {
-			i = (i + 1) & mask
-		}
-		in.slots[i] = slot
-	}
+	*t = append(*t, make([]T, i+1-len(*t))...)
 }
