@@ -114,6 +114,8 @@ var targetMacros string
 // predefined returns the definitions of the predefined macros.
 func (o *Options) predefined() string {
 	var b strings.Builder
+	const optionalMacros = 2 << 10 // more bytes than they take
+	b.Grow(optionalMacros + len(targetMacros))
 	define := func(when bool, definitions ...string) {
 		for _, d := range definitions {
 			if when {

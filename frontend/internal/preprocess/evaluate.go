@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"math"
-	"math/big"
 	"strconv"
 	"strings"
 
+	"gocc/frontend/internal/constant"
 	"gocc/frontend/internal/token"
 	"gocc/ir/diag"
 )
@@ -176,16 +176,19 @@ func (e *evaluator) apply(op token.Token, a, b value) value {
 }
 
 func overflows(op token.Kind, a, b value) bool {
-	var compute func(z, x, y *big.Int) *big.Int
+	if a.unsigned || b.unsigned {
+		return false
+	}
+	x, y := constant.Int64(int64(a.bits)), constant.Int64(int64(b.bits))
 	switch op {
 	case token.Plus:
-		compute = (*big.Int).Add
+		return !x.Add(y).Fits(64, true)
 	case token.Minus:
-		compute = (*big.Int).Sub
+		return !x.Sub(y).Fits(64, true)
 	case token.Star:
-		compute = (*big.Int).Mul
+		return !x.Mul(y).Fits(64, true)
 	}
-	return compute != nil && !a.unsigned && !b.unsigned && !compute(new(big.Int), big.NewInt(int64(a.bits)), big.NewInt(int64(b.bits))).IsInt64()
+	return false
 }
 
 // shift follows gcc: a negative count shifts the other way.
@@ -294,7 +297,11 @@ func (e *evaluator) defined() value {
 }
 
 func (e *evaluator) integer(tok token.Token) value {
-	text := strings.ReplaceAll(e.table.Text(tok), "'", "")
+	text := e.table.Text(tok)
+	if len(text) == 1 { // a digit, as most are
+		return value{bits: uint64(text[0] - '0')}
+	}
+	text = strings.ReplaceAll(text, "'", "")
 	digits := strings.TrimRight(text, "uUlL")
 	suffix := strings.ToLower(text[len(digits):])
 	bits, err := strconv.ParseUint(digits, 0, 64)

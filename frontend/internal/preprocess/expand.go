@@ -1,6 +1,7 @@
 package preprocess
 
 import (
+	"gocc/frontend/internal/spare"
 	"gocc/frontend/internal/token"
 	"gocc/ir/diag"
 )
@@ -19,7 +20,7 @@ type expander struct {
 	leadingMacro diag.Pos
 
 	spareBuffers [][]token.Token
-	spareCalls   []*call
+	spareCalls   spare.Pool[call]
 }
 
 // A context is a run of tokens to be read before what lies under it.
@@ -89,7 +90,10 @@ func (p *Preprocessor) unexpanded() token.Token {
 	for !p.rep.Stopped() {
 		c := p.top()
 		if c == nil {
-			if tok, ok := p.fromFile(); ok {
+			f := p.file
+			tok := f.next()
+			isPlain := tok.Kind != token.Hash && tok.Kind != token.EOF && f.comments == nil && !f.onlyMacros
+			if isPlain || p.admit(tok) {
 				return tok
 			}
 			continue
@@ -168,17 +172,12 @@ func (p *Preprocessor) expand(m *macro, name token.Token) bool {
 	if !m.functionLike || p.readArguments(c) {
 		p.push(p.replacement(c), m)
 	}
-	p.spareCalls = append(p.spareCalls, c)
+	p.spareCalls.Put(c)
 	return true
 }
 
 func (p *Preprocessor) newCall(m *macro, name token.Token) *call {
-	var c *call
-	if n := len(p.spareCalls); n > 0 {
-		c, p.spareCalls = p.spareCalls[n-1], p.spareCalls[:n-1]
-	} else {
-		c = new(call)
-	}
+	c := p.spareCalls.Take()
 	*c = call{macro: m, use: name, args: c.args[:0], written: c.written[:0], expansions: c.expansions[:0]}
 	return c
 }

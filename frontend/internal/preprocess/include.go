@@ -1,16 +1,11 @@
 package preprocess
 
 import (
-	"bytes"
-	"errors"
-	"io"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 	"syscall"
-	"unsafe"
 
 	"gocc/frontend/internal/token"
 	"gocc/ir/diag"
@@ -25,13 +20,42 @@ type header struct {
 
 // includeCache spares the file system a second question about any path.
 type includeCache struct {
-	byPath   map[string]*source  // nil if there is no such file
-	bySize   map[int64][]*source // to recognize a file under another path
-	reported map[string]bool     // to Config.OnFile or OnMissing
+	byPath   map[string]*source   // nil if there is no such file
+	byID     map[fileID][]*source // to recognize a file under another path
+	folders  map[folder]bool      // whether it may exist
+	reported map[string]bool      // to Config.OnFile or OnMissing
 }
 
+// A folder is the first part of a header's name, such as "sys", in a directory that is searched.
+type folder struct{ dir, name string }
+
 func newIncludeCache() includeCache {
-	return includeCache{map[string]*source{}, map[int64][]*source{}, map[string]bool{}}
+	const usualHeaders = 100
+	return includeCache{
+		byPath: make(map[string]*source, 2*usualHeaders), byID: make(map[fileID][]*source, usualHeaders),
+		folders: map[folder]bool{}, reported: map[string]bool{},
+	}
+}
+
+// mayHold reports whether dir has the folder that name starts with, if any. Most
+// headers are in a few folders, which most directories of a search path lack.
+func (c *includeCache) mayHold(dir Dir, name string) bool {
+	first, _, isNested := strings.Cut(name, "/")
+	if !isNested || first == "" {
+		return true
+	}
+	exists, known := c.folders[folder{dir.Path, first}]
+	if !known {
+		var err error
+		if dir.FS != nil {
+			_, err = fs.Stat(dir.FS, first)
+		} else {
+			err = syscall.Stat(join(dir.Path, first), new(syscall.Stat_t))
+		}
+		exists = !isAbsence(err)
+		c.folders[folder{dir.Path, first}] = exists
+	}
+	return exists
 }
 
 // isNews reports whether this is the first time that path is to be reported.
@@ -115,11 +139,11 @@ func (p *Preprocessor) reportMissing(h header) {
 // seenOnce reports whether src, by this path or another, is to be read only
 // once and has been.
 func (p *Preprocessor) seenOnce(src *source) bool {
-	if src.info == nil {
+	if src.id == (fileID{}) {
 		return src.once && src.entered
 	}
-	return slices.ContainsFunc(p.includes.bySize[src.info.Size()], func(other *source) bool {
-		return (other.once || src.once) && other.entered && os.SameFile(src.info, other.info)
+	return slices.ContainsFunc(p.includes.byID[src.id], func(other *source) bool {
+		return (other.once || src.once) && other.entered
 	})
 }
 
@@ -187,6 +211,9 @@ func join(dir, name string) string {
 
 // load returns the header in dir, or nil if it is not there.
 func (p *Preprocessor) load(dir Dir, h header) *source {
+	if !p.includes.mayHold(dir, h.name) {
+		return nil
+	}
 	full := join(dir.Path, h.name)
 	src, known := p.includes.byPath[full]
 	if known {
@@ -197,45 +224,11 @@ func (p *Preprocessor) load(dir Dir, h header) *source {
 			src = p.newSource(full, string(text))
 			src.fsys = dir.FS
 		}
-	} else if text, info, ok := p.readFile(full, h.pos, maxFileSize); ok {
+	} else if text, id, ok := p.readFile(full, h.pos, maxFileSize); ok {
 		src = p.newSource(full, text)
-		src.info = info
-		p.includes.bySize[info.Size()] = append(p.includes.bySize[info.Size()], src)
+		src.id = id
+		p.includes.byID[id] = append(p.includes.byID[id], src)
 	}
 	p.includes.byPath[full] = src
 	return src
-}
-
-// maxFileSize stops the reading of a device that never ends.
-const maxFileSize = 1 << 29
-
-// readFile returns up to limit bytes of a file. A file that is absent is no
-// error, but one that is present and cannot be read is reported at pos.
-func (p *Preprocessor) readFile(name string, pos diag.Pos, limit int64) (string, fs.FileInfo, bool) {
-	text, info, err := readPrefix(name, min(limit, maxFileSize))
-	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, syscall.ENOTDIR), errors.Is(err, syscall.EISDIR):
-	case err != nil:
-		p.rep.Fatalf(pos, "cannot %v", err)
-	case len(text) == maxFileSize:
-		p.rep.Fatalf(pos, "'%s' is larger than %d MiB", name, maxFileSize>>20)
-	default:
-		return text, info, true
-	}
-	return "", nil, false
-}
-
-func readPrefix(name string, limit int64) (text string, info fs.FileInfo, err error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return "", nil, err
-	}
-	defer func() { err = errors.Join(err, f.Close()) }()
-	if info, err = f.Stat(); err != nil {
-		return "", nil, err
-	}
-	data := bytes.NewBuffer(make([]byte, 0, min(info.Size(), limit)+bytes.MinRead))
-	_, err = data.ReadFrom(io.LimitReader(f, limit))
-	// Nothing else has the bytes, so they need no copy to stay as they are.
-	return unsafe.String(unsafe.SliceData(data.Bytes()), data.Len()), info, err
 }

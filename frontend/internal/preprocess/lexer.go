@@ -31,7 +31,41 @@ type lexer struct {
 
 func (l *lexer) pos() diag.Pos { return l.base + diag.Pos(l.offset) }
 
+// next returns the next token. Most are a word or a punctuator of one character, and
+// the character after them shows that they need none of the care that scanNext takes.
 func (l *lexer) next() token.Token {
+	text, start := l.text, l.offset
+	if byteAt(text, start) == ' ' {
+		start++
+		l.flags |= token.Spaced
+	}
+	c := byteAt(text, start)
+	if c <= ' ' {
+		l.offset = start
+		if c == '\n' && l.inDirective {
+			return token.Token{Pos: l.pos()}
+		}
+		l.skipSpace()
+		start = l.offset
+		c = byteAt(text, start)
+	}
+	tok, end := token.Token{Kind: l.simpleKind[c], Flags: l.flags, Pos: l.base + diag.Pos(start)}, start+1
+	if tok.Kind == token.Ident {
+		end = l.skipIdentBytes(text, end)
+	}
+	if tok.Kind == token.EOF || mayExtend(tok.Kind, byteAt(text, end)) {
+		l.offset = start
+		return l.scanNext()
+	}
+	if tok.Kind == token.Ident {
+		tok.ID = uint32(l.table.Intern(text[start:end]))
+	}
+	l.offset, l.flags = end, 0
+	return tok
+}
+
+// scanNext is next for any token, and whatever comes before it.
+func (l *lexer) scanNext() token.Token {
 	for {
 		l.skipSpace()
 		start := l.offset
@@ -46,7 +80,7 @@ func (l *lexer) next() token.Token {
 		l.offset += n
 		switch kind {
 		case lineComment:
-			l.skipLineComment()
+			l.offset = l.lineEnd()
 		case blockComment:
 			l.skipBlockComment(start)
 		default:
@@ -185,19 +219,17 @@ func unsplice(text string, n int) (string, int) {
 	return string(kept), i
 }
 
-// skipLineComment moves to the newline that ends the logical line.
-func (l *lexer) skipLineComment() {
-	for {
-		i := strings.IndexByte(l.text[l.offset:], '\n')
+// lineEnd returns the offset of the first newline to come that is no part of a splice, or else that of the end.
+func (l *lexer) lineEnd() int {
+	for end := l.offset; ; end++ {
+		i := strings.IndexByte(l.text[end:], '\n')
 		if i < 0 {
-			l.offset = len(l.text)
-			return
+			return len(l.text)
 		}
-		l.offset += i
-		if beforeSplices(l.text, l.offset+1) > l.offset {
-			return
+		end += i
+		if beforeSplices(l.text, end+1) > end {
+			return end
 		}
-		l.offset++
 	}
 }
 
@@ -224,6 +256,14 @@ func (l *lexer) skipBlockComment(start int) {
 
 // skipLine moves to the end of the logical line without making tokens.
 func (l *lexer) skipLine() {
+	if byteAt(l.text, l.offset) == '\n' {
+		return
+	}
+	// Only a comment can carry a line past its newline, and literals matter only in that they can hide one.
+	if end := l.lineEnd(); strings.IndexByte(l.text[l.offset:end], '/') < 0 {
+		l.offset = end
+		return
+	}
 	for text := l.text; l.offset < len(text); {
 		switch start := l.offset; text[start] {
 		case '\n':
@@ -241,7 +281,7 @@ func (l *lexer) skipLine() {
 			l.offset += n
 			switch kind {
 			case lineComment:
-				l.skipLineComment()
+				l.offset = l.lineEnd()
 			case blockComment:
 				l.skipBlockComment(start)
 			}
@@ -284,7 +324,7 @@ func (l *lexer) headerName() (header, bool) {
 	default:
 		return header{}, false
 	}
-	var name []byte
+	name := make([]byte, 0, 64)
 	for i := start + 1; i < len(l.text) && l.text[i] != '\n'; i++ {
 		if n := spliceLength(l.text[i:]); n > 0 {
 			i += n - 1

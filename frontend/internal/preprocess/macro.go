@@ -11,8 +11,17 @@ import (
 type macro struct {
 	name   token.Name
 	pos    diag.Pos
-	params []token.Name // the last is the variable one, if variadic
-	body   []token.Token
+	params []token.Name  // the last is the variable one, if variadic
+	body   []token.Token // valid after [Preprocessor.readDeferred]
+
+	// deferred is the text of a body that has not been tokenized yet, and deferredAt is where that starts.
+	deferred   string
+	deferredAt diag.Pos
+
+	// id is valid if registered, which waits for the first expansion because
+	// most macros are never used.
+	id         diag.Macro
+	registered bool
 
 	functionLike bool
 	variadic     bool
@@ -25,32 +34,17 @@ type macro struct {
 
 	// builtin, if set, expands the macro in place of a body.
 	builtin builtin
-
-	// id is valid if registered, which waits for the first expansion because
-	// most macros are never used.
-	id         diag.Macro
-	registered bool
 }
 
 // lookup returns what expanding name would use, or nil.
-func (p *Preprocessor) lookup(name token.Name) *macro {
-	if int(name) < len(p.macros) {
-		return p.macros[name]
-	}
-	return nil
-}
+func (p *Preprocessor) lookup(name token.Name) *macro { return p.macros.Get(name) }
 
 func (p *Preprocessor) isDefined(name token.Name) bool {
 	m := p.lookup(name)
 	return m != nil && !m.poisoned
 }
 
-func (p *Preprocessor) setMacro(name token.Name, m *macro) {
-	if missing := int(name) + 1 - len(p.macros); missing > 0 {
-		p.macros = append(p.macros, make([]*macro, missing)...)
-	}
-	p.macros[name] = m
-}
+func (p *Preprocessor) setMacro(name token.Name, m *macro) { *p.macros.Ref(name) = m }
 
 // macroName reads the identifier that a directive is about.
 func (p *Preprocessor) macroName() (token.Token, bool) {
@@ -73,18 +67,9 @@ func (p *Preprocessor) define() {
 	if !ok {
 		return
 	}
-	m := &macro{name: name.Name(), pos: name.Pos}
-	tok := p.file.next()
-	if tok.Kind == token.LParen && tok.Flags&token.Spaced == 0 {
-		if m.functionLike = true; !p.readParams(m) {
-			return
-		}
-		tok = p.file.next()
-	} else if tok.Kind != token.EOF && tok.Flags&token.Spaced == 0 && !p.cfg.Assembler { // C17 6.10.3p3
-		p.rep.Warnf(tok.Pos, "whitespace-after-macro-name", "white space must follow the name of a macro")
-	}
-	p.readBody(m, tok)
-	if !p.checkBody(m) {
+	m := p.newMacros.New()
+	m.name, m.pos = name.Name(), name.Pos
+	if !p.readDefinition(m) {
 		return
 	}
 	switch old := p.lookup(m.name); {
@@ -94,7 +79,7 @@ func (p *Preprocessor) define() {
 		return
 	case old.builtin != nil:
 		p.rep.Warnf(m.pos, "builtin-macro-redefined", "redefining builtin macro")
-	case !sameDefinition(old, m):
+	case !p.sameDefinition(old, m):
 		p.rep.Warnf(m.pos, "macro-redefined", "'%s' macro redefined", p.word(name)).
 			Notef(old.pos, "previous definition is here")
 	}
@@ -117,6 +102,30 @@ func (p *Preprocessor) undef() {
 	}
 	p.printer.undefined(name)
 	p.history.undefined(p.word(name), name.Pos)
+}
+
+// readDefinition reads what follows the name in a #define, and reports whether it is valid.
+func (p *Preprocessor) readDefinition(m *macro) bool {
+	f := p.file
+	if !isBlank(byteAt(f.text, f.offset)) {
+		switch tok := f.next(); {
+		case tok.Flags&token.Spaced != 0 || tok.Kind == token.EOF:
+			return p.readBody(m, tok)
+		case tok.Kind != token.LParen:
+			if !p.cfg.Assembler { // C17 6.10.3p3
+				p.rep.Warnf(tok.Pos, "whitespace-after-macro-name", "white space must follow the name of a macro")
+			}
+			return p.readBody(m, tok)
+		}
+		m.functionLike = true
+		if !p.readParams(m) {
+			return false
+		}
+	}
+	if !f.keepsComments {
+		f.deferBody(m)
+	}
+	return p.readBody(m, f.next())
 }
 
 // readParams reads a parameter list after its opening parenthesis.
@@ -154,74 +163,6 @@ func (p *Preprocessor) readParams(m *macro) bool {
 	}
 }
 
-// readBody reads the replacement list that starts with tok.
-func (p *Preprocessor) readBody(m *macro, tok token.Token) {
-	const slabTokens, typicalBody = 4096, 64
-	body := p.bodies
-	if cap(body) < typicalBody {
-		body = make([]token.Token, 0, slabTokens)
-	}
-	for tok.Flags &^= token.Spaced; tok.Kind != token.EOF; tok = p.file.next() {
-		if tok.Kind == token.Ident {
-			if i := slices.Index(m.params, tok.Name()); i >= 0 {
-				tok.Kind, tok.ID = parameter, uint32(i)
-			} else if m.variadic && tok.Name() == p.names.vaOpt {
-				tok.Kind = vaOpt
-			} else if tok.Name() == p.names.vaArgs { // C17 6.10.3p5
-				p.rep.Warnf(tok.Pos, "pedantic", "__VA_ARGS__ can only appear in a macro that takes '...'")
-			}
-		}
-		p.keepMacroComments(m, body)
-		body = append(body, tok)
-	}
-	p.keepMacroComments(m, body)
-	m.body, p.bodies = slices.Clip(body), body[len(body):]
-}
-
-// checkBody enforces the constraints on #, ## and __VA_OPT__ (C23 6.10.5), and
-// links each __VA_OPT__ to its closing parenthesis.
-func (p *Preprocessor) checkBody(m *macro) bool {
-	if !p.checkPasteOperands(m.body) {
-		return false
-	}
-	for i, tok := range m.body {
-		switch tok.Kind {
-		case token.HashHash:
-			m.pastes = true
-		case token.Hash:
-			if m.functionLike && !m.stringifies(i) && !p.cfg.Assembler {
-				p.rep.Errorf(tok.Pos, "'#' is not followed by a macro parameter")
-				return false
-			}
-		case vaOpt:
-			inside, ok := parenthesized(m.body[i+1:])
-			if !ok {
-				p.rep.Errorf(tok.Pos, "__VA_OPT__ must be followed by parentheses")
-				return false
-			}
-			if slices.ContainsFunc(inside, func(t token.Token) bool { return t.Kind == vaOpt }) {
-				p.rep.Errorf(tok.Pos, "__VA_OPT__ cannot be nested within its own replacement tokens")
-				return false
-			}
-			if !p.checkPasteOperands(inside) {
-				return false
-			}
-			m.body[i].ID = uint32(i + 2 + len(inside))
-		}
-	}
-	return true
-}
-
-func (p *Preprocessor) checkPasteOperands(list []token.Token) bool {
-	for _, i := range [...]int{0, len(list) - 1} {
-		if len(list) > 0 && list[i].Kind == token.HashHash {
-			p.rep.Errorf(list[i].Pos, "'##' cannot appear at either end of a macro expansion")
-			return false
-		}
-	}
-	return true
-}
-
 // parenthesized returns what is inside the parentheses that start tokens.
 func parenthesized(tokens []token.Token) ([]token.Token, bool) {
 	depth := 0
@@ -246,7 +187,9 @@ func (m *macro) stringifies(i int) bool {
 }
 
 // sameDefinition reports whether redefining a as b is benign (C17 6.10.3p2).
-func sameDefinition(a, b *macro) bool {
+func (p *Preprocessor) sameDefinition(a, b *macro) bool {
+	p.readDeferred(a)
+	p.readDeferred(b)
 	return a.functionLike == b.functionLike && a.variadic == b.variadic && slices.Equal(a.params, b.params) &&
 		slices.EqualFunc(a.body, b.body, func(x, y token.Token) bool {
 			return x.Kind == y.Kind && x.ID == y.ID && x.Flags == y.Flags
@@ -255,6 +198,7 @@ func sameDefinition(a, b *macro) bool {
 
 // definition returns the directive that would define m.
 func (p *Preprocessor) definition(m *macro) string {
+	p.readDeferred(m)
 	head := "#define " + p.table.String(m.name)
 	if m.functionLike {
 		params := make([]string, len(m.params))

@@ -5,7 +5,7 @@
 // Tokens come from a stack of macro expansions, or when that is empty from a
 // stack of files. A macro is disabled while its expansion is on the stack, so
 // tokens carry no hide sets. Skipped groups and headers whose guard is defined
-// are not tokenized.
+// are not tokenized, nor are most bodies of macros until they are used.
 package preprocess
 
 import (
@@ -15,6 +15,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"gocc/frontend/internal/spare"
 	"gocc/frontend/internal/token"
 	"gocc/ir/diag"
 )
@@ -89,8 +90,10 @@ type Preprocessor struct {
 	file     *file // the innermost
 	mainName string
 	includes includeCache
+	disk     diskReader
 
-	macros       []*macro // by name
+	macros       token.ByName[*macro]
+	newMacros    spare.Slab[macro]
 	pushedMacros map[token.Name][]*macro
 	bodies       []token.Token // a slab that macro bodies are cut from
 	counter      int           // __COUNTER__
@@ -129,7 +132,13 @@ func New(name, text string, cfg Config, table *token.Table, rep *diag.Reporter) 
 // ever at the end of the input, or once the reporter has stopped.
 func (p *Preprocessor) Next() token.Token {
 	for {
-		switch tok := p.buffered(); tok.Kind {
+		var tok token.Token
+		if p.made > longExpansion || len(p.ahead) > 0 {
+			tok = p.buffered()
+		} else {
+			tok = p.expanded()
+		}
+		switch tok.Kind {
 		case token.Ident:
 			tok.Kind = p.table.Classify(tok.Name())
 			return tok
@@ -141,11 +150,11 @@ func (p *Preprocessor) Next() token.Token {
 	}
 }
 
-// buffered returns the next expanded token. A long expansion is finished before
+// buffered returns the next token of a long expansion. That is finished before
 // more of it is handed out: if it runs into the limit, it has then cost twelve
 // bytes a token, and not a syntax tree.
 func (p *Preprocessor) buffered() token.Token {
-	if p.made > longExpansion && len(p.ahead) == 0 {
+	if len(p.ahead) == 0 {
 		for p.top() != nil && !p.rep.Stopped() {
 			p.ahead = append(p.ahead, p.expanded())
 		}
@@ -175,22 +184,21 @@ func (p *Preprocessor) reportStray(tok token.Token) {
 	}
 }
 
-// fromFile returns the next token of the current file. It returns false after
-// a directive or the end of an included file, which may have changed where
-// tokens come from, and for a token that is to be dropped.
-func (p *Preprocessor) fromFile() (token.Token, bool) {
+// admit reports whether a token of the current file is to be passed on. It returns
+// false after a directive or the end of an included file, which may have changed
+// where tokens come from, and for a token that is to be dropped.
+func (p *Preprocessor) admit(tok token.Token) bool {
 	f := p.file
-	tok := f.next()
 	if f.comments != nil {
 		p.passCommentsOn(f)
 	}
 	switch {
 	case tok.Kind == token.Hash && tok.Flags&token.LineStart != 0:
-		return tok, !p.directive(tok)
+		return !p.directive(tok)
 	case tok.Kind == token.EOF && !f.inDirective && p.calls == 0:
-		return tok, !p.leaveFile()
+		return !p.leaveFile()
 	}
-	return tok, !f.onlyMacros || f.inDirective
+	return !f.onlyMacros || f.inDirective
 }
 
 // word returns the spelling of tok if it is an identifier, and otherwise "".

@@ -25,7 +25,11 @@ const maxLookahead = 2
 
 // A scanner recognizes single tokens in text that has no line splices.
 type scanner struct {
-	identBytes      [256]bool // the ASCII characters of identifiers
+	identBytes [256]bool // the ASCII characters of identifiers
+	// simpleKind is Ident for a character that starts a word, the kind that a
+	// punctuator's first character has alone, and otherwise EOF.
+	simpleKind [256]token.Kind
+
 	digitSeparators bool
 	unicodePrefixes bool // u"", U"" and u8""
 	utf8Chars       bool // u8''
@@ -42,6 +46,10 @@ func newScanner(cfg *Config) *scanner {
 	}
 	for c := range byte(utf8.RuneSelf) {
 		s.identBytes[c] = isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' || c == '_' || c == '$' && !cfg.Assembler
+		s.simpleKind[c] = punctuators[c].alone
+		if s.identBytes[c] && !isDigit(c) {
+			s.simpleKind[c] = token.Ident
+		}
 	}
 	return s
 }
@@ -50,7 +58,7 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // byteAt returns text[i], or 0 past the end.
 func byteAt(text string, i int) byte {
-	if i < len(text) {
+	if uint(i) < uint(len(text)) {
 		return text[i]
 	}
 	return 0
@@ -74,9 +82,7 @@ func (s *scanner) scan(text string) (token.Kind, int) {
 func (s *scanner) word(text string) (token.Kind, int) {
 	kind, n := token.Ident, 0
 	for {
-		for n < len(text) && s.identBytes[text[n]] {
-			n++
-		}
+		n = s.skipIdentBytes(text, n)
 		c := byteAt(text, n)
 		if (c == '"' || c == '\'') && s.isPrefix(text[:n], c) {
 			return s.quoted(text, n)
@@ -97,6 +103,31 @@ func (s *scanner) word(text string) (token.Kind, int) {
 			return kind, n
 		}
 	}
+}
+
+// skipIdentBytes returns the offset of the first character from i on that is not one of identBytes.
+func (s *scanner) skipIdentBytes(text string, i int) int {
+	for uint(i) < uint(len(text)) && s.identBytes[text[i]] {
+		i++
+	}
+	return i
+}
+
+// mayExtend reports whether c may be more of the token that so far seems to be of a simple kind.
+func mayExtend(kind token.Kind, c byte) bool {
+	switch kind {
+	case token.Ident: // as a splice, a universal character name, a literal after its prefix, or UTF-8
+		return c == '\\' || c == '"' || c == '\'' || c >= utf8.RuneSelf
+	case token.LParen, token.RParen, token.Comma, token.Semi:
+		return false
+	}
+	return continuesPunctuator[c] || kind == token.Dot && isDigit(c)
+}
+
+// continuesPunctuator holds what can be second in a punctuator or at the start of a comment, and the start of a splice.
+var continuesPunctuator = [256]bool{
+	'=': true, '+': true, '-': true, '&': true, '|': true, '<': true, '>': true,
+	':': true, '%': true, '#': true, '.': true, '/': true, '*': true, '\\': true,
 }
 
 func (s *scanner) isPrefix(word string, quote byte) bool {

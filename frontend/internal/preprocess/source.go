@@ -11,8 +11,8 @@ import (
 // A source is the content of a file, shared by all its inclusions.
 type source struct {
 	path, text string
-	fsys       fs.FS       // the file system of a built-in header
-	info       fs.FileInfo // set if it is on disk
+	fsys       fs.FS  // the file system of a built-in header
+	id         fileID // set if it is on disk
 
 	guard    token.Name // while this is defined, including the file does nothing
 	once     bool       // #pragma once

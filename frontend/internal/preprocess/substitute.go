@@ -12,6 +12,7 @@ import (
 // and ## operators applied (C17 6.10.3.1 to 6.10.3.3), ready to be rescanned.
 func (p *Preprocessor) replacement(c *call) []token.Token {
 	m, out := c.macro, p.newBuffer()
+	p.readDeferred(m)
 	if p.cfg.MacroComments {
 		defer p.printer.expanding(c)
 	}
@@ -54,6 +55,12 @@ func (p *Preprocessor) substitute(out []token.Token, c *call, from, to int) []to
 	body := c.macro.body
 	var owed token.Flags // the space before operands that came to nothing
 	for i := from; i < to; {
+		if tok := body[i]; standsForItself(tok.Kind) && (i+1 == to || body[i+1].Kind != token.HashHash) {
+			tok.Pos, tok.Flags = c.base+diag.Pos(i), tok.Flags|owed
+			out, owed = append(out, tok), 0
+			i++
+			continue
+		}
 		isRight := false
 		for ; body[i].Kind == token.HashHash; i++ {
 			isRight = true
@@ -87,6 +94,9 @@ func (p *Preprocessor) substitute(out []token.Token, c *call, from, to int) []to
 	}
 	return out
 }
+
+// standsForItself reports whether a token of a body is neither an operator nor a parameter.
+func standsForItself(kind token.Kind) bool { return kind < token.Hash }
 
 // operandEnd returns the index after the operand that starts at body[i].
 func (m *macro) operandEnd(i int) int {
