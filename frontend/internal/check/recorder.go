@@ -69,6 +69,9 @@ func (r *recorder) store(s subobject, e ast.Expr) {
 		c.reject(e, "a variable length array may only have an empty initializer")
 		return
 	}
+	if known, ok := e.(*ast.IntConst); ok && r.appendInteger(s, known) {
+		return
+	}
 	written := e
 	if e = c.assignable(e, s.typ, initializing); ast.IsBad(e) {
 		return
@@ -77,6 +80,19 @@ func (r *recorder) store(s subobject, e ast.Expr) {
 		c.requireRepresentable(written, e)
 	}
 	r.record(s, e)
+}
+
+// appendInteger stores what large tables are made of, and reports whether this is such: an integer
+// that overrides nothing, and whose conversion changes no value, and so needs no check and no node.
+func (r *recorder) appendInteger(s subobject, e *ast.IntConst) bool {
+	t := s.typ
+	isNext := r.useImage && len(r.ranges) == 0 && s.bitField == nil && 8*s.offset >= r.frontier
+	if !isNext || !t.IsInteger() || t.Enum != nil || !e.Typ.IsInteger() || !e.Value.Fits(t.Bits(), t.IsSigned()) {
+		return false
+	}
+	r.frontier = 8 * (s.offset + t.Size())
+	r.writeInteger(s.offset, t.Size(), e.Value)
+	return true
 }
 
 // record gives s the value e, which has its type.
@@ -187,19 +203,20 @@ func (r *recorder) write(entry ast.InitEntry, pos diag.Pos) {
 }
 
 func (r *recorder) writeConstant(offset int64, e ast.Expr) {
-	var bits constant.Int
 	switch e := e.(type) {
 	case *ast.IntConst:
-		bits = e.Value
+		r.writeInteger(offset, e.Typ.Size(), e.Value)
 	case *ast.FloatConst:
-		bits = eval.Representation(e.Value)
+		r.writeInteger(offset, e.Typ.Size(), eval.Representation(e.Value))
 	case *ast.MakeComplex:
 		r.writeConstant(offset, e.Real)
 		r.writeConstant(offset+e.Typ.Elem.Size(), e.Imag)
-		return
 	}
-	if !bits.IsZero() {
-		r.init.Image.Write(offset, bits.AppendBytes(make([]byte, 0, 16), int(e.Type().Size())))
+}
+
+func (r *recorder) writeInteger(offset, size int64, value constant.Int) {
+	if !value.IsZero() {
+		r.init.Image.Write(offset, value.AppendBytes(make([]byte, 0, 16), int(size)))
 	}
 }
 

@@ -23,6 +23,9 @@ type Number struct {
 
 // ParseNumber decodes a preprocessing number.
 func ParseNumber(text string) (Number, error) {
+	if value, ok := smallDecimal(text); ok {
+		return Number{Int: Int64(value), Decimal: value != 0}, nil
+	}
 	text = strings.ReplaceAll(text, "'", "")
 	base, start := 10, 0
 	if len(text) > 2 && text[0] == '0' {
@@ -65,6 +68,22 @@ func ParseNumber(text string) (Number, error) {
 		return n, errors.New("integer literal is too large to be represented in any integer type")
 	}
 	return n, nil
+}
+
+// smallDecimal returns the value of the commonest kind of constant: 0, or a few decimal digits with no suffix.
+func smallDecimal(text string) (value int64, ok bool) {
+	const mostDigits = 18 // of which any number fits
+	if len(text) > mostDigits || len(text) > 1 && text[0] == '0' {
+		return 0, false
+	}
+	for i := range len(text) {
+		digit := text[i] - '0'
+		if digit > 9 {
+			return 0, false
+		}
+		value = 10*value + int64(digit)
+	}
+	return value, true
 }
 
 func (n *Number) readIntegerSuffix(suffix string) error {

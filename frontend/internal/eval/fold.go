@@ -107,6 +107,10 @@ func (v Evaluator) foldConversion(n ast.Node, e ast.Expr) ast.Expr {
 		if !to.IsFloat() {
 			return v.Integer(n, x.Value)
 		}
+		const floatDigits = 24
+		if (to.Kind == types.Float || to.Kind == types.Double) && x.Value.Fits(floatDigits, true) { // so it needs no rounding
+			return &ast.FloatConst{Node: n, Value: ir.ConstFloat(abi.Scalar(to), float64(x.Value.Int64()))}
+		}
 		wide := ir.ConstBigInt(ir.Int(x.Typ.Bits()+1), x.Value.Big())
 		return &ast.FloatConst{Node: n, Value: ir.FoldOp(ir.OpSIToFP, abi.Scalar(to), wide)}
 	case *ast.FloatConst:
