@@ -22,6 +22,7 @@ type Linter struct {
 	reach    Reachability
 	measured measuredPointer
 	compared diag.Pos // the operator of the latest comparison, which may have been folded
+	accessed []access // storage for [Linter.FullExpression]
 }
 
 // New returns a linter that reports to rep. If wraps, signed overflow is defined.
