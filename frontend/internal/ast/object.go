@@ -54,9 +54,9 @@ const (
 // Object is what all the declarations of one variable, function, typedef name
 // or enumerator add up to.
 type Object struct {
+	Flags   Flags
 	Kind    ObjectKind
 	Linkage Linkage
-	Flags   Flags
 	Pos     diag.Pos // its definition, or else its latest declaration
 	Index   int32    // in Unit.Globals or, if it is Automatic, in Body.Locals
 	Uses    int32    // the expressions that name it
@@ -65,15 +65,8 @@ type Object struct {
 	Type    *types.Type
 
 	Value Expr         // of an enumerator, or of a variable initialized without braces
-	Known Expr         // what a const automatic variable is taken for where a constant is required
 	Init  *Initializer // of any other initialized variable, and of every static one
 	Body  *Body        // of a defined function
-	Owner *Object      // the function in which a static local is declared
-
-	Align   int64  // 0 for that of the type
-	AsmName string // its symbol or, for a register variable, its register
-	Format  *Format
-	NonNull []NonNull
 
 	// Rare is for reading. Objects share an empty one until [Object.Edit] is called.
 	*Rare
@@ -87,9 +80,23 @@ func (o *Object) Edit() *Rare {
 	return o.Rare
 }
 
-// Rare is the properties that few objects have. They are kept apart, since they would be two thirds of each.
+// AlignTo raises the alignment that o asks for.
+func (o *Object) AlignTo(align int64) {
+	if align > o.Align {
+		o.Edit().Align = align
+	}
+}
+
+// Rare is the properties that few objects have. They are kept apart, since they would be three quarters of each.
 type Rare struct {
 	isOwn bool
+
+	Known   Expr    // what a const automatic variable is taken for where a constant is required
+	Owner   *Object // the function in which a static local is declared
+	Align   int64   // 0 for that of the type
+	AsmName string  // its symbol or, for a register variable, its register
+	Format  *Format
+	NonNull []NonNull
 
 	Section        string
 	Visibility     string
@@ -143,6 +150,7 @@ const (
 	Implicit   // no declaration was written
 	Inferred   // its type will be that of its initializer
 	Library    // the C library's function of this name, whose meaning is known
+	Unexamined // not yet compared with the C library's function of this name, since nothing has named it again
 	Decayed    // a parameter that was written as an array
 	AddressTaken
 	LocalsInMemory   // a nonlocal jump into it must find the latest value of every variable

@@ -43,18 +43,23 @@ func (c *Checker) misplaced(attr ast.Attribute, target string) {
 
 // applicable returns the attributes that can be written on a subject, of type t if it has one, and reports the others.
 func (c *Checker) applicable(subject attribute.Subjects, t *types.Type, lists ...[]ast.Attribute) (fitting []ast.Attribute) {
-	is := subject
-	if t != nil && functionIn(innermostPointer(t)) != nil {
-		is |= attribute.Callable
-	}
 	for attr := range each(lists) {
-		if attribute.Lookup(attr.Name).On&is != 0 {
+		if c.checkSubject(attr, attribute.Lookup(attr.Name), subject, t) {
 			fitting = append(fitting, attr)
-		} else if t == nil || t.Kind != types.Invalid {
-			c.misplaced(attr, subject.String())
 		}
 	}
 	return fitting
+}
+
+// checkSubject reports whether an attribute can be written on a subject, and warns if it cannot.
+func (c *Checker) checkSubject(attr ast.Attribute, row attribute.Row, subject attribute.Subjects, t *types.Type) bool {
+	switch {
+	case row.On&subject != 0, row.On&attribute.Callable != 0 && t != nil && functionIn(innermostPointer(t)) != nil:
+		return true
+	case t == nil || t.Kind != types.Invalid:
+		c.misplaced(attr, subject.String())
+	}
+	return false
 }
 
 func subjectOf(object *ast.Object) attribute.Subjects {
@@ -92,8 +97,12 @@ func (c *Checker) applyAttributes(object *ast.Object, lists ...[]ast.Attribute) 
 	if c.target != "" && object.Kind == ast.Function && object.Body == nil {
 		c.applyTarget(object, object.Pos, object.Requests)
 	}
-	for _, attr := range c.applicable(subjectOf(object), object.Type, lists...) {
-		object.Flags |= attribute.Lookup(attr.Name).Sets
+	for attr := range each(lists) {
+		row := attribute.Lookup(attr.Name)
+		if !c.checkSubject(attr, row, subjectOf(object), object.Type) {
+			continue
+		}
+		object.Flags |= row.Sets
 		if object.Kind == ast.Variable || object.Kind == ast.Function || attr.Name == "deprecated" {
 			c.applyArguments(object, attr)
 		}
@@ -109,7 +118,7 @@ func (c *Checker) applyAttributes(object *ast.Object, lists ...[]ast.Attribute) 
 func (c *Checker) applyArguments(object *ast.Object, attr ast.Attribute) {
 	switch attr.Name {
 	case "aligned":
-		object.Align = max(object.Align, c.alignedArgument(attr))
+		object.AlignTo(c.alignedArgument(attr))
 	case "alias", "ifunc":
 		object.Edit().Target = c.stringArgument(attr)
 	case "weakref":
@@ -264,7 +273,7 @@ func (c *Checker) applyFormat(object *ast.Object, attr ast.Attribute) {
 	} else if index < 1 || index > int64(len(t.Sig.Params)) || t.Sig.Params[index-1].Kind != types.Pointer {
 		c.reject(attr.Args[0], "format argument is not a string parameter")
 	} else if style == "printf" || style == "scanf" {
-		object.Format = &ast.Format{Scanf: style == "scanf", String: int(index) - 1, First: int(first) - 1}
+		object.Edit().Format = &ast.Format{Scanf: style == "scanf", String: int(index) - 1, First: int(first) - 1}
 	}
 }
 

@@ -77,7 +77,7 @@ func (h builtinHost) Symbol(n ast.Node, symbol string, t *types.Type) ast.Expr {
 	object := h.linkedObject(name.Name)
 	if object == nil {
 		object = h.newLinked(ast.Variable, name, t, ast.External)
-		object.AsmName = symbol
+		object.Edit().AsmName = symbol
 		if t.Kind == types.Func {
 			object.Kind = ast.Function
 		}

@@ -8,13 +8,15 @@
 package check
 
 import (
+	"reflect"
+
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/builtin"
 	"gocc/frontend/internal/lint"
+	"gocc/frontend/internal/spare"
 	"gocc/frontend/internal/token"
 	"gocc/frontend/internal/types"
 	"gocc/ir/diag"
-	"reflect"
 )
 
 // Config holds the options that change what a program means.
@@ -52,14 +54,21 @@ type Checker struct {
 	pragmas
 	nothingRare *ast.Rare // shared by the objects that have no rare property
 
-	linked   []*ast.Object // by name: what has linkage, whether it is visible or not
-	inlines  []inlineFacts // by Object.Index
-	fn       *function     // the definition being read, or nil
-	inParams int           // the parameter lists being read
+	linked   token.ByName[*ast.Object] // what has linkage, whether it is visible or not
+	inlines  []inlineFacts             // by Object.Index
+	fn       *function                 // the definition being read, or nil
+	inParams int                       // the parameter lists being read
 	// paramLiterals are the compound literals of parameter lists at file scope, which the next body takes as its own.
 	paramLiterals []*ast.Object
 	defining      []*types.Record
 	excused       bool // __extension__ is in force
+
+	// Headers are mostly prototypes, whose parameters are of no further use.
+	spareParams  spare.Pool[ast.Params]
+	spareObjects spare.Pool[ast.Object]
+
+	lastingObjects spare.Slab[ast.Object] // those declared outside functions
+	fields         spare.Slab[types.Field]
 }
 
 // New returns a checker that reports to rep.
@@ -72,6 +81,7 @@ func New(config Config, table *token.Table, rep *diag.Reporter) *Checker {
 		size: u.Basic(types.ULong), double: u.Basic(types.Double), nothingRare: new(ast.Rare),
 	}
 	c.floatMode = config.Float
+	c.bindings = make([]binding, 0, token.UsualNames)
 	c.unit.Processor = c.processor(diag.NoPos, "", "")
 	c.builtins = builtin.NewExpander(builtinHost{c}, u, config.StrictFlexArrays, rep)
 	c.OpenScope()

@@ -8,7 +8,15 @@ import (
 )
 
 func (c *Checker) newObject(kind ast.ObjectKind, name ast.Ident, t *types.Type) *ast.Object {
-	return &ast.Object{Kind: kind, Name: c.spell(name.Name), Pos: name.Pos, Type: t, Rare: c.nothingRare}
+	var object *ast.Object
+	// A local variable must not share a slab: it would keep its initializer alive after its function is lowered.
+	if c.fn == nil && c.spareObjects.IsEmpty() {
+		object = c.lastingObjects.New()
+	} else {
+		object = c.spareObjects.Take()
+	}
+	*object = ast.Object{Kind: kind, Name: c.spell(name.Name), Pos: name.Pos, Type: t, Rare: c.nothingRare}
+	return object
 }
 
 // allocate gives a variable or function its place in the unit or in the current function.
@@ -45,6 +53,7 @@ func (c *Checker) redefinition(pos diag.Pos, kind ast.ObjectKind, previous *ast.
 // use counts a mention of object, and reports one that its attributes discourage.
 func (c *Checker) use(object *ast.Object, pos diag.Pos) {
 	object.Uses++
+	c.examine(object)
 	if !object.Is(ast.Deprecated | ast.Unavailable) {
 		return
 	}
@@ -89,7 +98,7 @@ func (c *Checker) EmptyDeclaration(specs *ast.Specifiers) ast.Stmt {
 
 // Declare declares the name of one declarator. The scope of the name has begun
 // when its initializer, if it has one, is read (C17 6.2.1p7).
-func (c *Checker) Declare(specs *ast.Specifiers, d *ast.Declarator, hasInit bool) *ast.DeclStmt {
+func (c *Checker) Declare(specs *ast.Specifiers, d *ast.Declarator, hasInit bool) ast.DeclStmt {
 	where := c.ordinaryPlace()
 	if specs.Storage == token.Static || hasInit && len(d.Steps) > 0 && d.Steps[0].Kind == types.Array {
 		where = inStatic
@@ -97,7 +106,7 @@ func (c *Checker) Declare(specs *ast.Specifiers, d *ast.Declarator, hasInit bool
 	t, bounds := c.declaredType(specs, d, where)
 	c.refuseIdentifierList(d.Steps)
 	t = c.checkSpecifiersFit(specs, d, t, hasInit)
-	decl := &ast.DeclStmt{StmtNode: ast.StmtNode{Pos: d.Pos}, Bounds: bounds}
+	decl := ast.DeclStmt{StmtNode: ast.StmtNode{Pos: d.Pos}, Bounds: bounds}
 	switch {
 	case specs.Storage == token.Typedef:
 		decl.Object = c.declareTypedef(specs, d, t)
@@ -207,10 +216,13 @@ func (c *Checker) declareGlobal(specs *ast.Specifiers, d *ast.Declarator, t *typ
 func (c *Checker) declareLocal(specs *ast.Specifiers, d *ast.Declarator, t *types.Type) *ast.Object {
 	object := c.newObject(ast.Variable, d.Ident, t)
 	object.Flags = specs.Flags | ast.Defined
-	object.AsmName, object.Align = d.AsmName, specs.Align
+	object.AlignTo(specs.Align)
+	if d.AsmName != "" {
+		object.Edit().AsmName = d.AsmName
+	}
 	switch specs.Storage {
 	case token.Static:
-		object.Owner = c.fn.object
+		object.Edit().Owner = c.fn.object
 		c.fn.lasting = append(c.fn.lasting, object)
 		if t.Quals&types.Const == 0 && c.inInlineDefinition() {
 			c.rep.Warnf(d.Pos, "static-local-in-inline", "static variable '%s' of an inline function may differ between files", object.Name)
@@ -234,11 +246,12 @@ func (c *Checker) declareLocal(specs *ast.Specifiers, d *ast.Declarator, t *type
 
 // EndDeclaration completes what Declare began, and returns the statement that
 // the declaration amounts to, if any.
-func (c *Checker) EndDeclaration(decl *ast.DeclStmt) ast.Stmt {
-	object := decl.Object
+func (c *Checker) EndDeclaration(begun ast.DeclStmt) ast.Stmt {
+	object := begun.Object
 	if c.fn == nil || object.Linkage != ast.NoLinkage {
 		return nil
 	}
+	decl := new(begun)
 	if object.Type.IsVariablyModified() {
 		decl.Guard = c.guard(decl.Pos, "the declaration of a variably modified type", false)
 	}

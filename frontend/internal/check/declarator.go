@@ -25,8 +25,11 @@ func (c *Checker) declaredType(specs *ast.Specifiers, d *ast.Declarator, where p
 	if specs.Implicit {
 		c.obsolete(d.Pos, "implicit-int", "type specifier missing, defaults to 'int'")
 	}
-	t := c.applyTypeAttributes(specs.Type, specs.Attrs, d.Attrs)
-	t = c.applySignatureAttributes(t, len(d.Steps), specs, d)
+	t := specs.Type
+	if len(specs.Attrs)+len(d.Attrs) > 0 { // most declarators are of parameters, which seldom have any
+		t = c.applyTypeAttributes(t, specs.Attrs, d.Attrs)
+		t = c.applySignatureAttributes(t, len(d.Steps), specs, d)
+	}
 	bounds := specs.Bounds
 	specs.Bounds = nil // evaluated once, with the first declarator
 	for i, step := range slices.Backward(d.Steps) {
@@ -154,6 +157,23 @@ func (c *Checker) refuseIdentifierList(steps []ast.Derivation) {
 	}
 }
 
+// NewParams returns an empty parameter list.
+func (c *Checker) NewParams() *ast.Params {
+	params := c.spareParams.Take()
+	*params = ast.Params{Objects: params.Objects[:0], Scope: params.Scope[:0]}
+	return params
+}
+
+// DiscardParams takes back a list that is not that of a definition, once its function type has been made.
+func (c *Checker) DiscardParams(params *ast.Params) {
+	for _, param := range params.Objects {
+		if param.Uses == 0 { // otherwise an expression has it, as in f(int n, int a[n])
+			c.spareObjects.Put(param)
+		}
+	}
+	c.spareParams.Put(params)
+}
+
 // BeginParams opens the scope of a parameter list.
 func (c *Checker) BeginParams() {
 	c.OpenScope()
@@ -202,7 +222,8 @@ func (c *Checker) EndParams(open diag.Pos, params *ast.Params) {
 			c.rep.Errorf(param.Pos, "'void' must be the only parameter, with no name or qualifier")
 			param.Type = c.invalid
 		} else {
-			params.Objects = nil
+			c.spareObjects.Put(param)
+			params.Objects = params.Objects[:0]
 		}
 	}
 	if params.Variadic && len(params.Objects) == 0 && !c.isC23() {
@@ -217,10 +238,9 @@ func (c *Checker) EndParams(open diag.Pos, params *ast.Params) {
 }
 
 func (c *Checker) saveParamScope(params *ast.Params) {
-	declared := c.innermostBindings()
-	params.Scope = make([]ast.Binding, len(declared))
-	for i, b := range declared {
-		params.Scope[i] = b.Binding
+	params.Scope = params.Scope[:0]
+	for _, b := range c.innermostBindings() {
+		params.Scope = append(params.Scope, b.Binding)
 	}
 	c.inParams--
 	c.CloseScope()

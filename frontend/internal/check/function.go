@@ -42,7 +42,10 @@ func (c *Checker) declareFunction(specs *ast.Specifiers, d *ast.Declarator, t *t
 	object, isNew := c.declareLinked(ast.Function, specs, d, t)
 	object.Flags |= specs.Flags
 	if isNew && object.Linkage == ast.External {
-		c.recognizeLibraryFunction(object)
+		object.Flags |= ast.Unexamined
+		if defines || !canWait(object) {
+			c.examine(object)
+		}
 	}
 	if c.atFileScope() {
 		facts := c.inlineFacts(object)
@@ -58,7 +61,9 @@ func (c *Checker) declareFunction(specs *ast.Specifiers, d *ast.Declarator, t *t
 }
 
 func (c *Checker) inlineFacts(object *ast.Object) *inlineFacts {
-	c.inlines = reaching(c.inlines, int(object.Index))
+	for len(c.inlines) <= int(object.Index) {
+		c.inlines = append(c.inlines, inlineFacts{})
+	}
 	return &c.inlines[object.Index]
 }
 

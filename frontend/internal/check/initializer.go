@@ -51,9 +51,8 @@ type unionAt struct {
 
 func hasParts(t *types.Type) bool { return t.IsAggregate() || t.Kind == types.Vector }
 
-// Initialize gives the object of decl an initializer that has no braces.
-func (c *Checker) Initialize(decl *ast.DeclStmt, e ast.Expr) {
-	object := decl.Object
+// Initialize gives object an initializer that has no braces.
+func (c *Checker) Initialize(object *ast.Object, e ast.Expr) {
 	if object.Is(ast.Inferred) {
 		e = c.value(e)
 		object.Type, object.Flags = e.Type().Qualified(object.Type.Quals), object.Flags&^ast.Inferred
@@ -73,7 +72,7 @@ func (c *Checker) Initialize(decl *ast.DeclStmt, e ast.Expr) {
 		c.lint.FullExpression(object.Value)
 		if t.Quals == types.Const && t.IsScalar() {
 			if known := c.evaluate(object.Value, true); known != nil && ast.IsConstant(known) {
-				object.Known = known
+				object.Edit().Known = known
 			}
 		}
 	}

@@ -79,6 +79,20 @@ func (c *Checker) libraryBuiltin(name ast.Ident) *ast.Object {
 	return object
 }
 
+// canWait reports whether recognizing a function would change neither its type nor its symbol. All else that
+// is learned matters only once it is used or declared again, as few of the functions in a header are.
+func canWait(object *ast.Object) bool {
+	return object.Type.Sig.Prototype && !strings.HasPrefix(object.Name, "__builtin_")
+}
+
+// examine does the recognizing that object's first declaration has left for later, if any.
+func (c *Checker) examine(object *ast.Object) {
+	if object.Is(ast.Unexamined) {
+		object.Flags &^= ast.Unexamined
+		c.recognizeLibraryFunction(object)
+	}
+}
+
 // recognizeLibraryFunction adds what is known of a function that is declared for the first time.
 func (c *Checker) recognizeLibraryFunction(object *ast.Object) {
 	name, prefixed := strings.CutPrefix(object.Name, "__builtin_")
@@ -98,7 +112,7 @@ func (c *Checker) recognizeLibraryFunction(object *ast.Object) {
 		object.Type = types.FuncOf(object.Type.Elem, t.Sig)
 	}
 	if object.Flags |= ast.Library; prefixed {
-		object.AsmName = name
+		object.Edit().AsmName = name
 	}
 	switch name {
 	case "abort", "exit", "_Exit", "_exit":
@@ -106,7 +120,7 @@ func (c *Checker) recognizeLibraryFunction(object *ast.Object) {
 	}
 	if t.Sig.Variadic {
 		n := len(t.Sig.Params)
-		object.Format = &ast.Format{Scanf: strings.HasSuffix(name, "scanf"), String: n - 1, First: n}
+		object.Edit().Format = &ast.Format{Scanf: strings.HasSuffix(name, "scanf"), String: n - 1, First: n}
 	}
 }
 
@@ -118,7 +132,7 @@ func isRenamed(object *ast.Object) bool {
 // noteRenaming records a library function whose own symbol the optimizer must leave alone.
 func (c *Checker) noteRenaming(object *ast.Object) {
 	// <stdio.h> always renames scanf and its kin, of which no call is ever made up.
-	if object.Kind == ast.Function && isRenamed(object) && libc.Lookup(object.Name) != nil && !strings.HasSuffix(object.Name, "scanf") {
+	if object.Kind == ast.Function && isRenamed(object) && !strings.HasSuffix(object.Name, "scanf") && libc.Lookup(object.Name) != nil {
 		c.unit.Renamed = append(c.unit.Renamed, object.Name)
 	}
 }

@@ -8,22 +8,16 @@ import (
 	"gocc/ir"
 )
 
-func (c *Checker) linkedObject(name token.Name) *ast.Object {
-	if int(name) < len(c.linked) {
-		return c.linked[name]
-	}
-	return nil
-}
+func (c *Checker) linkedObject(name token.Name) *ast.Object { return c.linked.Get(name) }
 
 func (c *Checker) newLinked(kind ast.ObjectKind, name ast.Ident, t *types.Type, linkage ast.Linkage) *ast.Object {
 	object := c.newObject(kind, name, t)
 	object.Linkage = linkage
-	if linkage == ast.External {
-		object.AsmName = c.renames[name.Name]
+	if symbol := c.renames[name.Name]; symbol != "" && linkage == ast.External {
+		object.Edit().AsmName = symbol
 	}
 	c.allocate(object)
-	c.linked = reaching(c.linked, int(name.Name))
-	c.linked[name.Name] = object
+	*c.linked.Ref(name.Name) = object
 	return object
 }
 
@@ -50,18 +44,19 @@ func (c *Checker) declareLinked(kind ast.ObjectKind, specs *ast.Specifiers, d *a
 	if d.AsmName != "" && object.AsmName != "" && d.AsmName != object.AsmName {
 		c.rep.Errorf(d.Pos, "conflicting asm label for '%s'", object.Name).Notef(object.Pos, "previous declaration is here")
 	} else if d.AsmName != "" {
-		object.AsmName = d.AsmName
+		object.Edit().AsmName = d.AsmName
 	}
 	if n := len(c.visibilities); n > 0 && object.Visibility == "" {
 		object.Edit().Visibility = c.visibilities[n-1]
 	}
-	object.Align = max(object.Align, specs.Align)
+	object.AlignTo(specs.Align)
 	c.applyAttributes(object, specs.Attrs, d.Attrs)
 	return object, isNew
 }
 
 // redeclare merges a declaration into previous, or reports that they conflict.
 func (c *Checker) redeclare(previous *ast.Object, kind ast.ObjectKind, linkage ast.Linkage, d *ast.Declarator, t *types.Type) bool {
+	c.examine(previous)
 	note := "previous declaration is here"
 	if previous.Is(ast.Implicit) {
 		note = "previous implicit declaration is here"

@@ -84,7 +84,7 @@ func (c *Checker) HasOpenMPSIMD() bool { return c.config.OpenMPSIMD }
 // PragmaRename gives an external name another symbol.
 func (c *Checker) PragmaRename(name token.Name, symbol string) {
 	if object := c.linkedObject(name); object != nil {
-		object.AsmName = symbol
+		object.Edit().AsmName = symbol
 		return
 	}
 	if c.renames == nil {

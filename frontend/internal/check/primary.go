@@ -199,7 +199,8 @@ func (c *Checker) EndStmtExpr(block *ast.Block, result ast.Expr) ast.Expr {
 // BeginCompoundLiteral returns the object that a compound literal initializes (C17 6.5.2.5).
 func (c *Checker) BeginCompoundLiteral(name ast.TypeName) *ast.Object {
 	object := c.newObject(ast.Variable, ast.Ident{Pos: name.Pos}, name.Type)
-	object.Flags, object.Align = ast.Defined|ast.MaybeUnused, name.Align
+	object.Flags = ast.Defined | ast.MaybeUnused
+	object.AlignTo(name.Align)
 	if name.Type.HasVariableSize() {
 		c.rep.Errorf(name.Pos, "a compound literal cannot be of variable length array type")
 		object.Type = c.invalid

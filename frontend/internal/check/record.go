@@ -151,7 +151,8 @@ func (b *RecordBuilder) Anonymous(specs *ast.Specifiers) {
 func (b *RecordBuilder) Member(specs *ast.Specifiers, d *ast.Declarator, width ast.Expr) {
 	c := b.c
 	t, _ := c.declaredType(specs, d, inStatic)
-	field := &types.Field{Name: c.spell(d.Name), Pos: d.Pos, MinAlign: specs.Align}
+	field := c.fields.New()
+	*field = types.Field{Name: c.spell(d.Name), Pos: d.Pos, MinAlign: specs.Align}
 	switch {
 	case specs.Storage != token.EOF || specs.Flags != 0 || specs.Inferred:
 		c.rep.Errorf(specs.Pos, "a member cannot have a storage class or function specifier")

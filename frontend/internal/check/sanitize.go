@@ -30,11 +30,11 @@ func (c *Checker) applySanitizerAttribute(object *ast.Object, attr ast.Attribute
 		object.Edit().ReturnsNonNull = attr.Pos
 	case "nonnull":
 		if len(attr.Args) == 0 {
-			object.NonNull = append(object.NonNull, ast.NonNull{Argument: ast.EveryArgument, Pos: attr.Pos})
+			object.Edit().NonNull = append(object.NonNull, ast.NonNull{Argument: ast.EveryArgument, Pos: attr.Pos})
 		}
 		for _, arg := range attr.Args {
 			if number, ok := c.smallConstant(arg, "argument number"); ok && number > 0 {
-				object.NonNull = append(object.NonNull, ast.NonNull{Argument: int(number), Pos: attr.Pos})
+				object.Edit().NonNull = append(object.NonNull, ast.NonNull{Argument: int(number), Pos: attr.Pos})
 			}
 		}
 	}

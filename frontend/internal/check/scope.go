@@ -12,7 +12,7 @@ import (
 // of its innermost one, so that a lookup costs the same at any depth.
 type scopes struct {
 	bindings  []binding
-	innermost [][2]int32 // by name, then 0 for ordinary identifiers and 1 for tags; one-based
+	innermost token.ByName[[2]int32] // 0 for ordinary identifiers and 1 for tags; one-based
 	open      []scope
 }
 
@@ -82,26 +82,17 @@ func (s *scopes) bind(b ast.Binding) {
 	if b.Name == token.NoName {
 		return
 	}
-	s.innermost = reaching(s.innermost, int(b.Name))
-	slot := &s.innermost[b.Name][namespace(b)]
+	slot := &s.innermost.Ref(b.Name)[namespace(b)]
 	s.bindings = append(s.bindings, binding{b, *slot})
 	*slot = int32(len(s.bindings))
 }
 
-// reaching extends table with zeros until it has an element i.
-func reaching[T any](table []T, i int) []T {
-	if i < len(table) {
-		return table
-	}
-	return append(table, make([]T, i+1-len(table))...)
-}
-
 // find returns the visible binding of a name, and whether the innermost scope made it.
 func (s *scopes) find(name token.Name, namespace int) (b ast.Binding, local bool) {
-	if int(name) >= len(s.innermost) || s.innermost[name][namespace] == 0 {
+	i := int(s.innermost.Get(name)[namespace]) - 1
+	if i < 0 {
 		return ast.Binding{}, false
 	}
-	i := int(s.innermost[name][namespace]) - 1
 	return s.bindings[i].Binding, i >= s.open[len(s.open)-1].bindings
 }
 

@@ -76,16 +76,17 @@ func (p *parser) declaration(attrs []ast.Attribute) {
 			p.close(open)
 		}
 		d.Attrs = p.attributes(d.Attrs)
-		if first && p.startsFunctionBody(&d) {
-			p.functionDefinition(&specs, &d)
+		if first && p.startsFunctionBody(d) {
+			p.functionDefinition(&specs, d)
 			return
 		}
-		decl := p.c.Declare(&specs, &d, p.at(token.Assign))
+		decl := p.c.Declare(&specs, d, p.at(token.Assign))
+		p.discard(d)
 		if p.accept(token.Assign) {
 			if p.at(token.LBrace) {
 				p.bracedInitializer(decl.Object)
 			} else {
-				p.c.Initialize(decl, p.assignment())
+				p.c.Initialize(decl.Object, p.assignment())
 			}
 		}
 		p.emit(p.c.EndDeclaration(decl))
@@ -143,7 +144,7 @@ func (p *parser) oldStyleParameters(params *ast.Params) {
 		for more := !p.at(token.Semi); more; more = p.accept(token.Comma) {
 			d := p.declarator(named)
 			d.Attrs = p.attributes(d.Attrs)
-			p.c.Param(params, &specs, &d)
+			p.c.Param(params, &specs, d)
 		}
 		p.semicolon("declaration")
 	}

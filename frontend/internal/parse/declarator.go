@@ -19,13 +19,31 @@ const (
 
 // declarator parses a declarator (C17 6.7.6). If a name is needed but missing,
 // that has been reported.
-func (p *parser) declarator(naming naming) ast.Declarator {
-	d := ast.Declarator{Ident: ast.Ident{Pos: p.tok.Pos}}
-	d.Attrs = p.gnuAttributes(nil)
+func (p *parser) declarator(naming naming) *ast.Declarator {
+	d := p.newDeclarator()
+	d.Attrs = p.gnuAttributes(d.Attrs)
 	depth := p.declDepth
-	p.derivations(&d, naming)
+	p.derivations(d, naming)
 	p.declDepth = depth
 	return d
+}
+
+// newDeclarator returns an empty declarator at the current token.
+func (p *parser) newDeclarator() *ast.Declarator {
+	d := p.spareDeclarators.Take()
+	*d = ast.Declarator{Ident: ast.Ident{Pos: p.tok.Pos}, Steps: d.Steps[:0], Attrs: d.Attrs[:0]}
+	return d
+}
+
+// discard lets the storage of d be used again, once the checker has seen it. The
+// checker keeps nothing of a declarator, unless that starts a function definition.
+func (p *parser) discard(d *ast.Declarator) {
+	for _, step := range d.Steps {
+		if step.Kind == types.Func {
+			p.c.DiscardParams(step.Params)
+		}
+	}
+	p.spareDeclarators.Put(d)
 }
 
 // derivations parses pointers, a name or nested declarator, and suffixes. Each
@@ -137,7 +155,7 @@ func (p *parser) arraySuffix(d *ast.Declarator) {
 // functionSuffix parses a parameter list, whose parenthesis and first attributes have been read.
 func (p *parser) functionSuffix(d *ast.Declarator, open token.Token, attrs []ast.Attribute) {
 	p.nest(&p.declDepth)
-	params := &ast.Params{}
+	params := p.c.NewParams()
 	p.c.BeginParams()
 	switch {
 	case p.at(token.RParen):
@@ -175,5 +193,6 @@ func (p *parser) parameter(params *ast.Params, attrs []ast.Attribute) {
 	}
 	d := p.declarator(either)
 	d.Attrs = p.attributes(d.Attrs)
-	p.c.Param(params, &specs, &d)
+	p.c.Param(params, &specs, d)
+	p.discard(d)
 }

@@ -9,6 +9,7 @@ import (
 	"gocc/frontend/internal/ast"
 	"gocc/frontend/internal/check"
 	"gocc/frontend/internal/lint"
+	"gocc/frontend/internal/spare"
 	"gocc/frontend/internal/token"
 	"gocc/ir"
 	"gocc/ir/diag"
@@ -52,6 +53,8 @@ type parser struct {
 	stmts []ast.Stmt                            // of the blocks being read, innermost last
 	held  []ast.Attribute                       // read after a label, but meant for its statement
 	exprs []ast.Expr                            // of the argument lists being read
+
+	spareDeclarators spare.Pool[ast.Declarator]
 }
 
 // Unit parses a translation unit, and feeds it to c.
@@ -66,9 +69,9 @@ func Unit(source Source, table *token.Table, c *check.Checker, rep *diag.Reporte
 	p.keepLanesInOrder()
 }
 
-// fetch returns the next token that is not part of a pragma.
-func (p *parser) fetch() token.Token {
-	tok := p.source.Next()
+// afterPragmas reads the pragma that has just begun and any that follow it, and returns the token after them.
+func (p *parser) afterPragmas() token.Token {
+	tok := token.Token{Kind: token.Pragma}
 	for tok.Kind == token.Pragma {
 		p.pragma()
 		tok = p.source.Next()
@@ -85,15 +88,23 @@ func (p *parser) next() token.Token {
 	p.prev = p.tok
 	if p.hasAhead {
 		p.tok, p.hasAhead = p.ahead, false
-	} else {
-		p.tok = p.fetch()
+		return p.prev
 	}
+	tok := p.source.Next()
+	if tok.Kind == token.Pragma {
+		tok = p.afterPragmas()
+	}
+	p.tok = tok
 	return p.prev
 }
 
 func (p *parser) peek() token.Token {
 	if !p.hasAhead {
-		p.ahead, p.hasAhead = p.fetch(), true
+		tok := p.source.Next()
+		if tok.Kind == token.Pragma {
+			tok = p.afterPragmas()
+		}
+		p.ahead, p.hasAhead = tok, true
 	}
 	return p.ahead
 }

@@ -43,7 +43,9 @@ func (p *parser) typeName() ast.TypeName {
 	if specs.Align != 0 && (!p.at(token.RParen) || p.peek().Kind != token.LBrace) { // C17 6.7.5p2
 		p.rep.Errorf(specs.Pos, "a type name can have '_Alignas' only in a compound literal")
 	}
-	return p.c.TypeName(&specs, &d)
+	name := p.c.TypeName(&specs, d)
+	p.discard(d)
+	return name
 }
 
 // specifiers parses declaration specifiers, which attrs came before.
@@ -199,9 +201,12 @@ func (p *parser) memberDeclaration(record *check.RecordBuilder) {
 		record.Anonymous(&specs)
 	}
 	for more := !p.at(token.Semi); more; more = p.accept(token.Comma) {
-		d := ast.Declarator{Ident: ast.Ident{Pos: p.tok.Pos}}
-		if !p.at(token.Colon) {
-			if d = p.declarator(named); d.Name == token.NoName {
+		var d *ast.Declarator
+		if p.at(token.Colon) {
+			d = p.newDeclarator()
+		} else {
+			d = p.declarator(named)
+			if d.Name == token.NoName {
 				break
 			}
 		}
@@ -210,7 +215,8 @@ func (p *parser) memberDeclaration(record *check.RecordBuilder) {
 			width = p.conditional()
 		}
 		d.Attrs = p.attributes(d.Attrs)
-		record.Member(&specs, &d, width)
+		record.Member(&specs, d, width)
+		p.discard(d)
 	}
 	if p.at(token.RBrace) {
 		p.rep.Warnf(p.afterPrevious(), "missing-semicolon", "expected ';' at end of declaration list")
