@@ -13,7 +13,7 @@ import (
 const (
 	// maxFileSize stops the reading of a device that never ends.
 	maxFileSize = 1 << 29
-	// textChunk holds the usual headers of a unit, which then share their pages.
+	// textChunk holds the usual headers of a unit, in one allocation.
 	textChunk = 1 << 19
 )
 

@@ -1,7 +1,7 @@
 // Package spare keeps values at hand, so that the many declarations of a header seldom call the allocator.
 //
 // An ordinary compile ends before the first garbage collection, so all that it
-// allocates is fresh memory, whose page faults cost more than the work done in it.
+// allocates is fresh memory, which the kernel must clear and no cache holds.
 package spare
 
 // A Pool holds values that have served their purpose, and that nothing else refers to. The zero value is empty and ready.
@@ -24,8 +24,8 @@ func (p *Pool[T]) Take() *T {
 // Put gives up a value, which the caller must not use again.
 func (p *Pool[T]) Put(value *T) { p.values = append(p.values, value) }
 
-// slabLength makes a slab of values of the usual sizes a large object, of which the runtime touches no more than is used.
-const slabLength = 512
+// slabLength makes allocations rare, and wastes little at the end of the last slab.
+const slabLength = 256
 
 // A Slab allocates values many at a time. Any one of them keeps its neighbours
 // alive, so it is for those that last as long as the unit. The zero value is ready.
@@ -37,7 +37,6 @@ func (s *Slab[T]) New() *T {
 		s.unused = make([]T, slabLength)
 	}
 	value := &s.unused[0]
-	*value = *new(T) // a fresh page that is read before it is written faults twice
 	s.unused = s.unused[1:]
 	return value
 }

@@ -6,8 +6,7 @@ type Name uint32
 // NoName is the name of what is anonymous. Its spelling is empty.
 const NoName Name = 0
 
-// UsualNames is room for the names of a unit that includes a few system headers. A
-// table by name that starts with it seldom grows, and what it does not use is never touched.
+// UsualNames is room for the names of a unit that includes a few system headers. A table by name that starts with it seldom grows.
 const UsualNames = 1 << 12
 
 // A Table interns the spellings of one translation unit.
