@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gocc/codegen/internal/reuse"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
@@ -20,6 +21,8 @@ type piece struct {
 	// freq is how often the piece is used, and weight what that is worth for each position.
 	freq, weight float32
 	reg          mir.Reg
+	// firstStart is where the occupancy keeps the starts of its segments, or 0 until it has had a register.
+	firstStart int32
 	// splits is how many splits across blocks have led to this piece.
 	splits uint8
 	// deferred says that the piece has failed once, and waited for the others to be placed.
@@ -34,7 +37,7 @@ const (
 )
 
 func (a *allocator) newPiece(b *bundle, segments []segment, uses []use) *piece {
-	p := &a.pieceSlab.take(1)[0]
+	p := &a.pieceSlab.Take(1)[0]
 	*p = piece{id: int32(len(a.pieces)), bundle: b, segments: segments, uses: uses, allowed: a.allowed[b.Class]}
 	a.pieces = append(a.pieces, p)
 	for _, s := range segments {
@@ -69,7 +72,8 @@ func (a *allocator) isLocal(p *piece) bool {
 func (a *allocator) assignAll() {
 	a.regions.start(a)
 	a.evictionBudget = budgetPerInstr * len(a.instrAt)
-	var locals []*piece
+	a.pieces, a.locals = reuse.Emptied(a.pieces, len(a.bundles)), reuse.Emptied(a.locals, len(a.bundles))
+	locals := a.locals
 	for _, b := range a.bundles {
 		if p := a.newPiece(b, b.segments, b.uses); a.isLocal(p) && !p.hasFixedHint() {
 			locals = append(locals, p)

@@ -17,8 +17,14 @@ type checker struct {
 	// phis and constants are copied from the code before it is rewritten.
 	phis      [][]mir.Instr
 	constants []mir.Instr
-	// events lists what the original code did at each index of the allocated code.
-	events map[int][]event
+	// events lists what the original code did at each site of the allocated code.
+	events map[site][]event
+}
+
+// A site is the place of an instruction in the allocated code.
+type site struct {
+	block int32
+	index int
 }
 
 type event struct {
@@ -40,9 +46,9 @@ type cell struct {
 type state map[cell][]mir.Reg
 
 func newChecker(a *allocator) *checker {
-	c := &checker{f: a.f, events: map[int][]event{}}
+	c := &checker{f: a.f, events: map[site][]event{}}
 	for _, b := range a.f.Blocks {
-		c.phis = append(c.phis, b.Phis())
+		c.phis = append(c.phis, slices.Clone(b.Phis()))
 		for i := range b.Instrs {
 			if a.f.IsConstant(&b.Instrs[i]) {
 				c.constants = append(c.constants, a.f.Clone(&b.Instrs[i]))
@@ -52,41 +58,38 @@ func newChecker(a *allocator) *checker {
 	return c
 }
 
-func (c *checker) noteInstr(index int, in *mir.Instr) {
+func (c *checker) noteInstr(at site, in *mir.Instr) {
 	if c != nil {
-		c.events[index] = append(c.events[index], event{original: c.f.Clone(in)})
+		c.events[at] = append(c.events[at], event{original: c.f.Clone(in)})
 	}
 }
 
-func (c *checker) noteDropped(index int, in *mir.Instr) {
+func (c *checker) noteDropped(at site, in *mir.Instr) {
 	if c != nil {
-		c.events[index] = append(c.events[index], event{original: c.f.Clone(in), erased: true})
+		c.events[at] = append(c.events[at], event{original: c.f.Clone(in), erased: true})
 	}
 }
 
-func (c *checker) noteCopy(index int, in *mir.Instr, to location) {
+func (c *checker) noteCopy(at site, in *mir.Instr, to location) {
 	if c != nil {
-		c.events[index] = append(c.events[index], event{original: c.f.Clone(in), to: &cell{to.reg, to.slot}})
+		c.events[at] = append(c.events[at], event{original: c.f.Clone(in), to: &cell{to.reg, to.slot}})
 	}
 }
 
-// check panics unless code, whose blocks end at the given indices, is a faithful allocation.
-func (c *checker) check(code []mir.Instr, ends []int) {
-	entries := make([]state, len(ends))
+// check panics unless the function is now a faithful allocation.
+func (c *checker) check() {
+	entries := make([]state, len(c.f.Blocks))
 	entries[0] = state{}
 	run := func(b *mir.Block, complain bool) state {
-		s, start := maps.Clone(entries[b.ID]), 0
-		if b.ID > 0 {
-			start = ends[b.ID-1]
-		}
-		for i := start; i < ends[b.ID]; i++ {
-			if err := c.step(s, &code[i], c.events[i]); err != nil && complain {
-				panic(fmt.Sprintf("wrong allocation in bb.%d at %s: %v", b.ID, c.f.Format(&code[i]), err))
+		s := maps.Clone(entries[b.ID])
+		for i := range b.Instrs {
+			if err := c.step(s, &b.Instrs[i], c.events[site{b.ID, i}]); err != nil && complain {
+				panic(fmt.Sprintf("wrong allocation in bb.%d at %s: %v", b.ID, c.f.Format(&b.Instrs[i]), err))
 			}
 		}
 		return s
 	}
-	stale := make([]bool, len(ends))
+	stale := make([]bool, len(c.f.Blocks))
 	stale[0] = true
 	for slices.Contains(stale, true) {
 		for _, b := range c.f.Blocks {

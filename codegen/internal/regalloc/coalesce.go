@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"gocc/codegen/internal/reuse"
 	"gocc/mir"
 )
 
@@ -37,7 +38,7 @@ type affinity struct {
 func (a *allocator) coalesce() {
 	for i := range a.values {
 		if v := &a.values[i]; v.def != nil {
-			b := &a.bundleSlab.take(1)[0]
+			b := &a.bundleSlab.Take(1)[0]
 			*b = bundle{Virtual: a.f.Virtuals[i], segments: v.segments}
 			b.members = append(b.room[:0], int32(i))
 			if a.f.IsConstant(v.def) {
@@ -51,6 +52,7 @@ func (a *allocator) coalesce() {
 		a.mergePhis()
 		a.mergeTies()
 	}
+	a.bundles = reuse.Emptied(a.bundles, len(a.values))
 	for i := range a.values {
 		if b := a.values[i].bundle; b != nil && b.members[0] == int32(i) {
 			a.bundles = append(a.bundles, b)
@@ -59,7 +61,7 @@ func (a *allocator) coalesce() {
 }
 
 func (a *allocator) mergePhis() {
-	var affinities []affinity
+	affinities := a.tables.affinities[:0]
 	for _, b := range a.f.Blocks {
 		for _, phi := range b.Phis() {
 			for i, o := range phi.Ops[1:] {
@@ -69,6 +71,7 @@ func (a *allocator) mergePhis() {
 			}
 		}
 	}
+	a.tables.affinities = affinities
 	slices.SortStableFunc(affinities, func(x, y affinity) int { return cmp.Compare(y.freq, x.freq) })
 	for _, move := range affinities {
 		a.merge(move.x, move.y)
@@ -152,7 +155,7 @@ func (a *allocator) merge(x, y mir.Reg) bool {
 	}
 	// The first segments of a bundle are its value's own, which must stay.
 	if len(into.members) == 1 || len(union) > cap(into.segments) {
-		into.segments = a.segmentSlab.take(2 * len(union))
+		into.segments = a.segmentSlab.Take(2 * len(union))
 	}
 	into.segments = append(into.segments[:0], union...)
 	into.members = append(into.members, from.members...)

@@ -3,6 +3,7 @@ package regalloc
 import (
 	"slices"
 
+	"gocc/codegen/internal/reuse"
 	"gocc/mir"
 )
 
@@ -14,7 +15,7 @@ import (
 //
 // The values themselves are then free to live anywhere, and the copies are hints.
 func (a *allocator) copyFixedOperands() {
-	used := make([]bool, len(a.f.Virtuals))
+	a.isRead = reuse.Zeroed(a.isRead, len(a.f.Virtuals))
 	for _, b := range a.f.Blocks {
 		for i := range b.Instrs {
 			if in := &b.Instrs[i]; a.f.Desc(in).Is(mir.Unique) && hasChoices(in) {
@@ -22,26 +23,32 @@ func (a *allocator) copyFixedOperands() {
 			}
 			for r := range b.Instrs[i].Reads() {
 				if r.IsVirtual() {
-					used[r.Index()] = true
+					a.isRead[r.Index()] = true
 				}
 			}
 		}
 	}
 	for _, b := range a.f.Blocks {
-		if copies := countFixed(b); copies > 0 {
-			out := make([]mir.Instr, 0, len(b.Instrs)+copies)
-			for i := range b.Instrs {
-				out = a.appendUnconstrained(out, &b.Instrs[i], used)
-			}
-			b.Instrs = out
+		copies := FixedOperands(b.Instrs)
+		if copies == 0 {
+			continue
+		}
+		// The old code moves up by as much as it can grow, so the new code never overtakes it.
+		room := slices.Grow(b.Instrs, copies)[:len(b.Instrs)+copies]
+		old := room[copies:]
+		copy(old, b.Instrs)
+		b.Instrs = room[:0]
+		for _, in := range old {
+			b.Instrs = a.appendUnconstrained(b.Instrs, &in)
 		}
 	}
 }
 
-func countFixed(b *mir.Block) (n int) {
-	for i := range b.Instrs {
-		for j := range b.Instrs[i].Ops {
-			if b.Instrs[i].Ops[j].Fixed != 0 {
+// FixedOperands returns how many operands in code must be in one register. The allocator gives each a copy.
+func FixedOperands(code []mir.Instr) (n int) {
+	for i := range code {
+		for j := range code[i].Ops {
+			if code[i].Ops[j].Fixed != 0 {
 				n++
 			}
 		}
@@ -49,28 +56,32 @@ func countFixed(b *mir.Block) (n int) {
 	return n
 }
 
-func (a *allocator) appendUnconstrained(out []mir.Instr, in *mir.Instr, used []bool) []mir.Instr {
-	var room [8]mir.Instr
-	after := room[:0]
+func (a *allocator) appendUnconstrained(out []mir.Instr, in *mir.Instr) []mir.Instr {
 	for i := range in.Ops {
+		if o := &in.Ops[i]; o.Fixed != 0 && !o.IsDef() {
+			out = append(out, a.copyFor(in, o, mir.Reg(o.Fixed), o.Reg))
+			o.Reg, o.Fixed = mir.Reg(o.Fixed), 0
+		}
+	}
+	out = append(out, *in)
+	// Later arguments arrive in the registers that the allocator likes best, so they leave first.
+	for i := len(in.Ops) - 1; i >= 0; i-- {
 		o := &in.Ops[i]
 		if o.Fixed == 0 {
 			continue
 		}
-		virtual, physical := o.Reg, mir.Reg(o.Fixed)
-		o.Reg, o.Fixed = physical, 0
-		move := mir.Instr{Op: mir.Copy, Width: a.f.Virtuals[virtual.Index()].Size, Loc: in.Loc, Note: in.Note}
-		if !o.IsDef() {
-			move.Ops = a.f.Operands(mir.RegOp(physical).As(mir.Def), mir.RegOp(virtual))
-			out = append(out, move)
-		} else if used[virtual.Index()] {
-			move.Ops = a.f.Operands(mir.RegOp(virtual).As(mir.Def), mir.RegOp(physical))
-			after = append(after, move)
+		if a.isRead[o.Reg.Index()] {
+			out = append(out, a.copyFor(in, o, o.Reg, mir.Reg(o.Fixed)))
 		}
+		o.Reg, o.Fixed = mir.Reg(o.Fixed), 0
 	}
-	// Later arguments arrive in the registers that the allocator likes best, so they leave first.
-	slices.Reverse(after)
-	return append(append(out, *in), after...)
+	return out
+}
+
+// copyFor returns a copy of the value of in's operand o.
+func (a *allocator) copyFor(in *mir.Instr, o *mir.Operand, to, from mir.Reg) mir.Instr {
+	ops := a.f.Operands(mir.RegOp(to).As(mir.Def), mir.RegOp(from))
+	return mir.Instr{Op: mir.Copy, Width: a.f.Virtuals[o.Reg.Index()].Size, Ops: ops, Loc: in.Loc, Note: in.Note}
 }
 
 // ties describes the tied operands of an instruction. Unless a tied operand and its
@@ -98,7 +109,10 @@ func (a *allocator) tiesOf(in *mir.Instr) (t ties) {
 	return t
 }
 
-// isLate reports whether the register r of operand o must outlast the instruction's results.
-func (t ties) isLate(o *mir.Operand, r mir.Reg) bool {
-	return t.count > 0 && o.Role != mir.Tied && r != t.source && !t.commutes
+// endOfRead returns up to where the instruction at p needs the register r of its operand o.
+func (t ties) endOfRead(o *mir.Operand, r mir.Reg, p position) position {
+	if t.count > 0 && o.Role != mir.Tied && r != t.source && !t.commutes {
+		return p + 2 // it must outlast the instruction's results
+	}
+	return p + 1
 }

@@ -3,6 +3,7 @@ package regalloc
 import (
 	"slices"
 
+	"gocc/codegen/internal/reuse"
 	"gocc/mir"
 )
 
@@ -31,7 +32,12 @@ type numbering struct {
 }
 
 func (a *allocator) number() {
-	a.starts, a.blockAt, a.instrAt = a.starts[:0], a.blockAt[:0], a.instrAt[:0]
+	size := 0
+	for _, b := range a.f.Blocks {
+		size += 1 + len(b.Instrs)
+	}
+	a.starts = reuse.Emptied(a.starts, len(a.f.Blocks)+1)
+	a.blockAt, a.instrAt = reuse.Emptied(a.blockAt, size), reuse.Emptied(a.instrAt, size)
 	for _, b := range a.f.Blocks {
 		a.starts = append(a.starts, position(2*len(a.instrAt)))
 		a.blockAt, a.instrAt = append(a.blockAt, b.ID), append(a.instrAt, nil)
@@ -40,7 +46,7 @@ func (a *allocator) number() {
 		}
 	}
 	a.starts = append(a.starts, position(2*len(a.instrAt)))
-	a.inMemory = zeroed(a.inMemory, len(a.instrAt))
+	a.inMemory = reuse.Zeroed(a.inMemory, len(a.instrAt))
 }
 
 func (a *allocator) blockOf(p position) *mir.Block { return a.f.Blocks[a.blockAt[p/2]] }
@@ -64,6 +70,8 @@ type livenessTables struct {
 	until    []position // by block: where that value dies there
 	blocks   []int32
 	segments []segment
+
+	affinities []affinity
 }
 
 // A read needs a value up to a position.
@@ -74,11 +82,11 @@ type read struct {
 
 // computeLiveness gives each value its segments, and reserves the physical registers that the code names.
 func (a *allocator) computeLiveness() {
-	a.values = zeroed(a.values, len(a.f.Virtuals))
+	a.values = reuse.Zeroed(a.values, len(a.f.Virtuals))
 	a.occupied.reset(2 * len(a.instrAt))
 	t := &a.tables
-	t.reads = t.reads[:0]
-	t.stamp, t.until = zeroed(t.stamp, len(a.f.Blocks)), zeroed(t.until, len(a.f.Blocks))
+	t.reads = reuse.Emptied(t.reads, len(a.instrAt))
+	t.stamp, t.until = reuse.Zeroed(t.stamp, len(a.f.Blocks)), reuse.Zeroed(t.until, len(a.f.Blocks))
 	for _, b := range a.f.Blocks {
 		a.scanBlock(b)
 	}
@@ -122,31 +130,33 @@ func (a *allocator) scanInstr(p position, live mir.RegSet) mir.RegSet {
 	in := a.instrAt[p/2]
 	ties := a.tiesOf(in)
 	var written, early, read mir.RegSet
+	scanRead := func(o *mir.Operand, r mir.Reg) {
+		if r.IsVirtual() {
+			a.noteRead(r, ties.endOfRead(o, r, p))
+		} else {
+			read |= 1 << r
+		}
+	}
 	for i := range in.Ops {
 		o := &in.Ops[i]
-		a.inMemory[p/2] = a.inMemory[p/2] || o.Kind == mir.Memory
 		switch {
-		case o.DefinesReg() && o.Reg.IsVirtual():
+		case o.Kind == mir.Memory:
+			a.inMemory[p/2] = true
+			scanRead(o, o.Reg)
+			scanRead(o, o.Index)
+		case o.Kind != mir.Register:
+		case !o.IsDef():
+			scanRead(o, o.Reg)
+		case o.Reg.IsVirtual():
 			v := &a.values[o.Reg.Index()]
 			v.def, v.from = in, p+1
 			if o.Role == mir.EarlyDef {
 				v.from = p // so that it overlaps the operands
 			}
-		case o.DefinesReg():
+		default:
 			written |= 1 << o.Reg
 			if o.Role == mir.EarlyDef || in.Op == mir.Entry {
 				early |= 1 << o.Reg
-			}
-		default:
-			for _, r := range [...]mir.Reg{o.Reg, o.Index} {
-				switch {
-				case !r.IsVirtual():
-					read |= 1 << r
-				case ties.isLate(o, r):
-					a.noteRead(r, p+2)
-				default:
-					a.noteRead(r, p+1)
-				}
 			}
 		}
 	}
@@ -186,6 +196,10 @@ func (a *allocator) traceValue(index int32) {
 		to := t.reads[r-1].to
 		reach(a.blockAt[(to-1)/2], to)
 	}
+	if len(t.blocks) == 1 { // as for most values
+		v.segments = append(a.segmentSlab.Take(1)[:0], segment{v.from, t.until[home]})
+		return
+	}
 	// The definition dominates each read, so the walk ends at its block, which is the first.
 	for i := 1; i < len(t.blocks); i++ {
 		for _, pred := range a.f.Blocks[t.blocks[i]].Preds {
@@ -205,7 +219,7 @@ func (a *allocator) traceValue(index int32) {
 			t.segments = append(t.segments, s)
 		}
 	}
-	v.segments = a.segmentSlab.keep(t.segments)
+	v.segments = a.segmentSlab.Keep(t.segments)
 }
 
 // sortBlocks sorts t.blocks, which are those that have the given stamp.
@@ -237,9 +251,9 @@ func segmentAfter(segments []segment, p position) int {
 	return low
 }
 
-// appendClipped appends the parts of segments that lie within a window.
+// appendClipped appends the parts of segments that lie within a window. It steps over those before it one by one.
 func appendClipped(out, segments []segment, window segment) []segment {
-	for _, s := range segments[segmentAfter(segments, window.from):] {
+	for _, s := range segments {
 		if s.from >= window.to {
 			break
 		}

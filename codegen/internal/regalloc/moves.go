@@ -16,7 +16,10 @@ type location struct {
 }
 
 func (p place) location() location {
-	if p.reg != mir.NoReg {
+	switch {
+	case p.bundle == nil:
+		return location{reg: p.reg}
+	case p.reg != mir.NoReg:
 		return location{reg: p.reg, Virtual: p.bundle.Virtual}
 	}
 	return location{slot: p.bundle.slot, constant: p.bundle.constant, Virtual: p.bundle.Virtual}
@@ -52,7 +55,9 @@ type sequencer struct {
 	out []mir.Instr
 	loc ir.Loc
 	// busy is the registers that hold something around the moves.
-	busy mir.RegSet
+	busy     mir.RegSet
+	scratch  scratchSlots
+	parallel parallelMove
 }
 
 // sequence emits the transfers, which it consumes, at position p.
@@ -66,32 +71,24 @@ func (s *sequencer) sequence(p position, pending []transfer) {
 		s.emit(pending[0])
 		return
 	}
-	readers := map[location]int{}
-	key := func(l location) location { return location{reg: l.reg, slot: l.slot} }
-	for _, t := range pending {
-		readers[key(t.from)]++
-	}
-	// A transfer can go once no other needs what it overwrites.
-	for len(pending) > 0 {
-		before := len(pending)
-		pending = slices.DeleteFunc(pending, func(t transfer) bool {
-			if readers[key(t.to)] > 0 {
-				return false
-			}
-			s.emit(t)
-			readers[key(t.from)]--
-			return true
-		})
-		if len(pending) == before {
-			// Only cycles remain. Setting one value aside opens one of them.
-			t := &pending[0]
-			aside := s.temporary(t.from.Virtual)
-			s.emit(transfer{aside, t.from})
-			readers[key(t.from)]--
-			readers[key(aside)]++
-			t.from = aside
-			s.busy |= mir.SetOf(aside.reg)
+	s.parallel.start(pending)
+	s.emitReady()
+	// Only cycles remain. Setting one value aside opens one of them.
+	for i, t := range pending {
+		if s.parallel.isDone(i) {
+			continue
 		}
+		aside := s.temporary(t.from.Virtual)
+		s.emit(transfer{aside, t.from})
+		s.parallel.redirect(i, aside)
+		s.busy |= mir.SetOf(aside.reg)
+		s.emitReady()
+	}
+}
+
+func (s *sequencer) emitReady() {
+	for s.parallel.hasReady() {
+		s.emit(s.parallel.take())
 	}
 }
 
@@ -107,7 +104,7 @@ func (s *sequencer) temporary(v mir.Virtual) location {
 	if r := s.freeRegister(v.Class, 0); r != mir.NoReg {
 		return location{reg: r, Virtual: v}
 	}
-	return location{slot: s.scratchSlot(&s.a.scratch.cycle), Virtual: v}
+	return location{slot: s.scratchSlot(&s.scratch.cycle), Virtual: v}
 }
 
 func (s *sequencer) scratchSlot(slot *mir.Ref) mir.Ref {
@@ -159,7 +156,7 @@ func (s *sequencer) emitThroughRegister(t transfer) {
 		class := &s.a.f.Target.Classes[t.to.Class]
 		whole := mir.Virtual{Class: t.to.Class, Size: class.Size}
 		via.reg = class.Order[0]
-		victim, saved := location{reg: via.reg, Virtual: whole}, location{slot: s.scratchSlot(&s.a.scratch.borrowed), Virtual: whole}
+		victim, saved := location{reg: via.reg, Virtual: whole}, location{slot: s.scratchSlot(&s.scratch.borrowed), Virtual: whole}
 		s.emit(transfer{saved, victim})
 		defer s.emit(transfer{victim, saved})
 	}

@@ -1,5 +1,7 @@
 package regalloc
 
+import "gocc/codegen/internal/reuse"
+
 // A network is a flow network with a source and a sink that are implied.
 type network struct {
 	// excess is, for each node, the capacity left from the source, or if negative to the sink.
@@ -21,8 +23,8 @@ type arc struct {
 }
 
 func (n *network) resize(nodes int) {
-	n.excess, n.first, n.inside = zeroed(n.excess, nodes), zeroed(n.first, nodes), zeroed(n.inside, nodes)
-	n.via, n.seen = zeroed(n.via, nodes), zeroed(n.seen, nodes)
+	n.excess, n.first, n.inside = reuse.Zeroed(n.excess, nodes), reuse.Zeroed(n.first, nodes), reuse.Zeroed(n.inside, nodes)
+	n.via, n.seen = reuse.Zeroed(n.via, nodes), reuse.Zeroed(n.seen, nodes)
 }
 
 func (n *network) clear() {

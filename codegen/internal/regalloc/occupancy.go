@@ -1,6 +1,9 @@
 package regalloc
 
-import "gocc/mir"
+import (
+	"gocc/codegen/internal/reuse"
+	"gocc/mir"
+)
 
 // chunk is how many positions share an entry of a summary.
 const chunk = 32
@@ -12,28 +15,51 @@ type masks struct {
 
 func (m *masks) reset(positions int) {
 	chunks := positions/chunk + 1
-	m.at, m.summary = zeroed(m.at, chunks*chunk), zeroed(m.summary, chunks)
+	m.at, m.summary = reuse.Zeroed(m.at, chunks*chunk), reuse.Zeroed(m.summary, chunks)
 }
 
-func (m *masks) summarize(c int32) {
-	var union mir.RegSet
-	for _, set := range m.at[c*chunk : (c+1)*chunk] {
-		union |= set
+func (m *masks) summarize(c int32) { m.summary[c] = unionOf(m.at[c*chunk : (c+1)*chunk]) }
+
+// add puts regs into the sets at the positions of s.
+func (m *masks) add(s segment, regs mir.RegSet) {
+	sets := m.at[s.from:s.to]
+	for i := range sets {
+		sets[i] |= regs
 	}
-	m.summary[c] = union
+	for c := s.from / chunk; c*chunk < s.to; c++ {
+		m.summary[c] |= regs
+	}
+}
+
+// remove takes them out again.
+func (m *masks) remove(s segment, regs mir.RegSet) {
+	sets := m.at[s.from:s.to]
+	for i := range sets {
+		sets[i] &^= regs
+	}
+	first, last := s.from/chunk, (s.to-1)/chunk
+	for c := first + 1; c < last; c++ {
+		m.summary[c] &^= regs
+	}
+	m.summarize(first)
+	if last != first {
+		m.summarize(last)
+	}
 }
 
 // within returns the registers that are in the set at some position of s.
-func (m *masks) within(s segment) (union mir.RegSet) {
-	p := s.from
-	for ; p < s.to && p%chunk != 0; p++ {
-		union |= m.at[p]
+func (m *masks) within(s segment) mir.RegSet {
+	// The chunks from first up to end lie wholly within s.
+	first, end := (s.from+chunk-1)/chunk, s.to/chunk
+	if first >= end {
+		return unionOf(m.at[s.from:s.to])
 	}
-	for ; p+chunk <= s.to; p += chunk {
-		union |= m.summary[p/chunk]
-	}
-	for ; p < s.to; p++ {
-		union |= m.at[p]
+	return unionOf(m.at[s.from:first*chunk]) | unionOf(m.summary[first:end]) | unionOf(m.at[end*chunk:s.to])
+}
+
+func unionOf(sets []mir.RegSet) (union mir.RegSet) {
+	for _, set := range sets {
+		union |= set
 	}
 	return union
 }
@@ -50,19 +76,35 @@ func (m *masks) over(segments []segment, wanted mir.RegSet) (union mir.RegSet) {
 }
 
 // An occupancy says what each register holds at each position.
+//
+// It finds the piece in a register without a table of all registers by all positions:
+// that is the last one to have started there, if that was within the chunk, and else the one that entered the chunk.
 type occupancy struct {
 	// fixed is the registers that the code names or clobbers; busy adds those that pieces have.
 	fixed, busy masks
-	// taken is the registers in which a segment of a piece starts.
-	taken []mir.RegSet
-	// owner gives the piece in a register wherever it is busy but not fixed.
-	owner [64][]int32
+	// starts has an item for each segment of each piece that has had a register. Item 0 ends a list.
+	starts []start
+	// startsAt heads, for each position, the list of the segments in registers that start there.
+	startsAt []int32
+	// startsIn has, for each chunk, at least the registers of those lists.
+	startsIn []mir.RegSet
+	// entering gives, by chunk and register, the last piece that was put there across the chunk's start.
+	entering [][64]int32
+}
+
+// A start is the start of one of a piece's segments.
+type start struct {
+	reg         mir.Reg
+	piece, next int32
 }
 
 func (o *occupancy) reset(positions int) {
 	o.fixed.reset(positions)
 	o.busy.reset(positions)
-	o.taken = zeroed(o.taken, positions)
+	chunks := len(o.busy.summary)
+	o.starts = append(reuse.Emptied(o.starts, positions/2), start{})
+	o.startsAt, o.startsIn = reuse.Zeroed(o.startsAt, positions), reuse.Zeroed(o.startsIn, chunks)
+	o.entering = reuse.Emptied(o.entering, chunks)[:chunks] // nothing is read before it is written
 }
 
 func (o *occupancy) reserve(p position, regs mir.RegSet) { o.fixed.at[p] = regs }
@@ -77,49 +119,78 @@ func (o *occupancy) summarize() {
 }
 
 func (o *occupancy) add(p *piece) {
-	if len(o.owner[p.reg]) < len(o.taken) {
-		o.owner[p.reg] = make([]int32, cap(o.taken))
+	if p.firstStart == 0 {
+		p.firstStart = int32(len(o.starts))
+		o.starts = append(o.starts, make([]start, len(p.segments))...)
 	}
-	bit, owner := mir.SetOf(p.reg), o.owner[p.reg]
-	for _, s := range p.segments {
-		o.taken[s.from] |= bit
-		for i := s.from; i < s.to; i++ {
-			o.busy.at[i] |= bit
-			owner[i] = p.id
-		}
-		for c := s.from / chunk; c <= (s.to-1)/chunk; c++ {
-			o.busy.summary[c] |= bit
+	bit := mir.RegSet(1) << p.reg
+	for i, s := range p.segments {
+		item := p.firstStart + int32(i)
+		o.starts[item] = start{p.reg, p.id, o.startsAt[s.from]}
+		o.startsAt[s.from] = item
+		o.startsIn[s.from/chunk] |= bit
+		o.busy.add(s, bit)
+		for c := s.from/chunk + 1; c*chunk < s.to; c++ {
+			o.entering[c][p.reg] = p.id
 		}
 	}
 }
 
 func (o *occupancy) remove(p *piece) {
-	bit := mir.SetOf(p.reg)
-	for _, s := range p.segments {
-		o.taken[s.from] &^= bit
-		for i := s.from; i < s.to; i++ {
-			o.busy.at[i] &^= bit
+	for i, s := range p.segments {
+		item, link := p.firstStart+int32(i), &o.startsAt[s.from]
+		for *link != item {
+			link = &o.starts[*link].next
 		}
-		for c := s.from / chunk; c <= (s.to-1)/chunk; c++ {
-			o.busy.summarize(c)
-		}
+		*link = o.starts[item].next
+		o.busy.remove(s, mir.RegSet(1)<<p.reg)
 	}
 }
 
-// conflicts calls visit for the pieces that hold one of regs within the segments, once
-// or more each, and drops a register when visit says false. It returns those that remain.
-// None of regs may be fixed there.
-func (o *occupancy) conflicts(segments []segment, regs mir.RegSet, visit func(r mir.Reg, piece int32) bool) mir.RegSet {
+// A visitor is shown a piece in a register, which it may remove. It reports whether to go on with that register.
+type visitor func(r mir.Reg, piece int32) bool
+
+// conflicts calls visit for the pieces that hold one of regs within the segments, once or more
+// each. It returns the registers that remain. None of regs may be fixed there.
+func (o *occupancy) conflicts(segments []segment, regs mir.RegSet, visit visitor) mir.RegSet {
 	for _, s := range segments {
-		found := o.busy.at[s.from]
-		for p := s.from; p < s.to && regs != 0; p++ {
-			for r := range ((found | o.taken[p]) & regs).All() {
-				if !visit(r, o.owner[r][p]) {
-					regs &^= 1 << r
+		if regs == 0 {
+			break
+		}
+		regs &^= o.visitHolders(s.from, regs, visit)
+		for p := s.from + 1; p < s.to; p++ {
+			if o.startsIn[p/chunk]&regs == 0 {
+				p |= chunk - 1
+				continue
+			}
+			for item := o.startsAt[p]; item != 0; item = o.starts[item].next {
+				if t := &o.starts[item]; regs.Has(t.reg) && !visit(t.reg, t.piece) {
+					regs &^= 1 << t.reg
 				}
 			}
-			found = 0
 		}
 	}
 	return regs
+}
+
+// visitHolders calls visit for the pieces that hold one of regs at p, and returns the registers that it drops.
+func (o *occupancy) visitHolders(p position, regs mir.RegSet, visit visitor) (dropped mir.RegSet) {
+	sought, c := o.busy.at[p]&regs, p/chunk
+	found := func(r mir.Reg, piece int32) {
+		sought &^= 1 << r
+		if !visit(r, piece) {
+			dropped |= 1 << r
+		}
+	}
+	for ; p >= c*chunk && sought&o.startsIn[c] != 0; p-- {
+		for item := o.startsAt[p]; item != 0; item = o.starts[item].next {
+			if t := &o.starts[item]; sought.Has(t.reg) {
+				found(t.reg, t.piece)
+			}
+		}
+	}
+	for r := range sought.All() {
+		found(r, o.entering[c][r])
+	}
+	return dropped
 }

@@ -17,8 +17,7 @@
 package regalloc
 
 import (
-	"sync"
-
+	"gocc/codegen/internal/reuse"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
@@ -35,28 +34,27 @@ type Options struct {
 
 // New returns the pass regalloc.
 func New(options Options) mir.Pass {
-	return allocatePass{options: options, pool: &sync.Pool{New: func() any { return new(allocator) }}}
+	return allocatePass{options: options, pool: new(reuse.Pool[allocator])}
 }
 
 type allocatePass struct {
 	pass.Required
 	pass.Parallel
 	options Options
-	pool    *sync.Pool // of allocators, whose tables the next function reuses
+	pool    *reuse.Pool[allocator]
 }
 
 func (allocatePass) Name() string { return "regalloc" }
 
 func (p allocatePass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
-	a := p.pool.Get().(*allocator)
+	a := p.pool.Get()
 	a.plan(f, p.options)
 	am.Publish(a.allocation)
 	a.noteVariables()
-	w := a.emit()
-	if a.Check {
-		w.checker.check(w.out, w.ends)
+	checker := a.emit()
+	if checker != nil {
+		checker.check()
 	}
-	w.install()
 	am.Count("values spilled", a.spilled)
 	am.Count("live ranges split", a.splits)
 	a.f = nil
@@ -64,7 +62,7 @@ func (p allocatePass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	return pass.Preserve(mir.CFG)
 }
 
-// An allocator holds the state of the work on one function.
+// An allocator holds the state of the work on one function. The next reuses its tables.
 type allocator struct {
 	Options
 	f *mir.Func
@@ -76,18 +74,20 @@ type allocator struct {
 
 	numbering
 	values   []value // by the index of the virtual register
+	isRead   []bool  // likewise
 	bundles  []*bundle
 	pieces   []*piece
 	occupied occupancy
 	queue    queue
+	locals   []*piece // those that go in order, and not through the queue
 	regions  regionSplitter
 	moves    []move
-	scratch  scratchSlots
+	rewriter rewriter
 
-	segmentSlab slab[segment]
-	useSlab     slab[use]
-	pieceSlab   slab[piece]
-	bundleSlab  slab[bundle]
+	segmentSlab reuse.Slab[segment]
+	useSlab     reuse.Slab[use]
+	pieceSlab   reuse.Slab[piece]
+	bundleSlab  reuse.Slab[bundle]
 	tables      livenessTables
 
 	// evictionBudget is how many more positions eviction may visit.
@@ -109,12 +109,11 @@ func (a *allocator) plan(f *mir.Func, options Options) {
 
 func (a *allocator) start(f *mir.Func, options Options) {
 	a.f, a.Options, a.spilled, a.splits = f, options, 0, 0
-	a.allowed, a.bundles, a.pieces, a.moves = a.allowed[:0], a.bundles[:0], a.pieces[:0], a.moves[:0]
-	a.scratch = scratchSlots{}
-	a.segmentSlab.reset()
-	a.useSlab.reset()
-	a.pieceSlab.reset()
-	a.bundleSlab.reset()
+	a.allowed, a.moves = a.allowed[:0], a.moves[:0]
+	a.segmentSlab.Reset()
+	a.useSlab.Reset()
+	a.pieceSlab.Reset()
+	a.bundleSlab.Reset()
 	for _, class := range f.Target.Classes {
 		set := mir.SetOf(class.Order...)
 		if f.Frame.Pointer {
@@ -123,34 +122,4 @@ func (a *allocator) start(f *mir.Func, options Options) {
 		a.allowed = append(a.allowed, options.limited(set, &class, f.Target))
 	}
 	a.touched = ^f.Target.CalleeSaved
-}
-
-// A slab hands out short slices of one array.
-type slab[T any] struct {
-	items []T
-}
-
-func (s *slab[T]) reset() { s.items = s.items[:0] }
-
-// take returns room for n items, which hold anything.
-func (s *slab[T]) take(n int) []T {
-	const leastSize = 256
-	if len(s.items)+n > cap(s.items) {
-		s.items = make([]T, 0, max(n, 2*cap(s.items), leastSize))
-	}
-	start := len(s.items)
-	s.items = s.items[:start+n]
-	return s.items[start : start+n : start+n]
-}
-
-// keep returns a copy of items.
-func (s *slab[T]) keep(items []T) []T { return append(s.take(len(items))[:0], items...) }
-
-// zeroed returns a table of n zero items, in the room of an old one if it fits.
-func zeroed[T any](old []T, n int) []T {
-	if n > cap(old) {
-		return make([]T, n, n+n/4)
-	}
-	clear(old[:n])
-	return old[:n]
 }

@@ -282,16 +282,21 @@ func TestCheckerCatchesFaults(t *testing.T) {
 			want := execute(f)
 			a := new(allocator)
 			a.plan(f, Options{Check: true})
-			w := a.emit()
-			for i := range w.out {
-				i = (i + int(seed)*7) % len(w.out)
-				isOriginal := slices.ContainsFunc(w.checker.events[i], func(e event) bool { return e.to == nil && !e.erased })
-				if plant(&w.out[i], isOriginal) {
+			checker := a.emit()
+			var sites []site
+			for _, b := range f.Blocks {
+				for i := range b.Instrs {
+					sites = append(sites, site{b.ID, i})
+				}
+			}
+			for i := range sites {
+				at := sites[(i+int(seed)*7)%len(sites)]
+				isOriginal := slices.ContainsFunc(checker.events[at], func(e event) bool { return e.to == nil && !e.erased })
+				if plant(&f.Blocks[at.block].Instrs[at.index], isOriginal) {
 					break
 				}
 			}
-			complaint := panicOf(func() { w.checker.check(w.out, w.ends) })
-			w.install()
+			complaint := panicOf(checker.check)
 			if slices.Equal(execute(f), want) {
 				continue
 			}
@@ -325,9 +330,8 @@ func TestCheckerKnowsEarlyResults(t *testing.T) {
 		a := new(allocator)
 		a.plan(f, Options{Check: true})
 		setRoles(mir.EarlyDef)
-		w := a.emit()
-		complaint := panicOf(func() { w.checker.check(w.out, w.ends) })
-		w.install()
+		checker := a.emit()
+		complaint := panicOf(checker.check)
 		if !slices.Equal(execute(f), want) {
 			harmful++
 			if !strings.Contains(complaint, "wrong allocation") {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gocc/codegen/internal/reuse"
 	"gocc/mir"
 )
 
@@ -25,6 +26,7 @@ type regionSplitter struct {
 
 	piece    *piece
 	visits   []visit
+	reached  []int32 // by node: its junction
 	net      network
 	best     []bool // by node: it is in the best region so far
 	segments [2][]segment
@@ -52,6 +54,10 @@ const (
 	// sizeCost is what the bytes of a load or store count for, as a frequency.
 	sizeCost = 0.1
 	never    = float32(math.MaxFloat32 / 1024)
+	// margin is a factor by which a cost is surely more than another, and not tied with it.
+	margin = 1.002
+	// unbounded is more than any cost.
+	unbounded = math.MaxFloat32
 )
 
 func (s *regionSplitter) start(a *allocator) {
@@ -61,7 +67,7 @@ func (s *regionSplitter) start(a *allocator) {
 // findJunctions relies on there being no critical edge.
 func (s *regionSplitter) findJunctions() {
 	blocks := s.a.f.Blocks
-	s.junctions, s.node = zeroed(s.junctions, 2*len(blocks)), zeroed(s.node, 2*len(blocks))
+	s.junctions, s.node = reuse.Zeroed(s.junctions, 2*len(blocks)), reuse.Zeroed(s.node, 2*len(blocks))
 	for _, b := range blocks {
 		// A junction is named after the block end that has it to itself: the start of a join, or the end of a fork.
 		in, out := 2*b.ID, 2*b.ID+1
@@ -80,10 +86,10 @@ func (s *regionSplitter) split(p *piece) bool {
 	if !s.prepare(p) {
 		return false
 	}
-	reg, cost := s.bestOf(p.allowed)
+	reg, cost := s.bestOf(p.allowed, unbounded)
 	// If the registers are full where the piece is hot, a smaller piece may be heavy enough to evict.
 	const worthEvicting = 0.7
-	if p.splits < mostRegionSplits-1 && s.evaluate(anyRegister) < worthEvicting*cost {
+	if p.splits < mostRegionSplits-1 && s.evaluate(anyRegister, worthEvicting*cost) < worthEvicting*cost {
 		if s.carve(anyRegister, s.net.inside) {
 			return true
 		}
@@ -96,23 +102,29 @@ func (s *regionSplitter) splitWithin(p *piece, regs mir.RegSet, limit float32) b
 	if !s.prepare(p) {
 		return false
 	}
-	reg, cost := s.bestOf(p.allowed & regs)
+	reg, cost := s.bestOf(p.allowed&regs, limit*margin*margin)
 	return reg != mir.NoReg && cost < limit && s.carve(reg, s.best)
 }
 
-// bestOf returns the register with the cheapest region, which it leaves in s.best, and that
-// cost. It returns no register if none beats being in memory between blocks.
-func (s *regionSplitter) bestOf(regs mir.RegSet) (mir.Reg, float32) {
+// bestOf returns the register with the cheapest region, which it leaves in s.best, and that cost. It returns
+// no register if none beats being in memory between blocks. It ignores those that cost more than limit.
+func (s *regionSplitter) bestOf(regs mir.RegSet, limit float32) (mir.Reg, float32) {
 	var tied mir.RegSet
-	least := never
+	least, leader := never, mir.NoReg
 	for r := range s.mostPromising(regs).All() {
-		cost := s.evaluate(r)
+		var saving float32 // in the prologue
 		if !s.a.touched.Has(r) {
-			cost++ // for saving it in the prologue
+			saving = 1
+		}
+		bound := min(limit, least*margin)
+		cost := s.evaluate(r, bound-saving) + saving
+		if cost > limit {
+			continue
 		}
 		// Sums of frequencies that are equal but for rounding count as a tie, which the hints then break.
 		if cost < least*0.999 {
-			least, tied = cost, 0
+			least, leader, tied = cost, r, 0
+			s.best = append(s.best[:0], s.net.inside...)
 		}
 		if cost <= least*1.001 && slices.Contains(s.net.inside, true) {
 			tied |= 1 << r
@@ -122,8 +134,10 @@ func (s *regionSplitter) bestOf(regs mir.RegSet) (mir.Reg, float32) {
 		return mir.NoReg, least
 	}
 	reg := s.a.choose(s.piece, tied)
-	s.evaluate(reg)
-	s.best = append(s.best[:0], s.net.inside...)
+	if reg != leader {
+		s.evaluate(reg, unbounded)
+		s.best = append(s.best[:0], s.net.inside...)
+	}
 	return reg, least
 }
 
@@ -165,13 +179,12 @@ func (s *regionSplitter) prepare(p *piece) bool {
 		s.findJunctions()
 	}
 	a, uses := s.a, p.uses
-	s.piece, s.visits = p, s.visits[:0]
-	var junctions []int32
+	s.piece, s.visits, s.reached = p, reuse.Emptied(s.visits, len(a.f.Blocks)), s.reached[:0]
 	nodeAt := func(end int32) int32 {
 		j := s.junctions[end]
 		if s.node[j] == 0 {
-			junctions = append(junctions, j)
-			s.node[j] = int32(len(junctions))
+			s.reached = append(s.reached, j)
+			s.node[j] = int32(len(s.reached))
 		}
 		return s.node[j] - 1
 	}
@@ -197,10 +210,10 @@ func (s *regionSplitter) prepare(p *piece) bool {
 			}
 		}
 	}
-	for _, j := range junctions {
+	for _, j := range s.reached {
 		s.node[j] = 0
 	}
-	s.net.resize(len(junctions))
+	s.net.resize(len(s.reached))
 	return true
 }
 
@@ -222,12 +235,16 @@ func (s *regionSplitter) carve(r mir.Reg, inside []bool) bool {
 	for i := range s.segments {
 		s.segments[i], s.uses[i] = s.segments[i][:0], s.uses[i][:0]
 	}
+	ahead := p.segments
 	for i := range s.visits {
 		v := &s.visits[i]
+		for ahead[0].to <= v.from {
+			ahead = ahead[1:]
+		}
 		gap := s.gap(v, r, v.in >= 0 && inside[v.in], v.out >= 0 && inside[v.out])
-		s.segments[region] = appendClipped(s.segments[region], p.segments, segment{v.from, gap.from})
-		s.segments[remainder] = appendClipped(s.segments[remainder], p.segments, gap)
-		s.segments[region] = appendClipped(s.segments[region], p.segments, segment{gap.to, v.to})
+		s.segments[region] = appendClipped(s.segments[region], ahead, segment{v.from, gap.from})
+		s.segments[remainder] = appendClipped(s.segments[remainder], ahead, gap)
+		s.segments[region] = appendClipped(s.segments[region], ahead, segment{gap.to, v.to})
 		for _, u := range v.uses {
 			side := region
 			if gap.from <= u.from && u.from < gap.to {
@@ -243,7 +260,7 @@ func (s *regionSplitter) carve(r mir.Reg, inside []bool) bool {
 		if len(s.uses[side]) == 0 {
 			continue
 		}
-		part := a.newPiece(p.bundle, a.segmentSlab.keep(s.segments[side]), a.useSlab.keep(s.uses[side]))
+		part := a.newPiece(p.bundle, a.segmentSlab.Keep(s.segments[side]), a.useSlab.Keep(s.uses[side]))
 		part.splits = p.splits + 1
 		if side == region && r != anyRegister {
 			a.place(part, r) // the region is clear of every obstacle in r

@@ -1,13 +1,19 @@
 package regalloc
 
-import "gocc/mir"
+import (
+	"sort"
+
+	"gocc/mir"
+)
 
 // This file turns the choice of a region into a minimum cut. Each visit adds forces on its two
 // junctions: a pull is paid if the junction ends up outside the region, a push if it ends up inside.
 // In the pictures, u is a use, # is where the register is taken, and = is where the value would be in it.
 
 // evaluate finds the best region for r, and returns the frequency of the loads and stores that remain.
-func (s *regionSplitter) evaluate(r mir.Reg) float32 {
+// Once that is sure to be more than bound it may give up, and then returns unbounded.
+func (s *regionSplitter) evaluate(r mir.Reg, bound float32) float32 {
+	s.budget -= len(s.visits)
 	storeCost := relativeStoreCost(s.piece.bundle)
 	s.net.clear()
 	var certain float32 // what is paid whatever the region
@@ -19,9 +25,13 @@ func (s *regionSplitter) evaluate(r mir.Reg) float32 {
 		} else {
 			certain += s.weighObstructed(v, cost, obstacle)
 		}
+		// No cut is less than a flow, and more forces only add to both.
+		if certain+s.net.flow > bound {
+			return unbounded
+		}
 	}
 	cut, work := s.net.minimumCut()
-	s.budget -= len(s.visits) + work
+	s.budget -= work
 	return cut + certain
 }
 
@@ -150,11 +160,7 @@ func (v *visit) usesClearOf(obstacle segment) (early, late int) {
 	if obstacle.isEmpty() {
 		return n, n
 	}
-	for early < n && v.uses[early].next() <= obstacle.from {
-		early++
-	}
-	for late < n && v.uses[n-1-late].from >= obstacle.to {
-		late++
-	}
+	early = sort.Search(n, func(i int) bool { return v.uses[i].next() > obstacle.from })
+	late = n - sort.Search(n, func(i int) bool { return v.uses[i].from >= obstacle.to })
 	return early, late
 }

@@ -75,16 +75,12 @@ func (j *judge) judge() {
 	if err := j.verify(); err != nil {
 		panic(fmt.Sprint("wrong allocation: ", err))
 	}
-	var code []mir.Instr
-	var ends []int
 	for _, b := range j.f.Blocks {
-		if err := j.pair(j.original[b.ID].Instrs, b.Instrs, len(code)); err != nil {
+		if err := j.pair(j.original[b.ID].Instrs, b); err != nil {
 			panic(fmt.Sprintf("wrong allocation in %v: %v", b, err))
 		}
-		code = append(code, b.Instrs...)
-		ends = append(ends, len(code))
 	}
-	j.check(code, ends)
+	j.check()
 }
 
 func (j *judge) verify() error {
@@ -95,10 +91,10 @@ func (j *judge) verify() error {
 	return j.f.Verify()
 }
 
-// pair notes what each instruction of a block stands for. The block starts at the given index of the whole code.
-func (j *judge) pair(was, now []mir.Instr, start int) error {
-	for i := range now {
-		in := &now[i]
+// pair notes what each instruction of b stands for.
+func (j *judge) pair(was []mir.Instr, b *mir.Block) error {
+	for i := range b.Instrs {
+		in := &b.Instrs[i]
 		if in.Op == mir.Copy {
 			if to := &in.Ops[0]; to.Kind == mir.Register && !j.writable.Has(to.Reg) {
 				return fmt.Errorf("%s writes a register that may not be used", j.f.Format(in))
@@ -109,23 +105,23 @@ func (j *judge) pair(was, now []mir.Instr, start int) error {
 		// blocks end in their only terminator, and pairing stops at a mismatch, so there is such a one.
 		for ; was[0].Op == mir.Phi || was[0].Op == mir.Copy; was = was[1:] {
 			if was[0].Op == mir.Copy {
-				j.noteOriginalCopy(start+i, &was[0])
+				j.noteOriginalCopy(site{b.ID, i}, &was[0])
 			}
 		}
 		if !j.isAllocationOf(in, &was[0]) {
 			return fmt.Errorf("%s is not %s with its virtual registers replaced by those that may be used", j.f.Format(in), j.f.Format(&was[0]))
 		}
-		j.noteInstr(start+i, &was[0])
+		j.noteInstr(site{b.ID, i}, &was[0])
 		was = was[1:]
 	}
 	return nil
 }
 
-func (j *judge) noteOriginalCopy(index int, in *mir.Instr) {
+func (j *judge) noteOriginalCopy(at site, in *mir.Instr) {
 	if to := in.Ops[0].Reg; !to.IsVirtual() {
-		j.noteCopy(index, in, location{reg: to})
+		j.noteCopy(at, in, location{reg: to})
 	} else {
-		j.events[index] = append(j.events[index], event{original: *in, anywhere: true})
+		j.events[at] = append(j.events[at], event{original: *in, anywhere: true})
 	}
 }
 

@@ -2,6 +2,7 @@ package regalloc
 
 import (
 	"slices"
+	"sort"
 
 	"gocc/mir"
 )
@@ -24,6 +25,10 @@ func (b *bundle) placeAt(p position) place {
 	if b.whole != mir.NoReg {
 		return place{b.whole, b}
 	}
+	return b.placeAmongSpans(p)
+}
+
+func (b *bundle) placeAmongSpans(p position) place {
 	if i := b.spanAfter(p); i < len(b.spans) && b.spans[i].from <= p {
 		return place{b.spans[i].reg, b}
 	}
@@ -32,11 +37,10 @@ func (b *bundle) placeAt(p position) place {
 
 // spanAfter returns the index of the first span that ends after p.
 func (b *bundle) spanAfter(p position) int {
-	i, _ := slices.BinarySearchFunc(b.spans, p+1, func(s span, p position) int { return int(s.to - p) })
-	return i
+	return sort.Search(len(b.spans), func(i int) bool { return b.spans[i].to > p })
 }
 
-// resolve lists, in order, the moves that the assignment needs, and gives out the spill slots.
+// resolve lists the moves that the assignment needs, and gives out the spill slots.
 func (a *allocator) resolve() {
 	for _, p := range a.pieces {
 		switch b := p.bundle; {
@@ -69,7 +73,6 @@ func (a *allocator) resolve() {
 	}
 	a.spilled = len(spilled)
 	a.assignSlots(spilled)
-	slices.SortStableFunc(a.moves, func(x, y move) int { return int(x.at - y.at) })
 }
 
 func (a *allocator) addMove(at position, to, from place) {
@@ -202,6 +205,9 @@ func (a *allocator) newSlot(size int64) mir.Ref {
 
 // assignSlots gives each bundle a slot, which it shares with those whose hulls it does not touch.
 func (a *allocator) assignSlots(bundles []*bundle) {
+	if len(bundles) == 0 {
+		return
+	}
 	slices.SortStableFunc(bundles, func(x, y *bundle) int { return int(x.segments[0].from - y.segments[0].from) })
 	var free [256][]mir.Ref // by size
 	var active queue        // by the end of the hull, the earliest first

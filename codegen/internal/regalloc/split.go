@@ -81,8 +81,8 @@ func (a *allocator) isolate(p *piece, uses []use) {
 		return
 	}
 	window := segment{first.from, uses[len(uses)-1].to}
-	a.tables.segments = appendClipped(a.tables.segments[:0], p.segments, window)
-	part := a.newPiece(p.bundle, a.segmentSlab.keep(a.tables.segments), uses)
+	a.tables.segments = appendClipped(a.tables.segments[:0], p.segments[segmentAfter(p.segments, window.from):], window)
+	part := a.newPiece(p.bundle, a.segmentSlab.Keep(a.tables.segments), uses)
 	if len(uses) == 1 {
 		part.weight = float32(math.Inf(1))
 	}

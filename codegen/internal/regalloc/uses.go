@@ -43,7 +43,7 @@ func (a *allocator) collectUses() {
 				count++
 			}
 		}
-		b.uses = a.useSlab.take(count)[:0]
+		b.uses = a.useSlab.Take(count)[:0]
 	}
 	for _, b := range a.f.Blocks {
 		start, end := a.starts[b.ID], a.end(b)
@@ -107,28 +107,32 @@ func (a *allocator) notePhiMove(r mir.Reg, other mir.Operand, u use) {
 
 func (a *allocator) noteOperands(p position, freq float32) {
 	in := a.instrAt[p/2]
-	ties, barred := a.tiesOf(in), a.f.Desc(in).Barred
+	ties, d := a.tiesOf(in), a.f.Desc(in)
 	if ties.commutes && a.bundleOf(in.Ops[2].Reg) == a.bundleOf(in.Ops[0].Reg) {
 		a.f.Commute(in)
 	}
+	noteAddress := func(o *mir.Operand, r mir.Reg) {
+		if b := a.bundleOf(r); b != nil {
+			b.addUse(use{segment: segment{p, ties.endOfRead(o, r, p)}, need: inRegister, freq: freq, barred: d.Barred}, false)
+		}
+	}
 	for i := range in.Ops {
 		o := &in.Ops[i]
-		for _, r := range [...]mir.Reg{o.Reg, o.Index} {
-			b := a.bundleOf(r)
-			if b == nil || b.constant == in {
-				continue
-			}
-			u := use{segment: segment{p, p + 1}, need: inRegister, freq: freq, barred: barred}
-			if o.DefinesReg() {
-				u.segment, u.defines = segment{a.values[r.Index()].from, p + 2}, true
-			} else if ties.isLate(o, r) {
-				u.to++
-			}
-			if o.Kind == mir.Register {
-				u.need, u.hint = a.needOf(in, i, ties), a.hintOf(in, i, ties)
-			}
-			b.addUse(u, o.Role == mir.Tied && a.mayUpdateInMemory(in, b))
+		if o.Kind == mir.Memory {
+			noteAddress(o, o.Reg)
+			noteAddress(o, o.Index)
+			continue
 		}
+		b := a.bundleOf(o.Reg)
+		if b == nil || b.constant == in {
+			continue
+		}
+		held := segment{p, ties.endOfRead(o, o.Reg, p)}
+		if o.IsDef() {
+			held = segment{a.values[o.Reg.Index()].from, p + 2}
+		}
+		u := use{segment: held, need: a.needOf(in, i, ties), defines: o.IsDef(), freq: freq, hint: a.hintOf(in, i, ties), barred: d.Barred}
+		b.addUse(u, o.Role == mir.Tied && a.mayUpdateInMemory(in, b))
 	}
 }
 
