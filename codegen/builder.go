@@ -64,7 +64,7 @@ func (b *PassBuilder) BuildPipeline(w io.Writer) (pass.ModulePass, error) {
 	machinePassesAnd := func(last mir.Pass) pass.ModulePass {
 		return forEachMachineFunction(b.target, append(s.machine, last)...)
 	}
-	switch printer := (&asmPrinter{target: b.target, w: w, splitFile: b.options.SplitDwarfFile}); {
+	switch printer := newAsmPrinter(b.target, w, b.options.SplitDwarfFile); {
 	case b.Slice.StopBefore == "" && b.Slice.StopAfter == "":
 		pipeline.Add(beginAssembly{printer: printer}, machinePassesAnd(printFunction{printer: printer}), endAssembly{printer: printer})
 	case span.stop > span.selector:

@@ -1,10 +1,12 @@
 package codegen
 
 import (
+	"bufio"
 	"io"
 	"sync"
 
 	"gocc/codegen/internal/dwarf"
+	"gocc/codegen/internal/reuse"
 	"gocc/ir"
 	"gocc/ir/pass"
 	"gocc/mir"
@@ -13,20 +15,34 @@ import (
 // An asmPrinter writes the functions in the module's order, each as soon as those before it are done.
 type asmPrinter struct {
 	target target
-	w      io.Writer
+	w      *bufio.Writer
 	index  map[*ir.Func]int
 
 	debug      *dwarf.Unit   // nil without debug information
 	debugFuncs []*dwarf.Func // by index
 	splitFile  string
 
+	buffers reuse.Pool[[]byte]
 	mu      sync.Mutex
-	waiting [][]byte // by index
+	waiting []*[]byte // by index
 	written int
 }
 
+func newAsmPrinter(t target, w io.Writer, splitFile string) *asmPrinter {
+	// Each write wakes the assembler, which costs more than printing a small function.
+	const batchBytes = 16 << 10
+	return &asmPrinter{target: t, w: bufio.NewWriterSize(w, batchBytes), splitFile: splitFile}
+}
+
 func (p *asmPrinter) write(text []byte) {
-	if _, err := p.w.Write(text); err != nil {
+	_, err := p.w.Write(text)
+	checkWritten(err)
+}
+
+func (p *asmPrinter) flush() { checkWritten(p.w.Flush()) }
+
+func checkWritten(err error) {
+	if err != nil {
 		pass.Fail(ir.Loc{}, "cannot write the assembly: %v", err)
 	}
 }
@@ -46,7 +62,7 @@ func (b beginAssembly) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved 
 			p.index[f] = len(p.index)
 		}
 	}
-	p.waiting = make([][]byte, len(p.index))
+	p.waiting = make([]*[]byte, len(p.index))
 	var files []byte
 	if m.Unit != nil {
 		p.debug, p.debugFuncs = dwarf.NewUnit(m, p.target.DebugTarget(), p.splitFile), make([]*dwarf.Func, len(p.index))
@@ -82,15 +98,17 @@ func (f printFunction) Run(function *mir.Func, am *mir.Analyses) pass.Preserved 
 		listing.Text = p.target.AppendFunction(nil, function, index, debug, &listing.Marks)
 		return listing
 	})
-	text := listing.Text
-	if text == nil {
-		text = p.target.AppendFunction(make([]byte, 0, size), function, index, debug, nil)
+	text := p.buffers.Get()
+	*text = append(reuse.Emptied(*text, size), listing.Text...)
+	if listing.Text == nil {
+		*text = p.target.AppendFunction(*text, function, index, debug, nil)
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.waiting[index] = text
 	for ; p.written < len(p.waiting) && p.waiting[p.written] != nil; p.written++ {
-		p.write(p.waiting[p.written])
+		p.write(*p.waiting[p.written])
+		p.buffers.Put(p.waiting[p.written])
 		p.waiting[p.written] = nil
 	}
 	return pass.PreserveAll()
@@ -107,7 +125,9 @@ func (e endAssembly) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
 	p := e.printer
 	p.write(p.target.AppendTrailer(nil, m))
 	if p.debug != nil {
-		p.write(p.debug.AppendSections(nil, p.debugFuncs))
+		p.flush() // so that the assembler has work meanwhile
+		p.write(p.debug.Sections(p.debugFuncs))
 	}
+	p.flush()
 	return pass.PreserveAll()
 }

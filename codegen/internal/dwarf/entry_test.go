@@ -94,20 +94,20 @@ func readEntries(t *testing.T, data *dwarf.Data) (entries []*dwarf.Entry) {
 func TestEntriesSurviveTheAssembler(t *testing.T) {
 	for seed := range 12 {
 		r, version := rand.New(rand.NewPCG(uint64(seed), 0)), earliest+seed%(latest-earliest+1)
-		root := &entry{tag: dwarf.TagCompileUnit}
+		var root *entry
 		var want []modelEntry
 		for len(want) < 400 { // enough for abbreviations of two bytes
-			root, want = &entry{tag: dwarf.TagCompileUnit}, nil
+			root, want = newEntry(dwarf.TagCompileUnit, version), nil
 			grow(r, root, -1, &want)
 		}
-		got := readEntries(t, assemble(t, appendEntries(nil, root, version, unitCompile)))
+		got := readEntries(t, assemble(t, appendEntries(nil, root, unitCompile)))
 		if len(got) != len(want) {
 			t.Fatalf("version %d: read %d entries of %d", version, len(got), len(want))
 		}
 		offsets := map[*entry]dwarf.Offset{}
 		for i, model := range want {
 			offsets[model.entry] = got[i].Offset
-			if got[i].Tag != model.entry.tag || got[i].Children != (len(model.entry.children) > 0) || len(got[i].Field) != len(model.values) {
+			if got[i].Tag != model.entry.tag || got[i].Children != (model.entry.firstChild != nil) || len(got[i].Field) != len(model.values) {
 				t.Fatalf("version %d: entry %d is %+v", version, i, got[i])
 			}
 			for name, value := range model.values {

@@ -76,10 +76,10 @@ func (u *Unit) appendList(s *listSection, spans []span) {
 		}
 		if span.location != nil {
 			code := u.link(*span.location)
-			s.text = appendData(s.text, code.withPrefix(binary.AppendUvarint(nil, uint64(code.size()))), 8)
+			s.text = appendData(s.text, binary.AppendUvarint(nil, uint64(code.size())), code)
 		}
 	}
-	s.text = fmt.Appendf(s.text, "\t.byte\t%d\n", endOfList)
+	s.text = appendAll(s.text, "\t.byte\t", strconv.Itoa(endOfList), "\n")
 }
 
 func (u *Unit) appendOffsets(s *listSection, span span, hasNewBase bool) {
@@ -88,7 +88,7 @@ func (u *Unit) appendOffsets(s *listSection, span span, hasNewBase bool) {
 	case s.isSplit:
 		s.text = fmt.Appendf(s.text, "\t.uleb128\t%d, %d\n", baseAddressByIndex, u.addressIndex(span.base))
 	default:
-		s.text = fmt.Appendf(s.text, "\t.byte\t%d\n\t.quad\t%s\n", s.baseAddress, span.base)
+		s.text = appendAll(s.text, "\t.byte\t", strconv.Itoa(int(s.baseAddress)), "\n\t.quad\t", span.base, "\n")
 	}
 	s.text = appendAll(s.text, "\t.uleb128\t", strconv.Itoa(offsetPair), ", ", span.start, "-", span.base, ", ", span.end, "-", span.base, "\n")
 }
@@ -98,7 +98,7 @@ func (u *Unit) appendOldList(s *listSection, spans []span) {
 		s.text = appendAll(s.text, "\t.quad\t", span.start, ", ", span.end, "\n")
 		if span.location != nil {
 			code := u.link(*span.location)
-			s.text = appendData(s.text, code.withPrefix(binary.LittleEndian.AppendUint16(nil, uint16(code.size()))), 8)
+			s.text = appendData(s.text, binary.LittleEndian.AppendUint16(nil, uint16(code.size())), code)
 		}
 	}
 	s.text = append(s.text, "\t.quad\t0, 0\n"...)
@@ -156,6 +156,9 @@ func (u *Unit) addressAttribute(e *entry, name dwarf.Attr, symbol string) *entry
 
 // link puts the operations that push addresses into the code of e.
 func (u *Unit) link(e expression) (linked relocatable) {
+	if len(e.addresses) == 0 {
+		return relocatable{data: e.code}
+	}
 	done := 0
 	for _, use := range e.addresses {
 		linked.data, done = append(linked.data, e.code[done:use.at]...), use.at

@@ -56,7 +56,7 @@ type locator struct {
 }
 
 func (f *Func) locate(code *mir.Func) {
-	l := &locator{describer: describer{unit: f.unit, f: code, table: variables.Of(code)}, out: f, byVariable: map[*ir.Variable]*local{}}
+	l := &locator{describer: describer{unit: f.unit, f: code, table: variables.Of(code)}, out: f, byVariable: make(map[*ir.Variable]*local, len(code.IR.DebugRecords))}
 	l.findParts()
 	for _, v := range f.locals {
 		slices.SortStableFunc(v.parts, func(a, b *part) int { return cmp.Compare(a.Offset, b.Offset) })

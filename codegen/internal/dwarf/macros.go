@@ -38,5 +38,5 @@ func (u *Unit) describeMacros() (b []byte) {
 		b = append(appendSection(b, "debug_macro", false), ".Ldebug_macro:\n\t.short\t5\n\t.byte\t2\n\t.long\t.Ldebug_line\n"...)
 		u.root.symbolic(dwarf.AttrMacros, formSecOffset, ".Ldebug_macro")
 	}
-	return appendData(b, relocatable{data: append(data, 0)}, 0)
+	return appendData(b, append(data, 0), relocatable{})
 }

@@ -42,7 +42,7 @@ func (u *Unit) typeEntry(t *ir.DebugType) *entry {
 	if t.Kind == ir.DebugAtomic && u.version < 5 && t.Base != nil {
 		return u.typeEntry(t.Base)
 	}
-	e := (&entry{tag: typeTags[t.Kind]}).text(dwarf.AttrName, t.Name)
+	e := newEntry(typeTags[t.Kind], u.version).text(dwarf.AttrName, t.Name)
 	if t.Scope == nil {
 		u.root.adopt(e)
 	} else {

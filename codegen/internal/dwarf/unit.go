@@ -127,10 +127,10 @@ func (u *Unit) appendFiles(b []byte, from int) []byte {
 	return b
 }
 
-// AppendSections appends the debug sections, once funcs have all been printed.
-func (u *Unit) AppendSections(b []byte, funcs []*Func) []byte {
+// Sections returns the debug sections, once funcs have all been printed.
+func (u *Unit) Sections(funcs []*Func) []byte {
 	source, listed := u.module.Unit, len(u.files)
-	u.root = &entry{tag: dwarf.TagCompileUnit}
+	u.root = newEntry(dwarf.TagCompileUnit, u.version)
 	u.root.text(dwarf.AttrProducer, source.Producer).number(dwarf.AttrLanguage, u.language()).
 		text(dwarf.AttrName, source.File).text(dwarf.AttrCompDir, source.Directory)
 	for _, g := range u.module.Globals() {
@@ -159,11 +159,11 @@ func (u *Unit) AppendSections(b []byte, funcs []*Func) []byte {
 	u.linkCallees()
 	macros := u.describeMacros()
 
-	b = append(u.appendFiles(b, listed), macros...)
+	b := append(u.appendFiles(nil, listed), macros...)
 	if u.splitFile != "" {
 		b = u.appendSplit(b, code)
 	} else {
-		b = appendEntries(b, u.withCode(u.root, &u.ranges, code), u.version, unitCompile)
+		b = appendEntries(b, u.withCode(u.root, &u.ranges, code), unitCompile)
 	}
 	b = u.appendListSection(u.appendListSection(b, &u.ranges), &u.locations)
 	return append(appendSection(b, "debug_line", false), ".Ldebug_line:\n"...)
@@ -181,15 +181,15 @@ func (u *Unit) withCode(top *entry, ranges *listSection, code []span) *entry {
 // appendSplit appends the unit, and the skeleton that stays in the object and leads a debugger to it (DWARF 5 3.1.2).
 func (u *Unit) appendSplit(b []byte, code []span) []byte {
 	start := len(b)
-	b = appendEntries(b, u.root, u.version, unitSplit)
+	b = appendEntries(b, u.root, unitSplit)
 	identifier := fnv.New64a()
 	identifier.Write(b[start:])
 	b = fmt.Appendf(b, "\t.set\t.Ldebug_identifier, %d\n", identifier.Sum64()>>1)
 
-	skeleton, ranges := &entry{tag: dwarf.TagSkeletonUnit}, listSection{name: u.ranges.name, baseAddress: rangeBaseAddress}
+	skeleton, ranges := newEntry(dwarf.TagSkeletonUnit, u.version), listSection{name: u.ranges.name, baseAddress: rangeBaseAddress}
 	skeleton.text(dwarf.AttrDwoName, u.splitFile).text(dwarf.AttrCompDir, u.module.Unit.Directory).
 		symbolic(dwarf.AttrAddrBase, formSecOffset, ".Ldebug_addr")
-	b = u.appendListSection(appendEntries(b, u.withCode(skeleton, &ranges, code), u.version, unitSkeleton), &ranges)
+	b = u.appendListSection(appendEntries(b, u.withCode(skeleton, &ranges, code), unitSkeleton), &ranges)
 	b = fmt.Appendf(appendSection(b, "debug_addr", false), "\t.long\t%d\n\t.short\t5\n\t.byte\t8, 0\n.Ldebug_addr:\n", 4+8*len(u.addresses))
 	for _, symbol := range u.addresses {
 		b = appendAll(b, "\t.quad\t", symbol, "\n")
