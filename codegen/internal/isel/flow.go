@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gocc/codegen/internal/legalize"
+	"gocc/codegen/internal/reuse"
 	"gocc/ir"
 	"gocc/mir"
 )
@@ -16,53 +17,63 @@ type edge struct {
 	slot, pred int
 }
 
+// A blockState is what selection has made for a block of the IR.
+type blockState struct {
+	out *mir.Block
+	// edges is the ways out of it that need code.
+	edges []edge
+	// phis share their operands with the copies that the block will get.
+	phis []mir.Instr
+	// source is the last block with a switch or computed goto that leads here, and position which of its successors this is.
+	source   *mir.Block
+	position int
+}
+
 // createBlocks makes the machine blocks with their edges and phis.
 func (s *Selector) createBlocks() {
-	slab := make([]mir.Block, len(s.order))
-	for i, b := range s.order {
-		slab[i].Freq = s.freq.Of(b)
-		s.blocks[b.ID] = &slab[i]
-	}
-	s.edges = make([][]edge, len(s.blocks))
+	graph := newFlowGraph(s.F, s.order)
 	for _, b := range s.order {
-		s.F.Blocks = append(s.F.Blocks, s.blocks[b.ID])
-		s.createEdges(b)
+		s.blocks[b.ID].out = graph.newBlock(len(b.Preds()), len(b.Succs()))
+		s.blocks[b.ID].out.Freq = s.freq.Of(b)
+	}
+	for _, b := range s.order {
+		s.F.Blocks = append(s.F.Blocks, s.blocks[b.ID].out)
+		s.createEdges(b, &graph)
 	}
 	s.F.SetBlocks(s.F.Blocks)
 	jumpsIndirectly := func(b *ir.Block) bool { return b.Terminator().Op == ir.OpIndirectBr }
 	for _, b := range s.order {
-		out := s.blocks[b.ID]
+		out := s.blocks[b.ID].out
 		if b.IsAddressTaken() && !slices.ContainsFunc(b.Preds(), jumpsIndirectly) {
 			out.Labels = append(out.Labels, s.machine.Label(b))
 		}
+		firstPhi := len(s.phis)
 		for phi := range b.Phis() {
-			ops := s.F.Operands(make([]mir.Operand, 1+len(out.Preds))...)
-			ops[0] = s.NewRegister(phi.Type).As(mir.Def)
-			s.Bind(phi, ops[0])
-			out.Instrs = append(out.Instrs, mir.Instr{Op: mir.Phi, Ops: ops, Loc: phi.Loc})
+			s.operands = reuse.Zeroed(s.operands, 1+len(out.Preds))
+			s.operands[0] = s.NewRegister(phi.Type).As(mir.Def)
+			s.Bind(phi, s.operands[0])
+			s.phis = append(s.phis, mir.Instr{Op: mir.Phi, Ops: s.F.Operands(s.operands...), Loc: phi.Loc})
 		}
+		s.blocks[b.ID].phis = s.phis[firstPhi:]
 	}
 }
 
 // createEdges makes the edges that leave b. Those of a switch or a computed goto to one block become one.
-func (s *Selector) createEdges(b *ir.Block) {
-	from, op := s.blocks[b.ID], b.Terminator().Op
-	var seen map[*ir.Block]int
-	if op == ir.OpSwitch || op == ir.OpIndirectBr {
-		seen = map[*ir.Block]int{}
-	}
+func (s *Selector) createEdges(b *ir.Block, graph *flowGraph) {
+	from, op, firstEdge := s.blocks[b.ID].out, b.Terminator().Op, len(s.edges)
 	for i, succ := range b.Succs() {
-		prob := s.freq.Probability(b, i)
-		if at, ok := seen[succ]; ok {
-			from.Probs[at] += prob
+		prob, target := s.freq.Probability(b, i), &s.blocks[succ.ID]
+		if target.source == from {
+			from.Probs[target.position] += prob
 			continue
 		}
-		if seen != nil {
-			seen[succ] = len(from.Succs)
+		if op == ir.OpSwitch || op == ir.OpIndirectBr {
+			target.source, target.position = from, len(from.Succs)
 		}
-		source, to := from, s.blocks[succ.ID]
+		source, to := from, target.out
 		if needsOwnBlock(op, succ) {
-			source = s.F.NewBlock(0)
+			source = graph.newBlock(1, 1)
+			s.F.Blocks = append(s.F.Blocks, source)
 			from.AddSucc(source, prob)
 			prob = 1
 		}
@@ -71,15 +82,47 @@ func (s *Selector) createEdges(b *ir.Block) {
 			source.Labels = append(source.Labels, s.machine.Label(succ))
 		}
 		if source != from || succ.HasPhis() {
-			s.edges[b.ID] = append(s.edges[b.ID], edge{source, succ, b.SuccSlot(i), len(to.Preds)})
+			s.edges = append(s.edges, edge{source, succ, b.SuccSlot(i), len(to.Preds)})
 		}
 		source.AddSucc(to, prob)
 	}
+	s.blocks[b.ID].edges = s.edges[firstEdge:]
 	for i, succ := range from.Succs {
 		if succ.Freq == 0 {
 			succ.Freq = from.Freq * from.Probs[i]
 		}
 	}
+}
+
+// A flowGraph is room for the blocks of a function, and for their lists of edges.
+type flowGraph struct {
+	blocks []mir.Block
+	ends   []*mir.Block
+	probs  []float32
+}
+
+// newFlowGraph makes the room that the given blocks and their edges need at most, also in f.Blocks.
+func newFlowGraph(f *mir.Func, order []*ir.Block) flowGraph {
+	var preds, succs, onEdges int
+	for _, b := range order {
+		preds += len(b.Preds())
+		succs += len(b.Succs())
+		for _, succ := range b.Succs() {
+			if needsOwnBlock(b.Terminator().Op, succ) {
+				onEdges++
+			}
+		}
+	}
+	f.Blocks = make([]*mir.Block, 0, len(order)+onEdges)
+	return flowGraph{make([]mir.Block, len(order)+onEdges), make([]*mir.Block, preds+succs+2*onEdges), make([]float32, succs+onEdges)}
+}
+
+// newBlock returns a block with room for so many edges.
+func (g *flowGraph) newBlock(preds, succs int) *mir.Block {
+	b := &g.blocks[0]
+	b.Preds, b.Succs, b.Probs = g.ends[:0:preds], g.ends[preds:preds:preds+succs], g.probs[:0:succs]
+	g.blocks, g.ends, g.probs = g.blocks[1:], g.ends[preds+succs:], g.probs[succs:]
+	return b
 }
 
 // needsOwnBlock reports whether an edge might need moves that can go at neither of its ends.
@@ -95,7 +138,7 @@ func needsOwnBlock(terminator ir.Op, to *ir.Block) bool {
 
 // selectTerminator selects v and its edges, and returns the earliest instruction that it has dealt with.
 func (s *Selector) selectTerminator(v *ir.Value) *ir.Value {
-	edges := s.edges[v.Block().ID]
+	edges := s.blocks[v.Block().ID].edges
 	if v.Op == ir.OpBr {
 		for _, e := range edges {
 			s.feedPhis(e)
@@ -116,7 +159,7 @@ func (s *Selector) selectTerminator(v *ir.Value) *ir.Value {
 }
 
 func (s *Selector) feedPhis(e edge) {
-	phis, i := s.blocks[e.to.ID].Instrs, 0
+	phis, i := s.blocks[e.to.ID].phis, 0
 	for phi := range e.to.Phis() {
 		// Any bits will do for undef, except in an i1, whose register must hold 0 or 1.
 		if arg := phi.Arg(e.slot); !arg.IsUndefined() || arg.Type == ir.I1 {

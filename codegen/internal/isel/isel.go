@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"gocc/codegen/internal/legalize"
+	"gocc/codegen/internal/regalloc"
+	"gocc/codegen/internal/reuse"
 	"gocc/codegen/internal/variables"
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -50,36 +52,55 @@ type Selector struct {
 	machine Machine
 	order   []*ir.Block // reverse postorder
 	freq    *analysis.Frequency
-	values  []valueState // by value ID
-	blocks  []*mir.Block // by block ID
-	edges   [][]edge     // by block ID: the ways out of it that need code
+	allocas int
+	typeIDs map[*ir.Value]int64
+	*Workspace
+}
+
+// A Workspace is the tables of a [Selector], which the next can use again. The zero value will do.
+type Workspace struct {
+	values []valueState // by value ID
+	blocks []blockState // by block ID
+	// edges and phis hold those of all the blocks.
+	edges    []edge
+	phis     []mir.Instr
+	operands []mir.Operand // of the phi that is being made
 	// symbols finds what has been added to F.Symbols.
 	symbols map[mir.Symbol]mir.Ref
-	typeIDs map[*ir.Value]int64
 	// batch is the code for Root, and reversed that for the rest of its block, backwards.
 	batch, reversed []mir.Instr
 }
 
-// New returns a selector for the empty machine function f. It notes in f.Frame what the IR alone says of it.
-func New(f *mir.Func, am *mir.Analyses, types legalize.Types, machine Machine) *Selector {
-	s := &Selector{
-		Types: types, F: f, machine: machine,
-		order:  analysis.DomTree.Result(f.IR, am.Function()).Order,
-		freq:   analysis.Frequencies.Result(f.IR, am.Function()),
-		values: make([]valueState, f.IR.NumValues()), blocks: make([]*mir.Block, f.IR.NumBlocks()),
+func (w *Workspace) reset(f *ir.Func) {
+	const fewSymbols = 64 // clearing a map takes as long as it has ever been large
+	w.values, w.blocks = reuse.Zeroed(w.values, f.NumValues()), reuse.Zeroed(w.blocks, f.NumBlocks())
+	w.edges, w.phis = reuse.Emptied(w.edges, f.NumBlocks()), w.phis[:0]
+	if w.symbols == nil || len(w.symbols) > fewSymbols {
+		w.symbols = map[mir.Symbol]mir.Ref{}
 	}
-	f.Virtuals = make([]mir.Virtual, 0, f.IR.NumValues())
+	clear(w.symbols)
+}
+
+// New returns a selector for the empty machine function f. It notes in f.Frame what the IR alone says of it.
+func New(f *mir.Func, am *mir.Analyses, types legalize.Types, machine Machine, w *Workspace) *Selector {
+	w.reset(f.IR)
+	s := &Selector{
+		Types: types, F: f, machine: machine, Workspace: w,
+		order: analysis.DomTree.Result(f.IR, am.Function()).Order,
+		freq:  analysis.Frequencies.Result(f.IR, am.Function()),
+	}
 	s.Variables = variables.New(f.IR, analysis.DomTree.Result(f.IR, am.Function()))
 	f.Debug = s.Variables
 	s.survey()
 	return s
 }
 
-// survey numbers the epochs, and finds out what the frame needs.
+// survey numbers the epochs, finds out what the frame needs, and makes room for the code.
 func (s *Selector) survey() {
-	frame, epoch := &s.F.Frame, int32(0)
+	frame, epoch, size := &s.F.Frame, int32(0), 0
 	for _, b := range s.order {
 		for v := range b.Instrs() {
+			size++
 			s.values[v.ID].epoch = epoch
 			if v.Op == ir.OpPart || v.Op == ir.OpJoin {
 				s.checkParts(v)
@@ -91,7 +112,9 @@ func (s *Selector) survey() {
 				epoch++
 			}
 			switch {
-			case v.Op == ir.OpAlloca && !v.IsStaticAlloca(), v.Op == ir.OpStackRestore:
+			case v.IsStaticAlloca():
+				s.allocas++
+			case v.Op == ir.OpAlloca, v.Op == ir.OpStackRestore:
 				frame.Dynamic, frame.Pointer = true, true
 			case v.Op == ir.OpFrameAddress, v.Op == ir.OpReturnAddress && !v.Arg(0).IsZero():
 				frame.Pointer = true
@@ -100,6 +123,7 @@ func (s *Selector) survey() {
 			}
 		}
 	}
+	s.F.Virtuals, s.reversed = make([]mir.Virtual, 0, size), reuse.Emptied(s.reversed, size)
 }
 
 // checkParts catches IR that was legalized for a machine with other registers.
@@ -146,9 +170,28 @@ func (s *Selector) selectBlock(b *ir.Block) {
 		s.machine.ReceiveParameters()
 		s.flush()
 	}
-	out := s.blocks[b.ID]
-	slices.Reverse(s.reversed)
-	out.Instrs = slices.Concat(out.Instrs, s.reversed)
+	out, phis := s.blocks[b.ID].out, s.blocks[b.ID].phis
+	out.Instrs = slices.Grow(out.Instrs, len(phis)+len(s.reversed)+roomToGrow(out, s.reversed))
+	out.Instrs = append(out.Instrs, phis...)
+	for i := range slices.Backward(s.reversed) {
+		out.Instrs = append(out.Instrs, s.reversed[i])
+	}
+}
+
+// roomToGrow returns how many instructions later passes are likely to add to the code of b. With that room they need not move it.
+func roomToGrow(b *mir.Block, code []mir.Instr) int {
+	const usualPrologue, usualEpilogue = 8, 4
+	room := regalloc.FixedOperands(code)
+	if b.ID == 0 {
+		room += usualPrologue
+	}
+	switch len(b.Succs) {
+	case 0:
+		room += usualEpilogue
+	case 2:
+		room++ // a branch becomes two jumps
+	}
+	return room
 }
 
 func (s *Selector) flush() {
@@ -209,9 +252,6 @@ func (s *Selector) Last() *mir.Instr { return &s.batch[len(s.batch)-1] }
 func (s *Selector) Symbol(symbol mir.Symbol) mir.Ref {
 	ref, ok := s.symbols[symbol]
 	if !ok {
-		if s.symbols == nil {
-			s.symbols = map[mir.Symbol]mir.Ref{}
-		}
 		ref = s.F.NewSymbol(symbol)
 		s.symbols[symbol] = ref
 	}

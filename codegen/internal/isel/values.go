@@ -99,6 +99,7 @@ func (s *Selector) SetSlot(v *ir.Value, slot mir.Ref) { s.values[v.ID].slot = sl
 // which has no more than the given alignment; there an alloca that needs more is left to be allocated like a dynamic one.
 // It gets a slot for its address, where a debugger can find it.
 func (s *Selector) CreateSlots(pointerAlign int64) {
+	s.F.Frame.Slots = make([]mir.Slot, 0, s.allocas)
 	for v := range s.F.IR.Entry().Instrs() {
 		switch {
 		case !v.IsStaticAlloca():

@@ -66,8 +66,11 @@ func PrefersSize(f *ir.Func) bool { return f.Has(ir.OptSize | ir.MinSize) }
 // unless f says otherwise, and how wide a register must be for those that it was written with.
 func VectorBits(f *ir.Func, usual int) (preferred, needed int) {
 	number := func(key string, otherwise int) int {
-		value, _ := f.Attrs.Strings.Lookup(key)
-		if n, err := strconv.Atoi(value); value != "" && err == nil {
+		value, ok := f.Attrs.Strings.Lookup(key)
+		if !ok {
+			return otherwise // without making an error
+		}
+		if n, err := strconv.Atoi(value); err == nil {
 			return n
 		}
 		return otherwise

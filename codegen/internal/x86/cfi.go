@@ -36,41 +36,55 @@ func (cfiFixupPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	changed := false
 	w := codeWriter{f: f, block: new(mir.Block)}
 	for i := 1; i < len(f.Blocks); i++ {
-		if atEnd[i-1] == atStart[i] {
+		if atStart[i] == nil { // nothing reaches it
+			atEnd[i] = atEnd[i-1]
+			continue
+		}
+		if *atEnd[i-1] == *atStart[i] {
 			continue
 		}
 		w.block.Instrs = w.block.Instrs[:0]
-		w.describeChange(&atEnd[i-1], &atStart[i])
-		f.Blocks[i].Instrs = slices.Concat(w.block.Instrs, f.Blocks[i].Instrs)
+		w.describeChange(atEnd[i-1], atStart[i])
+		f.Blocks[i].Instrs = slices.Insert(f.Blocks[i].Instrs, 0, w.block.Instrs...)
 		changed = true
 	}
 	return pass.PreserveIf(changed, mir.CFG)
 }
 
-// unwindStates returns the state at both ends of each block. All the ways into a block agree on it.
-func unwindStates(f *mir.Func) (atStart, atEnd []unwindState) {
-	atStart, atEnd = make([]unwindState, len(f.Blocks)), make([]unwindState, len(f.Blocks))
-	atStart[0] = stateAtEntry
+// unwindStates returns the state at both ends of each block. All the ways into a block agree on it. Few
+// blocks change it, so the others share theirs.
+func unwindStates(f *mir.Func) (atStart, atEnd []*unwindState) {
+	atStart, atEnd = make([]*unwindState, len(f.Blocks)), make([]*unwindState, len(f.Blocks))
+	atStart[0] = &stateAtEntry
 	for stack := []*mir.Block{f.Blocks[0]}; len(stack) > 0; {
 		b := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		state := atStart[b.ID]
-		for i := range b.Instrs {
-			state.apply(&b.Instrs[i])
-		}
+		state := atStart[b.ID].after(b)
 		atEnd[b.ID] = state
 		if state.base == rsp && state.offset == stateAtEntry.offset {
 			// An epilogue does not bother to say that it has restored the registers.
-			state = stateAtEntry
+			state = &stateAtEntry
 		}
 		for _, succ := range b.Succs {
-			if atStart[succ.ID].base == mir.NoReg {
+			if atStart[succ.ID] == nil {
 				atStart[succ.ID] = state
 				stack = append(stack, succ)
 			}
 		}
 	}
 	return atStart, atEnd
+}
+
+// after returns the state at the end of b, given that at its start.
+func (s *unwindState) after(b *mir.Block) *unwindState {
+	state := *s
+	for i := range b.Instrs {
+		state.apply(&b.Instrs[i])
+	}
+	if state == *s {
+		return s
+	}
+	return new(state)
 }
 
 func (s *unwindState) apply(in *mir.Instr) {

@@ -2,6 +2,7 @@ package x86
 
 import (
 	"gocc/codegen/internal/isel"
+	"gocc/codegen/internal/reuse"
 	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -17,12 +18,23 @@ type selectPass struct {
 	pass.Required
 	pass.Parallel
 	target *Target
+	pool   *reuse.Pool[workspace]
+}
+
+// A workspace is the memory that selection uses again for the next function.
+type workspace struct {
+	tables isel.Workspace
+	// params is what the function receives.
+	params []parameter
 }
 
 func (selectPass) Name() string { return "x86-isel" }
 
 func (p selectPass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
-	r := &selector{Subtarget: p.target.For(f.IR), makesTailCalls: p.target.Optimize && settings.AllowsTailCalls(f.IR), usesTLSDescriptors: p.target.TLSDescriptors}
+	r := &selector{
+		Subtarget: p.target.For(f.IR), workspace: p.pool.Get(),
+		makesTailCalls: p.target.Optimize && settings.AllowsTailCalls(f.IR), usesTLSDescriptors: p.target.TLSDescriptors,
+	}
 	if f.IR.Attrs.Convention == ir.PreserveAllConvention && r.features.includes(avx) {
 		pass.Fail(f.IR.Loc, "preserve_allcc is not supported with AVX, whose registers it would have to save whole")
 	}
@@ -30,10 +42,11 @@ func (p selectPass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	if _, narrow := f.IR.Attrs.Strings.Lookup(settings.NarrowArguments); narrow {
 		types.WidestVectorBits = types.NarrowestVectorBits
 	}
-	r.Selector = isel.New(f, am, types, r)
+	r.Selector = isel.New(f, am, types, r, &r.tables)
 	r.planFrame()
 	r.Run()
 	r.finishFrame()
+	p.pool.Put(r.workspace)
 	return pass.PreserveNone()
 }
 
@@ -41,13 +54,16 @@ func (p selectPass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 type selector struct {
 	*isel.Selector
 	*Subtarget
+	*workspace
 	makesTailCalls, usesTLSDescriptors bool
 	// reusesArgumentArea says that a tail call overwrites the arguments on the stack.
 	reusesArgumentArea bool
 	// width is that of the instructions that emit makes.
 	width uint8
 
-	varargs varargsArea
+	// received is what the function's own parameters use.
+	received argumentAssigner
+	varargs  varargsArea
 	// asmOutputs are the results of the terminator just selected, if it is an asm goto.
 	asmOutputs []asmOutput
 	// outgoingUses are displacements to which the size of the outgoing area is yet to be added, times their sign.

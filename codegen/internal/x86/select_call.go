@@ -10,6 +10,9 @@ import (
 	"gocc/mir"
 )
 
+// usualOperands is how many operands of a call, a return or an entry are gathered without allocating.
+const usualOperands = 10
+
 // A callSite is what emitCall needs to know.
 type callSite struct {
 	// callee is nil for a call to the library function called name.
@@ -85,8 +88,7 @@ func (r *selector) tailCall(ret *ir.Value) *ir.Value {
 	case conventions[own].savesArguments(): // the epilogue would restore the registers of its arguments
 		return nil
 	case call.Has(ir.MustTail):
-		_, received := r.parameters()
-		if r.stackUse(call).stack > received.stack {
+		if r.stackUse(call).stack > r.received.stack {
 			return nil
 		}
 	case !r.makesTailCalls || r.stackUse(call).stack > 0: // there may be no room for its arguments
@@ -100,7 +102,8 @@ func (r *selector) tailCall(ret *ir.Value) *ir.Value {
 }
 
 func (r *selector) emitCall(c callSite, tail bool) {
-	inputs, assigner := r.callInputs(c, tail)
+	var inputRoom, room [usualOperands]mir.Operand
+	inputs, assigner := r.callInputs(inputRoom[:0], c, tail)
 	op, width := r.callOpcode(c, tail), max(assigner.widest, 8)
 	if tail {
 		r.moveToArgumentArea(assigner.stack)
@@ -116,13 +119,14 @@ func (r *selector) emitCall(c callSite, tail bool) {
 		op = CALLTWICE
 	}
 	width = max(width, widestIn(r.Parts(c.instr.Type)))
-	r.Add(op, width, slices.Concat(r.resultOperands(c.instr), inputs)...).Clobbers = r.clobberedByCall(c)
+	r.Add(op, width, append(r.appendResults(room[:0], c.instr), inputs...)...).Clobbers = r.clobberedByCall(c)
 	r.finishResult(c.instr)
 }
 
 // callInputs passes the arguments, and returns the operands that the call reads: its target, and then registers.
-func (r *selector) callInputs(c callSite, tail bool) ([]mir.Operand, argumentAssigner) {
-	uses, assigner := r.passArguments(c)
+// It puts them in room if they fit.
+func (r *selector) callInputs(room []mir.Operand, c callSite, tail bool) ([]mir.Operand, argumentAssigner) {
+	uses, assigner := r.passArguments(room, c)
 	if c.signature.Variadic && !assigner.positional {
 		uses = append(uses, r.integer(int64(assigner.usedVectors), 4).In(rax))
 	}
@@ -134,8 +138,8 @@ func (r *selector) needsMarkAfter(call *ir.Value) bool {
 	return call.CallHas(ir.ReturnsTwice) && settings.ProtectsBranches(r.F.IR.Module())
 }
 
-// resultOperands returns the definitions of those parts of a call's result that arrive in registers.
-func (r *selector) resultOperands(call *ir.Value) (ops []mir.Operand) {
+// appendResults appends the definitions of those parts of a call's result that arrive in registers.
+func (r *selector) appendResults(ops []mir.Operand, call *ir.Value) []mir.Operand {
 	values, parts := r.PartValues(call), r.Parts(call.Type)
 	for i, reg := range r.resultRegisters(parts) {
 		if reg != mir.NoReg {
@@ -204,8 +208,8 @@ func (r *selector) resultRegisters(parts []*ir.Type) []mir.Reg {
 	return regs
 }
 
-// passArguments stores the arguments that go on the stack, and returns the others in their registers.
-func (r *selector) passArguments(c callSite) (uses []mir.Operand, assigner argumentAssigner) {
+// passArguments stores the arguments that go on the stack, and appends the others in their registers to uses.
+func (r *selector) passArguments(uses []mir.Operand, c callSite) ([]mir.Operand, argumentAssigner) {
 	type inRegister struct {
 		part  *ir.Value
 		flags ir.ParamFlags
@@ -214,7 +218,7 @@ func (r *selector) passArguments(c callSite) (uses []mir.Operand, assigner argum
 	var registers [8]inRegister
 	var room [4]argumentPlace
 	pending := registers[:0]
-	assigner = r.newAssigner(c.convention(), c.signature)
+	assigner := r.newAssigner(c.convention(), c.signature)
 	for i, arg := range c.args {
 		attrs := c.attrs(i)
 		places := assigner.assign(room[:0], arg.Type, attrs)
@@ -231,9 +235,10 @@ func (r *selector) passArguments(c callSite) (uses []mir.Operand, assigner argum
 			}
 		}
 	}
-	uses = make([]mir.Operand, len(pending), len(pending)+2)
+	first := len(uses)
+	uses = append(uses, make([]mir.Operand, len(pending))...)
 	for i, p := range pending {
-		uses[i] = r.extended(p.part, p.flags).In(p.reg)
+		uses[first+i] = r.extended(p.part, p.flags).In(p.reg)
 		if assigner.positional && c.signature.Variadic && p.reg >= xmm0 {
 			// The callee may not know its type, and then looks for it in the general register.
 			uses = append(uses, r.floatBits(p.part).In(assigner.integers[p.reg-xmm0]))
@@ -288,8 +293,9 @@ func (r *selector) structReturn() *ir.Value {
 }
 
 func (r *selector) emitReturn(ret *ir.Value) {
-	var uses []mir.Operand
+	var room [usualOperands]mir.Operand
 	var width uint8
+	uses := room[:0]
 	if ret.NumArgs() > 0 {
 		parts, types := legalize.JoinedParts(ret.Arg(0)), r.Parts(ret.Arg(0).Type)
 		width = widestIn(types)
@@ -314,30 +320,31 @@ type parameter struct {
 	argumentPlace
 }
 
-func (r *selector) parameters() (params []parameter, assigner argumentAssigner) {
+// placeParameters lists r.params, and returns what they use.
+func (r *selector) placeParameters() argumentAssigner {
 	var room [4]argumentPlace
-	assigner = r.newAssigner(r.F.IR.Attrs.Convention, r.F.IR.Type)
+	r.params = r.params[:0]
+	assigner := r.newAssigner(r.F.IR.Attrs.Convention, r.F.IR.Type)
 	for i, p := range r.F.IR.Params {
 		attrs := r.F.IR.Attrs.Param(i)
 		values, types := r.PartValues(p), r.Parts(p.Type)
 		for j, place := range assigner.assign(room[:0], p.Type, attrs) {
-			params = append(params, parameter{values[j], types[j], attrs, place})
+			r.params = append(r.params, parameter{values[j], types[j], attrs, place})
 		}
 	}
-	return params, assigner
+	return assigner
 }
 
 // createParameterSlots gives slots to the parameters that stay where the caller put them.
 func (r *selector) createParameterSlots() {
-	params, assigner := r.parameters()
-	for _, p := range params {
+	r.received = r.placeParameters()
+	for _, p := range r.params {
 		if p.attrs.Flags&ir.ByVal != 0 {
 			r.SetSlot(p.value, r.incoming(mir.ByValSlot, p.offset, p.attrs.Type.Size()).Ref)
 		} else if p.t == ir.X86FP80 && p.value != nil {
 			r.SetSlot(p.value, r.stackParameter(p).Ref)
 		}
 	}
-	r.varargs.named = assigner
 	if r.varargs.needed {
 		r.createVarargsArea()
 	}
@@ -353,19 +360,19 @@ func (r *selector) stackParameter(p parameter) mir.Operand {
 
 // ReceiveParameters implements [isel.Machine].
 func (r *selector) ReceiveParameters() {
-	params, named := r.parameters()
-	r.noteArrivals(params)
-	params = slices.DeleteFunc(params, func(p parameter) bool {
+	r.noteArrivals()
+	params := slices.DeleteFunc(r.params, func(p parameter) bool {
 		return p.value == nil || !r.IsDemanded(p.value) || r.Slot(p.value) != 0
 	})
-	var defs []mir.Operand
+	var room [usualOperands]mir.Operand
+	defs := room[:0]
 	for _, p := range params {
 		if p.reg != mir.NoReg {
 			defs = append(defs, r.Receive(p.value, p.t, p.reg))
 		}
 	}
 	unnamed := r.unnamedArguments()
-	r.Add(mir.Entry, named.widest, append(defs, unnamed...)...)
+	r.Add(mir.Entry, r.received.widest, append(defs, unnamed...)...)
 	r.saveUnnamed(unnamed)
 	for _, p := range params {
 		if p.reg == mir.NoReg {
@@ -378,8 +385,8 @@ func (r *selector) ReceiveParameters() {
 }
 
 // noteArrivals tells debug information where the parameters are on entry, even those that the code does not need.
-func (r *selector) noteArrivals(params []parameter) {
-	for _, p := range params {
+func (r *selector) noteArrivals() {
+	for _, p := range r.params {
 		// An i1 may arrive with other bits set.
 		if p.value != nil && p.value.Op == ir.OpParam && p.reg != mir.NoReg && (p.t != ir.I1 || p.attrs.Flags&ir.ZeroExt != 0) {
 			r.Variables.Arrives(p.value, p.reg)

@@ -15,7 +15,7 @@ func (r *selector) emitInvoke(v *ir.Value) {
 	if r.callOpcode(c, false) != CALL || r.needsMarkAfter(v) {
 		pass.Fail(v.Loc, "a call that may throw to a landing pad cannot also be exempt from control-flow protection, or return twice under it")
 	}
-	inputs, assigner := r.callInputs(c, false)
+	inputs, assigner := r.callInputs(nil, c, false)
 	clauses := r.Clauses(v.LandingPad(), func(g *ir.Global) mir.Ref { return r.relocation(g, "") })
 	in := r.Add(INVOKE, max(assigner.widest, 8, widestIn(r.Parts(v.Type))), slices.Concat(inputs, clauses)...)
 	// Whatever the callee's convention, the unwinder restores only what that of C keeps.
@@ -26,10 +26,10 @@ func (r *selector) emitInvoke(v *ir.Value) {
 // receiveFromInvoke begins an edge of an invoke. The personality routine leaves an exception where a result of its type would be.
 func (r *selector) receiveFromInvoke(invoke *ir.Value, to *ir.Block) {
 	if pad := invoke.LandingPad(); to == pad.Block() {
-		r.Add(mir.Entry, 8, r.resultOperands(pad)...)
+		r.Add(mir.Entry, 8, r.appendResults(nil, pad)...)
 		return
 	}
-	r.Add(mir.Entry, widestIn(r.Parts(invoke.Type)), r.resultOperands(invoke)...)
+	r.Add(mir.Entry, widestIn(r.Parts(invoke.Type)), r.appendResults(nil, invoke)...)
 	r.finishResult(invoke)
 }
 

@@ -12,8 +12,6 @@ import (
 type varargsArea struct {
 	needed    bool
 	registers mir.Operand
-	// named is what the named parameters have used up.
-	named argumentAssigner
 }
 
 const (
@@ -22,8 +20,8 @@ const (
 )
 
 func (r *selector) createVarargsArea() {
-	if area := &r.varargs; area.named.positional {
-		area.registers = r.incoming(mir.ByValSlot, 0, int64(8*len(area.named.integers)))
+	if area := &r.varargs; r.received.positional {
+		area.registers = r.incoming(mir.ByValSlot, 0, int64(8*len(r.received.integers)))
 	} else {
 		area.registers = mir.MemOp(r.F.NewSlot(mir.LocalSlot, int64(savedBytes), xmmBytes))
 	}
@@ -34,7 +32,7 @@ func (r *selector) unnamedArguments() (defs []mir.Operand) {
 	if !r.varargs.needed {
 		return nil
 	}
-	named := &r.varargs.named
+	named := &r.received
 	for _, reg := range named.integers[min(named.usedIntegers, len(named.integers)):] {
 		defs = append(defs, r.Receive(nil, ir.I64, reg))
 	}
@@ -53,18 +51,18 @@ func (r *selector) saveUnnamed(defs []mir.Operand) {
 		if reg := mir.Reg(def.Fixed); reg >= xmm0 {
 			r.emit(MOVUPS, area.registers.Plus(int64(savedIntegerBytes+xmmBytes*int(reg-xmm0))), def)
 		} else {
-			r.emitAt(8, MOV, area.registers.Plus(int64(8*slices.Index(area.named.integers, reg))), def)
+			r.emitAt(8, MOV, area.registers.Plus(int64(8*slices.Index(r.received.integers, reg))), def)
 		}
 	}
 }
 
 func (r *selector) startVarargs(list *ir.Value) mir.Operand {
 	area, to := &r.varargs, r.address(list)
-	if area.named.positional {
-		return r.emitAt(8, MOV, to, r.emitAt(8, LEA, area.registers.Plus(int64(8*area.named.usedIntegers))))
+	if r.received.positional {
+		return r.emitAt(8, MOV, to, r.emitAt(8, LEA, area.registers.Plus(int64(8*r.received.usedIntegers))))
 	}
-	r.emitAt(4, MOV, to, mir.ImmOp(int64(8*area.named.usedIntegers)))
-	r.emitAt(4, MOV, to.Plus(4), mir.ImmOp(int64(savedIntegerBytes+xmmBytes*area.named.usedVectors)))
-	r.emitAt(8, MOV, to.Plus(8), r.emitAt(8, LEA, r.incoming(mir.ByValSlot, area.named.stack, 0)))
+	r.emitAt(4, MOV, to, mir.ImmOp(int64(8*r.received.usedIntegers)))
+	r.emitAt(4, MOV, to.Plus(4), mir.ImmOp(int64(savedIntegerBytes+xmmBytes*r.received.usedVectors)))
+	r.emitAt(8, MOV, to.Plus(8), r.emitAt(8, LEA, r.incoming(mir.ByValSlot, r.received.stack, 0)))
 	return r.emitAt(8, MOV, to.Plus(16), r.emitAt(8, LEA, area.registers))
 }

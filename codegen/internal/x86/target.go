@@ -9,7 +9,9 @@ import (
 	"cmp"
 	"strings"
 	"sync"
+	"sync/atomic"
 
+	"gocc/codegen/internal/reuse"
 	"gocc/codegen/internal/settings"
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -33,6 +35,13 @@ type Target struct {
 	// usual is the machine of a function without such attributes.
 	usual      *Subtarget
 	subtargets sync.Map // by subtargetKey
+	// latest is the answer that was looked up last. Each pass asks, and most functions have the same attributes.
+	latest atomic.Pointer[subtargetChoice]
+}
+
+type subtargetChoice struct {
+	attrs     ir.StringAttrs
+	subtarget *Subtarget
 }
 
 // A processorChoice is the values of "target-cpu" and "target-features".
@@ -92,10 +101,14 @@ func (t *Target) lookUp(f *ir.Func) (*Subtarget, error) {
 
 // For returns the machine that f is compiled for. It may be called only from a pass.
 func (t *Target) For(f *ir.Func) *Subtarget {
+	if latest := t.latest.Load(); latest != nil && latest.attrs.Equal(f.Attrs.Strings) {
+		return latest.subtarget
+	}
 	s, err := t.lookUp(f)
 	if err != nil {
 		pass.Fail(f.Loc, "in %s: %v", f.Name(), err)
 	}
+	t.latest.Store(&subtargetChoice{f.Attrs.Strings, s})
 	return s
 }
 
@@ -155,7 +168,9 @@ func (t *Target) ISelPrepare() []pass.FunctionPass {
 }
 
 // InstructionSelector returns the pass that fills a machine function.
-func (t *Target) InstructionSelector() mir.Pass { return selectPass{target: t} }
+func (t *Target) InstructionSelector() mir.Pass {
+	return selectPass{target: t, pool: new(reuse.Pool[workspace])}
+}
 
 // SSAOptimizations returns the target's passes over machine SSA.
 func (*Target) SSAOptimizations() []mir.Pass { return []mir.Pass{ssaPeepholes{}} }

@@ -36,15 +36,18 @@ func (w *codeWriter) keepNote(in *mir.Instr) {
 // rewrite replaces each instruction whose opcode isWanted by what expand writes.
 func rewrite(f *mir.Func, isWanted func(mir.Opcode) bool, expand func(*codeWriter, *mir.Instr)) (changed bool) {
 	w := &codeWriter{f: f, layout: make([]*mir.Block, 0, len(f.Blocks))}
+	var rest []mir.Instr
 	for _, b := range f.Blocks {
 		w.block, w.layout = b, append(w.layout, b)
-		first := slices.IndexFunc(b.Instrs, func(in mir.Instr) bool { return isWanted(in.Op) })
-		if first < 0 {
+		first := 0
+		for first < len(b.Instrs) && !isWanted(b.Instrs[first].Op) {
+			first++
+		}
+		if first == len(b.Instrs) {
 			continue
 		}
-		rest := b.Instrs[first:]
-		const growth = 8
-		b.Instrs = append(make([]mir.Instr, 0, len(b.Instrs)+growth), b.Instrs[:first]...)
+		rest = append(rest[:0], b.Instrs[first:]...)
+		b.Instrs = b.Instrs[:first]
 		for i := range rest {
 			if in := &rest[i]; isWanted(in.Op) {
 				w.loc = in.Loc
