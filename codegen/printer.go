@@ -126,7 +126,7 @@ func (e endAssembly) Run(m *ir.Module, _ *pass.ModuleAnalyses) pass.Preserved {
 	p.write(p.target.AppendTrailer(nil, m))
 	if p.debug != nil {
 		p.flush() // so that the assembler has work meanwhile
-		p.write(p.debug.Sections(p.debugFuncs))
+		p.debug.WriteSections(p.write, p.debugFuncs)
 	}
 	p.flush()
 	return pass.PreserveAll()

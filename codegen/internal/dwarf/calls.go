@@ -88,7 +88,7 @@ type calleeUse struct {
 func (u *Unit) callSites(parent *entry, f *Func) {
 	for _, site := range f.calls {
 		e := parent.add(dwarf.TagCallSite).flag(dwarf.AttrCallTailCall, site.isTail)
-		u.addressAttribute(e, dwarf.AttrCallReturnPC, f.returnLabel(site.instr))
+		u.addressAttribute(e, dwarf.AttrCallReturnPC, f.returnLabel(site.instr).String())
 		if site.callee != "" {
 			u.calleeUses = append(u.calleeUses, calleeUse{e, site.callee})
 		}

@@ -3,8 +3,6 @@ package dwarf
 import (
 	"encoding/binary"
 	"fmt"
-
-	"gocc/codegen/internal/reuse"
 )
 
 // encoder writes entries as assembly. Every size is known here, so references
@@ -16,9 +14,9 @@ type encoder struct {
 	size          int32
 }
 
-// appendEntries appends the abbreviations and the unit of the given kind whose top is root.
+// encodeEntries returns the abbreviations and the unit of the given kind whose top is root.
 // The two halves of a split unit have the same symbol for an identifier, which the caller defines.
-func appendEntries(b []byte, root *entry, kind int) []byte {
+func encodeEntries(root *entry, kind int) []byte {
 	isSplit, abbreviations := kind == unitSplit, ".Ldebug_abbrev"
 	if isSplit {
 		abbreviations = "0"
@@ -33,9 +31,8 @@ func appendEntries(b []byte, root *entry, kind int) []byte {
 	}
 	enc := encoder{abbreviations: map[string]int32{}, size: headerSize}
 	enc.place(root)
-	const textPerByte = 3
-	enc.out = append(reuse.Emptied(enc.out, len(b)+textPerByte*int(enc.size)), b...)
-	enc.out = appendSection(enc.out, "debug_abbrev", isSplit)
+	const ampleTextPerByte = 6
+	enc.out = appendSection(make([]byte, 0, ampleTextPerByte*int(enc.size)), "debug_abbrev", isSplit)
 	enc.pending = append(enc.table, 0)
 	if !isSplit {
 		enc.out = append(enc.out, ".Ldebug_abbrev:\n"...)

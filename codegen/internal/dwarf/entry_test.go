@@ -100,7 +100,7 @@ func TestEntriesSurviveTheAssembler(t *testing.T) {
 			root, want = newEntry(dwarf.TagCompileUnit, version), nil
 			grow(r, root, -1, &want)
 		}
-		got := readEntries(t, assemble(t, appendEntries(nil, root, unitCompile)))
+		got := readEntries(t, assemble(t, encodeEntries(root, unitCompile)))
 		if len(got) != len(want) {
 			t.Fatalf("version %d: read %d entries of %d", version, len(got), len(want))
 		}

@@ -27,12 +27,13 @@ const (
 	opEntryValue     = 0xa3
 )
 
-var arithmetic = map[ir.Term]byte{
-	{Op: ir.OpAnd}: 0x1a, {Op: ir.OpSub}: 0x1c, {Op: ir.OpMul}: 0x1e, {Op: ir.OpOr}: 0x21, {Op: ir.OpAdd}: 0x22,
-	{Op: ir.OpShl}: 0x24, {Op: ir.OpLShr}: 0x25, {Op: ir.OpAShr}: 0x26, {Op: ir.OpXor}: 0x27,
-	{Op: ir.OpICmp, Pred: ir.EQ}: 0x29, {Op: ir.OpICmp, Pred: ir.SGE}: 0x2a, {Op: ir.OpICmp, Pred: ir.SGT}: 0x2b,
-	{Op: ir.OpICmp, Pred: ir.SLE}: 0x2c, {Op: ir.OpICmp, Pred: ir.SLT}: 0x2d, {Op: ir.OpICmp, Pred: ir.NE}: 0x2e,
-}
+// arithmetic and comparisons give the operation for each term of a formula.
+var (
+	arithmetic = [1 << 8]byte{
+		ir.OpAnd: 0x1a, ir.OpSub: 0x1c, ir.OpMul: 0x1e, ir.OpOr: 0x21, ir.OpAdd: 0x22, ir.OpShl: 0x24, ir.OpLShr: 0x25, ir.OpAShr: 0x26, ir.OpXor: 0x27,
+	}
+	comparisons = [...]byte{ir.EQ: 0x29, ir.SGE: 0x2a, ir.SGT: 0x2b, ir.SLE: 0x2c, ir.SLT: 0x2d, ir.NE: 0x2e}
+)
 
 // An expression is DWARF's code for a location or a value. An empty one is optimized out.
 type expression struct {
@@ -73,11 +74,11 @@ func (e *expression) address(symbol string, offset int64) {
 
 // attempt keeps what write appends only if it reports success.
 func (e *expression) attempt(write func() bool) bool {
-	before := *e
+	code, addresses := len(e.code), len(e.addresses)
 	if write() {
 		return true
 	}
-	e.code, e.addresses = e.code[:len(before.code)], e.addresses[:len(before.addresses)]
+	e.code, e.addresses = e.code[:code], e.addresses[:addresses]
 	return false
 }
 
@@ -89,8 +90,8 @@ type describer struct {
 	// The table and the places are nil if all the variables stay in memory.
 	table  *variables.Table
 	places *variables.Places
-	// hasSpace says, by slot, that the frame has room for it.
-	hasSpace map[mir.Ref]bool
+	// hasSpace says, by the negative of a slot's reference, that the frame has room for it.
+	hasSpace []bool
 }
 
 // take returns what has been written, and starts anew.
@@ -152,9 +153,12 @@ func (d *describer) location(formula ir.Formula) bool {
 
 func (d *describer) formula(formula ir.Formula, depth int, sinceEntry bool) bool {
 	for _, term := range formula {
-		if term.Value == nil {
-			d.op(arithmetic[term])
-		} else if !d.value(term.Value, depth, sinceEntry) {
+		switch {
+		case term.Value == nil && term.Op == ir.OpICmp:
+			d.op(comparisons[term.Pred])
+		case term.Value == nil:
+			d.op(arithmetic[term.Op])
+		case !d.value(term.Value, depth, sinceEntry):
 			return false
 		}
 	}
@@ -168,7 +172,7 @@ func (d *describer) value(v *ir.Value, depth int, sinceEntry bool) bool {
 		return false
 	case v.IsConst():
 		return d.constant(v)
-	case d.hasSpace[d.table.SlotAt(v)]:
+	case d.hasSpace[-d.table.SlotAt(v)]:
 		d.slotAddress(d.table.SlotAt(v), 0)
 		return true
 	case d.contents(d.places.Find(v)):

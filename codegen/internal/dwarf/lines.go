@@ -16,6 +16,7 @@ type Func struct {
 	runs       []*ir.Scope // run i of instructions in one scope goes from label i to label i+1
 	labelled   []int       // by label: how many instructions precede it
 	last       ir.Loc
+	file       int // the number of the last one's
 	inPrologue bool
 	// inStatement says that the line table's last row is a place to stop.
 	inStatement bool
@@ -45,20 +46,39 @@ func (u *Unit) NewFunc(f *mir.Func, number int) *Func {
 	return d
 }
 
-func (f *Func) label(n int) string { return f.prefix + strconv.Itoa(n) }
-
-func (f *Func) pointLabel(p point) string {
-	if p.within {
-		return f.prefix + "v" + strconv.Itoa(p.instr) + "+1"
-	}
-	return f.prefix + "v" + strconv.Itoa(p.instr)
+// A label is a place in a function's code. Lists have so many that it is spelled only as it is written.
+type label struct {
+	f *Func
+	// series is empty for the start of a run, "v" for that of an instruction, and "r" for where a call returns.
+	series string
+	point
 }
 
-func (f *Func) returnLabel(instr int) string { return f.prefix + "r" + strconv.Itoa(instr) }
+func (f *Func) label(n int) label { return label{f, "", point{instr: int32(n)}} }
+
+func (f *Func) pointLabel(p point) label { return label{f, "v", p} }
+
+func (f *Func) returnLabel(instr int) label { return label{f, "r", point{instr: int32(instr)}} }
+
+func (l label) appendTo(b []byte) []byte {
+	b = strconv.AppendInt(appendAll(b, l.f.prefix, l.series), int64(l.instr), 10)
+	if l.within {
+		b = append(b, "+1"...)
+	}
+	return b
+}
+
+func (l label) String() string {
+	var room [32]byte
+	return string(l.appendTo(room[:0]))
+}
+
+// define appends the line that puts the label there.
+func (l label) define(b []byte) []byte { return append(l.appendTo(b), ":\n"...) }
 
 func (f *Func) appendLabel(b []byte) []byte {
 	f.labelled = append(f.labelled, f.printed)
-	return append(strconv.AppendInt(append(b, f.prefix...), int64(len(f.runs)), 10), ":\n"...)
+	return f.label(len(f.runs)).define(b)
 }
 
 // AppendStart appends what goes before the first instruction.
@@ -89,7 +109,7 @@ func (f *Func) AppendBefore(b []byte, loc ir.Loc) []byte {
 	}
 	facts := f.instrs[f.printed]
 	if facts.hasLabel {
-		b = appendAll(b, f.pointLabel(point{instr: f.printed}), ":\n")
+		b = f.pointLabel(point{instr: int32(f.printed)}).define(b)
 	}
 	return f.appendLoc(b, facts.loc, !facts.isDisplaced)
 }
@@ -97,17 +117,22 @@ func (f *Func) AppendBefore(b []byte, loc ir.Loc) []byte {
 // AppendAfter appends what goes after that instruction.
 func (f *Func) AppendAfter(b []byte) []byte {
 	if f.instrs != nil && f.instrs[f.printed].isCallSite {
-		b = appendAll(b, f.returnLabel(f.printed), ":\n")
+		b = f.returnLabel(f.printed).define(b)
 	}
 	f.printed++
 	return b
 }
 
 func (f *Func) appendLoc(b []byte, loc ir.Loc, isStatement bool) []byte {
-	if loc.Scope == nil || f.unit.fileNumbers[loc.Scope.File] == 0 {
+	if loc.Scope == nil {
 		return b
 	}
 	if loc.Scope != f.last.Scope {
+		file := f.unit.fileNumbers[loc.Scope.File]
+		if file == 0 {
+			return b
+		}
+		f.file = file
 		b = f.appendLabel(b)
 		f.runs = append(f.runs, loc.Scope)
 	}
@@ -116,7 +141,7 @@ func (f *Func) appendLoc(b []byte, loc ir.Loc, isStatement bool) []byte {
 	if loc == f.last && (f.inStatement || !isStatement) {
 		return b
 	}
-	b = strconv.AppendInt(append(b, "\t.loc\t"...), int64(f.unit.fileNumbers[loc.Scope.File]), 10)
+	b = strconv.AppendInt(append(b, "\t.loc\t"...), int64(f.file), 10)
 	b = strconv.AppendUint(append(b, ' '), uint64(loc.Line), 10)
 	b = strconv.AppendUint(append(b, ' '), uint64(loc.Col), 10)
 	if f.inPrologue && isStatement {

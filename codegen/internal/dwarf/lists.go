@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"strconv"
+
+	"gocc/codegen/internal/reuse"
 )
 
 // The kinds of entry in lists of ranges and of locations (DWARF 5 7.7.3 and 7.25).
@@ -20,10 +22,10 @@ const (
 	opConstx = 0xa2
 )
 
-// A span is the code between two labels of the function that starts at a third. In a list of locations it has one.
+// A span is the code between two labels of one function. In a list of locations it has one.
 type span struct {
-	base, start, end string
-	location         *expression
+	start, end label
+	location   *expression
 }
 
 // A listSection holds lists of ranges or of locations (DWARF 5 2.17.3 and 2.6.2).
@@ -49,7 +51,9 @@ func (s *listSection) label(n int) string {
 func (u *Unit) list(e *entry, name dwarf.Attr, s *listSection, spans []span) *entry {
 	n := s.count
 	s.count++
-	s.text = append(append(s.text, s.label(n)...), ":\n"...)
+	const usualSpanBytes = 128
+	list := s.label(n)
+	s.text = appendAll(reuse.Grown(s.text, usualSpanBytes*(1+len(spans))), list, ":\n")
 	if u.version < 5 {
 		u.appendOldList(s, spans)
 	} else {
@@ -57,7 +61,7 @@ func (u *Unit) list(e *entry, name dwarf.Attr, s *listSection, spans []span) *en
 	}
 	switch {
 	case !s.isSplit:
-		return e.symbolic(name, formSecOffset, s.label(n))
+		return e.symbolic(name, formSecOffset, list)
 	case name == dwarf.AttrRanges:
 		return e.index(name, formRnglistx, n)
 	}
@@ -65,37 +69,44 @@ func (u *Unit) list(e *entry, name dwarf.Attr, s *listSection, spans []span) *en
 }
 
 func (u *Unit) appendList(s *listSection, spans []span) {
-	base := ""
+	var last *Func
 	for _, span := range spans {
 		if s.isSplit && span.location != nil {
 			// gdb 13 overlooks the base address in a split file's lists of locations.
-			s.text = fmt.Appendf(s.text, "\t.uleb128\t%d, %d, %s-(%s)\n", startByIndex, u.addressIndex(span.start), span.end, span.start)
+			s.text = fmt.Appendf(s.text, "\t.uleb128\t%d, %d, %s-(%s)\n", startByIndex, u.addressIndex(span.start.String()), span.end, span.start)
 		} else {
-			u.appendOffsets(s, span, span.base != base)
-			base = span.base
+			u.appendOffsets(s, span, span.start.f != last)
+			last = span.start.f
 		}
 		if span.location != nil {
 			code := u.link(*span.location)
-			s.text = appendData(s.text, binary.AppendUvarint(nil, uint64(code.size())), code)
+			var room [32]byte
+			s.text = appendData(s.text, binary.AppendUvarint(room[:0], uint64(code.size())), code)
 		}
 	}
 	s.text = appendAll(s.text, "\t.byte\t", strconv.Itoa(endOfList), "\n")
 }
 
 func (u *Unit) appendOffsets(s *listSection, span span, hasNewBase bool) {
+	base := span.start.f.label(0)
 	switch {
 	case !hasNewBase:
 	case s.isSplit:
-		s.text = fmt.Appendf(s.text, "\t.uleb128\t%d, %d\n", baseAddressByIndex, u.addressIndex(span.base))
+		s.text = fmt.Appendf(s.text, "\t.uleb128\t%d, %d\n", baseAddressByIndex, u.addressIndex(base.String()))
 	default:
-		s.text = appendAll(s.text, "\t.byte\t", strconv.Itoa(int(s.baseAddress)), "\n\t.quad\t", span.base, "\n")
+		s.text = appendAll(s.text, "\t.byte\t", strconv.Itoa(int(s.baseAddress)), "\n\t.quad\t", base.String(), "\n")
 	}
-	s.text = appendAll(s.text, "\t.uleb128\t", strconv.Itoa(offsetPair), ", ", span.start, "-", span.base, ", ", span.end, "-", span.base, "\n")
+	s.text = appendAll(s.text, "\t.uleb128\t", strconv.Itoa(offsetPair))
+	for _, end := range [...]label{span.start, span.end} {
+		s.text = end.appendTo(append(s.text, ", "...))
+		s.text = base.appendTo(append(s.text, '-'))
+	}
+	s.text = append(s.text, '\n')
 }
 
 func (u *Unit) appendOldList(s *listSection, spans []span) {
 	for _, span := range spans {
-		s.text = appendAll(s.text, "\t.quad\t", span.start, ", ", span.end, "\n")
+		s.text = appendAll(s.text, "\t.quad\t", span.start.String(), ", ", span.end.String(), "\n")
 		if span.location != nil {
 			code := u.link(*span.location)
 			s.text = appendData(s.text, binary.LittleEndian.AppendUint16(nil, uint16(code.size())), code)
@@ -111,22 +122,25 @@ func appendAll(b []byte, parts ...string) []byte {
 	return b
 }
 
-func (u *Unit) appendListSection(b []byte, s *listSection) []byte {
+func (u *Unit) writeListSection(write func([]byte), s *listSection) {
 	switch {
 	case s.count == 0:
-		return b
+		return
 	case u.version < 5:
-		return append(appendSection(b, s.oldName, false), s.text...)
+		write(appendSection(nil, s.oldName, false))
+		write(s.text)
+		return
 	}
 	end, offsets := s.label(s.count), 0
 	if s.isSplit {
 		offsets = s.count
 	}
-	b = fmt.Appendf(appendSection(b, s.name, s.isSplit), "\t.long\t%s-.-4\n\t.short\t5\n\t.byte\t8, 0\n\t.long\t%d\n%s_table:\n", end, offsets, end)
+	b := fmt.Appendf(appendSection(nil, s.name, s.isSplit), "\t.long\t%s-.-4\n\t.short\t5\n\t.byte\t8, 0\n\t.long\t%d\n%s_table:\n", end, offsets, end)
 	for n := range offsets {
 		b = appendAll(b, "\t.long\t", s.label(n), "-", end, "_table\n")
 	}
-	return appendAll(append(b, s.text...), end, ":\n")
+	write(b)
+	write(appendAll(s.text, end, ":\n"))
 }
 
 // appendSection starts a debug section. The linker leaves out those of the split file.

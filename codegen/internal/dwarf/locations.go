@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gocc/codegen/internal/machine"
+	"gocc/codegen/internal/reuse"
 	"gocc/codegen/internal/variables"
 	"gocc/ir"
 	"gocc/mir"
@@ -28,11 +29,13 @@ type locationRange struct {
 
 // A point is the start of the instruction with a number, or a byte further on.
 type point struct {
-	instr  int
+	instr  int32
 	within bool
 }
 
-func (p point) isAfter(instr int) bool { return p.instr > instr || p.instr == instr && p.within }
+func (p point) isAfter(instr int) bool {
+	return int(p.instr) > instr || int(p.instr) == instr && p.within
+}
 
 // A part is a piece of a local.
 type part struct {
@@ -65,6 +68,9 @@ func (f *Func) locate(code *mir.Func) {
 	}
 	if l.table != nil {
 		l.follow()
+	}
+	for _, v := range f.locals {
+		v.parts = nil // which would keep the function's IR until the end
 	}
 }
 
@@ -152,17 +158,19 @@ func (l *locator) follow() {
 		}
 	}
 	cursor, count := l.table.NewCursor(), 0
+	var statements []statement
 	for _, b := range l.f.Blocks {
 		// Every value may be elsewhere now, so every piece is looked at again.
 		cursor.MoveTo(0, l.apply)
 		l.places.Enter(b)
-		for i, statement := range statementsOf(l.table, b) {
+		statements = statementsOf(statements, l.table, b)
+		for i, statement := range statements {
 			in := &b.Instrs[i]
 			if d := l.f.Desc(in); !d.Is(mir.Silent) {
 				facts, note := l.present(in, statement)
-				l.out.instrs = append(l.out.instrs, facts)
+				l.out.instrs = append(reuse.Grown(l.out.instrs, 1), facts)
 				cursor.MoveTo(note, l.apply)
-				l.update(point{instr: count})
+				l.update(point{instr: int32(count)})
 				l.noteCall(b, i, count)
 				count++
 			}
@@ -201,7 +209,7 @@ func (l *locator) noteCall(b *mir.Block, i, number int) {
 	}
 	if isCall {
 		l.places.Clobber(in)
-		l.update(point{number, true})
+		l.update(point{int32(number), true})
 	}
 }
 
@@ -213,8 +221,9 @@ type statement struct {
 
 // statementsOf returns, for each instruction of b, the one whose variables it shows: itself if it is where the source has
 // it, or else the next such, for which it may be a reload. At the end of the block it is the last such, if there is one.
-func statementsOf(table *variables.Table, b *mir.Block) []statement {
-	statements := make([]statement, len(b.Instrs))
+// It reuses the room of an old list.
+func statementsOf(old []statement, table *variables.Table, b *mir.Block) []statement {
+	statements := reuse.Zeroed(old, len(b.Instrs))
 	open := 0
 	for i, in := range b.Instrs {
 		for ; table.IsStatement(in.Note) && open <= i; open++ {
@@ -227,13 +236,13 @@ func statementsOf(table *variables.Table, b *mir.Block) []statement {
 	return statements
 }
 
-func slotsInUse(f *mir.Func) map[mir.Ref]bool {
-	used := map[mir.Ref]bool{}
+func slotsInUse(f *mir.Func) []bool {
+	used := make([]bool, 1+len(f.Frame.Slots))
 	for _, b := range f.Blocks {
 		for i := range b.Instrs {
 			for _, o := range b.Instrs[i].Ops {
 				if o.Ref.IsSlot() {
-					used[o.Ref] = true
+					used[-o.Ref] = true
 				}
 			}
 		}
@@ -245,6 +254,9 @@ func (l *locator) apply(change variables.Change) {
 	p := l.tracked[change.Piece]
 	p.State = change.State
 	l.touch(p.owner)
+	if change.IsRepeated {
+		return
+	}
 	variables.Needs(p.Formula, func(v *ir.Value) {
 		if !slices.Contains(l.dependents[v.ID], p.owner) {
 			l.dependents[v.ID] = append(l.dependents[v.ID], p.owner)

@@ -178,18 +178,18 @@ func (u *Unit) abstractFunc(source *ir.Subprogram) *abstractFunc {
 // cover gives e the addresses of the code of s.
 func (u *Unit) cover(e *entry, f *Func, s *scope) *entry {
 	if len(s.runs) == 1 {
-		start, end := f.label(s.runs[0][0]), f.label(s.runs[0][1])
+		start, end := f.label(s.runs[0][0]).String(), f.label(s.runs[0][1]).String()
 		u.addressAttribute(e, dwarf.AttrLowpc, start)
 		if u.version < 4 {
 			return e.symbolic(dwarf.AttrHighpc, formAddr, end)
 		}
 		return e.symbolic(dwarf.AttrHighpc, formData4, end+"-"+start)
 	}
-	spans := make([]span, len(s.runs))
-	for i, run := range s.runs {
-		spans[i] = span{base: f.label(0), start: f.label(run[0]), end: f.label(run[1])}
+	u.spans = u.spans[:0]
+	for _, run := range s.runs {
+		u.spans = append(u.spans, span{start: f.label(run[0]), end: f.label(run[1])})
 	}
-	return u.list(e, dwarf.AttrRanges, &u.ranges, spans)
+	return u.list(e, dwarf.AttrRanges, &u.ranges, u.spans)
 }
 
 // fill adds the variables of s and its inner scopes to e.
@@ -238,43 +238,38 @@ func (u *Unit) local(parent *entry, f *Func, s *scope, l *local) {
 	if e == nil {
 		return
 	}
-	switch throughout, spans := f.locationsIn(s, l); {
-	case spans != nil:
-		u.variables[l.variable] = u.list(e, dwarf.AttrLocation, &u.locations, spans)
+	var throughout expression
+	throughout, u.spans = f.locationsIn(s, l, u.spans[:0])
+	switch {
+	case len(u.spans) > 0:
+		u.variables[l.variable] = u.list(e, dwarf.AttrLocation, &u.locations, u.spans)
 	case !throughout.isEmpty():
 		u.variables[l.variable] = u.expression(e, dwarf.AttrLocation, throughout)
 	}
 }
 
-// locationsIn returns where l is in all the code of s, or else the spans of that code in which it is somewhere.
-func (f *Func) locationsIn(s *scope, l *local) (throughout expression, spans []span) {
+// locationsIn returns where l is in all the code of s, or else fills the empty list with the spans of that code in which it is somewhere.
+func (f *Func) locationsIn(s *scope, l *local, spans []span) (throughout expression, _ []span) {
 	if l.ranges == nil {
-		return l.fixed, nil
+		return l.fixed, spans
 	}
-	var met []int
 	runs := s.runs
-	for i, r := range l.ranges {
-		for len(runs) > 0 && f.labelled[runs[0][1]] <= r.start.instr {
+	for i := range l.ranges {
+		r, isLast := &l.ranges[i], i+1 == len(l.ranges)
+		for len(runs) > 0 && f.labelled[runs[0][1]] <= int(r.start.instr) {
 			runs = runs[1:]
 		}
-		if len(runs) > 0 && (i+1 == len(l.ranges) || l.ranges[i+1].start.isAfter(f.labelled[runs[0][0]])) {
-			met = append(met, i)
+		switch {
+		case len(runs) == 0:
+		case isLast:
+			spans = append(spans, span{f.pointLabel(r.start), f.label(len(f.runs)), &r.location})
+		case l.ranges[i+1].start.isAfter(f.labelled[runs[0][0]]):
+			spans = append(spans, span{f.pointLabel(r.start), f.pointLabel(l.ranges[i+1].start), &r.location})
 		}
 	}
-	differs := func(i int) bool { return !l.ranges[i].location.equal(&l.ranges[met[0]].location) }
-	if met != nil && !slices.ContainsFunc(met, differs) {
-		return l.ranges[met[0]].location, nil
+	differs := func(other span) bool { return !other.location.equal(spans[0].location) }
+	if len(spans) > 0 && !slices.ContainsFunc(spans, differs) {
+		return *spans[0].location, spans[:0]
 	}
-	base := f.label(0)
-	for _, i := range met {
-		r, end := &l.ranges[i], f.label(len(f.runs))
-		if r.location.isEmpty() {
-			continue
-		}
-		if i+1 < len(l.ranges) {
-			end = f.pointLabel(l.ranges[i+1].start)
-		}
-		spans = append(spans, span{base, f.pointLabel(r.start), end, &r.location})
-	}
-	return expression{}, spans
+	return expression{}, slices.DeleteFunc(spans, func(s span) bool { return s.location.isEmpty() })
 }

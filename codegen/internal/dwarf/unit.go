@@ -62,6 +62,7 @@ type Unit struct {
 	calleeUses []calleeUse
 
 	ranges, locations listSection
+	spans             []span // of the list that is being made
 	addresses         []string
 	addressIndices    map[string]int
 }
@@ -91,7 +92,7 @@ func NewUnit(m *ir.Module, target Target, splitFile string) *Unit {
 			u.file(last.File)
 		}
 		for v := range f.Instrs() {
-			if scope := v.Loc.Scope; scope != last && scope != nil {
+			if scope := v.Loc.Scope; scope != nil && (last == nil || scope.File != last.File) {
 				u.file(scope.File)
 				last = scope
 			}
@@ -127,8 +128,8 @@ func (u *Unit) appendFiles(b []byte, from int) []byte {
 	return b
 }
 
-// Sections returns the debug sections, once funcs have all been printed.
-func (u *Unit) Sections(funcs []*Func) []byte {
+// WriteSections writes the debug sections, once funcs have all been printed.
+func (u *Unit) WriteSections(write func([]byte), funcs []*Func) {
 	source, listed := u.module.Unit, len(u.files)
 	u.root = newEntry(dwarf.TagCompileUnit, u.version)
 	u.root.text(dwarf.AttrProducer, source.Producer).number(dwarf.AttrLanguage, u.language()).
@@ -149,7 +150,7 @@ func (u *Unit) Sections(funcs []*Func) []byte {
 			continue
 		}
 		u.function(f)
-		code = append(code, span{base: f.label(0), start: f.label(0), end: f.label(len(f.runs))})
+		code = append(code, span{start: f.label(0), end: f.label(len(f.runs))})
 	}
 	for _, t := range source.Types {
 		u.typeEntry(t)
@@ -159,14 +160,16 @@ func (u *Unit) Sections(funcs []*Func) []byte {
 	u.linkCallees()
 	macros := u.describeMacros()
 
-	b := append(u.appendFiles(nil, listed), macros...)
+	write(u.appendFiles(nil, listed))
+	write(macros)
 	if u.splitFile != "" {
-		b = u.appendSplit(b, code)
+		u.writeSplit(write, code)
 	} else {
-		b = appendEntries(b, u.withCode(u.root, &u.ranges, code), unitCompile)
+		write(encodeEntries(u.withCode(u.root, &u.ranges, code), unitCompile))
 	}
-	b = u.appendListSection(u.appendListSection(b, &u.ranges), &u.locations)
-	return append(appendSection(b, "debug_line", false), ".Ldebug_line:\n"...)
+	u.writeListSection(write, &u.ranges)
+	u.writeListSection(write, &u.locations)
+	write(append(appendSection(nil, "debug_line", false), ".Ldebug_line:\n"...))
 }
 
 // withCode tells the top of a unit where its line table and its code are.
@@ -178,23 +181,22 @@ func (u *Unit) withCode(top *entry, ranges *listSection, code []span) *entry {
 	return top
 }
 
-// appendSplit appends the unit, and the skeleton that stays in the object and leads a debugger to it (DWARF 5 3.1.2).
-func (u *Unit) appendSplit(b []byte, code []span) []byte {
-	start := len(b)
-	b = appendEntries(b, u.root, unitSplit)
-	identifier := fnv.New64a()
-	identifier.Write(b[start:])
-	b = fmt.Appendf(b, "\t.set\t.Ldebug_identifier, %d\n", identifier.Sum64()>>1)
+// writeSplit writes the unit, and the skeleton that stays in the object and leads a debugger to it (DWARF 5 3.1.2).
+func (u *Unit) writeSplit(write func([]byte), code []span) {
+	entries, identifier := encodeEntries(u.root, unitSplit), fnv.New64a()
+	identifier.Write(entries)
+	write(fmt.Appendf(entries, "\t.set\t.Ldebug_identifier, %d\n", identifier.Sum64()>>1))
 
 	skeleton, ranges := newEntry(dwarf.TagSkeletonUnit, u.version), listSection{name: u.ranges.name, baseAddress: rangeBaseAddress}
 	skeleton.text(dwarf.AttrDwoName, u.splitFile).text(dwarf.AttrCompDir, u.module.Unit.Directory).
 		symbolic(dwarf.AttrAddrBase, formSecOffset, ".Ldebug_addr")
-	b = u.appendListSection(appendEntries(b, u.withCode(skeleton, &ranges, code), unitSkeleton), &ranges)
-	b = fmt.Appendf(appendSection(b, "debug_addr", false), "\t.long\t%d\n\t.short\t5\n\t.byte\t8, 0\n.Ldebug_addr:\n", 4+8*len(u.addresses))
+	write(encodeEntries(u.withCode(skeleton, &ranges, code), unitSkeleton))
+	u.writeListSection(write, &ranges)
+	b := fmt.Appendf(appendSection(nil, "debug_addr", false), "\t.long\t%d\n\t.short\t5\n\t.byte\t8, 0\n.Ldebug_addr:\n", 4+8*len(u.addresses))
 	for _, symbol := range u.addresses {
 		b = appendAll(b, "\t.quad\t", symbol, "\n")
 	}
-	return b
+	write(b)
 }
 
 func (u *Unit) language() int64 {

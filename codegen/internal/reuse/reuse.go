@@ -44,10 +44,16 @@ func Emptied[T any](old []T, n int) []T {
 // Zeroed returns a table of n zero items, in the room of an old one if it fits.
 func Zeroed[T any](old []T, n int) []T {
 	table := Emptied(old, n)[:n]
-	if n <= cap(old) {
-		clear(table)
-	}
+	clear(table) // even if it is new: a fresh page that is read before it is written faults twice
 	return table
+}
+
+// Grown returns list with room for n more items. It doubles, where append would copy a long list for each quarter.
+func Grown[T any](list []T, n int) []T {
+	if len(list)+n <= cap(list) {
+		return list
+	}
+	return append(Emptied(list, len(list)+n), list...)
 }
 
 // A Slab hands out short slices of a few arrays. The zero value is empty.
@@ -79,13 +85,6 @@ func (s *Slab[T]) advance(n int) {
 	}
 	s.free = s.arrays[s.next]
 	s.next++
-}
-
-// New returns the address of a copy of item.
-func (s *Slab[T]) New(item T) *T {
-	p := &s.Take(1)[0]
-	*p = item
-	return p
 }
 
 // Keep returns a copy of items.

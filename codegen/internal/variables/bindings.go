@@ -3,6 +3,7 @@ package variables
 import (
 	"slices"
 
+	"gocc/codegen/internal/reuse"
 	"gocc/ir"
 	"gocc/midend/analysis"
 )
@@ -10,28 +11,36 @@ import (
 // An event is a change that takes effect just before an instruction.
 type event struct {
 	before *ir.Value
-	Change
+	change
 }
 
 // A reader gathers the events of a function.
 type reader struct {
 	*Table
-	f       *ir.Func
-	numbers map[ir.Piece]int32
-	// siblings are the pieces of each variable, and residents those that live in each alloca.
-	siblings  map[*ir.Variable][]int32
+	f *ir.Func
+	// The pieces of a variable are siblings. eldest gives the first of them, and relatives is indexed by piece.
+	eldest    map[*ir.Variable]int32
+	relatives []relatives
+	// bound is the piece of each binding that has yet to be read.
+	bound []int32
+	// residents are the pieces that live in each alloca.
 	residents map[*ir.Value][]int32
 	events    [][]event // by block ID
 }
+
+// relatives are the first of a piece's siblings, and the next one or else noPiece.
+type relatives struct{ eldest, next int32 }
+
+const noPiece = -1
 
 // New returns the table for f, which has no unreachable block, or nil if it needs none.
 func New(f *ir.Func, dom *analysis.Dominators) *Table {
 	if unit := f.Module().Unit; unit == nil || !unit.Optimized && !f.HasBindings() {
 		return nil
 	}
-	t := &Table{notes: make([]note, 1), noteAt: make([]uint32, f.NumValues()), values: make([]value, f.NumValues())}
+	t := &Table{notes: make([]note, 1), states: make([]State, 1), noteAt: make([]uint32, f.NumValues()), values: make([]value, f.NumValues())}
 	r := &reader{
-		Table: t, f: f, numbers: map[ir.Piece]int32{}, siblings: map[*ir.Variable][]int32{},
+		Table: t, f: f, eldest: map[*ir.Variable]int32{},
 		residents: map[*ir.Value][]int32{}, events: make([][]event, f.NumBlocks()),
 	}
 	order := dom.Order
@@ -39,7 +48,7 @@ func New(f *ir.Func, dom *analysis.Dominators) *Table {
 	for _, b := range order {
 		r.readBlock(b)
 	}
-	onEntry := statesOnEntry(f, dom, t.Pieces, r.events)
+	onEntry := t.statesOnEntry(f, dom, r.events)
 	for _, b := range order {
 		t.addBlock(b, onEntry[b.ID], r.events[b.ID])
 	}
@@ -47,14 +56,22 @@ func New(f *ir.Func, dom *analysis.Dominators) *Table {
 }
 
 func (r *reader) number(piece ir.Piece) int32 {
-	n, known := r.numbers[piece]
-	if !known {
-		n = int32(len(r.Pieces))
-		r.Pieces = append(r.Pieces, piece)
-		r.numbers[piece] = n
-		r.siblings[piece.Variable] = append(r.siblings[piece.Variable], n)
+	fresh := int32(len(r.Pieces))
+	eldest, known := r.eldest[piece.Variable]
+	if known {
+		n := eldest
+		for r.Pieces[n] != piece && r.relatives[n].next != noPiece {
+			n = r.relatives[n].next
+		}
+		if r.Pieces[n] == piece {
+			return n
+		}
+		r.relatives[n].next = fresh
+	} else {
+		eldest, r.eldest[piece.Variable] = fresh, fresh
 	}
-	return n
+	r.Pieces, r.relatives = append(r.Pieces, piece), append(r.relatives, relatives{eldest, noPiece})
+	return fresh
 }
 
 // findPieces numbers what is bound, and what lives in memory of the variables that are. That starts out at home, unless it is a parameter.
@@ -62,7 +79,7 @@ func (r *reader) findPieces(order []*ir.Block) {
 	for _, b := range order {
 		for v := range b.Instrs() {
 			for binding := range v.Bindings() {
-				r.number(binding.Piece)
+				r.bound = append(r.bound, r.number(binding.Piece))
 			}
 		}
 	}
@@ -73,10 +90,10 @@ func (r *reader) findPieces(order []*ir.Block) {
 			r.number(record.Piece())
 			start = State{Formula: ir.FormulaOf(param)}
 		}
-		if r.siblings[record.Variable] != nil && !record.Address.IsErased() {
+		if _, isBound := r.eldest[record.Variable]; isBound && !record.Address.IsErased() {
 			n := r.number(record.Piece())
 			r.residents[record.Address] = append(r.residents[record.Address], n)
-			r.events[entry.ID] = append(r.events[entry.ID], event{entry.First(), Change{n, start}})
+			r.events[entry.ID] = append(r.events[entry.ID], event{entry.First(), change{n, r.addState(start)}})
 		}
 	}
 }
@@ -100,7 +117,8 @@ func fillsAlloca(v *ir.Value) bool {
 func (r *reader) readBlock(b *ir.Block) {
 	for v := range b.Instrs() {
 		for binding := range v.Bindings() {
-			r.add(v, r.numbers[binding.Piece], State{Formula: binding.Formula.Map(r.ifOwn)})
+			r.add(v, r.bound[0], State{Formula: binding.Formula.Map(r.ifOwn)})
+			r.bound = r.bound[1:]
 		}
 		if len(r.residents) > 0 {
 			r.noteUpToDate(v)
@@ -118,12 +136,12 @@ func (r *reader) ifOwn(v *ir.Value) *ir.Value {
 
 func (r *reader) add(before *ir.Value, n int32, state State) {
 	events, piece := &r.events[before.Block().ID], r.Pieces[n]
-	for _, other := range r.siblings[piece.Variable] {
+	for other := r.relatives[n].eldest; other != noPiece; other = r.relatives[other].next {
 		if other != n && overlap(piece, r.Pieces[other]) {
-			*events = append(*events, event{before, Change{Piece: other}})
+			*events = append(*events, event{before, change{piece: other}})
 		}
 	}
-	*events = append(*events, event{before, Change{n, state}})
+	*events = append(*events, event{before, change{n, r.addState(state)}})
 }
 
 func overlap(a, b ir.Piece) bool {
@@ -151,15 +169,13 @@ func (r *reader) noteUpToDate(v *ir.Value) {
 }
 
 // addBlock gives each instruction of b its note.
-func (t *Table) addBlock(b *ir.Block, onEntry []Change, events []event) {
+func (t *Table) addBlock(b *ir.Block, onEntry []change, events []event) {
 	from := int32(len(t.changes))
-	for _, change := range onEntry {
-		t.addChange(change)
-	}
+	t.changes = append(reuse.Grown(t.changes, len(onEntry)+len(events)), onEntry...)
 	var current uint32
 	for v := range b.Instrs() {
 		for ; len(events) > 0 && events[0].before == v; events = events[1:] {
-			t.addChange(events[0].Change)
+			t.changes = append(t.changes, events[0].change)
 			current = 0
 		}
 		if v.IsDisplaced() {
@@ -170,9 +186,4 @@ func (t *Table) addBlock(b *ir.Block, onEntry []Change, events []event) {
 		}
 		t.noteAt[v.ID] = current
 	}
-}
-
-func (t *Table) addChange(change Change) {
-	t.changes = append(t.changes, change)
-	Needs(change.Formula, func(v *ir.Value) { t.values[v.ID].ir = v })
 }

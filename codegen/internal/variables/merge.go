@@ -15,49 +15,53 @@ import (
 
 // A source is a state, or else the merge at the start of a block.
 type source struct {
-	State
+	state stateID
 	merge *ir.Block
 }
 
-func (s State) equal(other State) bool {
-	return s.AtHome == other.AtHome && slices.Equal(s.Formula, other.Formula)
+func (t *Table) areEqual(x, y stateID) bool {
+	return x == y || t.states[x].AtHome == t.states[y].AtHome && slices.Equal(t.states[x].Formula, t.states[y].Formula)
 }
 
 // blockFacts hold for the piece whose number, counted from 1, is in the stamp of the same name.
 type blockFacts struct {
 	boundStamp, boundFirstStamp, regionStamp int32
-	atEnd                                    State
+	atEnd                                    stateID
 	atStart                                  source
 	phi                                      *ir.Value
+	phiState                                 stateID // made on demand
 	guess                                    guess
 	position                                 int32 // in reverse postorder
 }
 
 type merger struct {
+	*Table
 	facts  []blockFacts // by block ID
 	stamp  int32
 	region []*ir.Block
-	dom    *analysis.Dominators
+	// open is the blocks of the region that simplify has left their merges, and matched those that may have a phi.
+	open, matched []*ir.Block
+	dom           *analysis.Dominators
 	// budget is how many more edges and phis may be looked at. After that, a piece is known only from a binding in the same block.
 	budget int
 }
 
 // statesOnEntry returns, by block ID, the pieces that are in scope in a block and known at its start.
-func statesOnEntry(f *ir.Func, dom *analysis.Dominators, pieces []ir.Piece, events [][]event) [][]Change {
+func (t *Table) statesOnEntry(f *ir.Func, dom *analysis.Dominators, events [][]event) [][]change {
 	const budgetPerValue, leastBudget = 200, 1 << 16
 	order := dom.Order
 	const stateCost = 8 // it is kept, and looked at again for the machine code
-	m := merger{dom: dom, facts: make([]blockFacts, f.NumBlocks()), budget: leastBudget + budgetPerValue*f.NumValues()}
-	eventsOf := make([][]*event, len(pieces))
+	m := merger{Table: t, dom: dom, facts: make([]blockFacts, f.NumBlocks()), budget: leastBudget + budgetPerValue*f.NumValues()}
+	eventsOf := make([][]*event, len(t.Pieces))
 	for i, b := range order {
 		m.facts[b.ID].position = int32(i)
 		for j := range events[b.ID] {
 			e := &events[b.ID][j]
-			eventsOf[e.Piece] = append(eventsOf[e.Piece], e)
+			eventsOf[e.piece] = append(eventsOf[e.piece], e)
 		}
 	}
-	onEntry, inScope := make([][]Change, f.NumBlocks()), blocksByScope(order)
-	for n, piece := range pieces {
+	onEntry, inScope := make([][]change, f.NumBlocks()), blocksByScope(order)
+	for n, piece := range t.Pieces {
 		m.stamp = int32(n + 1)
 		wanted := inScope[piece.Variable.Loc.Scope]
 		if !m.solve(eventsOf[n], wanted) {
@@ -65,8 +69,8 @@ func statesOnEntry(f *ir.Func, dom *analysis.Dominators, pieces []ir.Piece, even
 		}
 		m.budget -= len(wanted)
 		for _, b := range wanted {
-			if state := m.stateAtStart(b); state.AtHome || state.Formula != nil {
-				onEntry[b.ID] = append(onEntry[b.ID], Change{int32(n), state})
+			if state := m.stateAtStart(b); state != 0 {
+				onEntry[b.ID] = append(onEntry[b.ID], change{int32(n), state})
 				m.budget -= stateCost
 			}
 		}
@@ -101,14 +105,14 @@ func (m *merger) solve(events []*event, wanted []*ir.Block) bool {
 	var top *ir.Block // it dominates each block that makes the piece known
 	for _, e := range events {
 		b := e.before.Block()
-		if e.AtHome || e.Formula != nil {
+		if e.state != 0 {
 			top = cmp.Or(top, b)
 			for !m.dom.Dominates(top, b) {
 				top = m.dom.Idom(top)
 			}
 		}
 		facts := &m.facts[b.ID]
-		facts.boundStamp, facts.atEnd = m.stamp, e.State
+		facts.boundStamp, facts.atEnd = m.stamp, e.state
 		if e.before == b.Start() {
 			facts.boundFirstStamp = m.stamp
 		}
@@ -136,7 +140,8 @@ func (m *merger) findRegion(wanted []*ir.Block, top *ir.Block) {
 		if facts.regionStamp == m.stamp {
 			return
 		}
-		facts.regionStamp, facts.atStart, facts.phi, facts.guess = m.stamp, source{}, nil, guess{}
+		facts.regionStamp, facts.atStart, facts.guess = m.stamp, source{}, guess{}
+		facts.phi, facts.phiState = nil, 0
 		// Any other block can be reached without passing top, so the piece is unknown there.
 		if b != top && m.dom.Dominates(top, b) {
 			facts.atStart.merge = b
@@ -169,7 +174,7 @@ func (m *merger) atStart(b *ir.Block) source {
 
 func (m *merger) atEnd(b *ir.Block) source {
 	if facts := &m.facts[b.ID]; facts.boundStamp == m.stamp {
-		return source{State: facts.atEnd}
+		return source{state: facts.atEnd}
 	}
 	return m.atStart(b)
 }
@@ -185,7 +190,7 @@ func (m *merger) simplify(b *ir.Block) bool {
 		m.budget--
 		switch incoming := m.atEnd(pred); {
 		case incoming.merge == b:
-		case found && (incoming.merge != only.merge || !incoming.equal(only.State)):
+		case found && (incoming.merge != only.merge || !m.areEqual(incoming.state, only.state)):
 			return false
 		default:
 			only, found = incoming, true
@@ -197,15 +202,15 @@ func (m *merger) simplify(b *ir.Block) bool {
 
 // A guess is what has been seen to reach a merge: nothing, one state, or several.
 type guess struct {
-	State
-	count int
+	state stateID
+	count int32
 }
 
-func (g guess) with(other guess) guess {
+func (m *merger) combine(g, other guess) guess {
 	switch {
 	case g.count == 0:
 		return other
-	case other.count == 0 || g.count > 1 || other.count == 1 && g.equal(other.State):
+	case other.count == 0 || g.count > 1 || other.count == 1 && m.areEqual(g.state, other.state):
 		return g
 	}
 	return guess{count: 2}
@@ -213,48 +218,53 @@ func (g guess) with(other guess) guess {
 
 // simplifyCycles replaces the merges that only one state reaches. Where control flow is irreducible, they may feed each other.
 func (m *merger) simplifyCycles() {
-	merges := slices.DeleteFunc(slices.Clone(m.region), func(b *ir.Block) bool { return m.facts[b.ID].atStart.merge != b })
+	m.open = m.open[:0]
+	for _, b := range m.region {
+		if m.facts[b.ID].atStart.merge == b {
+			m.open = append(m.open, b)
+		}
+	}
 	for changed := true; changed && m.budget > 0; {
 		changed = false
-		for _, b := range merges {
+		for _, b := range m.open {
 			g := &m.facts[b.ID].guess
 			before := g.count
 			for i := 0; i < len(b.Preds()) && g.count < 2; i++ {
 				m.budget--
 				if incoming := m.atEnd(b.Preds()[i]); incoming.merge == nil {
-					*g = g.with(guess{incoming.State, 1})
+					*g = m.combine(*g, guess{incoming.state, 1})
 				} else {
-					*g = g.with(m.facts[incoming.merge.ID].guess)
+					*g = m.combine(*g, m.facts[incoming.merge.ID].guess)
 				}
 			}
 			changed = changed || g.count != before
 		}
 	}
-	for _, b := range merges {
+	for _, b := range m.open {
 		if facts := &m.facts[b.ID]; facts.guess.count == 1 {
-			facts.atStart = source{State: facts.guess.State}
+			facts.atStart = source{state: facts.guess.state}
 		}
 	}
 }
 
 // matchPhis finds a phi for each merge that has one. It first takes on trust the merges that come later, and then drops what does not hold.
 func (m *merger) matchPhis() {
-	var matched []*ir.Block
-	for _, b := range m.region {
+	m.matched = m.matched[:0]
+	for _, b := range m.open {
 		if m.facts[b.ID].atStart.merge != b {
 			continue
 		}
 		for phi := range b.Phis() {
 			if m.merges(phi, true) {
 				m.facts[b.ID].phi = phi
-				matched = append(matched, b)
+				m.matched = append(m.matched, b)
 				break
 			}
 		}
 	}
 	for changed := true; changed && m.budget > 0; {
 		changed = false
-		for _, b := range matched {
+		for _, b := range m.matched {
 			if facts := &m.facts[b.ID]; facts.phi != nil && !m.merges(facts.phi, false) {
 				facts.phi, changed = nil, true
 			}
@@ -271,7 +281,7 @@ func (m *merger) merges(phi *ir.Value, trustsLater bool) bool {
 		var holds bool
 		switch other := incoming.merge; {
 		case other == nil:
-			holds = slices.Equal(incoming.Formula, ir.Formula{{Value: arg}})
+			holds = slices.Equal(m.states[incoming.state].Formula, ir.Formula{{Value: arg}})
 		case trustsLater && m.facts[other.ID].position >= m.facts[b.ID].position:
 			holds = arg.Op == ir.OpPhi && arg.Block() == other
 		default:
@@ -284,13 +294,17 @@ func (m *merger) merges(phi *ir.Value, trustsLater bool) bool {
 	return true
 }
 
-func (m *merger) stateAtStart(b *ir.Block) State {
+func (m *merger) stateAtStart(b *ir.Block) stateID {
 	if m.facts[b.ID].regionStamp != m.stamp {
-		return State{}
+		return 0
 	}
 	s := m.atStart(b)
-	if s.merge != nil {
-		return State{Formula: ir.FormulaOf(m.facts[s.merge.ID].phi)}
+	if s.merge == nil {
+		return s.state
 	}
-	return s.State
+	facts := &m.facts[s.merge.ID]
+	if facts.phiState == 0 {
+		facts.phiState = m.addState(State{Formula: ir.FormulaOf(facts.phi)})
+	}
+	return facts.phiState
 }

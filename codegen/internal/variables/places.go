@@ -64,7 +64,10 @@ func (t *Table) FindPlaces(f *mir.Func, live []mir.RegSet) *Places {
 }
 
 func compareHoldings(a, b holding) int {
-	return cmp.Or(cmp.Compare(a.value, b.value), cmp.Compare(a.Reg, b.Reg), cmp.Compare(a.Slot, b.Slot))
+	if a.value != b.value {
+		return int(a.value - b.value)
+	}
+	return cmp.Or(cmp.Compare(a.Reg, b.Reg), cmp.Compare(a.Slot, b.Slot))
 }
 
 func sorted(holdings []holding) []holding {

@@ -10,6 +10,7 @@
 package variables
 
 import (
+	"gocc/codegen/internal/reuse"
 	"gocc/ir"
 	"gocc/mir"
 )
@@ -19,9 +20,11 @@ type Table struct {
 	// Pieces lists all that has a binding.
 	Pieces []ir.Piece
 	// changes lists, block by block, the states of the pieces on entry and then what happens to them.
-	changes []Change
-	notes   []note // by mir.Instr.Note and mir.Block.Note, whose 0 is none
-	noteAt  []uint32
+	changes []change
+	// states is indexed by stateID. Many blocks start with the same state, and share it.
+	states []State
+	notes  []note // by mir.Instr.Note and mir.Block.Note, whose 0 is none
+	noteAt []uint32
 	// values is indexed by the ID of an IR value.
 	values []value
 	// inRegister gives, by the index of a virtual register, the values that it holds.
@@ -32,6 +35,26 @@ type Table struct {
 type Change struct {
 	Piece int32
 	State
+	// IsRepeated says that the cursor has reported this change before.
+	IsRepeated bool
+}
+
+// A change is a [Change] as the table keeps it.
+type change struct {
+	piece int32
+	state stateID
+}
+
+// A stateID stands for a state of one piece, or if it is 0 for any piece's being optimized out.
+type stateID int32
+
+func (t *Table) addState(s State) stateID {
+	if !s.AtHome && s.Formula == nil {
+		return 0
+	}
+	Needs(s.Formula, func(v *ir.Value) { t.values[v.ID].ir = v })
+	t.states = append(reuse.Grown(t.states, 1), s)
+	return stateID(len(t.states) - 1)
 }
 
 // A State is what is known of a piece. The zero one is optimized out.
@@ -85,7 +108,7 @@ func (t *Table) NoteAt(v *ir.Value) uint32 {
 }
 
 func (t *Table) addNote(n note) uint32 {
-	t.notes = append(t.notes, n)
+	t.notes = append(reuse.Grown(t.notes, 1), n)
 	return uint32(len(t.notes) - 1)
 }
 
@@ -187,22 +210,24 @@ func (t *Table) IsStatement(ref uint32) bool { return t.notes[ref].hasPoint }
 type Cursor struct {
 	table    *Table
 	from, to int32
+	seen     []bool // by stateID
 }
 
 // NewCursor returns a cursor at which every piece is optimized out.
-func (t *Table) NewCursor() Cursor { return Cursor{table: t} }
+func (t *Table) NewCursor() Cursor { return Cursor{table: t, seen: make([]bool, len(t.states))} }
 
 // MoveTo reports the changes that lead to the instruction with a note. If that is no statement, nothing is known there.
 func (c *Cursor) MoveTo(ref uint32, apply func(Change)) {
 	n, changes := &c.table.notes[ref], c.table.changes
 	if n.from != c.from || n.to < c.to {
 		for _, undone := range changes[c.from:c.to] {
-			apply(Change{Piece: undone.Piece})
+			apply(Change{Piece: undone.piece})
 		}
 		c.from, c.to = n.from, n.from
 	}
-	for _, change := range changes[c.to:n.to] {
-		apply(change)
+	for _, next := range changes[c.to:n.to] {
+		apply(Change{next.piece, c.table.states[next.state], c.seen[next.state]})
+		c.seen[next.state] = true
 	}
 	c.to = n.to
 }
