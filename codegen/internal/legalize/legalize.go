@@ -73,13 +73,21 @@ func (p legalizePass) Run(f *ir.Func, am *pass.FunctionAnalyses) pass.Preserved 
 // hasWideValues reports whether f has a value that is no legal scalar.
 func hasWideValues(f *ir.Func) bool {
 	for v := range f.Instrs() {
-		if !isLegalScalar(v.Type) {
+		if touchesWideValue(v) {
 			return true
 		}
-		for _, arg := range v.Args() {
-			if !isLegalScalar(arg.Type) {
-				return true
-			}
+	}
+	return false
+}
+
+// touchesWideValue reports whether v or an operand is such a value. No phase has work for any other instruction.
+func touchesWideValue(v *ir.Value) bool {
+	if !isLegalScalar(v.Type) {
+		return true
+	}
+	for _, arg := range v.Args() {
+		if !isLegalScalar(arg.Type) {
+			return true
 		}
 	}
 	return false

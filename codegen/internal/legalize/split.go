@@ -35,7 +35,7 @@ func split(f *ir.Func, order []*ir.Block, types Types, p phase) bool {
 	var work []*ir.Value
 	for _, b := range order {
 		for v := range b.Instrs() {
-			if involves(v, p) {
+			if touchesWideValue(v) && involves(v, p) {
 				work = append(work, v)
 			}
 		}

@@ -24,7 +24,11 @@ func (FoldBranches) Name() string { return "branch-folder" }
 func (p FoldBranches) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	for _, b := range f.Blocks[1:] {
 		// The terminator before it has written those registers, which is all that matters from here on.
-		b.Instrs = slices.DeleteFunc(b.Instrs, func(in mir.Instr) bool { return in.Op == mir.Entry })
+		for i := len(b.Instrs) - 1; i >= 0; i-- {
+			if b.Instrs[i].Op == mir.Entry {
+				b.Instrs = slices.Delete(b.Instrs, i, i+1)
+			}
+		}
 	}
 	for _, b := range f.Blocks {
 		for i, succ := range b.Succs {

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"gocc/codegen/internal/reuse"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
@@ -19,12 +20,8 @@ func (CommonSubexpressions) Name() string { return "machine-cse" }
 
 // Run implements [pass.Pass].
 func (CommonSubexpressions) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
-	type entry struct {
-		in           *mir.Instr
-		block, epoch int32
-	}
 	dom, names, worthKeeping := mir.DomTree.Result(f, am), make(Renaming, len(f.Virtuals)), usedInPlace(f)
-	table := make([]entry, 2<<bits.Len(uint(len(f.Virtuals))))
+	table := newComputations(len(f.Virtuals))
 	var flagsLive []bool
 	removed, epoch := 0, int32(0)
 	for _, id := range dom.Preorder {
@@ -49,16 +46,13 @@ func (CommonSubexpressions) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 			if constant && !worthKeeping[in.Ops[0].Reg.Index()] {
 				continue
 			}
-			slot := hash(in) & uint64(len(table)-1)
-			for table[slot].in != nil && !sameComputation(table[slot].in, in) {
-				slot = (slot + 1) & uint64(len(table)-1)
-			}
-			if e := &table[slot]; e.in == nil || !dom.Dominates(e.block, id) || constant && e.epoch != epoch {
-				*e = entry{in, id, epoch}
+			e := table.find(in)
+			if e.in == nil || !dom.Dominates(e.block, id) || constant && e.epoch != epoch {
+				*e = computation{in, id, epoch}
 				continue
 			}
 			for j := 0; j < len(in.Ops) && in.Ops[j].IsDef(); j++ {
-				names[in.Ops[j].Reg.Index()] = table[slot].in.Ops[j].Reg
+				names[in.Ops[j].Reg.Index()] = e.in.Ops[j].Reg
 			}
 			in.Erase()
 			removed++
@@ -67,6 +61,37 @@ func (CommonSubexpressions) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	names.Finish(f)
 	am.Count("instructions removed", removed)
 	return pass.PreserveIf(removed > 0, mir.CFG)
+}
+
+// A computation is the last instruction to have computed something, and where that is.
+type computation struct {
+	in           *mir.Instr
+	block, epoch int32
+}
+
+// computations is a hash table. All of its slots get touched, so they are only small indices into the list.
+type computations struct {
+	slots []int32 // counted from 1
+	list  []computation
+}
+
+// newComputations returns a table with room for n.
+func newComputations(n int) computations {
+	return computations{reuse.Zeroed[int32](nil, 1<<bits.Len(uint(n+n/2))), make([]computation, 0, n)}
+}
+
+// find returns the entry for what in computes. A new one is zero, and must be filled.
+func (c *computations) find(in *mir.Instr) *computation {
+	mask := uint64(len(c.slots) - 1)
+	slot := hash(in) & mask
+	for ; c.slots[slot] != 0; slot = (slot + 1) & mask {
+		if e := &c.list[c.slots[slot]-1]; sameComputation(e.in, in) {
+			return e
+		}
+	}
+	c.list = append(c.list, computation{})
+	c.slots[slot] = int32(len(c.list))
+	return &c.list[len(c.list)-1]
 }
 
 // isMovable reports whether in computes its results from its registers and from memory that never changes.

@@ -18,25 +18,27 @@ func (DeadCode) Name() string { return "dead-mi-elimination" }
 func (DeadCode) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	defs, needed := Definitions(f), make([]bool, len(f.Virtuals))
 	var work []*mir.Instr
-	var flagsLive []bool
+	keep := func(root *mir.Instr) {
+		for work = append(work, root); len(work) > 0; {
+			in := work[len(work)-1]
+			work = work[:len(work)-1]
+			for r := range in.Reads() {
+				if r.IsVirtual() && !needed[r.Index()] {
+					needed[r.Index()] = true
+					work = append(work, defs[r.Index()])
+				}
+			}
+		}
+	}
+	flagsLive := make([]bool, 0, codeLength(f))
 	for _, b := range f.Blocks {
 		flagsLive = f.FlagsLive(b, flagsLive)
 	}
 	eachInstr(f, func(in *mir.Instr, index int) {
 		if f.HasEffects(in) || flagsLive[index] && f.Desc(in).Is(mir.WritesFlags) {
-			work = append(work, in)
+			keep(in)
 		}
 	})
-	for len(work) > 0 {
-		in := work[len(work)-1]
-		work = work[:len(work)-1]
-		for r := range in.Reads() {
-			if r.IsVirtual() && !needed[r.Index()] {
-				needed[r.Index()] = true
-				work = append(work, defs[r.Index()])
-			}
-		}
-	}
 	changed := false
 	eachInstr(f, func(in *mir.Instr, index int) {
 		for i := range in.Ops {
@@ -51,6 +53,13 @@ func (DeadCode) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	})
 	f.Sweep()
 	return pass.PreserveIf(changed, mir.CFG)
+}
+
+func codeLength(f *mir.Func) (n int) {
+	for _, b := range f.Blocks {
+		n += len(b.Instrs)
+	}
+	return n
 }
 
 func eachInstr(f *mir.Func, visit func(in *mir.Instr, index int)) {

@@ -18,12 +18,15 @@ func (HoistInvariants) Name() string { return "machine-licm" }
 
 // Run implements [pass.Pass].
 func (HoistInvariants) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
+	if !mayLoop(f) {
+		return pass.PreserveAll()
+	}
 	h := hoister{f: f, dom: mir.DomTree.Result(f, am), loops: mir.Loops.Result(f, am)}
 	if len(h.loops.Loops) == 0 {
 		return pass.PreserveAll()
 	}
 	h.home = make([]int32, len(f.Virtuals))
-	hoisted, worthKeeping := make([][]mir.Instr, len(f.Blocks)), usedInPlace(f)
+	hoisted, worthKeeping := map[*mir.Block][]mir.Instr{}, usedInPlace(f)
 	var flagsLive []bool
 	count := 0
 	for _, id := range h.dom.Order {
@@ -40,18 +43,25 @@ func (HoistInvariants) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 			}
 			if to != b {
 				in.Note = 0
-				hoisted[to.ID] = append(hoisted[to.ID], *in)
+				hoisted[to] = append(hoisted[to], *in)
 				in.Erase()
 				count++
 			}
 		}
 	}
-	for _, b := range f.Blocks {
-		b.Instrs = slices.Insert(b.Instrs, len(b.Instrs)-1, hoisted[b.ID]...)
-	}
 	f.Sweep()
+	for b, code := range hoisted {
+		b.Instrs = slices.Insert(b.Instrs, len(b.Instrs)-1, code...)
+	}
 	am.Count("instructions hoisted", count)
 	return pass.PreserveIf(count > 0, mir.CFG)
+}
+
+// mayLoop reports whether an edge leads back in the layout, as one in each loop must. It is much cheaper than finding the loops.
+func mayLoop(f *mir.Func) bool {
+	return slices.ContainsFunc(f.Blocks, func(b *mir.Block) bool {
+		return slices.ContainsFunc(b.Succs, func(succ *mir.Block) bool { return succ.ID <= b.ID })
+	})
 }
 
 type hoister struct {

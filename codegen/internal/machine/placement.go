@@ -2,6 +2,7 @@ package machine
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gocc/codegen/internal/settings"
@@ -25,7 +26,11 @@ func (p PlaceBlocks) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	if len(f.Blocks) == 1 {
 		return pass.PreserveAll()
 	}
-	next, isHead := formChains(f, mir.Loops.Result(f, am).Depth)
+	depth := func(int32) int { return 0 }
+	if mayLoop(f) {
+		depth = mir.Loops.Result(f, am).Depth
+	}
+	next, isHead := formChains(f, depth)
 	var chains []chain
 	for _, b := range f.Blocks {
 		if isHead[b.ID] {
@@ -50,16 +55,19 @@ func (p PlaceBlocks) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 
 // formChains links blocks along edges, the most frequent first. It returns what follows each block, and which start a chain.
 func formChains(f *mir.Func, depth func(int32) int) (next []*mir.Block, isHead []bool) {
-	type edge struct {
-		from, to *mir.Block
-		weight   float32
+	type edge struct{ from, to int32 }
+	// A key has the complement of an edge's weight, whose bits are ordered like its value, above the edge's index.
+	edges, keys := make([]edge, 0, 2*len(f.Blocks)), make([]uint64, 0, 2*len(f.Blocks))
+	add := func(from, to *mir.Block, weight float32) {
+		keys = append(keys, uint64(^math.Float32bits(weight))<<32|uint64(len(edges)))
+		edges = append(edges, edge{from.ID, to.ID})
 	}
-	var edges []edge
 	for _, b := range f.Blocks {
 		// The arms of an even diamond stay between its ends. Either path then takes one jump. With one arm
 		// out of line, a path takes none or two, which is no fewer, and the predictor learns long patterns less well.
 		if long, short := evenArms(b); long != nil {
-			edges = append(edges, edge{b, long, b.Freq}, edge{long, short, b.Freq})
+			add(b, long, b.Freq)
+			add(long, short, b.Freq)
 			continue
 		}
 		for i, succ := range b.Succs {
@@ -74,19 +82,21 @@ func formChains(f *mir.Func, depth func(int32) int) (next []*mir.Block, isHead [
 			case depth(succ.ID) < depth(b.ID):
 				weight *= 0.99
 			}
-			edges = append(edges, edge{b, succ, weight})
+			add(b, succ, weight)
 		}
 	}
-	slices.SortStableFunc(edges, func(a, b edge) int { return cmp.Compare(b.weight, a.weight) })
+	slices.Sort(keys)
 	next, isHead = make([]*mir.Block, len(f.Blocks)), slices.Repeat([]bool{true}, len(f.Blocks))
 	// otherEnd gives the last block of a chain for its first, and the first for its last.
 	otherEnd := slices.Clone(f.Blocks)
-	for _, e := range edges {
-		if next[e.from.ID] != nil || !isHead[e.to.ID] || otherEnd[e.from.ID] == e.to || isCold(e.from) != isCold(e.to) && e.from.ID != 0 {
+	for _, key := range keys {
+		e := edges[uint32(key)]
+		from, to := f.Blocks[e.from], f.Blocks[e.to]
+		if next[e.from] != nil || !isHead[e.to] || otherEnd[e.from] == to || isCold(from) != isCold(to) && e.from != 0 {
 			continue
 		}
-		head, tail := otherEnd[e.from.ID], otherEnd[e.to.ID]
-		next[e.from.ID], isHead[e.to.ID] = e.to, false
+		head, tail := otherEnd[e.from], otherEnd[e.to]
+		next[e.from], isHead[e.to] = to, false
 		otherEnd[head.ID], otherEnd[tail.ID] = tail, head
 	}
 	return next, isHead

@@ -3,6 +3,7 @@ package machine
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"gocc/ir"
 	"gocc/ir/pass"
@@ -18,21 +19,19 @@ func (MergeTails) Name() string { return "tail-merge" }
 
 // Run implements [pass.Pass].
 func (MergeTails) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
-	if keepsCallsApart(f.IR) {
-		return pass.PreserveAll()
-	}
-	m := &tailMerger{f: f}
-	var exits []*mir.Block
+	m := &tailMerger{f: f, isForbidden: sync.OnceValue(func() bool { return keepsCallsApart(f.IR) })}
+	var group []*mir.Block
 	for _, b := range f.Blocks {
 		if len(b.Succs) == 0 {
-			exits = append(exits, b)
+			group = append(group, b)
 		}
 	}
-	m.mergeAmong(exits)
+	m.mergeAmong(group)
 	for _, b := range f.Blocks {
 		// The way into an indirect jump is worth having many times over, for its prediction.
 		if len(b.Preds) > 1 && !f.Desc(b.Terminator()).Is(mir.Indirect) {
-			m.mergeAmong(slices.DeleteFunc(slices.Clone(b.Preds), func(pred *mir.Block) bool { return !jumpsTo(pred, b) }))
+			group = append(group[:0], b.Preds...)
+			m.mergeAmong(slices.DeleteFunc(group, func(pred *mir.Block) bool { return !jumpsTo(pred, b) }))
 		}
 	}
 	if m.removed > 0 {
@@ -49,6 +48,9 @@ func jumpsTo(b, to *mir.Block) bool {
 type tailMerger struct {
 	f       *mir.Func
 	removed int
+	// isForbidden is worked out only when there is something to merge, since it takes a walk over the IR.
+	isForbidden func() bool
+	flagsLive   []bool
 }
 
 // mergeAmong sorts blocks by their instructions, read backwards, so that those with the longest common tails are neighbours.
@@ -57,7 +59,7 @@ func (m *tailMerger) mergeAmong(blocks []*mir.Block) {
 	for i := 0; i+1 < len(blocks); i++ {
 		// A block that shares more with the next goes with that one.
 		shared := m.sharedTail(blocks[i], blocks[i+1])
-		if shared > 0 && (i+2 == len(blocks) || m.sharedTail(blocks[i+1], blocks[i+2]) <= shared) {
+		if shared > 0 && (i+2 == len(blocks) || m.sharedTail(blocks[i+1], blocks[i+2]) <= shared) && !m.isForbidden() {
 			blocks[i+1] = m.merge(blocks[i], blocks[i+1], shared)
 		}
 	}
@@ -101,7 +103,8 @@ func (m *tailMerger) sharedTail(a, b *mir.Block) int {
 			break
 		}
 	}
-	for flagsLive := m.f.FlagsLive(a, nil); len(tail) > 0 && len(tail) < len(a.Instrs) && flagsLive[len(a.Instrs)-len(tail)-1]; {
+	m.flagsLive = m.f.FlagsLive(a, m.flagsLive[:0])
+	for len(tail) > 0 && len(tail) < len(a.Instrs) && m.flagsLive[len(a.Instrs)-len(tail)-1] {
 		tail = tail[1:]
 	}
 	switch n := len(tail); {

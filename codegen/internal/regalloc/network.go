@@ -58,7 +58,8 @@ func (n *network) link(x, y int32, forward, backward float32) {
 // minimumCut returns the capacity of the cut with the fewest nodes inside, and the steps
 // that it took. It augments along shortest paths (Edmonds and Karp, 1972), from one node
 // at a time: a sink is usually near, and what cannot reach one is inside for good.
-func (n *network) minimumCut() (cut float32, work int) {
+// It gives up once the capacity is sure to be more than bound, and then returns unbounded.
+func (n *network) minimumCut(bound float32) (cut float32, work int) {
 	search := int32(0)
 	for source := range int32(len(n.excess)) {
 		for n.excess[source] > 0 && !n.inside[source] {
@@ -69,6 +70,9 @@ func (n *network) minimumCut() (cut float32, work int) {
 				}
 			}
 			work += len(n.frontier)
+			if n.flow > bound {
+				return unbounded, work
+			}
 		}
 	}
 	return n.flow, work

@@ -66,10 +66,13 @@ func unionOf(sets []mir.RegSet) (union mir.RegSet) {
 
 // over is like within for several segments. It may stop once it has found all of wanted.
 func (m *masks) over(segments []segment, wanted mir.RegSet) (union mir.RegSet) {
+	const stride = 32 * chunk // where thousands of values are live, each would otherwise look at the whole function
 	for _, s := range segments {
-		union |= m.within(s)
-		if wanted&^union == 0 {
-			break
+		for ; !s.isEmpty(); s.from += stride {
+			union |= m.within(segment{s.from, min(s.from+stride, s.to)})
+			if wanted&^union == 0 {
+				return union
+			}
 		}
 	}
 	return union

@@ -387,7 +387,7 @@ func TestMinimumCut(t *testing.T) {
 		for set := range 1 << nodes {
 			least = min(least, total(func(node int32) bool { return set>>node&1 == 1 }))
 		}
-		cut, _ := net.minimumCut()
+		cut, _ := net.minimumCut(unbounded)
 		if chosen := total(func(node int32) bool { return net.inside[node] }); cut != least || chosen != least {
 			t.Errorf("seed %d: the cut is said to be %g and is %g, but the least is %g", seed, cut, chosen, least)
 		}

@@ -30,7 +30,7 @@ func (s *regionSplitter) evaluate(r mir.Reg, bound float32) float32 {
 			return unbounded
 		}
 	}
-	cut, work := s.net.minimumCut()
+	cut, work := s.net.minimumCut(bound - certain)
 	s.budget -= work
 	return cut + certain
 }
