@@ -91,7 +91,7 @@ func (b *PassBuilder) stages() (*stages, error) {
 	if _, err := b.Machine(); err != nil {
 		return nil, err
 	}
-	s := &stages{function: b.iselPasses().Passes(), machine: slices.Concat(b.machinePasses().Passes(), b.PreEmit.Passes(), b.target.Finishing())}
+	s := &stages{function: b.iselPasses(), machine: slices.Concat(b.machinePasses(), b.PreEmit.Passes(), b.target.Finishing())}
 	s.module = append(s.module, prepare.DemoteResults{Targets: b.targetFor})
 	if b.options.EmulatedTLS {
 		s.module = append(s.module, prepare.LowerEmulatedTLS{})
@@ -107,9 +107,9 @@ func (b *PassBuilder) rearranges() bool { return b.optimizes() && !b.options.Opt
 func (b *PassBuilder) targetFor(f *ir.Func) prepare.Target { return b.target.subtarget(f) }
 
 // iselPasses returns the passes over IR.
-func (b *PassBuilder) iselPasses() *pass.FunctionManager {
-	passes, targets := new(pass.FunctionManager), prepare.Targets(b.targetFor)
-	passes.Add(
+func (b *PassBuilder) iselPasses() []pass.FunctionPass {
+	targets := prepare.Targets(b.targetFor)
+	passes := []pass.FunctionPass{
 		prepare.RemoveUnreachable{},
 		b.target.IntrinsicLowering(),
 		prepare.LowerIntrinsics{Targets: targets},
@@ -117,9 +117,9 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 		prepare.ExpandWideDivision{},
 		prepare.MergeIndirectBranches{},
 		prepare.LowerSwitch{},
-	)
+	}
 	if b.rearranges() {
-		passes.Add(
+		passes = append(passes,
 			prepare.DivideByConstants{Targets: targets},
 			prepare.BypassSlowDivision{Targets: targets},
 			prepare.PartiallyInlineLibCalls{},
@@ -128,17 +128,18 @@ func (b *PassBuilder) iselPasses() *pass.FunctionManager {
 			prepare.CodeGenPrepare{Targets: targets},
 		)
 	}
-	passes.Add(
+	passes = append(passes,
 		prepare.LowerConstrained{},
 		prepare.LowerInvoke{Ignore: b.options.IgnoreExceptions},
 		prepare.DemoteCalls{Targets: targets},
 		prepare.StackProtector{Targets: targets},
-		&b.PreISel,
+	)
+	passes = append(passes, b.PreISel.Passes()...)
+	passes = append(passes,
 		legalize.New(func(f *ir.Func) legalize.Target { return b.target.subtarget(f) }),
 		prepare.SplitGEPs{Targets: targets}, // after vectors of pointers have been scalarized
 	)
-	passes.Add(b.target.ISelPrepare()...)
-	return passes
+	return append(passes, b.target.ISelPrepare()...)
 }
 
 func (b *PassBuilder) allocator() mir.Pass {
@@ -149,22 +150,21 @@ func (b *PassBuilder) allocator() mir.Pass {
 	return regalloc.New(options)
 }
 
-func (b *PassBuilder) machinePasses() *mir.Manager {
-	passes := new(mir.Manager)
-	passes.Add(b.target.InstructionSelector())
+func (b *PassBuilder) machinePasses() []mir.Pass {
+	passes := []mir.Pass{b.target.InstructionSelector()}
 	if b.rearranges() {
 		// Hoisting gathers the copies of a constant in one block, where they can be merged.
-		passes.Add(machine.HoistInvariants{}, machine.CommonSubexpressions{})
-		passes.Add(b.target.SSAOptimizations()...)
-		passes.Add(machine.DeadCode{})
+		passes = append(passes, machine.HoistInvariants{}, machine.CommonSubexpressions{})
+		passes = append(passes, b.target.SSAOptimizations()...)
+		passes = append(passes, machine.DeadCode{})
 	}
-	passes.Add(&b.PreRegAlloc, b.allocator())
-	passes.Add(b.target.FrameLowering()...)
+	passes = append(passes, b.PreRegAlloc.Passes()...)
+	passes = append(passes, b.allocator())
+	passes = append(passes, b.target.FrameLowering()...)
 	if !b.rearranges() {
-		passes.Add(machine.FoldBranches{KeepLines: true})
-		return passes
+		return append(passes, machine.FoldBranches{KeepLines: true})
 	}
-	passes.Add(
+	passes = append(passes,
 		machine.HoistEdgeMoves{}, // after the frame is placed, so that they do not spread the need for it
 		machine.FoldBranches{},
 		machine.MergeTails{},
@@ -172,6 +172,5 @@ func (b *PassBuilder) machinePasses() *mir.Manager {
 		machine.PlaceBlocks{LoopAlign: cmp.Or(uint8(b.options.LoopAlign), b.target.LoopAlign())},
 		machine.DuplicateTails{},
 	)
-	passes.Add(b.target.LateOptimizations()...)
-	return passes
+	return append(passes, b.target.LateOptimizations()...)
 }

@@ -8,36 +8,46 @@ import (
 	"gocc/ir/pass"
 )
 
-// refusedAttributes ask for an ABI, a hardening or an instrumentation that the back end does not have.
-// Each comes with the value, if there is one, that asks for nothing.
-var refusedAttributes = map[string]string{
-	"fentry-call":               "false",
-	"function-instrument":       "xray-never",
-	"indirect-tls-seg-refs":     "false",
-	"mnop-mcount":               "false",
-	"mrecord-mcount":            "false",
-	"no_callee_saved_registers": "false",
-	"no_caller_saved_registers": "false",
-	"patchable-function":        "false",
-	"patchable-function-entry":  "0",
-	"patchable-function-prefix": "0",
-	"split-stack":               "false",
-	"use-soft-float":            "false",
+// A refusal names a setting, and the value, if there is one, with which it asks for nothing.
+type refusal struct{ key, harmless string }
 
-	"xray-instruction-threshold": "false",
+func harmlessValue(refused []refusal, key string) (value string, isRefused bool) {
+	for _, r := range refused {
+		if r.key == key {
+			return r.harmless, true
+		}
+	}
+	return "", false
 }
 
-// refusedFlags are the same for a module. Each comes with the string, if there is one, that asks for nothing; so does the number 0.
-var refusedFlags = map[string]string{
-	"Cross-DSO CFI":                "",
-	"function_return_thunk_extern": "",
-	"indirect_branch_cs_prefix":    "",
-	"kcfi":                         "",
-	"override-stack-alignment":     "",
-	"stack-protector-guard":        "tls",
-	"stack-protector-guard-offset": "",
-	"stack-protector-guard-reg":    "fs",
-	"stack-protector-guard-symbol": "",
+// refusedAttributes ask for an ABI, a hardening or an instrumentation that the back end does not have.
+var refusedAttributes = []refusal{
+	{"fentry-call", "false"},
+	{"function-instrument", "xray-never"},
+	{"indirect-tls-seg-refs", "false"},
+	{"mnop-mcount", "false"},
+	{"mrecord-mcount", "false"},
+	{"no_callee_saved_registers", "false"},
+	{"no_caller_saved_registers", "false"},
+	{"patchable-function", "false"},
+	{"patchable-function-entry", "0"},
+	{"patchable-function-prefix", "0"},
+	{"split-stack", "false"},
+	{"use-soft-float", "false"},
+	{"xray-instruction-threshold", "false"},
+}
+
+// refusedFlags are the same for a module. There the number 0 asks for nothing too.
+var refusedFlags = []refusal{
+	{"Cross-DSO CFI", ""},
+	{"function_return_thunk_extern", ""},
+	{"indirect_branch_cs_prefix", ""},
+	{"kcfi", ""},
+	{"override-stack-alignment", ""},
+	{"stack-protector-guard", "tls"},
+	{"stack-protector-guard-offset", ""},
+	{"stack-protector-guard-reg", "fs"},
+	{"stack-protector-guard-symbol", ""},
 }
 
 // refusedMetadata asks for data in front of a function, or for a symbol that is kept out of the program or is no address.
@@ -49,7 +59,7 @@ func Check(m *ir.Module) {
 		pass.Fail(ir.Loc{}, "only the small and the medium code model are supported")
 	}
 	for _, flag := range m.Flags {
-		harmless, isRefused := refusedFlags[flag.Key]
+		harmless, isRefused := harmlessValue(refusedFlags, flag.Key)
 		if isRefused && (flag.Value != 0 || flag.Node != nil && flag.Node.Text != harmless) {
 			pass.Fail(ir.Loc{}, "the module flag '%s' is not supported", flag.Key)
 		}
@@ -74,7 +84,7 @@ func checkFunction(f *ir.Func) {
 		}
 	}
 	for key, value := range f.Attrs.Strings.All() {
-		if harmless, isRefused := refusedAttributes[key]; isRefused && value != harmless {
+		if harmless, isRefused := harmlessValue(refusedAttributes, key); isRefused && value != harmless {
 			pass.Fail(f.Loc, "the attribute '%s' of '%s' is not supported", key, f.Name())
 		}
 	}

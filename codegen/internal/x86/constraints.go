@@ -46,7 +46,7 @@ func parseConstraint(text string, alternative int) constraint {
 }
 
 // lettersForRegisters are the letters that stand for some of the general registers.
-var lettersForRegisters = map[byte]mir.RegSet{
+var lettersForRegisters = [1 << 8]mir.RegSet{
 	'a': 1 << rax, 'b': 1 << rbx, 'c': 1 << rcx, 'd': 1 << rdx, 'S': 1 << rsi, 'D': 1 << rdi,
 	'A': 1<<rax | 1<<rdx,
 	'Q': 1<<rax | 1<<rbx | 1<<rcx | 1<<rdx,

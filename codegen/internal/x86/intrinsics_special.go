@@ -17,14 +17,13 @@ func (c *intrinsicCall) compareLanes(intrinsicRow) *ir.Value {
 	return c.Cast(ir.OpBitcast, c.Cast(ir.OpSExt, holds, intsLike(t, laneOf(t))), t)
 }
 
-var orderings = map[string]ir.Pred{"eq": ir.FOEQ, "lt": ir.FOLT, "le": ir.FOLE, "gt": ir.FOGT, "ge": ir.FOGE, "neq": ir.FUNE}
-
 func (c *intrinsicCall) compareFirstLanes(intrinsicRow) *ir.Value {
 	t := c.call.Type
 	if t.IsVector() && (c.constant(2) < 8 || c.features.includes(avx)) {
 		return c.scalar(intrinsicRow{op: CMPS, layout: "123"})
 	}
 	_, name, _ := strings.Cut(strings.TrimSuffix(c.stem, "1"), "comi")
+	orderings := map[string]ir.Pred{"eq": ir.FOEQ, "lt": ir.FOLT, "le": ir.FOLE, "gt": ir.FOGT, "ge": ir.FOGE, "neq": ir.FUNE}
 	pred, isNamed := orderings[name]
 	if !isNamed {
 		pred = floatPredicates[c.constant(2)%16]
@@ -55,7 +54,7 @@ func (c *intrinsicCall) fixUpFirstLane(row intrinsicRow) *ir.Value {
 // integersToFloats lowers a conversion with a rounding mode.
 func (c *intrinsicCall) integersToFloats(intrinsicRow) *ir.Value {
 	op := map[string]ir.Op{"sitofp": ir.OpSIToFP, "uitofp": ir.OpUIToFP}[c.stem]
-	return c.packed(intrinsicRow{op: conversions[conversion{op, c.arg(0).Type.Elem, c.call.Type.Elem}], layout: "1r"})
+	return c.packed(intrinsicRow{op: conversions()[conversion{op, c.arg(0).Type.Elem, c.call.Type.Elem}], layout: "1r"})
 }
 
 // shiftByInteger shifts all lanes by one count. One that is not below their width leaves zeros, or the sign.

@@ -4,9 +4,9 @@ import (
 	"bytes"
 	"fmt"
 	"math/bits"
-	"slices"
 	"strings"
 
+	"gocc/codegen/internal/reuse"
 	"gocc/codegen/internal/settings"
 	"gocc/ir"
 )
@@ -29,8 +29,8 @@ func (t *Target) AppendHeader(out []byte, m *ir.Module) []byte {
 
 // AppendTrailer appends a module's data, and all else that follows its functions.
 func (t *Target) AppendTrailer(out []byte, m *ir.Module) []byte {
-	const usualBytes = 96 // for one global
-	p := &printer{t, slices.Grow(out, usualBytes*len(m.Globals()))}
+	const usualBytes = 128 // for one global
+	p := &printer{t, reuse.Grown(out, usualBytes*len(m.Globals()))}
 	sections := p.namedSections(m)
 	for _, g := range m.Globals() {
 		switch {

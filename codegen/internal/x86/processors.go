@@ -96,14 +96,13 @@ func featuresOfProcessor(name string) (features, error) {
 	return 0, fmt.Errorf("unknown x86-64 processor '%s'", name)
 }
 
-// kernelNames has Linux's names for the extensions that it does not call as LLVM does, but for an underscore.
-var kernelNames = map[string]string{
-	"x87": "fpu", "sse3": "pni", "sse4.1": "sse41", "sse4.2": "sse42", "crc32": "sse42", "sahf": "lahflm", "bmi": "bmi1",
-	"lzcnt": "abm", "pclmul": "pclmulqdq", "sha": "shani", "rdrnd": "rdrand", "prfchw": "3dnowprefetch",
-}
-
 // nativeFeatures asks the kernel, which leaves out the extensions whose registers it does not save.
 var nativeFeatures = sync.OnceValues(func() (set features, err error) {
+	// kernelNames has Linux's names for the extensions that it does not call as LLVM does, but for an underscore.
+	kernelNames := map[string]string{
+		"x87": "fpu", "sse3": "pni", "sse4.1": "sse41", "sse4.2": "sse42", "crc32": "sse42", "sahf": "lahflm", "bmi": "bmi1",
+		"lzcnt": "abm", "pclmul": "pclmulqdq", "sha": "shani", "rdrnd": "rdrand", "prfchw": "3dnowprefetch",
+	}
 	info, err := os.ReadFile("/proc/cpuinfo")
 	if err != nil {
 		return 0, fmt.Errorf("cannot tell what this processor has: %w", err)

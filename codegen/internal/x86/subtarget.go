@@ -135,16 +135,18 @@ func newSubtarget(t *Target, set features, vectorLimit uint8) *Subtarget {
 	if s.hasUpperRegisters() {
 		vectors = vectorRegisters
 	}
+	inOrder := func(set mir.RegSet) []mir.Reg { return slices.AppendSeq(make([]mir.Reg, 0, set.Len()), set.All()) }
 	s.machine = &mir.Target{
-		Instrs: instructions[:], Conds: condNames, CalleeSaved: calleeSaved, FramePointer: rbp, StackAlign: stackAlign, Adopt: t.adopt,
+		Instrs: instructions[:], Regs: make([]string, len(registerNames)), Conds: condNames,
+		CalleeSaved: calleeSaved, FramePointer: rbp, StackAlign: stackAlign, Adopt: t.adopt,
 		Classes: []mir.RegClass{
 			gpr:  {Name: "gpr", Size: 8, Order: []mir.Reg{rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbx, r14, r15, r12, r13, rbp}},
-			xmm:  {Name: "xmm", Size: s.widestVector(), Order: slices.Collect(vectors.All())},
-			kreg: {Name: "mask", Size: 8, Order: slices.Collect(maskRegisters.All())},
+			xmm:  {Name: "xmm", Size: s.widestVector(), Order: inOrder(vectors)},
+			kreg: {Name: "mask", Size: 8, Order: inOrder(maskRegisters)},
 		},
 	}
-	for _, names := range registerNames {
-		s.machine.Regs = append(s.machine.Regs, names[0])
+	for r := range registerNames {
+		s.machine.Regs[r] = registerNames[r][0]
 	}
 	return s
 }

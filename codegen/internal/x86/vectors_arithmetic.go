@@ -24,13 +24,13 @@ func (l vectorLowering) fused(x, y, z *ir.Value) *ir.Value {
 }
 
 // roundingModes are the immediates with which ROUNDP does each operation. Bit 3 suppresses the inexact flag.
-var roundingModes = map[ir.Op]int{ir.OpFloor: 9, ir.OpCeil: 10, ir.OpFTrunc: 11, ir.OpRint: 4, ir.OpNearbyInt: 12}
+var roundingModes = [1 << 8]uint8{ir.OpFloor: 9, ir.OpCeil: 10, ir.OpFTrunc: 11, ir.OpRint: 4, ir.OpNearbyInt: 12}
 
 func (l vectorLowering) round(op ir.Op, x *ir.Value) *ir.Value {
 	if sizeOf(x.Type) == zmmBytes {
-		return l.apply(RNDSCALEP, x, immediate(roundingModes[op]))
+		return l.apply(RNDSCALEP, x, immediate(int(roundingModes[op])))
 	}
-	return l.apply(ROUNDP, x, immediate(roundingModes[op]))
+	return l.apply(ROUNDP, x, immediate(int(roundingModes[op])))
 }
 
 func (l vectorLowering) multiply(x, y *ir.Value) *ir.Value {

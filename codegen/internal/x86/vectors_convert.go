@@ -3,6 +3,7 @@ package x86
 import (
 	"cmp"
 	"math/bits"
+	"sync"
 
 	"gocc/codegen/internal/legalize"
 	"gocc/ir"
@@ -16,17 +17,19 @@ type conversion struct {
 }
 
 // conversions has the instruction for each conversion with floating point that is one.
-var conversions = map[conversion]mir.Opcode{
-	{ir.OpFPExt, ir.Float, ir.Double}: CVTPS2PD, {ir.OpFPTrunc, ir.Double, ir.Float}: CVTPD2PS,
-	{ir.OpSIToFP, ir.I32, ir.Float}: CVTDQ2PS, {ir.OpUIToFP, ir.I32, ir.Float}: CVTUDQ2PS,
-	{ir.OpSIToFP, ir.I32, ir.Double}: CVTDQ2PD, {ir.OpUIToFP, ir.I32, ir.Double}: CVTUDQ2PD,
-	{ir.OpSIToFP, ir.I64, ir.Float}: CVTQQ2PS, {ir.OpUIToFP, ir.I64, ir.Float}: CVTUQQ2PS,
-	{ir.OpSIToFP, ir.I64, ir.Double}: CVTQQ2PD, {ir.OpUIToFP, ir.I64, ir.Double}: CVTUQQ2PD,
-	{ir.OpFPToSI, ir.Float, ir.I32}: CVTPS2DQ, {ir.OpFPToUI, ir.Float, ir.I32}: CVTPS2UDQ,
-	{ir.OpFPToSI, ir.Double, ir.I32}: CVTPD2DQ, {ir.OpFPToUI, ir.Double, ir.I32}: CVTPD2UDQ,
-	{ir.OpFPToSI, ir.Float, ir.I64}: CVTPS2QQ, {ir.OpFPToUI, ir.Float, ir.I64}: CVTPS2UQQ,
-	{ir.OpFPToSI, ir.Double, ir.I64}: CVTPD2QQ, {ir.OpFPToUI, ir.Double, ir.I64}: CVTPD2UQQ,
-}
+var conversions = sync.OnceValue(func() map[conversion]mir.Opcode {
+	return map[conversion]mir.Opcode{
+		{ir.OpFPExt, ir.Float, ir.Double}: CVTPS2PD, {ir.OpFPTrunc, ir.Double, ir.Float}: CVTPD2PS,
+		{ir.OpSIToFP, ir.I32, ir.Float}: CVTDQ2PS, {ir.OpUIToFP, ir.I32, ir.Float}: CVTUDQ2PS,
+		{ir.OpSIToFP, ir.I32, ir.Double}: CVTDQ2PD, {ir.OpUIToFP, ir.I32, ir.Double}: CVTUDQ2PD,
+		{ir.OpSIToFP, ir.I64, ir.Float}: CVTQQ2PS, {ir.OpUIToFP, ir.I64, ir.Float}: CVTUQQ2PS,
+		{ir.OpSIToFP, ir.I64, ir.Double}: CVTQQ2PD, {ir.OpUIToFP, ir.I64, ir.Double}: CVTUQQ2PD,
+		{ir.OpFPToSI, ir.Float, ir.I32}: CVTPS2DQ, {ir.OpFPToUI, ir.Float, ir.I32}: CVTPS2UDQ,
+		{ir.OpFPToSI, ir.Double, ir.I32}: CVTPD2DQ, {ir.OpFPToUI, ir.Double, ir.I32}: CVTPD2UDQ,
+		{ir.OpFPToSI, ir.Float, ir.I64}: CVTPS2QQ, {ir.OpFPToUI, ir.Float, ir.I64}: CVTPS2UQQ,
+		{ir.OpFPToSI, ir.Double, ir.I64}: CVTPD2QQ, {ir.OpFPToUI, ir.Double, ir.I64}: CVTPD2UQQ,
+	}
+})
 
 // Convert implements [legalize.Target].
 func (s *Subtarget) Convert(b *legalize.Builder, op ir.Op, parts []*ir.Value, lanes int, to *ir.Type, fits bool) []*ir.Value {
@@ -41,7 +44,7 @@ func (s *Subtarget) Convert(b *legalize.Builder, op ir.Op, parts []*ir.Value, la
 	case to.IsInt() && to.Bits < 32:
 		return l.truncateTo(s.Convert(b, ir.OpFPToSI, parts, lanes, ir.I32, false), lanes, to, op == ir.OpFPToSI)
 	}
-	if converted := l.convertWith(conversions[conversion{op, from, to}], 4, parts, lanes, to); converted != nil {
+	if converted := l.convertWith(conversions()[conversion{op, from, to}], 4, parts, lanes, to); converted != nil {
 		return converted
 	}
 	if op == ir.OpUIToFP && from == ir.I32 {
@@ -108,11 +111,19 @@ func inPairs(parts []*ir.Value, combine func(low, high *ir.Value) *ir.Value) (ou
 	return out
 }
 
-// extensions and truncations are the instructions that change the width of lanes by a factor of 2, 4 and 8.
+// These are the instructions that change the width of lanes by a factor of 2, 4 and 8.
 var (
-	extensions  = map[bool][3]mir.Opcode{false: {ZEXT2, ZEXT4, ZEXT8}, true: {SEXT2, SEXT4, SEXT8}}
-	truncations = [3]mir.Opcode{TRUNC2, TRUNC4, TRUNC8}
+	zeroExtensions = [3]mir.Opcode{ZEXT2, ZEXT4, ZEXT8}
+	signExtensions = [3]mir.Opcode{SEXT2, SEXT4, SEXT8}
+	truncations    = [3]mir.Opcode{TRUNC2, TRUNC4, TRUNC8}
 )
+
+func extensions(signed bool) [3]mir.Opcode {
+	if signed {
+		return signExtensions
+	}
+	return zeroExtensions
+}
 
 // stepsBetween returns the position, in those lists, of the instruction between two widths of lane.
 func stepsBetween(narrow, wide *ir.Type) int { return bits.Len(uint(wide.Bits/narrow.Bits)) - 2 }
@@ -122,7 +133,7 @@ func (l vectorLowering) extendTo(parts []*ir.Value, lanes int, to *ir.Type, sign
 	from := parts[0].Type.Elem
 	// Interleaving fills two registers of 128 bits in as many instructions.
 	if l.features.includes(avx2) || lanes*to.Bits <= 8*xmmBytes || signed && !isMask {
-		if extended := l.convertWith(extensions[signed][stepsBetween(from, to)], sizeOf(from), parts, lanes, to); extended != nil {
+		if extended := l.convertWith(extensions(signed)[stepsBetween(from, to)], sizeOf(from), parts, lanes, to); extended != nil {
 			return extended
 		}
 	}

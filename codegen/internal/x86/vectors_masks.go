@@ -30,7 +30,7 @@ var floatPredicates = []ir.Pred{
 }
 
 // integerPredicates are the immediates of KCMP and KCMPU.
-var integerPredicates = map[ir.Pred]int{ir.EQ: 0, ir.SLT: 1, ir.SLE: 2, ir.NE: 4, ir.SGE: 5, ir.SGT: 6}
+var integerPredicates = [...]int{ir.EQ: 0, ir.SLT: 1, ir.SLE: 2, ir.NE: 4, ir.SGE: 5, ir.SGT: 6}
 
 func (l vectorLowering) compareToBits(p ir.Pred, x, y *ir.Value) *ir.Value {
 	size, lane, t := sizeOf(x.Type), laneOf(x.Type), x.Type.WithScalar(ir.I1)
