@@ -1,8 +1,6 @@
 package regalloc
 
 import (
-	"slices"
-
 	"gocc/codegen/internal/reuse"
 	"gocc/mir"
 )
@@ -65,11 +63,11 @@ type value struct {
 
 // livenessTables is the scratch space of liveness and coalescing.
 type livenessTables struct {
-	reads    []read
-	stamp    []int32    // by block: the last value that was live in it, counted from 1
-	until    []position // by block: where that value dies there
-	blocks   []int32
-	segments []segment
+	reads  []read
+	tracer tracer
+	// predIndex is, by block with one successor, its position among the predecessors of that, counted from 1; or 0 until it is needed.
+	predIndex []int32
+	segments  []segment
 
 	affinities []affinity
 }
@@ -86,16 +84,11 @@ func (a *allocator) computeLiveness() {
 	a.occupied.reset(2 * len(a.instrAt))
 	t := &a.tables
 	t.reads = reuse.Emptied(t.reads, len(a.instrAt))
-	t.stamp, t.until = reuse.Zeroed(t.stamp, len(a.f.Blocks)), reuse.Zeroed(t.until, len(a.f.Blocks))
 	for _, b := range a.f.Blocks {
 		a.scanBlock(b)
 	}
 	a.occupied.summarize()
-	for i := range a.values {
-		if a.values[i].def != nil {
-			a.traceValue(int32(i))
-		}
-	}
+	t.tracer.traceAll(a)
 }
 
 func (a *allocator) noteRead(r mir.Reg, to position) {
@@ -178,66 +171,6 @@ func (a *allocator) scanInstr(p position, live mir.RegSet) mir.RegSet {
 	return live
 }
 
-// traceValue finds a value's segments by walking back from each read to the definition.
-func (a *allocator) traceValue(index int32) {
-	v, t := &a.values[index], &a.tables
-	home := a.blockAt[v.from/2]
-	t.stamp[home] = index + 1
-	t.until[home] = nextInstr(v.from) // even an unused result needs somewhere to go
-	t.blocks = append(t.blocks[:0], home)
-	reach := func(b int32, to position) {
-		if t.stamp[b] != index+1 {
-			t.stamp[b], t.until[b] = index+1, to
-			t.blocks = append(t.blocks, b)
-		}
-		t.until[b] = max(t.until[b], to)
-	}
-	for r := v.reads; r != 0; r = t.reads[r-1].next {
-		to := t.reads[r-1].to
-		reach(a.blockAt[(to-1)/2], to)
-	}
-	if len(t.blocks) == 1 { // as for most values
-		v.segments = append(a.segmentSlab.Take(1)[:0], segment{v.from, t.until[home]})
-		return
-	}
-	// The definition dominates each read, so the walk ends at its block, which is the first.
-	for i := 1; i < len(t.blocks); i++ {
-		for _, pred := range a.f.Blocks[t.blocks[i]].Preds {
-			reach(pred.ID, a.end(pred))
-		}
-	}
-	t.sortBlocks(index + 1)
-	t.segments = t.segments[:0]
-	for _, b := range t.blocks {
-		s := segment{a.starts[b], t.until[b]}
-		if b == home {
-			s.from = v.from
-		}
-		if last := len(t.segments) - 1; last >= 0 && t.segments[last].to == s.from && b != home {
-			t.segments[last].to = s.to
-		} else {
-			t.segments = append(t.segments, s)
-		}
-	}
-	v.segments = a.segmentSlab.Keep(t.segments)
-}
-
-// sortBlocks sorts t.blocks, which are those that have the given stamp.
-func (t *livenessTables) sortBlocks(stamp int32) {
-	const sparse = 8 // with fewer blocks than one in so many, sorting beats scanning
-	first, last := slices.Min(t.blocks), slices.Max(t.blocks)
-	if int(last-first) > sparse*len(t.blocks) {
-		slices.Sort(t.blocks)
-		return
-	}
-	t.blocks = t.blocks[:0]
-	for b := first; b <= last; b++ {
-		if t.stamp[b] == stamp {
-			t.blocks = append(t.blocks, b)
-		}
-	}
-}
-
 // segmentAfter returns the index of the first segment that ends after p.
 func segmentAfter(segments []segment, p position) int {
 	low, high := 0, len(segments)
@@ -249,6 +182,11 @@ func segmentAfter(segments []segment, p position) int {
 		}
 	}
 	return low
+}
+
+func covers(segments []segment, p position) bool {
+	i := segmentAfter(segments, p)
+	return i < len(segments) && segments[i].from <= p
 }
 
 // appendClipped appends the parts of segments that lie within a window. It steps over those before it one by one.

@@ -5,13 +5,13 @@
 //
 //  1. Operands that are limited to a few registers get one (choices.go), and those in fixed
 //     registers become copies (constraints.go).
-//  2. Each value gets its live range, over numbered positions (liveness.go).
+//  2. Each value gets its live range, over numbered positions (liveness.go, trace.go).
 //  3. Values that phis and tied operands connect are merged into bundles (coalesce.go).
 //  4. Each bundle starts as one piece. The largest pieces pick first; a piece that
 //     finds no register evicts lighter ones or is split (assign.go, region*.go, split.go).
 //     Where no piece covers it, a bundle is in its spill slot, or is a constant to recompute.
-//  5. Moves are put wherever a value changes place (resolve.go, moves.go), and the
-//     operands are rewritten (rewrite.go).
+//  5. Moves are put wherever a value changes place (resolve.go, moves.go, parallel.go),
+//     and the operands are rewritten (rewrite.go).
 //
 // check.go proves a result right without trusting any of that.
 package regalloc

@@ -123,35 +123,15 @@ func (s *regionSplitter) weighObstructed(v *visit, cost moveCosts, obstacle segm
 
 // obstacle returns the hull of the positions in v at which r is not free. It is empty if there are none.
 func (s *regionSplitter) obstacle(v *visit, r mir.Reg) segment {
-	occupied, allowed := &s.a.occupied, s.piece.allowed
-	// Eviction can win any register but those that the code itself names or destroys.
-	isBlocked := func(fixed, busy mir.RegSet) bool {
-		if r == anyRegister {
-			return allowed&^fixed == 0
-		}
-		return busy.Has(r)
+	occupied, anywhere, wanted := &s.a.occupied.busy, v.busy, mir.RegSet(1)<<r
+	if r == anyRegister {
+		// Eviction can win any register but those that the code itself names or destroys.
+		occupied, anywhere, wanted = &s.a.occupied.fixed, v.fixed, s.piece.allowed
 	}
-	if !isBlocked(v.fixed, v.busy) {
+	if wanted&^anywhere != 0 {
 		return segment{}
 	}
-	isClearAt := func(p position) bool { return !isBlocked(occupied.fixed.at[p], occupied.busy.at[p]) }
-	isClearAround := func(p position) bool {
-		return !isBlocked(occupied.fixed.summary[p/chunk], occupied.busy.summary[p/chunk])
-	}
-	hull := v.segment
-	for !hull.isEmpty() && isClearAt(hull.from) {
-		if hull.from%chunk == 0 && hull.to-hull.from > chunk && isClearAround(hull.from) {
-			hull.from += chunk - 1
-		}
-		hull.from++
-	}
-	for !hull.isEmpty() && isClearAt(hull.to-1) {
-		if hull.to%chunk == 0 && hull.to-hull.from > chunk && isClearAround(hull.to-1) {
-			hull.to -= chunk - 1
-		}
-		hull.to--
-	}
-	return hull
+	return occupied.hullOfAll(v.segment, wanted)
 }
 
 // usesClearOf returns how many of v's uses come before an obstacle, and how many after it.

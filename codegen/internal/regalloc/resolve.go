@@ -104,7 +104,8 @@ func (a *allocator) resolvePhi(v *value) {
 }
 
 // resolveValue adds the moves that carry v from piece to piece, and reports whether v is ever in no register.
-// It walks v's life in stretches, each within one block and one place.
+// It walks v's life in stretches, each in one place. One in a register is within one block, and deals with the edges
+// at both ends; one in memory may be of any length. So all values together take no more steps than the registers have blocks.
 func (a *allocator) resolveValue(v *value) (isEverAway bool) {
 	b := v.bundle
 	for _, s := range v.segments {
@@ -116,9 +117,13 @@ func (a *allocator) resolveValue(v *value) (isEverAway bool) {
 				spans = spans[1:]
 			}
 			block := a.blockOf(p)
-			here, until := b.stretchFrom(p, spans, min(s.to, a.end(block)))
+			here, until := b.stretchFrom(p, spans, s.to)
+			if here.reg != mir.NoReg {
+				until = min(until, a.end(block))
+			}
 			switch {
 			case p == v.from: // it is defined here
+			case p == a.starts[block.ID] && here.reg == mir.NoReg:
 			case p == a.starts[block.ID]:
 				isStored = false
 				for _, pred := range block.Preds {
@@ -133,12 +138,24 @@ func (a *allocator) resolveValue(v *value) (isEverAway bool) {
 			}
 			if here.reg == mir.NoReg {
 				isStored, isEverAway = true, true
+			} else if until == a.end(block) {
+				a.storeOnEdges(v, block, here)
 			}
 			before = here
 			p = until
 		}
 	}
 	return isEverAway
+}
+
+// storeOnEdges adds the moves for the edges on which v leaves block in a register, and arrives in none.
+func (a *allocator) storeOnEdges(v *value, block *mir.Block, from place) {
+	for _, succ := range block.Succs {
+		start := a.starts[succ.ID]
+		if to := v.bundle.placeAt(start); to.reg == mir.NoReg && start != v.from && covers(v.segments, start) {
+			a.addMove(a.edgePosition(block, succ), to, from)
+		}
+	}
 }
 
 // stretchFrom returns where b is at p, and until when it stays there, at most until limit. Its spans are those that end after p.

@@ -1,6 +1,9 @@
 package regalloc
 
-import "gocc/mir"
+import (
+	"gocc/codegen/internal/reuse"
+	"gocc/mir"
+)
 
 // A use is all that one instruction does with a bundle.
 type use struct {
@@ -45,6 +48,7 @@ func (a *allocator) collectUses() {
 		}
 		b.uses = a.useSlab.Take(count)[:0]
 	}
+	a.tables.predIndex = reuse.Zeroed(a.tables.predIndex, len(a.f.Blocks))
 	for _, b := range a.f.Blocks {
 		start, end := a.starts[b.ID], a.end(b)
 		for _, phi := range b.Phis() {
@@ -76,14 +80,13 @@ func (a *allocator) notePhiOperands(b *mir.Block) {
 
 // predIndex returns the position of b among the predecessors of its only successor.
 func (a *allocator) predIndex(b *mir.Block) int {
-	// Liveness is done with these tables. A stamp of -1 says that until holds the answer.
-	t := &a.tables
-	if t.stamp[b.ID] != -1 {
+	indices := a.tables.predIndex
+	if indices[b.ID] == 0 {
 		for i, pred := range b.Succs[0].Preds {
-			t.stamp[pred.ID], t.until[pred.ID] = -1, int32(i)
+			indices[pred.ID] = int32(i + 1)
 		}
 	}
-	return int(t.until[b.ID])
+	return int(indices[b.ID] - 1)
 }
 
 // notePhiMove records u for r, if r and the other end of a phi's edge are in different bundles.
