@@ -52,7 +52,7 @@ func newTarget(o Options) (target, error) {
 
 func (o Options) targetConfig() x86.Config {
 	return x86.Config{
-		CPU: o.CPU, Features: o.Features, Optimize: o.OptLevel > 0 && !o.OptDebug,
+		CPU: o.CPU, Features: o.Features, Optimize: o.OptLevel > 0 && !o.OptDebug, WeighsBlocks: o.OptLevel > 0,
 		FunctionSections: o.FunctionSections, DataSections: o.DataSections, TLSDescriptors: o.TLSDescriptors, Ident: o.Ident,
 	}
 }

@@ -39,6 +39,21 @@ type Machine interface {
 	Label(b *ir.Block) string
 }
 
+// Frequencies say how often each block runs, and how likely it is to leave by each edge. [analysis.Frequency] estimates them.
+type Frequencies interface {
+	Of(b *ir.Block) float32
+	Probability(b *ir.Block, edge int) float32
+}
+
+// Uniform is the [Frequencies] that prefer no block and no edge.
+type Uniform struct{}
+
+// Of implements [Frequencies].
+func (Uniform) Of(*ir.Block) float32 { return 1 }
+
+// Probability implements [Frequencies].
+func (Uniform) Probability(b *ir.Block, _ int) float32 { return 1 / float32(len(b.Succs())) }
+
 // A Selector holds the state of selection for one function.
 type Selector struct {
 	legalize.Types
@@ -51,7 +66,7 @@ type Selector struct {
 
 	machine Machine
 	order   []*ir.Block // reverse postorder
-	freq    *analysis.Frequency
+	freq    Frequencies
 	allocas int
 	typeIDs map[*ir.Value]int64
 	*Workspace
@@ -82,12 +97,11 @@ func (w *Workspace) reset(f *ir.Func) {
 }
 
 // New returns a selector for the empty machine function f. It notes in f.Frame what the IR alone says of it.
-func New(f *mir.Func, am *mir.Analyses, types legalize.Types, machine Machine, w *Workspace) *Selector {
+func New(f *mir.Func, am *mir.Analyses, types legalize.Types, machine Machine, freq Frequencies, w *Workspace) *Selector {
 	w.reset(f.IR)
 	s := &Selector{
-		Types: types, F: f, machine: machine, Workspace: w,
+		Types: types, F: f, machine: machine, freq: freq, Workspace: w,
 		order: analysis.DomTree.Result(f.IR, am.Function()).Order,
-		freq:  analysis.Frequencies.Result(f.IR, am.Function()),
 	}
 	s.Variables = variables.New(f.IR, analysis.DomTree.Result(f.IR, am.Function()))
 	f.Debug = s.Variables

@@ -113,7 +113,7 @@ type selector struct {
 func (*selector) Name() string { return "toy-isel" }
 
 func (s *selector) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
-	s.Selector = isel.New(f, am, toy{}.Types(), s, new(isel.Workspace))
+	s.Selector = isel.New(f, am, toy{}.Types(), s, isel.Uniform{}, new(isel.Workspace))
 	s.Selector.Run()
 	return pass.PreserveNone()
 }

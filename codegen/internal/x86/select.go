@@ -42,7 +42,11 @@ func (p selectPass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	if _, narrow := f.IR.Attrs.Strings.Lookup(settings.NarrowArguments); narrow {
 		types.WidestVectorBits = types.NarrowestVectorBits
 	}
-	r.Selector = isel.New(f, am, types, r, &r.tables)
+	var freq isel.Frequencies = isel.Uniform{}
+	if p.target.WeighsBlocks {
+		freq = analysis.Frequencies.Result(f.IR, am.Function())
+	}
+	r.Selector = isel.New(f, am, types, r, freq, &r.tables)
 	r.planFrame()
 	r.Run()
 	r.finishFrame()

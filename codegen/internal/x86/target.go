@@ -23,7 +23,9 @@ type Config struct {
 	// CPU and Features are for the functions that name no processor.
 	CPU, Features string
 	// Optimize allows tail calls and shrink-wrapping.
-	Optimize                       bool
+	Optimize bool
+	// WeighsBlocks has the frequencies of blocks estimated. They gain nothing where all variables stay in memory.
+	WeighsBlocks                   bool
 	FunctionSections, DataSections bool
 	TLSDescriptors                 bool
 	Ident                          string
