@@ -16,7 +16,7 @@ type callSite struct {
 }
 
 // An argument is a register, and an expression for its value that holds while the call is under way.
-type argument struct{ register, value expression }
+type argument struct{ register, value *expression }
 
 // describesCalls reports whether there are call sites and entry values, which came with DWARF 5.
 func (u *Unit) describesCalls() bool { return u.version >= 5 && !u.module.Unit.LinesOnly }

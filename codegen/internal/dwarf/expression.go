@@ -51,8 +51,8 @@ func (e *expression) equal(other *expression) bool {
 	return slices.Equal(e.code, other.code) && slices.Equal(e.addresses, other.addresses)
 }
 
-func (e *expression) clone() expression {
-	return expression{slices.Clone(e.code), slices.Clone(e.addresses)}
+func (e *expression) clone() *expression {
+	return &expression{slices.Clone(e.code), slices.Clone(e.addresses)}
 }
 
 func (e *expression) isEmpty() bool { return len(e.code) == 0 && len(e.addresses) == 0 }
@@ -92,12 +92,21 @@ type describer struct {
 	places *variables.Places
 	// hasSpace says, by the negative of a slot's reference, that the frame has room for it.
 	hasSpace []bool
+	// taken has the expressions so far that name no symbol, by their code. A few registers and slots make up most of them.
+	taken map[string]*expression
 }
 
-// take returns what has been written, and starts anew.
-func (d *describer) take() expression {
-	written := d.clone()
-	d.reset()
+// take returns what has been written, which must not be changed, and starts anew.
+func (d *describer) take() *expression {
+	defer d.reset()
+	if len(d.addresses) > 0 {
+		return d.clone()
+	}
+	written := d.taken[string(d.code)]
+	if written == nil {
+		written = d.clone()
+		d.taken[string(d.code)] = written
+	}
 	return written
 }
 
@@ -180,7 +189,7 @@ func (d *describer) value(v *ir.Value, depth int, sinceEntry bool) bool {
 	case v.Op == ir.OpParam:
 		return sinceEntry && d.entryValue(v)
 	}
-	return depth < variables.MaxDepth && d.formula(v.Definition(), depth+1, sinceEntry)
+	return depth < variables.MaxDepth && d.formula(d.table.Definition(v), depth+1, sinceEntry)
 }
 
 // contents pushes what is in a place.

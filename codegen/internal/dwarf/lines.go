@@ -91,7 +91,7 @@ func (f *Func) AppendStart(b []byte) []byte {
 // AppendBlock appends what goes after the label of a block. Instructions with no
 // location belong to what follows them there, not to the block laid out before.
 func (f *Func) AppendBlock(b []byte, block *mir.Block) []byte {
-	if f.instrs != nil || block.ID == 0 || block.Instrs[0].Loc.Scope != nil {
+	if len(f.instrs) > 0 || block.ID == 0 || block.Instrs[0].Loc.Scope != nil {
 		return b
 	}
 	for i := range block.Instrs {
@@ -104,7 +104,7 @@ func (f *Func) AppendBlock(b []byte, block *mir.Block) []byte {
 
 // AppendBefore appends what goes before an instruction that is not silent, and comes from loc.
 func (f *Func) AppendBefore(b []byte, loc ir.Loc) []byte {
-	if f.instrs == nil {
+	if len(f.instrs) == 0 {
 		return f.appendLoc(b, loc, true)
 	}
 	facts := f.instrs[f.printed]
@@ -116,7 +116,7 @@ func (f *Func) AppendBefore(b []byte, loc ir.Loc) []byte {
 
 // AppendAfter appends what goes after that instruction.
 func (f *Func) AppendAfter(b []byte) []byte {
-	if f.instrs != nil && f.instrs[f.printed].isCallSite {
+	if len(f.instrs) > 0 && f.instrs[f.printed].isCallSite {
 		b = f.returnLabel(f.printed).define(b)
 	}
 	f.printed++

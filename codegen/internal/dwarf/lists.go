@@ -79,7 +79,7 @@ func (u *Unit) appendList(s *listSection, spans []span) {
 			last = span.start.f
 		}
 		if span.location != nil {
-			code := u.link(*span.location)
+			code := u.link(span.location)
 			var room [32]byte
 			s.text = appendData(s.text, binary.AppendUvarint(room[:0], uint64(code.size())), code)
 		}
@@ -108,7 +108,7 @@ func (u *Unit) appendOldList(s *listSection, spans []span) {
 	for _, span := range spans {
 		s.text = appendAll(s.text, "\t.quad\t", span.start.String(), ", ", span.end.String(), "\n")
 		if span.location != nil {
-			code := u.link(*span.location)
+			code := u.link(span.location)
 			s.text = appendData(s.text, binary.LittleEndian.AppendUint16(nil, uint16(code.size())), code)
 		}
 	}
@@ -169,7 +169,7 @@ func (u *Unit) addressAttribute(e *entry, name dwarf.Attr, symbol string) *entry
 }
 
 // link puts the operations that push addresses into the code of e.
-func (u *Unit) link(e expression) (linked relocatable) {
+func (u *Unit) link(e *expression) (linked relocatable) {
 	if len(e.addresses) == 0 {
 		return relocatable{data: e.code}
 	}
@@ -192,6 +192,6 @@ func (u *Unit) push(r *relocatable, symbol string, direct, byIndex byte) {
 	r.symbols = append(r.symbols, addressUse{len(r.data), symbol})
 }
 
-func (u *Unit) expression(e *entry, name dwarf.Attr, code expression) *entry {
+func (u *Unit) expression(e *entry, name dwarf.Attr, code *expression) *entry {
 	return e.expression(name, u.link(code))
 }

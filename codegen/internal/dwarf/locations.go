@@ -14,7 +14,7 @@ import (
 // A local is a variable and where it is: in one place throughout, or as its ranges say.
 type local struct {
 	variable *ir.Variable
-	fixed    expression
+	fixed    *expression
 	ranges   []locationRange
 
 	parts   []*part // by offset
@@ -24,7 +24,7 @@ type local struct {
 // A locationRange lasts until the next one, or the function's end.
 type locationRange struct {
 	start    point
-	location expression
+	location *expression
 }
 
 // A point is the start of the instruction with a number, or a byte further on.
@@ -59,7 +59,10 @@ type locator struct {
 }
 
 func (f *Func) locate(code *mir.Func) {
-	l := &locator{describer: describer{unit: f.unit, f: code, table: variables.Of(code)}, out: f, byVariable: make(map[*ir.Variable]*local, len(code.IR.DebugRecords))}
+	l := &locator{
+		describer: describer{unit: f.unit, f: code, table: variables.Of(code), taken: map[string]*expression{}},
+		out:       f, byVariable: map[*ir.Variable]*local{},
+	}
 	l.findParts()
 	for _, v := range f.locals {
 		slices.SortStableFunc(v.parts, func(a, b *part) int { return cmp.Compare(a.Offset, b.Offset) })
@@ -159,6 +162,7 @@ func (l *locator) follow() {
 	}
 	cursor, count := l.table.NewCursor(), 0
 	var statements []statement
+	l.out.instrs = slices.Grow(l.out.instrs, machine.CodeLength(l.f))
 	for _, b := range l.f.Blocks {
 		// Every value may be elsewhere now, so every piece is looked at again.
 		cursor.MoveTo(0, l.apply)
@@ -168,7 +172,7 @@ func (l *locator) follow() {
 			in := &b.Instrs[i]
 			if d := l.f.Desc(in); !d.Is(mir.Silent) {
 				facts, note := l.present(in, statement)
-				l.out.instrs = append(reuse.Grown(l.out.instrs, 1), facts)
+				l.out.instrs = append(l.out.instrs, facts)
 				cursor.MoveTo(note, l.apply)
 				l.update(point{instr: int32(count)})
 				l.noteCall(b, i, count)
@@ -257,7 +261,7 @@ func (l *locator) apply(change variables.Change) {
 	if change.IsRepeated {
 		return
 	}
-	variables.Needs(p.Formula, func(v *ir.Value) {
+	l.table.Needs(p.Formula, func(v *ir.Value) {
 		if !slices.Contains(l.dependents[v.ID], p.owner) {
 			l.dependents[v.ID] = append(l.dependents[v.ID], p.owner)
 		}
@@ -276,9 +280,9 @@ func (l *locator) update(at point) {
 	for _, v := range l.dirty {
 		v.isDirty = false
 		l.describe(v)
-		previous := &v.fixed
+		previous := v.fixed
 		if len(v.ranges) > 0 {
-			previous = &v.ranges[len(v.ranges)-1].location
+			previous = v.ranges[len(v.ranges)-1].location
 		}
 		if l.equal(previous) {
 			l.reset()

@@ -129,7 +129,7 @@ func (u *Unit) function(f *Func) {
 		e = u.subprogram(source.Subprogram)
 	}
 	e.expression(dwarf.AttrFrameBase, relocatable{data: []byte{opCallFrameCFA}})
-	e.flag(dwarf.AttrCallAllCalls, f.instrs != nil && u.describesCalls())
+	e.flag(dwarf.AttrCallAllCalls, len(f.instrs) > 0 && u.describesCalls())
 	u.scopes[source], u.callees[u.target.Symbol(&f.source.Global)] = e, e
 	u.fill(u.cover(e, f, tree.root), f, tree.root)
 	if t := source.Subprogram.Type; t != nil && t.Variadic {
@@ -238,18 +238,18 @@ func (u *Unit) local(parent *entry, f *Func, s *scope, l *local) {
 	if e == nil {
 		return
 	}
-	var throughout expression
+	var throughout *expression
 	throughout, u.spans = f.locationsIn(s, l, u.spans[:0])
 	switch {
 	case len(u.spans) > 0:
 		u.variables[l.variable] = u.list(e, dwarf.AttrLocation, &u.locations, u.spans)
-	case !throughout.isEmpty():
+	case throughout != nil && !throughout.isEmpty():
 		u.variables[l.variable] = u.expression(e, dwarf.AttrLocation, throughout)
 	}
 }
 
 // locationsIn returns where l is in all the code of s, or else fills the empty list with the spans of that code in which it is somewhere.
-func (f *Func) locationsIn(s *scope, l *local, spans []span) (throughout expression, _ []span) {
+func (f *Func) locationsIn(s *scope, l *local, spans []span) (throughout *expression, _ []span) {
 	if l.ranges == nil {
 		return l.fixed, spans
 	}
@@ -262,14 +262,14 @@ func (f *Func) locationsIn(s *scope, l *local, spans []span) (throughout express
 		switch {
 		case len(runs) == 0:
 		case isLast:
-			spans = append(spans, span{f.pointLabel(r.start), f.label(len(f.runs)), &r.location})
+			spans = append(spans, span{f.pointLabel(r.start), f.label(len(f.runs)), r.location})
 		case l.ranges[i+1].start.isAfter(f.labelled[runs[0][0]]):
-			spans = append(spans, span{f.pointLabel(r.start), f.pointLabel(l.ranges[i+1].start), &r.location})
+			spans = append(spans, span{f.pointLabel(r.start), f.pointLabel(l.ranges[i+1].start), r.location})
 		}
 	}
 	differs := func(other span) bool { return !other.location.equal(spans[0].location) }
 	if len(spans) > 0 && !slices.ContainsFunc(spans, differs) {
-		return *spans[0].location, spans[:0]
+		return spans[0].location, spans[:0]
 	}
-	return expression{}, slices.DeleteFunc(spans, func(s span) bool { return s.location.isEmpty() })
+	return nil, slices.DeleteFunc(spans, func(s span) bool { return s.location.isEmpty() })
 }

@@ -30,7 +30,7 @@ func (DeadCode) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 			}
 		}
 	}
-	flagsLive := make([]bool, 0, codeLength(f))
+	flagsLive := make([]bool, 0, CodeLength(f))
 	for _, b := range f.Blocks {
 		flagsLive = f.FlagsLive(b, flagsLive)
 	}
@@ -55,7 +55,8 @@ func (DeadCode) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	return pass.PreserveIf(changed, mir.CFG)
 }
 
-func codeLength(f *mir.Func) (n int) {
+// CodeLength returns how many instructions f has.
+func CodeLength(f *mir.Func) (n int) {
 	for _, b := range f.Blocks {
 		n += len(b.Instrs)
 	}

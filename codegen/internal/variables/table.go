@@ -27,6 +27,8 @@ type Table struct {
 	noteAt []uint32
 	// values is indexed by the ID of an IR value.
 	values []value
+	// definitions holds those that have been asked for.
+	definitions []ir.Formula
 	// inRegister gives, by the index of a virtual register, the values that it holds.
 	inRegister [][]int32
 }
@@ -52,7 +54,7 @@ func (t *Table) addState(s State) stateID {
 	if !s.AtHome && s.Formula == nil {
 		return 0
 	}
-	Needs(s.Formula, func(v *ir.Value) { t.values[v.ID].ir = v })
+	t.Needs(s.Formula, func(v *ir.Value) { t.values[v.ID].ir = v })
 	t.states = append(reuse.Grown(t.states, 1), s)
 	return stateID(len(t.states) - 1)
 }
@@ -91,6 +93,8 @@ type value struct {
 	reg     mir.Reg
 	slot    mir.Ref
 	arrival mir.Reg
+	// definition is its place among the table's, counted from 1.
+	definition int32
 }
 
 // Of returns the table of f, or nil.
@@ -116,17 +120,27 @@ func (t *Table) addNote(n note) uint32 {
 const MaxDepth = 2
 
 // Needs calls visit for each value that may serve to evaluate formula.
-func Needs(formula ir.Formula, visit func(*ir.Value)) { needs(formula, 0, visit) }
+func (t *Table) Needs(formula ir.Formula, visit func(*ir.Value)) { t.needs(formula, 0, visit) }
 
-func needs(formula ir.Formula, depth int, visit func(*ir.Value)) {
+func (t *Table) needs(formula ir.Formula, depth int, visit func(*ir.Value)) {
 	for _, term := range formula {
 		if v := term.Value; v != nil && !v.IsConst() {
 			visit(v)
 			if depth < MaxDepth {
-				needs(v.Definition(), depth+1, visit)
+				t.needs(t.Definition(v), depth+1, visit)
 			}
 		}
 	}
+}
+
+// Definition returns [ir.Value.Definition], which it makes only once.
+func (t *Table) Definition(v *ir.Value) ir.Formula {
+	known := &t.values[v.ID]
+	if known.definition == 0 {
+		t.definitions = append(t.definitions, v.Definition())
+		known.definition = int32(len(t.definitions))
+	}
+	return t.definitions[known.definition-1]
 }
 
 // Selected learns, for each value that a formula needs, the virtual register that holds it or the slot whose address it is.
