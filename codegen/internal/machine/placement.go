@@ -56,7 +56,7 @@ func (p PlaceBlocks) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 // formChains links blocks along edges, the most frequent first. It returns what follows each block, and which start a chain.
 func formChains(f *mir.Func, depth func(int32) int) (next []*mir.Block, isHead []bool) {
 	type edge struct{ from, to int32 }
-	// A key has the complement of an edge's weight, whose bits are ordered like its value, above the edge's index.
+	// The keys sort the edges: the heaviest first, and equals by index. No weight is negative, so its bits are ordered like its value.
 	edges, keys := make([]edge, 0, 2*len(f.Blocks)), make([]uint64, 0, 2*len(f.Blocks))
 	add := func(from, to *mir.Block, weight float32) {
 		keys = append(keys, uint64(^math.Float32bits(weight))<<32|uint64(len(edges)))

@@ -61,14 +61,14 @@ type value struct {
 	reads int32
 }
 
-// livenessTables is the scratch space of liveness and coalescing.
+// livenessTables is the scratch space of liveness, and of the steps that follow it.
 type livenessTables struct {
 	reads  []read
 	tracer tracer
-	// predIndex is, by block with one successor, its position among the predecessors of that, counted from 1; or 0 until it is needed.
-	predIndex []int32
-	segments  []segment
-
+	// predIndex is, by block, its position among the predecessors of its only successor.
+	// It counts from 1, and is 0 until it is needed.
+	predIndex  []int32
+	segments   []segment
 	affinities []affinity
 }
 

@@ -28,6 +28,7 @@ func (b *bundle) placeAt(p position) place {
 	return b.placeAmongSpans(p)
 }
 
+// placeAmongSpans is apart from placeAt so that the usual case is inlined.
 func (b *bundle) placeAmongSpans(p position) place {
 	if i := b.spanAfter(p); i < len(b.spans) && b.spans[i].from <= p {
 		return place{b.spans[i].reg, b}
@@ -104,8 +105,8 @@ func (a *allocator) resolvePhi(v *value) {
 }
 
 // resolveValue adds the moves that carry v from piece to piece, and reports whether v is ever in no register.
-// It walks v's life in stretches, each in one place. One in a register is within one block, and deals with the edges
-// at both ends; one in memory may be of any length. So all values together take no more steps than the registers have blocks.
+// It walks v's life in stretches, each in one place. One in a register is within one block, and deals with
+// the edges at both ends. One in memory may cross any number of blocks, so a spilled value costs few steps.
 func (a *allocator) resolveValue(v *value) (isEverAway bool) {
 	b := v.bundle
 	for _, s := range v.segments {
@@ -123,7 +124,7 @@ func (a *allocator) resolveValue(v *value) (isEverAway bool) {
 			}
 			switch {
 			case p == v.from: // it is defined here
-			case p == a.starts[block.ID] && here.reg == mir.NoReg:
+			case p == a.starts[block.ID] && here.reg == mir.NoReg: // storeOnEdges brings it here
 			case p == a.starts[block.ID]:
 				isStored = false
 				for _, pred := range block.Preds {
