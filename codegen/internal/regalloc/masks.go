@@ -5,30 +5,46 @@ import (
 	"gocc/mir"
 )
 
-// chunk is how many positions share an entry of a summary.
+// chunk is how many positions share an entry of a summary, and how many of those share one of an overview.
 const chunk = 32
 
-// A masks holds a set of registers for each position, and their union for each chunk.
+// A masks holds a set of registers for each position, and the unions of those at two coarser levels.
+// The second keeps a question about a range cheap where thousands of values span a whole function.
 type masks struct {
-	at, summary []mir.RegSet
+	at, summary, overview []mir.RegSet
 }
 
 func (m *masks) reset(positions int) {
 	chunks := positions/chunk + 1
 	m.at, m.summary = reuse.Zeroed(m.at, chunks*chunk), reuse.Zeroed(m.summary, chunks)
+	m.overview = reuse.Zeroed(m.overview, chunks/chunk+1)
 }
 
-func (m *masks) summarize(c int32) { m.summary[c] = unionOf(m.at[c*chunk : (c+1)*chunk]) }
+// chunks returns the indices, at the next level, of the chunks that s touches.
+func (s segment) chunks() segment { return segment{s.from / chunk, (s.to-1)/chunk + 1} }
+
+// summarize brings the unions up to date with the sets at the positions of s.
+func (m *masks) summarize(s segment) {
+	unite := func(coarse, fine []mir.RegSet, chunks segment) {
+		for c := int(chunks.from); c < int(chunks.to); c++ {
+			coarse[c] = unionOf(fine[c*chunk : min((c+1)*chunk, len(fine))])
+		}
+	}
+	unite(m.summary, m.at, s.chunks())
+	unite(m.overview, m.summary, s.chunks().chunks())
+}
 
 // add puts regs into the sets at the positions of s.
 func (m *masks) add(s segment, regs mir.RegSet) {
-	sets := m.at[s.from:s.to]
-	for i := range sets {
-		sets[i] |= regs
+	addTo := func(sets []mir.RegSet, s segment) {
+		sets = sets[s.from:s.to]
+		for i := range sets {
+			sets[i] |= regs
+		}
 	}
-	for c := s.from / chunk; c*chunk < s.to; c++ {
-		m.summary[c] |= regs
-	}
+	addTo(m.at, s)
+	addTo(m.summary, s.chunks())
+	addTo(m.overview, s.chunks().chunks())
 }
 
 // remove takes them out again.
@@ -37,24 +53,26 @@ func (m *masks) remove(s segment, regs mir.RegSet) {
 	for i := range sets {
 		sets[i] &^= regs
 	}
-	first, last := s.from/chunk, (s.to-1)/chunk
-	for c := first + 1; c < last; c++ {
-		m.summary[c] &^= regs
-	}
-	m.summarize(first)
-	if last != first {
-		m.summarize(last)
-	}
+	m.summarize(s)
 }
 
 // within returns the registers that are in the set at some position of s.
 func (m *masks) within(s segment) mir.RegSet {
-	// The chunks from first up to end lie wholly within s.
-	first, end := (s.from+chunk-1)/chunk, s.to/chunk
-	if first >= end {
+	if s.to-s.from < 2*chunk { // as most are
 		return unionOf(m.at[s.from:s.to])
 	}
-	return unionOf(m.at[s.from:first*chunk]) | unionOf(m.summary[first:end]) | unionOf(m.at[end*chunk:s.to])
+	ofPositions, rest := unionOfEnds(m.at, s)
+	ofChunks, rest := unionOfEnds(m.summary, rest)
+	return ofPositions | ofChunks | unionOf(m.overview[rest.from:rest.to])
+}
+
+// unionOfEnds returns the chunks that lie wholly within s, and the union of the other sets in s.
+func unionOfEnds(sets []mir.RegSet, s segment) (union mir.RegSet, whole segment) {
+	whole = segment{(s.from + chunk - 1) / chunk, s.to / chunk}
+	if whole.isEmpty() {
+		return unionOf(sets[s.from:s.to]), segment{}
+	}
+	return unionOf(sets[s.from:whole.from*chunk]) | unionOf(sets[whole.to*chunk:s.to]), whole
 }
 
 func unionOf(sets []mir.RegSet) (union mir.RegSet) {
@@ -66,13 +84,10 @@ func unionOf(sets []mir.RegSet) (union mir.RegSet) {
 
 // over is like within for several segments. It may stop once it has found all of wanted.
 func (m *masks) over(segments []segment, wanted mir.RegSet) (union mir.RegSet) {
-	const stride = 32 * chunk // where thousands of values are live, each would otherwise look at the whole function
 	for _, s := range segments {
-		for ; !s.isEmpty(); s.from += stride {
-			union |= m.within(segment{s.from, min(s.from+stride, s.to)})
-			if wanted&^union == 0 {
-				return union
-			}
+		union |= m.within(s)
+		if wanted&^union == 0 {
+			break
 		}
 	}
 	return union

@@ -61,6 +61,31 @@ func randomSegments(random *rand.Rand, positions position) (segments []segment) 
 	return segments
 }
 
+// TestMasksAgreeWithTheirSets compares the unions at every level with those of the plain sets.
+func TestMasksAgreeWithTheirSets(t *testing.T) {
+	const positions = 5*chunk*chunk + 7
+	random := rand.New(rand.NewPCG(1, 0))
+	anySegment := func() segment {
+		from := random.Int32N(positions)
+		return segment{from, min(from+1+random.Int32N(1<<random.IntN(13)), positions)}
+	}
+	var m masks
+	m.reset(positions)
+	var where [64]segment
+	for range 3000 {
+		r := mir.Reg(random.IntN(len(where)))
+		if !where[r].isEmpty() {
+			m.remove(where[r], mir.SetOf(r))
+		}
+		where[r] = anySegment()
+		m.add(where[r], mir.SetOf(r))
+		s := anySegment()
+		if got, want := m.within(s), unionOf(m.at[s.from:s.to]); got != want {
+			t.Fatalf("within %v it finds %b, want %b", s, got, want)
+		}
+	}
+}
+
 // TestOccupancyFindsEachHolder compares the occupancy with a table of every register at every position.
 func TestOccupancyFindsEachHolder(t *testing.T) {
 	const positions, registers = 10 * chunk, 4

@@ -41,11 +41,10 @@ func (o *occupancy) reserve(p position, regs mir.RegSet) { o.fixed.at[p] = regs 
 
 // summarize ends the reserving.
 func (o *occupancy) summarize() {
-	for c := range o.fixed.summary {
-		o.fixed.summarize(int32(c))
-	}
+	o.fixed.summarize(segment{0, position(len(o.fixed.at))})
 	copy(o.busy.at, o.fixed.at)
 	copy(o.busy.summary, o.fixed.summary)
+	copy(o.busy.overview, o.fixed.overview)
 }
 
 func (o *occupancy) add(p *piece) {
