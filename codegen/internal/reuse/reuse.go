@@ -1,7 +1,7 @@
 // Package reuse lets the work on one function use the memory that the work on the last has left.
 //
 // An ordinary compile ends before the first collection, so each byte that it allocates is a
-// fresh one, and the fault on a page costs more than most passes spend on filling it.
+// fresh one, which the kernel must clear and no cache holds.
 package reuse
 
 import "sync"
@@ -36,7 +36,7 @@ func (p *Pool[T]) Put(workspace *T) {
 // Emptied returns an empty list with room for n items, which is that of an old one if it fits.
 func Emptied[T any](old []T, n int) []T {
 	if n > cap(old) {
-		return make([]T, 0, 2*n) // the spare room costs nothing until it is touched
+		return make([]T, 0, 2*n) // so that ever larger functions renew it only a few times
 	}
 	return old[:0]
 }
@@ -44,7 +44,7 @@ func Emptied[T any](old []T, n int) []T {
 // Zeroed returns a table of n zero items, in the room of an old one if it fits.
 func Zeroed[T any](old []T, n int) []T {
 	table := Emptied(old, n)[:n]
-	clear(table) // even if it is new: a fresh page that is read before it is written faults twice
+	clear(table)
 	return table
 }
 
