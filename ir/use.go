@@ -36,6 +36,7 @@ func (u *Use) User() *Value { return u.user }
 // Index returns the operand's position in its user.
 func (u *Use) Index() int {
 	list := u.user.operands
+	// A use that lies outside the list was left behind when that grew, and leads to its successor.
 	for ; ; u = u.next {
 		offset := uintptr(unsafe.Pointer(u)) - uintptr(unsafe.Pointer(list.first))
 		if i := offset / unsafe.Sizeof(*u); i < uintptr(list.capacity) {

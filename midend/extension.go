@@ -28,6 +28,8 @@ func (e *Extension[U, AM]) Register(callback func(pm *pass.Manager[U, AM], level
 	e.callbacks = append(e.callbacks, callback)
 }
 
+func (e *Extension[U, AM]) isUsed() bool { return len(e.callbacks) > 0 }
+
 func (e *Extension[U, AM]) passes(level Level) *pass.Manager[U, AM] {
 	pm := pass.Sequence[U, AM]()
 	for _, callback := range e.callbacks {

@@ -87,7 +87,7 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 	}
 	mentions := symbol.Mentions.RequirePass()
 	limits := level.thresholds()
-	inliner := pass.ComponentPass(ipo.Inline{Threshold: limits.inline})
+	inliner := pass.ComponentPass(ipo.Inline{Threshold: limits.inline, FreesCallees: !pb.extendsInlining()})
 	if pb.options.NoInline {
 		inliner = ipo.AlwaysInline{}
 	}
@@ -117,6 +117,12 @@ func (pb *PassBuilder) DefaultPipeline(level Level) pass.ModulePass {
 		pb.OptimizerLast.passes(level),
 		ipo.GlobalDCE{},
 	)
+}
+
+// extendsInlining reports whether a plugin has passes in the inliner's round. They may call any function, such as a hook that they know by name.
+func (pb *PassBuilder) extendsInlining() bool {
+	return pb.CGSCCOptimizerLate.isUsed() || pb.Peephole.isUsed() || pb.LateLoopOptimizations.isUsed() ||
+		pb.LoopOptimizerEnd.isUsed() || pb.ScalarOptimizerLate.isUsed()
 }
 
 // debuggablePipeline does only what the language asks for, and what plugins do. At Og it also tidies each statement by itself.

@@ -89,11 +89,15 @@ func (c *Component) Uses(f *ir.Func) (calls, others int) {
 func (c *Component) Defer(change func()) { c.deferred = append(c.deferred, change) }
 
 // DeleteUnused deletes those of funcs that were only called, and only from c, when the round began, and that c no longer uses.
-// The caller vouches that nothing outside the IR needs them. Their memory is freed at once, and their symbols
-// go when the round ends.
+// Their memory is freed at once, and their symbols go when the round ends. That is only a saving, and
+// is not done under instrumentation, which would see functions vanish outside any pass.
 //
-// No other task can be reading such a function, or come to: it could learn of it only from one of c's.
+// The caller vouches that nothing outside the IR needs them, and that no pass of the round finds a function by its name.
+// Then no other task is reading one, or will: it could learn of it only from one of c's.
 func (c *Component) DeleteUnused(funcs []*ir.Func, am *ComponentAnalyses) {
+	if len(am.config.Instrumentation) > 0 {
+		return
+	}
 	unused := map[*ir.Func]bool{}
 	for _, f := range funcs {
 		if facts := c.round.functions[f]; facts != nil && facts.isPrivateTo(c.index) {

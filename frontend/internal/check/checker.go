@@ -67,7 +67,7 @@ type Checker struct {
 	spareParams  spare.Pool[ast.Params]
 	spareObjects spare.Pool[ast.Object]
 
-	lastingObjects spare.Slab[ast.Object] // those declared outside functions
+	lastingObjects spare.Slab[ast.Object] // first used outside functions
 	fields         spare.Slab[types.Field]
 }
 

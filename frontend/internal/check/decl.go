@@ -9,7 +9,7 @@ import (
 
 func (c *Checker) newObject(kind ast.ObjectKind, name ast.Ident, t *types.Type) *ast.Object {
 	var object *ast.Object
-	// A local variable must not share a slab: it would keep its initializer alive after its function is lowered.
+	// A local variable starts no slab, which would keep its initializer alive after its function is lowered.
 	if c.fn == nil && c.spareObjects.IsEmpty() {
 		object = c.lastingObjects.New()
 	} else {

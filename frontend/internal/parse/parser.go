@@ -71,7 +71,8 @@ func Unit(source Source, table *token.Table, c *check.Checker, rep *diag.Reporte
 
 // afterPragmas reads the pragma that has just begun and any that follow it, and returns the token after them.
 func (p *parser) afterPragmas() token.Token {
-	tok := token.Token{Kind: token.Pragma}
+	p.pragma()
+	tok := p.source.Next()
 	for tok.Kind == token.Pragma {
 		p.pragma()
 		tok = p.source.Next()

@@ -19,6 +19,8 @@ type Inline struct {
 	pass.Parallel
 	// Threshold is the growth, in instructions, that an ordinary call site is worth.
 	Threshold int
+	// FreesCallees deletes a local function once its calls are gone. No other pass of the round may add a call to one.
+	FreesCallees bool
 }
 
 // AlwaysInline inlines the calls to functions that are marked always_inline, and no others.
@@ -41,7 +43,12 @@ func (p Inline) Params() string   { return fmt.Sprint("threshold=", p.Threshold)
 func (AlwaysInline) Name() string { return "always-inline" }
 
 func (p Inline) Run(c *pass.Component, am *pass.ComponentAnalyses) pass.Preserved {
-	return (&inliner{component: c, am: am, threshold: p.Threshold}).run()
+	in := inliner{component: c, am: am, threshold: p.Threshold}
+	preserved := in.run()
+	if p.FreesCallees {
+		in.deleteUnusedCallees()
+	}
+	return preserved
 }
 
 func (AlwaysInline) Run(c *pass.Component, am *pass.ComponentAnalyses) pass.Preserved {
@@ -85,7 +92,6 @@ func (in *inliner) run() pass.Preserved {
 			changed = true
 		}
 	}
-	in.deleteUnusedCallees()
 	return pass.PreserveIf(changed, pass.Inner)
 }
 

@@ -1,5 +1,3 @@
-; passes: require<globals-aa>,cgscc(inline)
-
 module asm "jmp named_in_asm"
 
 @table = global ptr @in_table
