@@ -91,12 +91,21 @@ func (b *PassBuilder) stages() (*stages, error) {
 	if _, err := b.Machine(); err != nil {
 		return nil, err
 	}
-	s := &stages{function: b.iselPasses(), machine: slices.Concat(b.machinePasses(), b.PreEmit.Passes(), b.target.Finishing())}
+	s := &stages{function: b.iselPasses(), machine: slices.Concat(b.machinePasses(), pluginPasses(&b.PreEmit), b.target.Finishing())}
 	s.module = append(s.module, prepare.DemoteResults{Targets: b.targetFor})
 	if b.options.EmulatedTLS {
 		s.module = append(s.module, prepare.LowerEmulatedTLS{})
 	}
 	return s, nil
+}
+
+// pluginPasses returns those of an extension point, and what must follow them if there are any.
+func pluginPasses(point *mir.Manager) []mir.Pass {
+	passes := point.Passes()
+	if len(passes) == 0 {
+		return nil
+	}
+	return append(passes, machine.SeparateBlocks{})
 }
 
 func (b *PassBuilder) optimizes() bool { return b.options.OptLevel > 0 }
@@ -158,8 +167,11 @@ func (b *PassBuilder) machinePasses() []mir.Pass {
 		passes = append(passes, b.target.SSAOptimizations()...)
 		passes = append(passes, machine.DeadCode{})
 	}
-	passes = append(passes, b.PreRegAlloc.Passes()...)
+	passes = append(passes, pluginPasses(&b.PreRegAlloc)...)
 	passes = append(passes, b.allocator())
+	if b.RegAlloc != nil {
+		passes = append(passes, machine.SeparateBlocks{})
+	}
 	passes = append(passes, b.target.FrameLowering()...)
 	if !b.rearranges() {
 		return append(passes, machine.FoldBranches{KeepLines: true})

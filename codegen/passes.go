@@ -57,6 +57,7 @@ func passDescriptions() map[string]string {
 		"machine-cse":                 "Reuses the results of equal instructions",
 		"x86-peephole":                "Improves short sequences of instructions in SSA form",
 		"dead-mi-elimination":         "Removes the instructions whose results are not used",
+		"separate-blocks":             "After a plugin's passes, makes sure that no block can grow into another's memory",
 		"regalloc":                    "Gives each value a register or a stack slot, splitting live ranges where that helps",
 		"x86-vzeroupper":              "Clears the upper halves of the AVX registers before calls and returns",
 		"prologepilog":                "Lays out the frame, and adds the prologue and the epilogues",

@@ -159,7 +159,7 @@ func (f *Func) Symbol(ref Ref) *Symbol { return &f.Symbols[ref-1] }
 
 // Operands returns a copy of ops that an instruction may keep.
 func (f *Func) Operands(ops ...Operand) []Operand {
-	// Half of the last slab goes to waste.
+	// Slabs stay small, since half of a function's last one goes to waste.
 	const minSlab, maxSlab = 32, 128
 	if len(f.operands)+len(ops) > cap(f.operands) {
 		f.operands = make([]Operand, 0, max(len(ops), min(max(2*cap(f.operands), minSlab), maxSlab)))

@@ -22,7 +22,7 @@ const (
 	opConstx = 0xa2
 )
 
-// A span is the code between two labels of one function. In a list of locations it has one.
+// A span is the code between two labels of one function. In a list of locations, it says where the variable is there.
 type span struct {
 	start, end label
 	location   *expression

@@ -185,7 +185,7 @@ func (s *Selector) selectBlock(b *ir.Block) {
 		s.flush()
 	}
 	out, phis := s.blocks[b.ID].out, s.blocks[b.ID].phis
-	out.Instrs = slices.Grow(out.Instrs, len(phis)+len(s.reversed)+roomToGrow(out, s.reversed))
+	out.Instrs = make([]mir.Instr, 0, len(phis)+len(s.reversed)+roomToGrow(out, s.reversed))
 	out.Instrs = append(out.Instrs, phis...)
 	for i := range slices.Backward(s.reversed) {
 		out.Instrs = append(out.Instrs, s.reversed[i])

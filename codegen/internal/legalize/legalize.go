@@ -80,7 +80,7 @@ func hasWideValues(f *ir.Func) bool {
 	return false
 }
 
-// touchesWideValue reports whether v or an operand is such a value. No phase has work for any other instruction.
+// touchesWideValue reports whether v or an operand is no legal scalar. No phase has work for any other instruction.
 func touchesWideValue(v *ir.Value) bool {
 	if !isLegalScalar(v.Type) {
 		return true

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 	"slices"
 
-	"gocc/codegen/internal/reuse"
 	"gocc/ir/pass"
 	"gocc/mir"
 )
@@ -69,7 +68,7 @@ type computation struct {
 	block, epoch int32
 }
 
-// computations is a hash table. All of its slots get touched, so they are only small indices into the list.
+// computations is a hash table. Most slots stay empty, so they are only small indices into the list.
 type computations struct {
 	slots []int32 // counted from 1
 	list  []computation
@@ -77,7 +76,7 @@ type computations struct {
 
 // newComputations returns a table with room for n.
 func newComputations(n int) computations {
-	return computations{reuse.Zeroed[int32](nil, 1<<bits.Len(uint(n+n/2))), make([]computation, 0, n)}
+	return computations{make([]int32, 1<<bits.Len(uint(n+n/2))), make([]computation, 0, n)}
 }
 
 // find returns the entry for what in computes. A new one is zero, and must be filled.

@@ -57,7 +57,6 @@ func (p allocatePass) Run(f *mir.Func, am *mir.Analyses) pass.Preserved {
 	}
 	am.Count("values spilled", a.spilled)
 	am.Count("live ranges split", a.splits)
-	a.f = nil
 	p.pool.Put(a)
 	return pass.Preserve(mir.CFG)
 }

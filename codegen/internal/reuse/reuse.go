@@ -69,7 +69,7 @@ func (s *Slab[T]) Reset() { s.next, s.free = 0, nil }
 
 // Take returns n items, which hold what was left in them before a reset, or else zero.
 func (s *Slab[T]) Take(n int) []T {
-	for n > len(s.free) {
+	if n > len(s.free) {
 		s.advance(n)
 	}
 	items := s.free[:n:n]
@@ -77,11 +77,14 @@ func (s *Slab[T]) Take(n int) []T {
 	return items
 }
 
-// advance moves on to the next array. If there is none, it makes one with room for n items.
+// advance moves on to the next array, and first makes it one with room for n items if it is not.
 func (s *Slab[T]) advance(n int) {
 	const firstSize, mostDoublings = 32, 7
 	if s.next == len(s.arrays) {
-		s.arrays = append(s.arrays, make([]T, max(n, firstSize<<min(s.next, mostDoublings))))
+		s.arrays = append(s.arrays, nil)
+	}
+	if n > len(s.arrays[s.next]) {
+		s.arrays[s.next] = make([]T, max(n, firstSize<<min(s.next, mostDoublings)))
 	}
 	s.free = s.arrays[s.next]
 	s.next++

@@ -55,3 +55,15 @@ func TestSlabAllocatesNothingTheSecondTime(t *testing.T) {
 		t.Errorf("it allocates %g times", allocations)
 	}
 }
+
+func TestSlabKeepsNoMoreThanOneUseNeeds(t *testing.T) {
+	var slab Slab[int]
+	for round := range 100 {
+		slab.Reset()
+		slab.Take(5000 + round)
+		slab.Take(1)
+	}
+	if len(slab.arrays) != 2 {
+		t.Errorf("the slab has %d arrays", len(slab.arrays))
+	}
+}

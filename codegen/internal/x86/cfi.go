@@ -37,7 +37,7 @@ func (cfiFixupPass) Run(f *mir.Func, _ *mir.Analyses) pass.Preserved {
 	w := codeWriter{f: f, block: new(mir.Block)}
 	for i := 1; i < len(f.Blocks); i++ {
 		if atStart[i] == nil { // nothing reaches it
-			atEnd[i] = atEnd[i-1]
+			atEnd[i] = atEnd[i-1].after(f.Blocks[i])
 			continue
 		}
 		if *atEnd[i-1] == *atStart[i] {

@@ -24,7 +24,7 @@ type Config struct {
 	CPU, Features string
 	// Optimize allows tail calls and shrink-wrapping.
 	Optimize bool
-	// WeighsBlocks has the frequencies of blocks estimated. They gain nothing where all variables stay in memory.
+	// WeighsBlocks has the frequencies of blocks estimated. Only the optional passes gain much by them.
 	WeighsBlocks                   bool
 	FunctionSections, DataSections bool
 	TLSDescriptors                 bool
